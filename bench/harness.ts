@@ -1,0 +1,70 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+
+/** One line of the benchmark's table. */
+export interface Measurement {
+  readonly work: string;
+  readonly unit: 'ms' | 'MB' | 'AUC';
+  readonly ours: number;
+  readonly peer?: { readonly name: string; readonly value: number };
+  /** `ratio` is the least peer ÷ ours; `atMost` and `atLeast` bound our own figure. */
+  readonly target?: { readonly ratio: number } | { readonly atMost: number } | { readonly atLeast: number };
+}
+
+/** What each file in `cases/` exports by default. It throws when our answer and the peer's disagree. */
+export type Suite = () => AsyncIterable<Measurement>;
+
+export const ROOT = resolve(__dirname, '..');
+const CACHE = join(ROOT, '.cache', 'bench');
+
+/** A folder for generated inputs that outlives the run, since some take minutes to make. */
+export function inputFolder(name: string): string {
+  const folder = join(CACHE, name);
+  mkdirSync(folder, { recursive: true });
+  return folder;
+}
+
+/** The path of a public data set, or undefined when it is absent. See docs/performance.md. */
+export function publicData(name: string): string | undefined {
+  const path = join(process.env.EVENHAND_DATA ?? join(ROOT, '..', 'shared', 'data'), name);
+  return existsSync(path) ? path : undefined;
+}
+
+/** The fastest of several runs, in milliseconds. Peers are timed the same way, by `peers/timing.py`. */
+export async function bestTime(work: () => unknown, runs = 3): Promise<number> {
+  let best = Infinity;
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now();
+    await work();
+    best = Math.min(best, performance.now() - start);
+  }
+  return best;
+}
+
+let python = process.env.EVENHAND_BENCH_PYTHON;
+
+/** The peers' interpreter: `EVENHAND_BENCH_PYTHON`, or a virtual environment set up on first use. */
+export function peerPython(): string {
+  if (python) return python;
+  const environment = join(CACHE, 'venv');
+  const interpreter = join(environment, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
+  if (!existsSync(interpreter)) execFileSync(process.env.PYTHON ?? 'python3', ['-m', 'venv', environment]);
+  const requirements = join(ROOT, 'bench', 'requirements.txt');
+  execFileSync(interpreter, ['-m', 'pip', 'install', '-q', '-r', requirements], { stdio: ['ignore', 2, 2] });
+  return (python = interpreter);
+}
+
+/** Runs `peers/<script>` with `request` as its one JSON argument, and parses the last line that it prints. */
+export function runPeer<Reply>(script: string, request: object, threads = 1): Reply {
+  const pools = ['OMP', 'OPENBLAS', 'MKL', 'NUMBA'].map(
+    (pool) => [`${pool}_NUM_THREADS`, `${threads}`] as const,
+  );
+  const output = execFileSync(peerPython(), [join(ROOT, 'bench', 'peers', script), JSON.stringify(request)], {
+    encoding: 'utf8',
+    env: { ...process.env, ...Object.fromEntries(pools), ORT_DISABLE_TELEMETRY: '1' },
+    maxBuffer: 1 << 28,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  return JSON.parse(output.trimEnd().split('\n').at(-1)!) as Reply;
+}

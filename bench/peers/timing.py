@@ -1,0 +1,23 @@
+"""What every peer script shares: its request, its clock and its reply."""
+
+import json
+import sys
+import time
+
+
+def request():
+    return json.loads(sys.argv[1])
+
+
+def best_time(work, runs=3):
+    """The fastest of several runs in milliseconds, and the last result."""
+    best = float("inf")
+    for _ in range(runs):
+        start = time.perf_counter()
+        result = work()
+        best = min(best, (time.perf_counter() - start) * 1000)
+    return best, result
+
+
+def reply(**fields):
+    print(json.dumps(fields))

@@ -1,0 +1,33 @@
+/** The user's input cannot be used. The message names the cause and, where there is one, the way out. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+export class Cancelled extends Error {
+  override name = 'Cancelled';
+
+  constructor() {
+    super('Cancelled.');
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Readers see only bytes, so whoever knows the file's name adds it to their refusals. */
+export async function blaming<T>(source: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof InputError) error.message = `${source}: ${error.message}`;
+    throw error;
+  }
+}
+
+/** `"a", "b" and 3 more`, for messages. */
+export function quoteList(names: readonly (string | number)[], most = 8): string {
+  const shown = names
+    .slice(0, most)
+    .map((name) => `"${name}"`)
+    .join(', ');
+  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
+}

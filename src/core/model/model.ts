@@ -1,0 +1,55 @@
+import type { Job } from '../job';
+import type { Cell, Table } from '../table/table';
+import type { LinearForm } from './linear';
+import type { Link } from './link';
+import type { TreeEnsemble } from './trees';
+
+export type Task = 'binary' | 'multiclass' | 'regression';
+
+export interface ModelInput {
+  /** Absent when the model was trained on a bare array. */
+  readonly name?: string;
+  /** What the input accepts. Binding converts the data's cells to it, or refuses. */
+  readonly type: 'number' | 'category';
+  /** The categories that the model knows, spelled and typed as it knows them, where the file says. */
+  readonly categories?: readonly Cell[];
+  /** What a scaler or imputer recorded of the training values. */
+  readonly trainedOn?: { mean?: number; deviation?: number; min?: number; max?: number };
+}
+
+/** One number that the predictor reads. It derives from a single input, the player in explanations. */
+export interface Feature {
+  readonly input: number;
+  /** Absent when the feature is the input's own number. NaN is missing, both in and out. */
+  readonly encode?: (cell: Cell) => number;
+}
+
+/** A model's insides: `link(predictor(features))`. */
+export interface Structure {
+  readonly features: readonly Feature[];
+  readonly predictor: TreeEnsemble | LinearForm;
+  readonly link: Link;
+  /** The unit of the predictor's margins, and so of their explanations. */
+  readonly scale: Scale;
+}
+
+export type Scale = 'log-odds' | 'probability' | 'value' | 'log-value' | 'margin';
+
+export interface Model {
+  /** For people: "XGBoost, 100 trees". */
+  readonly description: string;
+  readonly inputs: readonly ModelInput[];
+  readonly task: Task;
+  /** Scores per row: the class count for multiclass, otherwise 1. A binary score is for the second class. */
+  readonly outputCount: number;
+  /** Class labels in the model's order, where the file keeps them. */
+  readonly classes?: readonly string[];
+  /** A binary model decides for its second class when score ≥ threshold. Absent means 0.5. */
+  readonly threshold?: number;
+  /** Absent for a black box. */
+  readonly structure?: Structure;
+  /** `rows` has one column per input, in order. Returns `outputCount` scores per row, row by row. */
+  predict(rows: Table, job?: Job): Promise<Float64Array>;
+  /** Frees a native session or a child process. */
+  dispose?(): void;
+}

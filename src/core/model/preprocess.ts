@@ -1,0 +1,53 @@
+import { UNWATCHED } from '../job';
+import { mapColumn } from '../table/build';
+import { sliceRows, type Cell, type Table } from '../table/table';
+import { requireNumber } from './features';
+import type { Feature, Model, ModelInput } from './model';
+import { structuredModel } from './structured';
+
+/** A value computed from one input alone: a scaled number, one column of a one-hot encoding. */
+export interface Derivation {
+  readonly input: number;
+  /** Absent when the value passes through. */
+  readonly map?: (cell: Cell) => Cell;
+}
+
+const BLOCK_ROWS = 65_536;
+
+export function applyDerivations(derivations: readonly Derivation[], rows: Table): Table {
+  const columns = derivations.map(({ input, map }) =>
+    map ? mapColumn(rows.columns[input], map) : rows.columns[input],
+  );
+  return { rowCount: rows.rowCount, columns };
+}
+
+/**
+ * Puts column-wise preparation in front of a model: `derivations[i]` feeds its input `i` from the new
+ * `inputs`. Structure is kept, so explanations stay exact and speak of the new inputs.
+ */
+export function withPreprocessing(
+  model: Model,
+  inputs: readonly ModelInput[],
+  derivations: readonly Derivation[],
+): Model {
+  if (model.structure) {
+    const features = model.structure.features.map(({ input, encode }): Feature => {
+      const { map, input: source } = derivations[input];
+      return { input: source, encode: map ? (cell) => (encode ?? requireNumber)(map(cell)) : encode };
+    });
+    return structuredModel({ ...model, inputs, structure: { ...model.structure, features } });
+  }
+  return {
+    ...model,
+    inputs,
+    async predict(rows, job = UNWATCHED) {
+      const scores = new Float64Array(rows.rowCount * model.outputCount);
+      for (let start = 0; start < rows.rowCount; start += BLOCK_ROWS) {
+        const block = applyDerivations(derivations, sliceRows(rows, start, start + BLOCK_ROWS));
+        const progress = (share: number) => job.progress((start + share * block.rowCount) / rows.rowCount);
+        scores.set(await model.predict(block, { ...job, progress }), start * model.outputCount);
+      }
+      return scores;
+    },
+  };
+}
