@@ -1,0 +1,34 @@
+import { compressionOf, startsAsPickle } from './pickle/signatures';
+
+export type ModelFormat =
+  'pickle' | 'mlflow' | 'xgboost' | 'lightgbm' | 'catboost' | 'catboost-binary' | 'onnx' | 'keras';
+
+/** Worth a look in a workspace search. MLflow folders are found by their `MLmodel` file instead. */
+export const MODEL_EXTENSIONS: readonly string[] = [
+  ...['pkl', 'pickle', 'joblib', 'sav', 'gz', 'z', 'bz2', 'xz', 'lzma', 'lz4'],
+  ...['json', 'ubj', 'xgb', 'bst', 'model', 'bin', 'txt', 'lgb', 'cbm', 'onnx', 'keras', 'h5'],
+];
+
+const HEAD_BYTES = 4096;
+const COMPRESSED_DATA = /\.(csv|tsv|txt|json|jsonl|ndjson|parquet|data|log|sql|tar)\.\w+$/i;
+
+const OPENINGS: [ModelFormat, RegExp][] = [
+  // JSON, or UBJSON with a key's length before it; then the binary format that older releases wrote.
+  ['xgboost', /^\s*\{(\s*"|[LlIiU].{1,8})(learner|Config)("\s*:\s*)?\{|^binf/s],
+  ['lightgbm', /^tree\r?\nversion=v\d/],
+  ['catboost', /^\s*\{\s*"(ctr_data|features_info|model_info|oblivious_trees)"\s*:/],
+  ['catboost-binary', /^CBM1/],
+];
+
+/** The kind of model in a file, from its name and first 4 KB; undefined when it is no model. */
+export function modelFormatOf(fileName: string, head: Uint8Array): ModelFormat | undefined {
+  if (/(^|[\\/])MLmodel$/.test(fileName)) return 'mlflow';
+  if (startsAsPickle(head)) return 'pickle';
+  if (compressionOf(head)) return COMPRESSED_DATA.test(fileName) ? undefined : 'pickle';
+  const text = new TextDecoder().decode(head.subarray(0, HEAD_BYTES));
+  const opening = OPENINGS.find(([, pattern]) => pattern.test(text));
+  if (opening) return opening[0];
+  // These have no mark of their own: ONNX is bare protobuf, and Keras uses zip or HDF5.
+  if (/\.onnx$/i.test(fileName)) return 'onnx';
+  return /\.(keras|h5|hdf5)$/i.test(fileName) && /^(PK|.HDF)/.test(text) ? 'keras' : undefined;
+}
