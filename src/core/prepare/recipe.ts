@@ -1,0 +1,74 @@
+/** `null` is the missing value. */
+export type Literal = number | string | null;
+
+/** Functions of one row's cells; `cell-functions.ts` defines each. */
+// prettier-ignore
+export type CellFunction =
+  | '+' | '-' | '*' | '/' | '//' | '%' | '**' | '==' | '!=' | '<' | '<=' | '>' | '>='
+  | 'and' | 'or' | 'not' | 'in' | 'where' | 'lookup' | 'fill' | 'isMissing' | 'min' | 'max'
+  | 'log' | 'log1p' | 'log2' | 'log10' | 'exp' | 'sqrt' | 'abs' | 'round' | 'floor' | 'ceil' | 'trunc'
+  | 'number' | 'float32' | 'text' | 'bin' | 'scale'
+  | 'strip' | 'lstrip' | 'rstrip' | 'lower' | 'upper' | 'replace' | 'contains' | 'startswith' | 'endswith';
+
+/** `std` divides by n − 1, as pandas does, and `deviation` by n, as scikit-learn does. */
+export type Statistic = 'mean' | 'mode' | 'std' | 'deviation' | 'sum' | 'size' | 'quantile';
+
+/** An operation that gives every row a value, or several values after a one-hot encoding. */
+export type ValueOperation =
+  /** `missing` lists the texts that the script's reader takes for gaps. */
+  | { op: 'column'; name: string; missing: readonly string[]; trim?: boolean; boolean?: boolean }
+  | { op: 'constant'; value: Literal }
+  | { op: 'call'; name: CellFunction }
+  /** Arguments: a value, the rows to measure it on. `at` places a quantile. */
+  | { op: 'statistic'; name: Statistic; at?: number }
+  /** Arguments: a value, the value that the encoder was fitted on, its rows. */
+  | { op: 'code'; order: 'sorted' | 'seen'; missing: 'last' | 'kept' | -1; unseen?: Literal }
+  /** Arguments as for `code`. `levels` fixes the categories in advance. */
+  | { op: 'oneHot'; drop?: 'first' | 'binary'; missing?: 'seen' | 'always'; levels?: readonly Literal[] }
+  /** Keeps or removes one level of a one-hot encoding. */
+  | { op: 'pick' | 'omit'; level: string };
+
+/** An operation that gives rows of the data file. The first argument is the rows that it starts from. */
+export type RowOperation =
+  | { op: 'all' }
+  /** Further argument: the condition. */
+  | { op: 'filter' }
+  /** Further arguments: the values that must differ. */
+  | { op: 'distinct'; keep: 'first' | 'last' }
+  /** Further arguments: start and stop, as in a Python slice. */
+  | { op: 'slice' }
+  /** Further argument: the rows to remove. */
+  | { op: 'without' }
+  /** The same rows in an order that we cannot reproduce. */
+  | { op: 'reorder' }
+  | { op: 'sample'; seed: number; size: RowCount }
+  /** Further argument, when stratified: the classes. No seed means no shuffling. */
+  | { op: 'split'; part: 'train' | 'test'; seed?: number; test?: RowCount; train?: RowCount };
+
+export type RowCount = { share: number } | { count: number };
+
+/** What cannot be replayed: `what` is a phrase such as "apply()", and `place` one such as "line 12". */
+export interface Opaque {
+  op: 'opaque';
+  what: string;
+  place: string;
+}
+
+export type Operation = ValueOperation | RowOperation | Opaque;
+
+/** `args` index earlier steps. */
+export type Step = Operation & { args: readonly number[] };
+
+/** How a script turns its data file into what it hands to `fit`. Plain JSON; numbers index `steps`. */
+export interface Recipe {
+  steps: readonly Step[];
+  /** The training rows. */
+  rows: number;
+  label?: number;
+  /** Absent when unknown. The names of a one-hot encoding's values are `name` plus the level. */
+  inputs?: readonly { name: string; value: number }[];
+}
+
+/** Equal for recipes that mean the same, wherever their lines have moved. */
+export const recipeKey = (recipe: Recipe): string =>
+  JSON.stringify(recipe, (key, value: unknown) => (key === 'place' ? undefined : value));

@@ -1,0 +1,69 @@
+import type { Recipe } from '../core/prepare/recipe';
+import type { ReadOptions } from '../formats/table/options';
+
+/** UTF-16 offsets within a cell. A .py file is one cell. */
+export interface Span {
+  cell: number;
+  start: number;
+  end: number;
+}
+
+export interface DataSource {
+  path: string;
+  /** `script` when the path was built from `__file__`; `cwd` when it stands as written. */
+  relativeTo: 'script' | 'cwd';
+  options: ReadOptions;
+}
+
+export interface HeaderColumn {
+  name: string;
+  kind: 'numeric' | 'category';
+  /** All of a category column's texts, as in the file. Leave it out rather than cut it short. */
+  levels?: readonly string[];
+  /** Whether a numeric column holds whole numbers and no gaps, which pandas reads as int64. */
+  integer?: boolean;
+}
+
+/** Both return undefined for what is not at hand. The caller may fetch it and analyse again. */
+export interface ScriptEnvironment {
+  header(source: DataSource): readonly HeaderColumn[] | undefined;
+  /** The text of a module beside the script, by its dotted name: `config`, `src.features`. */
+  module(name: string): string | undefined;
+}
+
+export interface FitInput {
+  name: string;
+  /** The raw columns that it carries. */
+  from: string[];
+  /** The place that best names it. */
+  span?: Span;
+}
+
+/** A call that trains a model. One in a loop or a function appears once for each different outcome. */
+export interface Fit {
+  span: Span;
+  estimator?: string;
+  source?: DataSource;
+  /** The raw column that the model learns to predict. */
+  label: string | null;
+  /** The raw columns that reach the model; null where unknown. */
+  features: string[] | null;
+  /** Why `features` is null, as a short phrase. */
+  unknown?: string;
+  /** What the final estimator is handed, in order; null where unknown. */
+  inputs: FitInput[] | null;
+  /** Model files written from this fit. Those built from `__file__` are relative to the script's folder. */
+  savedTo: string[];
+  recipe?: Recipe;
+}
+
+export interface Mention {
+  span: Span;
+  column: string;
+}
+
+export interface ScriptAnalysis {
+  fits: Fit[];
+  /** Every string or attribute that names a raw column, or a column made from just one. */
+  mentions: Mention[];
+}
