@@ -7,3 +7,10 @@ export interface Job {
 }
 
 export const UNWATCHED: Job = { progress: () => undefined, checkpoint: () => Promise.resolve() };
+
+/** `job` as a step sees it whose own progress runs from `from` to `to` of the whole. */
+export const partOf = (job: Job, from: number, to: number): Job => ({
+  ...job,
+  progress: (share) => job.progress(from + share * (to - from)),
+  checkpoint: () => job.checkpoint(),
+});

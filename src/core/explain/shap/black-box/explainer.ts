@@ -1,0 +1,169 @@
+// Shapley values against a background are the mean of those against each of its rows. Each baseline
+// gets its own coalitions, so sampling errors average out instead of repeating.
+
+import { InputError } from '../../../errors';
+import { partOf, UNWATCHED, type Job } from '../../../job';
+import type { Model } from '../../../model/model';
+import { seededRandom, shuffledIndices } from '../../../stats/random';
+import { sliceRows, takeRows, type Table } from '../../../table/table';
+import { checkAdditivity } from '../additivity';
+import { sharedWork } from '../shared-work';
+import { summarizeBlocks } from '../summarize';
+import type { Background, Explainer } from '../types';
+import { baselineValues, scoreHybrids, type Scorer } from './compare';
+import { allPairCount, enumeration, kernelDesign } from './design';
+import { stackTables } from './hybrids';
+import { interactionMatrix } from './interactions';
+import { planFor } from './plan';
+import { calibratedMean, orderByScore, stratifiedDraws, weightedMean } from './sampling';
+import { sampledSummary, SUMMARY_MODEL_ROWS } from './summary';
+
+const MAX_INPUTS = 1000;
+
+export function blackBoxExplainer(
+  model: Model,
+  output: number,
+  background: Background,
+  seed: number,
+): Explainer {
+  const players = model.inputs.length;
+  if (players > MAX_INPUTS) {
+    throw new InputError(
+      `Only trees and linear models are explained past ${MAX_INPUTS} inputs; this model has ${players}.`,
+    );
+  }
+  const plan = planFor(players, background.rows.rowCount);
+  const exact = plan.enumerate && plan.wholeBackground;
+  const score = scorerOf(model, output);
+
+  const prepare = sharedWork(async (job) => {
+    const random = seededRandom(seed);
+    const scores = await score(background.rows, job);
+    const order = orderByScore(scores);
+    const chosen = plan.wholeBackground
+      ? order
+      : stratifiedDraws(order, background.shares, plan.baselineCount, random);
+    const design = plan.enumerate ? enumeration(players) : kernelDesign(players, plan.drawn, random);
+    const inOrder = Int32Array.from({ length: players }, (_, player) => player);
+    // The explained row comes first in its source table, and the baselines follow.
+    const comparisons = Array.from({ length: chosen.length * plan.repeats }, (_, index) => ({
+      row: 0,
+      baseline: 1 + Math.floor(index / plan.repeats),
+      roles: design.exact ? inOrder : shuffledIndices(random, players),
+    }));
+    return {
+      scores,
+      order,
+      design,
+      comparisons,
+      base: scores.reduce((sum, value, row) => sum + value * background.shares[row], 0),
+      baselines: takeRows(background.rows, chosen),
+      baselineScores: Float64Array.from(chosen, (row) => scores[row]),
+      shares: Float64Array.from(chosen, (row) =>
+        plan.wholeBackground ? background.shares[row] : 1 / chosen.length,
+      ),
+    };
+  });
+
+  const rowPart = (job: Job, row: number, rows: Table) =>
+    partOf(job, row / rows.rowCount, (row + 1) / rows.rowCount);
+
+  async function values(rows: Table, job: Job = UNWATCHED) {
+    const { base, baselines, baselineScores, shares, comparisons, design } = await prepare(job);
+    const outputs = await score(rows, job);
+    const values = new Float64Array(rows.rowCount * players);
+    const errors = new Float64Array(values.length);
+    const scores = new Float64Array(1 + baselineScores.length);
+    scores.set(baselineScores, 1);
+    for (let row = 0; row < rows.rowCount; row++) {
+      scores[0] = outputs[row];
+      const source = { rows: stackTables(sliceRows(rows, row, row + 1), baselines), scores };
+      const draws = await baselineValues(score, source, comparisons, design, rowPart(job, row, rows));
+      const estimate = plan.wholeBackground
+        ? weightedMean(draws, players, shares)
+        : calibratedMean(draws, players, outputs[row] - base);
+      values.set(estimate.means, row * players);
+      errors.set(estimate.errors, row * players);
+    }
+    checkAdditivity(base, values, outputs);
+    return { base, outputs, values, errors: exact ? undefined : errors };
+  }
+
+  return {
+    exact,
+    scale: model.task === 'regression' ? 'value' : 'probability',
+    backgroundRows: plan.baselineCount,
+    values,
+
+    async summary(rows, options, job = UNWATCHED) {
+      const { base, scores, order, design, comparisons } = await prepare(job);
+      if (rows.rowCount * comparisons.length * 2 * design.pairCount <= 4 * SUMMARY_MODEL_ROWS) {
+        const valuesOf = async (block: Table) => (await values(block, job)).values;
+        return { base, ...(await summarizeBlocks(rows, options, valuesOf, job)) };
+      }
+      const random = seededRandom(seed + 1);
+      const sampler = {
+        score,
+        random,
+        base,
+        design:
+          allPairCount(players) <= players + plan.drawn || !design.exact
+            ? design
+            : kernelDesign(players, plan.drawn, random),
+        background: { rows: background.rows, scores },
+        drawBaselines: (count: number) => stratifiedDraws(order, background.shares, count, random),
+      };
+      const data = { rows, scores: rows === background.rows ? scores : await score(rows, job) };
+      return sampledSummary(sampler, data, options, job);
+    },
+
+    async interactions(rows, job = UNWATCHED) {
+      if (!plan.enumerate) {
+        throw new InputError(
+          `Interaction values need a tree model, a linear model or at most 10 inputs; this model has ${players}.`,
+        );
+      }
+      const { baselines, baselineScores, shares, comparisons, design } = await prepare(job);
+      const base = baselineScores.reduce((sum, value, baseline) => sum + value * shares[baseline], 0);
+      const outputs = await score(rows, job);
+      const matrices = new Float64Array(rows.rowCount * players * players);
+      const everyone = 2 ** players - 1;
+      for (let row = 0; row < rows.rowCount; row++) {
+        const worth = new Float64Array(everyone + 1);
+        [worth[0], worth[everyone]] = [base, outputs[row]];
+        const source = stackTables(sliceRows(rows, row, row + 1), baselines);
+        await scoreHybrids(
+          score,
+          source,
+          comparisons,
+          design,
+          rowPart(job, row, rows),
+          (baseline, payoffs) => {
+            for (let pair = 0; pair < design.pairCount; pair++) {
+              worth[pair + 1] += shares[baseline] * payoffs[2 * pair];
+              worth[everyone - (pair + 1)] += shares[baseline] * payoffs[2 * pair + 1];
+            }
+          },
+        );
+        matrices.set(interactionMatrix(worth, players), row * players * players);
+      }
+      return { base, values: matrices };
+    },
+  };
+}
+
+function scorerOf(model: Model, output: number): Scorer {
+  return async (rows, job) => {
+    const all = await model.predict(rows, { ...job, progress: UNWATCHED.progress });
+    const scores = new Float64Array(rows.rowCount);
+    for (let row = 0; row < rows.rowCount; row++) {
+      scores[row] = all[row * model.outputCount + output];
+      if (!Number.isFinite(scores[row])) {
+        throw new InputError(
+          `The model returned ${scores[row]} for a row, which cannot be explained. Check the data for missing values.`,
+        );
+      }
+    }
+    return scores;
+  };
+}

@@ -1,0 +1,71 @@
+import { describe, expect, it } from 'vitest';
+import { createExplainer } from '../../../src/core/explain/shap/explainer';
+import type { Model } from '../../../src/core/model/model';
+import { seededRandom } from '../../../src/core/stats/random';
+import { sliceRows } from '../../../src/core/table/table';
+import { asBlackBox, expectClose, meansByGroup, randomForest, randomRows } from './cases';
+
+// The exact tree values, which are checked against brute force, are the truth for the same model as a black box.
+const random = seededRandom(3);
+const forest = randomForest(random, { inputCount: 14, treeCount: 8, depth: 5 });
+const data = randomRows(random, 14, 3000);
+const rows = sliceRows(data, 0, 20);
+
+describe('a black box with many inputs', () => {
+  it.each([
+    ['whole', sliceRows(data, 100, 150), 50],
+    ['sampled', data, 195],
+  ])('has honest standard errors with a %s background', async (_, background, backgroundRows) => {
+    const exact = await createExplainer(forest, { background, seed: 1 }).values(rows);
+    const explainer = createExplainer(asBlackBox(forest), { background, seed: 1 });
+    expect(explainer).toMatchObject({ exact: false, backgroundRows });
+    const { base, values, errors } = await explainer.values(rows);
+    expect(base).toBeCloseTo(exact.base, 6);
+    const covered = values.filter(
+      (value, i) => Math.abs(value - exact.values[i]) <= 1.96 * errors![i] + 1e-6,
+    );
+    expect(covered.length / values.length).toBeGreaterThan(0.85);
+    expectClose(values, exact.values, 0.06);
+    expect((await explainer.values(sliceRows(rows, 3, 4))).values).toEqual(values.slice(3 * 14, 4 * 14));
+  });
+
+  it('is exact on effects of up to two inputs', async () => {
+    const shallow = randomForest(random, { inputCount: 14, treeCount: 30, depth: 2 });
+    const options = { background: sliceRows(data, 100, 150), seed: 1 };
+    const exact = await createExplainer(shallow, options).values(rows);
+    expectClose(
+      (await createExplainer(asBlackBox(shallow), options).values(rows)).values,
+      exact.values,
+      1e-6,
+    );
+  });
+
+  it('summarises within a budget, with every group adding up to its true mean', async () => {
+    let modelRows = 0;
+    const counted: Model = {
+      ...asBlackBox(forest),
+      predict: (rows) => ((modelRows += rows.rowCount), forest.predict(rows)),
+    };
+    const codes = Int32Array.from({ length: data.rowCount }, (_, row) => (row < 3 ? 2 : row % 2));
+    const weights = Float64Array.from(codes, () => 0.5 + random());
+    const options = { weights, groupings: [{ codes, count: 4 }], meanAbs: true };
+    const exact = await createExplainer(forest, { background: data, seed: 1 }).summary(data, options);
+    const summary = await createExplainer(counted, { background: data, seed: 1 }).summary(data, options);
+    expect(modelRows).toBeLessThan(1e6);
+    expect(summary.rowsUsed).toBeLessThanOrEqual(data.rowCount);
+    expectClose(summary.groupMeans[0], exact.groupMeans[0], 0.03);
+    expectClose(summary.meanAbs!, exact.meanAbs!, 0.02);
+    const totals = [0, 1, 2, 3].map((group) =>
+      summary.groupMeans[0]
+        .subarray(group * 14, (group + 1) * 14)
+        .reduce((sum, mean) => sum + mean, summary.base),
+    );
+    expectClose(totals, meansByGroup(await forest.predict(data), codes, 4, weights));
+  });
+
+  it('refuses interactions and path-dependent values', async () => {
+    const explainer = createExplainer(asBlackBox(forest), { background: data, seed: 1 });
+    await expect(explainer.interactions(rows)).rejects.toThrow('at most 10 inputs');
+    expect(() => createExplainer(asBlackBox(forest), { seed: 1 })).toThrow('tree models only');
+  });
+});
