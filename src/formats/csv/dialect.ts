@@ -1,0 +1,63 @@
+import { InputError } from '../../core/errors';
+import { commonest, type GridRow } from '../table/layout';
+import { RecordScanner } from './records';
+
+/** In order of preference, since a comma is the likeliest to appear inside cells. */
+const SEPARATORS = ['\t', ';', '|', ','];
+const SAMPLE_ROWS = 200;
+
+export interface Sample {
+  readonly separator: string;
+  readonly rows: readonly GridRow[];
+}
+
+/** The first rows of `head`, from `firstLine` on, as far as they can be read with `separator`. */
+function sampleWith(head: string, firstLine: number, separator: string): Sample & { fault?: InputError } {
+  const scanner = new RecordScanner(separator, firstLine);
+  const rows: GridRow[] = [];
+  scanner.append(head);
+  try {
+    for (let row; rows.length < SAMPLE_ROWS && (row = scanner.next());) {
+      if (row.cells.length > 1 || row.cells[0].trim() !== '') rows.push(row);
+    }
+    if (rows.length === 0) scanner.end();
+  } catch (fault) {
+    if (!(fault instanceof InputError)) throw fault;
+    return { separator, rows, fault };
+  }
+  return { separator, rows };
+}
+
+/** How many rows have the usual number of cells, if that is more than one. */
+function regularity({ rows }: Sample): number {
+  const widths = rows.map(({ cells }) => cells.length);
+  const split = widths.filter((width) => width > 1);
+  if (split.length === 0 || (widths[0] === 1 && split.length < widths.length / 2)) return 0;
+  const usual = commonest(split);
+  return split.filter((width) => width === usual).length;
+}
+
+function requireSeparator(given: string): string {
+  const separator = given === '\\t' || given === 'tab' ? '\t' : given;
+  if (!/^[^"\r\n]$/.test(separator)) {
+    throw new InputError(`The separator must be one character, or "tab", and not a quote; got "${given}".`);
+  }
+  return separator;
+}
+
+/** Samples a file's first text with the separator that is given, is declared, or splits it most evenly. */
+export function sampleRows(head: string, skipRows = 0, given?: string): Sample {
+  const declared = /^"?sep=([^"\r\n])"?[,;\t]*[\r\n]/i.exec(head)?.[1];
+  const firstLine = Math.max(skipRows, declared ? 1 : 0);
+  const stated = given ?? declared;
+  const candidates = stated === undefined ? SEPARATORS : [requireSeparator(stated)];
+  const samples = candidates.map((separator) => sampleWith(head, firstLine, separator));
+  let best = samples.reduce((a, b) => (regularity(b) > regularity(a) || regularity(a) === 0 ? b : a));
+  if (stated === undefined && regularity(best) === 0) {
+    // Spaces separate only when they split every row alike, and more finely than a name or a date would.
+    const spaced = sampleWith(head, firstLine, ' ');
+    if (regularity(spaced) === spaced.rows.length && spaced.rows[1]?.cells.length > 2) best = spaced;
+  }
+  if (best.fault && best.rows.length === 0) throw best.fault;
+  return best;
+}

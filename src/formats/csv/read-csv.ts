@@ -1,0 +1,90 @@
+import { InputError } from '../../core/errors';
+import { isDataRow, readGrid, type Grid, type RowBatch } from '../table/grid';
+import { findLayout, isBlank, type GridRow, type Layout } from '../table/layout';
+import type { ReadOptions } from '../table/options';
+import type { LoadedTable, ReadRequest, TextSource } from '../table/reading';
+import { sampleRows } from './dialect';
+import { lineBreakCount, RecordScanner } from './records';
+
+const HEAD_LINES = 50;
+const HEAD_LENGTH = 8_000_000;
+
+export const readCsv = async (source: TextSource, request: ReadRequest): Promise<LoadedTable> =>
+  readGrid(await openCsv(source, request.options), request);
+
+/** The table row that covers a line of the file, both from 0. */
+export async function csvRowAtLine(source: TextSource, options: ReadOptions, line: number) {
+  let start = 0;
+  for await (const { rows, lines } of (await openCsv(source, options)).batches()) {
+    const row = lines.findLastIndex((first) => first <= line);
+    if (row >= 0 && line <= lines[row] + lineBreakCount(rows[row].join())) return start + row;
+    if (row < lines.length - 1) break;
+    start += rows.length;
+  }
+  return undefined;
+}
+
+async function readHead(source: TextSource, lineCount: number): Promise<string> {
+  let head = '';
+  for await (const { text } of source()) {
+    head += text;
+    lineCount -= lineBreakCount(text);
+    if (lineCount <= 0 || head.length > HEAD_LENGTH) break;
+  }
+  return head;
+}
+
+async function openCsv(source: TextSource, options: ReadOptions): Promise<Grid> {
+  const head = await readHead(source, HEAD_LINES + (options.skipRows ?? 0));
+  if (head.includes('\0')) {
+    throw new InputError('This is not a text file, or it needs --encoding (such as utf-16le).');
+  }
+  const { separator, rows } = sampleRows(head, options.skipRows, options.separator);
+  const layout = findLayout(rows, options);
+  const lineBreak = ['\r\n', '\n'].find((ending) => head.includes(ending)) ?? '\r';
+  return {
+    layout,
+    presumesPoint: separator === ',',
+    batches: () => scanRows(source, layout, separator, lineBreak),
+  };
+}
+
+async function* scanRows(source: TextSource, layout: Layout, separator: string, lineBreak: string) {
+  const scanner = new RecordScanner(separator, layout.firstLine);
+  const regularRows = scanner.regularRows(layout.names.length, lineBreak);
+  let headerIsNext = layout.header !== undefined;
+  for await (const { text, share } of source()) {
+    scanner.append(text);
+    if (headerIsNext && !scanner.next()) continue;
+    headerIsNext = false;
+    const batch: RowBatch = { rows: [], lines: [], share };
+    const add = (cells: string[], line: number) => {
+      if (!isDataRow(cells, layout)) return;
+      batch.rows.push(cells);
+      batch.lines.push(line);
+    };
+    for (;;) {
+      let { line } = scanner;
+      for (const cells of regularRows()) add(cells, line++);
+      const row = scanner.next();
+      if (!row) break;
+      if (isDataRow(row.cells, layout)) add(fitWidth(row, layout), row.line);
+    }
+    yield batch;
+  }
+  scanner.end();
+}
+
+/** Only empty cells may be surplus, and only cells of unnamed last columns may be absent. */
+function fitWidth({ cells, line }: GridRow, { names, header }: Layout): string[] {
+  if (cells.length === names.length) return cells;
+  if (cells.slice(names.length).every(isBlank) && names.slice(cells.length).every(isBlank)) {
+    return names.map((_, at) => cells[at] ?? '');
+  }
+  const fix =
+    cells.length > names.length ? 'Put quotes around cells that hold the separator' : 'Complete or remove it';
+  throw new InputError(
+    `Line ${line + 1} has ${cells.length} ${cells.length === 1 ? 'cell' : 'cells'}, but the ` +
+      `${header ? 'header' : 'first row'} has ${names.length}. ${fix}, or check --separator and --skip-rows.`,
+  );
+}

@@ -1,0 +1,120 @@
+import { InputError } from '../../core/errors';
+import { allocateCodes, type Codes, type Column } from '../../core/table/table';
+import { formatCount, MAX_CELLS, MAX_LEVELS } from './limits';
+
+const RECENT_SLOTS = 256;
+
+/**
+ * Room for the rows that a file will probably have, given `rowCount` in its first `share`. Memory that is
+ * never written costs nothing, so a generous guess is cheaper than growing, which holds a column twice.
+ */
+export function expectedRows(rowCount: number, share: number, columnCount: number, rowLimit: number): number {
+  const guess = Math.min((1.5 * rowCount) / Math.min(share, 1), MAX_CELLS / columnCount, rowLimit);
+  return Math.max(rowCount, Math.ceil(guess));
+}
+
+/** A column that is numeric until it is given text. Readers write `values` or `codes` by row. */
+export class ColumnBuilder {
+  /** Undefined once the column is text. */
+  values: Float64Array | undefined = new Float64Array(0);
+  private codes: Codes = new Int8Array(0);
+  private readonly levels: string[] = [];
+  private readonly codeOfLevel = new Map<string, number>();
+  /** Codes by a cheap hash, since a Map would hash every character of every cell. */
+  private readonly recent = new Int32Array(RECENT_SLOTS);
+
+  constructor(readonly name: string) {}
+
+  /** Makes sure of room for `needed` rows, growing to `capacity` if there is none. */
+  reserve(needed: number, capacity: number): void {
+    const held = this.values ?? this.codes;
+    if (held.length >= needed) return;
+    if (this.values) (this.values = new Float64Array(capacity)).set(held);
+    else (this.codes = allocateCodes(capacity, this.levels.length)).set(held);
+  }
+
+  /** Turns the column into text, spelling the numbers in its first `rowCount` rows as JavaScript does. */
+  turnToText(rowCount: number): void {
+    const { values } = this;
+    if (!values) return;
+    this.values = undefined;
+    this.codes = new Int8Array(values.length);
+    for (let row = 0; row < rowCount; row++) this.setNumber(row, values[row]);
+  }
+
+  setNumber(row: number, value: number): void {
+    if (this.values) this.values[row] = value;
+    else this.setText(row, Number.isNaN(value) ? '' : String(value));
+  }
+
+  /** Only after `turnToText`. */
+  setText(row: number, text: string): void {
+    const code = text.length === 0 ? -1 : this.codeOf(text);
+    this.codes[row] = code;
+  }
+
+  /** For formats whose cells are typed. Rows must be set in order. */
+  setValue(row: number, value: unknown): void {
+    if (typeof value === 'number') return this.setNumber(row, value);
+    if (value === null || value === undefined) return this.setNumber(row, NaN);
+    if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) {
+      return this.setNumber(row, Number(value));
+    }
+    if (this.values) this.turnToText(row);
+    this.setText(row, typeof value === 'string' ? value : spell(value));
+  }
+
+  finish(rowCount: number): Column {
+    const { name, values, codes, levels } = this;
+    return values
+      ? { kind: 'numeric', name, values: values.subarray(0, rowCount) }
+      : { kind: 'category', name, codes: codes.subarray(0, rowCount), levels };
+  }
+
+  private codeOf(text: string): number {
+    const { length } = text;
+    const hash =
+      length * 61 + text.charCodeAt(0) * 31 + text.charCodeAt(length >> 1) * 7 + text.charCodeAt(length - 1);
+    const slot = hash & (RECENT_SLOTS - 1);
+    const guess = this.recent[slot];
+    if (guess > 0 && this.levels[guess - 1] === text) return guess - 1;
+    const code = this.codeOfLevel.get(text) ?? this.addLevel(text);
+    this.recent[slot] = code + 1;
+    return code;
+  }
+
+  private addLevel(text: string): number {
+    const code = this.levels.length;
+    if (code === MAX_LEVELS) {
+      throw new InputError(
+        `Column "${this.name}" has more than ${formatCount(MAX_LEVELS)} different texts, which is the limit. Leave it out of the file.`,
+      );
+    }
+    // A copy, because a slice would keep alive the whole chunk that it was cut from.
+    const level = ` ${text}`.slice(1);
+    this.levels.push(level);
+    this.codeOfLevel.set(level, code);
+    if (code === 2 ** (8 * this.codes.BYTES_PER_ELEMENT - 1)) {
+      const narrow = this.codes;
+      this.codes = allocateCodes(narrow.length, code + 1);
+      this.codes.set(narrow);
+    }
+    return code;
+  }
+}
+
+/** A typed value as pandas would write it to a CSV file; lists and objects as JSON. */
+export function spell(value: unknown): string {
+  if (value === null || value === undefined) return '';
+  if (typeof value === 'boolean') return value ? 'True' : 'False';
+  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint')
+    return String(value);
+  if (value instanceof Date) {
+    if (Number.isNaN(value.getTime())) return '';
+    return value
+      .toISOString()
+      .replace('T', ' ')
+      .replace(/( 00:00:00)?\.000Z$|Z$/, '');
+  }
+  return JSON.stringify(value, (_, part: unknown) => (typeof part === 'bigint' ? String(part) : part));
+}

@@ -1,0 +1,62 @@
+import { stat } from 'node:fs/promises';
+import { blaming, InputError } from '../core/errors';
+import { UNWATCHED, type Job } from '../core/job';
+import type { Table } from '../core/table/table';
+import { csvRowAtLine, readCsv } from '../formats/csv/read-csv';
+import { checkBytes, MAX_FILE_BYTES } from '../formats/table/limits';
+import { formatOfName, type DataFormat, type ReadOptions } from '../formats/table/options';
+import type { LoadedTable, ReadRequest } from '../formats/table/reading';
+import { textSource } from './text-source';
+
+export function loadTable(
+  path: string,
+  options: ReadOptions = {},
+  job: Job = UNWATCHED,
+): Promise<LoadedTable> {
+  return read(path, { options, rowLimit: Infinity, job });
+}
+
+/** The first rows only, with the columns that a script would see: a saved index is still among them. */
+export async function peekTable(path: string, options: ReadOptions = {}, rowLimit = 1000): Promise<Table> {
+  const { table, index } = await read(path, { options, rowLimit, job: UNWATCHED });
+  return index ? { ...table, columns: [index, ...table.columns] } : table;
+}
+
+/** The table row shown on a line of a text file, both from 0. Undefined where the line holds no data. */
+export function rowAtLine(path: string, options: ReadOptions, line: number): Promise<number | undefined> {
+  return withFile(path, async (format, size) => {
+    const source = textSource(path, size, options.encoding);
+    return format === 'csv' ? csvRowAtLine(source, options, line) : undefined;
+  });
+}
+
+function read(path: string, request: ReadRequest): Promise<LoadedTable> {
+  return withFile(path, async (format, size) => {
+    if (request.rowLimit === Infinity) checkBytes(size, MAX_FILE_BYTES, 'The file');
+    return readCsv(textSource(path, size, request.options.encoding), request);
+  });
+}
+
+const UNREAD_FORMATS = /\.(xls|xlsb|ods|zip|bz2|xz|zst|feather|arrow|orc|avro|dta|sav|pkl|npy|npz|h5)$/i;
+
+function withFile<T>(path: string, work: (format: DataFormat, size: number) => Promise<T>): Promise<T> {
+  return blaming(path, async () => {
+    try {
+      const stats = await stat(path);
+      if (stats.isDirectory()) return await work('parquet', 0);
+      if (!stats.isFile()) throw new InputError('This is not a regular file. Save the data to one first.');
+      if (stats.size === 0) throw new InputError('The file is empty.');
+      if (UNREAD_FORMATS.test(path)) {
+        throw new InputError('This format is not read. Save the data as CSV, Parquet, JSON Lines or xlsx.');
+      }
+      // Delimited text goes by many names: .txt, .data, .test.
+      return await work(formatOfName(path) ?? 'csv', stats.size);
+    } catch (error) {
+      const { code, syscall } = error as NodeJS.ErrnoException;
+      if (!syscall) throw error;
+      throw new InputError(
+        code === 'ENOENT' ? 'There is no such file.' : `The file cannot be read (${code}).`,
+      );
+    }
+  });
+}

@@ -1,0 +1,51 @@
+import { createReadStream } from 'node:fs';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { InputError } from '../core/errors';
+import { checkBytes, MAX_FILE_BYTES } from '../formats/table/limits';
+import type { TextSource } from '../formats/table/reading';
+
+/** Small enough that a chunk's cells are collected young, which is several times cheaper. */
+const CHUNK_BYTES = 1 << 16;
+
+/** Streams a text file of `size` bytes, through gunzip where its name ends in `.gz`. */
+export function textSource(path: string, size: number, encoding = 'utf-8'): TextSource {
+  return async function* () {
+    const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    const gunzip = /\.gz$/i.test(path) ? createGunzip({ chunkSize: CHUNK_BYTES }) : undefined;
+    // The pipeline's errors reach the loop below.
+    const stream: Readable = gunzip ? pipeline(file, gunzip, () => undefined) : file;
+    let byteCount = 0;
+    let heldReturn = '';
+    try {
+      const decoder = new TextDecoder(encoding, { fatal: true });
+      for await (const bytes of stream as AsyncIterable<Buffer>) {
+        byteCount += bytes.length;
+        checkBytes(byteCount, MAX_FILE_BYTES, 'The decompressed file');
+        const text = heldReturn + decoder.decode(bytes, { stream: true });
+        heldReturn = text.endsWith('\r') ? '\r' : '';
+        const share = (gunzip ? gunzip.bytesWritten : byteCount) / size;
+        yield { text: heldReturn ? text.slice(0, -1) : text, share };
+      }
+      yield { text: `${heldReturn}${decoder.decode()}\n`, share: 1 };
+    } catch (error) {
+      throw explain(error, encoding);
+    } finally {
+      stream.destroy();
+    }
+  };
+}
+
+function explain(error: unknown, encoding: string): unknown {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  const examples = 'such as windows-1252, utf-16le, shift_jis or euc-kr';
+  if (code === 'ERR_ENCODING_NOT_SUPPORTED') {
+    return new InputError(`"${encoding}" is not an encoding. Give --encoding one ${examples}.`);
+  }
+  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') {
+    return new InputError(
+      `The file is not ${encoding.toUpperCase()} text. Name its encoding with --encoding, ${examples}.`,
+    );
+  }
+  return code.startsWith('Z_') ? new InputError(`The gzip file is damaged: ${message}.`) : error;
+}
