@@ -1,0 +1,138 @@
+import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+import { UNWATCHED, type Job } from '../job';
+import { sigmoid } from '../model/link';
+import type { Table } from '../table/table';
+import { buildDesign, type Design } from './design';
+import { gatherExamples, learnedModel, marginLink, startingMargin } from './training';
+import type { Examples, LearnedModel, Training } from './training';
+
+export interface LinearSettings {
+  /** The penalty on standardised numbers and on indicators: scikit-learn's `alpha`, or `1 / C`. 1 unless given. */
+  readonly l2?: number;
+}
+
+interface Problem {
+  readonly design: Design;
+  readonly examples: Examples;
+  readonly isBinary: boolean;
+  readonly l2: number;
+}
+
+interface Expansion {
+  loss: number;
+  readonly gradient: Float64Array;
+  /** Row by row; only the lower triangle is filled. */
+  readonly hessian: Float64Array;
+}
+
+const MAX_STEPS = 100;
+/** A step that promises less than this, per unit of weight, is the last. */
+const TOLERANCE = 1e-9;
+/** Per unit of weight. A column's indicators sum to the intercept, so without it there is no one solution. */
+const LEAST_L2 = 1e-10;
+const CHECKPOINT_WORK = 4_000_000;
+
+/** Ridge or logistic regression. */
+export async function fitLinear(
+  table: Table,
+  training: Training & LinearSettings,
+  job: Job = UNWATCHED,
+): Promise<LearnedModel> {
+  const examples = gatherExamples(table, training);
+  const design = await buildDesign(table, examples, job);
+  const isBinary = training.task === 'binary';
+  const l2 = Math.max(training.l2 ?? 1, LEAST_L2 * examples.totalWeight);
+  const { terms } = design;
+  const start = new Float64Array(terms.length + 1).fill(startingMargin(training, examples), -1);
+  const coefficients = await minimise({ design, examples, isBinary, l2 }, start, job);
+
+  const weights = Float64Array.from(terms, ({ deviation }, term) => coefficients[term] / deviation);
+  const base = terms.reduce((sum, { mean }, term) => sum - weights[term] * mean, coefficients[terms.length]);
+  return learnedModel(table, training, isBinary ? 'Logistic regression' : 'Linear regression', {
+    features: terms.map(({ feature }) => feature),
+    predictor: { kind: 'linear', base: Float64Array.of(base), weights: [weights] },
+    ...marginLink(training),
+  });
+}
+
+/** Newton's method, halving any step that raises the loss. Squared error needs just one. */
+async function minimise(problem: Problem, start: Float64Array, job: Job): Promise<Float64Array> {
+  let [accepted, acceptedLoss, trial] = [start, Infinity, start];
+  for (let round = 0; round < MAX_STEPS; round++) {
+    const expansion = await expand(problem, trial, job);
+    if (expansion.loss > acceptedLoss) {
+      trial = trial.map((value, term) => (value + accepted[term]) / 2);
+      continue;
+    }
+    [accepted, acceptedLoss] = [trial, expansion.loss];
+    const step = newtonStep(expansion);
+    trial = accepted.map((value, term) => value - step[term]);
+    const promised = step.reduce((sum, value, term) => sum + value * expansion.gradient[term], 0);
+    if (!problem.isBinary || promised < TOLERANCE * problem.examples.totalWeight) return trial;
+    job.progress(1 - 0.7 ** (round + 1));
+  }
+  return accepted;
+}
+
+function newtonStep({ gradient, hessian }: Expansion): number[] {
+  const size = gradient.length;
+  const matrix = new Matrix(size, size);
+  for (let row = 0; row < size; row++) {
+    for (let column = 0; column <= row; column++) {
+      matrix.set(row, column, hessian[row * size + column]).set(column, row, hessian[row * size + column]);
+    }
+  }
+  return new CholeskyDecomposition(matrix).solve(Matrix.columnVector([...gradient])).to1DArray();
+}
+
+/** The penalised loss at `coefficients`, with its first and second derivatives. */
+async function expand(problem: Problem, coefficients: Float64Array, job: Job): Promise<Expansion> {
+  const { design, examples, l2 } = problem;
+  const size = coefficients.length;
+  const expansion = { loss: 0, gradient: new Float64Array(size), hessian: new Float64Array(size * size) };
+  for (let term = 0; term < size - 1; term++) {
+    expansion.loss += (l2 * coefficients[term] ** 2) / 2;
+    expansion.gradient[term] = l2 * coefficients[term];
+    expansion.hessian[term * size + term] = l2;
+  }
+  // The intercept is free of the penalty, but its curvature must not vanish where scores saturate.
+  expansion.hessian[size * size - 1] = LEAST_L2 * examples.totalWeight * Number(problem.isBinary);
+  const block = Math.ceil(CHECKPOINT_WORK / design.width ** 2);
+  for (let from = 0; from < examples.rows.length; from += block) {
+    addExamples(expansion, problem, coefficients, from, Math.min(from + block, examples.rows.length));
+    await job.checkpoint();
+  }
+  return expansion;
+}
+
+function addExamples(
+  sums: Expansion,
+  problem: Problem,
+  coefficients: Float64Array,
+  from: number,
+  to: number,
+) {
+  const { width, entryTerms, entryValues } = problem.design;
+  const { target, weights } = problem.examples;
+  const { gradient, hessian } = sums;
+  const { isBinary } = problem;
+  for (let example = from; example < to; example++) {
+    const first = example * width;
+    let margin = 0;
+    for (let at = first; at < first + width; at++) margin += coefficients[entryTerms[at]] * entryValues[at];
+    const score = isBinary ? sigmoid(margin) : margin;
+    const slope = weights[example] * (score - target[example]);
+    const curvature = weights[example] * (isBinary ? score * (1 - score) : 1);
+    if (isBinary) {
+      const softplus = margin > 0 ? margin - Math.log(score) : -Math.log(1 - score);
+      sums.loss += weights[example] * (softplus - target[example] * margin);
+    }
+    for (let at = first; at < first + width; at++) {
+      const row = entryTerms[at] * gradient.length;
+      const scaled = curvature * entryValues[at];
+      gradient[entryTerms[at]] += slope * entryValues[at];
+      for (let other = first; other <= at; other++)
+        hessian[row + entryTerms[other]] += scaled * entryValues[other];
+    }
+  }
+}
