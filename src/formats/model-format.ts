@@ -1,15 +1,16 @@
-import { compressionOf, startsAsPickle } from './pickle/signatures';
+import { compressionOf, startsAsPickle, startsAsZip } from './pickle/signatures';
 
+/** `pickle` stands for joblib and skops too. */
 export type ModelFormat =
   'pickle' | 'mlflow' | 'xgboost' | 'lightgbm' | 'catboost' | 'catboost-binary' | 'onnx' | 'keras';
 
 /** Worth a look in a workspace search. MLflow folders are found by their `MLmodel` file instead. */
 export const MODEL_EXTENSIONS: readonly string[] = [
-  ...['pkl', 'pickle', 'joblib', 'sav', 'gz', 'z', 'bz2', 'xz', 'lzma', 'lz4'],
+  ...['pkl', 'pickle', 'joblib', 'sav', 'skops', 'gz', 'z', 'bz2', 'xz', 'lzma', 'lz4'],
   ...['json', 'ubj', 'xgb', 'bst', 'model', 'bin', 'txt', 'lgb', 'cbm', 'onnx', 'keras', 'h5'],
 ];
 
-const HEAD_BYTES = 4096;
+export const HEAD_BYTES = 4096;
 const COMPRESSED_DATA = /\.(csv|tsv|txt|json|jsonl|ndjson|parquet|data|log|sql|tar)\.\w+$/i;
 
 const OPENINGS: [ModelFormat, RegExp][] = [
@@ -23,7 +24,7 @@ const OPENINGS: [ModelFormat, RegExp][] = [
 /** The kind of model in a file, from its name and first 4 KB; undefined when it is no model. */
 export function modelFormatOf(fileName: string, head: Uint8Array): ModelFormat | undefined {
   if (/(^|[\\/])MLmodel$/.test(fileName)) return 'mlflow';
-  if (startsAsPickle(head)) return 'pickle';
+  if (startsAsPickle(head) || (startsAsZip(head) && /\.skops$/i.test(fileName))) return 'pickle';
   if (compressionOf(head)) return COMPRESSED_DATA.test(fileName) ? undefined : 'pickle';
   const text = new TextDecoder().decode(head.subarray(0, HEAD_BYTES));
   const opening = OPENINGS.find(([, pattern]) => pattern.test(text));

@@ -1,23 +1,141 @@
-import { readFile } from 'node:fs/promises';
-import { blaming } from '../core/errors';
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { blaming, InputError } from '../core/errors';
 import type { Model } from '../core/model/model';
-import { modelFormatOf } from '../formats/model-format';
+import { readLightgbm } from '../formats/lightgbm/read';
+import { MANIFEST_FILE, MAX_MANIFEST_BYTES, readManifest } from '../formats/mlflow/manifest';
+import { HEAD_BYTES, modelFormatOf, type ModelFormat } from '../formats/model-format';
 import { NeedsPython } from '../formats/needs-python';
 import { NotAModel } from '../formats/not-a-model';
+import { MAX_MODEL_BYTES, MAX_TEXT_BYTES, tooLarge } from '../formats/pickle/limits';
+import { withInputNames, withoutUnusedInputs } from '../formats/sklearn/inputs';
+import type { Preprocessor } from '../formats/sklearn/preprocessor';
+import {
+  nativeOr,
+  readPickledModel,
+  readPickledPreprocessor,
+  type ReadOptions,
+} from '../formats/sklearn/read';
+import { readXgboost } from '../formats/xgboost/read';
+import { exists, readHead, readText } from './files';
+import { pythonFallback, type BridgedFile } from './python-bridge';
+import { PythonProcess } from './python-bridge-process';
 
 export interface LoadOptions {
   /** Files of fitted transformers, applied in this order before the model. */
   readonly preprocessors?: readonly string[];
   /** An interpreter that the user has allowed to run what we cannot read ourselves. */
   readonly python?: string;
+  /** The user's own list of columns, for a model run in Python that does not record them. */
+  readonly features?: readonly string[];
   readonly threads: number;
 }
 
-/** `path` is a model file, an MLflow folder or its MLmodel file. */
-export function loadModel(path: string, options: LoadOptions): Promise<Model> {
-  return blaming(path, async () => {
-    const format = modelFormatOf(path, await readFile(path));
-    if (!format) throw new NotAModel('This is no model file that Evenhand knows.');
-    throw new NeedsPython(`${format} with ${options.threads} threads`);
+interface ModelFile extends BridgedFile {
+  readonly allRounds?: boolean;
+}
+
+async function identify(path: string): Promise<ModelFile> {
+  const stats = await stat(path).catch(() => undefined);
+  if (!stats?.isFile()) throw new InputError('There is no such file.');
+  const head = await readHead(path, HEAD_BYTES).catch((error: NodeJS.ErrnoException) => {
+    throw new InputError(`The file cannot be read (${error.code}).`);
   });
+  const format = modelFormatOf(path, head);
+  if (!format) throw new NotAModel(whyNoModel(head));
+  const limit = format === 'lightgbm' ? MAX_TEXT_BYTES : MAX_MODEL_BYTES;
+  if (stats.size > limit) throw tooLarge('The file', limit);
+  const folder = dirname(resolve(path));
+  return { path: resolve(path), format, folders: [folder, dirname(folder), process.cwd()] };
+}
+
+function whyNoModel(head: Uint8Array): string {
+  if (head.length === 0) return 'The file is empty.';
+  return new TextDecoder().decode(head).startsWith('version https://git-lfs')
+    ? 'This is a Git LFS pointer. Fetch the model with "git lfs pull".'
+    : 'This is no model that Evenhand reads: pickle (protocol 2 to 5), joblib, skops, XGBoost, LightGBM, CatBoost, ONNX, Keras or MLflow.';
+}
+
+/** Resolves links first, so that neither `..` nor a link leads out of the folder. */
+async function insideFolder(folder: string, path: string): Promise<string> {
+  const target = await realpath(resolve(folder, path)).catch(() => undefined);
+  if (!target) throw new InputError(`${MANIFEST_FILE} names "${path}", which is not there.`);
+  const fromFolder = relative(await realpath(folder), target);
+  if (fromFolder.split(sep)[0] === '..' || isAbsolute(fromFolder)) {
+    throw new InputError(`${MANIFEST_FILE} names "${path}", which is outside the model's folder.`);
+  }
+  return resolve(folder, path);
+}
+
+async function locate(path: string): Promise<ModelFile> {
+  const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();
+  if (!isFolder && basename(path) !== MANIFEST_FILE) return identify(path);
+  const folder = isFolder ? path : dirname(path);
+  const manifestPath = join(folder, MANIFEST_FILE);
+  if (isFolder && !(await exists(manifestPath)))
+    throw new NotAModel(`The folder has no ${MANIFEST_FILE} file.`);
+  const { modelFile, codeFolder, ...facts } = readManifest(await readText(manifestPath, MAX_MANIFEST_BYTES));
+  const file = await identify(await insideFolder(folder, modelFile));
+  const code = codeFolder ? [await insideFolder(folder, codeFolder)] : [];
+  return { ...file, ...facts, folders: [...code, ...file.folders] };
+}
+
+async function readNatively(file: ModelFile, sparse: boolean, threads: number): Promise<Model> {
+  const { path, format, allRounds } = file;
+  if (format === 'xgboost') return readXgboost(await readFile(path), { zeroIsMissing: sparse, allRounds });
+  if (format === 'lightgbm') return readLightgbm(await readFile(path, 'utf8'));
+  if (format === 'catboost')
+    return (await import('../formats/catboost/read')).readCatboost(await readFile(path));
+  if (format === 'onnx') return (await import('./onnx')).loadOnnx(path, { threads });
+  if (format === 'keras') throw new NeedsPython('a Keras model');
+  if (format === 'catboost-binary')
+    throw new NeedsPython("CatBoost's binary format (its JSON export needs no Python)");
+  throw new InputError(`${MANIFEST_FILE} names itself as the model.`);
+}
+
+async function readModel(file: ModelFile, options: ReadOptions, threads: number): Promise<Model> {
+  if (file.format === 'pickle') return readPickledModel(await readFile(file.path), options);
+  const { sparse, fallback } = options;
+  return nativeOr(() => readNatively(file, sparse, threads), fallback && (() => fallback.model([0])));
+}
+
+/** `path` is a model file, an MLflow folder or its MLmodel file. See docs/pickles.md. */
+export async function loadModel(path: string, options: LoadOptions): Promise<Model> {
+  const { preprocessors = [], python, features, threads } = options;
+  const releases: (() => void)[] = [];
+  const dispose = () => releases.splice(0).forEach((release) => release());
+  const steps: { path: string; step: Preprocessor }[] = [];
+
+  const optionsFor = (file: ModelFile): ReadOptions => {
+    const sparse = steps.at(-1)?.step.sparse ?? false;
+    if (python === undefined) return { sparse };
+    const start = () => {
+      const child = new PythonProcess(python, threads);
+      releases.push(() => child.stop());
+      return child;
+    };
+    const inputNames = file.inputNames ?? (steps.length === 0 ? features : undefined);
+    return { sparse, fallback: pythonFallback(start, { ...file, inputNames }) };
+  };
+
+  try {
+    for (const stepPath of preprocessors) {
+      const step = await blaming(stepPath, async () => {
+        const file = await identify(stepPath);
+        return readPickledPreprocessor(await readFile(file.path), optionsFor(file));
+      });
+      steps.push({ path: stepPath, step });
+    }
+    let model = await blaming(path, async () => {
+      const file = await locate(path);
+      const read = await readModel(file, optionsFor(file), threads);
+      releases.push(() => read.dispose?.());
+      return withInputNames(read, file.inputNames ?? []);
+    });
+    for (const { path, step } of steps.toReversed()) model = await blaming(path, () => step.precede(model));
+    return { ...withoutUnusedInputs(model), dispose };
+  } catch (error) {
+    dispose();
+    throw error;
+  }
 }

@@ -20,3 +20,5 @@ export function compressionOf(head: Uint8Array): Compression | undefined {
 
 /** Protocols 2 to 5 open with the PROTO opcode and their number. */
 export const startsAsPickle = (head: Uint8Array): boolean => head[0] === 0x80 && head[1] >= 2 && head[1] <= 5;
+
+export const startsAsZip = (head: Uint8Array): boolean => head[0] === 0x50 && head[1] === 0x4b;

@@ -1,0 +1,25 @@
+import { UNWATCHED } from '../job';
+import { sliceRows, type Table } from '../table/table';
+import type { Model } from './model';
+
+/** A model without structure, which scores `blockRows` rows at a time and lets other work in between. */
+export function blackBoxModel(
+  parts: Omit<Model, 'predict'>,
+  blockRows: number,
+  predictBlock: (block: Table) => Float64Array | Promise<Float64Array>,
+): Model {
+  return {
+    ...parts,
+    structure: undefined,
+    async predict(rows, job = UNWATCHED) {
+      const scores = new Float64Array(rows.rowCount * parts.outputCount);
+      for (let start = 0; start < rows.rowCount; start += blockRows) {
+        const block = sliceRows(rows, start, start + blockRows);
+        scores.set(await predictBlock(block), start * parts.outputCount);
+        job.progress((start + block.rowCount) / rows.rowCount);
+        await job.checkpoint();
+      }
+      return scores;
+    },
+  };
+}

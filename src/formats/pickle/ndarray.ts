@@ -1,0 +1,178 @@
+import { InputError } from '../../core/errors';
+import { corrupt, type Allowance } from './limits';
+import type { PyValue } from './values';
+
+/** A numpy element type. A pickle creates it first and fills in the details afterwards. */
+export class Dtype {
+  /** numpy's letter: `f`, `i`, `u`, `b`, `U` (text), `O` (objects), `V` (records) and so on. */
+  readonly kind: string;
+  size: number;
+  littleEndian: boolean;
+  holdsObjects: boolean;
+  readonly fields = new Map<string, { dtype: Dtype; offset: number }>();
+
+  /** `code` is as in `f8` or `<U12`. */
+  constructor(code: string) {
+    const match = /^([<>|=]?)([a-zA-Z])(\d{0,9})/.exec(code);
+    if (!match) throw corrupt('an array has an unknown type');
+    this.kind = match[2];
+    this.size = Number(match[3]) * (this.kind === 'U' ? 4 : 1);
+    this.littleEndian = match[1] !== '>';
+    this.holdsObjects = this.kind === 'O';
+  }
+}
+
+export interface ArrayLayout {
+  readonly dtype: Dtype;
+  readonly shape: readonly number[];
+  readonly fortranOrder: boolean;
+}
+
+const MAX_DIMENSIONS = 64;
+const MAX_ITEMS = 10_000_000;
+
+export function elementCount(shape: readonly number[]): number {
+  if (shape.length > MAX_DIMENSIONS || !shape.every((side) => Number.isSafeInteger(side) && side >= 0)) {
+    throw corrupt('an array has an impossible shape');
+  }
+  return shape.reduce((count, side) => count * side, 1);
+}
+
+/** A numpy array over the file's own bytes, decoded only when asked. */
+export class NdArray {
+  dtype = new Dtype('f8');
+  shape: readonly number[] = [0];
+  length = 0;
+  private fortranOrder = false;
+  private bytes: Uint8Array = new Uint8Array(0);
+  private objects?: readonly PyValue[];
+
+  constructor(private readonly allowance: Allowance) {}
+
+  /** Objects are listed by rows, whatever the order in memory was. */
+  fill({ dtype, shape, fortranOrder }: ArrayLayout, data: Uint8Array | readonly PyValue[]): this {
+    const length = elementCount(shape);
+    if (data.length !== (data instanceof Uint8Array ? length * dtype.size : length)) {
+      throw corrupt('an array does not match its shape');
+    }
+    Object.assign(this, { dtype, shape, length, fortranOrder });
+    if (data instanceof Uint8Array) this.bytes = data;
+    else this.objects = data;
+    return this;
+  }
+
+  /** Flattened by rows. */
+  numbers(): Float64Array {
+    if (this.objects)
+      return Float64Array.from(this.items(), (item) => (typeof item === 'number' ? item : NaN));
+    const stored = this.decode(this.dtype, 0);
+    return this.fortranOrder ? byRows(stored, this.shape) : stored;
+  }
+
+  /** One field of every record. Records are padded, so only the dtype knows where a field lies. */
+  field(name: string): Float64Array {
+    const { dtype, offset } = this.fieldLayout(name);
+    return this.decode(dtype, offset);
+  }
+
+  /** A field that is itself an array of 32-bit words, from one record. */
+  words(name: string, record: number): number[] {
+    const { dtype, offset } = this.fieldLayout(name);
+    const view = this.view(dtype, offset);
+    this.allowance.spend(dtype.size);
+    const start = record * this.dtype.size + offset;
+    return Array.from({ length: dtype.size >> 2 }, (_, word) => view.getUint32(start + 4 * word, true));
+  }
+
+  /** As Python values, flattened by rows. */
+  items(): readonly PyValue[] {
+    if (this.length > MAX_ITEMS) throw new InputError(`A list in the model has over ${MAX_ITEMS} items.`);
+    this.allowance.spend(this.length);
+    if (this.objects) return this.objects;
+    if (this.dtype.kind === 'U') return Array.from({ length: this.length }, (_, index) => this.text(index));
+    return Array.from(this.numbers(), (value) => (this.dtype.kind === 'b' ? value !== 0 : value));
+  }
+
+  private text(index: number): string {
+    const { size, littleEndian } = this.dtype;
+    const view = this.view(this.dtype, 0);
+    this.allowance.spend(size);
+    let text = '';
+    for (let at = index * size; at + 4 <= (index + 1) * size; at += 4) {
+      const codePoint = view.getUint32(at, littleEndian);
+      if (codePoint > 0x10ffff) throw corrupt('an array holds invalid text');
+      if (codePoint !== 0) text += String.fromCodePoint(codePoint);
+    }
+    return text;
+  }
+
+  private fieldLayout(name: string) {
+    const field = this.dtype.fields.get(name);
+    if (!field) throw corrupt(`a table of records lacks ${name}`);
+    return field;
+  }
+
+  /** A view in which `part`, at `offset` of any element, is safe to read. */
+  private view(part: Dtype, offset: number): DataView {
+    const { bytes, dtype } = this;
+    if (!(offset >= 0 && offset + part.size <= dtype.size && bytes.length === this.length * dtype.size)) {
+      throw corrupt('an array does not match its type');
+    }
+    return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  private decode(part: Dtype, offset: number): Float64Array {
+    const view = this.view(part, offset);
+    const read = NUMBER_READERS.get(part.kind + part.size);
+    if (!read)
+      throw new InputError(`The model holds an array of numpy type ${part.kind}, which is not read.`);
+    this.allowance.spend(this.length);
+    const values = new Float64Array(this.length);
+    const { littleEndian } = part;
+    for (let index = 0, at = offset, step = this.dtype.size; index < values.length; index++, at += step) {
+      values[index] = read(view, at, littleEndian);
+    }
+    return values;
+  }
+}
+
+type NumberReader = (view: DataView, at: number, little: boolean) => number;
+
+const lowWord: NumberReader = (view, at, little) => view.getUint32(little ? at : at + 4, little);
+
+const NUMBER_READERS = new Map<string, NumberReader>([
+  ['f8', (view, at, little) => view.getFloat64(at, little)],
+  ['f4', (view, at, little) => view.getFloat32(at, little)],
+  [
+    'i8',
+    (view, at, little) => view.getInt32(little ? at + 4 : at, little) * 2 ** 32 + lowWord(view, at, little),
+  ],
+  [
+    'u8',
+    (view, at, little) => view.getUint32(little ? at + 4 : at, little) * 2 ** 32 + lowWord(view, at, little),
+  ],
+  ['i4', (view, at, little) => view.getInt32(at, little)],
+  ['u4', (view, at, little) => view.getUint32(at, little)],
+  ['i2', (view, at, little) => view.getInt16(at, little)],
+  ['u2', (view, at, little) => view.getUint16(at, little)],
+  ['i1', (view, at) => view.getInt8(at)],
+  ['u1', (view, at) => view.getUint8(at)],
+  ['b1', (view, at) => view.getUint8(at)],
+]);
+
+export const isPlainScalar = ({ kind, size }: Dtype): boolean =>
+  kind === 'U' || NUMBER_READERS.has(kind + size);
+
+/** Reorders values whose first index varies fastest. */
+function byRows(stored: Float64Array, shape: readonly number[]): Float64Array {
+  const values = new Float64Array(stored.length);
+  stored.forEach((value, position) => {
+    let target = 0;
+    for (const side of shape) {
+      target = target * side + (position % side);
+      position = Math.floor(position / side);
+    }
+    values[target] = value;
+  });
+  return values;
+}

@@ -1,0 +1,103 @@
+// People save a model alone, or in a tuple or dict with whatever else they need at prediction time.
+import { InputError } from '../../core/errors';
+import { checkNesting } from '../pickle/limits';
+import { NdArray } from '../pickle/ndarray';
+import { textList } from '../pickle/text-lists';
+import { PyObject, type PyValue } from '../pickle/values';
+import { isKnownEstimator } from './estimators';
+import { isPipeline, isSampler, stepsOf } from './transformers';
+
+export interface Found<Value = PyObject> {
+  readonly value: Value;
+  /** Its key, when it is in a dict. */
+  readonly key?: string;
+  /** Its position in each container on the way to it, from the file inwards. */
+  readonly route: readonly number[];
+}
+
+export interface Contents {
+  readonly models: Found[];
+  readonly transformers: Found[];
+  readonly labelEncoders: Found[];
+  /** Of classes that only Python can tell apart: a model, a transformer, or neither. */
+  readonly strangers: Found[];
+  readonly textLists: Found<readonly string[]>[];
+  readonly thresholds: Found<number>[];
+}
+
+type Role = 'models' | 'transformers' | 'labelEncoders' | 'strangers' | undefined;
+
+const DATA_PACKAGES =
+  /^(numpy|pandas|polars|pyarrow|scipy|matplotlib|datetime|decimal|uuid|pathlib|argparse|collections|builtins|__builtin__|shap|lime|optuna|torch\.torch_version)\b/;
+const TRANSFORMER_MODULES =
+  /^sklearn\.(preprocessing|impute|decomposition|feature_|kernel_approximation|random_projection|compose\._column|pipeline)/;
+const HELPER_MODULES = /^sklearn\.(metrics|utils|model_selection\._split)/;
+const MODEL_PACKAGES = /^(sklearn|imblearn|xgboost|lightgbm|catboost|keras)\b/;
+const THRESHOLD_KEY = /^((best|opt|optimal|decision|chosen|classification)_?)?(threshold|cutoff)$/i;
+
+const MAX_FOUND = 100_000;
+const MAX_ARRAY_CONTAINER = 100;
+
+function roleOf(object: PyObject, depth: number): Role {
+  checkNesting(depth);
+  const { module, kind } = object.type;
+  const last = isPipeline(object)
+    ? stepsOf(object).at(-1)
+    : kind === 'sklearn.FrozenEstimator' && object.get('estimator');
+  if (last instanceof PyObject) return roleOf(last, depth + 1);
+  if (kind === 'sklearn.LabelEncoder') return 'labelEncoders';
+  if (isSampler(object) || DATA_PACKAGES.test(module) || HELPER_MODULES.test(module)) return undefined;
+  if (TRANSFORMER_MODULES.test(module)) return 'transformers';
+  return isKnownEstimator(object) || MODEL_PACKAGES.test(module) ? 'models' : 'strangers';
+}
+
+function entriesOf(value: PyValue): Iterable<[key: PyValue, item: PyValue]> {
+  if (value instanceof Map) return value;
+  if (Array.isArray(value)) return value.entries();
+  const mayHoldModels =
+    value instanceof NdArray && value.dtype.kind === 'O' && value.length <= MAX_ARRAY_CONTAINER;
+  return mayHoldModels ? value.items().entries() : [];
+}
+
+/** Sorts what a file holds, looking into its lists, tuples and dicts but not into objects. */
+export function contentsOf(dumped: PyValue[]): Contents {
+  const contents: Contents = {
+    models: [],
+    transformers: [],
+    labelEncoders: [],
+    strangers: [],
+    textLists: [],
+    thresholds: [],
+  };
+  const seen = new Set<PyValue>();
+  const route: number[] = [];
+  let foundCount = 0;
+
+  const visit = (value: PyValue, key?: string): void => {
+    const found = <Value>(what: Value): Found<Value> => {
+      if (++foundCount > MAX_FOUND)
+        throw new InputError(`The file holds over ${MAX_FOUND} separate objects.`);
+      return { value: what, key, route: [...route] };
+    };
+    if (typeof value === 'number' && key && THRESHOLD_KEY.test(key)) contents.thresholds.push(found(value));
+    if (typeof value !== 'object' || value === null || seen.has(value)) return;
+    checkNesting(route.length);
+    const role = value instanceof PyObject && roleOf(value, 0);
+    // One encoder may serve several columns.
+    if (role !== 'labelEncoders') seen.add(value);
+    if (role) return void contents[role].push(found(value));
+    const texts = route.length > 0 && textList(value);
+    if (texts) return void contents.textLists.push(found(texts));
+    const level = route.push(0) - 1;
+    for (const [itemKey, item] of entriesOf(value)) {
+      visit(item, typeof itemKey === 'string' ? itemKey : undefined);
+      route[level]++;
+    }
+    route.pop();
+  };
+  visit(dumped);
+  return contents;
+}
+
+export const describeFound = ({ value, key }: Found): string =>
+  key ? `${key}: ${value.type.name}` : value.type.name;

@@ -1,0 +1,77 @@
+import { logit, sigmoid, softmaxLink, type Link } from '../../../core/model/link';
+import type { Model } from '../../../core/model/model';
+import { withFinalLink } from '../../../core/model/rescore';
+import { asObject, type PyObject } from '../../pickle/values';
+import { interpolate } from '../interpolate';
+import { asLabel, savedSince, unsupportedOption } from '../objects';
+import { averageOf } from './averaging';
+import { normalised, type Context, type EstimatorReader, type Response } from './reading';
+
+/** How scores become a calibrator's input, which scikit-learn 1.10 changed. */
+interface Scores {
+  readonly response: Response;
+  /** Probabilities become logits, and are preferred to a decision function. */
+  readonly usesLogits: boolean;
+}
+
+const clipped = (probability: number) => Math.min(Math.max(probability, Number.EPSILON), 1 - Number.EPSILON);
+
+function curveOf(calibrator: PyObject, { response, usesLogits }: Scores): (score: number) => number {
+  if (calibrator.type.name === 'IsotonicRegression') {
+    const xs = calibrator.numbers('X_thresholds_');
+    const ys = calibrator.numbers('y_thresholds_', xs.length);
+    return (score) => interpolate(score, xs, ys);
+  }
+  const [slope, shift] = [calibrator.number('a_'), calibrator.number('b_')];
+  const toLogit = usesLogits && response === 'probability';
+  return (score) => sigmoid(-(slope * (toLogit ? logit(clipped(score)) : score) + shift));
+}
+
+function temperatureLink(calibrator: PyObject, { response, usesLogits }: Scores): Link {
+  const beta = calibrator.number('beta_');
+  const isDecision = response === 'decision';
+  const logOf = (probability: number) => Math.log(usesLogits ? clipped(probability) : probability + 1e-12);
+  // A lone score s stands for the pair (-s, s), except for a probability from 1.10 on.
+  const gap = (score: number) => (isDecision || !usesLogits ? 2 * score : logit(clipped(score)));
+  return (scores, calibrated) => {
+    if (scores.length === 1) calibrated[0] = sigmoid(beta * gap(scores[0]));
+    else
+      softmaxLink(
+        scores.map((score) => beta * (isDecision ? score : logOf(score))),
+        calibrated,
+      );
+  };
+}
+
+function calibratedMember(owner: PyObject, member: PyObject, context: Context): Model {
+  const usesLogits = savedSince(owner, 10);
+  const { model, response } = context.read(member.require('estimator'), {
+    prefer: usesLogits ? 'probability' : 'decision',
+  });
+  if (model.classes?.length !== member.list('classes').length) {
+    throw unsupportedOption(owner, 'fold that lacks a class');
+  }
+  const scores = { response, usesLogits };
+  const calibrators = member.list('calibrators').map(asObject);
+  if (member.get('method') === 'temperature') {
+    return withFinalLink(model, temperatureLink(asObject(calibrators[0]), scores));
+  }
+  if (calibrators.length !== model.outputCount) throw unsupportedOption(owner, 'set of calibrators');
+  const curves = calibrators.map((calibrator) => curveOf(calibrator, scores));
+  return withFinalLink(
+    model,
+    normalised((raw, calibrated) =>
+      curves.forEach((curve, output) => (calibrated[output] = curve(raw[output]))),
+    ),
+  );
+}
+
+export const readCalibratedClassifier: EstimatorReader = (owner, context) => {
+  const members = owner.list('calibrated_classifiers_').map(asObject);
+  const model = averageOf(members.map((member) => calibratedMember(owner, member, context)));
+  const classes = owner.list('classes_').map(asLabel);
+  return {
+    model: { ...model, classes, description: `${model.description}, calibrated` },
+    response: 'probability',
+  };
+};

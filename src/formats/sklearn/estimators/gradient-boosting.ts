@@ -1,0 +1,51 @@
+import { logit } from '../../../core/model/link';
+import { buildEnsemble } from '../../../core/model/trees';
+import { asObject, type PyObject } from '../../pickle/values';
+import { savedSince, unsupportedOption } from '../objects';
+import { gaplessFeatures } from './features';
+import { countOfTrees, scaledValue } from './forest';
+import {
+  HALF_LOG_ODDS,
+  logOddsOutput,
+  outlineOf,
+  PLAIN_VALUE,
+  readingOf,
+  type EstimatorReader,
+  type Outline,
+} from './reading';
+import { sourceTree } from './tree';
+
+/** The margins before the first tree, which the file holds as a dummy estimator's mean or class shares. */
+function initialMargins(estimator: PyObject, { classes, outputCount }: Outline): ArrayLike<number> {
+  if (estimator.get('init_') === 'zero') return new Float64Array(outputCount);
+  const init = estimator.object('init_');
+  if (init.type.kind === 'sklearn.DummyRegressor' && !classes) return init.numbers('constant_', 1);
+  if (init.type.kind !== 'sklearn.DummyClassifier' || init.get('strategy') !== 'prior') {
+    throw unsupportedOption(estimator, 'init');
+  }
+  const priors = init
+    .numbers('class_prior_', classes?.length)
+    .map((prior) => Math.min(Math.max(prior, Number.EPSILON), 1 - Number.EPSILON));
+  if (outputCount === 1) return [logit(priors[1]) * (estimator.get('loss') === 'exponential' ? 0.5 : 1)];
+  const logarithms = priors.map(Math.log);
+  const centre = savedSince(estimator, 4) ? logarithms.reduce((sum, value) => sum + value) / outputCount : 0;
+  return logarithms.map((value) => value - centre);
+}
+
+export const readGradientBoosting: EstimatorReader = (estimator) => {
+  const trees = estimator.list('estimators_').map(asObject);
+  const outline = outlineOf(estimator, countOfTrees(trees.length));
+  const leaf = scaledValue(estimator.number('learning_rate'));
+  const predictor = buildEnsemble(
+    trees.map((tree, index) => sourceTree(tree, leaf, index % outline.outputCount)),
+    { base: initialMargins(estimator, outline), featureCount: outline.inputs.length },
+  );
+  const classifierOutput = estimator.get('loss') === 'exponential' ? HALF_LOG_ODDS : logOddsOutput(outline);
+  const output = outline.classes ? classifierOutput : PLAIN_VALUE;
+  // Unlike the others, it gives a margin of exactly zero to the second class.
+  const threshold = savedSince(estimator, 4) ? undefined : outline.threshold;
+  return readingOf(
+    { ...outline, threshold },
+    { features: gaplessFeatures(estimator, outline), predictor, ...output },
+  );
+};

@@ -1,0 +1,95 @@
+import { requireNumber } from '../../../core/model/features';
+import { exponentialLink } from '../../../core/model/link';
+import type { Feature } from '../../../core/model/model';
+import { buildEnsemble, type SourceNode, type SourceTree } from '../../../core/model/trees';
+import { asArray, asList, asObject, type PyObject } from '../../pickle/values';
+import { unsupportedOption } from '../objects';
+import { plainFeatures, withOwnEncoder } from './features';
+import { countOfTrees } from './forest';
+import {
+  logOddsOutput,
+  outlineOf,
+  PLAIN_VALUE,
+  readingOf,
+  type EstimatorReader,
+  type Outline,
+  type Output,
+} from './reading';
+import { bitsetMembers } from './tree';
+
+const BITSET_WORDS = 8;
+
+/** Leaves already include the learning rate, and comparisons are in float64. */
+function sourceTree(predictor: PyObject, margin: number): SourceTree {
+  const nodes = predictor.array('nodes');
+  const [
+    values,
+    counts,
+    features,
+    thresholds,
+    missingLefts,
+    lefts,
+    rights,
+    leaves,
+    categoricals,
+    bitsetRows,
+  ] = 'value count feature_idx num_threshold missing_go_to_left left right is_leaf is_categorical bitset_idx'
+    .split(' ')
+    .map((name) => nodes.field(name));
+  const bitsets = predictor.numbers('raw_left_cat_bitsets');
+  return {
+    nodeCount: nodes.length,
+    margin,
+    node(id): SourceNode {
+      if (leaves[id]) return { cover: counts[id], values: [values[id]] };
+      const split = {
+        cover: counts[id],
+        feature: features[id],
+        left: lefts[id],
+        right: rights[id],
+        missingLeft: missingLefts[id] === 1,
+      };
+      if (!categoricals[id]) return { ...split, threshold: thresholds[id] };
+      const start = bitsetRows[id] * BITSET_WORDS;
+      return {
+        ...split,
+        categories: bitsetMembers(bitsets.subarray(start, start + BITSET_WORDS)),
+        membersLeft: true,
+      };
+    },
+  };
+}
+
+/** Before scikit-learn 1.4 users supplied the codes, and those unseen in training counted as missing. */
+function featuresOf(estimator: PyObject, outline: Outline): Feature[] {
+  const features = plainFeatures(outline);
+  if (estimator.get('_preprocessor') || !estimator.get('is_categorical_')) return features;
+  const isCategorical = estimator.numbers('is_categorical_', features.length);
+  const knownValues = estimator.object('_bin_mapper').list('bin_thresholds_');
+  return features.map(({ input }) => {
+    if (!isCategorical[input]) return { input };
+    const known = new Set(asArray(knownValues[input]).numbers());
+    return { input, encode: (cell) => (known.has(requireNumber(cell)) ? requireNumber(cell) : NaN) };
+  });
+}
+
+function outputOf(estimator: PyObject, outline: Outline): Output {
+  const loss = estimator.get('loss');
+  if (typeof loss !== 'string') throw unsupportedOption(estimator, 'loss');
+  if (outline.classes) return logOddsOutput(outline);
+  return loss === 'poisson' || loss === 'gamma' ? { link: exponentialLink, scale: 'log-value' } : PLAIN_VALUE;
+}
+
+export const readHistGradientBoosting: EstimatorReader = (estimator) => {
+  const trees = estimator
+    .list('_predictors')
+    .flatMap((round) => asList(round).map((predictor, margin) => sourceTree(asObject(predictor), margin)));
+  const outline = outlineOf(estimator, countOfTrees(trees.length));
+  const base = estimator.numbers('_baseline_prediction', outline.outputCount);
+  const reading = readingOf(outline, {
+    features: featuresOf(estimator, outline),
+    predictor: buildEnsemble(trees, { base, featureCount: outline.inputs.length }),
+    ...outputOf(estimator, outline),
+  });
+  return withOwnEncoder(estimator, reading, 'categories first');
+};

@@ -1,0 +1,138 @@
+import { InputError, quoteList } from '../../core/errors';
+import type { Model, ModelInput } from '../../core/model/model';
+import { NeedsPython } from '../needs-python';
+import { NotAModel } from '../not-a-model';
+import { readPythonObjects } from '../pickle/read';
+import { PyObject, type PyValue } from '../pickle/values';
+import { ambiguous, withCompanions } from './companions';
+import { contentsOf, describeFound, type Contents, type Found } from './contents';
+import { readEstimator } from './estimators';
+import { describeInputs } from './feed';
+import { expecting, rawFrame } from './frame';
+import { readPreprocessor, type Preprocessor } from './preprocessor';
+import { columnsEntering, isPipeline, isSampler, stepsOf, transformInTurn } from './transformers';
+
+/** Runs the objects of this file that we cannot read. A route is as in `Found`. */
+export interface Fallback {
+  /** `inputs` is what we could tell from the steps that we can read. */
+  model(route: readonly number[], inputs?: readonly ModelInput[]): Promise<Model>;
+  /** Undefined when the object turns out to be neither a transformer nor a model. */
+  preprocessor(route: readonly number[]): Promise<Preprocessor | undefined>;
+}
+
+export interface ReadOptions {
+  /** Whether the steps before this file's give a sparse matrix. */
+  readonly sparse: boolean;
+  /** Without it, what we cannot read throws NeedsPython. */
+  readonly fallback?: Fallback;
+}
+
+/** Our own reading where there is one, and otherwise the fallback's. */
+export async function nativeOr<T>(read: () => T | Promise<T>, fallback?: () => T | Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof NeedsPython && fallback) return fallback();
+    throw error;
+  }
+}
+
+async function readSteps(
+  found: readonly Found[],
+  { sparse, fallback }: ReadOptions,
+): Promise<Preprocessor[]> {
+  const steps = [];
+  for (const { value, route } of found) {
+    steps.push(
+      await nativeOr(() => readPreprocessor(value, sparse), fallback && (() => fallback.preprocessor(route))),
+    );
+  }
+  return steps.filter((step) => step !== undefined);
+}
+
+/** The transformers of a pipeline, also of one that a search chose. */
+function ownSteps(model: PyObject): PyValue[] {
+  const chosen = model.get('best_estimator_') ?? model;
+  if (!(chosen instanceof PyObject && isPipeline(chosen))) return [];
+  return stepsOf(chosen)
+    .slice(0, -1)
+    .filter((step) => !isSampler(step));
+}
+
+/** Knowing its categories lets binding spell the data as a black box expects it. */
+function inputsOfSteps(steps: readonly PyValue[]): ModelInput[] | undefined {
+  const names = columnsEntering(steps);
+  if (!names) return undefined;
+  const { lanes } = transformInTurn(steps, rawFrame(names));
+  return describeInputs(
+    names,
+    lanes.map((lane) => expecting(lane, { type: 'category' })),
+  );
+}
+
+function chooseModel({ models, strangers, transformers, labelEncoders }: Contents): Found {
+  const candidates = models.length > 0 ? models : strangers;
+  if (candidates.length === 1) return candidates[0];
+  if (candidates.length > 1) {
+    throw new InputError(
+      `The file holds several objects that could be the model (${quoteList(candidates.map(describeFound))}). Save the one to audit by itself.`,
+    );
+  }
+  const steps = [...transformers, ...labelEncoders].map(describeFound);
+  throw new NotAModel(
+    steps.length > 0
+      ? `The file holds no model, only ${quoteList(steps)}. List it under "preprocessors" to put it in front of one.`
+      : 'The file holds data, not a model.',
+  );
+}
+
+/** The model in a pickle, joblib or skops file, with what was saved beside it. */
+export async function readPickledModel(bytes: Uint8Array, options: ReadOptions): Promise<Model> {
+  const contents = contentsOf(await readPythonObjects(bytes));
+  const found = chooseModel(contents);
+  const inside = ownSteps(found.value);
+  const beside = [...contents.transformers, ...contents.strangers].filter(
+    (other) => other !== found && !inside.includes(other.value),
+  );
+  const steps = await readSteps(beside, options);
+  if (steps.length > 0 && inside.length > 0) {
+    throw ambiguous(
+      `The Pipeline has steps of its own, so ${quoteList(beside.map(describeFound))} may or may not precede it`,
+    );
+  }
+  const { fallback } = options;
+  const model = await nativeOr(
+    () => readEstimator(found.value, steps.length > 0 ? steps[0].sparse : options.sparse).model,
+    fallback &&
+      (async () =>
+        fallback.model(
+          found.route,
+          await nativeOr(
+            () => inputsOfSteps(inside),
+            () => undefined,
+          ),
+        )),
+  );
+  return withCompanions(model, contents, steps);
+}
+
+/** A file of fitted transformers, label encoders keyed by column, or column names. */
+export async function readPickledPreprocessor(
+  bytes: Uint8Array,
+  options: ReadOptions,
+): Promise<Preprocessor> {
+  const contents = contentsOf(await readPythonObjects(bytes));
+  if (contents.models.length > 0) {
+    throw new InputError(
+      `The file holds a model (${describeFound(contents.models[0])}), not a preprocessor.`,
+    );
+  }
+  const steps = await readSteps([...contents.transformers, ...contents.strangers], options);
+  if (steps.length + contents.labelEncoders.length + contents.textLists.length === 0) {
+    throw new InputError('The file holds no transformer, encoder or list of column names.');
+  }
+  return {
+    sparse: steps.at(0)?.sparse ?? options.sparse,
+    precede: (model) => withCompanions(model, contents, steps),
+  };
+}

@@ -1,0 +1,147 @@
+// Which reader serves which transformer, and the transformers that only arrange others.
+import { checkNesting, corrupt } from '../../pickle/limits';
+import { asDict, asList, asNumber, asText, PyObject, type PyValue } from '../../pickle/values';
+import {
+  checkWidth,
+  computed,
+  eachLane,
+  fittedColumns,
+  LANE_COST,
+  laneAt,
+  type Frame,
+  type TransformerReader,
+} from '../frame';
+import { namedParts, readerFor, readersByKind } from '../objects';
+import * as encoders from './encoders';
+import { readFunctionTransformer } from './functions';
+import { readMissingIndicator, readSimpleImputer } from './imputers';
+import { readNormalizer, readPolynomialFeatures, readProjection } from './mixers';
+import * as scalers from './scalers';
+import * as selectors from './selectors';
+
+/** Samplers act only during training. */
+export const isSampler = (step: PyValue): boolean =>
+  step instanceof PyObject &&
+  /^imblearn\.(over_sampling|under_sampling|combine|base)\b/.test(step.type.module);
+
+const passesThrough = (step: PyValue) => step === null || step === 'passthrough' || isSampler(step);
+
+/** The columns that leave `transformer` when `frame` enters it. */
+export function transform(transformer: PyValue, frame: Frame): Frame {
+  if (passesThrough(transformer)) return frame;
+  const [object, read] = readerFor(READERS, transformer);
+  checkNesting(frame.depth);
+  const width = object.get('n_features_in_');
+  if (typeof width === 'number' && width !== frame.lanes.length) {
+    throw corrupt(`${object.type.name} takes ${width} columns but is given ${frame.lanes.length}`);
+  }
+  const result = read(object, { ...frame, depth: frame.depth + 1 });
+  object.allowance.spend((frame.lanes.length + checkWidth(result.lanes.length)) * LANE_COST);
+  return result;
+}
+
+export const transformInTurn = (steps: readonly PyValue[], frame: Frame): Frame =>
+  steps.reduce((current: Frame, step) => transform(step, current), frame);
+
+export const stepsOf = (pipeline: PyObject): PyValue[] =>
+  namedParts(pipeline, 'steps').map(({ part }) => part);
+
+export const isPipeline = (object: PyObject): boolean =>
+  /^(sklearn|imblearn)\.Pipeline$/.test(object.type.kind);
+
+/** The columns that a series of transformers was fitted on. Undefined when they all pass through. */
+export function columnsEntering(steps: readonly PyValue[], depth = 0): (string | undefined)[] | undefined {
+  checkNesting(depth);
+  for (const step of steps) {
+    if (step instanceof PyObject && isSampler(step) && step.get('n_features_in_')) return fittedColumns(step);
+    if (passesThrough(step) || step === 'drop') continue;
+    const [object] = readerFor(READERS, step);
+    const inner = innerSteps(object);
+    const columns = inner ? columnsEntering(inner, depth + 1) : fittedColumns(object);
+    if (columns) return columns;
+  }
+  return undefined;
+}
+
+function innerSteps(object: PyObject): PyValue[] | undefined {
+  if (isPipeline(object)) return stepsOf(object);
+  if (object.type.name === 'FrozenEstimator') return [object.require('estimator')];
+  return object.type.name === 'FeatureUnion'
+    ? namedParts(object, 'transformer_list').map(({ part }) => part)
+    : undefined;
+}
+
+/** Runs each part of a ColumnTransformer or FeatureUnion on its columns, and sets the results side by side. */
+function sideBySide(
+  owner: PyObject,
+  attribute: string,
+  frame: Frame,
+  select: (name: PyValue) => Frame,
+): Frame {
+  const weights = asDict(owner.get('transformer_weights') ?? new Map());
+  const isVerbose = owner.get('verbose_feature_names_out') !== false;
+  let width = 0;
+  const results = namedParts(owner, attribute).flatMap(({ name, part }) => {
+    const selected = select(name);
+    if (part === 'drop' || selected.lanes.length === 0) return [];
+    const weight = weights.get(name);
+    const result = transform(part, selected);
+    checkWidth((width += result.lanes.length));
+    return eachLane(result, (lane) => ({
+      ...(weight === undefined ? lane : computed(lane, multiplier(asNumber(weight)))),
+      name: isVerbose ? lane.name && `${asText(name)}__${lane.name}` : lane.name,
+    }));
+  });
+  return {
+    lanes: results.flatMap(({ lanes }) => lanes),
+    sparse: results.some(({ sparse }) => sparse),
+    depth: results.reduce((deepest, { depth }) => Math.max(deepest, depth), frame.depth),
+  };
+}
+
+const multiplier = (factor: number) => (value: number) => value * factor;
+
+const readColumnTransformer: TransformerReader = (transformer, frame) => {
+  // However the user chose the columns (names, masks, selectors), fitting resolved them to positions.
+  const positions = asDict(transformer.require('_transformer_to_input_indices'));
+  const joined = sideBySide(transformer, 'transformers_', frame, (name) => {
+    const columns = asList(positions.get(name) ?? []);
+    transformer.allowance.spend(columns.length);
+    return { ...frame, lanes: columns.map((column) => laneAt(frame, asNumber(column))) };
+  });
+  return { ...joined, sparse: transformer.get('sparse_output_') === true };
+};
+
+const READERS = readersByKind<TransformerReader>([
+  [
+    'Pipeline imblearn.Pipeline FrozenEstimator',
+    (owner, frame) => transformInTurn(innerSteps(owner)!, frame),
+  ],
+  ['ColumnTransformer', readColumnTransformer],
+  ['FeatureUnion', (union, frame) => sideBySide(union, 'transformer_list', frame, () => frame)],
+  ['FunctionTransformer', readFunctionTransformer],
+  ['SimpleImputer', readSimpleImputer],
+  ['MissingIndicator', readMissingIndicator],
+  ['StandardScaler', scalers.readStandardScaler],
+  ['RobustScaler', scalers.readRobustScaler],
+  ['MinMaxScaler', scalers.readMinMaxScaler],
+  ['MaxAbsScaler', scalers.readMaxAbsScaler],
+  ['Binarizer', scalers.readBinarizer],
+  ['PowerTransformer', scalers.readPowerTransformer],
+  ['QuantileTransformer', scalers.readQuantileTransformer],
+  ['OneHotEncoder', encoders.readOneHotEncoder],
+  ['OrdinalEncoder', encoders.readOrdinalEncoder],
+  ['TargetEncoder', encoders.readTargetEncoder],
+  ['KBinsDiscretizer', encoders.readKBinsDiscretizer],
+  ['RFE RFECV SequentialFeatureSelector', selectors.readSupportMask],
+  ['VarianceThreshold', selectors.readVarianceThreshold],
+  ['SelectFpr', selectors.readSelectFpr],
+  ['SelectFwe', selectors.readSelectFwe],
+  ['SelectFdr', selectors.readSelectFdr],
+  ['SelectKBest', selectors.readSelectKBest],
+  ['SelectPercentile', selectors.readSelectPercentile],
+  ['SelectFromModel', selectors.readSelectFromModel],
+  ['PCA IncrementalPCA TruncatedSVD', readProjection],
+  ['Normalizer', readNormalizer],
+  ['PolynomialFeatures', readPolynomialFeatures],
+]);

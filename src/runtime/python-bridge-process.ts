@@ -1,0 +1,73 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { createInterface } from 'node:readline';
+import { InputError } from '../core/errors';
+import { BRIDGE_SCRIPT, REPLY_MARK } from './python-bridge-script';
+
+const KEPT_ERROR_CHARACTERS = 1000;
+
+interface Waiting {
+  resolve(reply: unknown): void;
+  reject(error: Error): void;
+}
+
+/** One long-lived Python that answers requests in order. It ends when its input closes, so with us at the latest. */
+export class PythonProcess {
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly waiting: Waiting[] = [];
+  private lastOutput = '';
+  private ending?: string;
+
+  constructor(python: string, threads: number) {
+    const env = { ...process.env, OMP_NUM_THREADS: `${threads}`, PYTHONDONTWRITEBYTECODE: '1' };
+    this.child = spawn(python, ['-c', BRIDGE_SCRIPT], { env, windowsHide: true });
+    const { stdin, stdout, stderr } = this.child;
+    createInterface({ input: stdout }).on('line', (line) => this.receive(line));
+    stderr.setEncoding('utf8').on('data', (text: string) => {
+      this.lastOutput = (this.lastOutput + text).slice(-KEPT_ERROR_CHARACTERS);
+    });
+    // A write to a dead child fails, and `close` says why.
+    stdin.on('error', () => undefined);
+    this.child.on('error', (error) => this.end(`${python} cannot be started (${error.message}).`));
+    this.child.on('close', (code, signal) =>
+      this.end(`Python stopped (${signal ?? `exit status ${code}`}). ${this.lastOutput.trim()}`.trim()),
+    );
+  }
+
+  request<Reply>(method: string, fields: object): Promise<Reply> {
+    if (this.ending) return Promise.reject(new InputError(this.ending));
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ resolve, reject });
+      this.keepNodeAlive(true);
+      this.child.stdin.write(`${JSON.stringify({ method, ...fields })}\n`);
+    });
+  }
+
+  stop(): void {
+    this.end('The model has been closed.');
+    this.child.stdin.end();
+    this.child.kill();
+  }
+
+  private receive(line: string): void {
+    // Start-up hooks can print before the script takes the stream over.
+    if (!line.startsWith(REPLY_MARK)) return;
+    const reply = JSON.parse(line.slice(REPLY_MARK.length)) as { error?: string };
+    const waiting = this.waiting.shift();
+    if (reply.error) waiting?.reject(new InputError(`Python reports ${reply.error}`));
+    else waiting?.resolve(reply);
+    this.keepNodeAlive(this.waiting.length > 0);
+  }
+
+  private end(cause: string): void {
+    this.ending ??= cause;
+    for (const waiting of this.waiting.splice(0)) waiting.reject(new InputError(this.ending));
+  }
+
+  /** An idle child must not stop a command from exiting. */
+  private keepNodeAlive(keep: boolean): void {
+    const { stdin, stdout, stderr } = this.child;
+    for (const handle of [this.child, ...([stdin, stdout, stderr] as Socket[])])
+      handle[keep ? 'ref' : 'unref']();
+  }
+}

@@ -1,0 +1,190 @@
+/**
+ * What the user's Python runs. It answers each line of JSON on standard input with one marked line on
+ * standard output; python-bridge.ts holds the other side of each message.
+ */
+export const REPLY_MARK = 'evenhand-reply ';
+
+export const BRIDGE_SCRIPT = String.raw`
+import sys
+
+sys.path = [folder for folder in sys.path if folder]
+
+import base64
+import json
+import os
+import queue
+import threading
+import traceback
+
+# Keep both pipes to ourselves: whatever the model prints goes to standard error.
+requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+os.dup2(2, 1)
+pending = queue.Queue()
+
+
+def listen():
+    """The pipe closes when the parent ends, however it does, even in the middle of a prediction."""
+    for line in requests:
+        pending.put(line)
+    os._exit(0)
+
+
+def load_file(path, kind, index):
+    if kind == "keras":
+        import keras
+
+        return keras.models.load_model(path, compile=False)
+    if kind.startswith("catboost"):
+        import catboost
+
+        saved_as = "json" if kind == "catboost" else "cbm"
+        classifies = len(catboost.CatBoost().load_model(path, saved_as).classes_) > 0
+        model = catboost.CatBoostClassifier() if classifies else catboost.CatBoostRegressor()
+        return model.load_model(path, saved_as)
+    if path.lower().endswith(".skops"):
+        import skops.io
+
+        return skops.io.load(path, trusted=skops.io.get_untrusted_types(file=path))
+    try:
+        from joblib import load
+    except ImportError:
+        from pickle import load
+    with open(path, "rb") as file:
+        return [load(file) for _ in range(index + 1)][-1]
+
+
+def steps_of(model):
+    """The estimators that data passes through, in order."""
+    if hasattr(model, "best_estimator_"):
+        return steps_of(model.best_estimator_)
+    if not isinstance(getattr(model, "steps", None), list):
+        return [model]
+    return [inner for _, step in model.steps if step not in (None, "passthrough") for inner in steps_of(step)]
+
+
+def is_keras(model):
+    return any(base.__module__.startswith("keras") for base in type(model).__mro__)
+
+
+def columns_of(step):
+    if is_keras(step):
+        return [None] * step.input_shape[-1]
+    names = getattr(step, "feature_names_in_", getattr(step, "feature_names_", None))
+    if names is None:
+        return [None] * getattr(step, "n_features_in_", 0)
+    numbered = list(names) in ([f"{prefix}{i}" for i in range(len(names))] for prefix in ("", "Column_"))
+    return [None if numbered else str(name) for name in names]
+
+
+def keras_scorer(model):
+    activation = getattr(model.layers[-1], "activation", model.layers[-1])
+    name = getattr(activation, "__name__", type(activation).__name__).lower()
+    width = model.output_shape[-1]
+    if width > 1 and name != "softmax":
+        raise ValueError("A Keras model must end in one unit, or in softmax.")
+    classes = list(range(max(width, 2))) if name in ("sigmoid", "softmax") else []
+    return classes, {}, lambda rows: model.predict_on_batch(np.asarray(rows, "float32"))
+
+
+def scorer(model):
+    """The classes, how a binary model decides, and the function that scores rows."""
+    if is_keras(model):
+        return keras_scorer(model)
+    last = steps_of(model)[-1]
+    classes = getattr(model, "classes_", None)
+    if classes is None:
+        classes = [0, 1] if hasattr(model, "predict_proba") else []
+    classes = np.asarray(classes).tolist()
+    if not classes:
+        return classes, {}, model.predict
+    cut = getattr(last, "best_threshold_", getattr(last, "threshold", None))
+    has_cut = isinstance(cut, (int, float, np.floating))
+    is_plain_cut = getattr(last, "response_method", "auto") != "decision_function" and (
+        last._curve_scorer._get_pos_label() if hasattr(last, "_curve_scorer") else getattr(last, "pos_label", None)
+    ) in (None, classes[-1])
+    if is_plain_cut or not has_cut:
+        for method, default in (("predict_proba", 0.5), ("decision_function", 0)):
+            if hasattr(model, method):
+                return classes, {"atLeast": float(cut)} if has_cut else {"above": default}, getattr(model, method)
+    return classes, {}, lambda rows: np.asarray(model.predict(rows)).reshape(-1, 1) == np.asarray(classes)
+
+
+def decode_column(column):
+    """Typed as pandas would read it from a file."""
+    values = np.frombuffer(base64.b64decode(column["values"]))
+    if "levels" in column:
+        levels = column["levels"]
+        if {level.lower() for level in levels} <= {"true", "false"}:
+            levels = [level.lower() == "true" for level in levels]
+        cells = np.array([*levels, np.nan], object)[values.astype(int)]
+        return cells.astype(bool) if levels[:1] in ([True], [False]) and values.min() >= 0 else cells
+    is_whole = np.all((values == np.trunc(values)) & (np.abs(values) < 2**53))
+    return values.astype("int64") if is_whole else values.copy()
+
+
+def decode_rows(request):
+    columns = [decode_column(column) for column in request["columns"]]
+    if None in request["names"]:
+        return np.column_stack(columns)
+    import pandas
+
+    return pandas.DataFrame(dict(zip(request["names"], columns)))
+
+
+def encode_numbers(values):
+    return base64.b64encode(np.asarray(values, float).tobytes()).decode()
+
+
+def encode_column(cells):
+    if not any(isinstance(cell, str) for cell in cells):
+        return {"values": encode_numbers(cells)}
+    levels = {}
+    codes = [levels.setdefault(cell, len(levels)) if isinstance(cell, str) else -1 for cell in cells]
+    return {"values": encode_numbers(codes), "levels": list(levels)}
+
+
+class Session:
+    def load(self, request):
+        global np
+        import numpy as np
+
+        sys.path += request["folders"]
+        first, *route = request["route"]
+        value = load_file(request["path"], request["format"], first)
+        for position in route:
+            value = list(value.values() if isinstance(value, dict) else value)[position]
+        self.value = value
+        role = "model" if hasattr(value, "predict") else "transformer" if hasattr(value, "transform") else "other"
+        classes, decision, self.score = scorer(value) if role == "model" else ([], {}, None)
+        columns = [columns_of(step) for step in steps_of(value)]
+        return {
+            "role": role,
+            "className": type(steps_of(value)[-1]).__name__,
+            "names": next((names for names in columns if names), []),
+            "namesAreGuessed": not columns[0],
+            "classes": [label if isinstance(label, (int, float)) else str(label) for label in classes],
+            **decision,
+        }
+
+    def predict(self, request):
+        return {"scores": encode_numbers(self.score(decode_rows(request)))}
+
+    def transform(self, request):
+        result = self.value.transform(decode_rows(request))
+        is_sparse = hasattr(result, "toarray")
+        columns = np.asarray(result.toarray() if is_sparse else result).T
+        return {"columns": [encode_column(cells) for cells in columns], "sparse": is_sparse}
+
+
+threading.Thread(target=listen, daemon=True).start()
+session = Session()
+while True:
+    request = json.loads(pending.get())
+    try:
+        reply = json.dumps(getattr(session, request["method"])(request))
+    except Exception as error:
+        reply = json.dumps({"error": "".join(traceback.format_exception_only(type(error), error)).strip()})
+    replies.write(f"\n${REPLY_MARK}{reply}\n".encode())
+    replies.flush()
+`;
