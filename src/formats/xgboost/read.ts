@@ -57,8 +57,13 @@ const missingAsZero = ({ input, encode = requireNumber }: Feature): Feature => (
   encode: (cell) => encode(cell) || 0,
 });
 
-/** Reads JSON or UBJSON. After early stopping it ends at the best round, as the scikit-learn wrapper does. */
-export function readXgboost(bytes: Uint8Array, options: MissingValues = {}): Model {
+interface XgboostOptions extends MissingValues {
+  /** Go on past the best round, as `Booster.predict` does and the scikit-learn wrapper does not. */
+  readonly allRounds?: boolean;
+}
+
+/** Reads JSON or UBJSON. */
+export function readXgboost(bytes: Uint8Array, options: XgboostOptions = {}): Model {
   const { learner, version } = readDocument(bytes);
   const { objective, base } = readObjective(learner);
   const { inputs, features } = readInputs(learner, version, options);
@@ -67,7 +72,7 @@ export function readXgboost(bytes: Uint8Array, options: MissingValues = {}): Mod
     const predictor = readLinear(booster.model.weights, base, inputs.length);
     return assembleModel('XGBoost', objective, { inputs, features: features.map(missingAsZero), predictor });
   }
-  const rounds = (learner.attributes.best_iteration ?? Infinity) + 1;
+  const rounds = options.allRounds ? Infinity : (learner.attributes.best_iteration ?? Infinity) + 1;
   const predictor = readTrees(booster.model, base, inputs.length, rounds);
   return assembleModel('XGBoost', objective, { inputs, features, predictor });
 }

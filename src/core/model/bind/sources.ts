@@ -26,7 +26,7 @@ export interface Source {
 }
 
 /** Names that libraries and tutorials give the columns of a bare array: `f0`, `x0`, `Column_0`, `0`. */
-const isPlaceholder = (name: string | undefined, position: number) =>
+export const isPlaceholder = (name: string | undefined, position: number) =>
   name === undefined || new RegExp(`^(f|x|column_|feature_)?${position}$`, 'i').test(name);
 
 function byName(

@@ -1,0 +1,88 @@
+import { InputError } from '../../../core/errors';
+import type { ModelInput } from '../../../core/model/model';
+import type { OnnxFile, Operation } from '../graph';
+import { elementConverter, inputsOf, type Port } from '../inputs';
+import { isFloat, tensorCells } from '../tensor';
+import type { TreeTable } from '../tree-table';
+import { termStep, traceArithmetic } from './arithmetic';
+import { traceLabelEncoder, traceOneHot } from './encoders';
+import { continueHead, startHead } from './heads';
+import { traceShaping } from './shaping';
+import type { Findings, Head, Term, Terms, Traced } from './values';
+
+function portTerms(port: Port, inputs: readonly Findings[]): Terms {
+  const terms = inputs.slice(port.first, port.first + port.width).map((findings, i): Term => ({
+    input: port.first + i,
+    value: elementConverter(port, findings),
+    float32: port.type === 'float32',
+    untouched: isFloat(port.type),
+    findings,
+    cost: 1,
+  }));
+  return { kind: 'terms', shape: port.shape, terms };
+}
+
+function traceOperation(operation: Operation, operands: readonly Traced[], trees?: TreeTable): Traced {
+  const [first] = operands;
+  if (operation.type === 'Identity') return first;
+  if (operation.type === 'Constant')
+    return { kind: 'constant', cells: operation.cells(operation.attributes[0].name) };
+  const head = operands.find((operand) => operand?.kind === 'head');
+  if (head) return continueHead(operation, head, operands);
+  if (!operands.some((operand) => operand?.kind === 'terms')) return undefined;
+  if (first?.kind !== 'terms') return traceArithmetic(operation, operands);
+  if (operation.type === 'OneHotEncoder') return traceOneHot(operation, first);
+  if (operation.type === 'LabelEncoder') return traceLabelEncoder(operation, first);
+  const step = termStep(operation);
+  if (step) {
+    const terms = first.terms.map(step);
+    return terms.every((term) => term !== undefined) ? { ...first, terms } : undefined;
+  }
+  return (
+    traceShaping(operation, first, operands) ??
+    traceArithmetic(operation, operands) ??
+    startHead(operation, first, operands, trees)
+  );
+}
+
+/** An imputer's one marker says nothing of the categories, unless an encoder lists some too. */
+const settled = (input: Findings): ModelInput =>
+  input.categories && input.categories.length > 1
+    ? { ...input, type: 'category' }
+    : { ...input, categories: undefined };
+
+/**
+ * Follows each input through the graph. That reveals categories and scaler statistics for any model and,
+ * where column-wise steps lead to one tree ensemble or linear map, the `head` that computes `output`.
+ */
+export function traceGraph(
+  file: OnnxFile,
+  ports: readonly Port[],
+  trees: ReadonlyMap<Operation, TreeTable>,
+  output: string,
+): { inputs: ModelInput[]; head?: Head } {
+  const findings: Findings[] = inputsOf(ports);
+  const values = new Map<string, Traced>(ports.map((port) => [port.name, portTerms(port, findings)]));
+  const weights = new Map(file.graph.initializer.map((tensor) => [tensor.name, tensor]));
+  const operand = (name: string): Traced =>
+    weights.has(name) ? { kind: 'constant', cells: tensorCells(weights.get(name)!) } : values.get(name);
+
+  for (const operation of file.operations) {
+    // The deeper layers of a network are never decoded.
+    const reached =
+      operation.inputs.some((name) => values.get(name)) || ['Constant', 'Identity'].includes(operation.type);
+    if (!reached) continue;
+    try {
+      // A classifier's scores follow its label.
+      values.set(
+        operation.outputs.at(-1)!,
+        traceOperation(operation, operation.inputs.map(operand), trees.get(operation)),
+      );
+    } catch (error) {
+      // What onnxruntime accepts and our own structures do not is still a working black box.
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  const result = values.get(output);
+  return { inputs: findings.map(settled), head: result?.kind === 'head' ? result : undefined };
+}
