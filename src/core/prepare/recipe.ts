@@ -41,6 +41,10 @@ export type RowOperation =
   | { op: 'without' }
   /** The same rows in an order that we cannot reproduce. */
   | { op: 'reorder' }
+  /** Some of the rows, chosen in a way that we cannot reproduce. */
+  | { op: 'subset'; why: string; place: string }
+  /** The first argument where the third, a condition on the whole data, holds; otherwise the second. */
+  | { op: 'either' }
   | { op: 'sample'; seed: number; size: RowCount }
   /** Further argument, when stratified: the classes. No seed means no shuffling. */
   | { op: 'split'; part: 'train' | 'test'; seed?: number; test?: RowCount; train?: RowCount };
@@ -59,14 +63,26 @@ export type Operation = ValueOperation | RowOperation | Opaque;
 /** `args` index earlier steps. */
 export type Step = Operation & { args: readonly number[] };
 
+export interface RecipeInput {
+  name: string;
+  /** Set for a whole one-hot encoding, whose values are named `name` plus the level. */
+  wide?: boolean;
+  /** The raw columns that it carries. */
+  from: readonly string[];
+  value: number;
+  /** Set when it may not be handed over at all. */
+  maybe?: boolean;
+}
+
 /** How a script turns its data file into what it hands to `fit`. Plain JSON; numbers index `steps`. */
 export interface Recipe {
   steps: readonly Step[];
   /** The training rows. */
   rows: number;
   label?: number;
-  /** Absent when unknown. The names of a one-hot encoding's values are `name` plus the level. */
-  inputs?: readonly { name: string; value: number }[];
+  inputs: readonly RecipeInput[];
+  /** False when `fit` may be handed more than `inputs`. */
+  complete: boolean;
 }
 
 /** Equal for recipes that mean the same, wherever their lines have moved. */

@@ -1,0 +1,86 @@
+import { quoteList } from '../errors';
+import type { Cell, Column, Table } from '../table/table';
+import { compile, materialize, type Formula } from './formula';
+import { replayPopulation, type Population } from './held-out';
+import type { Recipe, RecipeInput } from './recipe';
+import { attempt, Replayer, Unreplayable } from './replayer';
+import { levelName } from './values';
+
+/** One value that the script hands to `fit`. */
+export interface ReplayedInput {
+  readonly name: string;
+  /** The raw column, or a name for the value that `derive` makes from several. */
+  readonly column: string;
+  readonly derive?: (table: Table) => Column;
+  /** Absent when the column's cells pass through. */
+  readonly map?: (cell: Cell) => Cell;
+  /** Set when it is one level of a one-hot encoding, whose name then ends `name`. */
+  readonly level?: Cell;
+}
+
+export interface Replayed extends Population {
+  readonly table: Table;
+  /** The training rows in the script's order, where that can be replayed. */
+  readonly trainedOn?: Int32Array;
+  /** For each raw row, the value that the model was trained to predict. */
+  readonly label?: Column;
+  /** Everything handed to `fit`, in order. Absent unless all of it can be replayed. */
+  readonly inputs?: readonly ReplayedInput[];
+  /** The inputs that can be replayed, which a model that names its own may find enough. */
+  readonly available: readonly ReplayedInput[];
+  /** Why each of the others cannot. */
+  readonly refusals: readonly { readonly name: string; readonly message: string }[];
+}
+
+function inputMaker(table: Table) {
+  const derived = new Map<Formula, Pick<ReplayedInput, 'column' | 'derive'>>();
+  const sourceOf = (base: Formula, { name, from }: RecipeInput) => {
+    if (base.column !== undefined) return { column: base.column };
+    if (!derived.has(base)) {
+      const taken = [
+        ...table.columns.map((column) => column.name),
+        ...[...derived.values()].map(({ column }) => column),
+      ];
+      const column = name === '' || taken.includes(name) ? `${name} (from ${from.join(', ')})`.trim() : name;
+      derived.set(base, { column, derive: (rows) => ({ ...materialize(base, rows), name: column }) });
+    }
+    return derived.get(base)!;
+  };
+  return (formula: Formula, input: RecipeInput): ReplayedInput => {
+    const { level, base = formula } = formula;
+    const name = input.wide && level !== undefined ? input.name + levelName(level) : input.name;
+    return { name, level, ...sourceOf(base, input), map: base === formula ? undefined : compile(formula) };
+  };
+}
+
+const known = <T>(work: () => T): T | undefined => {
+  const result = attempt(work);
+  return result instanceof Unreplayable ? undefined : result;
+};
+
+/** Repeats a script's preparation on its data file, without running the script. */
+export function replay(recipe: Recipe, table: Table): Replayed {
+  const replayer = new Replayer(recipe, table);
+  const inputOf = inputMaker(table);
+  const refusals: { name: string; message: string }[] = [];
+  const available = recipe.inputs.flatMap((input) => {
+    const formulas = attempt(() => replayer.values(input.value));
+    if (!(formulas instanceof Unreplayable)) return formulas.map((formula) => inputOf(formula, input));
+    const subject = quoteList(input.from.length > 0 ? input.from : [input.name], 3);
+    refusals.push({
+      name: input.name,
+      message: `The script prepares ${subject} in a way that cannot be replayed: ${formulas.message}.`,
+    });
+    return [];
+  });
+  const certain = recipe.complete && refusals.length === 0 && !recipe.inputs.some(({ maybe }) => maybe);
+  return {
+    table,
+    ...replayPopulation(replayer),
+    trainedOn: known(() => replayer.orderedRows(recipe.rows)),
+    label: known(() => (recipe.label === undefined ? undefined : replayer.cells(recipe.label))),
+    inputs: certain ? available : undefined,
+    available,
+    refusals,
+  };
+}

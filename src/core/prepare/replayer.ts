@@ -1,0 +1,95 @@
+import { findColumn, type Cell, type Column, type Table } from '../table/table';
+import { isTrue } from './cell-functions';
+import { columnFormula, materialize, type Formula } from './formula';
+import type { Recipe, Step } from './recipe';
+import { replayRows, type Rows } from './rows';
+import { replayValue } from './values';
+
+/** Its message completes "We cannot replay …". */
+export class Unreplayable extends Error {
+  static at(step: Step): Unreplayable {
+    if (step.op === 'opaque') return new Unreplayable(`${step.what} on ${step.place}`);
+    return new Unreplayable(
+      step.op === 'subset' ? `the choice of rows on ${step.place} (${step.why})` : `"${step.op}"`,
+    );
+  }
+}
+
+/** The work's result, or why there is none. */
+export function attempt<T>(work: () => T): T | Unreplayable {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Unreplayable) return error;
+    throw error;
+  }
+}
+
+function remember<Key, T>(known: Map<Key, T>, key: Key, work: () => T): T {
+  if (!known.has(key)) known.set(key, work());
+  return known.get(key)!;
+}
+
+/** Works out each of a recipe's steps on one table, once. */
+export class Replayer {
+  private readonly knownValues = new Map<number, Formula[]>();
+  private readonly knownRows = new Map<number, Rows>();
+  private readonly rawColumns = new Map<string, Formula>();
+  private readonly meetings = new Map<Formula, Column>();
+
+  constructor(
+    readonly recipe: Recipe,
+    readonly table: Table,
+  ) {}
+
+  column(name: string): Formula {
+    if (!findColumn(this.table, name)) throw new Unreplayable(`the column "${name}", which the data lacks`);
+    return remember(this.rawColumns, name, () => columnFormula(name));
+  }
+
+  values(step: number): Formula[] {
+    return remember(this.knownValues, step, () => replayValue(this.recipe.steps[step], this));
+  }
+
+  value(step: number): Formula {
+    const formulas = this.values(step);
+    if (formulas.length !== 1) throw new Unreplayable('a one-hot encoding used as one column');
+    return formulas[0];
+  }
+
+  constant(step: number): Cell {
+    const formula = this.value(step);
+    if (formula.base) throw new Unreplayable('a column used as one value');
+    return formula.apply();
+  }
+
+  materialize(formula: Formula): Column {
+    return materialize(formula, this.table, this.meetings);
+  }
+
+  cells(step: number): Column {
+    return this.materialize(this.value(step));
+  }
+
+  rows(step: number): Rows {
+    return remember(this.knownRows, step, () => replayRows(this.recipe.steps[step], this));
+  }
+
+  orderedRows(step: number): Int32Array {
+    const { rows, ordered } = this.rows(step);
+    if (!ordered) throw new Unreplayable('the order of the rows after a sort or an unseeded shuffle');
+    return rows;
+  }
+
+  /** The rows that a step on rows starts from. */
+  parent({ op, args }: Step): number | undefined {
+    return op === 'either' && !isTrue(this.constant(args[2])) ? args[1] : args.at(0);
+  }
+
+  /** These rows, or else the nearest known ones that include them. */
+  enclosingRows(step: number | undefined): Int32Array {
+    if (step === undefined) return replayRows({ op: 'all', args: [] }, this).rows;
+    const rows = attempt(() => this.rows(step).rows);
+    return rows instanceof Unreplayable ? this.enclosingRows(this.recipe.steps[step].args.at(0)) : rows;
+  }
+}

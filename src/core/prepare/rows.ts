@@ -1,0 +1,93 @@
+import { isMissing } from '../table/cells';
+import { cellAt, type Cell } from '../table/table';
+import { isTrue, roundHalfEven } from './cell-functions';
+import { legacyShuffle } from './numpy-random';
+import type { Step } from './recipe';
+import { Unreplayable, type Replayer } from './replayer';
+import { splitRows } from './split';
+
+export interface Rows {
+  readonly rows: Int32Array;
+  /** Whether they are in the script's order. */
+  readonly ordered: boolean;
+}
+
+export function filterRows(rows: Int32Array, test: number, replayer: Replayer): Int32Array {
+  const passes = replayer.cells(test);
+  return rows.filter((row) => isTrue(cellAt(passes, row)));
+}
+
+export function withoutRows(rows: Int32Array, removed: Int32Array, { table }: Replayer): Int32Array {
+  const gone = new Uint8Array(table.rowCount);
+  for (const row of removed) gone[row] = 1;
+  return rows.filter((row) => !gone[row]);
+}
+
+/** Splits the rows into groups one column at a time, so that no key is ever built from a whole row. */
+function distinctRows(rows: Int32Array, values: readonly number[], replayer: Replayer): Int32Array {
+  const groups = new Int32Array(rows.length);
+  for (const formula of values.flatMap((value) => replayer.values(value))) {
+    const column = replayer.materialize(formula);
+    const [codes, refined] = [new Map<Cell, number>(), new Map<number, number>()];
+    const numbered = <Key>(numbers: Map<Key, number>, key: Key) =>
+      numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
+    rows.forEach(
+      (row, i) =>
+        (groups[i] = numbered(refined, groups[i] * rows.length + numbered(codes, cellAt(column, row)))),
+    );
+    if (refined.size === rows.length) return rows;
+  }
+  const met = new Uint8Array(rows.length);
+  return rows.filter((_, i) => !met[groups[i]] && (met[groups[i]] = 1));
+}
+
+export function splitParts(step: Step & { op: 'split' }, replayer: Replayer) {
+  const classes = step.args.length > 1 ? replayer.cells(step.args[1]) : undefined;
+  const parts = splitRows(
+    replayer.orderedRows(step.args[0]),
+    step,
+    classes && ((row) => cellAt(classes, row)),
+  );
+  if (!parts) throw new Unreplayable('a split whose sizes do not fit the data');
+  return parts;
+}
+
+export function replayRows(step: Step, replayer: Replayer): Rows {
+  if (step.op === 'all')
+    return { rows: new Int32Array(replayer.table.rowCount).map((_, row) => row), ordered: true };
+  if (step.op === 'opaque' || step.op === 'subset') throw Unreplayable.at(step);
+  const [source, ...args] = step.args;
+  const { rows, ordered } = replayer.rows(replayer.parent(step) ?? source);
+  switch (step.op) {
+    case 'filter':
+      return { rows: filterRows(rows, args[0], replayer), ordered };
+    case 'without':
+      return { rows: withoutRows(rows, replayer.rows(args[0]).rows, replayer), ordered };
+    case 'distinct': {
+      const inOrder = replayer.orderedRows(source);
+      const kept =
+        step.keep === 'first'
+          ? distinctRows(inOrder, args, replayer)
+          : distinctRows(inOrder.toReversed(), args, replayer).reverse();
+      return { rows: kept, ordered };
+    }
+    case 'slice': {
+      const [start, stop] = args
+        .map((bound) => replayer.constant(bound))
+        .map((bound) => (isMissing(bound) ? undefined : Number(bound)));
+      return { rows: replayer.orderedRows(source).slice(start, stop), ordered };
+    }
+    case 'sample': {
+      const count = 'count' in step.size ? step.size.count : roundHalfEven(step.size.share * rows.length);
+      if (!ordered && count === rows.length) return { rows, ordered };
+      return {
+        rows: legacyShuffle(step.seed)(replayer.orderedRows(source).slice()).slice(0, count),
+        ordered,
+      };
+    }
+    case 'split':
+      return { rows: splitParts(step, replayer)[step.part], ordered };
+    default:
+      return { rows, ordered: ordered && step.op !== 'reorder' };
+  }
+}

@@ -1,0 +1,80 @@
+import type { Cell } from '../table/table';
+import { compareCells } from './cell-functions';
+import { legacyShuffle, type Shuffle } from './numpy-random';
+import type { RowCount } from './recipe';
+
+export interface SplitOptions {
+  /** Absent when the rows are not shuffled. */
+  readonly seed?: number;
+  readonly test?: RowCount;
+  readonly train?: RowCount;
+}
+
+const DEFAULT_TEST = { share: 0.25 };
+
+function partSizes(count: number, { test, train }: SplitOptions): [train: number, test: number] {
+  const size = (part: RowCount | undefined, round: (exact: number) => number) =>
+    part && ('count' in part ? part.count : round(part.share * count));
+  const trainSize = size(train, Math.floor);
+  const testSize = size(train ? test : (test ?? DEFAULT_TEST), Math.ceil) ?? count - trainSize!;
+  return [trainSize ?? count - testSize, testSize];
+}
+
+/** Shares `draws` among classes by largest remainder, breaking ties at random. */
+function apportion(sizes: readonly number[], draws: number, shuffle: Shuffle): number[] {
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const exact = sizes.map((size) => (size / total) * draws);
+  const shares = exact.map(Math.floor);
+  const tiers = new Map<number, number[]>();
+  exact.forEach((share, i) => {
+    const remainder = share - shares[i];
+    if (!tiers.get(remainder)?.push(i)) tiers.set(remainder, [i]);
+  });
+  let left = draws - shares.reduce((sum, share) => sum + share, 0);
+  for (const [, tied] of [...tiers].sort(([a], [b]) => b - a)) {
+    if (left <= 0) break;
+    for (const i of shuffle(Int32Array.from(tied)).subarray(0, left)) shares[i]++;
+    left -= tied.length;
+  }
+  return shares;
+}
+
+/**
+ * The two parts that scikit-learn's `train_test_split` makes of `rows`, in its order.
+ * Undefined for sizes that it would refuse.
+ */
+export function splitRows(rows: Int32Array, options: SplitOptions, classOf?: (row: number) => Cell) {
+  const [trainSize, testSize] = partSizes(rows.length, options);
+  if (trainSize <= 0 || testSize <= 0 || trainSize + testSize > rows.length) return undefined;
+  if (options.seed === undefined)
+    return { train: rows.slice(0, trainSize), test: rows.slice(trainSize, trainSize + testSize) };
+  const shuffle = legacyShuffle(options.seed);
+  if (!classOf) {
+    const order = shuffle(rows.slice());
+    return { train: order.slice(testSize, testSize + trainSize), test: order.slice(0, testSize) };
+  }
+
+  const members = new Map<Cell, number[]>();
+  for (const row of rows) if (!members.get(classOf(row))?.push(row)) members.set(classOf(row), [row]);
+  const classes = [...members].sort(([a], [b]) => compareCells(a, b)).map(([, own]) => Int32Array.from(own));
+  const toTrain = apportion(
+    classes.map(({ length }) => length),
+    trainSize,
+    shuffle,
+  );
+  const toTest = apportion(
+    classes.map(({ length }, i) => length - toTrain[i]),
+    testSize,
+    shuffle,
+  );
+  const [train, test] = [new Int32Array(trainSize), new Int32Array(testSize)];
+  let [trainEnd, testEnd] = [0, 0];
+  classes.forEach((own, i) => {
+    shuffle(own);
+    train.set(own.subarray(0, toTrain[i]), trainEnd);
+    test.set(own.subarray(toTrain[i], toTrain[i] + toTest[i]), testEnd);
+    trainEnd += toTrain[i];
+    testEnd += toTest[i];
+  });
+  return { train: shuffle(train), test: shuffle(test) };
+}

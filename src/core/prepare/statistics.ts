@@ -1,0 +1,42 @@
+import { cellNumber, isMissing } from '../table/cells';
+import { cellAt, type Cell, type Column } from '../table/table';
+import { compareCells } from './cell-functions';
+import type { Statistic } from './recipe';
+
+/** How often each value occurs in the rows, in order of first appearance. */
+export function tally(column: Column, rows: Int32Array): Map<Cell, number> {
+  const counts = new Map<Cell, number>();
+  for (const row of rows) {
+    const cell = cellAt(column, row);
+    counts.set(cell, (counts.get(cell) ?? 0) + 1);
+  }
+  return counts;
+}
+
+/** numpy's linear interpolation, which works from the nearer end. */
+function quantile(sorted: Float64Array, at: number): number {
+  const position = at * (sorted.length - 1);
+  const [low, high, share] = [sorted[Math.floor(position)], sorted[Math.ceil(position)], position % 1];
+  if (low === high) return low ?? NaN;
+  return share < 0.5 ? low + (high - low) * share : high - (high - low) * (1 - share);
+}
+
+/** Gaps are skipped, as pandas and scikit-learn skip them. */
+export function measure(name: Statistic, at: number, column: Column, rows: Int32Array): Cell {
+  if (name === 'mode') {
+    const counts = [...tally(column, rows)].filter(([cell]) => !isMissing(cell));
+    return counts.sort(([a, first], [b, second]) => second - first || compareCells(a, b)).at(0)?.[0] ?? NaN;
+  }
+  const all = new Float64Array(rows.length);
+  let count = 0;
+  for (const row of rows) {
+    const number = cellNumber(cellAt(column, row)) ?? NaN;
+    if (!Number.isNaN(number)) all[count++] = number;
+  }
+  const numbers = all.subarray(0, count);
+  if (name === 'quantile') return quantile(numbers.sort(), at);
+  const sum = numbers.reduce((total, number) => total + number, 0);
+  if (name === 'sum' || name === 'mean') return name === 'sum' ? sum : sum / count;
+  const squares = numbers.reduce((total, number) => total + (number - sum / count) ** 2, 0);
+  return Math.sqrt(squares / (name === 'std' ? count - 1 : count));
+}

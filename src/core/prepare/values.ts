@@ -1,0 +1,109 @@
+import { cellNumber, isMissing, isMissingMark } from '../table/cells';
+import { findColumn, type Cell } from '../table/table';
+import { CELL_FUNCTIONS, compareCells } from './cell-functions';
+import { applyFormula, constantFormula, type Formula } from './formula';
+import type { Step } from './recipe';
+import { Unreplayable, type Replayer } from './replayer';
+import { measure, tally } from './statistics';
+
+type StepOf<Op> = Step & { op: Op };
+
+const MOST_LEVELS = 10_000;
+
+export const levelName = (level: Cell): string => (isMissing(level) ? 'nan' : String(level));
+
+/** pandas writes a level as `2`, `2.0` or `True`, depending on the column's type. */
+export const namesLevel = (text: string, level: Cell | undefined): boolean =>
+  typeof level === 'number' ? Object.is(cellNumber(text), level) : text === level;
+
+function read({ name, missing, trim, boolean }: StepOf<'column'>, replayer: Replayer): Formula {
+  const raw = replayer.column(name);
+  if (missing.length === 0 && !trim && !boolean) return raw;
+  const gaps = new Set<Cell | undefined>([...missing, ...missing.map(cellNumber)]);
+  const clean = (written: Cell) => {
+    const cell = trim && typeof written === 'string' ? written.trimStart() : written;
+    return gaps.has(cell) || cell === '' ? NaN : boolean ? (cellNumber(cell) ?? cell) : cell;
+  };
+  return applyFormula(clean, [raw]);
+}
+
+/** We read a `?` among numbers as a gap, while the script still sees the text and may compare with it. */
+function withGapMark(operands: readonly Formula[], { table }: Replayer): readonly Formula[] {
+  const [first, ...rest] = operands;
+  const mark = rest.find(
+    (operand) =>
+      !operand.base && typeof operand.apply() === 'string' && isMissingMark(String(operand.apply())),
+  );
+  if (!mark || first.column === undefined || findColumn(table, first.column)?.kind !== 'numeric')
+    return operands;
+  return [applyFormula(CELL_FUNCTIONS.fill, [first, mark]), ...rest];
+}
+
+function call({ name, args }: StepOf<'call'>, replayer: Replayer): Formula[] {
+  const operands = args.map((arg) => replayer.values(arg));
+  const width = operands.find(({ length }) => length !== 1)?.length ?? 1;
+  const compares = ['==', '!=', 'in', 'lookup'].includes(name);
+  // A test across a row passes over the levels that the rows turn out to lack.
+  if (name === 'and' || name === 'or') return [applyFormula(CELL_FUNCTIONS[name], operands.flat())];
+  return Array.from({ length: width }, (_, i) => {
+    const parts = operands.map((formulas) => formulas[i] ?? formulas[0] ?? constantFormula(0));
+    return applyFormula(CELL_FUNCTIONS[name], compares ? withGapMark(parts, replayer) : parts);
+  });
+}
+
+function code({ args, order, missing, unseen }: StepOf<'code'>, replayer: Replayer): Formula {
+  const rows = order === 'seen' ? replayer.orderedRows(args[2]) : replayer.rows(args[2]).rows;
+  const levels = [...tally(replayer.cells(args[1]), rows).keys()].filter((cell) => !isMissing(cell));
+  if (order === 'sorted') levels.sort(compareCells);
+  const codes = new Map<Cell, number>(levels.map((level, i) => [level, i]));
+  codes.set(NaN, missing === 'last' ? levels.length : missing === 'kept' ? NaN : missing);
+  return applyFormula((cell) => codes.get(cell) ?? unseen ?? NaN, [replayer.value(args[0])]);
+}
+
+function oneHot(step: StepOf<'oneHot'>, replayer: Replayer): Formula[] {
+  // Where the rows are unknown we take every level. If the script saw fewer, the model's width shows it.
+  const seen = tally(replayer.cells(step.args[1]), replayer.enclosingRows(step.args[2]));
+  const levels =
+    step.levels?.map((level) => level ?? NaN) ??
+    [...seen.keys()].filter((cell) => !isMissing(cell)).sort(compareCells);
+  if (levels.length > MOST_LEVELS)
+    throw new Unreplayable(`a one-hot encoding of more than ${MOST_LEVELS} levels`);
+  if (step.missing === 'always' || (step.missing === 'seen' && seen.has(NaN))) levels.push(NaN);
+  if (step.drop === 'first' || (step.drop === 'binary' && levels.length === 2)) levels.shift();
+  const value = replayer.value(step.args[0]);
+  return levels.map((level) =>
+    applyFormula((cell) => Number(cell === level || Object.is(cell, level)), [value], level),
+  );
+}
+
+/** One formula, or one for each level after a one-hot encoding. */
+export function replayValue(step: Step, replayer: Replayer): Formula[] {
+  switch (step.op) {
+    case 'column':
+      return [read(step, replayer)];
+    case 'constant':
+      return [constantFormula(step.value ?? NaN)];
+    case 'call':
+      return call(step, replayer);
+    case 'statistic': {
+      const { rows } = replayer.rows(step.args[1]);
+      if (step.name === 'size') return [constantFormula(rows.length)];
+      return replayer
+        .values(step.args[0])
+        .map((formula) =>
+          constantFormula(measure(step.name, step.at ?? 0, replayer.materialize(formula), rows)),
+        );
+    }
+    case 'code':
+      return [code(step, replayer)];
+    case 'oneHot':
+      return oneHot(step, replayer);
+    case 'pick':
+    case 'omit':
+      return replayer
+        .values(step.args[0])
+        .filter(({ level }) => namesLevel(step.level, level) === (step.op === 'pick'));
+    default:
+      throw Unreplayable.at(step);
+  }
+}

@@ -1,0 +1,80 @@
+import type { Machine } from '../run/machine';
+import { reasonOf } from '../run/unknown';
+import { Frame, itemsOf, type Value } from '../run/values';
+import { derive } from './compute';
+import { isSingle, type Column, type Data } from './data';
+import { someRows } from './rows';
+import { widenData } from './select';
+
+export function sideBySide(machine: Machine, parts: readonly Data[]): Data {
+  const first = parts.find(({ source }) => source) ?? parts[0];
+  const filled = parts.filter(({ columns }) => columns.length > 0);
+  // pandas aligns by index, so a renumbered part no longer lines up with one that has gaps.
+  const named = filled.filter(({ form }) => form === 'frame' || form === 'series');
+  const aligned =
+    filled.every(({ rows }) => rows === first.rows) &&
+    named.every(({ gapped, polars }) => polars === true || !gapped === !named[0].gapped);
+  const rest = parts.find((part) => part.rest)?.rest;
+  machine.step(parts.reduce((count, { columns }) => count + columns.length, 0) >> 3);
+  return {
+    ...first,
+    form: first.form === 'array' || first.form === 'vector' ? 'array' : 'frame',
+    columns: parts.flatMap(({ columns }) => columns),
+    rows: aligned ? first.rows : machine.opaque('joining tables of different rows'),
+    rest: rest && { reason: rest.reason },
+  };
+}
+
+const sharesRows = (rows: Data['rows'], parts: readonly Data[]) =>
+  parts.every((part) => part.source === parts[0].source && descends(part.rows, rows));
+const descends = (rows: Data['rows'] | undefined, from: Data['rows']): boolean =>
+  rows !== undefined && (rows === from || descends(rows.args[0], from));
+
+function stacked(machine: Machine, parts: readonly Data[]): Data {
+  const [first] = parts;
+  const byName = first.form === 'frame';
+  const columns = new Map<string | number, Column>();
+  for (const part of parts) {
+    part.columns.forEach((column, i) => {
+      const id = byName ? column.name : i;
+      const earlier = columns.get(id) ?? column;
+      const same =
+        earlier.value === column.value ||
+        (earlier.value.op === 'column' &&
+          column.value.op === 'column' &&
+          earlier.value.name === column.value.name);
+      const levels = earlier.levels && column.levels && [...new Set([...earlier.levels, ...column.levels])];
+      columns.set(
+        id,
+        same
+          ? { ...earlier, levels }
+          : derive(machine.opaque('concat()'), [earlier, column], { type: earlier.type }),
+      );
+    });
+  }
+  // Upsampling stacks parts of the training rows, which leaves the held-out rows as they were.
+  let common: Data['rows'] | undefined = first.rows;
+  while (common && !sharesRows(common, parts)) common = common.args.at(0);
+  const rows = common
+    ? someRows(machine, { ...first, rows: common }, 'the script stacks tables').rows
+    : machine.opaque('stacking tables');
+  // A file that is not at hand is taken to have the same columns as the one that it is stacked on.
+  const rest = parts.find(
+    (part) => part.rest && !(part.rest.raw && part.columns.length === 0 && !first.rest),
+  )?.rest;
+  return { ...first, columns: [...columns.values()], rows, rest, gapped: true };
+}
+
+/** `concat` and its kin. Undefined when none of the parts is data that we follow. */
+export function concatenate(machine: Machine, list: Value | undefined, across: boolean): Frame | undefined {
+  const items = itemsOf(list) ?? [];
+  const parts = items.flatMap((item) =>
+    item instanceof Frame && item.data.form !== 'index' ? [item.data] : [],
+  );
+  if (parts.length === 0) return undefined;
+  const data = across ? sideBySide(machine, parts) : stacked(machine, parts);
+  if (parts.length === items.length && (across || !isSingle(data) || data.columns.length === 1))
+    return machine.frame(data);
+  const reason = reasonOf(machine, list, 'concat()');
+  return machine.frame(across ? { ...data, rest: { reason } } : widenData(machine, data, reason));
+}

@@ -1,0 +1,88 @@
+import type { Literal, Operation } from '../../core/prepare/recipe';
+import type { DataSource, Span } from '../analysis';
+
+/** A recipe's step while it is still part of a graph. */
+export type Term = Operation & { readonly args: readonly Term[] };
+
+/** Ends the name of a column that stands for several whose names we do not know. */
+export const WILDCARD = '…';
+
+export interface Column {
+  readonly name: string;
+  readonly value: Term;
+  /** The raw columns that it carries. */
+  readonly from: readonly string[];
+  readonly type?: 'number' | 'text' | 'bool' | 'category' | 'date';
+  readonly integer?: boolean;
+  /** Covers every value that it can hold. */
+  readonly levels?: readonly Literal[];
+  /** The categories in their declared order, as `cut` gives them. */
+  readonly categories?: readonly Literal[];
+  readonly span?: Span;
+  /** Why it may carry more than `from`. */
+  readonly doubt?: string;
+  /** Why it may not be there. */
+  readonly maybe?: string;
+}
+
+/**
+ * `frame` and `series` have names, `array` and `vector` only positions. `row` and `cell` are what `apply`
+ * hands to a function, `statistics` and `statistic` summarise all rows, and an `index` just picks rows.
+ */
+export type Form =
+  'frame' | 'array' | 'series' | 'vector' | 'row' | 'cell' | 'statistics' | 'statistic' | 'index';
+
+export interface Data {
+  readonly form: Form;
+  readonly columns: readonly Column[];
+  readonly rows: Term;
+  readonly source?: DataSource;
+  readonly polars?: boolean;
+  /** Set when there may be more columns. With `raw`, they are the file's own, untouched. */
+  readonly rest?: { readonly reason: string; readonly raw?: boolean };
+  /** Columns moved into the index. */
+  readonly index?: readonly Column[];
+  /** Whether the index no longer counts 0, 1, 2, … */
+  readonly gapped?: boolean;
+}
+
+export const ALL_ROWS: Term = { op: 'all', args: [] };
+
+export const isSingle = ({ form }: Data): boolean =>
+  form === 'series' || form === 'vector' || form === 'cell';
+export const isTable = ({ form }: Data): boolean => form === 'frame' || form === 'array';
+export const hasRows = (data: Data): boolean => isSingle(data) || isTable(data) || data.form === 'row';
+export const isWide = ({ name }: Column): boolean => name.endsWith(WILDCARD);
+
+export function rawColumns(columns: readonly Column[]): string[] {
+  const names = new Set<string>();
+  for (const { from } of columns) for (const name of from) names.add(name);
+  return [...names];
+}
+
+export const withColumns = (data: Data, columns: readonly Column[]): Data => ({ ...data, columns });
+
+export const withRows = (data: Data, rows: Term): Data => ({ ...data, rows, gapped: true });
+
+const SINGLE_FORMS: Partial<Record<Form, Form>> = {
+  frame: 'series',
+  array: 'vector',
+  row: 'cell',
+  statistics: 'statistic',
+};
+
+export function singleColumn(data: Data, column: Column): Data {
+  return { ...data, form: SINGLE_FORMS[data.form] ?? data.form, columns: [column], rest: undefined };
+}
+
+export const asArray = (data: Data): Data =>
+  hasRows(data)
+    ? { ...data, form: isSingle(data) ? 'vector' : 'array', gapped: false, index: undefined, polars: false }
+    : data;
+
+/** After a step that changes every column, those that we have not seen are no longer raw. */
+export const transformed = (data: Data, columns: readonly Column[]): Data => ({
+  ...data,
+  columns,
+  rest: data.rest && { reason: data.rest.reason },
+});

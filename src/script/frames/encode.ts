@@ -1,0 +1,54 @@
+import { compareCells } from '../../core/prepare/cell-functions';
+import type { Literal, ValueOperation } from '../../core/prepare/recipe';
+import { combine, constant, derive } from './compute';
+import { WILDCARD, type Column, type Term } from './data';
+
+/** The column and rows from which an encoder or scaler learned. */
+export interface Fitted {
+  readonly column: Column;
+  readonly rows: Term;
+}
+
+type Options<Op> = Omit<Extract<ValueOperation, { op: Op }>, 'op'>;
+
+export function lookUp(
+  column: Column,
+  pairs: readonly (readonly [Literal, Literal])[],
+  otherwise: Column,
+): Column {
+  return combine('lookup', [column, otherwise, ...pairs.flat().map(constant)]);
+}
+
+export const codesInOrder = (column: Column, order: readonly Literal[], otherwise: Literal): Column =>
+  lookUp(
+    column,
+    order.map((level, code) => [level, code]),
+    constant(otherwise),
+  );
+
+export function labelCodes(column: Column, fitted: Fitted, options: Options<'code'>): Column {
+  const value: Term = { op: 'code', ...options, args: [column.value, fitted.column.value, fitted.rows] };
+  return derive(value, [column], { type: 'number', integer: true });
+}
+
+/** One column per level where the header tells the levels; otherwise one wide column for them all. */
+export function oneHot(
+  column: Column,
+  fitted: Fitted,
+  prefix: string,
+  options: Options<'oneHot'>,
+  type: Column['type'],
+): Column[] {
+  const value: Term = { op: 'oneHot', ...options, args: [column.value, fitted.column.value, fitted.rows] };
+  const seen = fitted.column.levels?.filter((level) => level !== null).sort(compareCells);
+  const levels = options.levels ?? seen;
+  const mayHaveGap =
+    options.missing === 'always' || (options.missing === 'seen' && fitted.column.levels?.includes(null));
+  if (!levels?.every((level) => typeof level === 'string'))
+    return [derive(value, [column], { name: prefix + WILDCARD, type })];
+  const dropsFirst =
+    options.drop === 'first' || (options.drop === 'binary' && levels.length === 2 && !mayHaveGap);
+  return [...levels.slice(dropsFirst ? 1 : 0), ...(mayHaveGap ? ['nan'] : [])].map((level) =>
+    derive({ op: 'pick', level, args: [value] }, [column], { name: prefix + level, type }),
+  );
+}

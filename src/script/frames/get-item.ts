@@ -1,0 +1,59 @@
+import type { Machine } from '../run/machine';
+import { vagueResult } from '../run/unknown';
+import { Either, Frame, itemsOf, List, oneOrMany, Slice, Text, Unknown, type Value } from '../run/values';
+import { compute } from './compute';
+import { hasRows, isSingle, isTable, singleColumn, type Data } from './data';
+import { selectRows } from './rows';
+import { labelOf, requireColumn, selectColumns, selectPositions } from './select';
+import { setFrameItem } from './set-item';
+
+/** The two halves of `[rows, columns]`. */
+export const keyPair = (key: Value): readonly Value[] | undefined =>
+  key instanceof List && key.flavor === 'tuple' && itemsOf(key)?.length === 2 ? itemsOf(key) : undefined;
+
+function pickColumns(machine: Machine, data: Data, key: Value, positional: boolean): Data {
+  if (labelOf(key) === undefined) return (positional ? selectPositions : selectColumns)(machine, data, key);
+  if (!positional || typeof key !== 'number') return singleColumn(data, requireColumn(machine, data, key));
+  const picked = selectPositions(machine, data, key);
+  return picked.columns.length === 1 && !picked.rest ? singleColumn(data, picked.columns[0]) : picked;
+}
+
+/** `loc[…]`, `iloc[…]` and an array's `[…]`. */
+export function locate(machine: Machine, data: Data, key: Value, positional: boolean): Value {
+  if (data.form === 'statistics' || data.form === 'statistic')
+    return key === 0 ? machine.frame(data) : getFrameItem(machine, machine.frame(data), key);
+  const [rows, columns] = keyPair(key) ?? [key];
+  if (labelOf(rows) !== undefined) return machine.unknown('a single row', data);
+  const chosen = selectRows(machine, data, rows, positional);
+  if (columns === undefined) return machine.frame(chosen);
+  if (isSingle(data)) return machine.frame({ ...chosen, form: 'array' });
+  return machine.frame(
+    pickColumns(machine, chosen, columns, positional && !(oneOrMany(columns)[0] instanceof Text)),
+  );
+}
+
+export function getFrameItem(machine: Machine, frame: Frame, key: Value): Value {
+  const { data } = frame;
+  if (data.form === 'statistic') return key === 0 ? frame : machine.inert('the lookup');
+  if (data.form === 'cell' || (data.form === 'index' && !(key instanceof Slice || key instanceof Frame)))
+    return vagueResult(machine, 'the lookup', [frame, key]);
+  if (key instanceof Frame && isTable(key.data))
+    return machine.frame(compute(machine, 'where', [key, frame, null]));
+  // scikit-learn can be set to give frames, so a name asked of what we took for an array is honoured.
+  const named =
+    ['frame', 'row', 'statistics'].includes(data.form) ||
+    (data.form === 'array' && oneOrMany(key)[0] instanceof Text);
+  if (
+    !named ||
+    (hasRows(data) && (key instanceof Frame || key instanceof Slice)) ||
+    (data.polars && keyPair(key))
+  )
+    return locate(machine, data, key, true);
+  const picked = pickColumns(machine, data, key, false);
+  // An unknown key may as well be a mask of rows.
+  if (key instanceof Unknown || key instanceof Either)
+    return machine.frame({ ...picked, rows: machine.opaque('a choice of rows') });
+  return machine.frame(picked, (column) =>
+    setFrameItem(machine, frame, key, machine.frame(singleColumn(data, column))),
+  );
+}

@@ -1,0 +1,35 @@
+import type { Recipe, Step } from '../../core/prepare/recipe';
+import type { Machine } from '../run/machine';
+import { isWide, type Column, type Data, type Term } from './data';
+
+/** Writes out the terms that a fit depends on, each distinct one once. */
+export function recipeOf(machine: Machine, handed: Data, label: Column | undefined): Recipe {
+  const steps: Step[] = [];
+  const [byTerm, byContent] = [new Map<Term, number>(), new Map<string, number>()];
+  const add = (term: Term): number => {
+    let index = byTerm.get(term);
+    if (index !== undefined) return index;
+    machine.step();
+    const step = { ...term, args: term.args.map(add) };
+    const content = JSON.stringify(step);
+    index = byContent.get(content) ?? steps.push(step) - 1;
+    byContent.set(content, index);
+    byTerm.set(term, index);
+    return index;
+  };
+  const rows = add(handed.rows);
+  const input = (column: Column) => ({
+    name: isWide(column) ? column.name.slice(0, -1) : column.name,
+    ...(isWide(column) && { wide: true }),
+    from: column.from,
+    value: add(column.value),
+    ...(column.maybe && { maybe: true }),
+  });
+  return {
+    rows,
+    label: label && add(label.value),
+    inputs: handed.columns.map(input),
+    complete: !handed.rest,
+    steps,
+  };
+}

@@ -1,0 +1,38 @@
+import type { Machine } from '../run/machine';
+import { Frame, Slice, type Value } from '../run/values';
+import { asColumn, combine } from './compute';
+import { isSingle, withRows, type Column, type Data, type Term } from './data';
+import { isWhole } from './select';
+
+export const filterRows = (data: Data, test: Column): Data =>
+  withRows(data, { op: 'filter', args: [data.rows, test.value] });
+
+export const reorderRows = (data: Data): Data => withRows(data, { op: 'reorder', args: [data.rows] });
+
+/** Some of the rows, chosen in a way that we cannot repeat. `why` completes "The held-out rows are unknown: …". */
+export const someRows = (machine: Machine, data: Data, why: string): Data =>
+  withRows(data, { op: 'subset', why, place: machine.place(), args: [data.rows] });
+
+export function dropGaps(data: Data, columns: readonly Column[], needed: 'and' | 'or' = 'and'): Data {
+  const present = columns.map((column) => combine('not', [combine('isMissing', [column])]));
+  return present.length > 0 ? filterRows(data, combine(needed, present)) : data;
+}
+
+/** A step that reads these columns can be replayed only when we know that they are all, and all there. */
+export function guardRows(machine: Machine, result: Data, read: Data, what: string): Data {
+  return read.rest || read.columns.some(({ maybe }) => maybe)
+    ? withRows(result, machine.opaque(what))
+    : result;
+}
+
+/** By a mask, another table's index or, when `positional`, a slice. */
+export function selectRows(machine: Machine, data: Data, key: Value, positional: boolean): Data {
+  if (isWhole(key)) return data;
+  if (key instanceof Frame && key.data.form === 'index') return withRows(data, key.data.rows);
+  if (key instanceof Frame && isSingle(key.data) && key.data.columns[0].type !== 'number')
+    return filterRows(data, key.data.columns[0]);
+  if (!(key instanceof Slice) || !positional || key.step !== null)
+    return withRows(data, machine.opaque('a choice of rows'));
+  const bounds: Term[] = [key.start, key.stop].map((bound) => asColumn(machine, bound).value);
+  return withRows(data, { op: 'slice', args: [data.rows, ...bounds] });
+}

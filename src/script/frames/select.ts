@@ -1,0 +1,182 @@
+import type { Machine } from '../run/machine';
+import { reasonOf } from '../run/unknown';
+import { allKnown, Frame, itemsOf, maybeOf, oneOrMany, Slice, Text, type Value } from '../run/values';
+import { derive } from './compute';
+import { isWide, transformed, withColumns, type Column, type Data } from './data';
+
+/** A column label as we keep it. A file without a header has numbers for labels. */
+export const labelOf = (key: Value): string | undefined =>
+  key instanceof Text ? key.value : typeof key === 'number' ? String(key) : undefined;
+
+export const spanOf = (key: Value) => (key instanceof Text ? key.span : undefined);
+
+const covers = (column: Column, name: string) => isWide(column) && name.startsWith(column.name.slice(0, -1));
+const wideColumn = (data: Data, name: string) => data.columns.findLast((column) => covers(column, name));
+const levelIn = (wide: Column, name: string) => name.slice(wide.name.length - 1);
+
+/** The column that a key names, noting the mention. */
+export function findColumn(machine: Machine, data: Data, key: Value): Column | undefined {
+  const name = labelOf(key);
+  if (name === undefined) return undefined;
+  machine.step(data.columns.length >> 6);
+  let column = data.columns.find((candidate) => candidate.name === name);
+  const wide = column ? undefined : wideColumn(data, name);
+  if (wide) column = { ...wide, name, value: { op: 'pick', level: levelIn(wide, name), args: [wide.value] } };
+  if (!column && data.rest?.raw)
+    column = { name, from: [name], value: machine.opaque('a file that is not at hand') };
+  if (column) machine.findings.mention(spanOf(key), column);
+  return column;
+}
+
+export function mentionNames(machine: Machine, data: Data, values: readonly Value[]): void {
+  const known = { ...data, rest: undefined };
+  for (const value of values)
+    for (const key of oneOrMany(value)) if (spanOf(key)) findColumn(machine, known, key);
+}
+
+/** Asking for a column shows that it is there, or else the script fails. */
+export function requireColumn(machine: Machine, data: Data, key: Value): Column {
+  const column = findColumn(machine, data, key);
+  if (column) return { ...column, maybe: undefined };
+  machine.findings.faults++;
+  const name = labelOf(key) ?? '';
+  return derive(machine.opaque('a missing column'), [], {
+    name,
+    doubt: data.rest?.reason ?? `no column "${name}" on ${machine.place()}`,
+  });
+}
+
+/** Some of the columns, but we cannot tell which. */
+export const someColumns = (data: Data, reason: string): Data =>
+  withColumns(
+    data,
+    data.columns.map((column) => ({ ...column, maybe: column.maybe ?? reason })),
+  );
+
+function maskPositions(data: Data, key: Value): number[] | undefined {
+  const items = itemsOf(key);
+  if (
+    !items?.length ||
+    items.length !== data.columns.length ||
+    !items.every((item) => typeof item === 'boolean')
+  )
+    return undefined;
+  return items.flatMap((keep, i) => (keep ? [i] : []));
+}
+
+/** The indices that a Python slice takes from a sequence. */
+export function sliceIndices(length: number, { start, stop, step }: Slice): number[] | undefined {
+  if (![start, stop, step].every((bound) => bound === null || Number.isInteger(bound)) || step === 0)
+    return undefined;
+  const all = Array.from({ length }, (_, i) => i);
+  if (Number(step) < 0) return start === null && stop === null && step === -1 ? all.reverse() : undefined;
+  return all.slice(Number(start), Number(stop ?? length)).filter((_, i) => i % Number(step ?? 1) === 0);
+}
+
+/** Positions count only up to the first column of unknown width or presence, from either end. */
+export function positionsOf(data: Data, key: Value): number[] | undefined {
+  const { columns, rest } = data;
+  const loose = (column: Column) => isWide(column) || column.maybe !== undefined;
+  const fixed = (count: number) =>
+    !rest && !(count < 0 ? columns.slice(count) : columns.slice(0, count)).some(loose);
+  if (key instanceof Slice) {
+    const bounded = [key.start, key.stop].every(
+      (bound) => bound === null || fixed(Number(typeof bound === 'number' && bound)),
+    );
+    return bounded ? sliceIndices(columns.length, key) : undefined;
+  }
+  const position = (item: Value) =>
+    typeof item === 'number' &&
+    Number.isInteger(item) &&
+    columns.at(item) &&
+    fixed(item < 0 ? item : item + 1)
+      ? (item + columns.length) % columns.length
+      : undefined;
+  return maskPositions(data, key) ?? allKnown(oneOrMany(key).map(position));
+}
+
+export const isWhole = (key: Value): boolean =>
+  key instanceof Slice && key.start === null && key.stop === null && key.step === null;
+
+export function selectPositions(machine: Machine, data: Data, key: Value): Data {
+  if (isWhole(key)) return data;
+  const positions = positionsOf(data, key);
+  if (!positions)
+    return someColumns(data, data.rest?.reason ?? reasonOf(machine, key, 'the column positions'));
+  return withColumns(
+    data,
+    positions.map((i) => data.columns[i]),
+  );
+}
+
+/** By a list of names, a mask or a slice of names. */
+export function selectColumns(machine: Machine, data: Data, key: Value): Data {
+  if (isWhole(key) || maskPositions(data, key)) return selectPositions(machine, data, key);
+  if (key instanceof Slice) {
+    const [start, last] = [key.start, key.stop].map((bound) =>
+      bound === null ? null : data.columns.findIndex(({ name }) => name === labelOf(bound)),
+    );
+    mentionNames(machine, data, [key.start, key.stop]);
+    if (start === -1 || last === -1 || data.rest) return someColumns(data, machine.cannotFollow('the slice'));
+    return withColumns(data, data.columns.slice(start ?? 0, last === null ? undefined : last + 1));
+  }
+  const keys = oneOrMany(key);
+  if (!allKnown(keys.map(labelOf))) return someColumns(data, reasonOf(machine, key, 'the column list'));
+  const columns = keys.map((name) => {
+    const column = requireColumn(machine, data, name);
+    return { ...column, span: spanOf(name) ?? column.span, maybe: maybeOf(name) };
+  });
+  return { ...data, columns, rest: undefined };
+}
+
+export function dropColumns(machine: Machine, data: Data, key: Value, mustExist = true): Data {
+  const keys =
+    key instanceof Frame
+      ? key.data.columns.map(({ name, maybe }) => new Text(name, undefined, maybe))
+      : oneOrMany(key);
+  if (!allKnown(keys.map(labelOf)) || (key instanceof Frame && key.data.rest))
+    return someColumns(data, reasonOf(machine, key, 'the columns dropped'));
+  let { columns } = data;
+  for (const item of keys) {
+    const name = labelOf(item)!;
+    if (!findColumn(machine, data, item) && mustExist) machine.findings.faults++;
+    const wide = columns.some((column) => column.name === name)
+      ? undefined
+      : wideColumn(withColumns(data, columns), name);
+    const maybe = maybeOf(item);
+    if (wide) {
+      // The level that goes may have been the last.
+      const value = { op: 'omit', level: levelIn(wide, name), args: [wide.value] } as const;
+      columns = columns.map((column) =>
+        column === wide
+          ? { ...wide, value, maybe: `can't tell which levels of "${wide.from[0]}" remain` }
+          : column,
+      );
+    } else if (maybe)
+      columns = columns.map((column) => (column.name === name ? { ...column, maybe } : column));
+    else columns = columns.filter((column) => column.name !== name);
+  }
+  return withColumns(data, columns);
+}
+
+/** Anything may have happened to it. */
+export function widenData(machine: Machine, data: Data, reason: string): Data {
+  const value = machine.opaque('code that we cannot see');
+  const columns = data.columns.map((column) => derive(value, [column], { doubt: column.doubt ?? reason }));
+  return { ...data, columns, rows: value, rest: { reason: data.rest?.reason ?? reason } };
+}
+
+/** `df.columns = names`. */
+export function withNames(machine: Machine, data: Data, names: Value): Data {
+  const keys = itemsOf(names);
+  const labels = allKnown(keys?.map(labelOf));
+  if (labels?.length !== data.columns.length)
+    return widenData(machine, data, reasonOf(machine, names, 'the column names'));
+  const columns = data.columns.map((column, i) => ({
+    ...column,
+    name: labels[i],
+    span: spanOf(keys![i]) ?? column.span,
+  }));
+  columns.forEach((column, i) => machine.findings.mention(spanOf(keys![i]), column));
+  return transformed(data, columns);
+}

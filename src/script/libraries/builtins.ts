@@ -1,0 +1,201 @@
+import { compareCells } from '../../core/prepare/cell-functions';
+import { compute, constant, statistic } from '../frames/compute';
+import { asArray, hasRows, isSingle, WILDCARD, type Data } from '../frames/data';
+import { aliases, Call, type Functions } from '../run/call';
+import type { Machine } from '../run/machine';
+import { callMethod, callValue, getAttribute } from '../run/members';
+import { formatValue, setOperation } from '../run/operators';
+import { unknownCall, widen } from '../run/unknown';
+import {
+  allKnown,
+  Dict,
+  entriesOf,
+  Frame,
+  itemsOf,
+  List,
+  maybeOf,
+  Text,
+  textOf,
+  truthOf,
+  type Value,
+} from '../run/values';
+import { Instance } from '../run/definitions';
+import { convert } from './dtypes';
+
+const LONGEST_RANGE = 200;
+
+/** What a loop over the value yields. Over a DataFrame that is its column names. */
+export function listed(machine: Machine, value: Value | undefined): readonly Value[] | undefined {
+  return itemsOf(
+    value instanceof Frame && value.data.form === 'frame'
+      ? getAttribute(machine, value, new Text('columns'))
+      : value,
+  );
+}
+
+/** For operations that count or pair items, which an item that may be absent would throw off. */
+const exactly = (machine: Machine, value: Value | undefined) => {
+  const items = listed(machine, value);
+  return items?.some((item) => maybeOf(item)) ? undefined : items;
+};
+
+export const rowCount = (machine: Machine, data: Data): Frame =>
+  machine.frame({
+    ...data,
+    form: 'statistic',
+    rest: undefined,
+    columns: [statistic(constant(0), data.rows, 'size')],
+  });
+
+export function sortedItems(items: readonly Value[] | undefined): Value[] | undefined {
+  const sortable = items?.every((item) => item instanceof Text || typeof item === 'number')
+    ? items
+    : undefined;
+  return sortable?.toSorted((a, b) => compareCells(textOf(a) ?? Number(a), textOf(b) ?? Number(b)));
+}
+
+export function range({ machine, args }: Call): Value | undefined {
+  if (args.length === 0 || !args.every((bound) => Number.isInteger(bound))) return undefined;
+  const [start, stop, step = 1] = (args.length === 1 ? [0, ...args] : args) as number[];
+  const length = Math.ceil((stop - start) / step);
+  // Long counting loops, over epochs or trials, are followed like those of unknown length.
+  return length <= LONGEST_RANGE
+    ? machine.list(Array.from({ length }, (_, i) => start + i * step))
+    : undefined;
+}
+
+const collection = (flavor: List['flavor']) => (call: Call) => {
+  const { machine, args } = call;
+  if (args[0] instanceof Frame && isSingle(args[0].data))
+    return flavor === 'set' ? machine.inert('set()') : machine.frame(asArray(args[0].data));
+  const items = args.length === 0 ? [] : listed(machine, args[0]);
+  return items && machine.list(flavor === 'set' ? setOperation('|', items, []) : items, flavor);
+};
+
+const conversion = (type: string, plain: (value: Value) => Value | undefined) => (call: Call) => {
+  const [value = null] = call.args;
+  return value instanceof Frame ? call.machine.frame(convert(call.machine, value.data, type)) : plain(value);
+};
+
+function toNumber(value: Value): number | undefined {
+  if (typeof value === 'number' || typeof value === 'boolean') return Number(value);
+  const text = textOf(value)?.replace(/^([+-]?)inf$/, '$1Infinity');
+  return text === 'nan' || (text && !Number.isNaN(Number(text))) ? Number(text) : undefined;
+}
+
+const quantifier = (settles: boolean) => (call: Call) => {
+  const truths = itemsOf(call.args[0])?.map(truthOf);
+  return truths?.includes(settles) ? settles : allKnown(truths) && !settles;
+};
+
+const cellwise = (name: 'min' | 'max' | 'abs' | 'round', least: number) => (call: Call) => {
+  const { machine, args } = call;
+  if (args.length < least) return undefined;
+  if (args.some((value) => value instanceof Frame)) return machine.frame(compute(machine, name, args));
+  return name !== 'round' && args.every((value) => typeof value === 'number')
+    ? Math[name](...(args as [number]))
+    : undefined;
+};
+
+export const BUILTINS: Functions = {
+  ...aliases('print display repr type id isinstance hasattr format input help dir callable', (call: Call) =>
+    call.machine.inert(`${call.name}()`),
+  ),
+  ...aliases('sum next iter divmod pow slice super object exit quit', () => undefined),
+  ...aliases('exec eval', (call: Call) => {
+    for (const [, value] of call.machine.globals?.entries() ?? [])
+      widen(call.machine, value, call.machine.cannotFollow(`${call.name}()`));
+    return unknownCall(call);
+  }),
+  list: collection('list'),
+  tuple: collection('tuple'),
+  ...aliases('set frozenset', collection('set')),
+  dict({ machine, args, keywords }) {
+    const pairs =
+      args.length === 0
+        ? []
+        : (entriesOf(args[0]) ??
+          allKnown(
+            itemsOf(args[0])?.map((pair) =>
+              itemsOf(pair)?.length === 2 ? (itemsOf(pair) as [Value, Value]) : undefined,
+            ),
+          ));
+    return (
+      pairs &&
+      machine.dict([...pairs, ...[...keywords].map(([name, value]) => [new Text(name), value] as const)])
+    );
+  },
+  len({ machine, args: [value] }) {
+    if (value instanceof Frame)
+      return hasRows(value.data) && value.data.form !== 'cell' ? rowCount(machine, value.data) : undefined;
+    const items = exactly(machine, value);
+    const countable = !items?.some((item) => item instanceof Text && item.value.endsWith(WILDCARD));
+    return textOf(value)?.length ?? (countable ? items?.length : undefined) ?? machine.inert('len()');
+  },
+  range,
+  sorted(call) {
+    const items = call.only() ? sortedItems(listed(call.machine, call.args[0])) : undefined;
+    return items && call.machine.list(items);
+  },
+  reversed: ({ machine, args }) =>
+    itemsOf(args[0]) ? machine.list(itemsOf(args[0])!.toReversed()) : undefined,
+  enumerate(call) {
+    const { machine } = call;
+    const [items, start] = [exactly(machine, call.args[0]), call.get(1, 'start') ?? 0];
+    return items && typeof start === 'number'
+      ? machine.list(items.map((item, i) => machine.list([start + i, item], 'tuple')))
+      : undefined;
+  },
+  zip({ machine, args }) {
+    const lists = allKnown(args.map((value) => exactly(machine, value)));
+    if (!lists?.length) return undefined;
+    const length = Math.min(...lists.map((items) => items.length));
+    return machine.list(
+      Array.from({ length }, (_, i) =>
+        machine.list(
+          lists.map((items) => items[i]),
+          'tuple',
+        ),
+      ),
+    );
+  },
+  map(call) {
+    const [mapper, over] = call.args;
+    if (over instanceof Frame && isSingle(over.data)) return callMethod(over, call.with([mapper]));
+    const items = exactly(call.machine, over);
+    return items && call.machine.list(items.map((item) => callValue(mapper, call.with([item]))));
+  },
+  filter(call) {
+    const items = listed(call.machine, call.args[1]);
+    const kept = allKnown(
+      items?.map((item) =>
+        truthOf(call.args[0] === null ? item : callValue(call.args[0], call.with([item]))),
+      ),
+    );
+    return kept && call.machine.list(items!.filter((_, i) => kept[i]));
+  },
+  any: quantifier(true),
+  all: quantifier(false),
+  min: cellwise('min', 2),
+  max: cellwise('max', 2),
+  abs: cellwise('abs', 1),
+  round: cellwise('round', 1),
+  int: conversion('int', (value) =>
+    toNumber(value) === undefined ? undefined : Math.trunc(toNumber(value)!),
+  ),
+  float: conversion('float', toNumber),
+  bool: conversion('bool', truthOf),
+  str: conversion('str', (value) =>
+    value instanceof Text
+      ? value
+      : formatValue(value) === undefined
+        ? undefined
+        : new Text(formatValue(value)!),
+  ),
+  getattr: ({ machine, args: [owner, name] }) =>
+    name instanceof Text ? getAttribute(machine, owner, name) : undefined,
+  vars: ({ machine, args: [owner] }): Dict | undefined =>
+    owner instanceof Instance
+      ? machine.dict(owner.scope.entries().map(([name, value]) => [new Text(name), value]))
+      : undefined,
+};

@@ -1,0 +1,242 @@
+import { sideBySide } from '../frames/concat';
+import { isTable, singleColumn, withColumns, type Data } from '../frames/data';
+import { labelOf, selectColumns, selectPositions, someColumns } from '../frames/select';
+import { aliases, Call, type Functions } from '../run/call';
+import { Bound, Instance } from '../run/definitions';
+import { callMethod, callValue } from '../run/members';
+import { reasonOf } from '../run/unknown';
+import {
+  allKnown,
+  Either,
+  Frame,
+  itemsOf,
+  oneOrMany,
+  Slice,
+  textOf,
+  Thing,
+  Unknown,
+  type Value,
+} from '../run/values';
+import { selectTypes } from './dtypes';
+import { Estimator } from './estimators';
+import { columnNames } from './frame-members';
+import { matches, safePattern } from './text';
+
+interface Step {
+  readonly name: string;
+  readonly value: Value;
+  /** For a ColumnTransformer. */
+  readonly columns?: Value;
+}
+
+const STEP_LISTS = ['steps', 'transformers', 'transformer_list', 'estimators'];
+
+/** The `(name, estimator[, columns])` tuples that a composite was given. */
+export function stepsOf(composite: Estimator): Step[] | undefined {
+  const tuples = allKnown(itemsOf(composite.parameters.get(0, ...STEP_LISTS))?.map(itemsOf));
+  return tuples?.map(([label, value = null, columns]) => {
+    const name = textOf(label) ?? '';
+    const replaced = composite.settings.get(name);
+    return { name, value: replaced === undefined ? value : replaced, columns };
+  });
+}
+
+/** Fits a step on `fitted` and applies it to `input`. Refitting each time stands in for scikit-learn's clones. */
+function applyStep({ machine }: Call, step: Value, fitted: Value, input: Value, label: Value = null): Value {
+  if (step === null || textOf(step) === 'passthrough') return input;
+  if (step instanceof Estimator && /Sampler$|^(\w*SMOTE\w*|ADASYN|NearMiss|TomekLinks)$/.test(step.name))
+    return input;
+  if (fitted === input) return callMethod(step, new Call(machine, 'fit_transform', [input, label]));
+  callMethod(step, new Call(machine, 'fit_transform', [fitted, label]));
+  return callMethod(step, new Call(machine, 'transform', [input]));
+}
+
+export function applySteps(
+  call: Call,
+  steps: readonly Step[],
+  input: Value,
+  fitting: boolean,
+  label: Value = null,
+): Value {
+  const { machine } = call;
+  return steps.reduce((value, step) => {
+    if (fitting || !(step.value instanceof Thing)) return applyStep(call, step.value, value, value, label);
+    return callMethod(step.value, new Call(machine, 'transform', [value]));
+  }, input);
+}
+
+function columnsFor(call: Call, data: Data, key: Value): Data {
+  const { machine } = call;
+  const chosen = key instanceof Thing ? callValue(key, call.with([machine.frame(data)], new Map())) : key;
+  const first = chosen instanceof Slice ? (chosen.start ?? chosen.stop) : oneOrMany(chosen)[0];
+  const selected = (typeof first === 'number' ? selectPositions : selectColumns)(machine, data, chosen);
+  return labelOf(chosen) !== undefined && selected.columns.length === 1
+    ? singleColumn(data, selected.columns[0])
+    : selected;
+}
+
+/** What a ColumnTransformer or FeatureUnion makes of `input`, having been fitted on `fitted`. */
+export function transformColumns(call: Call, composite: Estimator, fitted: Data, input: Data): Value {
+  const { machine } = call;
+  const { parameters } = composite;
+  const steps = stepsOf(composite);
+  if (!steps || parameters.incomplete || !isTable(input))
+    return new Unknown(
+      reasonOf(machine, parameters.get(0, ...STEP_LISTS), `the ${composite.name}`),
+      false,
+      input,
+    );
+  const chosen = steps.map((step) => ({
+    ...step,
+    data: step.columns === undefined ? input : columnsFor(call, input, step.columns),
+  }));
+  const remainder = (data: Data) =>
+    withColumns(
+      data,
+      data.columns.flatMap((column, i) => {
+        const uses = chosen.flatMap((step) =>
+          step.data.columns.filter(
+            ({ value, name }) => name === input.columns[i]?.name && value === input.columns[i].value,
+          ),
+        );
+        return uses.some(({ maybe }) => maybe === column.maybe || !maybe)
+          ? []
+          : [{ ...column, maybe: uses.at(0)?.maybe ?? column.maybe }];
+      }),
+    );
+  const groups = [
+    ...chosen.map((step) => ({
+      ...step,
+      fittedOn:
+        fitted === input || step.columns === undefined
+          ? fitted === input
+            ? step.data
+            : fitted
+          : columnsFor(call, fitted, step.columns),
+    })),
+    {
+      name: 'remainder',
+      value: parameters.option('remainder'),
+      data: remainder(input),
+      fittedOn: remainder(fitted),
+    },
+  ];
+  const parts: Data[] = [];
+  for (const { name, value, data, fittedOn } of groups) {
+    if (value === undefined || textOf(value) === 'drop' || (data.columns.length === 0 && !data.rest))
+      continue;
+    const given = machine.frame(data);
+    const result = applyStep(call, value, fitted === input ? given : machine.frame(fittedOn), given);
+    if (!(result instanceof Frame))
+      return new Unknown(reasonOf(machine, result, `the step "${name}"`), false, input);
+    const prefix = parameters.flag('verbose_feature_names_out', true) ? `${name}__` : '';
+    parts.push(
+      withColumns(
+        { ...result.data, rows: input.rows, gapped: input.gapped },
+        result.data.columns.map((column) => ({ ...column, name: prefix + column.name })),
+      ),
+    );
+  }
+  return machine.frame(
+    parts.length > 0 ? sideBySide(machine, parts) : { ...input, columns: [], rest: undefined },
+  );
+}
+
+/** Each final estimator inside a model, with what the steps before it leave of the features. */
+export function throughSteps(
+  call: Call,
+  model: Value,
+  features: Value | undefined,
+  label: Value | undefined,
+): { name: string; reached: Value | undefined }[] {
+  const { machine } = call;
+  machine.step();
+  if (model instanceof Either)
+    return model.options.flatMap((option) => throughSteps(call, option, features, label));
+  if (model instanceof Instance)
+    return [{ name: model.type?.name ?? '', reached: machine.unknown('the class') }];
+  if (!(model instanceof Estimator) || features === undefined) return [{ name: '', reached: features }];
+  const steps = stepsOf(model);
+  if (model.name === 'Pipeline') {
+    if (!steps?.length) return [{ name: model.name, reached: machine.unknown("the pipeline's steps") }];
+    return throughSteps(
+      call,
+      steps.at(-1)!.value,
+      applySteps(call, steps.slice(0, -1), features, true, label),
+      label,
+    );
+  }
+  if (steps?.length && /^(Voting|Stacking)/.test(model.name)) {
+    const members = steps
+      .flatMap(({ value }) => throughSteps(call, value, features, label))
+      .map(({ reached }) => reached);
+    const distinct = [...new Set(model.parameters.flag('passthrough') ? [features, ...members] : members)];
+    const frames = allKnown(distinct.map((member) => (member instanceof Frame ? member.data : undefined)));
+    return [
+      {
+        name: model.name,
+        reached: frames
+          ? machine.frame(sideBySide(machine, frames))
+          : distinct.find((member) => !(member instanceof Frame)),
+      },
+    ];
+  }
+  const inner = model.parameters.get(0, 'estimator', 'base_estimator', 'regressor');
+  if (!(inner instanceof Estimator || inner instanceof Either))
+    return [{ name: model.name, reached: features }];
+  return throughSteps(call, inner, features, label).map((outcome) =>
+    model.name.endsWith('SearchCV') ? outcome : { ...outcome, name: model.name },
+  );
+}
+
+/** `make_pipeline` and its like name each step after its class. */
+const maker = (name: string) => (call: Call) => {
+  const { machine } = call;
+  const steps = call.args.map((given) => {
+    const [step, ...columns] = itemsOf(given) ?? [given];
+    return machine.list(
+      [
+        machine.text(step instanceof Estimator ? step.name.toLowerCase() : (textOf(step) ?? '')),
+        step ?? null,
+        ...columns,
+      ],
+      'tuple',
+    );
+  });
+  return new Estimator(
+    name,
+    call.with([call.incomplete ? machine.unknown(`${call.name}()`) : machine.list(steps)]),
+  );
+};
+
+function columnSelector(making: Call): Value {
+  return new Bound(({ machine, args: [frame] }) => {
+    if (!(frame instanceof Frame)) return machine.unknown('the selector');
+    const typed = selectTypes(
+      machine,
+      frame.data,
+      making.option('dtype_include'),
+      making.option('dtype_exclude'),
+    );
+    if (making.get(0, 'pattern') === undefined) return columnNames(machine, typed);
+    const kept = allKnown(
+      typed.columns.map(({ name }) => matches(safePattern(making.text(0, 'pattern')), name)),
+    );
+    return columnNames(
+      machine,
+      kept
+        ? withColumns(
+            typed,
+            typed.columns.filter((_, i) => kept[i]),
+          )
+        : someColumns(typed, machine.cannotFollow('the pattern')),
+    );
+  });
+}
+
+export const COMPOSITION: Functions = {
+  ...aliases('sklearn.make_pipeline imblearn.make_pipeline', maker('Pipeline')),
+  'sklearn.make_column_transformer': maker('ColumnTransformer'),
+  'sklearn.make_union': maker('FeatureUnion'),
+  'sklearn.make_column_selector': columnSelector,
+};

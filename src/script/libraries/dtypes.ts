@@ -1,0 +1,94 @@
+import { combine, constant, derive } from '../frames/compute';
+import { transformed, withColumns, type Column, type Data } from '../frames/data';
+import type { Machine } from '../run/machine';
+import { External, oneOrMany, Text, textOf, Thing, type Value } from '../run/values';
+
+/** A dtype's name in lower case, however it is written: `"float32"`, `np.float32`, `pl.Float32`. */
+export function typeName(value: Value | undefined): string | undefined {
+  if (value instanceof Dtype) return value.name();
+  return (value instanceof External ? value.name : textOf(value))?.toLowerCase();
+}
+
+const TEXT_TYPE = /^(o|object_?|str_?|string|utf8)$/;
+const NUMBER_TYPE = /^(u?int|float|double)/;
+
+/** `object` is taken to mean text, as it did before pandas 3 and as scripts intend. */
+export function hasType({ type, integer }: Column, name: string | undefined): boolean | undefined {
+  if (type === undefined || name === undefined) return undefined;
+  if (TEXT_TYPE.test(name)) return type === 'text';
+  if (name === 'number' || name === 'numeric') return type === 'number';
+  if (NUMBER_TYPE.test(name)) {
+    if (type !== 'number') return false;
+    return integer === undefined || /(8|16|32)$/.test(name) ? undefined : integer === name.includes('int');
+  }
+  if (name.startsWith('bool')) return type === 'bool';
+  if (name.startsWith('categor')) return type === 'category';
+  return name.startsWith('date') ? type === 'date' : undefined;
+}
+
+export function hasAnyType(column: Column, types: Value): boolean | undefined {
+  const names = oneOrMany(types).map(typeName);
+  const includes = (pattern: RegExp) => names.some((name) => pattern.test(name ?? ''));
+  if (column.type === 'number' && includes(/^int(64|eger)?$/) && includes(/^float(64|ing)?$/)) return true;
+  const answers = names.map((name) => hasType(column, name));
+  return answers.includes(true) || (answers.includes(undefined) ? undefined : false);
+}
+
+/** `select_dtypes`. A column whose type we cannot tell may or may not be chosen. */
+export function selectTypes(
+  machine: Machine,
+  data: Data,
+  include: Value | undefined,
+  exclude: Value | undefined,
+): Data {
+  const columns = data.columns.flatMap((column) => {
+    const [wanted, unwanted] = [
+      include === undefined || hasAnyType(column, include),
+      exclude !== undefined && hasAnyType(column, exclude),
+    ];
+    if (wanted === false || unwanted) return [];
+    const unsure = wanted === undefined || unwanted === undefined;
+    return [
+      unsure ? { ...column, maybe: `can't tell the type of "${column.name}" on ${machine.place()}` } : column,
+    ];
+  });
+  return withColumns(data, columns);
+}
+
+export function convertColumn(machine: Machine, column: Column, type: string | undefined): Column {
+  if (type?.startsWith('categor')) return { ...column, type: 'category' };
+  if (type?.startsWith('bool')) return combine('!=', [column, constant(0)]);
+  if (type === 'object' || type === 'o') return { ...column, type: 'text' };
+  if (TEXT_TYPE.test(type ?? '')) return column.type === 'text' ? column : combine('text', [column]);
+  if (!NUMBER_TYPE.test(type ?? '')) return derive(machine.opaque('a change of type'), [column]);
+  const integer = type!.includes('int');
+  return { ...combine(integer ? 'trunc' : type === 'float32' ? 'float32' : 'number', [column]), integer };
+}
+
+export const convert = (machine: Machine, data: Data, type: string | undefined): Data =>
+  transformed(
+    data,
+    data.columns.map((column) => convertColumn(machine, column, type)),
+  );
+
+export class Dtype extends Thing {
+  constructor(readonly column: Column) {
+    super();
+  }
+
+  name(): string | undefined {
+    const { type, integer } = this.column;
+    if (type !== 'number') return type === 'text' ? 'object' : type;
+    return integer === undefined ? undefined : integer ? 'int64' : 'float64';
+  }
+
+  override attribute(name: string): Value | undefined {
+    if (name === 'name') return this;
+    return name === 'kind' && this.column.type === 'text' ? new Text('O') : undefined;
+  }
+
+  override operate(operator: string, left: Value, right: Value): Value | undefined {
+    const same = hasType(this.column, typeName(left === this ? right : left));
+    return same === undefined || !['==', '!='].includes(operator) ? undefined : same === (operator === '==');
+  }
+}

@@ -1,0 +1,127 @@
+import type { Fit } from '../analysis';
+import { derive } from '../frames/compute';
+import { asArray, hasRows, isWide, singleColumn, type Data } from '../frames/data';
+import { words, type Call } from '../run/call';
+import type { Box } from '../run/heap';
+import type { Machine } from '../run/machine';
+import { External, Frame, Text, textOf, Thing, Unknown, type Value } from '../run/values';
+import { stepsOf, throughSteps } from './composition';
+import { recordFit, trainingData } from './fits';
+import { save } from './saving';
+import { Folds, resample } from './splitting';
+import { isTransformer, transformerMethod } from './transformers';
+
+const SAME_MODEL = words('best_estimator_ booster_ get_booster SerializeToString set_output compile');
+const PREDICTING = words('predict predict_proba predict_log_proba decision_function score evaluate');
+
+/** An object of a library's class: a model, a transformer, a pipeline, a splitter. */
+export class Estimator extends Thing {
+  /** The fits that its present state may come from. */
+  readonly fits: Box<readonly Fit[]>;
+  /** What it was last fitted on. */
+  readonly seen: Box<Data | undefined>;
+  readonly settings: Map<string, Value>;
+
+  constructor(
+    readonly name: string,
+    /** The call that made it. */
+    private readonly making: Call,
+  ) {
+    super();
+    const { heap } = making.machine;
+    this.fits = heap.box<readonly Fit[]>([], (a, b) => [...new Set([...a, ...b])]);
+    this.seen = heap.box<Data | undefined>(undefined, (a, b) =>
+      a && b ? { ...a, rows: making.machine.opaque('a branch') } : (a ?? b),
+    );
+    this.settings = new Map(making.keywords);
+  }
+
+  /** Its constructor's arguments, with later `set_params`. */
+  get parameters(): Call {
+    return this.making.with(this.making.args, this.settings);
+  }
+
+  copy(machine: Machine, fitted: boolean): Estimator {
+    const copy = new Estimator(this.name, this.parameters);
+    if (fitted) machine.heap.write(copy.fits, this.fits.value);
+    if (fitted) machine.heap.write(copy.seen, this.seen.value);
+    return copy;
+  }
+
+  override attribute(name: string, machine: Machine): Value {
+    if (SAME_MODEL.has(name)) return this;
+    const steps = name === 'named_steps' ? stepsOf(this) : undefined;
+    if (steps) return machine.dict(steps.map((step) => [new Text(step.name), step.value]));
+    return name === 'steps' ? (this.parameters.get(0, 'steps') ?? null) : machine.inert(`"${name}"`);
+  }
+
+  override item(key: Value): Value | undefined {
+    const steps = stepsOf(this);
+    return (typeof key === 'number' ? steps?.at(key) : steps?.find(({ name }) => name === textOf(key)))
+      ?.value;
+  }
+
+  override method(name: string, call: Call): Value | undefined {
+    const { machine } = call;
+    if (name === 'set_output') this.settings.set('output', call.option('transform') ?? null);
+    if (name === 'set_params')
+      call.keywords.forEach((value, parameter) => this.settings.set(parameter, value));
+    if (SAME_MODEL.has(name) || name === 'set_params') return this;
+    if (name === 'save' || name === 'save_model')
+      return save(this, call.get(0, 'fname', 'filename', 'filepath'));
+    if (name === 'split') return call.args[0] instanceof Frame ? new Folds(call.args[0].data) : undefined;
+    if (name === 'fit_resample' || name === 'fit_sample') return resample(call);
+    if (PREDICTING.has(name)) return this.predict(call);
+    if (isTransformer(this) || name.endsWith('transform')) return transformerMethod(this, call);
+    if (!['fit', 'partial_fit', 'fit_predict'].includes(name)) return machine.inert(`${name}()`);
+    const [features, label] = trainingData(call.get(0, 'X', 'x'), call.get(1, 'y', 'Y'));
+    this.train(call, features, label);
+    return name === 'fit_predict' ? this.predict(call) : this;
+  }
+
+  train(call: Call, features: Value | undefined, label: Value | undefined): this {
+    const { heap } = call.machine;
+    const fits = throughSteps(call, this, features, label).map(({ name, reached }) =>
+      recordFit(call, name, features, reached, label),
+    );
+    heap.write(this.fits, fits);
+    heap.write(this.seen, features instanceof Frame ? features.data : undefined);
+    return this;
+  }
+
+  /** A prediction carries every column that it was made from. */
+  private predict(call: Call): Value {
+    const { machine, name } = call;
+    const [rows] = trainingData(call.get(0, 'X', 'x'), undefined);
+    if (!(rows instanceof Frame) || !hasRows(rows.data)) return machine.unknown(`${name}()`);
+    const { data } = rows;
+    const width = (of: Data | undefined) => of?.columns.filter((column) => !isWide(column)).length;
+    if (width(data) !== width(this.seen.value)) machine.findings.faults++;
+    if (name === 'score' || name === 'evaluate') return machine.inert(`${name}()`);
+    const prediction = derive(machine.opaque(`${name}()`), data.columns, {
+      name: 'prediction',
+      maybe: undefined,
+      ...(data.rest && { doubt: data.rest.reason }),
+    });
+    const vector = asArray(singleColumn(data, prediction));
+    return machine.frame(
+      name === 'predict_proba' ? { ...vector, form: 'array', columns: [prediction, prediction] } : vector,
+    );
+  }
+}
+
+/** A class is told from a function by its capital. One that is handed data is not an estimator. */
+export function construct(callee: External, call: Call): Value | undefined {
+  const isClass = /^[A-Z]/.test(callee.name) && !/^(pandas|numpy|polars)\./.test(callee.path);
+  const takesData = call.values().some((value) => value instanceof Frame && hasRows(value.data));
+  return isClass && !takesData ? new Estimator(callee.name, call) : undefined;
+}
+
+/** `fit(X, y)` on something that we know nothing of, such as a function's argument, is still a fit. */
+export function fitUnknownEstimator(owner: Value, call: Call): Value | undefined {
+  const isFit =
+    call.name === 'fit' &&
+    call.get(1, 'y') !== undefined &&
+    (owner instanceof Unknown || owner instanceof External);
+  return isFit ? new Estimator('', call.with([], new Map())).method('fit', call) : undefined;
+}

@@ -1,0 +1,68 @@
+import type { Fit } from '../analysis';
+import { hasRows, rawColumns, type Column, type Data } from '../frames/data';
+import { recipeOf } from '../frames/recipe';
+import type { Call } from '../run/call';
+import { reasonOf } from '../run/unknown';
+import { Frame, Thing, Unknown, type Value } from '../run/values';
+
+/** Features and label in one object: a DMatrix, a Dataset, a Pool. */
+export class Dataset extends Thing {
+  constructor(
+    readonly features: Value | undefined,
+    public label: Value | undefined,
+  ) {
+    super();
+  }
+
+  override method(name: string, call: Call): Value | undefined {
+    if (name === 'set_label') this.label = call.args[0];
+    return /^(set_\w+|construct|batch|shuffle|prefetch|cache|repeat)$/.test(name) ? this : undefined;
+  }
+}
+
+export const trainingData = (features: Value | undefined, label: Value | undefined): (Value | undefined)[] =>
+  features instanceof Dataset ? [features.features, label ?? features.label] : [features, label];
+
+const dataOf = (value: Value | undefined): Data | undefined =>
+  value instanceof Frame && hasRows(value.data) ? value.data : undefined;
+
+/** Why we cannot name the raw columns. A column that may be absent does not matter if others carry the same. */
+function doubtOf({ columns, rest }: Data): string | undefined {
+  const certain = new Set(rawColumns(columns.filter(({ maybe }) => !maybe)));
+  const undecided = ({ maybe, from }: Column) =>
+    maybe !== undefined && from.some((name) => !certain.has(name));
+  return rest?.reason ?? columns.find(({ doubt }) => doubt)?.doubt ?? columns.find(undecided)?.maybe;
+}
+
+/** `handed` is what the script passes; `reached` is what a pipeline's steps leave of it. */
+export function recordFit(
+  call: Call,
+  estimator: string,
+  handed: Value | undefined,
+  reached: Value | undefined,
+  label: Value | undefined,
+): Fit {
+  const { machine, span } = call;
+  const [given, data, target] = [dataOf(handed), dataOf(reached), dataOf(label)];
+  const unknown = data ? doubtOf(data) : reasonOf(machine, reached, 'the training data');
+  const known = unknown === undefined ? data?.columns : undefined;
+  const labels = target && !target.rest ? rawColumns(target.columns) : [];
+  const source =
+    given?.source ?? target?.source ?? (handed instanceof Unknown ? handed.origin?.source : undefined);
+  const fit: Fit = {
+    span,
+    estimator: estimator || undefined,
+    source,
+    label: labels.length === 1 ? labels[0] : null,
+    features: known ? rawColumns(known) : null,
+    unknown,
+    inputs: known?.map(({ name, from, span: place }) => ({ name, from: [...from], span: place })) ?? null,
+    savedTo: [],
+    recipe:
+      given && source && !given.rest?.raw
+        ? recipeOf(machine, given, target?.columns.length === 1 ? target.columns[0] : undefined)
+        : undefined,
+  };
+  machine.findings.fits.push(fit);
+  return fit;
+}

@@ -1,0 +1,171 @@
+import { derive, obscure } from '../frames/compute';
+import { asArray, hasRows, isSingle, isTable, isWide, withColumns, type Data } from '../frames/data';
+import { labelCodes, codesInOrder } from '../frames/encode';
+import { getFrameItem, locate } from '../frames/get-item';
+import { findColumn, mentionNames, widenData } from '../frames/select';
+import { setLocated } from '../frames/set-item';
+import { entry, words, type Call } from '../run/call';
+import type { Machine } from '../run/machine';
+import { vagueResult } from '../run/unknown';
+import { Frame, Text, Thing, Unknown, type Value } from '../run/values';
+import { rowCount } from './builtins';
+import { CELL_METHODS, stringMethod } from './cell-methods';
+import { COLUMN_METHODS } from './column-methods';
+import { Dtype } from './dtypes';
+import { POLARS_METHODS } from './polars';
+import { ROW_METHODS } from './row-methods';
+import { SUMMARY_METHODS } from './summaries';
+
+/** They look at the data and give no rows back. */
+const LOOKING =
+  words(`describe info value_counts unique nunique count corr corrwith cov plot hist boxplot skew kurt kurtosis var idxmax idxmin
+  argmax argmin memory_usage to_csv to_parquet to_excel to_pickle to_string to_markdown to_html write_csv write_parquet
+  glimpse null_count n_unique pivot_table equals item style`);
+
+class Locator extends Thing {
+  constructor(
+    private readonly frame: Frame,
+    private readonly positional: boolean,
+  ) {
+    super();
+  }
+
+  override item(key: Value, machine: Machine): Value {
+    return locate(machine, this.frame.data, key, this.positional);
+  }
+
+  override setItem(key: Value, value: Value, machine: Machine): void {
+    setLocated(machine, this.frame, key, value, this.positional);
+  }
+}
+
+/** `.str`, `.cat` and `.dt`. */
+class Accessor extends Thing {
+  constructor(private readonly frame: Frame) {
+    super();
+  }
+
+  override attribute(name: string, machine: Machine): Value {
+    const { data } = this.frame;
+    if (name === 'categories') return machine.inert('the categories');
+    if (name !== 'codes') return machine.frame(numeric(obscure(machine, data, `"${name}"`)));
+    const [column] = data.columns;
+    const codes = column.categories
+      ? codesInOrder(column, column.categories, -1)
+      : labelCodes(column, { column, rows: data.rows }, { order: 'sorted', missing: -1 });
+    return machine.frame(withColumns(data, [codes]));
+  }
+
+  override method(name: string, call: Call): Value {
+    return stringMethod(this.frame, name, call);
+  }
+}
+
+const numeric = (data: Data) =>
+  withColumns(
+    data,
+    data.columns.map((column) => ({ ...column, type: 'number' })),
+  );
+
+export const columnNames = (machine: Machine, { columns, rest, polars }: Data): Value =>
+  machine.list(
+    rest ? new Unknown(rest.reason) : columns.map(({ name, maybe }) => new Text(name, undefined, maybe)),
+    polars ? 'list' : 'index',
+  );
+
+function width(machine: Machine, { columns, rest }: Data): Value {
+  return rest ||
+    columns.some((column) => column.maybe !== undefined || isWide(column) || column.value.op === 'pick')
+    ? machine.inert('the number of columns')
+    : columns.length;
+}
+
+export function frameAttribute(machine: Machine, frame: Frame, name: Text): Value | undefined {
+  const { data } = frame;
+  if (data.form === 'index') return name.value === 'values' ? frame : machine.inert('the index');
+  switch (name.value) {
+    case 'columns':
+      return columnNames(machine, data);
+    case 'values':
+      return machine.frame(asArray(data));
+    case 'loc':
+    case 'at':
+    case 'iloc':
+    case 'iat':
+      return new Locator(frame, name.value[0] === 'i');
+    case 'index':
+      if (!hasRows(data)) return columnNames(machine, data);
+      return machine.frame({
+        ...data,
+        form: 'index',
+        rest: undefined,
+        columns: [derive(machine.opaque('the index'), data.index ?? [])],
+      });
+    case 'shape':
+      return machine.list(
+        [rowCount(machine, data), ...(isSingle(data) ? [] : [width(machine, data)])],
+        'tuple',
+      );
+    case 'dtype':
+    case 'dtypes':
+    case 'schema':
+      if (isSingle(data)) return new Dtype(data.columns[0]);
+      return machine.dict(
+        data.rest
+          ? new Unknown(data.rest.reason)
+          : data.columns.map((column) => [new Text(column.name, undefined, column.maybe), new Dtype(column)]),
+        name.value !== 'schema',
+      );
+    case 'size':
+    case 'ndim':
+    case 'empty':
+    case 'plot':
+    case 'style':
+      return machine.inert(`"${name.value}"`);
+  }
+  if (!isSingle(data))
+    return data.form !== 'array' && findColumn(machine, data, name)
+      ? getFrameItem(machine, frame, name)
+      : undefined;
+  if (name.value === 'name') return new Text(data.columns[0].name);
+  if (name.value === 'codes') return new Accessor(frame).attribute('codes', machine);
+  return ['str', 'cat', 'dt'].includes(name.value) ? new Accessor(frame) : undefined;
+}
+
+function methodResult(frame: Frame, call: Call): Value {
+  const { machine, name } = call;
+  const { data } = frame;
+  if (data.form === 'index')
+    return /^(to_?list|to_numpy|copy)$/.test(name) ? frame : machine.inert('the index');
+  if (data.form === 'cell' && /strip|lower|upper|replace|swith$/.test(name))
+    return stringMethod(frame, name, call);
+  const tables = [
+    ...(data.polars ? [POLARS_METHODS] : []),
+    COLUMN_METHODS,
+    ROW_METHODS,
+    CELL_METHODS,
+    SUMMARY_METHODS,
+  ];
+  for (const table of tables) {
+    const result = entry(table, name)?.(frame, call);
+    if (result !== undefined) return result;
+  }
+  if (isTable(data)) mentionNames(machine, data, call.values());
+  return LOOKING.has(name) || !hasRows(data)
+    ? machine.inert(`${name}()`)
+    : vagueResult(machine, `${name}()`, [frame, ...call.values()]);
+}
+
+export function frameMethod(frame: Frame, call: Call): Value {
+  const { machine } = call;
+  const result = methodResult(frame, call);
+  const inPlace = call.name === 'update' ? undefined : call.flag('inplace');
+  if (inPlace === false) return result;
+  const data =
+    inPlace && result instanceof Frame
+      ? result.data
+      : widenData(machine, frame.data, machine.cannotFollow(`${call.name}()`));
+  machine.heap.write(frame.box, data);
+  if (isSingle(data)) frame.writeBack?.(data.columns[0]);
+  return null;
+}

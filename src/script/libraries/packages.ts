@@ -1,0 +1,72 @@
+import { entry, words, type Call, type Functions } from '../run/call';
+import { harmlessCall, mentionArguments, unknownCall } from '../run/unknown';
+import type { External, Value } from '../run/values';
+import { BUILTINS } from './builtins';
+import { COMMAND_LINE } from './command-line';
+import { COMPOSITION } from './composition';
+import { construct } from './estimators';
+import { NUMPY } from './numpy';
+import { PANDAS } from './pandas';
+import { PATHS } from './paths';
+import { POLARS } from './polars';
+import { READERS } from './reading';
+import { SAVING } from './saving';
+import { SPLITTING } from './splitting';
+import { STANDARD } from './standard';
+import { TRAINING } from './training';
+
+/** Their calls give pictures, scores or nothing, and never rows. */
+const OBSERVERS =
+  /^(matplotlib|seaborn|plotly|pylab|altair|missingno|logging|loguru|warnings|shap|lime|fairlearn\.metrics|sklearn\.(metrics|inspection|tree\.(plot|export))|IPython|rich|pprint|wandb|streamlit|time|datetime|ydata_profiling|pandas_profiling|sweetviz)/;
+
+/** We never look for these beside the script, and trust them not to change their arguments. */
+const KNOWN_PACKAGES =
+  words(`builtins __future__ abc argparse collections copy csv dataclasses datetime enum functools gc
+  glob gzip io itertools json logging math operator os pathlib pickle pprint random re shutil string sys tempfile time typing warnings
+  altair catboost category_encoders click cloudpickle dill fairlearn feature_engine imblearn IPython joblib keras lightgbm lime
+  loguru matplotlib missingno mlflow numpy onnx onnxmltools onnxruntime optuna pandas pandas_profiling plotly polars pylab rich
+  scipy seaborn shap skl2onnx sklearn skops statsmodels streamlit sweetviz tensorflow torch tqdm typer wandb xgboost yaml ydata_profiling`);
+
+const packageOf = (path: string) => path.split('.', 1)[0];
+
+export const isKnownPackage = (path: string): boolean => KNOWN_PACKAGES.has(packageOf(path));
+
+let functions: Functions | undefined;
+
+/** Tables are keyed `package.name`, whatever submodules lie between. */
+function handlerOf({ path, name }: External) {
+  const prefixed = (prefix: string, table: Functions) =>
+    Object.entries(table).map(([key, handler]) => [`${prefix}.${key}`, handler] as const);
+  functions ??= {
+    ...Object.fromEntries([
+      ...prefixed('builtins', BUILTINS),
+      ...prefixed('pandas', PANDAS),
+      ...prefixed('numpy', NUMPY),
+      ...prefixed('math', NUMPY),
+      ...prefixed('polars', POLARS),
+    ]),
+    ...COMMAND_LINE,
+    ...COMPOSITION,
+    ...PATHS,
+    ...READERS,
+    ...SAVING,
+    ...SPLITTING,
+    ...STANDARD,
+    ...TRAINING,
+  };
+  // A bare name that nothing defines comes from `import *` or from a cell that we have not seen.
+  const undefinedName = path.startsWith('builtins.') ? entry(functions, `sklearn.${name}`) : undefined;
+  return entry(functions, path) ?? entry(functions, `${packageOf(path)}.${name}`) ?? undefinedName;
+}
+
+export function callExternal(callee: External, call: Call): Value {
+  const result = handlerOf(callee)?.(call);
+  if (result !== undefined) return result;
+  if (OBSERVERS.test(callee.path)) {
+    mentionArguments(call);
+    return call.machine.inert(`${call.name}()`);
+  }
+  const builtin = callee.path.startsWith('builtins.');
+  const trusted = builtin ? entry(BUILTINS, callee.name) !== undefined : isKnownPackage(callee.path);
+  return construct(callee, call) ?? (trusted ? harmlessCall(call) : unknownCall(call));
+}

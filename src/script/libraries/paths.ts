@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import type { DataSource } from '../analysis';
+import { aliases, type Call, type Functions, type Methods } from '../run/call';
+import type { Machine } from '../run/machine';
+import { allKnown, Text, textOf, type Value } from '../run/values';
+import { OpenFile, save } from './saving';
+
+/** Stands for the script's folder, so that paths built from `__file__` can be plain texts. */
+const SCRIPT_FOLDER = '\0';
+
+export const scriptFile = (module: string): string => `${SCRIPT_FOLDER}/${module.replaceAll('.', '/')}.py`;
+
+export function locatePath(path: string): Pick<DataSource, 'path' | 'relativeTo'> {
+  if (!path.startsWith(SCRIPT_FOLDER)) return { path, relativeTo: 'cwd' };
+  return { path: posix.normalize(`.${path.slice(1)}`), relativeTo: 'script' };
+}
+
+const isAbsolute = (path: string) => /^([/\\]|[a-z]:[/\\])/i.test(path) || path.startsWith(SCRIPT_FOLDER);
+
+export const joinPaths = (parts: readonly string[]): string =>
+  parts.reduce(
+    (path, part) =>
+      isAbsolute(part) || path === '' || path === '.' ? part : `${path.replace(/\/$/, '')}/${part}`,
+    '',
+  ) || '.';
+
+function parentOf(path: string): string {
+  return path === SCRIPT_FOLDER || /(^|\/)\.\.?$/.test(path) ? joinPaths([path, '..']) : posix.dirname(path);
+}
+
+export function pathAttribute(machine: Machine, { value: path }: Text, name: string): Value | undefined {
+  if (name === 'parent') return new Text(parentOf(path));
+  if (name === 'parents') return machine.list([1, 2, 3, 4, 5].map(() => new Text((path = parentOf(path)))));
+  const { base, name: stem, ext } = posix.parse(path);
+  const part = name === 'name' ? base : name === 'stem' ? stem : name === 'suffix' ? ext : undefined;
+  return part === undefined ? undefined : new Text(part);
+}
+
+function joined(parts: readonly Value[]): Text | undefined {
+  const texts = allKnown(parts.map(textOf));
+  return texts && new Text(joinPaths(texts));
+}
+
+export const PATH_METHODS: Methods<string> = {
+  ...aliases('resolve absolute expanduser as_posix', (path: string) => new Text(path)),
+  joinpath: (path, { args }) => joined([new Text(path), ...args]),
+  with_name: (path, { args }) => joined([new Text(parentOf(path)), ...args]),
+  with_suffix: (path, call) =>
+    call.text(0) === undefined
+      ? undefined
+      : new Text(path.slice(0, path.length - posix.extname(path).length) + call.text(0)),
+  open: (path) => new OpenFile(path),
+  write_bytes: (path, { args }) => save(args[0], new Text(path)),
+};
+
+export const PATHS: Functions = {
+  ...aliases('pathlib.Path pathlib.PurePath os.join', ({ args }: Call) => joined(args)),
+  ...aliases('os.abspath os.realpath os.normpath os.expanduser os.fspath', ({ args }: Call) => args[0]),
+  ...aliases('os.getcwd pathlib.cwd', () => new Text('.')),
+  'os.dirname': (call) => (call.text(0) === undefined ? undefined : new Text(parentOf(call.text(0)!))),
+  // As with command-line options, we follow the default.
+  ...aliases('os.getenv os.environ.get', (call: Call) => call.get(1, 'default')),
+  ...aliases('builtins.open gzip.open io.open', (call: Call) => {
+    const path = call.text(0, 'file');
+    return path === undefined ? call.machine.inert('open()') : new OpenFile(path);
+  }),
+};

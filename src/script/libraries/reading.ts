@@ -1,0 +1,236 @@
+import type { ReadOptions } from '../../formats/table/options';
+import type { DataSource, HeaderColumn } from '../analysis';
+import { ALL_ROWS, withColumns, withRows, type Column, type Data } from '../frames/data';
+import { selectRows } from '../frames/rows';
+import {
+  findColumn,
+  labelOf,
+  selectColumns,
+  selectPositions,
+  someColumns,
+  spanOf,
+  withNames,
+} from '../frames/select';
+import { aliases, Call, type Functions } from '../run/call';
+import { callMethod, callValue } from '../run/members';
+import { reasonOf } from '../run/unknown';
+import {
+  allKnown,
+  Dict,
+  entriesOf,
+  itemsOf,
+  literalOf,
+  oneOrMany,
+  Slice,
+  Text,
+  textOf,
+  Thing,
+  truthOf,
+  type Value,
+} from '../run/values';
+import { locatePath } from './paths';
+import { OpenFile } from './saving';
+
+// prettier-ignore
+const PANDAS_GAPS = ['#N/A', '#N/A N/A', '#NA', '-1.#IND', '-1.#QNAN', '-NaN', '-nan', '1.#IND', '1.#QNAN', '<NA>', 'N/A', 'NA', 'NULL', 'NaN', 'None', 'n/a', 'nan', 'null'];
+const PADDED_SEPARATOR = /^(?:\\s\*| \*)?([,;|])(?:\\s[*+]?| [*+]?)$/;
+/** They change which rows or values are read, in ways that we do not replay. */
+const UNFOLLOWED_OPTIONS = [
+  'converters',
+  'skipfooter',
+  'comment',
+  'thousands',
+  'true_values',
+  'false_values',
+  'on_bad_lines',
+  'filters',
+];
+
+const separatorOf = (call: Call) =>
+  call.name === 'read_csv'
+    ? call.text(1, 'sep', 'delimiter', 'separator')
+    : call.text(-1, 'sep', 'separator');
+
+function readOptions(call: Call, polars: boolean): ReadOptions {
+  const written = call.flag('delim_whitespace') ? '\\s+' : separatorOf(call);
+  const separator =
+    written && (PADDED_SEPARATOR.exec(written)?.[1] ?? { '\\t': '\t', '\\s+': ' ' }[written] ?? written);
+  const names = allKnown(itemsOf(call.option('names'))?.map(labelOf));
+  const header = call.keywords.get('header');
+  const skipped = call.option('skiprows', 'skip_rows');
+  const skipRows = (typeof skipped === 'number' ? skipped : 0) + (typeof header === 'number' ? header : 0);
+  const hasHeader = polars
+    ? call.flag('has_header', true)
+    : header === undefined
+      ? !names || call.name === 'read_excel'
+      : header !== null;
+  const options: ReadOptions = {
+    separator: separator ?? (call.name === 'read_table' ? '\t' : undefined),
+    decimal: call.text(-1, 'decimal') === ',' || call.flag('decimal_comma') ? ',' : undefined,
+    names,
+    header: hasHeader === false ? false : names && true,
+    sheet: call.name === 'read_excel' ? call.text(1, 'sheet_name') : undefined,
+    skipRows: skipRows || undefined,
+    encoding: call
+      .text(-1, 'encoding')
+      ?.toLowerCase()
+      .replace(/^latin[-_]1$/, 'latin1')
+      .replace(/^utf[-_]?8.*/, 'utf-8')
+      .replace('cp949', 'euc-kr')
+      .replace('cp932', 'shift_jis'),
+  };
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+}
+
+function rawColumn(
+  { name, kind, levels, integer }: HeaderColumn,
+  position: number,
+  call: Call,
+  source: DataSource,
+  polars: boolean,
+): Column {
+  const isText = /csv|table|excel/.test(call.name);
+  const marks = call.option('na_values', 'null_values');
+  const ownMarks =
+    marks instanceof Dict ? entriesOf(marks)?.find(([key]) => textOf(key) === name)?.[1] : marks;
+  const extra =
+    ownMarks === undefined
+      ? []
+      : oneOrMany(ownMarks).flatMap((mark) =>
+          literalOf(mark) === undefined ? [] : [String(literalOf(mark))],
+        );
+  const usual =
+    isText &&
+    !polars &&
+    kind === 'category' &&
+    call.flag('keep_default_na', true) &&
+    call.flag('na_filter', true);
+  const trim = call.flag('skipinitialspace') === true || PADDED_SEPARATOR.test(separatorOf(call) ?? '');
+  const texts = levels?.map((level) => (trim ? level.trimStart() : level));
+  const missing = [...extra, ...(usual ? PANDAS_GAPS.filter((gap) => texts?.includes(gap) ?? true) : [])];
+  const boolean = !!texts?.length && texts.every((level) => /^(true|false)$/i.test(level));
+  const unnamed = source.options.header === false && !source.options.names;
+  return {
+    name: unnamed
+      ? polars
+        ? `column_${position + 1}`
+        : String(position)
+      : name === '' && !polars
+        ? `Unnamed: ${position}`
+        : trim
+          ? name.trimStart()
+          : name,
+    value: { op: 'column', name, missing, ...(trim && { trim }), ...(boolean && { boolean }), args: [] },
+    from: [name],
+    type: boolean ? 'bool' : kind === 'numeric' ? 'number' : 'text',
+    integer,
+    levels:
+      texts && !boolean
+        ? [...new Set([...texts.map((level) => (missing.includes(level) ? null : level)), null])]
+        : undefined,
+  };
+}
+
+/** `usecols` keeps the file's order; `columns` sets its own. */
+function chosenColumns(call: Call, data: Data): Data {
+  const { machine } = call;
+  const wanted = call.option('usecols', 'columns');
+  if (wanted === undefined) return data;
+  if (wanted instanceof Thing) {
+    const kept = allKnown(
+      data.columns.map(({ name }) => truthOf(callValue(wanted, call.with([new Text(name)], new Map())))),
+    );
+    return kept
+      ? withColumns(
+          data,
+          data.columns.filter((_, i) => kept[i]),
+        )
+      : someColumns(data, machine.cannotFollow('usecols'));
+  }
+  const chosen = (typeof itemsOf(wanted)?.[0] === 'number' ? selectPositions : selectColumns)(
+    machine,
+    data,
+    wanted,
+  );
+  const place = ({ name }: Column) => data.columns.findIndex((column) => column.name === name);
+  return call.keywords.has('usecols')
+    ? withColumns(
+        chosen,
+        chosen.columns.toSorted((a, b) => place(a) - place(b)),
+      )
+    : chosen;
+}
+
+function applyOptions(call: Call, read: Data): Value {
+  const { machine } = call;
+  for (const name of itemsOf(call.option('names')) ?? []) if (spanOf(name)) findColumn(machine, read, name);
+  const renamed = call.option('new_columns');
+  let data = chosenColumns(call, renamed ? withNames(machine, read, renamed) : read);
+  const limit = call.option('nrows', 'n_rows');
+  if (limit !== undefined)
+    data = { ...selectRows(machine, data, new Slice(null, limit, null), true), gapped: false };
+  const unfollowed =
+    UNFOLLOWED_OPTIONS.find((option) => call.keywords.has(option)) ??
+    (itemsOf(call.option('skiprows')) && 'skiprows');
+  if (unfollowed) {
+    const opaque = machine.opaque(`the option ${unfollowed}`);
+    const changesValues = /converters|thousands|values/.test(unfollowed);
+    data = changesValues
+      ? withColumns(
+          data,
+          data.columns.map((column) => ({ ...column, value: opaque, type: undefined, levels: undefined })),
+        )
+      : withRows(data, opaque);
+  }
+  const dates = itemsOf(call.option('parse_dates'))?.map(labelOf) ?? [];
+  data = withColumns(
+    data,
+    data.columns.map((column) =>
+      dates.includes(column.name)
+        ? { ...column, value: machine.opaque('dates'), type: 'date', levels: undefined }
+        : column,
+    ),
+  );
+  let frame: Value = machine.frame(data);
+  const [types, index] = [call.option('dtype'), call.option('index_col')];
+  if (types !== undefined) frame = callMethod(frame, new Call(machine, 'astype', [types]));
+  if (index === undefined || index === false) return frame;
+  const labels = oneOrMany(index).map((key) =>
+    typeof key === 'number' && data.columns[key] ? new Text(data.columns[key].name) : key,
+  );
+  return callMethod(frame, new Call(machine, 'set_index', [machine.list(labels)]));
+}
+
+const reader =
+  (polars: boolean) =>
+  (call: Call): Value => {
+    const { machine } = call;
+    const file = call.get(0, 'filepath_or_buffer', 'path', 'io', 'source', 'path_or_buf');
+    const path = file instanceof OpenFile ? file.path : textOf(file);
+    const unread = (reason: string, source?: DataSource, raw = true) =>
+      machine.frame({ form: 'frame', columns: [], rows: ALL_ROWS, polars, source, rest: { reason, raw } });
+    if (path === undefined) return unread(`can't tell which file is read on ${machine.place()}`);
+    const source = { ...locatePath(path), options: readOptions(call, polars) };
+    const sheet = call.name === 'read_excel' ? call.get(1, 'sheet_name') : undefined;
+    const unclear =
+      call.incomplete ||
+      (call.option('names') !== undefined && !source.options.names) ||
+      (Boolean(sheet) && !source.options.sheet);
+    if (unclear)
+      return unread(reasonOf(machine, call.option('names'), `the options of ${call.name}()`), source, false);
+    const header = machine.environment.header(source);
+    if (!header) return applyOptions(call, unread(`can't read the columns of ${source.path}`, source).data);
+    const columns = header.map((column, i) => rawColumn(column, i, call, source, polars));
+    return applyOptions(call, { form: 'frame', columns, rows: ALL_ROWS, polars, source });
+  };
+
+export const READERS: Functions = {
+  ...aliases(
+    'pandas.read_csv pandas.read_table pandas.read_parquet pandas.read_excel pandas.read_json',
+    reader(false),
+  ),
+  ...aliases(
+    'polars.read_csv polars.scan_csv polars.read_parquet polars.scan_parquet polars.read_excel polars.read_ndjson polars.scan_ndjson',
+    reader(true),
+  ),
+};

@@ -1,0 +1,109 @@
+import type { RowCount } from '../../core/prepare/recipe';
+import { asColumn } from '../frames/compute';
+import { hasRows, withRows, type Data } from '../frames/data';
+import { dropGaps, filterRows, guardRows, reorderRows, selectRows, someRows } from '../frames/rows';
+import { mentionNames, selectColumns, someColumns } from '../frames/select';
+import { aliases, type Call, type Methods } from '../run/call';
+import { Frame, Slice, type Value } from '../run/values';
+import { evaluateQuery } from './query';
+
+export const seedOf = (call: Call): number | undefined => {
+  const seed = call.option('random_state');
+  return typeof seed === 'number' && Number.isInteger(seed) && seed >= 0 && seed < 2 ** 32 ? seed : undefined;
+};
+
+function subsetOf(data: Data, call: Call, position: number): Data {
+  const subset = call.get(position, 'subset');
+  return subset === undefined ? data : selectColumns(call.machine, data, subset);
+}
+
+function sampled(data: Data, call: Call): Data {
+  const [share, count, seed] = [call.option('frac', 'fraction'), call.get(0, 'n'), seedOf(call)];
+  const size: RowCount | undefined =
+    typeof share === 'number' ? { share } : typeof count === 'number' ? { count } : undefined;
+  const plain = call.only('n', 'frac', 'fraction', 'random_state', 'ignore_index', 'seed', 'shuffle');
+  if (size && plain && seed !== undefined)
+    return withRows(data, { op: 'sample', seed, size, args: [data.rows] });
+  return share === 1 && plain
+    ? reorderRows(data)
+    : someRows(call.machine, data, 'the script takes a sample that cannot be repeated');
+}
+
+/** Wraps a step on rows, honouring `ignore_index`. */
+const onRows =
+  (step: (data: Data, call: Call) => Data | undefined) =>
+  ({ data }: Frame, call: Call): Value | undefined => {
+    const result = hasRows(data) ? step(data, call) : undefined;
+    return result && call.machine.frame(call.flag('ignore_index') ? { ...result, gapped: false } : result);
+  };
+
+/** Methods that choose or order rows. */
+export const ROW_METHODS: Methods<Frame> = {
+  ...aliases(
+    'dropna drop_nulls',
+    onRows((data, call) => {
+      const { machine } = call;
+      if (call.acrossColumns(data.polars ? -1 : 0))
+        return someColumns(data, `depends on which columns have gaps, on ${machine.place()}`);
+      const read = subsetOf(data, call, data.polars ? 0 : -1);
+      if (call.option('thresh') !== undefined) return withRows(data, machine.opaque('dropna(thresh)'));
+      return guardRows(
+        machine,
+        dropGaps(data, read.columns, call.text(-1, 'how') === 'all' ? 'or' : 'and'),
+        read,
+        'dropna()',
+      );
+    }),
+  ),
+  drop_duplicates: onRows((data, call) => {
+    const read = subsetOf(data, call, 0);
+    const keep = call.keywords.has('keep') ? call.text(-1, 'keep') : 'first';
+    if (keep !== 'first' && keep !== 'last') return withRows(data, call.machine.opaque('drop_duplicates()'));
+    const distinct = withRows(data, {
+      op: 'distinct',
+      keep,
+      args: [data.rows, ...read.columns.map(({ value }) => value)],
+    });
+    return guardRows(call.machine, distinct, read, 'drop_duplicates()');
+  }),
+  drop: onRows((data, call) => {
+    const labels = call.get(0, 'index', 'labels');
+    if (
+      call.incomplete ||
+      (call.get(1, 'axis') instanceof Object && !['index', 'rows'].includes(call.text(1, 'axis') ?? ''))
+    )
+      return undefined;
+    const isIndex = labels instanceof Frame && labels.data.form === 'index' && !data.index;
+    return withRows(
+      data,
+      isIndex ? { op: 'without', args: [data.rows, labels.data.rows] } : call.machine.opaque('drop()'),
+    );
+  }),
+  query: onRows((data, call) => filterRows(data, asColumn(call.machine, evaluateQuery(data, call)))),
+  head: onRows((data, call) =>
+    selectRows(call.machine, data, new Slice(null, call.get(0, 'n') ?? 5, null), true),
+  ),
+  tail: onRows((data, call) => {
+    const count = call.get(0, 'n') ?? 5;
+    return selectRows(
+      call.machine,
+      data,
+      typeof count === 'number' ? new Slice(-count, null, null) : count,
+      true,
+    );
+  }),
+  sample: onRows((data, call) => (call.acrossColumns() ? undefined : sampled(data, call))),
+  ...aliases(
+    'sort_values sort_index sort',
+    onRows((data, call) => {
+      mentionNames(call.machine, data, call.values());
+      return call.acrossColumns() ? undefined : reorderRows(data);
+    }),
+  ),
+  ...aliases(
+    'nlargest nsmallest take',
+    onRows((data, call) =>
+      call.acrossColumns() ? undefined : withRows(data, call.machine.opaque(`${call.name}()`)),
+    ),
+  ),
+};

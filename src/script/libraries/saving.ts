@@ -1,0 +1,42 @@
+import { aliases, type Call, type Functions } from '../run/call';
+import { Instance } from '../run/definitions';
+import { reachable, textOf, Thing, type Value } from '../run/values';
+import { Estimator } from './estimators';
+import { locatePath } from './paths';
+
+export class OpenFile extends Thing {
+  constructor(readonly path: string) {
+    super();
+  }
+
+  override method(name: string, { args }: Call): Value | undefined {
+    return name === 'write' ? save(args[0], this) : undefined;
+  }
+}
+
+/** Links a file to the fits of every model in the value, which may be a bundle. */
+export function save(value: Value | undefined, file: Value | undefined): null {
+  const path = file instanceof OpenFile ? file.path : textOf(file);
+  if (path === undefined || value === undefined) return null;
+  const held = value instanceof Instance ? value.scope.entries().map(([, attribute]) => attribute) : [value];
+  for (const part of held.flatMap((item) => [...reachable(item)])) {
+    if (part instanceof Estimator) for (const fit of part.fits.value) fit.savedTo.push(locatePath(path).path);
+  }
+  return null;
+}
+
+export const SAVING: Functions = {
+  ...aliases(
+    'joblib.dump sklearn.dump pickle.dump cloudpickle.dump dill.dump skops.dump pandas.to_pickle onnx.save onnx.save_model onnxmltools.save_model mlflow.save_model keras.save_model tensorflow.save_model',
+    (call: Call) =>
+      save(
+        call.get(0, 'value', 'obj', 'model', 'proto', 'sk_model', 'xgb_model', 'lgb_model', 'cb_model'),
+        call.get(1, 'filename', 'file', 'f', 'path', 'filepath'),
+      ),
+  ),
+  // A converted or serialised model stands for the model itself.
+  ...aliases(
+    'pickle.dumps skl2onnx.to_onnx skl2onnx.convert_sklearn onnxmltools.convert_sklearn onnxmltools.convert_xgboost onnxmltools.convert_lightgbm onnxmltools.convert_catboost onnxmltools.convert_keras',
+    (call: Call) => call.get(0, 'model'),
+  ),
+};

@@ -1,0 +1,43 @@
+import { aliases, Call, type Functions } from '../run/call';
+import { Bound } from '../run/definitions';
+import { callMethod, callValue } from '../run/members';
+import { widen } from '../run/unknown';
+import { Dict, Frame, List } from '../run/values';
+import { BUILTINS } from './builtins';
+import { Estimator } from './estimators';
+import { matches, safePattern, substitute } from './text';
+
+const search = (anchor: string) => (call: Call) => {
+  const [pattern, text] = [call.text(0), call.text(1)];
+  return pattern === undefined || text === undefined || call.values().length > 2
+    ? undefined
+    : matches(safePattern(`${anchor}(?:${pattern})`), text);
+};
+
+/** Small helpers of the standard library and its near neighbours. */
+export const STANDARD: Functions = {
+  ...aliases('copy.copy copy.deepcopy sklearn.clone', (call: Call) => {
+    const [value] = call.args;
+    if (value instanceof Estimator) return value.copy(call.machine, call.name !== 'clone');
+    const copies = value instanceof Frame || value instanceof List || value instanceof Dict;
+    return copies ? callMethod(value, new Call(call.machine, 'copy', [])) : value;
+  }),
+  'dataclasses.field'(call) {
+    const factory = call.option('default_factory');
+    return factory === undefined ? call.option('default') : callValue(factory, call.with([], new Map()));
+  },
+  'functools.partial': ({ args: [target = null, ...fixed], keywords }) =>
+    new Bound((call) =>
+      callValue(target, call.with([...fixed, ...call.args], new Map([...keywords, ...call.keywords]))),
+    ),
+  'collections.OrderedDict': (call) => BUILTINS.dict(call),
+  'tqdm.tqdm': ({ args }) => args[0],
+  'random.shuffle': ({ machine, args }) => (
+    widen(machine, args[0] ?? null, machine.cannotFollow('shuffle()'), false),
+    null
+  ),
+  're.sub': (call) =>
+    call.values().length === 3 ? substitute(call.text(0), call.text(1), call.text(2)) : undefined,
+  're.search': search(''),
+  're.match': search('^'),
+};

@@ -1,0 +1,133 @@
+import type { Statistic } from '../../core/prepare/recipe';
+import { combine, constant, derive, obscure, statistic } from '../frames/compute';
+import { hasRows, isSingle, isTable, singleColumn, type Column, type Data } from '../frames/data';
+import { getFrameItem } from '../frames/get-item';
+import { selectColumns } from '../frames/select';
+import { aliases, type Call, type Methods } from '../run/call';
+import type { Machine } from '../run/machine';
+import { Frame, Text, Thing, type Value } from '../run/values';
+import { factorize } from './pandas';
+
+function summarise(
+  data: Data,
+  call: Call,
+  each: (column: Column) => Column,
+  acrossRow?: (columns: readonly Column[]) => Column,
+): Value {
+  const { machine } = call;
+  const positional = call.name === 'quantile' ? -1 : 0;
+  if (isTable(data) && call.acrossColumns(positional)) {
+    const exact =
+      acrossRow && !data.rest && data.columns.length > 0 && !data.columns.some(({ maybe }) => maybe);
+    const doubt = data.rest?.reason ?? data.columns.find((column) => column.doubt ?? column.maybe)?.maybe;
+    const column = exact
+      ? acrossRow(data.columns)
+      : derive(machine.opaque(`${call.name}()`), data.columns, { type: 'number', ...(doubt && { doubt }) });
+    return machine.frame(singleColumn(data, column));
+  }
+  if (data.form === 'statistics' && acrossRow && !data.rest && data.columns.length > 0)
+    return machine.frame(singleColumn(data, acrossRow(data.columns)));
+  const whole = data.form === 'array' && call.get(positional, 'axis') === undefined;
+  if (!(isTable(data) || isSingle(data)) || whole) return machine.inert(`${call.name}()`);
+  const columns = data.columns.filter(({ type }) => !call.flag('numeric_only') || type !== 'text').map(each);
+  return machine.frame({ ...data, form: isSingle(data) ? 'statistic' : 'statistics', columns });
+}
+
+const measure =
+  (name: Statistic, at?: number) =>
+  ({ data }: Frame, call: Call) =>
+    summarise(data, call, (column) => statistic(column, data.rows, name, at));
+
+const total = (columns: readonly Column[]) =>
+  columns
+    .map((column) => combine('fill', [column, constant(0)]))
+    .reduce((sum, column) => combine('+', [sum, column]));
+
+/** `groupby`. Only `transform` gives rows back, and each then carries the keys too. */
+class Groups extends Thing {
+  constructor(
+    private readonly frame: Frame,
+    private readonly keys: readonly Column[],
+  ) {
+    super();
+  }
+
+  override item(key: Value, machine: Machine): Value | undefined {
+    const chosen = getFrameItem(machine, this.frame, key);
+    return chosen instanceof Frame ? new Groups(chosen, this.keys) : undefined;
+  }
+
+  override attribute(name: string, machine: Machine): Value | undefined {
+    return this.item(new Text(name), machine);
+  }
+
+  override method(name: string, { machine }: Call): Value {
+    const { data } = this.frame;
+    if (/^(transform|cum\w+|rank|shift|diff|[fb]fill|fillna)$/.test(name))
+      return machine.frame(obscure(machine, data, 'groupby()', this.keys));
+    return /^(apply|filter|sample|head|tail|get_group|ngroup|first|last)$/.test(name)
+      ? machine.unknown('groupby()', data)
+      : machine.inert('groupby()');
+  }
+
+  override element(machine: Machine): Value {
+    const { data } = this.frame;
+    return machine.list(
+      [machine.inert('groupby()'), machine.frame({ ...data, rows: machine.opaque('groupby()') })],
+      'tuple',
+    );
+  }
+}
+
+/** Methods that summarise a column, or a row when given `axis=1`. */
+export const SUMMARY_METHODS: Methods<Frame> = {
+  mean: measure('mean'),
+  mode: measure('mode'),
+  median: measure('quantile', 0.5),
+  min: measure('quantile', 0),
+  max: measure('quantile', 1),
+  quantile(frame, call) {
+    const at = call.get(0, 'q') ?? 0.5;
+    // polars takes the nearest value where pandas interpolates.
+    return typeof at === 'number' && call.only('q', 'numeric_only') && !frame.data.polars
+      ? measure('quantile', at)(frame, call)
+      : call.machine.inert('quantile()');
+  },
+  std(frame, call) {
+    const freedom =
+      call.option('ddof') ?? (frame.data.form === 'array' || frame.data.form === 'vector' ? 0 : 1);
+    return measure(freedom === 0 ? 'deviation' : 'std')(frame, call);
+  },
+  sum: ({ data }, call) => summarise(data, call, (column) => statistic(column, data.rows, 'sum'), total),
+  any: ({ data }, call) =>
+    summarise(
+      data,
+      call,
+      (column) => combine('>', [statistic(column, data.rows, 'sum'), constant(0)]),
+      (columns) => combine('or', columns),
+    ),
+  all: ({ data }, call) =>
+    summarise(
+      data,
+      call,
+      (column) => statistic(column, data.rows, 'quantile', 0),
+      (columns) => combine('and', columns),
+    ),
+  factorize: (frame, call) => factorize(call, frame),
+  nunique({ data }) {
+    const [{ value, levels }] = isSingle(data) ? data.columns : [constant(null)];
+    return value.op === 'column' && data.rows.op === 'all'
+      ? levels?.filter((level) => level !== null).length
+      : undefined;
+  },
+  duplicated: ({ data }, { machine }) =>
+    machine.frame(singleColumn(data, derive(machine.opaque('duplicated()'), data.columns, { type: 'bool' }))),
+  ...aliases('groupby group_by', (frame: Frame, call: Call) => {
+    const by = call.get(0, 'by') ?? null;
+    if (!hasRows(frame.data)) return undefined;
+    return new Groups(
+      frame,
+      by instanceof Frame ? by.data.columns : selectColumns(call.machine, frame.data, by).columns,
+    );
+  }),
+};

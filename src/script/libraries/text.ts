@@ -1,0 +1,89 @@
+import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
+import { aliases, entry, type Call, type Methods } from '../run/call';
+import { formatValue } from '../run/operators';
+import { allKnown, itemsOf, Text, textOf, textsOf, type Value } from '../run/values';
+import { PATH_METHODS } from './paths';
+
+const LONGEST_SEARCHED = 200;
+
+/**
+ * A script's pattern, for column names only. One with a repeated group or many repeats is refused,
+ * since matching it could hang the editor.
+ */
+export function safePattern(pattern: string | undefined, flags = ''): RegExp | undefined {
+  if (pattern === undefined || /\)[*+{]|\\[AZ\d]/.test(pattern) || pattern.split(/[*+?{]/).length > 4)
+    return undefined;
+  try {
+    // Python's \w takes any letter.
+    return new RegExp(pattern.replace(/\\W/g, '[^\\w\u00aa-\uffff]'), flags);
+  } catch {
+    return undefined;
+  }
+}
+
+export const matches = (pattern: RegExp | undefined, text: string): boolean | undefined =>
+  text.length > LONGEST_SEARCHED ? undefined : pattern?.test(text);
+
+export function substitute(
+  pattern: string | undefined,
+  replacement: string | undefined,
+  text: string | undefined,
+) {
+  const expression = safePattern(pattern, 'g');
+  if (
+    !expression ||
+    replacement === undefined ||
+    replacement.includes('\\') ||
+    text === undefined ||
+    text.length > LONGEST_SEARCHED
+  )
+    return undefined;
+  return new Text(text.replace(expression, () => replacement));
+}
+
+const affix = (name: 'startsWith' | 'endsWith') => (text: string, call: Call) =>
+  textsOf(call.args[0])?.some((part) => text[name](part));
+
+const TEXT_METHODS: Methods<string> = {
+  ...aliases('strip lstrip rstrip lower upper replace', (text: string, call: Call) => {
+    const name = call.name.replace('str.', '') as 'strip';
+    const args = allKnown(call.args.map(textOf));
+    if (call.flag('regex')) return substitute(args?.[0], args?.[1], text);
+    return args && call.machine.text(String(CELL_FUNCTIONS[name](text, ...args)));
+  }),
+  startswith: affix('startsWith'),
+  endswith: affix('endsWith'),
+  contains: (text, call) =>
+    matches(safePattern(call.text(0, 'pat'), call.flag('case', true) ? '' : 'i'), text),
+  split(text, call) {
+    const separator = call.args.length === 0 ? /\s+/ : call.args.length === 1 ? call.text(0) : undefined;
+    const parts = separator ? (call.args.length === 0 ? text.trim() : text).split(separator) : undefined;
+    return parts && call.machine.list(parts.map((part) => new Text(part)));
+  },
+  join(text, { machine, args }) {
+    const parts = itemsOf(args[0])?.some((item) => item instanceof Text && item.maybe)
+      ? undefined
+      : textsOf(args[0]);
+    return parts && machine.text(parts.join(text));
+  },
+  format(text, { machine, args, keywords }) {
+    let [next, known] = [0, true];
+    const filled = text.replace(/\{([^{}]*)\}/g, (_, field: string) => {
+      const value: Value | undefined =
+        field === '' ? args[next++] : (keywords.get(field) ?? args[Number(field)]);
+      const written = value === undefined ? undefined : formatValue(value);
+      known &&= written !== undefined;
+      return written ?? '';
+    });
+    return known ? machine.text(filled) : undefined;
+  },
+};
+
+/** A path is a text to us, so a text also has a path's methods. */
+export function textMethod(owner: Text, call: Call): Value | undefined {
+  const result = (entry(TEXT_METHODS, call.name.replace('str.', '')) ?? entry(PATH_METHODS, call.name))?.(
+    owner.value,
+    call,
+  );
+  return result instanceof Text && owner.maybe ? new Text(result.value, undefined, owner.maybe) : result;
+}

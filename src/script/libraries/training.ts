@@ -1,0 +1,81 @@
+import { constant } from '../frames/compute';
+import { withColumns } from '../frames/data';
+import { aliases, type Call, type Functions } from '../run/call';
+import { Frame, itemsOf, Thing, type Value } from '../run/values';
+import { Estimator } from './estimators';
+import { Dataset, trainingData } from './fits';
+import { formulaData } from './formula';
+
+const fresh = (name: string, call: Call) => new Estimator(name, call.with([], new Map()));
+
+/** A statsmodels model takes its data first and is fitted later. */
+class Specified extends Thing {
+  constructor(
+    private readonly name: string,
+    private readonly features: Value | undefined,
+    private readonly label: Value | undefined,
+  ) {
+    super();
+  }
+
+  override method(name: string, call: Call): Value | undefined {
+    return name.startsWith('fit') ? fresh(this.name, call).train(call, this.features, this.label) : undefined;
+  }
+}
+
+const booster = (name: string, position: number) => (call: Call) => {
+  const [features, label] = trainingData(call.get(position, 'dtrain', 'train_set', 'pool'), undefined);
+  const model = fresh(name, call).train(call, features, label);
+  return call.name === 'cv' ? call.machine.inert('cv()') : model;
+};
+
+function crossValidate(call: Call): Value {
+  const given = call.get(0, 'estimator');
+  const model = given instanceof Estimator ? given.copy(call.machine, false) : fresh('', call);
+  model.train(call, call.get(1, 'X'), call.get(2, 'y'));
+  return call.name === 'cross_val_predict'
+    ? call.machine.unknown('cross_val_predict()')
+    : call.machine.inert(`${call.name}()`);
+}
+
+const statsmodels = (names: string) => names.replace(/\w+/g, 'statsmodels.$&');
+
+/** Training that does not go through an estimator's own `fit(X, y)`. */
+export const TRAINING: Functions = {
+  ...aliases(
+    'xgboost.DMatrix xgboost.QuantileDMatrix lightgbm.Dataset catboost.Pool',
+    (call: Call) => new Dataset(call.get(0, 'data'), call.get(1, 'label')),
+  ),
+  'tensorflow.from_tensor_slices': ({ args }) =>
+    itemsOf(args[0])?.length === 2 ? new Dataset(itemsOf(args[0])![0], itemsOf(args[0])![1]) : undefined,
+  ...aliases('xgboost.train xgboost.cv', booster('XGBoost', 1)),
+  ...aliases('lightgbm.train lightgbm.cv', booster('LightGBM', 1)),
+  ...aliases('catboost.train catboost.cv', booster('CatBoost', 0)),
+  ...aliases(
+    'sklearn.cross_val_score sklearn.cross_validate sklearn.cross_val_predict sklearn.learning_curve sklearn.validation_curve',
+    crossValidate,
+  ),
+  ...aliases(
+    statsmodels('OLS WLS GLS GLM RLM Logit Probit MNLogit Poisson'),
+    (call: Call) => new Specified(call.name, call.get(1, 'exog'), call.get(0, 'endog')),
+  ),
+  ...aliases(
+    statsmodels('ols wls gls glm rlm logit probit mnlogit poisson from_formula'),
+    (call: Call) => new Specified(call.name, ...formulaData(call)),
+  ),
+  'statsmodels.add_constant'(call) {
+    const [frame] = call.args;
+    if (!(frame instanceof Frame)) return undefined;
+    const { data } = frame;
+    const one = { ...constant(1), name: 'const' };
+    const form = data.form === 'array' || data.form === 'vector' ? 'array' : 'frame';
+    return call.machine.frame({
+      ...withColumns(data, call.flag('prepend', true) ? [one, ...data.columns] : [...data.columns, one]),
+      form,
+    });
+  },
+  ...aliases(
+    'keras.to_categorical tensorflow.to_categorical tensorflow.convert_to_tensor tensorflow.constant scipy.csr_matrix',
+    ({ args }: Call) => args[0],
+  ),
+};

@@ -1,0 +1,112 @@
+import { derive, obscure } from '../frames/compute';
+import { asArray, hasRows, isSingle, transformed, WILDCARD, type Column, type Data } from '../frames/data';
+import { someColumns } from '../frames/select';
+import { entry, type Call } from '../run/call';
+import { callValue } from '../run/members';
+import { Frame, Unknown, type Value } from '../run/values';
+import { COLUMN_TRANSFORMS } from './column-transforms';
+import { applySteps, stepsOf, transformColumns } from './composition';
+import { Estimator } from './estimators';
+import { columnNames } from './frame-members';
+
+const SELECTING =
+  /^(Select\w+|RFE(CV)?|VarianceThreshold|SequentialFeatureSelector|GenericUnivariateSelect)$/;
+/** Each column is changed by itself, in a way that we do not replay. */
+const COLUMNWISE =
+  /(Encoder|Scaler|Discreti[sz]er|Binarizer|Vectorizer)$|^(Power|Quantile|Spline|Tfidf)Transformer$/;
+const MIXING =
+  /(PCA|SVD|ICA|Imputer)$|^(PolynomialFeatures|Normalizer|NMF|Nystroem|TSNE|UMAP|FactorAnalysis)$/;
+
+export function isTransformer(estimator: Estimator): boolean {
+  const { name } = estimator;
+  if (name !== 'Pipeline')
+    return (
+      SELECTING.test(name) || COLUMNWISE.test(name) || MIXING.test(name) || /(Transformer|Union)$/.test(name)
+    );
+  const last = stepsOf(estimator)?.at(-1)?.value;
+  return last instanceof Estimator && isTransformer(last);
+}
+
+/** Columns that each carry all of the input. */
+function mixed({ machine }: Call, name: string, data: Data): Data {
+  const doubt =
+    data.columns.find((column) => column.doubt)?.doubt ?? data.columns.find((column) => column.maybe)?.maybe;
+  const mix = (traits: Partial<Column>) =>
+    derive(machine.opaque(name), data.columns, { type: 'number', maybe: undefined, doubt, ...traits });
+  const keepsNames = /Imputer$|^Normalizer$/.test(name);
+  return transformed(
+    { ...data, form: 'frame' },
+    keepsNames
+      ? data.columns.map((column) => mix({ name: column.name }))
+      : [mix({ name: name.toLowerCase() + WILDCARD })],
+  );
+}
+
+function transformData(estimator: Estimator, call: Call, fitted: Data, input: Data): Value {
+  const { machine } = call;
+  const { name, parameters } = estimator;
+  if (name === 'ColumnTransformer' || name === 'FeatureUnion')
+    return transformColumns(call, estimator, fitted, input);
+  const transform = entry(COLUMN_TRANSFORMS, name);
+  const matching = fitted.columns.length === input.columns.length;
+  if (!matching) machine.findings.faults++;
+  if (transform && !parameters.option('cols', 'variables')) {
+    const columns = input.columns.flatMap((column, i) => {
+      const made =
+        matching && !parameters.incomplete
+          ? transform(column, { column: fitted.columns[i], rows: fitted.rows }, parameters, i)
+          : undefined;
+      return (
+        made ??
+        derive(machine.opaque(name), [column], {
+          name: name === 'OneHotEncoder' ? `${column.name}_${WILDCARD}` : column.name,
+          type: 'number',
+        })
+      );
+    });
+    return machine.frame(
+      transformed(isSingle(input) && columns.length !== 1 ? { ...input, form: 'frame' } : input, columns),
+    );
+  }
+  if (SELECTING.test(name))
+    return machine.frame(someColumns(input, `depends on which columns ${name} keeps`));
+  if (COLUMNWISE.test(name)) return machine.frame(obscure(machine, input, name));
+  return MIXING.test(name) ? machine.frame(mixed(call, name, input)) : machine.unknown(name, input);
+}
+
+function transform(estimator: Estimator, call: Call, input: Value, fitting: boolean): Value {
+  const { machine } = call;
+  const { name, parameters } = estimator;
+  if (name === 'Pipeline') {
+    const steps = stepsOf(estimator);
+    return steps
+      ? applySteps(call, steps, input, fitting, call.get(1, 'y'))
+      : machine.unknown("the pipeline's steps");
+  }
+  if (name === 'FunctionTransformer') {
+    const work = parameters.get(0, 'func');
+    if (parameters.option('kw_args')) return machine.unknown('kw_args');
+    return work === undefined ? input : callValue(work, call.with([input], new Map()));
+  }
+  if (!(input instanceof Frame) || !hasRows(input.data))
+    return input instanceof Unknown ? input : machine.unknown(name);
+  const unfitted = { ...input.data, rows: machine.opaque(`${name}, fitted elsewhere`) };
+  const result = transformData(estimator, call, estimator.seen.value ?? unfitted, input.data);
+  const keepsFrame = parameters.option('output', 'cols', 'variables') !== undefined;
+  return result instanceof Frame && !keepsFrame ? machine.frame(asArray(result.data)) : result;
+}
+
+export function transformerMethod(estimator: Estimator, call: Call): Value | undefined {
+  const { machine, name } = call;
+  const input = call.get(0, 'X', 'y', 'raw_documents') ?? null;
+  if (name.startsWith('get_feature_names')) {
+    const { value: seen } = estimator.seen;
+    const result = seen && transform(estimator, call.with([]), machine.frame(seen), false);
+    return result instanceof Frame ? columnNames(machine, result.data) : undefined;
+  }
+  if (!['fit', 'fit_transform', 'transform'].includes(name)) return undefined;
+  const fitting = name !== 'transform';
+  if (fitting) machine.heap.write(estimator.seen, input instanceof Frame ? input.data : undefined);
+  const result = transform(estimator, call, input, fitting);
+  return name === 'fit' ? estimator : result;
+}

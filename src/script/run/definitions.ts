@@ -1,0 +1,188 @@
+import { declareOption } from '../libraries/command-line';
+import type { Expression, FunctionSyntax, Statement, Syntax } from '../syntax/ast';
+import { Call } from './call';
+import { evaluate } from './evaluate';
+import { executeBlock, inRegion, type Context } from './execute';
+import type { Machine } from './machine';
+import { callMethod, callValue } from './members';
+import type { Scope } from './scope';
+import { unknownCall } from './unknown';
+import { Text, Thing, type Value } from './values';
+
+const DEEPEST_CALL = 24;
+
+/** A function that the script defines. */
+export class Closure extends Thing {
+  called = false;
+  /** The class that defines it, for `super()`. */
+  owner?: Class;
+
+  constructor(
+    readonly syntax: FunctionSyntax,
+    readonly context: Context,
+    readonly defaults: ReadonlyMap<string, Value>,
+    readonly decorators: readonly string[],
+  ) {
+    super();
+  }
+
+  override call(call: Call): Value {
+    const { machine } = call;
+    this.called = true;
+    const recursive = machine.stack.filter((running) => running === this.syntax).length > 1;
+    if (recursive || machine.stack.length >= DEEPEST_CALL) return unknownCall(call);
+    const scope = this.bind(call);
+    machine.stack.push(this.syntax);
+    const context = { machine, scope, code: this.context.code };
+    const result = inRegion(context, 'return', (inner) => executeBlock(this.syntax.body, inner));
+    machine.stack.pop();
+    machine.moveTo(call.span);
+    return result === undefined ? machine.unknown(`${call.name}()`) : result;
+  }
+
+  private bind({ machine, args, keywords, incomplete }: Call): Scope {
+    const scope = machine.scope(this.context.scope);
+    const [positional, named] = [[...args], new Map(keywords)];
+    for (const { name, star } of this.syntax.parameters) {
+      if (star === '*') scope.set(name, machine.list(positional.splice(0), 'tuple'));
+      else if (star)
+        scope.set(
+          name,
+          machine.dict(
+            incomplete
+              ? machine.unknown('the arguments')
+              : [...named].map(([key, value]) => [new Text(key), value]),
+          ),
+        );
+      else {
+        const candidates = [
+          positional.shift(),
+          named.get(name),
+          incomplete ? undefined : this.defaults.get(name),
+        ];
+        const value = candidates.find((candidate) => candidate !== undefined);
+        scope.set(name, value === undefined ? machine.unknown(`the argument "${name}"`) : value);
+        named.delete(name);
+      }
+    }
+    const [self] = args;
+    if (this.owner && self instanceof Instance)
+      scope.set('super', new Bound(() => new Instance(self.scope, this.owner!.parent, self)));
+    return scope;
+  }
+}
+
+/** A callable that we supply, such as a method taken from its object. */
+export class Bound extends Thing {
+  constructor(override readonly call: (call: Call) => Value) {
+    super();
+  }
+}
+
+/** An object with attributes: of the script's own class, a module, parsed arguments. */
+export class Instance extends Thing {
+  constructor(
+    readonly scope: Scope,
+    readonly type?: Class,
+    /** Set in the view that `super()` gives. */
+    private readonly self?: Instance,
+  ) {
+    super();
+  }
+
+  override attribute(name: string, machine: Machine): Value | undefined {
+    const own = this.scope.get(name);
+    const value = own === undefined ? this.type?.attribute(name) : own;
+    if (own !== undefined || !(value instanceof Closure) || value.decorators.includes('staticmethod'))
+      return value;
+    const self = value.decorators.includes('classmethod') ? this.type! : (this.self ?? this);
+    if (value.decorators.some((decorator) => decorator.endsWith('property')))
+      return value.call(new Call(machine, name, [self]));
+    return new Bound((call) => value.call(call.with([self, ...call.args])));
+  }
+
+  override method(name: string, call: Call): Value | undefined {
+    const { machine } = call;
+    const member = this.attribute(name, machine);
+    if (member !== undefined) return callValue(member, call);
+    if (name === '__init__') return null;
+    // What scikit-learn's TransformerMixin supplies.
+    if (name !== 'fit_transform' || !this.type?.attribute('transform')) return undefined;
+    callMethod(this, new Call(machine, 'fit', call.args));
+    return callMethod(this, new Call(machine, 'transform', call.args.slice(0, 1)));
+  }
+}
+
+export class Class extends Thing {
+  constructor(
+    readonly name: string,
+    readonly scope: Scope,
+    readonly parent: Class | undefined,
+    /** Annotated names in order, which a dataclass takes as arguments. */
+    readonly fields: readonly string[],
+  ) {
+    super();
+  }
+
+  override attribute(name: string): Value | undefined {
+    const value = this.scope.own(name);
+    return value === undefined ? this.parent?.attribute(name) : value;
+  }
+
+  override method(name: string, call: Call): Value | undefined {
+    const member = this.attribute(name);
+    if (!(member instanceof Closure)) return undefined;
+    return member.call(member.decorators.includes('classmethod') ? call.with([this, ...call.args]) : call);
+  }
+
+  override call(call: Call): Value {
+    const instance = new Instance(call.machine.scope(), this);
+    if (this.attribute('__init__')) instance.method('__init__', call);
+    else {
+      if (call.incomplete) return unknownCall(call);
+      call.args.forEach((value, i) => instance.scope.set(this.fields[i] ?? '', value));
+      call.keywords.forEach((value, name) => instance.scope.set(name, value));
+      instance.method('__post_init__', call.with([], new Map()));
+    }
+    return instance;
+  }
+}
+
+export function defineFunction(
+  syntax: FunctionSyntax,
+  decorators: readonly Expression[],
+  context: Context,
+): Closure {
+  const { machine } = context;
+  const defaults = new Map<string, Value>();
+  for (const { name, fallback } of syntax.parameters)
+    if (fallback) defaults.set(name, evaluate(fallback, context));
+  const names = decorators.map((decorator) => {
+    if (decorator.type !== 'call' || decorator.callee.type !== 'name') return '';
+    if (['option', 'argument'].includes(decorator.callee.name)) {
+      const scope = machine.scope(context.scope);
+      scope.set(decorator.callee.name, new Bound((call) => (defaults.set(...declareOption(call)), null)));
+      evaluate(decorator, { ...context, scope });
+    }
+    return decorator.callee.name;
+  });
+  const closure = new Closure(syntax, context, defaults, names);
+  if (syntax.name !== 'lambda' && context.code.cell !== undefined && machine.stack.length === 0)
+    machine.functions.push(closure);
+  return closure;
+}
+
+export function defineClass({ name, bases, body }: Syntax<'class', Statement>, context: Context): Class {
+  const scope = context.machine.scope(context.scope);
+  const parent = bases.map((base) => evaluate(base, context)).find((base) => base instanceof Class);
+  executeBlock(body, { ...context, scope });
+  const fields = body.flatMap((statement) => {
+    if (statement.type === 'field') return [statement.name];
+    return statement.type === 'assign' && statement.targets[0]?.type === 'name'
+      ? [statement.targets[0].name]
+      : [];
+  });
+  const type = new Class(name, scope, parent, [...(parent?.fields ?? []), ...fields]);
+  for (const [, member] of scope.entries()) if (member instanceof Closure) member.owner = type;
+  return type;
+}

@@ -1,0 +1,28 @@
+import type { Fit, Mention, Span } from '../analysis';
+import type { Column } from '../frames/data';
+
+/** A place where a column could be taken out of the flow. */
+export type EditSite =
+  /** An item of a written list. `gap` also covers its comma. */
+  | { kind: 'item'; name: string; gap: Span }
+  /** The columns argument of a `drop`: a `literal` list, some other list of `many`, or one name. */
+  | { kind: 'drop'; span: Span; columns: readonly Column[]; literal: boolean; many: boolean }
+  /** An assigned expression that gives a whole DataFrame. */
+  | { kind: 'frame'; span: Span; columns: readonly Column[]; polars: boolean };
+
+export const spanKey = ({ cell, start, end }: Span): string => `${cell}:${start}:${end}`;
+
+/** What the analysis has noticed so far. Undoing a branch leaves it alone. */
+export class Findings {
+  readonly fits: Fit[] = [];
+  readonly mentions = new Map<string, Mention>();
+  /** Only gathered when a quick fix asks. */
+  sites?: EditSite[];
+  /** How often the script would fail for a missing or surplus column. */
+  faults = 0;
+
+  mention(span: Span | undefined, { from }: Column): void {
+    if (span && from.length === 1)
+      this.mentions.set(`${spanKey(span)}:${from[0]}`, { span, column: from[0] });
+  }
+}

@@ -1,0 +1,174 @@
+import type { ScriptEnvironment, Span } from '../analysis';
+import { joinData } from '../frames/join';
+import type { Data, Term } from '../frames/data';
+import type { Range } from '../syntax/ast';
+import type { Chunk } from '../syntax/parse';
+import type { Closure } from './definitions';
+import { Findings } from './findings';
+import { Heap } from './heap';
+import { joinEntries, joinItems, joinValues, opposite } from './join';
+import { Scope } from './scope';
+import { Dict, Frame, keyOf, List, Text, Unknown, type Fork, type Value } from './values';
+
+const STEP_BUDGET = 300_000;
+export const LONGEST_LIST = 20_000;
+const LONGEST_TEXT = 20_000;
+
+export class OutOfSteps extends Error {}
+
+/** A top-level statement and where it stands. One from a sibling module has no cell. */
+export interface Code {
+  readonly chunk: Chunk;
+  readonly cell?: number;
+  readonly module: string;
+}
+
+/** The state of one analysis, and the makers of its values. */
+export class Machine {
+  readonly heap = new Heap();
+  readonly findings = new Findings();
+  readonly modules = new Map<string, Value>();
+  /** The script's own functions and methods, in the order of their definition. */
+  readonly functions: Closure[] = [];
+  /** The functions that are being run, innermost last. */
+  readonly stack: unknown[] = [];
+  /** The branches that we are inside without knowing that they are taken. */
+  readonly forks: Fork[] = [];
+  /** The script's own variables. */
+  globals?: Scope;
+  private steps = 0;
+  private at: Span = { cell: 0, start: 0, end: 0 };
+  private readonly lineStarts: number[][] = [];
+
+  constructor(
+    readonly cells: readonly string[],
+    readonly environment: ScriptEnvironment,
+  ) {}
+
+  step(count = 1): void {
+    this.steps += count;
+    if (this.steps > STEP_BUDGET) throw new OutOfSteps();
+  }
+
+  span({ cell, chunk }: Code, { from, to }: Range): Span | undefined {
+    return cell === undefined ? undefined : { cell, start: chunk.offset + from, end: chunk.offset + to };
+  }
+
+  /** Inside a sibling module, the place stays at the script's own call. */
+  moveTo(span: Span | undefined): void {
+    this.at = span ?? this.at;
+  }
+
+  here(): Span {
+    return this.at;
+  }
+
+  place(): string {
+    const { cell, start } = this.at;
+    const starts = (this.lineStarts[cell] ??= [...this.cells[cell].matchAll(/\n/g)].map(
+      ({ index }) => index,
+    ));
+    let [low, high] = [0, starts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (starts[middle] < start) low = middle + 1;
+      else high = middle;
+    }
+    return this.cells.length > 1 ? `line ${low + 1} of cell ${cell + 1}` : `line ${low + 1}`;
+  }
+
+  cannotFollow(what: string): string {
+    return `can't follow ${what} on ${this.place()}`;
+  }
+
+  unknown(what: string, origin?: Data): Unknown {
+    return new Unknown(this.cannotFollow(what), false, origin);
+  }
+
+  inert(what: string): Unknown {
+    return new Unknown(this.cannotFollow(what), true);
+  }
+
+  opaque(what: string): Term {
+    return { op: 'opaque', what, place: this.place(), args: [] };
+  }
+
+  text(value: string): Text | Unknown {
+    return value.length > LONGEST_TEXT ? this.inert('so long a text') : new Text(value);
+  }
+
+  list(items: readonly Value[] | Unknown, flavor: List['flavor'] = 'list'): List {
+    return new List(
+      this.heap.box(this.bounded(items), (a, b, fork) => joinItems(this, a, b, fork)),
+      flavor,
+    );
+  }
+
+  bounded(items: readonly Value[] | Unknown): readonly Value[] | Unknown {
+    if (items instanceof Unknown) return items;
+    this.step(items.length >> 5);
+    return items.length > LONGEST_LIST ? this.unknown('so long a list') : items;
+  }
+
+  dict(entries: readonly (readonly [Value, Value])[] | Unknown, series = false): Dict {
+    const content =
+      entries instanceof Unknown ? entries : new Map(entries.map((pair) => [keyOf(pair[0]), pair]));
+    return new Dict(
+      this.heap.box<Dict['box']['value']>(content, (a, b, fork) => joinEntries(this, a, b, fork)),
+      series,
+    );
+  }
+
+  frame(data: Data, writeBack?: Frame['writeBack']): Frame {
+    this.step(data.columns.length >> 5);
+    return new Frame(
+      this.heap.box(data, (a, b, fork) => joinData(this, a, b, fork)),
+      writeBack,
+    );
+  }
+
+  /** A variable that only one branch sets takes that value, since using it would fail otherwise. */
+  scope(parent?: Scope): Scope {
+    return new Scope(
+      this.heap,
+      (a, b, fork) => (a === undefined ? b : b === undefined ? a : joinValues(this, a, b, fork)),
+      parent,
+    );
+  }
+
+  /** Runs both branches from the same state and merges what they did. Undefined is a branch that never ends. */
+  branch(fork: Fork, taken: () => Value | undefined, other: () => Value | undefined): Value | undefined {
+    const mark = this.heap.mark();
+    this.forks.push(fork);
+    const first = taken();
+    const snapshot = this.heap.snapshot(mark);
+    this.step(snapshot.values.size >> 2);
+    this.heap.undo(mark);
+    this.forks[this.forks.length - 1] = opposite(fork);
+    const second = other();
+    this.forks.pop();
+    if (first === undefined) return second;
+    if (second === undefined) {
+      this.heap.undo(mark);
+      for (const [box, value] of snapshot.values) this.heap.write(box, value);
+      return first;
+    }
+    this.heap.merge(mark, snapshot, fork);
+    return joinValues(this, first, second, fork);
+  }
+
+  /** Runs something that may or may not happen. */
+  perhaps(reason: string, work: () => void): void {
+    this.branch(
+      { reason },
+      () => (work(), null),
+      () => null,
+    );
+  }
+
+  forkOn(test: Value): Fork {
+    const data = test instanceof Frame ? test.data : undefined;
+    const replayable = data?.form === 'cell' || data?.form === 'statistic';
+    return { reason: `depends on the condition on ${this.place()}`, test: replayable ? data : undefined };
+  }
+}

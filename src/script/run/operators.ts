@@ -1,0 +1,168 @@
+import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
+import type { CellFunction } from '../../core/prepare/recipe';
+import { compute } from '../frames/compute';
+import { hasRows, WILDCARD } from '../frames/data';
+import { joinPaths } from '../libraries/paths';
+import { words } from './call';
+import { LONGEST_LIST, type Machine } from './machine';
+import { getAttribute } from './members';
+import { reasonOf, vagueResult } from './unknown';
+import {
+  allKnown,
+  Dict,
+  Either,
+  entriesOf,
+  External,
+  Frame,
+  itemsOf,
+  keyOf,
+  List,
+  literalOf,
+  maybeOf,
+  oneOrMany,
+  Text,
+  Thing,
+  truthOf,
+  Unknown,
+  type Value,
+} from './values';
+
+const ARITHMETIC = words('+ - * / // % **');
+const COMPARISONS = words('== != < <= > >=');
+const LOGIC: Record<string, CellFunction> = { '&': 'and', '|': 'or' };
+
+/** `str(value)`, where we know it. */
+export function formatValue(value: Value): string | undefined {
+  if (value instanceof Text) return value.value;
+  if (typeof value === 'boolean') return value ? 'True' : 'False';
+  return typeof value === 'number' ? String(value) : value === null ? 'None' : undefined;
+}
+
+function equal(machine: Machine, a: Value, b: Value): boolean | undefined {
+  if (a instanceof Text && b instanceof Text) {
+    const hides = (name: string, other: string) =>
+      name.endsWith(WILDCARD) && other.startsWith(name.slice(0, -1));
+    if (a.value !== b.value && (hides(a.value, b.value) || hides(b.value, a.value))) return undefined;
+  }
+  if (literalOf(a) !== undefined && literalOf(b) !== undefined) return literalOf(a) === literalOf(b);
+  const custom = a instanceof Thing ? a.operate?.('==', a, b, machine) : undefined;
+  return typeof custom === 'boolean' ? custom : undefined;
+}
+
+function contains(machine: Machine, container: Value, item: Value): Value | undefined {
+  if (item instanceof Frame) {
+    const options = itemsOf(container);
+    return options && machine.frame(compute(machine, 'in', [item, ...options]));
+  }
+  if (container instanceof Frame) {
+    if (container.data.form === 'cell') return machine.frame(compute(machine, 'contains', [container, item]));
+    if (container.data.form !== 'frame') return undefined;
+    return contains(machine, getAttribute(machine, container, new Text('columns')), item);
+  }
+  if (container instanceof Text)
+    return item instanceof Text ? container.value.includes(item.value) : undefined;
+  const options = itemsOf(container);
+  machine.step((options?.length ?? 0) >> 4);
+  const matches = options?.map(
+    (option) => equal(machine, item, option) && (maybeOf(option) ? undefined : true),
+  );
+  return matches?.includes(true) || (allKnown(matches) && false);
+}
+
+function operateOnLists(machine: Machine, operator: string, left: List, right: Value): Value | undefined {
+  const [a, b] = [itemsOf(left), itemsOf(right)];
+  if (!a || (!b && operator === '+'))
+    return machine.list(new Unknown(reasonOf(machine, a ? right : left, 'the list')));
+  if (left.flavor === 'index' && (!b || operator in LOGIC)) {
+    return machine.list(
+      a.map((item, i) => operate(machine, operator, item, b ? (b[i] ?? null) : right)),
+      'index',
+    );
+  }
+  if (operator === '*' && Number.isInteger(right) && Math.max(a.length, 1) * Number(right) <= LONGEST_LIST) {
+    return machine.list(Array.from({ length: Number(right) }, () => a).flat());
+  }
+  if (!b) return undefined;
+  if (operator === '+') return machine.list([...a, ...b], left.flavor);
+  return operator === '-' || operator in LOGIC
+    ? machine.list(setOperation(operator, a, b), 'set')
+    : undefined;
+}
+
+/** Difference, intersection or union, in order of first appearance. */
+export function setOperation(operator: string, a: readonly Value[], b: readonly Value[]): Value[] {
+  const inB = new Map(b.map((item) => [keyOf(item), item]));
+  if (operator === '|') return [...new Map([...a, ...b].map((item) => [keyOf(item), item])).values()];
+  return a.flatMap((item) => {
+    const doubt = maybeOf(inB.get(keyOf(item)) ?? null);
+    if (doubt && item instanceof Text) return [new Text(item.value, item.span, doubt)];
+    return inB.has(keyOf(item)) === (operator === '&') ? [item] : [];
+  });
+}
+
+function knownResult(machine: Machine, operator: string, left: Value, right: Value): Value | undefined {
+  if (operator === 'in') return contains(machine, right, left);
+  if (operator === 'is') {
+    if (literalOf(left) !== undefined && literalOf(right) !== undefined) return keyOf(left) === keyOf(right);
+    const vague = left instanceof Unknown || left instanceof Either || left instanceof External;
+    return right !== null || vague || (left instanceof Frame && left.data.form === 'cell')
+      ? undefined
+      : false;
+  }
+  const custom = [left, right].find((side) => side instanceof Thing && side.operate !== undefined) as
+    Thing | undefined;
+  if (custom) return custom.operate!(operator, left, right, machine);
+  const name =
+    ARITHMETIC.has(operator) || COMPARISONS.has(operator) ? (operator as CellFunction) : LOGIC[operator];
+  if (left instanceof Frame || right instanceof Frame) {
+    const formats =
+      operator === '%' && left instanceof Text && right instanceof Frame && !hasRows(right.data);
+    return name && !formats ? machine.frame(compute(machine, name, [left, right])) : undefined;
+  }
+  if (left instanceof List) return operateOnLists(machine, operator, left, right);
+  if (left instanceof Dict && left.series) {
+    return machine.dict(
+      entriesOf(left)?.map(([key, item]) => [key, operate(machine, operator, item, right)]) ??
+        machine.unknown('the comparison'),
+      true,
+    );
+  }
+  if (operator === '==' || operator === '!=') {
+    const same = equal(machine, left, right);
+    return same === undefined ? undefined : same === (operator === '==');
+  }
+  if (left instanceof Text) {
+    if (operator === '%') {
+      const fields = allKnown(oneOrMany(right).map(formatValue));
+      return fields && !/%[^sd]/.test(left.value)
+        ? machine.text(left.value.replace(/%[sd]/g, () => fields.shift() ?? ''))
+        : undefined;
+    }
+    if (!(right instanceof Text)) return undefined;
+    return operator === '+'
+      ? machine.text(left.value + right.value)
+      : operator === '/'
+        ? machine.text(joinPaths([left.value, right.value]))
+        : undefined;
+  }
+  if (!name || typeof left === 'object' || typeof right === 'object') return undefined;
+  const result = CELL_FUNCTIONS[name](Number(left), Number(right));
+  return ARITHMETIC.has(operator) ? Number(result) : Boolean(result);
+}
+
+export function operate(machine: Machine, operator: string, left: Value, right: Value): Value {
+  if (operator === 'not in' || operator === 'is not') {
+    return operateUnary(machine, 'not', operate(machine, operator === 'not in' ? 'in' : 'is', left, right));
+  }
+  const result = knownResult(machine, operator, left, right);
+  return result === undefined ? vagueResult(machine, `"${operator}"`, [left, right]) : result;
+}
+
+export function operateUnary(machine: Machine, operator: string, value: Value): Value {
+  if (operator === '+') return value;
+  if (operator === '-') return operate(machine, '*', value, -1);
+  if (value instanceof Frame) return machine.frame(compute(machine, 'not', [value]));
+  if (operator === '~') return operate(machine, '==', value, false);
+  const truth = truthOf(value);
+  return truth === undefined ? vagueResult(machine, '"not"', [value]) : !truth;
+}

@@ -1,0 +1,159 @@
+import type { Literal } from '../../core/prepare/recipe';
+import type { Span } from '../analysis';
+import type { Column, Data } from '../frames/data';
+import type { Call } from './call';
+import type { Box } from './heap';
+import type { Machine } from './machine';
+
+/** What we know of a Python value. `null` is None. */
+export type Value = null | boolean | number | Text | List | Dict | Slice | Frame | Either | Unknown | Thing;
+
+/** A condition that we cannot decide. One computed from the data is kept, so that it can be replayed. */
+export interface Fork {
+  readonly reason: string;
+  readonly test?: Data;
+}
+
+export class Text {
+  constructor(
+    readonly value: string,
+    readonly span?: Span,
+    /** Why this item may be absent from the list that holds it. */
+    readonly maybe?: string,
+  ) {}
+}
+
+export class Unknown {
+  constructor(
+    readonly reason: string,
+    /** An inert value, such as a plot or a score, holds no rows and changes none. */
+    readonly inert = false,
+    /** The table that it may have been made from. */
+    readonly origin?: Data,
+  ) {}
+}
+
+export class List {
+  constructor(
+    readonly box: Box<readonly Value[] | Unknown>,
+    /** An `index` is a pandas Index or numpy array, which compares item by item. */
+    readonly flavor: 'list' | 'tuple' | 'set' | 'index',
+  ) {}
+}
+
+export type Entries = ReadonlyMap<unknown, readonly [key: Value, value: Value]>;
+
+export class Dict {
+  constructor(
+    readonly box: Box<Entries | Unknown>,
+    /** A Series indexed by column name, such as `df.dtypes`, compares item by item. */
+    readonly series = false,
+  ) {}
+}
+
+export class Slice {
+  constructor(
+    readonly start: Value,
+    readonly stop: Value,
+    readonly step: Value,
+  ) {}
+}
+
+/** Anything made of the data's columns: a DataFrame, a Series, an array, a mean. */
+export class Frame {
+  constructor(
+    readonly box: Box<Data>,
+    /** Where `df["a"].fillna(0, inplace=True)` writes. */
+    readonly writeBack?: (column: Column) => void,
+  ) {}
+
+  get data(): Data {
+    return this.box.value;
+  }
+}
+
+/** One of several values, depending on a branch that we could not decide. */
+export class Either {
+  constructor(
+    readonly options: readonly Value[],
+    readonly reason: string,
+  ) {}
+}
+
+/** Any other object. Each hook returns undefined for what it does not know. */
+export abstract class Thing {
+  attribute?(name: string, machine: Machine): Value | undefined;
+  method?(name: string, call: Call): Value | undefined;
+  call?(call: Call): Value | undefined;
+  item?(key: Value, machine: Machine): Value | undefined;
+  setItem?(key: Value, value: Value, machine: Machine): void;
+  operate?(operator: string, left: Value, right: Value, machine: Machine): Value | undefined;
+  /** What each turn of a loop over it yields, the number of turns being unknown. */
+  element?(machine: Machine): Value;
+}
+
+/** A name from a package that we do not read, such as `pandas.read_csv`. */
+export class External extends Thing {
+  constructor(readonly path: string) {
+    super();
+  }
+
+  get name(): string {
+    return this.path.slice(this.path.lastIndexOf('.') + 1);
+  }
+}
+
+export const textOf = (value: Value | undefined): string | undefined =>
+  value instanceof Text ? value.value : undefined;
+
+export const keyOf = (value: Value): unknown => (value instanceof Text ? value.value : value);
+
+export function itemsOf(value: Value | undefined): readonly Value[] | undefined {
+  if (value instanceof Dict) return entriesOf(value)?.map(([key, item]) => (value.series ? item : key));
+  return value instanceof List && !(value.box.value instanceof Unknown) ? value.box.value : undefined;
+}
+
+export function entriesOf(value: Value | undefined): (readonly [Value, Value])[] | undefined {
+  return value instanceof Dict && !(value.box.value instanceof Unknown)
+    ? [...value.box.value.values()]
+    : undefined;
+}
+
+/** A list's items, or else the value alone, as pandas reads `columns="a"`. */
+export const oneOrMany = (value: Value): readonly Value[] => itemsOf(value) ?? [value];
+
+export const maybeOf = (value: Value): string | undefined =>
+  value instanceof Text ? value.maybe : undefined;
+
+export function literalOf(value: Value | undefined): Literal | undefined {
+  if (value instanceof Text) return value.value;
+  if (typeof value === 'boolean' || typeof value === 'number')
+    return Number.isNaN(value) ? null : Number(value);
+  return value === null ? null : undefined;
+}
+
+/** All of the values, or undefined when one of them is. */
+export const allKnown = <T>(values: readonly (T | undefined)[] | undefined): T[] | undefined =>
+  values?.includes(undefined) ? undefined : (values as T[] | undefined);
+
+export const textsOf = (value: Value | undefined): string[] | undefined =>
+  value === undefined ? undefined : allKnown(oneOrMany(value).map(textOf));
+
+/** Python's truth of a value; undefined when we cannot tell. */
+export function truthOf(value: Value): boolean | undefined {
+  if (value === null || typeof value !== 'object') return Boolean(value);
+  if (value instanceof Text) return value.value !== '';
+  if (value instanceof Thing) return value instanceof External ? undefined : true;
+  const items = itemsOf(value);
+  return items && (items.length === 0 ? false : items.some((item) => !maybeOf(item)) || undefined);
+}
+
+/** The value and everything that it holds. */
+export function reachable(value: Value, found = new Set<Value>()): Set<Value> {
+  if (found.has(value)) return found;
+  found.add(value);
+  const parts =
+    value instanceof Either ? value.options : (entriesOf(value)?.map(([, item]) => item) ?? itemsOf(value));
+  for (const part of parts ?? []) reachable(part, found);
+  return found;
+}
