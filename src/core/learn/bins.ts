@@ -1,10 +1,10 @@
-import { sampleRows, seededRandom } from '../stats/random';
+import { seededRandom } from '../stats/random';
 import { isMissing, isMissingMark, tidyText } from '../table/cells';
 import type { CategoryColumn, Cell, Column, NumericColumn } from '../table/table';
 
 export const MISSING_BIN = 0;
-const MAX_BINS = 256;
-const SAMPLE_ROWS = 100_000;
+export const MAX_BINS = 256;
+const SAMPLE_ROWS = 50_000;
 
 interface Bins {
   /** One per table row. */
@@ -37,13 +37,22 @@ export function binColumn(column: Column): BinnedColumn {
   return result;
 }
 
+/** One value at random from each of `SAMPLE_ROWS` stretches of the column, or all of them; none missing. */
+function sampleValues(values: Float64Array): Float64Array {
+  const sample = new Float64Array(Math.min(values.length, SAMPLE_ROWS));
+  const stretch = values.length / sample.length;
+  const random = seededRandom(0);
+  let count = 0;
+  for (let at = 0; at < sample.length; at++) {
+    const value = values[stretch === 1 ? at : Math.floor((at + random()) * stretch)];
+    if (!Number.isNaN(value)) sample[count++] = value;
+  }
+  return sample.subarray(0, count);
+}
+
 /** The greatest value of each bin but the last: one bin per value if they fit, else bins of like size. */
 function upperBounds(values: Float64Array): number[] {
-  const sample =
-    values.length > SAMPLE_ROWS
-      ? Float64Array.from(sampleRows(seededRandom(0), values.length, SAMPLE_ROWS), (row) => values[row])
-      : values;
-  const sorted = sample.filter((value) => !Number.isNaN(value)).sort();
+  const sorted = sampleValues(values).sort();
   const runEnds: number[] = [];
   for (let at = 1; at < sorted.length; at++) if (sorted[at] !== sorted[at - 1]) runEnds.push(at);
 

@@ -1,5 +1,4 @@
 import { UNWATCHED, type Job } from '../job';
-import { sigmoid } from '../model/link';
 import type { Table } from '../table/table';
 import { TreeGrower } from './grower';
 import { binExamples, SLOT } from './histogram';
@@ -15,6 +14,9 @@ export interface BoosterSettings {
   readonly minLeafSize?: number;
   readonly l2?: number;
 }
+
+/** Where scores saturate, a Newton step can be absurdly long. */
+const MAX_LOG_ODDS_STEP = 10;
 
 /** Histogram gradient boosting on log-loss or squared error. */
 export async function fitBooster(
@@ -36,14 +38,17 @@ export async function fitBooster(
   // Sample weights are scaled to a mean of 1, so that the rules above mean the same in any unit.
   const weightUnit = training.weightsAreCounts ? 1 : examples.totalWeight / examples.rows.length;
   const base = startingMargin(training, examples);
-  const margins = new Float64Array(examples.rows.length).fill(base);
+  const isBinary = training.task === 'binary';
+  // Log-loss keeps each example's odds against, so that a leaf costs one exponential instead of one a row.
+  const state = new Float64Array(examples.rows.length).fill(isBinary ? Math.exp(-base) : base);
   const leafValue = (step: number, members: Int32Array) => {
-    const value = learningRate * step;
-    for (let at = 0; at < members.length; at++) margins[members[at]] += value;
+    if (!isBinary) return addTo(state, members, learningRate * step);
+    const value = Math.min(Math.max(learningRate * step, -MAX_LOG_ODDS_STEP), MAX_LOG_ODDS_STEP);
+    multiply(state, members, Math.exp(-value));
     return value;
   };
   for (let tree = 0; tree < trees; tree++) {
-    writeGradients(grower.gradients, margins, examples, training.task === 'binary', 1 / weightUnit);
+    writeGradients(grower.gradients, state, examples, isBinary, 1 / weightUnit);
     await grower.grow(leafValue, job);
     job.progress((tree + 1) / trees);
     await job.checkpoint();
@@ -52,16 +57,25 @@ export async function fitBooster(
   return learnedModel(table, training, `Gradient boosting, ${trees} trees`, structure);
 }
 
+function addTo(values: Float64Array, places: Int32Array, term: number): number {
+  for (let at = 0; at < places.length; at++) values[places[at]] += term;
+  return term;
+}
+
+function multiply(values: Float64Array, places: Int32Array, factor: number): void {
+  for (let at = 0; at < places.length; at++) values[places[at]] *= factor;
+}
+
 function writeGradients(
   gradients: Float64Array,
-  margins: Float64Array,
+  state: Float64Array,
   { target, weights }: Examples,
   isBinary: boolean,
   weightScale: number,
 ): void {
-  for (let at = 0; at < margins.length; at++) {
+  for (let at = 0; at < state.length; at++) {
     const weight = weights[at] * weightScale;
-    const score = isBinary ? sigmoid(margins[at]) : margins[at];
+    const score = isBinary ? 1 / (1 + state[at]) : state[at];
     gradients[at * SLOT] = weight * (score - target[at]);
     gradients[at * SLOT + 1] = isBinary ? weight * score * (1 - score) : weight;
   }

@@ -3,6 +3,7 @@ import type { Feature } from '../model/model';
 import { buildEnsemble, MAX_TREE_DEPTH, type SourceNode, type SourceTree } from '../model/trees';
 import { MISSING_BIN, type NumericBins } from './bins';
 import { fillHistogram, SLOT, subtractHistogram, type BinnedExamples, type Totals } from './histogram';
+import { partition } from './partition';
 import { SplitSearch, type Split, type SplitRules } from './split';
 import type { Examples, Training } from './training';
 
@@ -17,9 +18,15 @@ interface Leaf {
   /** Its examples: a view of the grower's own array, which splitting reorders. */
   readonly members: Int32Array;
   readonly totals: Totals;
+  /** The sum of its examples' weights. */
+  readonly cover: number;
 }
 
-type Candidate = Leaf & { readonly histogram: Float64Array; readonly split: Split };
+interface Candidate {
+  readonly leaf: Leaf;
+  readonly histogram: Float64Array;
+  readonly split: Split;
+}
 
 /** Histogram cells summed between checkpoints: a few milliseconds' worth. */
 const CHECKPOINT_WORK = 2_000_000;
@@ -37,12 +44,11 @@ export class TreeGrower {
   constructor(
     private readonly binned: BinnedExamples,
     private readonly examples: Examples,
-    training: Training,
+    private readonly training: Training,
     private readonly rules: GrowthRules,
   ) {
     const { weights } = examples;
-    this.gradients = new Float64Array(weights.length * SLOT).fill(1);
-    if (training.weightsAreCounts) weights.forEach((weight, at) => (this.gradients[at * SLOT + 2] = weight));
+    this.gradients = new Float64Array(weights.length * SLOT);
     this.members = new Int32Array(weights.length);
     this.scratch = new Int32Array(weights.length);
   }
@@ -56,31 +62,26 @@ export class TreeGrower {
     const consider = (leaf: Leaf, histogram: Float64Array) => {
       leaves.set(leaf.id, leaf);
       const split = this.bestSplit(leaf, histogram);
-      if (split) candidates.push({ ...leaf, histogram, split });
+      if (split) candidates.push({ leaf, histogram, split });
       else this.spareHistograms.push(histogram);
     };
 
-    const root = this.sum(countUp(this.members));
-    consider({ id: 0, depth: 0, members: this.members, totals: root.totals }, root.histogram);
+    const members = countUp(this.members);
+    const { histogram, totals } = this.sum(members);
+    consider({ id: 0, depth: 0, members, totals, cover: this.examples.totalWeight }, histogram);
     for (let id = 1; candidates.length > 0 && leaves.size < maxLeaves; id += 2) {
       // With no limit on leaves the order does not matter, and depth first holds the fewest histograms.
-      if (maxLeaves < Infinity) candidates.sort((a, b) => a.split.gain - b.split.gain);
-      const parent = candidates.pop()!;
-      leaves.delete(parent.id);
-      nodes[parent.id] = this.splitNode(parent.split, id);
-      this.divide(parent).forEach(({ histogram, members, totals }, side) =>
-        consider({ id: id + side, depth: parent.depth + 1, members, totals }, histogram),
-      );
+      const parent = maxLeaves < Infinity ? takeBest(candidates) : candidates.pop()!;
+      leaves.delete(parent.leaf.id);
+      nodes[parent.leaf.id] = this.splitNode(parent, id);
+      this.divide(parent, id, consider);
       if (this.work > CHECKPOINT_WORK) await job.checkpoint().then(() => (this.work = 0));
     }
     for (const { histogram } of candidates) this.spareHistograms.push(histogram);
 
-    for (const { id, members, totals } of leaves.values()) {
+    for (const { id, members, totals, cover } of leaves.values()) {
       const step = totals.hessian > 0 ? -totals.gradient / (totals.hessian + l2) : 0;
-      nodes[id] = { values: [leafValue(step, members)], cover: sumAt(this.examples.weights, members) };
-    }
-    for (const node of nodes.toReversed()) {
-      if ('left' in node) node.cover = nodes[node.left].cover! + nodes[node.right].cover!;
+      nodes[id] = { values: [leafValue(step, members)], cover };
     }
     this.trees.push({ nodeCount: nodes.length, node: (id) => nodes[id] });
   }
@@ -102,71 +103,77 @@ export class TreeGrower {
     const { offsets, columns } = this.binned;
     const histogram = this.spareHistograms.pop() ?? new Float64Array(offsets[columns.length]);
     this.work += members.length * columns.length + histogram.length;
-    return { members, histogram, totals: fillHistogram(histogram, this.binned, this.gradients, members) };
+    return { histogram, totals: fillHistogram(histogram, this.binned, this.gradients, members) };
   }
 
-  private bestSplit({ depth, totals }: Leaf, histogram: Float64Array): Split | undefined {
+  private bestSplit({ depth, totals, members, cover }: Leaf, histogram: Float64Array): Split | undefined {
     const { maxDepth, minLeafSize } = this.rules;
-    if (depth >= Math.min(maxDepth, MAX_TREE_DEPTH) || totals.size < 2 * minLeafSize) return undefined;
-    return new SplitSearch(histogram, totals, this.rules).over(this.binned);
+    const size = this.training.weightsAreCounts ? cover : members.length;
+    if (depth >= Math.min(maxDepth, MAX_TREE_DEPTH) || size < 2 * minLeafSize) return undefined;
+    return new SplitSearch(histogram, totals, size, this.rules).over(this.binned);
   }
 
   /** Only the smaller child is summed; the larger is the parent less it. */
-  private divide({ members, split, histogram, totals }: Candidate) {
+  private divide(parent: Candidate, leftId: number, consider: (leaf: Leaf, histogram: Float64Array) => void) {
+    const { members, totals, cover } = parent.leaf;
+    const depth = parent.leaf.depth + 1;
     const leftCount = partition(
       members,
-      this.binned.columns[split.column].bins,
-      split.leftBins,
+      this.binned.columns[parent.split.column].bins,
+      parent.split,
       this.scratch,
     );
-    const [left, right] = [members.subarray(0, leftCount), members.subarray(leftCount)];
-    const leftIsSmaller = left.length < right.length;
-    const smaller = this.sum(leftIsSmaller ? left : right);
-    subtractHistogram(histogram, smaller.histogram);
-    const larger = {
-      members: leftIsSmaller ? right : left,
-      histogram,
-      totals: {
-        gradient: totals.gradient - smaller.totals.gradient,
-        hessian: totals.hessian - smaller.totals.hessian,
-        size: totals.size - smaller.totals.size,
-      },
+    const sides = [members.subarray(0, leftCount), members.subarray(leftCount)];
+    const small = Number(sides[1].length < sides[0].length);
+    const part = this.sum(sides[small]);
+    const partCover = this.training.weights
+      ? sumAt(this.examples.weights, sides[small])
+      : sides[small].length;
+    subtractHistogram(parent.histogram, part.histogram);
+    const rest = {
+      gradient: totals.gradient - part.totals.gradient,
+      hessian: totals.hessian - part.totals.hessian,
     };
-    return leftIsSmaller ? [smaller, larger] : [larger, smaller];
+    const large = 1 - small;
+    consider(
+      { id: leftId + large, depth, members: sides[large], totals: rest, cover: cover - partCover },
+      parent.histogram,
+    );
+    consider(
+      { id: leftId + small, depth, members: sides[small], totals: part.totals, cover: partCover },
+      part.histogram,
+    );
   }
 
-  private splitNode(split: Split, left: number): SourceNode {
-    const node = { feature: split.column, left, right: left + 1, missingLeft: split.missingLeft };
-    const column = this.binned.columns[split.column];
-    return column.kind === 'numeric'
-      ? { ...node, threshold: thresholdOf(column, split) }
-      : { ...node, categories: split.leftBins.filter((bin) => bin !== MISSING_BIN), membersLeft: true };
+  private splitNode({ split, leaf: { cover } }: Candidate, left: number): SourceNode {
+    const { column: feature, missingLeft } = split;
+    if ('leftBins' in split) {
+      const categories = split.leftBins.filter((bin) => bin !== MISSING_BIN);
+      return { feature, left, right: left + 1, missingLeft, cover, categories, membersLeft: true };
+    }
+    const threshold = thresholdBetween(
+      this.binned.columns[feature] as NumericBins,
+      split.lastBin,
+      split.nextBin,
+    );
+    return { feature, left, right: left + 1, missingLeft, cover, threshold };
   }
+}
+
+function takeBest(candidates: Candidate[]): Candidate {
+  let best = 0;
+  for (let at = 1; at < candidates.length; at++) {
+    if (candidates[at].split.gain > candidates[best].split.gain) best = at;
+  }
+  return candidates.splice(best, 1)[0];
 }
 
 /** Midway between the node's nearest values on the two sides. */
-function thresholdOf({ lowest, highest }: NumericBins, { leftBins, nextBin }: Split): number {
-  if (nextBin === undefined) return Infinity;
-  const [below, above] = [highest[leftBins.at(-1)!], lowest[nextBin]];
+function thresholdBetween({ lowest, highest }: NumericBins, lastBin: number, nextBin: number): number {
+  if (nextBin === lowest.length) return Infinity;
+  const [below, above] = [highest[lastBin], lowest[nextBin]];
   const middle = below / 2 + above / 2;
   return middle < above ? middle : below;
-}
-
-const isLeftBin = new Uint8Array(256);
-
-/** Moves to the front, in order, the members whose bin goes left, and counts them. */
-function partition(members: Int32Array, bins: Uint8Array, leftBins: readonly number[], scratch: Int32Array) {
-  isLeftBin.fill(0);
-  for (const bin of leftBins) isLeftBin[bin] = 1;
-  let leftCount = 0;
-  for (let at = 0; at < members.length; at++) {
-    // Written to both sides, since a branch here could not be predicted.
-    const example = members[at];
-    members[leftCount] = scratch[at - leftCount] = example;
-    leftCount += isLeftBin[bins[example]];
-  }
-  members.set(scratch.subarray(0, members.length - leftCount), leftCount);
-  return leftCount;
 }
 
 function countUp(array: Int32Array): Int32Array {

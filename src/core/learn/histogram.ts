@@ -2,13 +2,14 @@ import type { Job } from '../job';
 import type { Table } from '../table/table';
 import { binColumn, type BinnedColumn } from './bins';
 
-/** Each example, and each bin of a histogram, holds three numbers: gradient, hessian and size. */
-export const SLOT = 3;
+/** Each example, and each bin of a histogram, holds two numbers: gradient and hessian. */
+export const SLOT = 2;
+
+const COMMON_SHARE = 0.1;
 
 export interface Totals {
   readonly gradient: number;
   readonly hessian: number;
-  readonly size: number;
 }
 
 /**
@@ -20,6 +21,7 @@ export interface BinnedExamples {
   readonly columns: readonly BinnedColumn[];
   /** Where each column starts in a histogram, then the histogram's length. */
   readonly offsets: Int32Array;
+  /** -1 where no bin is common enough to leave out. */
   readonly commonSlots: Int32Array;
   /** Where each example starts in `slots`, then their end. */
   readonly starts: Uint32Array;
@@ -36,9 +38,10 @@ export async function binExamples(table: Table, rows: Int32Array, job: Job): Pro
     const { bins, counts } = pickBins(whole, rows);
     const common = counts.indexOf(Math.max(...counts));
     columns.push({ ...whole, bins });
-    commonSlots[at] = offsets[at] + common * SLOT;
+    const isCommon = counts[common] > rows.length * COMMON_SHARE;
+    commonSlots[at] = isCommon ? offsets[at] + common * SLOT : -1;
     offsets[at + 1] = offsets[at] + whole.binCount * SLOT;
-    slotCount += rows.length - counts[common];
+    slotCount += rows.length - (isCommon ? counts[common] : 0);
     await job.checkpoint();
   }
   const slots = offsets[columns.length] <= 0x10000 ? new Uint16Array(slotCount) : new Int32Array(slotCount);
@@ -76,37 +79,58 @@ export function fillHistogram(
   const { starts, slots } = examples;
   let gradientSum = 0;
   let hessianSum = 0;
-  let sizeSum = 0;
   histogram.fill(0);
   for (let at = 0; at < members.length; at++) {
     const example = members[at];
-    const gradient = gradients[example * SLOT];
-    const hessian = gradients[example * SLOT + 1];
-    const size = gradients[example * SLOT + 2];
+    const gradient = gradients[example << 1];
+    const hessian = gradients[(example << 1) | 1];
     gradientSum += gradient;
     hessianSum += hessian;
-    sizeSum += size;
-    for (let next = starts[example] | 0, end = starts[example + 1] | 0; next < end; next++) {
+    const end = starts[example + 1] | 0;
+    let next = starts[example] | 0;
+    // Four at a time, because V8 checks every array afresh on each turn of a loop.
+    for (; next + 3 < end; next += 4) {
+      const a = slots[next];
+      const b = slots[next + 1];
+      const c = slots[next + 2];
+      const d = slots[next + 3];
+      histogram[a] += gradient;
+      histogram[a | 1] += hessian;
+      histogram[b] += gradient;
+      histogram[b | 1] += hessian;
+      histogram[c] += gradient;
+      histogram[c | 1] += hessian;
+      histogram[d] += gradient;
+      histogram[d | 1] += hessian;
+    }
+    for (; next < end; next++) {
       const slot = slots[next];
       histogram[slot] += gradient;
-      histogram[slot + 1] += hessian;
-      histogram[slot + 2] += size;
+      histogram[slot | 1] += hessian;
     }
   }
-  fillCommonBins(histogram, examples, [gradientSum, hessianSum, sizeSum]);
-  return { gradient: gradientSum, hessian: hessianSum, size: sizeSum };
+  const totals = { gradient: gradientSum, hessian: hessianSum };
+  fillCommonBins(histogram, examples, totals);
+  return totals;
 }
 
-function fillCommonBins(histogram: Float64Array, { offsets, commonSlots }: BinnedExamples, totals: number[]) {
+function fillCommonBins(histogram: Float64Array, { offsets, commonSlots }: BinnedExamples, totals: Totals) {
   for (let column = 0; column < commonSlots.length; column++) {
-    for (let part = 0; part < SLOT; part++) {
-      let rest = totals[part];
-      for (let at = offsets[column] + part; at < offsets[column + 1]; at += SLOT) rest -= histogram[at];
-      histogram[commonSlots[column] + part] = rest;
+    if (commonSlots[column] < 0) continue;
+    let gradient = 0;
+    let hessian = 0;
+    for (let at = offsets[column], end = offsets[column + 1]; at < end; at += SLOT) {
+      gradient += histogram[at];
+      hessian += histogram[at + 1];
     }
+    histogram[commonSlots[column]] = totals.gradient - gradient;
+    histogram[commonSlots[column] + 1] = totals.hessian - hessian;
   }
 }
 
 export function subtractHistogram(from: Float64Array, part: Float64Array): void {
-  for (let at = 0; at < from.length; at++) from[at] -= part[at];
+  for (let at = 0, end = from.length | 0; at < end; at += SLOT) {
+    from[at] -= part[at];
+    from[at | 1] -= part[at | 1];
+  }
 }

@@ -21,13 +21,15 @@ interface Problem {
 interface Expansion {
   loss: number;
   readonly gradient: Float64Array;
-  /** Row by row; only the lower triangle is filled. */
+  /** Row by row; only the lower triangle is filled. Empty when it was not asked for. */
   readonly hessian: Float64Array;
 }
 
 const MAX_STEPS = 100;
 /** A step that promises less than this, per unit of weight, is the last. */
-const TOLERANCE = 1e-9;
+const TOLERANCE = 1e-12;
+/** The Hessian costs most, so the last one serves while each step promises this much less than the one before. */
+const GOOD_PROGRESS = 0.1;
 /** Per unit of weight. A column's indicators sum to the intercept, so without it there is no one solution. */
 const LEAST_L2 = 1e-10;
 const CHECKPOINT_WORK = 4_000_000;
@@ -58,45 +60,51 @@ export async function fitLinear(
 /** Newton's method, halving any step that raises the loss. Squared error needs just one. */
 async function minimise(problem: Problem, start: Float64Array, job: Job): Promise<Float64Array> {
   let [accepted, acceptedLoss, trial] = [start, Infinity, start];
+  let curvature: CholeskyDecomposition | undefined;
+  let lastPromised = Infinity;
   for (let round = 0; round < MAX_STEPS; round++) {
-    const expansion = await expand(problem, trial, job);
-    if (expansion.loss > acceptedLoss) {
+    const { loss, gradient, hessian } = await expand(problem, trial, !curvature, job);
+    if (loss > acceptedLoss + TOLERANCE * problem.examples.totalWeight) {
       trial = trial.map((value, term) => (value + accepted[term]) / 2);
+      curvature = undefined;
       continue;
     }
-    [accepted, acceptedLoss] = [trial, expansion.loss];
-    const step = newtonStep(expansion);
+    [accepted, acceptedLoss] = [trial, loss];
+    curvature ??= factorise(hessian, gradient.length);
+    const step = curvature.solve(Matrix.columnVector([...gradient])).to1DArray();
     trial = accepted.map((value, term) => value - step[term]);
-    const promised = step.reduce((sum, value, term) => sum + value * expansion.gradient[term], 0);
+    const promised = step.reduce((sum, value, term) => sum + value * gradient[term], 0);
     if (!problem.isBinary || promised < TOLERANCE * problem.examples.totalWeight) return trial;
-    job.progress(1 - 0.7 ** (round + 1));
+    if (promised > GOOD_PROGRESS * lastPromised && hessian.length === 0) curvature = undefined;
+    lastPromised = promised;
+    job.progress(1 - 0.8 ** (round + 1));
   }
   return accepted;
 }
 
-function newtonStep({ gradient, hessian }: Expansion): number[] {
-  const size = gradient.length;
+function factorise(lower: Float64Array, size: number): CholeskyDecomposition {
   const matrix = new Matrix(size, size);
   for (let row = 0; row < size; row++) {
     for (let column = 0; column <= row; column++) {
-      matrix.set(row, column, hessian[row * size + column]).set(column, row, hessian[row * size + column]);
+      matrix.set(row, column, lower[row * size + column]).set(column, row, lower[row * size + column]);
     }
   }
-  return new CholeskyDecomposition(matrix).solve(Matrix.columnVector([...gradient])).to1DArray();
+  return new CholeskyDecomposition(matrix);
 }
 
-/** The penalised loss at `coefficients`, with its first and second derivatives. */
-async function expand(problem: Problem, coefficients: Float64Array, job: Job): Promise<Expansion> {
+/** The penalised loss at `coefficients`, with its derivatives. */
+async function expand(problem: Problem, coefficients: Float64Array, withHessian: boolean, job: Job) {
   const { design, examples, l2 } = problem;
   const size = coefficients.length;
-  const expansion = { loss: 0, gradient: new Float64Array(size), hessian: new Float64Array(size * size) };
+  const hessian = new Float64Array(withHessian ? size * size : 0);
+  const expansion: Expansion = { loss: 0, gradient: new Float64Array(size), hessian };
   for (let term = 0; term < size - 1; term++) {
     expansion.loss += (l2 * coefficients[term] ** 2) / 2;
     expansion.gradient[term] = l2 * coefficients[term];
-    expansion.hessian[term * size + term] = l2;
+    if (withHessian) hessian[term * size + term] = l2;
   }
   // The intercept is free of the penalty, but its curvature must not vanish where scores saturate.
-  expansion.hessian[size * size - 1] = LEAST_L2 * examples.totalWeight * Number(problem.isBinary);
+  if (withHessian && problem.isBinary) hessian[size * size - 1] = LEAST_L2 * examples.totalWeight;
   const block = Math.ceil(CHECKPOINT_WORK / design.width ** 2);
   for (let from = 0; from < examples.rows.length; from += block) {
     addExamples(expansion, problem, coefficients, from, Math.min(from + block, examples.rows.length));
@@ -127,10 +135,11 @@ function addExamples(
       const softplus = margin > 0 ? margin - Math.log(score) : -Math.log(1 - score);
       sums.loss += weights[example] * (softplus - target[example] * margin);
     }
+    for (let at = first; at < first + width; at++) gradient[entryTerms[at]] += slope * entryValues[at];
+    if (hessian.length === 0) continue;
     for (let at = first; at < first + width; at++) {
       const row = entryTerms[at] * gradient.length;
       const scaled = curvature * entryValues[at];
-      gradient[entryTerms[at]] += slope * entryValues[at];
       for (let other = first; other <= at; other++)
         hessian[row + entryTerms[other]] += scaled * entryValues[other];
     }

@@ -1,4 +1,4 @@
-import { MISSING_BIN } from './bins';
+import { MAX_BINS, MISSING_BIN } from './bins';
 import { SLOT, type BinnedExamples, type Totals } from './histogram';
 
 export interface SplitRules {
@@ -11,22 +11,20 @@ export interface SplitRules {
   readonly categorySmoothing: number;
 }
 
-export interface Split {
-  readonly column: number;
-  readonly gain: number;
-  readonly leftBins: readonly number[];
-  /** For a numeric column, the nearest bin on the right that holds a value, if any. */
-  readonly nextBin?: number;
-  readonly missingLeft: boolean;
-}
+/** A numeric split lies between two bins that hold values; `nextBin` is past the end if only gaps go right. */
+export type Split = { readonly column: number; readonly gain: number; readonly missingLeft: boolean } & (
+  { readonly lastBin: number; readonly nextBin: number } | { readonly leftBins: readonly number[] }
+);
 
-/** Sizes are differences of sums, so an empty bin may hold rounding error. */
-const EMPTY = 1e-6;
+/** Bins hold differences of sums, so an empty one may keep a rounding error of this share of the least leaf. */
+const EMPTY = 1e-3;
 const FEW_CATEGORIES = 4;
 const MAX_SMOOTHED_MEMBERS = 32;
 
-/** The bins to try moving left, in turn. Shared, since searching never yields. */
-const order = new Int32Array(256);
+// One column's categories in order of leaf value. Shared, since searching never yields.
+const sortedBins = new Uint8Array(MAX_BINS);
+const sortedValues = new Float64Array(MAX_BINS);
+const sortedSums = new Float64Array(MAX_BINS * SLOT);
 
 /** Finds the split of one node that lowers the second-order loss most (Chen and Guestrin 2016, eq. 7). */
 export class SplitSearch {
@@ -34,12 +32,22 @@ export class SplitSearch {
   private bestGain: number;
   private bestLeftHessian = 0;
 
+  private readonly minHessian: number;
+  private readonly emptyHessian: number;
+  /** As in LightGBM, a side's size is estimated from its hessian, which is exact for equal hessians. */
+  private readonly hessianPerSize: number;
+
   constructor(
     private readonly histogram: Float64Array,
     private readonly totals: Totals,
+    size: number,
     private readonly rules: SplitRules,
   ) {
     this.bestGain = rules.minGain;
+    this.hessianPerSize = totals.hessian / size;
+    const leastSize = rules.minLeafSize > 1 ? rules.minLeafSize - 0.5 : 0;
+    this.minHessian = Math.max(rules.minLeafHessian, leastSize * this.hessianPerSize);
+    this.emptyHessian = EMPTY * rules.minLeafHessian;
   }
 
   over({ columns, offsets }: BinnedExamples): Split | undefined {
@@ -52,82 +60,91 @@ export class SplitSearch {
   }
 
   private tryThresholds(column: number, offset: number, binCount: number): void {
-    const { histogram } = this;
-    const hasMissing = histogram[offset + 2] > EMPTY;
-    let count = 1;
-    order[0] = MISSING_BIN;
-    for (let bin = 1; bin < binCount; bin++) {
-      order[count] = bin;
-      count += Number(histogram[offset + bin * SLOT + 2] > EMPTY);
-    }
+    const hasMissing = this.holds(offset, MISSING_BIN);
     for (let from = 1; from >= (hasMissing ? 0 : 1); from--) {
-      const end = this.scan(offset, from, count, this.rules.l2);
-      if (end < 0) continue;
+      const start = offset + from * SLOT;
+      const taken = this.scan(this.histogram, start, offset + binCount * SLOT, this.rules.l2);
+      if (taken === 0) continue;
       // With none to learn from, missing values follow the majority.
       const missingLeft = hasMissing ? from === 0 : this.bestLeftHessian > this.totals.hessian / 2;
-      const nextBin = end < count ? order[end] : undefined;
-      this.best = { column, gain: this.bestGain, leftBins: listed(from, end), nextBin, missingLeft };
+      let [lastBin, nextBin] = [from + taken - 1, from + taken];
+      while (lastBin > from && !this.holds(offset, lastBin)) lastBin--;
+      while (nextBin < binCount && !this.holds(offset, nextBin)) nextBin++;
+      this.best = { column, gain: this.bestGain, missingLeft, lastBin, nextBin };
     }
+  }
+
+  private holds(offset: number, bin: number): boolean {
+    return this.histogram[offset + bin * SLOT + 1] > this.emptyHessian;
   }
 
   /** The best set of categories is a run of them in order of leaf value (Fisher 1958). */
   private tryCategories(column: number, offset: number, binCount: number): void {
     const { histogram, rules } = this;
     const smoothing = binCount - 2 > FEW_CATEGORIES ? rules.categorySmoothing : 0;
-    const bins: number[] = [];
+    const least = Math.max((smoothing - 0.5) * this.hessianPerSize, this.emptyHessian);
+    let count = 0;
     for (let bin = 0; bin < binCount; bin++) {
-      if (histogram[offset + bin * SLOT + 2] >= Math.max(smoothing, EMPTY)) bins.push(bin);
+      const hessian = histogram[offset + bin * SLOT + 1];
+      if (hessian > least)
+        insertByValue(bin, histogram[offset + bin * SLOT] / (hessian + smoothing), count++);
     }
-    const value = (bin: number) =>
-      histogram[offset + bin * SLOT] / (histogram[offset + bin * SLOT + 1] + smoothing);
-    bins.sort((a, b) => value(a) - value(b));
     // From both ends and only to the middle, so that rare and unseen categories join the broader side.
-    const most = Math.min((bins.length + 1) >> 1, smoothing > 0 ? MAX_SMOOTHED_MEMBERS : Infinity);
-    for (let pass = 0; pass < 2; pass++, bins.reverse()) {
-      order.set(bins);
-      const end = this.scan(offset, 0, most, rules.l2 + smoothing);
-      if (end < 0) continue;
-      const leftBins = listed(0, end);
-      this.best = { column, gain: this.bestGain, leftBins, missingLeft: leftBins.includes(MISSING_BIN) };
+    const most = Math.min((count + 1) >> 1, smoothing > 0 ? MAX_SMOOTHED_MEMBERS : Infinity);
+    for (let pass = 0; pass < 2; pass++) {
+      const binAt = (rank: number) => sortedBins[pass === 0 ? rank : count - 1 - rank];
+      for (let rank = 0; rank < most; rank++) {
+        sortedSums[rank * SLOT] = histogram[offset + binAt(rank) * SLOT];
+        sortedSums[rank * SLOT + 1] = histogram[offset + binAt(rank) * SLOT + 1];
+      }
+      const taken = this.scan(sortedSums, 0, most * SLOT, rules.l2 + smoothing);
+      if (taken === 0) continue;
+      const leftBins: number[] = [];
+      for (let rank = 0; rank < taken; rank++) leftBins.push(binAt(rank));
+      this.best = { column, gain: this.bestGain, missingLeft: leftBins.includes(MISSING_BIN), leftBins };
     }
   }
 
-  /** Moves `order[from..to)` left one by one. Returns where the left side ends if it beat the best, or -1. */
-  private scan(offset: number, from: number, to: number, l2: number): number {
-    const { histogram } = this;
-    const { gradient, hessian, size } = this.totals;
-    const { minLeafSize, minLeafHessian } = this.rules;
+  /** Moves the bins in `sums[start..end)` left one by one. Returns how many beat the best split, or 0. */
+  private scan(sums: Float64Array, start: number, end: number, l2: number): number {
+    const { gradient, hessian } = this.totals;
+    const { minHessian } = this;
     const unsplit = (gradient * gradient) / (hessian + this.rules.l2);
     let bestScore = unsplit + this.bestGain;
-    let bestEnd = -1;
+    let bestEnd = start;
+    let bestLeftHessian = 0;
     let leftGradient = 0;
     let leftHessian = 0;
-    let leftSize = 0;
-    for (let at = from; at < to; at++) {
-      const slot = offset + order[at] * SLOT;
-      leftGradient += histogram[slot];
-      leftHessian += histogram[slot + 1];
-      leftSize += histogram[slot + 2];
-      if (leftSize < minLeafSize || leftHessian < minLeafHessian) continue;
-      const rightHessian = hessian - leftHessian;
-      if (size - leftSize < minLeafSize || rightHessian < minLeafHessian) break;
+    for (let at = start; at < end; at += SLOT) {
+      leftGradient += sums[at];
+      leftHessian += sums[at + 1];
+      if (leftHessian < minHessian) continue;
+      if (hessian - leftHessian < minHessian) break;
       const rightGradient = gradient - leftGradient;
-      const score =
-        (leftGradient * leftGradient) / (leftHessian + l2) +
-        (rightGradient * rightGradient) / (rightHessian + l2);
-      if (score > bestScore) {
-        bestScore = score;
-        bestEnd = at + 1;
-        this.bestLeftHessian = leftHessian;
+      const left = leftHessian + l2;
+      const right = hessian - leftHessian + l2;
+      // Over a common denominator, so that only a new best costs a division.
+      const numerator = leftGradient * leftGradient * right + rightGradient * rightGradient * left;
+      if (numerator > bestScore * left * right) {
+        bestScore = numerator / (left * right);
+        bestEnd = at + SLOT;
+        bestLeftHessian = leftHessian;
       }
     }
-    if (bestEnd >= 0) this.bestGain = bestScore - unsplit;
-    return bestEnd;
+    if (bestEnd === start) return 0;
+    this.bestGain = bestScore - unsplit;
+    this.bestLeftHessian = bestLeftHessian;
+    return (bestEnd - start) / SLOT;
   }
 }
 
-function listed(from: number, to: number): number[] {
-  const bins: number[] = [];
-  for (let at = from; at < to; at++) bins.push(order[at]);
-  return bins;
+/** One step of an insertion sort, which suits so few items. */
+function insertByValue(bin: number, value: number, count: number): void {
+  let at = count;
+  for (; at > 0 && sortedValues[at - 1] > value; at--) {
+    sortedValues[at] = sortedValues[at - 1];
+    sortedBins[at] = sortedBins[at - 1];
+  }
+  sortedValues[at] = value;
+  sortedBins[at] = bin;
 }

@@ -12,7 +12,8 @@ export interface TreeSettings {
   readonly minLeafSize?: number;
 }
 
-/** A share of the root's totals below which a difference is only rounding. */
+const LEAST_LEAF_SHARE = 1e-9;
+/** A share of the root's squared error below which a difference is only rounding. */
 const ROUNDING = 1e-12;
 
 /** CART (Breiman et al. 1984). On an outcome of 0 or 1, squared error ranks splits as Gini impurity does. */
@@ -29,7 +30,7 @@ export async function fitTree(
     maxDepth,
     maxLeaves,
     minLeafSize,
-    minLeafHessian: ROUNDING * totalWeight,
+    minLeafHessian: LEAST_LEAF_SHARE * totalWeight,
     minGain: ROUNDING * squaredError,
     l2: 0,
     categorySmoothing: 0,
