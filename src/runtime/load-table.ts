@@ -1,9 +1,10 @@
-import { stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { blaming, InputError } from '../core/errors';
 import { UNWATCHED, type Job } from '../core/job';
 import type { Table } from '../core/table/table';
 import { csvRowAtLine, readCsv } from '../formats/csv/read-csv';
-import { checkBytes, MAX_FILE_BYTES } from '../formats/table/limits';
+import { jsonlRowAtLine, readJsonl } from '../formats/jsonl/read-jsonl';
+import { checkBytes, MAX_FILE_BYTES, MAX_WORKBOOK_BYTES } from '../formats/table/limits';
 import { formatOfName, type DataFormat, type ReadOptions } from '../formats/table/options';
 import type { LoadedTable, ReadRequest } from '../formats/table/reading';
 import { textSource } from './text-source';
@@ -26,6 +27,7 @@ export async function peekTable(path: string, options: ReadOptions = {}, rowLimi
 export function rowAtLine(path: string, options: ReadOptions, line: number): Promise<number | undefined> {
   return withFile(path, async (format, size) => {
     const source = textSource(path, size, options.encoding);
+    if (format === 'jsonl') return jsonlRowAtLine(source, options, line);
     return format === 'csv' ? csvRowAtLine(source, options, line) : undefined;
   });
 }
@@ -33,7 +35,20 @@ export function rowAtLine(path: string, options: ReadOptions, line: number): Pro
 function read(path: string, request: ReadRequest): Promise<LoadedTable> {
   return withFile(path, async (format, size) => {
     if (request.rowLimit === Infinity) checkBytes(size, MAX_FILE_BYTES, 'The file');
-    return readCsv(textSource(path, size, request.options.encoding), request);
+    if (format === 'parquet') {
+      const { parquetParts } = await import('./parquet-parts');
+      const { readParquet } = await import('../formats/parquet/read-parquet');
+      return readParquet(await parquetParts(path), request);
+    }
+    if (format === 'xlsx') {
+      checkBytes(size, MAX_WORKBOOK_BYTES, 'The workbook');
+      const { readXlsx } = await import('../formats/xlsx/read-xlsx');
+      return readXlsx(await readFile(path), request);
+    }
+    return (format === 'csv' ? readCsv : readJsonl)(
+      textSource(path, size, request.options.encoding),
+      request,
+    );
   });
 }
 

@@ -1,18 +1,20 @@
 import { InputError } from '../../core/errors';
-import { commonest, type GridRow } from '../table/layout';
+import { commonest, type GridRow } from '../table/grid-row';
+import { SAMPLE_ROWS } from '../table/layout';
 import { RecordScanner } from './records';
 
 /** In order of preference, since a comma is the likeliest to appear inside cells. */
 const SEPARATORS = ['\t', ';', '|', ','];
-const SAMPLE_ROWS = 200;
 
 export interface Sample {
   readonly separator: string;
   readonly rows: readonly GridRow[];
+  /** What ended the sample early. */
+  readonly fault?: InputError;
 }
 
 /** The first rows of `head`, from `firstLine` on, as far as they can be read with `separator`. */
-function sampleWith(head: string, firstLine: number, separator: string): Sample & { fault?: InputError } {
+function sampleWith(head: string, firstLine: number, separator: string): Sample {
   const scanner = new RecordScanner(separator, firstLine);
   const rows: GridRow[] = [];
   scanner.append(head);
@@ -28,13 +30,13 @@ function sampleWith(head: string, firstLine: number, separator: string): Sample 
   return { separator, rows };
 }
 
-/** How many rows have the usual number of cells, if that is more than one. */
-function regularity({ rows }: Sample): number {
+/** The share of rows that have the usual number of cells, if that is more than one. */
+function regularity({ rows, fault }: Sample): number {
   const widths = rows.map(({ cells }) => cells.length);
   const split = widths.filter((width) => width > 1);
   if (split.length === 0 || (widths[0] === 1 && split.length < widths.length / 2)) return 0;
   const usual = commonest(split);
-  return split.filter((width) => width === usual).length;
+  return split.filter((width) => width === usual).length / (rows.length + Number(fault !== undefined));
 }
 
 function requireSeparator(given: string): string {
@@ -56,7 +58,7 @@ export function sampleRows(head: string, skipRows = 0, given?: string): Sample {
   if (stated === undefined && regularity(best) === 0) {
     // Spaces separate only when they split every row alike, and more finely than a name or a date would.
     const spaced = sampleWith(head, firstLine, ' ');
-    if (regularity(spaced) === spaced.rows.length && spaced.rows[1]?.cells.length > 2) best = spaced;
+    if (regularity(spaced) === 1 && spaced.rows[1]?.cells.length > 2) best = spaced;
   }
   if (best.fault && best.rows.length === 0) throw best.fault;
   return best;

@@ -1,8 +1,10 @@
 import { InputError } from '../../core/errors';
-import { isDataRow, readGrid, type Grid, type RowBatch } from '../table/grid';
-import { findLayout, isBlank, type GridRow, type Layout } from '../table/layout';
+import { readGrid, type Grid } from '../table/grid';
+import { isBlank, type GridRow } from '../table/grid-row';
+import { findLayout, type Layout } from '../table/layout';
 import type { ReadOptions } from '../table/options';
 import type { LoadedTable, ReadRequest, TextSource } from '../table/reading';
+import { RowBatch } from '../table/row-batch';
 import { sampleRows } from './dialect';
 import { lineBreakCount, RecordScanner } from './records';
 
@@ -36,7 +38,7 @@ async function readHead(source: TextSource, lineCount: number): Promise<string> 
 
 async function openCsv(source: TextSource, options: ReadOptions): Promise<Grid> {
   const head = await readHead(source, HEAD_LINES + (options.skipRows ?? 0));
-  if (head.includes('\0')) {
+  if (/^[^\n]{0,99}\0/.test(head)) {
     throw new InputError('This is not a text file, or it needs --encoding (such as utf-16le).');
   }
   const { separator, rows } = sampleRows(head, options.skipRows, options.separator);
@@ -44,31 +46,23 @@ async function openCsv(source: TextSource, options: ReadOptions): Promise<Grid> 
   const lineBreak = ['\r\n', '\n'].find((ending) => head.includes(ending)) ?? '\r';
   return {
     layout,
-    presumesPoint: separator === ',',
+    point: separator === ',' ? 'presumed' : 'unknown',
     batches: () => scanRows(source, layout, separator, lineBreak),
   };
 }
 
 async function* scanRows(source: TextSource, layout: Layout, separator: string, lineBreak: string) {
-  const scanner = new RecordScanner(separator, layout.firstLine);
+  const scanner = new RecordScanner(separator, layout.dataLine);
   const regularRows = scanner.regularRows(layout.names.length, lineBreak);
-  let headerIsNext = layout.header !== undefined;
   for await (const { text, share } of source()) {
     scanner.append(text);
-    if (headerIsNext && !scanner.next()) continue;
-    headerIsNext = false;
-    const batch: RowBatch = { rows: [], lines: [], share };
-    const add = (cells: string[], line: number) => {
-      if (!isDataRow(cells, layout)) return;
-      batch.rows.push(cells);
-      batch.lines.push(line);
-    };
+    const batch = new RowBatch(layout, share);
     for (;;) {
       let { line } = scanner;
-      for (const cells of regularRows()) add(cells, line++);
+      for (const cells of regularRows()) batch.add(cells, line++);
       const row = scanner.next();
       if (!row) break;
-      if (isDataRow(row.cells, layout)) add(fitWidth(row, layout), row.line);
+      batch.add(fitWidth(row, layout), row.line);
     }
     yield batch;
   }
@@ -76,8 +70,8 @@ async function* scanRows(source: TextSource, layout: Layout, separator: string, 
 }
 
 /** Only empty cells may be surplus, and only cells of unnamed last columns may be absent. */
-function fitWidth({ cells, line }: GridRow, { names, header }: Layout): string[] {
-  if (cells.length === names.length) return cells;
+function fitWidth({ cells, line }: GridRow, { names, hasHeader }: Layout): string[] {
+  if (cells.length === names.length || cells.every(isBlank)) return cells;
   if (cells.slice(names.length).every(isBlank) && names.slice(cells.length).every(isBlank)) {
     return names.map((_, at) => cells[at] ?? '');
   }
@@ -85,6 +79,6 @@ function fitWidth({ cells, line }: GridRow, { names, header }: Layout): string[]
     cells.length > names.length ? 'Put quotes around cells that hold the separator' : 'Complete or remove it';
   throw new InputError(
     `Line ${line + 1} has ${cells.length} ${cells.length === 1 ? 'cell' : 'cells'}, but the ` +
-      `${header ? 'header' : 'first row'} has ${names.length}. ${fix}, or check --separator and --skip-rows.`,
+      `${hasHeader ? 'header' : 'first row'} has ${names.length}. ${fix}, or check --separator and --skip-rows.`,
   );
 }

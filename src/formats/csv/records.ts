@@ -1,9 +1,11 @@
 import { initParser } from 'udsv';
 import { InputError } from '../../core/errors';
-import type { GridRow } from '../table/layout';
+import type { GridRow } from '../table/grid-row';
 import { checkRowLength } from '../table/limits';
 
 const LINE_BREAK = /\r\n?|\n/g;
+
+const NO_REPLACEMENTS = { empty: undefined, null: undefined, NaN: undefined };
 
 export const lineBreakCount = (text: string): number => text.match(LINE_BREAK)?.length ?? 0;
 
@@ -60,7 +62,7 @@ export class RecordScanner {
       if (quoted) lineCount += lineBreakCount(quoted);
       if (match[3] !== this.separator) break;
     }
-    const row = { cells, line: this.line };
+    const row = { cells, line: this.line, endLine: this.line + lineCount - 1 };
     this.at = this.cell.lastIndex;
     this.line += lineCount;
     return row;
@@ -74,13 +76,20 @@ export class RecordScanner {
     const cell = `(?:[^"${mark}\\r\\n]*|"[^"\\r\\n]*(?:""[^"\\r\\n]*)*")`;
     const ending = lineBreak === '\r' ? '\\r(?!\\n)' : lineBreak;
     const run = new RegExp(`(?:(?:${cell}${mark}){${width - 1}}${cell}${ending}){0,4096}`, 'y');
-    const cols = Array.from({ length: width }, () => ({ name: '', type: 's' as const, repl: {} }));
-    const parser = initParser({ skip: 0, col: this.separator, row: lineBreak, trim: false, cols } as never);
+    const cols = Array.from({ length: width }, () => ({
+      name: '',
+      type: 's' as const,
+      repl: NO_REPLACEMENTS,
+    }));
+    const parserWith = (quote: string) =>
+      initParser({ col: this.separator, row: lineBreak, encl: quote, esc: quote, trim: false, cols });
+    const [plain, quoting] = [parserWith(''), parserWith('"')];
     return () => {
       run.lastIndex = this.at;
       run.test(this.text);
       if (run.lastIndex === this.at) return [];
-      const rows = parser.stringArrs<string[]>(this.text.slice(this.at, run.lastIndex));
+      const text = this.text.slice(this.at, run.lastIndex);
+      const rows = (text.includes('"') ? quoting : plain).stringArrs<string[]>(text);
       this.at = run.lastIndex;
       this.line += rows.length;
       return rows;

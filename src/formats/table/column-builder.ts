@@ -2,14 +2,17 @@ import { InputError } from '../../core/errors';
 import { allocateCodes, type Codes, type Column } from '../../core/table/table';
 import { formatCount, MAX_CELLS, MAX_LEVELS } from './limits';
 
-const RECENT_SLOTS = 256;
+const RECENT_BITS = 10;
+const GOLDEN_RATIO = 0x9e3779b1 | 0;
+/** V8 makes shorter substrings by copying, and longer ones by pointing into their source. */
+const SLICED_LENGTH = 13;
 
 /**
  * Room for the rows that a file will probably have, given `rowCount` in its first `share`. Memory that is
  * never written costs nothing, so a generous guess is cheaper than growing, which holds a column twice.
  */
 export function expectedRows(rowCount: number, share: number, columnCount: number, rowLimit: number): number {
-  const guess = Math.min((1.5 * rowCount) / Math.min(share, 1), MAX_CELLS / columnCount, rowLimit);
+  const guess = Math.min((1.5 * rowCount) / Math.min(share, 1), MAX_CELLS / (columnCount || 1), rowLimit);
   return Math.max(rowCount, Math.ceil(guess));
 }
 
@@ -21,7 +24,10 @@ export class ColumnBuilder {
   private readonly levels: string[] = [];
   private readonly codeOfLevel = new Map<string, number>();
   /** Codes by a cheap hash, since a Map would hash every character of every cell. */
-  private readonly recent = new Int32Array(RECENT_SLOTS);
+  private readonly recent = new Int32Array(1 << RECENT_BITS);
+
+  /** How many rows `append` has reached. */
+  private appended = 0;
 
   constructor(readonly name: string) {}
 
@@ -42,7 +48,7 @@ export class ColumnBuilder {
     for (let row = 0; row < rowCount; row++) this.setNumber(row, values[row]);
   }
 
-  setNumber(row: number, value: number): void {
+  private setNumber(row: number, value: number): void {
     if (this.values) this.values[row] = value;
     else this.setText(row, Number.isNaN(value) ? '' : String(value));
   }
@@ -53,15 +59,39 @@ export class ColumnBuilder {
     this.codes[row] = code;
   }
 
-  /** For formats whose cells are typed. Rows must be set in order. */
-  setValue(row: number, value: unknown): void {
+  /** For formats whose cells are typed. Rows come in order, and those passed over are missing. */
+  append(row: number, value: unknown): void {
+    while (this.appended < row) this.setNumber(this.appended++, NaN);
+    this.appended = row + 1;
     if (typeof value === 'number') return this.setNumber(row, value);
     if (value === null || value === undefined) return this.setNumber(row, NaN);
-    if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) {
-      return this.setNumber(row, Number(value));
+    if (typeof value === 'bigint') {
+      const number = Number(value);
+      if (Number.isSafeInteger(number)) return this.setNumber(row, number);
     }
     if (this.values) this.turnToText(row);
     this.setText(row, typeof value === 'string' ? value : spell(value));
+  }
+
+  /** Appends the first `count` of `values`, from `row` on. */
+  appendAll(row: number, values: ArrayLike<unknown>, count: number): void {
+    if (
+      this.values &&
+      this.appended === row &&
+      (values instanceof Float64Array || values instanceof Float32Array || values instanceof Int32Array)
+    ) {
+      this.values.set(values.subarray(0, count), row);
+      this.appended += count;
+    } else {
+      for (let at = 0; at < count; at++) {
+        this.append(row + at, values[at]);
+      }
+    }
+  }
+
+  finishAppending(rowCount: number): Column {
+    if (this.appended < rowCount) this.append(rowCount - 1, null);
+    return this.finish(rowCount);
   }
 
   finish(rowCount: number): Column {
@@ -73,9 +103,12 @@ export class ColumnBuilder {
 
   private codeOf(text: string): number {
     const { length } = text;
-    const hash =
-      length * 61 + text.charCodeAt(0) * 31 + text.charCodeAt(length >> 1) * 7 + text.charCodeAt(length - 1);
-    const slot = hash & (RECENT_SLOTS - 1);
+    const sketch =
+      length ^
+      (text.charCodeAt(0) << 6) ^
+      (text.charCodeAt(length >> 1) << 14) ^
+      (text.charCodeAt(length - 1) << 22);
+    const slot = Math.imul(sketch, GOLDEN_RATIO) >>> (32 - RECENT_BITS);
     const guess = this.recent[slot];
     if (guess > 0 && this.levels[guess - 1] === text) return guess - 1;
     const code = this.codeOfLevel.get(text) ?? this.addLevel(text);
@@ -91,7 +124,7 @@ export class ColumnBuilder {
       );
     }
     // A copy, because a slice would keep alive the whole chunk that it was cut from.
-    const level = ` ${text}`.slice(1);
+    const level = text.length < SLICED_LENGTH ? text : [text[0], text.slice(1)].join('');
     this.levels.push(level);
     this.codeOfLevel.set(level, code);
     if (code === 2 ** (8 * this.codes.BYTES_PER_ELEMENT - 1)) {

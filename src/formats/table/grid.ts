@@ -1,47 +1,56 @@
 import { InputError } from '../../core/errors';
-import type { Column } from '../../core/table/table';
+import { columnLength, type Column } from '../../core/table/table';
 import { ColumnBuilder, expectedRows } from './column-builder';
-import { columnCells, distinctNames, isBlank, sameCells, type Layout } from './layout';
-import { checkShape } from './limits';
+import { columnCells } from './grid-row';
+import type { Layout } from './layout';
+import { checkShape, formatCount } from './limits';
+import { distinctNames } from './names';
 import { settleNumbers } from './number-columns';
-import { evidentMark, fittingMarks, readCell } from './numbers';
-import type { DecimalMark } from './options';
+import { evidentMark, fittingMarks, readCell, type Notation } from './numbers';
 import type { LoadedTable, ReadRequest } from './reading';
-
-/** Data rows, each with a cell for every name in the layout. */
-export interface RowBatch {
-  readonly rows: string[][];
-  /** The line on which each row starts, from 0. */
-  readonly lines: number[];
-  readonly share: number;
-}
+import type { RowBatch } from './row-batch';
+import { setIndexAside, withoutFooter } from './trim';
 
 /** Rows of text: a delimited file or a sheet. */
 export interface Grid {
   readonly layout: Layout;
-  /** Whether `1.234` is taken for a decimal when nothing in the file says otherwise. */
-  readonly presumesPoint: boolean;
+  /** Whether `1.234` is a decimal: in a sheet always, between commas unless other cells say otherwise. */
+  readonly point: 'certain' | 'presumed' | 'unknown';
   /** Each call starts again from the first data row. */
   batches(): AsyncIterable<RowBatch> | Iterable<RowBatch>;
 }
 
-/** Blank rows are not data, nor is the header again where files were concatenated. */
-export const isDataRow = (cells: readonly string[], { header }: Layout): boolean =>
-  !cells.every(isBlank) && !(header && cells[0] === header[0] && sameCells(header, cells));
-
 export async function readGrid(grid: Grid, request: ReadRequest): Promise<LoadedTable> {
-  const { names, body, notes } = grid.layout;
-  const known =
-    request.options.decimal ?? evidentMark(names.map((_, at) => fittingMarks(columnCells(body, at))));
-  const decimal = known ?? (grid.presumesPoint ? '.' : undefined);
-  const builders = distinctNames(names).map((name) => new ColumnBuilder(name));
+  const { names, body, hasHeader } = grid.layout;
+  const { options } = request;
+  const presumesPoint = grid.point !== 'unknown';
+  const fits = names.map((_, at) => fittingMarks(columnCells(body, at)));
+  const known = options.decimal ?? evidentMark(fits, presumesPoint);
+  const notation = grid.point === 'certain' ? 'plain' : (known ?? (presumesPoint ? 'plain' : 'either'));
+  const { columns: raw, rowCount: readCount, skipped } = await fillColumns(grid, notation, request);
+  const footed = readCount < request.rowLimit ? withoutFooter(raw) : { columns: raw, notes: [] };
+  const placeOf = async (row: number) => `Line ${(await lineOfRow(grid, row)) + 1}`;
+  const settled = await settleNumbers(footed.columns, { known, presumesPoint, placeOf });
+  const isNameless = (at: number) =>
+    names[at] === '' || (!hasHeader && !options.names && at === names.length - 1);
+  const columns = settled.filter((column, at) => !(isNameless(at) && isEmpty(column)));
+  if (columns.length === 0) throw new InputError('The file has no values.');
 
+  const notes = [...grid.layout.notes, ...footed.notes];
+  if (known === ',' && !options.decimal) notes.push('Numbers were read with a decimal comma.');
+  if (skipped > 0)
+    notes.push(`Rows left out for being empty or repeating the header: ${formatCount(skipped)}.`);
+  return setIndexAside({ table: { rowCount: columnLength(columns[0]), columns }, notes });
+}
+
+async function fillColumns(grid: Grid, notation: Notation, request: ReadRequest) {
+  const builders = distinctNames(grid.layout.names).map((name) => new ColumnBuilder(name));
   // A column that proves to be text after its first batch is read again, for its numbers' exact spelling.
   const lateText = new Set<number>();
-  const rowCount = await eachBatch(grid, builders, request, (rows, start) => {
+  const { rowCount, skipped } = await eachBatch(grid, builders, request, (rows, start) => {
     builders.forEach((builder, at) => {
       if (lateText.has(at)) return;
-      if (builder.values && fillNumbers(builder.values, rows, at, start, decimal)) return;
+      if (builder.values && fillNumbers(builder.values, rows, at, start, notation)) return;
       if (builder.values && start > 0) lateText.add(at);
       builder.turnToText(0);
       if (!lateText.has(at)) fillText(builder, rows, at, start);
@@ -53,16 +62,7 @@ export async function readGrid(grid: Grid, request: ReadRequest): Promise<Loaded
       for (const at of lateText) fillText(builders[at], rows, at, start);
     });
   }
-
-  const columns = await settleNumbers(
-    builders.map((builder) => builder.finish(rowCount)),
-    { known, placeOf: async (row) => `Line ${(await lineOfRow(grid, row)) + 1}` },
-  );
-  const isNameless = (at: number) => names[at] === '' || (!grid.layout.header && !request.options.names);
-  const kept = columns.filter((column, at) => !(isNameless(at) && isEmpty(column)));
-  const loaded = { table: { rowCount, columns: kept }, notes: [...notes] };
-  if (known === ',' && !request.options.decimal) loaded.notes.push('Numbers were read with a decimal comma.');
-  return setIndexAside(loaded);
+  return { columns: builders.map((builder) => builder.finish(rowCount)), rowCount, skipped };
 }
 
 async function eachBatch(
@@ -70,9 +70,12 @@ async function eachBatch(
   builders: readonly ColumnBuilder[],
   { rowLimit, job }: ReadRequest,
   fill: (rows: string[][], start: number) => void,
-): Promise<number> {
+) {
+  let skipped = 0;
   let rowCount = 0;
-  for await (const { rows, share } of grid.batches()) {
+  for await (const batch of grid.batches()) {
+    const { rows, share } = batch;
+    skipped += batch.skipped;
     const start = rowCount;
     rowCount = Math.min(rowCount + rows.length, rowLimit);
     checkShape(rowCount, builders.length);
@@ -83,13 +86,13 @@ async function eachBatch(
     job.progress(share);
     await job.checkpoint();
   }
-  return rowCount;
+  return { rowCount, skipped };
 }
 
 /** False when a cell is not a number. */
-function fillNumbers(values: Float64Array, rows: string[][], at: number, start: number, mark?: DecimalMark) {
+function fillNumbers(values: Float64Array, rows: string[][], at: number, start: number, notation: Notation) {
   for (let row = 0; row < rows.length; row++) {
-    const value = readCell(rows[row][at], mark);
+    const value = readCell(rows[row][at], notation);
     if (value === undefined) return false;
     values[start + row] = value;
   }
@@ -110,15 +113,3 @@ async function lineOfRow(grid: Grid, row: number): Promise<number> {
 }
 
 const isEmpty = (column: Column) => column.kind === 'numeric' && column.values.every(Number.isNaN);
-
-function setIndexAside(loaded: LoadedTable): LoadedTable {
-  const [index, ...columns] = loaded.table.columns;
-  const isIndex =
-    columns.length > 0 &&
-    index.name === 'Unnamed: 0' &&
-    index.kind === 'numeric' &&
-    index.values.every(Number.isInteger);
-  if (!isIndex) return loaded;
-  const notes = [...loaded.notes, 'The unnamed first column was taken for row numbers.'];
-  return { table: { ...loaded.table, columns }, notes, index };
-}

@@ -3,7 +3,7 @@ import type { DecimalMark } from './options';
 
 const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
 const EXACT_DIGITS = 15;
-const [MINUS, ZERO] = [45, 48];
+const [SPACE, COMMA, MINUS, POINT, ZERO] = [32, 44, 45, 46, 48];
 
 /** Gaps, but only among numbers: "None" among words is an answer. */
 const NUMERIC_GAP = /^(none|\.|-{1,2}|[–—]|-nan|#(div\/0!|value!|num!|ref!|name\?|null!))$/;
@@ -16,14 +16,16 @@ const STYLES = {
   '.': { number: pattern('.', ','), groupers: /[, '’]/g },
   ',': { number: pattern(',', '.'), groupers: /[. '’]/g },
 };
+/** `(12.50)` and `12.50-`, as accounting programs write them. */
+const LEDGER_NEGATIVE = /^(?:\((\d[^()]*)\)|(\d.*)-)$/;
 const PLAIN_DECIMAL = /^-?\d+\.\d+(e[+-]?\d+)?$/;
 
 /**
  * The number that `text` spells with the given decimal mark: NaN for a gap, undefined for other text.
  * A whole number too long for a double counts as text, so that long ids stay distinct.
  */
-export function readNumber(text: string, decimal: DecimalMark): number | undefined {
-  const tidy = tidyText(text).replace('−', '-');
+function readNumber(text: string, decimal: DecimalMark): number | undefined {
+  const tidy = tidyText(text).replace('−', '-').replace(LEDGER_NEGATIVE, '-$1$2');
   const { number, groupers } = STYLES[decimal];
   if (number.test(tidy)) {
     const digits = tidy.replace(groupers, '').replace(',', '.');
@@ -34,15 +36,18 @@ export function readNumber(text: string, decimal: DecimalMark): number | undefin
   return isMissingMark(tidy) || NUMERIC_GAP.test(tidy) ? NaN : undefined;
 }
 
+/** `plain` has a point and no commas. `either` reads only what means the same with both marks. */
+export type Notation = DecimalMark | 'plain' | 'either';
+
 /**
- * `readNumber` for the hot loop. Where the mark is not known, it reads only what means the same with both.
+ * `readNumber`, with a short cut for the usual spellings.
  * Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly (Clinger 1990).
  */
-export function readCell(text: string, decimal: DecimalMark | undefined): number | undefined {
+export function readCell(text: string, notation: Notation): number | undefined {
   const { length } = text;
   if (length === 0) return NaN;
   if (length <= EXACT_DIGITS) {
-    const mark = decimal === '.' ? 46 : decimal === ',' ? 44 : -1;
+    const mark = notation === ',' ? COMMA : notation === 'either' ? -1 : POINT;
     const start = text.charCodeAt(0) === MINUS ? 1 : 0;
     let whole = 0;
     let markAt = -1;
@@ -57,10 +62,13 @@ export function readCell(text: string, decimal: DecimalMark | undefined): number
       const value = markAt < 0 ? whole : whole / POWERS_OF_TEN[length - 1 - markAt];
       return start === 1 ? -value : value;
     }
-    if (text.charCodeAt(0) === 32) return readCell(text.trim(), decimal);
+    if (text.charCodeAt(0) === SPACE) return readCell(text.trim(), notation);
   }
-  if (decimal === '.' && PLAIN_DECIMAL.test(text)) return Number(text);
-  if (decimal) return readNumber(text, decimal);
+  if (notation === ',') return readNumber(text, ',');
+  if (notation !== 'either') {
+    if (PLAIN_DECIMAL.test(text)) return Number(text);
+    return notation === 'plain' && text.includes(',') ? undefined : readNumber(text, '.');
+  }
   const value = readNumber(text, '.');
   return Object.is(value, readNumber(text, ',')) ? value : undefined;
 }
@@ -69,10 +77,14 @@ export function readCell(text: string, decimal: DecimalMark | undefined): number
 export const fittingMarks = (cells: readonly string[]): DecimalMark[] =>
   (['.', ','] as const).filter((mark) => cells.every((cell) => readCell(cell, mark) !== undefined));
 
-/** The one decimal mark that some column needs, if the columns agree on it. */
-export function evidentMark(fits: readonly (readonly DecimalMark[])[]): DecimalMark | undefined {
+/** The decimal mark that some column needs. Where columns disagree, only a presumed point stands. */
+export function evidentMark(
+  fits: readonly (readonly DecimalMark[])[],
+  presumesPoint: boolean,
+): DecimalMark | undefined {
   const needed = new Set(fits.filter((marks) => marks.length === 1).flat());
-  return needed.size === 1 ? [...needed][0] : undefined;
+  if (needed.size > 1) return presumesPoint ? '.' : undefined;
+  return [...needed].at(0);
 }
 
 export function isNumberText(text: string): boolean {

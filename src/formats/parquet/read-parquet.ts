@@ -1,0 +1,122 @@
+import { parquetMetadataAsync, parquetRead, parquetSchema } from 'hyparquet';
+import type { AsyncBuffer, ColumnData, FileMetaData } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { blaming, Cancelled, InputError, messageOf } from '../../core/errors';
+import { ColumnBuilder } from '../table/column-builder';
+import { checkBytes, checkShape, MAX_FILE_BYTES } from '../table/limits';
+import type { LoadedTable, ReadRequest } from '../table/reading';
+import { partitionValues } from './partitions';
+
+/** A lone file, or one of a folder's parts. */
+export interface ParquetPart {
+  /** Within the folder, with forward slashes; empty for a lone file. */
+  readonly path: string;
+  readonly file: AsyncBuffer;
+}
+
+type OpenPart = ParquetPart & {
+  readonly metadata: FileMetaData;
+  readonly start: number;
+  readonly end: number;
+};
+
+/** Where pandas saves an unnamed index that is not a plain range. */
+const PANDAS_INDEX = /^__index_level_\d+__$/;
+
+const columnsOf = (metadata: FileMetaData) =>
+  parquetSchema(metadata)
+    .children.map(({ element }) => element.name)
+    .filter((name) => !PANDAS_INDEX.test(name));
+
+/** hyparquet's own errors all mean that it could not make sense of the bytes. */
+function inPart<T>({ path }: ParquetPart, work: () => Promise<T>): Promise<T> {
+  const explained = () =>
+    work().catch((error: unknown) => {
+      if (error instanceof InputError || error instanceof Cancelled) throw error;
+      throw new InputError(`This is not a readable Parquet file (${messageOf(error)}).`);
+    });
+  return path ? blaming(path, explained) : explained();
+}
+
+/** Reads footers until the parts hold `rowLimit` rows. */
+async function openParts(parts: readonly ParquetPart[], { rowLimit, job }: ReadRequest): Promise<OpenPart[]> {
+  const opened: OpenPart[] = [];
+  let [rowCount, byteCount] = [0, 0];
+  for (const part of parts) {
+    if (rowCount === rowLimit) break;
+    await inPart(part, async () => {
+      const metadata = await parquetMetadataAsync(part.file);
+      const start = rowCount;
+      for (const group of metadata.row_groups) {
+        if (!(group.num_rows >= 0)) throw new Error('a row group has no size');
+        if (rowCount < rowLimit) byteCount += Number(group.total_byte_size);
+        rowCount = Math.min(rowCount + Number(group.num_rows), rowLimit);
+      }
+      checkShape(rowCount, columnsOf(metadata).length);
+      opened.push({ ...part, metadata, start, end: rowCount });
+    });
+    checkBytes(byteCount, MAX_FILE_BYTES, 'The decompressed data');
+    await job.checkpoint();
+  }
+  return opened;
+}
+
+/** Parts are stacked in order. A column that a part lacks is missing in its rows. */
+export async function readParquet(parts: readonly ParquetPart[], request: ReadRequest): Promise<LoadedTable> {
+  const opened = await openParts(parts, request);
+  const rowCount = opened.at(-1)?.end ?? 0;
+  if (rowCount === 0) throw new InputError('The file has column names but no rows of data.');
+  const builders = new Map<string, ColumnBuilder>();
+  const builderOf = (name: string) => {
+    if (!builders.has(name)) {
+      checkShape(rowCount, builders.size + 1);
+      builders.set(name, new ColumnBuilder(name)).get(name)!.reserve(rowCount, rowCount);
+    }
+    return builders.get(name)!;
+  };
+
+  // Paths are judged together, so that a peek types a partition column as a full read does.
+  const partitions = partitionValues(parts.map(({ path }) => path));
+  for (const [at, part] of opened.entries()) {
+    const names = columnsOf(part.metadata);
+    let start = part.start;
+    for (const group of part.metadata.row_groups) {
+      const end = Math.min(start + Number(group.num_rows), part.end);
+      // One column of one row group at a time: the decoded values take several times the column's memory.
+      for (const name of end > start ? names : []) {
+        await inPart(part, () => readChunk(part, start, end, builderOf(name)));
+        await request.job.checkpoint();
+      }
+      request.job.progress(end / rowCount);
+      start = end;
+    }
+    for (const [name, value] of partitions[at]) {
+      if (names.includes(name)) continue;
+      const builder = builderOf(name);
+      for (let row = part.start; row < part.end; row++) builder.append(row, value);
+    }
+  }
+  const columns = [...builders.values()].map((builder) => builder.finishAppending(rowCount));
+  return { table: { rowCount, columns }, notes: [] };
+}
+
+/** Fills table rows `start` to `end`, which begin one of the part's row groups. */
+async function readChunk(part: OpenPart, start: number, end: number, builder: ColumnBuilder): Promise<void> {
+  const pages: ColumnData[] = [];
+  await parquetRead({
+    file: part.file,
+    metadata: part.metadata,
+    compressors,
+    columns: [builder.name],
+    rowStart: start - part.start,
+    rowEnd: end - part.start,
+    onChunk: (page) => pages.push(page),
+  });
+  let row = start;
+  for (const { columnData } of pages) {
+    const count = Math.min(columnData.length, end - row);
+    builder.appendAll(row, columnData, count);
+    row += count;
+  }
+  if (row < end) throw new Error(`column "${builder.name}" ends early`);
+}
