@@ -1,4 +1,5 @@
-import { compressionOf, startsAsPickle, startsAsZip } from './pickle/signatures';
+import { constants, unzipSync } from 'node:zlib';
+import { compressionOf, startsAsPickle, startsAsZip, type Compression } from './pickle/signatures';
 
 /** `pickle` stands for joblib and skops too. */
 export type ModelFormat =
@@ -21,11 +22,22 @@ const OPENINGS: [ModelFormat, RegExp][] = [
   ['catboost-binary', /^CBM1/],
 ];
 
+/** The other compressions give nothing out before a whole block is in, so there the name has to do. */
+function mayHoldPickle(fileName: string, head: Uint8Array, compression: Compression): boolean {
+  if (compression !== 'zlib' && compression !== 'gzip') return !COMPRESSED_DATA.test(fileName);
+  try {
+    return startsAsPickle(unzipSync(head.subarray(0, HEAD_BYTES), { finishFlush: constants.Z_SYNC_FLUSH }));
+  } catch {
+    return /\.(pkl|pickle|joblib)\b/i.test(fileName);
+  }
+}
+
 /** The kind of model in a file, from its name and first 4 KB; undefined when it is no model. */
 export function modelFormatOf(fileName: string, head: Uint8Array): ModelFormat | undefined {
   if (/(^|[\\/])MLmodel$/.test(fileName)) return 'mlflow';
   if (startsAsPickle(head) || (startsAsZip(head) && /\.skops$/i.test(fileName))) return 'pickle';
-  if (compressionOf(head)) return COMPRESSED_DATA.test(fileName) ? undefined : 'pickle';
+  const compression = compressionOf(head);
+  if (compression) return mayHoldPickle(fileName, head, compression) ? 'pickle' : undefined;
   const text = new TextDecoder().decode(head.subarray(0, HEAD_BYTES));
   const opening = OPENINGS.find(([, pattern]) => pattern.test(text));
   if (opening) return opening[0];

@@ -2,9 +2,10 @@ import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { blaming, InputError } from '../core/errors';
 import type { Model } from '../core/model/model';
+import { readCatboost } from '../formats/catboost/read';
 import { readLightgbm } from '../formats/lightgbm/read';
 import { MANIFEST_FILE, MAX_MANIFEST_BYTES, readManifest } from '../formats/mlflow/manifest';
-import { HEAD_BYTES, modelFormatOf, type ModelFormat } from '../formats/model-format';
+import { HEAD_BYTES, modelFormatOf } from '../formats/model-format';
 import { NeedsPython } from '../formats/needs-python';
 import { NotAModel } from '../formats/not-a-model';
 import { MAX_MODEL_BYTES, MAX_TEXT_BYTES, tooLarge } from '../formats/pickle/limits';
@@ -18,6 +19,7 @@ import {
 } from '../formats/sklearn/read';
 import { readXgboost } from '../formats/xgboost/read';
 import { exists, readHead, readText } from './files';
+import { loadOnnx } from './onnx';
 import { pythonFallback, type BridgedFile } from './python-bridge';
 import { PythonProcess } from './python-bridge-process';
 
@@ -84,9 +86,8 @@ async function readNatively(file: ModelFile, sparse: boolean, threads: number): 
   const { path, format, allRounds } = file;
   if (format === 'xgboost') return readXgboost(await readFile(path), { zeroIsMissing: sparse, allRounds });
   if (format === 'lightgbm') return readLightgbm(await readFile(path, 'utf8'));
-  if (format === 'catboost')
-    return (await import('../formats/catboost/read')).readCatboost(await readFile(path));
-  if (format === 'onnx') return (await import('./onnx')).loadOnnx(path, { threads });
+  if (format === 'catboost') return readCatboost(await readFile(path));
+  if (format === 'onnx') return loadOnnx(path, { threads });
   if (format === 'keras') throw new NeedsPython('a Keras model');
   if (format === 'catboost-binary')
     throw new NeedsPython("CatBoost's binary format (its JSON export needs no Python)");

@@ -1,6 +1,6 @@
 // Runs what we cannot read in the user's own Python, as a black box. Only their consent leads here.
 import { InputError, quoteList } from '../core/errors';
-import { blackBoxModel } from '../core/model/black-box';
+import { blackBoxModel, trustworthy } from '../core/model/black-box';
 import type { Model, ModelInput } from '../core/model/model';
 import { allocateCodes, type Column, type Table } from '../core/table/table';
 import type { ModelFormat } from '../formats/model-format';
@@ -160,7 +160,7 @@ async function bridgedPreprocessor(python: PythonProcess, file: BridgedFile, rou
           `The ${className} gives a sparse matrix, whose zeros XGBoost takes for missing. Save both as one Pipeline.`,
         );
       }
-      return model.predict({ rowCount: block.rowCount, columns: columns.map(decodeColumn) });
+      return trustworthy(model).predict({ rowCount: block.rowCount, columns: columns.map(decodeColumn) });
     });
   return { sparse: false, precede };
 }

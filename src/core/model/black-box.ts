@@ -11,6 +11,7 @@ export function blackBoxModel(
   return {
     ...parts,
     structure: undefined,
+    reference: undefined,
     async predict(rows, job = UNWATCHED) {
       const scores = new Float64Array(rows.rowCount * parts.outputCount);
       for (let start = 0; start < rows.rowCount; start += blockRows) {
@@ -23,3 +24,6 @@ export function blackBoxModel(
     },
   };
 }
+
+/** Inside a black box a structure is of no use, and could no longer be checked against its own runtime. */
+export const trustworthy = (model: Model): Model => model.reference ?? model;

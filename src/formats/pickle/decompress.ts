@@ -53,7 +53,8 @@ const unlzma: Decoder = (bytes, emit, limit) => {
   const bounded = Buffer.from(bytes);
   bounded.writeBigUInt64LE(BigInt(most + 1), LZMA_SIZE_OFFSET);
   const output = decompressLzma(bounded);
-  if (output.length > most) throw tooLarge('Once decompressed, the file', most);
+  // It reads on past the end of its input, so these two look alike.
+  if (output.length > most) throw tooLarge('Unless it is corrupt, the decompressed file', most);
   emit(output);
 };
 

@@ -65,14 +65,24 @@ export class NdArray {
   numbers(): Float64Array {
     if (this.objects)
       return Float64Array.from(this.items(), (item) => (typeof item === 'number' ? item : NaN));
-    const stored = this.decode(this.dtype, 0);
+    const read = this.reader();
+    const stored = new Float64Array(this.length);
+    for (let index = 0; index < stored.length; index++) stored[index] = read(index);
     return this.fortranOrder ? byRows(stored, this.shape) : stored;
   }
 
-  /** One field of every record. Records are padded, so only the dtype knows where a field lies. */
-  field(name: string): Float64Array {
-    const { dtype, offset } = this.fieldLayout(name);
-    return this.decode(dtype, offset);
+  /**
+   * Reads numbers where they lie, in stored order; with `field`, that field of each record. Records are
+   * padded, so only the dtype knows where a field is. The caller keeps indices below `length`.
+   */
+  reader(field?: string): NumberReader {
+    const { dtype, offset } = field ? this.fieldLayout(field) : { dtype: this.dtype, offset: 0 };
+    const view = this.view(dtype, offset);
+    const create = NUMBER_READERS.get(dtype.kind + dtype.size);
+    if (!create)
+      throw new InputError(`The model holds an array of numpy type ${dtype.kind}, which is not read.`);
+    this.allowance.spend(this.length);
+    return create(view, this.dtype.size, dtype.littleEndian);
   }
 
   /** A field that is itself an array of 32-bit words, from one record. */
@@ -80,7 +90,7 @@ export class NdArray {
     const { dtype, offset } = this.fieldLayout(name);
     const view = this.view(dtype, offset);
     this.allowance.spend(dtype.size);
-    const start = record * this.dtype.size + offset;
+    const start = record * this.dtype.size;
     return Array.from({ length: dtype.size >> 2 }, (_, word) => view.getUint32(start + 4 * word, true));
   }
 
@@ -112,52 +122,46 @@ export class NdArray {
     return field;
   }
 
-  /** A view in which `part`, at `offset` of any element, is safe to read. */
+  /** A view from `offset` on, in which `part` of every element is safe to read. */
   private view(part: Dtype, offset: number): DataView {
     const { bytes, dtype } = this;
     if (!(offset >= 0 && offset + part.size <= dtype.size && bytes.length === this.length * dtype.size)) {
       throw corrupt('an array does not match its type');
     }
-    return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  }
-
-  private decode(part: Dtype, offset: number): Float64Array {
-    const view = this.view(part, offset);
-    const read = NUMBER_READERS.get(part.kind + part.size);
-    if (!read)
-      throw new InputError(`The model holds an array of numpy type ${part.kind}, which is not read.`);
-    this.allowance.spend(this.length);
-    const values = new Float64Array(this.length);
-    const { littleEndian } = part;
-    for (let index = 0, at = offset, step = this.dtype.size; index < values.length; index++, at += step) {
-      values[index] = read(view, at, littleEndian);
-    }
-    return values;
+    const rest = bytes.subarray(offset);
+    return new DataView(rest.buffer, rest.byteOffset, rest.length);
   }
 }
 
-type NumberReader = (view: DataView, at: number, little: boolean) => number;
+export type NumberReader = (index: number) => number;
 
-const lowWord: NumberReader = (view, at, little) => view.getUint32(little ? at : at + 4, little);
+type ReaderFactory = (view: DataView, step: number, little: boolean) => NumberReader;
 
-const NUMBER_READERS = new Map<string, NumberReader>([
-  ['f8', (view, at, little) => view.getFloat64(at, little)],
-  ['f4', (view, at, little) => view.getFloat32(at, little)],
-  [
-    'i8',
-    (view, at, little) => view.getInt32(little ? at + 4 : at, little) * 2 ** 32 + lowWord(view, at, little),
-  ],
-  [
-    'u8',
-    (view, at, little) => view.getUint32(little ? at + 4 : at, little) * 2 ** 32 + lowWord(view, at, little),
-  ],
-  ['i4', (view, at, little) => view.getInt32(at, little)],
-  ['u4', (view, at, little) => view.getUint32(at, little)],
-  ['i2', (view, at, little) => view.getInt16(at, little)],
-  ['u2', (view, at, little) => view.getUint16(at, little)],
-  ['i1', (view, at) => view.getInt8(at)],
-  ['u1', (view, at) => view.getUint8(at)],
-  ['b1', (view, at) => view.getUint8(at)],
+const wideIntegers =
+  (signed: boolean): ReaderFactory =>
+  (view, step, little) => {
+    const [lowAt, highAt] = little ? [0, 4] : [4, 0];
+    return (index) => {
+      const low = view.getInt32(index * step + lowAt, little);
+      const high = view.getInt32(index * step + highAt, little);
+      // Small values stay integers, which the engine need not box.
+      if (signed && high === low >> 31) return low;
+      return (signed ? high : high >>> 0) * 2 ** 32 + (low >>> 0);
+    };
+  };
+
+const NUMBER_READERS = new Map<string, ReaderFactory>([
+  ['f8', (view, step, little) => (index) => view.getFloat64(index * step, little)],
+  ['f4', (view, step, little) => (index) => view.getFloat32(index * step, little)],
+  ['i8', wideIntegers(true)],
+  ['u8', wideIntegers(false)],
+  ['i4', (view, step, little) => (index) => view.getInt32(index * step, little)],
+  ['u4', (view, step, little) => (index) => view.getUint32(index * step, little)],
+  ['i2', (view, step, little) => (index) => view.getInt16(index * step, little)],
+  ['u2', (view, step, little) => (index) => view.getUint16(index * step, little)],
+  ['i1', (view, step) => (index) => view.getInt8(index * step)],
+  ['u1', (view, step) => (index) => view.getUint8(index * step)],
+  ['b1', (view, step) => (index) => view.getUint8(index * step)],
 ]);
 
 export const isPlainScalar = ({ kind, size }: Dtype): boolean =>

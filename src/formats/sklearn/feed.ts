@@ -1,4 +1,4 @@
-import { blackBoxModel } from '../../core/model/black-box';
+import { blackBoxModel, trustworthy } from '../../core/model/black-box';
 import { encodeFeatures } from '../../core/model/features';
 import type { Model } from '../../core/model/model';
 import { withPreprocessing } from '../../core/model/preprocess';
@@ -66,5 +66,7 @@ export function feed(names: readonly (string | undefined)[], lanes: readonly Lan
     );
   }
   const blockRows = Math.ceil(CELLS_PER_BLOCK / fed.length);
-  return blackBoxModel({ ...model, inputs }, blockRows, (block) => model.predict(evaluate(fed, block)));
+  return blackBoxModel({ ...model, inputs }, blockRows, (block) =>
+    trustworthy(model).predict(evaluate(fed, block)),
+  );
 }

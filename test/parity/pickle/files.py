@@ -166,10 +166,9 @@ def mlflow_folders():
     _, model, rows = pipeline_case("", ensemble.GradientBoostingRegressor(**SMALL), "regression")
     yield file("boosting.skops", skops.io.dumps(model), model, rows)
 
-    # Run as a script of its own, so that no path of this machine is saved with the code.
-    script = {"__name__": "__main__"}
-    exec(compile("class Doubler:\n def transform(self, X): return X * 2", "train.py", "exec"), script)
-    yield file("custom.pkl", cloudpickle.dumps(make_pipeline(script["Doubler"](), nameless)))
+    # A class without methods, since a function's code would carry this file's path.
+    custom = type("Doubler", (), {"__module__": "__main__"})
+    yield file("custom.pkl", cloudpickle.dumps(make_pipeline(custom(), nameless)))
 
 
 def cases():

@@ -31,8 +31,8 @@ function temperatureLink(calibrator: PyObject, { response, usesLogits }: Scores)
   const beta = calibrator.number('beta_');
   const isDecision = response === 'decision';
   const logOf = (probability: number) => Math.log(usesLogits ? clipped(probability) : probability + 1e-12);
-  // A lone score s stands for the pair (-s, s), except for a probability from 1.10 on.
-  const gap = (score: number) => (isDecision || !usesLogits ? 2 * score : logit(clipped(score)));
+  // A lone margin m stands for the pair (-m, m), and a lone probability p for (1 - p, p).
+  const gap = (score: number) => (isDecision ? 2 * score : logOf(score) - logOf(1 - score));
   return (scores, calibrated) => {
     if (scores.length === 1) calibrated[0] = sigmoid(beta * gap(scores[0]));
     else

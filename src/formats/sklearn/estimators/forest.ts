@@ -17,9 +17,9 @@ function classShares(classCount: number, treeCount: number): LeafRule {
     width: classCount,
     values(stored, start) {
       let total = 0;
-      for (let i = 0; i < classCount; i++) total += stored[start + i];
+      for (let i = 0; i < classCount; i++) total += stored(start + i);
       for (let i = 0; i < shares.length; i++)
-        shares[i] = stored[start + firstScored + i] / (total || 1) / treeCount;
+        shares[i] = stored(start + firstScored + i) / (total || 1) / treeCount;
       return shares;
     },
   };
@@ -27,7 +27,7 @@ function classShares(classCount: number, treeCount: number): LeafRule {
 
 export const scaledValue = (factor: number): LeafRule => ({
   width: 1,
-  values: (stored, start) => [stored[start] * factor],
+  values: (stored, start) => [stored(start) * factor],
 });
 
 /** Fifty hundredths do not add up to exactly 0.5, and a tied vote has to stay a tie. */

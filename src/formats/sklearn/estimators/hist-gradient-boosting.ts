@@ -35,22 +35,22 @@ function sourceTree(predictor: PyObject, margin: number): SourceTree {
     bitsetRows,
   ] = 'value count feature_idx num_threshold missing_go_to_left left right is_leaf is_categorical bitset_idx'
     .split(' ')
-    .map((name) => nodes.field(name));
+    .map((name) => nodes.reader(name));
   const bitsets = predictor.numbers('raw_left_cat_bitsets');
   return {
     nodeCount: nodes.length,
     margin,
     node(id): SourceNode {
-      if (leaves[id]) return { cover: counts[id], values: [values[id]] };
+      if (leaves(id)) return { cover: counts(id), values: [values(id)] };
       const split = {
-        cover: counts[id],
-        feature: features[id],
-        left: lefts[id],
-        right: rights[id],
-        missingLeft: missingLefts[id] === 1,
+        cover: counts(id),
+        feature: features(id),
+        left: lefts(id),
+        right: rights(id),
+        missingLeft: missingLefts(id) === 1,
       };
-      if (!categoricals[id]) return { ...split, threshold: thresholds[id] };
-      const start = bitsetRows[id] * BITSET_WORDS;
+      if (!categoricals(id)) return { ...split, threshold: thresholds(id) };
+      const start = bitsetRows(id) * BITSET_WORDS;
       return {
         ...split,
         categories: bitsetMembers(bitsets.subarray(start, start + BITSET_WORDS)),

@@ -2,7 +2,7 @@
 import { float32AtMost } from '../../../core/model/thresholds';
 import type { SourceNode, SourceTree } from '../../../core/model/trees';
 import { corrupt } from '../../pickle/limits';
-import type { NdArray } from '../../pickle/ndarray';
+import type { NdArray, NumberReader } from '../../pickle/ndarray';
 import { asArray, type PyObject } from '../../pickle/values';
 import { checkWidth } from '../frame';
 import { unsupportedOption } from '../objects';
@@ -39,7 +39,7 @@ export interface LeafRule {
   /** How many values each node stores: one per class, or one. */
   readonly width: number;
   /** Turns the stored values from `start` on into those that the leaf adds. The result is read at once. */
-  values(stored: Float64Array, start: number): ArrayLike<number>;
+  values(stored: NumberReader, start: number): ArrayLike<number>;
 }
 
 export function sourceTree(estimator: PyObject, leaf: LeafRule, margin = 0): SourceTree {
@@ -47,24 +47,31 @@ export function sourceTree(estimator: PyObject, leaf: LeafRule, margin = 0): Sou
   const nodes = tree.array('nodes');
   if (tree.array('values').shape[1] > 1) throw severalTargets(estimator);
   if (tree.array('values').length !== nodes.length * leaf.width) throw corrupt('a tree lacks values');
-  const optional = (name: string) => (nodes.dtype.fields.has(name) ? nodes.field(name) : undefined);
+  const optional = (name: string) => (nodes.dtype.fields.has(name) ? nodes.reader(name) : undefined);
   const [lefts, rights, features, thresholds, covers] = [
-    ...['left_child', 'right_child', 'feature', 'threshold', 'weighted_n_node_samples'],
-  ].map((name) => nodes.field(name));
+    'left_child',
+    'right_child',
+    'feature',
+    'threshold',
+    'weighted_n_node_samples',
+  ].map((name) => nodes.reader(name));
   const [missingLefts, kinds] = [optional('missing_go_to_left'), optional('split_kind')];
-  const stored = tree.numbers('values');
+  const stored = tree.array('values').reader();
   return {
     nodeCount: nodes.length,
     margin,
     node(id): SourceNode {
-      const [cover, left, right, feature] = [covers[id], lefts[id], rights[id], features[id]];
+      const cover = covers(id);
+      const left = lefts(id);
       if (left === LEAF) return { cover, values: leaf.values(stored, id * leaf.width) };
-      const missingLeft = missingLefts?.[id] === 1;
-      if (!kinds || kinds[id] === SPLIT_KIND.numeric) {
+      const right = rights(id);
+      const feature = features(id);
+      const missingLeft = missingLefts?.(id) === 1;
+      if (!kinds || kinds(id) === SPLIT_KIND.numeric) {
         // Values are rounded to float32 before they meet the float64 threshold.
-        return { cover, feature, left, right, missingLeft, threshold: float32AtMost(thresholds[id]) };
+        return { cover, feature, left, right, missingLeft, threshold: float32AtMost(thresholds(id)) };
       }
-      const categories = leftCategories(tree, nodes, id, kinds[id], feature);
+      const categories = leftCategories(tree, nodes, id, kinds(id), feature);
       return { cover, feature, left, right, missingLeft, categories, membersLeft: true };
     },
   };
@@ -74,13 +81,17 @@ export function sourceTree(estimator: PyObject, leaf: LeafRule, margin = 0): Sou
 export function treeImportances(estimator: PyObject, width: number): Float64Array {
   const nodes = estimator.object('tree_').array('nodes');
   const [lefts, rights, features, impurities, weights] = [
-    ...['left_child', 'right_child', 'feature', 'impurity', 'weighted_n_node_samples'],
-  ].map((name) => nodes.field(name));
-  const impurity = (id: number) => weights[id] * impurities[id];
+    'left_child',
+    'right_child',
+    'feature',
+    'impurity',
+    'weighted_n_node_samples',
+  ].map((name) => nodes.reader(name));
+  const impurity = (id: number) => (id >= 0 && id < nodes.length ? weights(id) * impurities(id) : NaN);
   estimator.allowance.spend(width);
   const gains = new Float64Array(width);
-  lefts.forEach((left, id) => {
-    if (left !== LEAF) gains[features[id]] += impurity(id) - impurity(left) - impurity(rights[id]);
-  });
+  for (let id = 0; id < nodes.length; id++) {
+    if (lefts(id) !== LEAF) gains[features(id)] += impurity(id) - impurity(lefts(id)) - impurity(rights(id));
+  }
   return gains;
 }

@@ -7,7 +7,7 @@ import { unsupported, unsupportedOption } from '../objects';
 const SAME_IN_MATH = 'log log1p log2 log10 exp expm1 sqrt cbrt sin cos tanh sign floor ceil'.split(' ');
 
 const FUNCTIONS = new Map<string, (value: number) => number>([
-  ...SAME_IN_MATH.map((name) => [`numpy.${name}`, Math[name as 'log']] as const),
+  ...SAME_IN_MATH.map((name) => [`numpy.${name}`, Math[name as 'log'].bind(Math)] as const),
   ['numpy.absolute', Math.abs],
   ['numpy.fabs', Math.abs],
   ['numpy.arcsinh', Math.asinh],
