@@ -18,10 +18,12 @@ export interface DataSource {
 export interface HeaderColumn {
   name: string;
   kind: 'numeric' | 'category';
-  /** All of a category column's texts, as in the file. Leave it out rather than cut it short. */
+  /** All of the column's values, texts as in the file. Leave it out rather than cut it short. */
   levels?: readonly string[];
   /** Whether a numeric column holds whole numbers and no gaps, which pandas reads as int64. */
   integer?: boolean;
+  /** Whether it has empty cells. */
+  gaps?: boolean;
 }
 
 /** Both return undefined for what is not at hand. The caller may fetch it and analyse again. */

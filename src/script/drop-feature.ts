@@ -31,12 +31,18 @@ function applyEdits(cells: readonly string[], edits: readonly TextEdit[]): strin
 const overlap = (a: Span, b: Span) => a.cell === b.cell && a.start < b.end && b.start < a.end;
 
 /** Neighbouring items of a list share a comma, so their removals merge. */
-function removals(gaps: readonly Span[]): TextEdit[] {
+function removals(cells: readonly string[], gaps: readonly Span[]): TextEdit[] {
   const merged: Span[] = [];
   for (const gap of gaps.toSorted((a, b) => a.cell - b.cell || a.start - b.start)) {
     const last = merged.at(-1);
-    if (last && overlap(last, gap)) last.end = Math.max(last.end, gap.end);
-    else merged.push({ ...gap });
+    if (last?.cell !== gap.cell || gap.start > last.end) {
+      merged.push({ ...gap });
+      continue;
+    }
+    // Only a list's last item overlaps the one before it, and the run then takes the comma in front.
+    const before = cells[last.cell].slice(0, last.start).trimEnd();
+    if (overlap(last, gap) && before.endsWith(',')) last.start = before.length - 1;
+    last.end = Math.max(last.end, gap.end);
   }
   return merged.map((span) => ({ span, text: '' }));
 }
@@ -79,8 +85,8 @@ function* candidates(
     ).values(),
   ].reverse();
   const gaps = unique.flatMap((site) => (site.kind === 'item' && carriers.has(site.name) ? [site.gap] : []));
-  for (const gap of gaps) yield removals([gap]);
-  if (gaps.length > 1) yield removals(gaps);
+  for (const gap of gaps) yield removals(cells, [gap]);
+  if (gaps.length > 1) yield removals(cells, gaps);
   const quote = /['"]/.exec(cells.join('').replace(/#.*|"""[^]*?"""/g, ''))?.[0] ?? '"';
   const carries = ({ from }: Column) => from.includes(column);
   for (const kind of ['drop', 'frame']) {
@@ -99,7 +105,7 @@ function* candidates(
       );
       yield added;
       const others = gaps.filter((gap) => !overlap(gap, span));
-      if (others.length > 0) yield [...added, ...removals(others)];
+      if (others.length > 0) yield [...added, ...removals(cells, others)];
     }
   }
 }

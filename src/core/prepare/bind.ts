@@ -20,7 +20,7 @@ function byPosition(model: Model, { inputs, refusals }: Replayed): readonly Repl
   if (!inputs) {
     const cause =
       refusals.at(0)?.message ??
-      "The model does not name its inputs, and we can't tell which columns the script hands it.";
+      "The model does not name its inputs, and we can't tell which columns the script hands it, or in what order.";
     throw new InputError(`${cause} ${WAY_OUT}`);
   }
   if (inputs.length === model.inputs.length) return inputs;

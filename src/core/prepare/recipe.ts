@@ -81,7 +81,7 @@ export interface Recipe {
   rows: number;
   label?: number;
   inputs: readonly RecipeInput[];
-  /** False when `fit` may be handed more than `inputs`. */
+  /** False when `fit` may be handed more than `inputs`, or in another order. */
   complete: boolean;
 }
 

@@ -1,11 +1,12 @@
 import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
 import type { CellFunction, Literal, Statistic } from '../../core/prepare/recipe';
-import { words } from '../run/call';
+import { words, type Call } from '../run/call';
 import type { Machine } from '../run/machine';
 import { reasonOf } from '../run/unknown';
-import { Either, Frame, literalOf, Unknown, type Value } from '../run/values';
+import { Either, Frame, literalOf, oneOrMany, Unknown, type Value } from '../run/values';
 import {
   ALL_ROWS,
+  hasRows,
   isTable,
   rawColumns,
   transformed,
@@ -35,6 +36,7 @@ export function derive(value: Term, parts: readonly Column[], traits?: Partial<C
     name: main?.name ?? '',
     span: main?.span,
     maybe: main?.maybe,
+    unordered: main?.unordered,
     value,
     from: rawColumns(parts),
     doubt,
@@ -184,6 +186,16 @@ export function statistic(column: Column, rows: Term, name: Statistic, at?: numb
   const traits = name === 'mode' ? { type: column.type, levels: column.levels } : { type: 'number' as const };
   return { name: column.name, value, from: [], ...traits };
 }
+
+/** The columns of those arguments that hold rows. */
+export const carriedBy = (call: Call): Column[] =>
+  call
+    .values()
+    .flatMap(oneOrMany)
+    .flatMap((value) => {
+      if (value instanceof Frame) return hasRows(value.data) ? value.data.columns : [];
+      return value instanceof Unknown && value.origin ? [asColumn(call.machine, value)] : [];
+    });
 
 /** Every column changed in a way that we cannot replay, each still carrying only its own. */
 export function obscure(machine: Machine, data: Data, what: string, others: readonly Column[] = []): Data {

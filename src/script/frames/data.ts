@@ -2,7 +2,11 @@ import type { Literal, Operation } from '../../core/prepare/recipe';
 import type { DataSource, Span } from '../analysis';
 
 /** A recipe's step while it is still part of a graph. */
-export type Term = Operation & { readonly args: readonly Term[] };
+export type Term = Operation & {
+  readonly args: readonly Term[];
+  /** The file that a raw column, or all rows, belong to. */
+  readonly file?: string;
+};
 
 /** Ends the name of a column that stands for several whose names we do not know. */
 export const WILDCARD = '…';
@@ -23,6 +27,8 @@ export interface Column {
   readonly doubt?: string;
   /** Why it may not be there. */
   readonly maybe?: string;
+  /** Set when its place among the columns changes from run to run. */
+  readonly unordered?: boolean;
 }
 
 /**
@@ -86,3 +92,7 @@ export const transformed = (data: Data, columns: readonly Column[]): Data => ({
   columns,
   rest: data.rest && { reason: data.rest.reason },
 });
+
+/** A wide column's name that fails a test may stand for names that pass it. */
+export const searched = (name: string, found: boolean | undefined): boolean | undefined =>
+  found === false && name.endsWith(WILDCARD) ? undefined : found;

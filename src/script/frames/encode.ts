@@ -44,11 +44,16 @@ export function oneHot(
   const levels = options.levels ?? seen;
   const mayHaveGap =
     options.missing === 'always' || (options.missing === 'seen' && fitted.column.levels?.includes(null));
-  if (!levels?.every((level) => typeof level === 'string'))
+  // A number's name is `2` or `2.0`, by a type that we know only for a raw column.
+  const isWhole = column.value.op === 'column' && column.integer;
+  if (!levels?.every((level) => isWhole === true || typeof level === 'string'))
     return [derive(value, [column], { name: prefix + WILDCARD, type })];
   const dropsFirst =
     options.drop === 'first' || (options.drop === 'binary' && levels.length === 2 && !mayHaveGap);
   return [...levels.slice(dropsFirst ? 1 : 0), ...(mayHaveGap ? ['nan'] : [])].map((level) =>
-    derive({ op: 'pick', level, args: [value] }, [column], { name: prefix + level, type }),
+    derive({ op: 'pick', level: String(level), args: [value] }, [column], {
+      name: prefix + String(level),
+      type,
+    }),
   );
 }

@@ -10,7 +10,9 @@ export function recipeOf(machine: Machine, handed: Data, label: Column | undefin
     let index = byTerm.get(term);
     if (index !== undefined) return index;
     machine.step();
-    const step = { ...term, args: term.args.map(add) };
+    const { file = handed.source?.path, ...own } = term;
+    const operation = file === handed.source?.path ? own : machine.opaque(`the use of ${file} for the fit`);
+    const step = { ...operation, args: operation.args.map(add) };
     const content = JSON.stringify(step);
     index = byContent.get(content) ?? steps.push(step) - 1;
     byContent.set(content, index);
@@ -29,7 +31,7 @@ export function recipeOf(machine: Machine, handed: Data, label: Column | undefin
     rows,
     label: label && add(label.value),
     inputs: handed.columns.map(input),
-    complete: !handed.rest,
+    complete: !handed.rest && !handed.columns.some(({ unordered }) => unordered),
     steps,
   };
 }

@@ -14,7 +14,10 @@ export const someRows = (machine: Machine, data: Data, why: string): Data =>
   withRows(data, { op: 'subset', why, place: machine.place(), args: [data.rows] });
 
 export function dropGaps(data: Data, columns: readonly Column[], needed: 'and' | 'or' = 'and'): Data {
-  const present = columns.map((column) => combine('not', [combine('isMissing', [column])]));
+  // A saved index has no gaps, and is not among the columns that are loaded.
+  const present = columns
+    .filter(({ name }) => name !== 'Unnamed: 0')
+    .map((column) => combine('not', [combine('isMissing', [column])]));
   return present.length > 0 ? filterRows(data, combine(needed, present)) : data;
 }
 

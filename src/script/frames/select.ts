@@ -1,3 +1,4 @@
+import { isMissingMark } from '../../core/table/cells';
 import type { Machine } from '../run/machine';
 import { reasonOf } from '../run/unknown';
 import { allKnown, Frame, itemsOf, maybeOf, oneOrMany, Slice, Text, type Value } from '../run/values';
@@ -11,7 +12,15 @@ export const labelOf = (key: Value): string | undefined =>
 export const spanOf = (key: Value) => (key instanceof Text ? key.span : undefined);
 
 const covers = (column: Column, name: string) => isWide(column) && name.startsWith(column.name.slice(0, -1));
-const wideColumn = (data: Data, name: string) => data.columns.findLast((column) => covers(column, name));
+
+/** The wide column that a name belongs to: the one with the longest matching prefix. */
+function wideColumn(data: Data, name: string): Column | undefined {
+  return data.columns
+    .filter((column) => covers(column, name))
+    .sort((a, b) => b.name.length - a.name.length)
+    .at(0);
+}
+
 const levelIn = (wide: Column, name: string) => name.slice(wide.name.length - 1);
 
 /** The column that a key names, noting the mention. */
@@ -21,7 +30,11 @@ export function findColumn(machine: Machine, data: Data, key: Value): Column | u
   machine.step(data.columns.length >> 6);
   let column = data.columns.find((candidate) => candidate.name === name);
   const wide = column ? undefined : wideColumn(data, name);
-  if (wide) column = { ...wide, name, value: { op: 'pick', level: levelIn(wide, name), args: [wide.value] } };
+  if (wide) {
+    const ambiguous = data.columns.some((other) => other !== wide && other.name === wide.name);
+    const doubt = ambiguous ? `can't tell which column "${name}" comes from` : wide.doubt;
+    column = { ...wide, name, doubt, value: { op: 'pick', level: levelIn(wide, name), args: [wide.value] } };
+  }
   if (!column && data.rest?.raw)
     column = { name, from: [name], value: machine.opaque('a file that is not at hand') };
   if (column) machine.findings.mention(spanOf(key), column);
@@ -76,7 +89,11 @@ export function sliceIndices(length: number, { start, stop, step }: Slice): numb
 /** Positions count only up to the first column of unknown width or presence, from either end. */
 export function positionsOf(data: Data, key: Value): number[] | undefined {
   const { columns, rest } = data;
-  const loose = (column: Column) => isWide(column) || column.maybe !== undefined;
+  // The level for gaps is listed in case there are any, and is often filtered out.
+  const loose = (column: Column) =>
+    isWide(column) ||
+    Boolean(column.maybe ?? column.unordered) ||
+    (column.value.op === 'pick' && isMissingMark(column.value.level));
   const fixed = (count: number) =>
     !rest && !(count < 0 ? columns.slice(count) : columns.slice(0, count)).some(loose);
   if (key instanceof Slice) {
@@ -124,7 +141,12 @@ export function selectColumns(machine: Machine, data: Data, key: Value): Data {
   if (!allKnown(keys.map(labelOf))) return someColumns(data, reasonOf(machine, key, 'the column list'));
   const columns = keys.map((name) => {
     const column = requireColumn(machine, data, name);
-    return { ...column, span: spanOf(name) ?? column.span, maybe: maybeOf(name) };
+    return {
+      ...column,
+      span: spanOf(name) ?? column.span,
+      maybe: maybeOf(name),
+      unordered: name instanceof Text && name.unordered,
+    };
   });
   return { ...data, columns, rest: undefined };
 }
@@ -145,13 +167,11 @@ export function dropColumns(machine: Machine, data: Data, key: Value, mustExist 
       : wideColumn(withColumns(data, columns), name);
     const maybe = maybeOf(item);
     if (wide) {
-      // The level that goes may have been the last.
+      // One level of several can go without taking the raw column with it. After that we lose count.
+      const untouched = wide.value.op === 'oneHot' && !wide.value.drop;
+      const doubt = untouched ? wide.maybe : `can't tell which levels of "${wide.from[0]}" remain`;
       const value = { op: 'omit', level: levelIn(wide, name), args: [wide.value] } as const;
-      columns = columns.map((column) =>
-        column === wide
-          ? { ...wide, value, maybe: `can't tell which levels of "${wide.from[0]}" remain` }
-          : column,
-      );
+      columns = columns.map((column) => (column === wide ? { ...wide, value, maybe: doubt } : column));
     } else if (maybe)
       columns = columns.map((column) => (column.name === name ? { ...column, maybe } : column));
     else columns = columns.filter((column) => column.name !== name);

@@ -17,6 +17,7 @@ import {
   Text,
   textOf,
   truthOf,
+  withOrder,
   type Value,
 } from '../run/values';
 import { Instance } from '../run/definitions';
@@ -51,7 +52,9 @@ export function sortedItems(items: readonly Value[] | undefined): Value[] | unde
   const sortable = items?.every((item) => item instanceof Text || typeof item === 'number')
     ? items
     : undefined;
-  return sortable?.toSorted((a, b) => compareCells(textOf(a) ?? Number(a), textOf(b) ?? Number(b)));
+  return sortable
+    ?.map((item) => withOrder(item, true))
+    .sort((a, b) => compareCells(textOf(a) ?? Number(a), textOf(b) ?? Number(b)));
 }
 
 export function range({ machine, args }: Call): Value | undefined {
@@ -102,7 +105,7 @@ export const BUILTINS: Functions = {
     call.machine.inert(`${call.name}()`),
   ),
   ...aliases('sum next iter divmod pow slice super object exit quit', () => undefined),
-  ...aliases('exec eval', (call: Call) => {
+  ...aliases('exec eval globals locals', (call: Call) => {
     for (const [, value] of call.machine.globals?.entries() ?? [])
       widen(call.machine, value, call.machine.cannotFollow(`${call.name}()`));
     return unknownCall(call);

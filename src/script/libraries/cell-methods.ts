@@ -3,6 +3,7 @@ import { isMissingMark } from '../../core/table/cells';
 import {
   asColumn,
   asOperand,
+  carriedBy,
   combine,
   compute,
   constant,
@@ -66,7 +67,7 @@ export function stringMethod(frame: Frame, name: string, call: Call): Value {
     (!isPattern || PLAIN_TEXT.test(call.text(0) ?? ''));
   if (literal && Object.hasOwn(STRING_FUNCTIONS, name))
     return machine.frame(compute(machine, STRING_FUNCTIONS[name], [frame, ...args]));
-  const obscured = obscure(machine, frame.data, `${name}()`);
+  const obscured = obscure(machine, frame.data, `${name}()`, carriedBy(call));
   // These may give several columns, whose names we cannot know.
   const spreads = name === 'get_dummies' || call.flag('expand');
   return machine.frame(
@@ -158,7 +159,7 @@ function map(frame: Frame, call: Call): Value {
       ),
     );
   if (!(mapper instanceof Thing) || call.option('na_action'))
-    return machine.frame(obscure(machine, data, `${call.name}()`));
+    return machine.frame(obscure(machine, data, `${call.name}()`, carriedBy(call)));
   return machine.frame(mapCells(machine, data, (cell) => applyTo(mapper, cell, call)));
 }
 
@@ -204,7 +205,9 @@ const cellwise =
   (frame: Frame, call: Call) => {
     const given = operands(frame, call);
     return call.machine.frame(
-      given ? compute(call.machine, name, given) : obscure(call.machine, frame.data, `${call.name}()`),
+      given
+        ? compute(call.machine, name, given)
+        : obscure(call.machine, frame.data, `${call.name}()`, carriedBy(call)),
     );
   };
 

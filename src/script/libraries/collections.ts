@@ -123,7 +123,7 @@ interface Listing {
 }
 
 function store({ list }: Listing, { machine, name }: Call, items: readonly Value[] | undefined): null {
-  machine.heap.write(list.box, machine.bounded(items ?? machine.unknown(`${name}()`)));
+  machine.heap.write(list.box, machine.bounded(items ?? machine.unknown(`${name}()`), list.flavor));
   return null;
 }
 

@@ -3,6 +3,7 @@ import { concatenate } from '../frames/concat';
 import {
   asArray,
   isSingle,
+  searched,
   singleColumn,
   transformed,
   withColumns,
@@ -213,7 +214,9 @@ export const COLUMN_METHODS: Methods<Frame> = {
     }
     const pattern = safePattern(call.text(-1, 'regex'));
     const kept = allKnown(
-      data.columns.map(({ name }) => (like === undefined ? matches(pattern, name) : name.includes(like))),
+      data.columns.map(({ name }) =>
+        like === undefined ? matches(pattern, name) : searched(name, name.includes(like)),
+      ),
     );
     return machine.frame(
       kept

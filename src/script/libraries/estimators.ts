@@ -26,6 +26,8 @@ export class Estimator extends Thing {
     readonly name: string,
     /** The call that made it. */
     private readonly making: Call,
+    /** The class's dotted path, where the script names one. */
+    readonly path = '',
   ) {
     super();
     const { heap } = making.machine;
@@ -42,7 +44,7 @@ export class Estimator extends Thing {
   }
 
   copy(machine: Machine, fitted: boolean): Estimator {
-    const copy = new Estimator(this.name, this.parameters);
+    const copy = new Estimator(this.name, this.parameters, this.path);
     if (fitted) machine.heap.write(copy.fits, this.fits.value);
     if (fitted) machine.heap.write(copy.seen, this.seen.value);
     return copy;
@@ -114,7 +116,7 @@ export class Estimator extends Thing {
 export function construct(callee: External, call: Call): Value | undefined {
   const isClass = /^[A-Z]/.test(callee.name) && !/^(pandas|numpy|polars)\./.test(callee.path);
   const takesData = call.values().some((value) => value instanceof Frame && hasRows(value.data));
-  return isClass && !takesData ? new Estimator(callee.name, call) : undefined;
+  return isClass && !takesData ? new Estimator(callee.name, call, callee.path) : undefined;
 }
 
 /** `fit(X, y)` on something that we know nothing of, such as a function's argument, is still a fit. */

@@ -56,6 +56,10 @@ class Accessor extends Thing {
     return machine.frame(withColumns(data, [codes]));
   }
 
+  override item(_: Value, machine: Machine): Value {
+    return machine.frame(obscure(machine, this.frame.data, 'a part of the text'));
+  }
+
   override method(name: string, call: Call): Value {
     return stringMethod(this.frame, name, call);
   }
@@ -69,7 +73,9 @@ const numeric = (data: Data) =>
 
 export const columnNames = (machine: Machine, { columns, rest, polars }: Data): Value =>
   machine.list(
-    rest ? new Unknown(rest.reason) : columns.map(({ name, maybe }) => new Text(name, undefined, maybe)),
+    rest
+      ? new Unknown(rest.reason)
+      : columns.map(({ name, maybe, unordered }) => new Text(name, undefined, maybe, unordered)),
     polars ? 'list' : 'index',
   );
 
@@ -87,7 +93,7 @@ export function frameAttribute(machine: Machine, frame: Frame, name: Text): Valu
     case 'columns':
       return columnNames(machine, data);
     case 'values':
-      return machine.frame(asArray(data));
+      return machine.frame(asArray(data), frame.writeBack);
     case 'loc':
     case 'at':
     case 'iloc':

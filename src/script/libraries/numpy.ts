@@ -1,3 +1,5 @@
+import { columnwise } from './pandas';
+import { unknownCall } from '../run/unknown';
 import { compute, derive } from '../frames/compute';
 import { concatenate } from '../frames/concat';
 import { ALL_ROWS, asArray, isSingle, withColumns } from '../frames/data';
@@ -139,6 +141,8 @@ export const NUMPY: Functions = {
     if (array instanceof Frame) machine.heap.write(array.box, reorderRows(array.data));
     return null;
   },
+  ...aliases('put putmask place copyto put_along_axis fill_diagonal', (call: Call) => unknownCall(call)),
+  ...aliases('sin cos tan tanh arcsinh sign cbrt expm1 digitize interp', columnwise),
   ...aliases('ones zeros full rand randn random normal uniform randint', noise),
   ...aliases('unique bincount corrcoef argsort histogram save savez savetxt', (call: Call) =>
     call.machine.inert(`${call.name}()`),

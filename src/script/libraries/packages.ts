@@ -17,7 +17,7 @@ import { TRAINING } from './training';
 
 /** Their calls give pictures, scores or nothing, and never rows. */
 const OBSERVERS =
-  /^(matplotlib|seaborn|plotly|pylab|altair|missingno|logging|loguru|warnings|shap|lime|fairlearn\.metrics|sklearn\.(metrics|inspection|tree\.(plot|export))|IPython|rich|pprint|wandb|streamlit|time|datetime|ydata_profiling|pandas_profiling|sweetviz)/;
+  /^(matplotlib|seaborn|plotly|pylab|altair|missingno|logging|loguru|warnings|shap|lime|fairlearn\.metrics|sklearn\.(metrics|inspection|tree\.(plot|export))|IPython|rich|pprint|wandb|streamlit|time|datetime|ydata_profiling|pandas_profiling|sweetviz|yellowbrick|scikitplot|eli5)/;
 
 /** We never look for these beside the script, and trust them not to change their arguments. */
 const KNOWN_PACKAGES =

@@ -42,7 +42,7 @@ import { merge } from './column-methods';
 import { Dtype, hasAnyType, selectTypes } from './dtypes';
 
 /** A function whose first argument must be data that we follow. */
-export const onData =
+const onData =
   (handler: (data: Data, call: Call) => Data | undefined) =>
   (call: Call): Value | undefined => {
     const first = call.get(0, 'data', 'x', 'arg', 'values');
@@ -51,8 +51,12 @@ export const onData =
     return result && call.machine.frame(result);
   };
 
-/** `np.mean(x)` is `x.mean()`. */
-export const asMethod =
+/** A function that changes each column by itself, in a way that we do not replay. */
+export const columnwise = onData((data, call) =>
+  call.acrossColumns() ? undefined : obscure(call.machine, data, `${call.name}()`),
+);
+
+const asMethod =
   (name: string) =>
   (call: Call): Value | undefined =>
     call.args[0] instanceof Frame

@@ -83,7 +83,7 @@ function readOptions(call: Call, polars: boolean): ReadOptions {
 }
 
 function rawColumn(
-  { name, kind, levels, integer }: HeaderColumn,
+  { name, kind, levels, integer, gaps }: HeaderColumn,
   position: number,
   call: Call,
   source: DataSource,
@@ -109,24 +109,25 @@ function rawColumn(
   const texts = levels?.map((level) => (trim ? level.trimStart() : level));
   const missing = [...extra, ...(usual ? PANDAS_GAPS.filter((gap) => texts?.includes(gap) ?? true) : [])];
   const boolean = !!texts?.length && texts.every((level) => /^(true|false)$/i.test(level));
+  const cellOf = (text: string) => (missing.includes(text) ? null : kind === 'numeric' ? Number(text) : text);
   const unnamed = source.options.header === false && !source.options.names;
   return {
-    name: unnamed
-      ? polars
-        ? `column_${position + 1}`
-        : String(position)
-      : name === '' && !polars
-        ? `Unnamed: ${position}`
-        : trim
-          ? name.trimStart()
-          : name,
-    value: { op: 'column', name, missing, ...(trim && { trim }), ...(boolean && { boolean }), args: [] },
+    name: unnamed ? (polars ? `column_${position + 1}` : String(position)) : trim ? name.trimStart() : name,
+    value: {
+      op: 'column',
+      file: source.path,
+      name,
+      missing,
+      ...(trim && { trim }),
+      ...(boolean && { boolean }),
+      args: [],
+    },
     from: [name],
     type: boolean ? 'bool' : kind === 'numeric' ? 'number' : 'text',
     integer,
     levels:
       texts && !boolean
-        ? [...new Set([...texts.map((level) => (missing.includes(level) ? null : level)), null])]
+        ? [...new Set([...texts.map(cellOf), ...(gaps === false || integer ? [] : [null])])]
         : undefined,
   };
 }
@@ -221,7 +222,7 @@ const reader =
     const header = machine.environment.header(source);
     if (!header) return applyOptions(call, unread(`can't read the columns of ${source.path}`, source).data);
     const columns = header.map((column, i) => rawColumn(column, i, call, source, polars));
-    return applyOptions(call, { form: 'frame', columns, rows: ALL_ROWS, polars, source });
+    return applyOptions(call, { form: 'frame', columns, rows: machine.rowsOf(source.path), polars, source });
   };
 
 export const READERS: Functions = {

@@ -1,5 +1,5 @@
 import { aliases, type Call, type Functions } from '../run/call';
-import { Instance } from '../run/definitions';
+
 import { reachable, textOf, Thing, type Value } from '../run/values';
 import { Estimator } from './estimators';
 import { locatePath } from './paths';
@@ -18,8 +18,7 @@ export class OpenFile extends Thing {
 export function save(value: Value | undefined, file: Value | undefined): null {
   const path = file instanceof OpenFile ? file.path : textOf(file);
   if (path === undefined || value === undefined) return null;
-  const held = value instanceof Instance ? value.scope.entries().map(([, attribute]) => attribute) : [value];
-  for (const part of held.flatMap((item) => [...reachable(item)])) {
+  for (const part of reachable(value)) {
     if (part instanceof Estimator) for (const fit of part.fits.value) fit.savedTo.push(locatePath(path).path);
   }
   return null;

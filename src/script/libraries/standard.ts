@@ -1,3 +1,4 @@
+import { columnwise } from './pandas';
 import { aliases, Call, type Functions } from '../run/call';
 import { Bound } from '../run/definitions';
 import { callMethod, callValue } from '../run/members';
@@ -31,6 +32,10 @@ export const STANDARD: Functions = {
       callValue(target, call.with([...fixed, ...call.args], new Map([...keywords, ...call.keywords]))),
     ),
   'collections.OrderedDict': (call) => BUILTINS.dict(call),
+  ...aliases(
+    'scipy.zscore scipy.winsorize sklearn.scale sklearn.minmax_scale sklearn.robust_scale',
+    columnwise,
+  ),
   'tqdm.tqdm': ({ args }) => args[0],
   'random.shuffle': ({ machine, args }) => (
     widen(machine, args[0] ?? null, machine.cannotFollow('shuffle()'), false),

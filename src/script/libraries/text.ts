@@ -1,3 +1,4 @@
+import { searched } from '../frames/data';
 import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
 import { aliases, entry, type Call, type Methods } from '../run/call';
 import { formatValue } from '../run/operators';
@@ -22,7 +23,7 @@ export function safePattern(pattern: string | undefined, flags = ''): RegExp | u
 }
 
 export const matches = (pattern: RegExp | undefined, text: string): boolean | undefined =>
-  text.length > LONGEST_SEARCHED ? undefined : pattern?.test(text);
+  text.length > LONGEST_SEARCHED ? undefined : searched(text, pattern?.test(text));
 
 export function substitute(
   pattern: string | undefined,
@@ -41,8 +42,13 @@ export function substitute(
   return new Text(text.replace(expression, () => replacement));
 }
 
-const affix = (name: 'startsWith' | 'endsWith') => (text: string, call: Call) =>
-  textsOf(call.args[0])?.some((part) => text[name](part));
+const affix = (name: 'startsWith' | 'endsWith') => (text: string, call: Call) => {
+  const parts = textsOf(call.args[0]);
+  const found = parts?.some((part) => text[name](part));
+  return name === 'startsWith' && !parts?.some((part) => part.startsWith(text.slice(0, -1)))
+    ? found
+    : searched(text, found);
+};
 
 const TEXT_METHODS: Methods<string> = {
   ...aliases('strip lstrip rstrip lower upper replace', (text: string, call: Call) => {

@@ -75,7 +75,7 @@ export const TRAINING: Functions = {
     });
   },
   ...aliases(
-    'keras.to_categorical tensorflow.to_categorical tensorflow.convert_to_tensor tensorflow.constant scipy.csr_matrix',
+    'keras.to_categorical tensorflow.to_categorical tensorflow.convert_to_tensor tensorflow.constant scipy.csr_matrix torch.tensor torch.from_numpy',
     ({ args }: Call) => args[0],
   ),
 };

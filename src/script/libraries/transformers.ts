@@ -17,8 +17,13 @@ const COLUMNWISE =
 const MIXING =
   /(PCA|SVD|ICA|Imputer)$|^(PolynomialFeatures|Normalizer|NMF|Nystroem|TSNE|UMAP|FactorAnalysis)$/;
 
+const EXPANDING = /Vectorizer|Binarizer|^(KBins|Spline|OneHot|Binary|Hashing|BaseN)/;
+/** Their classes share scikit-learn's names but not its rules, and give back frames. */
+const OTHER_ENCODERS = /^(category_encoders|feature_engine)\./;
+
 export function isTransformer(estimator: Estimator): boolean {
   const { name } = estimator;
+  if (OTHER_ENCODERS.test(estimator.path)) return true;
   if (name !== 'Pipeline')
     return (
       SELECTING.test(name) || COLUMNWISE.test(name) || MIXING.test(name) || /(Transformer|Union)$/.test(name)
@@ -50,7 +55,7 @@ function transformData(estimator: Estimator, call: Call, fitted: Data, input: Da
   const transform = entry(COLUMN_TRANSFORMS, name);
   const matching = fitted.columns.length === input.columns.length;
   if (!matching) machine.findings.faults++;
-  if (transform && !parameters.option('cols', 'variables')) {
+  if (transform && !OTHER_ENCODERS.test(estimator.path)) {
     const columns = input.columns.flatMap((column, i) => {
       const made =
         matching && !parameters.incomplete
@@ -70,7 +75,15 @@ function transformData(estimator: Estimator, call: Call, fitted: Data, input: Da
   }
   if (SELECTING.test(name))
     return machine.frame(someColumns(input, `depends on which columns ${name} keeps`));
-  if (COLUMNWISE.test(name)) return machine.frame(obscure(machine, input, name));
+  if (COLUMNWISE.test(name)) {
+    const data = obscure(machine, input, name);
+    if (!EXPANDING.test(name)) return machine.frame(data);
+    return machine.frame({
+      ...data,
+      form: 'frame',
+      columns: data.columns.map((column) => ({ ...column, name: column.name + WILDCARD })),
+    });
+  }
   return MIXING.test(name) ? machine.frame(mixed(call, name, input)) : machine.unknown(name, input);
 }
 
@@ -92,7 +105,7 @@ function transform(estimator: Estimator, call: Call, input: Value, fitting: bool
     return input instanceof Unknown ? input : machine.unknown(name);
   const unfitted = { ...input.data, rows: machine.opaque(`${name}, fitted elsewhere`) };
   const result = transformData(estimator, call, estimator.seen.value ?? unfitted, input.data);
-  const keepsFrame = parameters.option('output', 'cols', 'variables') !== undefined;
+  const keepsFrame = parameters.option('output') !== undefined || OTHER_ENCODERS.test(estimator.path);
   return result instanceof Frame && !keepsFrame ? machine.frame(asArray(result.data)) : result;
 }
 

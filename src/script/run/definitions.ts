@@ -90,6 +90,10 @@ export class Instance extends Thing {
     super();
   }
 
+  override parts(): Value[] {
+    return this.scope.entries().map(([, value]) => value);
+  }
+
   override attribute(name: string, machine: Machine): Value | undefined {
     const own = this.scope.get(name);
     const value = own === undefined ? this.type?.attribute(name) : own;

@@ -143,10 +143,11 @@ export function evaluate(syntax: Expression, context: Context): Value {
     case 'string':
       return new Text(syntax.value, machine.span(code, syntax));
     case 'format': {
-      const parts = syntax.parts.map((part) =>
-        typeof part === 'string' ? part : formatValue(evaluate(part, context)),
+      const values = syntax.parts.map((part) =>
+        typeof part === 'string' ? new Text(part) : evaluate(part, context),
       );
-      return allKnown(parts) ? machine.text(parts.join('')) : machine.unknown('the f-string');
+      const parts = values.map(formatValue);
+      return allKnown(parts) ? machine.text(parts.join('')) : vagueResult(machine, 'the f-string', values);
     }
     case 'list':
     case 'tuple':

@@ -75,6 +75,8 @@ function either(machine: Machine, fork: Fork, taken: () => boolean, other: () =>
   return machine.branch(fork, ending(taken), ending(other)) !== undefined;
 }
 
+const LOOP_BUDGET = 10_000;
+
 /** Gives `turn` each item of a loop. Unknown items get two turns, so that one can feed the next. */
 export function eachItem(machine: Machine, over: Value, turn: (item: Value) => boolean): boolean {
   const items = itemsOf(over);
@@ -85,7 +87,14 @@ export function eachItem(machine: Machine, over: Value, turn: (item: Value) => b
       () => turn(item),
       () => true,
     );
-  if (items) return items.every((item) => (maybeOf(item) ? perhaps(maybeOf(item)!, item) : turn(item)));
+  const limit = machine.steps + LOOP_BUDGET;
+  // Nested searches over numbers would use up the script's budget, so the rest of one is followed as unknown.
+  const tooLong = (item: Value) => typeof item === 'number' && machine.steps > limit;
+  for (const item of items ?? []) {
+    if (tooLong(item)) break;
+    if (!(maybeOf(item) ? perhaps(maybeOf(item)!, item) : turn(item))) return false;
+  }
+  if (items && !items.some(tooLong)) return true;
   const reason = `depends on the loop on ${machine.place()}`;
   const element = elementOf(machine, over);
   return perhaps(reason, element) && perhaps(reason, element);

@@ -8,7 +8,7 @@ import { Findings } from './findings';
 import { Heap } from './heap';
 import { joinEntries, joinItems, joinValues, opposite } from './join';
 import { Scope } from './scope';
-import { Dict, Frame, keyOf, List, Text, Unknown, type Fork, type Value } from './values';
+import { Dict, Frame, keyOf, List, Text, Unknown, withOrder, type Fork, type Value } from './values';
 
 const STEP_BUDGET = 300_000;
 export const LONGEST_LIST = 20_000;
@@ -36,7 +36,8 @@ export class Machine {
   readonly forks: Fork[] = [];
   /** The script's own variables. */
   globals?: Scope;
-  private steps = 0;
+  steps = 0;
+  private readonly files = new Map<string, Term>();
   private at: Span = { cell: 0, start: 0, end: 0 };
   private readonly lineStarts: number[][] = [];
 
@@ -93,21 +94,28 @@ export class Machine {
     return { op: 'opaque', what, place: this.place(), args: [] };
   }
 
+  /** One term for each file, so that two reads of it have the same rows. */
+  rowsOf(file: string): Term {
+    if (!this.files.has(file)) this.files.set(file, { op: 'all', file, args: [] });
+    return this.files.get(file)!;
+  }
+
   text(value: string): Text | Unknown {
     return value.length > LONGEST_TEXT ? this.inert('so long a text') : new Text(value);
   }
 
   list(items: readonly Value[] | Unknown, flavor: List['flavor'] = 'list'): List {
     return new List(
-      this.heap.box(this.bounded(items), (a, b, fork) => joinItems(this, a, b, fork)),
+      this.heap.box(this.bounded(items, flavor), (a, b, fork) => joinItems(this, a, b, fork)),
       flavor,
     );
   }
 
-  bounded(items: readonly Value[] | Unknown): readonly Value[] | Unknown {
+  bounded(items: readonly Value[] | Unknown, flavor: List['flavor']): readonly Value[] | Unknown {
     if (items instanceof Unknown) return items;
     this.step(items.length >> 5);
-    return items.length > LONGEST_LIST ? this.unknown('so long a list') : items;
+    if (items.length > LONGEST_LIST) return this.unknown('so long a list');
+    return flavor === 'set' ? items.map((item) => withOrder(item, false)) : items;
   }
 
   dict(entries: readonly (readonly [Value, Value])[] | Unknown, series = false): Dict {

@@ -1,7 +1,7 @@
 import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
 import type { CellFunction } from '../../core/prepare/recipe';
 import { compute } from '../frames/compute';
-import { hasRows, WILDCARD } from '../frames/data';
+import { hasRows, searched, WILDCARD } from '../frames/data';
 import { joinPaths } from '../libraries/paths';
 import { words } from './call';
 import { LONGEST_LIST, type Machine } from './machine';
@@ -60,7 +60,7 @@ function contains(machine: Machine, container: Value, item: Value): Value | unde
     return contains(machine, getAttribute(machine, container, new Text('columns')), item);
   }
   if (container instanceof Text)
-    return item instanceof Text ? container.value.includes(item.value) : undefined;
+    return item instanceof Text ? searched(container.value, container.value.includes(item.value)) : undefined;
   const options = itemsOf(container);
   machine.step((options?.length ?? 0) >> 4);
   const matches = options?.map(

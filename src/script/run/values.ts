@@ -20,6 +20,8 @@ export class Text {
     readonly span?: Span,
     /** Why this item may be absent from the list that holds it. */
     readonly maybe?: string,
+    /** Set for an item of a set, whose order changes from run to run. */
+    readonly unordered = false,
   ) {}
 }
 
@@ -90,6 +92,8 @@ export abstract class Thing {
   operate?(operator: string, left: Value, right: Value, machine: Machine): Value | undefined;
   /** What each turn of a loop over it yields, the number of turns being unknown. */
   element?(machine: Machine): Value;
+  /** The values that it holds. */
+  parts?(): Value[];
 }
 
 /** A name from a package that we do not read, such as `pandas.read_csv`. */
@@ -154,6 +158,10 @@ export function reachable(value: Value, found = new Set<Value>()): Set<Value> {
   found.add(value);
   const parts =
     value instanceof Either ? value.options : (entriesOf(value)?.map(([, item]) => item) ?? itemsOf(value));
-  for (const part of parts ?? []) reachable(part, found);
+  for (const part of parts ?? (value instanceof Thing ? value.parts?.() : undefined) ?? [])
+    reachable(part, found);
   return found;
 }
+
+export const withOrder = (value: Value, ordered: boolean): Value =>
+  value instanceof Text ? new Text(value.value, value.span, value.maybe, !ordered) : value;

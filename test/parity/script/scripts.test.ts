@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { replay, type Replayed } from '../../../src/core/prepare/replay';
+import { mapColumn } from '../../../src/core/table/build';
+import { cellAt, requireColumn, type Column } from '../../../src/core/table/table';
+import type { Span } from '../../../src/script/analysis';
+import { FIXTURES, reader, SCRIPTS, tableOf } from './corpus';
+
+const EXPECTED = JSON.parse(readFileSync(join(FIXTURES, 'expected.json'), 'utf8'));
+
+/** Scripts whose training rows depend on something that we do not repeat. */
+const ROWS_UNKNOWN = ['28_kfold_loop.py', '37_upsampling.py'];
+/** Scripts with a step that we do not replay, and what the refusal must say. */
+const REFUSED: Record<string, RegExp> = {
+  '20_statsmodels_formula.py': /"sex".*a formula on line 7/,
+  '33_group_statistics.py': /"tenure", "sex".*groupby\(\) on line 5/,
+};
+
+const lineOf = (cells: string[], { cell, start }: Span) =>
+  (cells.slice(0, cell).join('') + cells[cell].slice(0, start)).split('\n').length;
+
+function expectMatrix(columns: Column[], rows: Int32Array, { count, head, sums }: any) {
+  const close = (value: any) =>
+    typeof value === 'number'
+      ? expect.closeTo(value, 4 - Math.log10(Math.max(1, Math.abs(value))))
+      : (value ?? NaN);
+  const matrix = Array.from(rows, (row) => columns.map((column) => cellAt(column, row)));
+  expect(matrix.slice(0, head.length)).toEqual(head.map((row: any[]) => row.map(close)));
+  expect(rows.length).toBe(count);
+  const weight = (cell: string | number) => (typeof cell === 'string' ? cell.length : cell || 0);
+  expect(columns.map((_, j) => matrix.reduce((sum, row, i) => sum + (i + 1) * weight(row[j]), 0))).toEqual(
+    sums.map(close),
+  );
+}
+
+const preparedColumns = ({ inputs, table }: Replayed) =>
+  inputs!.map(({ column, derive, map }) =>
+    mapColumn(derive?.(table) ?? requireColumn(table, column, 'an input'), map ?? ((cell) => cell)),
+  );
+
+describe.each(SCRIPTS)('$name', ({ name, cells }) => {
+  const expected = EXPECTED[name];
+  const fitsByLine = async () => {
+    const { fits } = await reader.analyze(cells);
+    return new Map(fits.toReversed().map((fit) => [lineOf(cells, fit.span), fit]));
+  };
+
+  it('finds the columns and label that reach each fit in Python', async () => {
+    const found = [...(await fitsByLine())].reverse();
+    expect(
+      found.map(([line, fit]) => ({
+        line,
+        features: fit.features?.toSorted() ?? fit.unknown,
+        label: [fit.label],
+      })),
+    ).toEqual(expected.fits.map(({ line, features, label }: any) => ({ line, features, label })));
+  });
+
+  it('finds the model files that Python writes', async () => {
+    const { fits } = await reader.analyze(cells);
+    expect([...new Set(fits.flatMap(({ savedTo }) => savedTo))].sort()).toEqual(expected.saved);
+  });
+
+  it('replays the rows and values that Python hands to fit', async () => {
+    const found = await fitsByLine();
+    for (const { line, names, handed, target } of expected.fits) {
+      const { recipe, source } = found.get(line)!;
+      const replayed = replay(JSON.parse(JSON.stringify(recipe)), await tableOf(source!));
+      if (expected.heldOut)
+        expect(replayed.heldOutUnknown ?? [...replayed.heldOut!]).toEqual(expected.heldOut);
+      if (name in REFUSED) {
+        expect(replayed.inputs).toBeUndefined();
+        expect(replayed.refusals[0].message).toMatch(REFUSED[name]);
+        continue;
+      }
+      expect(replayed.refusals).toEqual([]);
+      if (names) expect(replayed.inputs!.map((input) => input.name)).toEqual(names);
+      expect(replayed.trainedOn === undefined).toBe(ROWS_UNKNOWN.includes(name));
+      if (!replayed.trainedOn) continue;
+      expectMatrix(preparedColumns(replayed), replayed.trainedOn, handed);
+      expectMatrix([replayed.label!], replayed.trainedOn, target);
+    }
+  });
+});
