@@ -16,7 +16,7 @@ export function expectedRows(rowCount: number, share: number, columnCount: numbe
   return Math.max(rowCount, Math.ceil(guess));
 }
 
-/** A column that is numeric until it is given text. Readers write `values` or `codes` by row. */
+/** A column that is numeric until it is given text. Text readers write `values` or call `setText`; typed ones `append`. */
 export class ColumnBuilder {
   /** Undefined once the column is text. */
   values: Float64Array | undefined = new Float64Array(0);
@@ -83,9 +83,7 @@ export class ColumnBuilder {
       this.values.set(values.subarray(0, count), row);
       this.appended += count;
     } else {
-      for (let at = 0; at < count; at++) {
-        this.append(row + at, values[at]);
-      }
+      for (let at = 0; at < count; at++) this.append(row + at, values[at]);
     }
   }
 

@@ -6,7 +6,7 @@ import type { Layout } from './layout';
 import { checkShape, formatCount } from './limits';
 import { distinctNames } from './names';
 import { settleNumbers } from './number-columns';
-import { evidentMark, fittingMarks, readCell, type Notation } from './numbers';
+import { evidentMark, fittingMarks, markCode, readCell, shortNumber, type Notation } from './numbers';
 import type { LoadedTable, ReadRequest } from './reading';
 import type { RowBatch } from './row-batch';
 import { setIndexAside, withoutFooter } from './trim';
@@ -91,7 +91,11 @@ async function eachBatch(
 
 /** False when a cell is not a number. */
 function fillNumbers(values: Float64Array, rows: string[][], at: number, start: number, notation: Notation) {
+  const mark = markCode(notation);
   for (let row = 0; row < rows.length; row++) {
+    const short = shortNumber(rows[row][at], mark);
+    values[start + row] = short;
+    if (!Number.isNaN(short)) continue;
     const value = readCell(rows[row][at], notation);
     if (value === undefined) return false;
     values[start + row] = value;

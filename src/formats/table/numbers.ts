@@ -1,9 +1,9 @@
 import { isMissingMark, tidyText } from '../../core/table/cells';
 import type { DecimalMark } from './options';
 
-const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
 const EXACT_DIGITS = 15;
-const [SPACE, COMMA, MINUS, POINT, ZERO] = [32, 44, 45, 46, 48];
+const [COMMA, MINUS, POINT, ZERO] = [44, 45, 46, 48];
 
 /** Gaps, but only among numbers: "None" among words is an answer. */
 const NUMERIC_GAP = /^(none|\.|-{1,2}|[–—]|-nan|#(div\/0!|value!|num!|ref!|name\?|null!))$/;
@@ -18,7 +18,8 @@ const STYLES = {
 };
 /** `(12.50)` and `12.50-`, as accounting programs write them. */
 const LEDGER_NEGATIVE = /^(?:\((\d[^()]*)\)|(\d.*)-)$/;
-const PLAIN_DECIMAL = /^-?\d+\.\d+(e[+-]?\d+)?$/;
+const LONG_POINT = /^-?\d+\.\d+(?:e[+-]?\d+)?$/;
+const LONG_COMMA = /^-?\d+,\d+$/;
 
 /**
  * The number that `text` spells with the given decimal mark: NaN for a gap, undefined for other text.
@@ -39,34 +40,43 @@ function readNumber(text: string, decimal: DecimalMark): number | undefined {
 /** `plain` has a point and no commas. `either` reads only what means the same with both marks. */
 export type Notation = DecimalMark | 'plain' | 'either';
 
+/** The character code of the mark that `shortNumber` should accept. */
+export const markCode = (notation: Notation): number =>
+  notation === ',' ? COMMA : notation === 'either' ? -1 : POINT;
+
 /**
- * `readNumber`, with a short cut for the usual spellings.
- * Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly (Clinger 1990).
+ * The usual spelling, `-12.5`, quickly; NaN for any other. Up to 15 digits and their power of ten are exact
+ * doubles, so one division rounds correctly (Clinger 1990).
  */
-export function readCell(text: string, notation: Notation): number | undefined {
+export function shortNumber(text: string, mark: number): number {
   const { length } = text;
-  if (length === 0) return NaN;
-  if (length <= EXACT_DIGITS) {
-    const mark = notation === ',' ? COMMA : notation === 'either' ? -1 : POINT;
-    const start = text.charCodeAt(0) === MINUS ? 1 : 0;
-    let whole = 0;
-    let markAt = -1;
-    let at = start;
-    for (; at < length; at++) {
-      const code = text.charCodeAt(at);
-      if (code >= ZERO && code <= ZERO + 9) whole = whole * 10 + (code - ZERO);
-      else if (code === mark && markAt < 0 && at > start) markAt = at;
-      else break;
-    }
-    if (at === length && length > start) {
-      const value = markAt < 0 ? whole : whole / POWERS_OF_TEN[length - 1 - markAt];
-      return start === 1 ? -value : value;
-    }
-    if (text.charCodeAt(0) === SPACE) return readCell(text.trim(), notation);
+  if (length > EXACT_DIGITS) return NaN;
+  let whole = 0;
+  let sign = 1;
+  let digitCount = 0;
+  let markAt = -1;
+  for (let at = 0; at < length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= ZERO && code <= ZERO + 9) {
+      whole = whole * 10 + (code - ZERO);
+      digitCount++;
+    } else if (code === mark && markAt < 0) markAt = at;
+    else if (code === MINUS && at === 0) sign = -1;
+    else return NaN;
   }
-  if (notation === ',') return readNumber(text, ',');
+  if (digitCount === 0) return NaN;
+  return markAt < 0 ? sign * whole : (sign * whole) / POWERS_OF_TEN[length - 1 - markAt];
+}
+
+/** `readNumber`, with short cuts for the spellings that fill whole columns. */
+export function readCell(cell: string, notation: Notation): number | undefined {
+  const text = cell.trim();
+  if (text === '' || text === 'NA' || text === '?') return NaN;
+  const short = shortNumber(text, markCode(notation));
+  if (!Number.isNaN(short)) return short;
+  if (notation === ',') return LONG_COMMA.test(text) ? Number(text.replace(',', '.')) : readNumber(text, ',');
   if (notation !== 'either') {
-    if (PLAIN_DECIMAL.test(text)) return Number(text);
+    if (LONG_POINT.test(text)) return Number(text);
     return notation === 'plain' && text.includes(',') ? undefined : readNumber(text, '.');
   }
   const value = readNumber(text, '.');
