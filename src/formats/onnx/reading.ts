@@ -52,7 +52,9 @@ export function chooseReading(
     task: width > 2 ? 'multiclass' : 'binary',
   });
 
-  if ((width > 1 || squashed) && areProbabilities(trial, width)) return classifier('probabilities');
+  // Real rows are checked again, so a trial that gave no numbers gets the benefit of the doubt.
+  if ((width > 1 || squashed) && (areProbabilities(trial, width) || Number.isNaN(trial[0])))
+    return classifier('probabilities');
   if (outputs.label !== undefined && outputs.classes && outputs.classes.length > 1) {
     return {
       kind: 'decisions',

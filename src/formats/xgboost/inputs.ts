@@ -1,5 +1,4 @@
 import { InputError, quoteList } from '../../core/errors';
-import type { CodedInput } from '../../core/model/bind/cells';
 import { requireNumber } from '../../core/model/features';
 import type { Feature, ModelInput } from '../../core/model/model';
 import { isMissing } from '../../core/table/cells';
@@ -54,7 +53,7 @@ export function readInputs(learner: Learner, version: readonly number[], missing
   const booster = learner.gradient_booster;
   const stored = booster.name === 'gbtree' ? booster.model.cats?.enc : undefined;
   const encodeNumber = numberEncoder(missingValues);
-  const inputs: (ModelInput | CodedInput)[] = [];
+  const inputs: ModelInput[] = [];
   const features: Feature[] = [];
 
   for (let input = 0; input < learner.learner_model_param.num_feature; input++) {
@@ -66,7 +65,7 @@ export function readInputs(learner: Learner, version: readonly number[], missing
       features.push({ input, encode: encodeNumber });
     } else if (!names?.values.length) {
       // Where XGBoost can store names and has none, it was trained on the codes themselves.
-      inputs.push(stored ? { name, type: 'number' } : { name, type: 'number', categoryNamesLost: true });
+      inputs.push({ name, type: 'number', categoryNamesLost: !stored });
       features.push({ input, encode: (cell) => Math.trunc((encodeNumber ?? requireNumber)(cell)) });
     } else if (namesAreDamaged(names, version)) {
       throw new InputError(

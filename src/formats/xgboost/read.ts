@@ -39,13 +39,13 @@ function readObjective({ objective: { name }, learner_model_param: parameters }:
   return { objective, base };
 }
 
-/** Weights come feature by feature, and the intercepts last. */
+/** Weights come feature by feature, and the intercepts last. Every class gets the first base score. */
 function readLinear(saved: ArrayLike<number>, base: number[], featureCount: number): LinearForm {
   if (saved.length !== (featureCount + 1) * base.length) throw corrupt('it has the wrong number of weights');
   const weight = (feature: number, margin: number) => Math.fround(saved[feature * base.length + margin]);
   return {
     kind: 'linear',
-    base: Float64Array.from(base, (score, margin) => score + weight(featureCount, margin)),
+    base: Float64Array.from(base, (_, margin) => base[0] + weight(featureCount, margin)),
     weights: base.map((_, margin) =>
       Float64Array.from({ length: featureCount }, (_, i) => weight(i, margin)),
     ),

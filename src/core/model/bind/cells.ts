@@ -4,11 +4,6 @@ import type { Cell, Column } from '../../table/table';
 import type { ModelInput } from '../model';
 import { uniqueIndex } from './names';
 
-/** An input that was categorical in training, saved by a library that kept only the codes. */
-export interface CodedInput extends ModelInput {
-  readonly categoryNamesLost: true;
-}
-
 /** Fewer rows than this may lack a code by chance. */
 const ROWS_TO_SHOW_EVERY_CODE = 100;
 const MOST_COUNTED_NUMBERS = 10_000;
@@ -53,7 +48,7 @@ export function categoryResolver(categories: readonly Cell[]): (cell: Cell) => C
 }
 
 function checkNumbers(column: Column, input: ModelInput): void {
-  const coded = 'categoryNamesLost' in input;
+  const coded = input.categoryNamesLost;
   if (column.kind === 'numeric' && !coded) return;
   const counts = countCells(column);
   const cells = [...counts.keys()];

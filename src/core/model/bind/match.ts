@@ -7,7 +7,7 @@ import { matchNames, prefixFinder } from './names';
  * values, so it is cheap enough to pair every model with every data file; `bindModel` has the last word.
  */
 export function matchInputs(
-  model: Model,
+  model: Pick<Model, 'inputs'>,
   columnNames: readonly string[],
 ): { share: number; columns: string[] } {
   const matches = matchNames(

@@ -5,8 +5,10 @@ import { derive } from './arithmetic';
 import { MAX_TERMS } from './shaping';
 import type { Term, Terms, Traced } from './values';
 
-function noteCategories({ findings }: Term, categories: readonly Cell[]): void {
-  if (findings) findings.categories = [...new Set([...(findings.categories ?? []), ...categories])];
+function noteCategories({ findings }: Term, categories: readonly Cell[], encoded: boolean): void {
+  if (!findings) return;
+  findings.categories = [...new Set([...(findings.categories ?? []), ...categories])];
+  findings.encoded ||= encoded;
 }
 
 export function traceOneHot(operation: Operation, source: Terms): Traced {
@@ -22,7 +24,7 @@ export function traceOneHot(operation: Operation, source: Terms): Traced {
     );
   };
   const terms = source.terms.flatMap((term) => {
-    noteCategories(term, categories);
+    noteCategories(term, categories, true);
     return categories.map((category) =>
       derive(term, (value) => Number(categoryOf(value) === category), { float32: true }),
     );
@@ -44,7 +46,7 @@ export function traceLabelEncoder(operation: Operation, source: Terms): Traced {
   const [otherwise = unset] = operation.cells(name, 'default_tensor');
   const valueOf = new Map(keys.map((key, i) => [key, values[i]]));
   const terms = source.terms.map((term) => {
-    noteCategories(term, keys);
+    noteCategories(term, keys, keys.length > 1);
     return derive(term, (key) => valueOf.get(key) ?? otherwise, { float32 });
   });
   return { ...source, terms };

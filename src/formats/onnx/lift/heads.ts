@@ -4,7 +4,7 @@ import { mergeMargins } from '../../booster/objective';
 import type { Operation } from '../graph';
 import type { TreeTable } from '../tree-table';
 import { broadcast } from './arithmetic';
-import { liftTrees } from './trees';
+import { categoricalFeatures, liftTrees } from './trees';
 import { featureOf, type Head, type Terms, type Traced } from './values';
 
 type Predictor = Structure['predictor'];
@@ -61,11 +61,14 @@ export function startHead(
   operands: readonly Traced[],
   trees?: TreeTable,
 ): Traced {
+  // Equality has to be tested on the rounded value. Thresholds allow for the rounding themselves.
+  const matched = trees ? categoricalFeatures(operation, trees) : undefined;
+  const features = terms.map((term, i) => featureOf(matched?.has(i) ? { ...term, untouched: false } : term));
   const predictor = trees
     ? liftTrees(operation, trees, terms)
     : liftLinear(operation, terms.length, operands);
   const transform = TRANSFORMS.get(operation.text('post_transform', 'NONE'));
-  return predictor && transform && { kind: 'head', features: terms.map(featureOf), predictor, transform };
+  return predictor && transform && { kind: 'head', features, predictor, transform };
 }
 
 function rescaled(predictor: Predictor, factor: number, shifts: readonly number[] = [0]): Predictor {
@@ -89,9 +92,18 @@ export function continueHead({ type }: Operation, head: Head, operands: readonly
   }
   const scales = constants.length === 1 && (type === 'Mul' || (type === 'Div' && operands[0] === head));
   if (scales && constants[0] === 1) return head;
+  const factor = type === 'Mul' ? constants[0] : 1 / constants[0];
+  if (scales && head.transform === 'EXP')
+    return { ...head, predictor: rescaled(head.predictor, 1, [Math.log(factor)]) };
+  if (
+    ['ArrayFeatureExtractor', 'Gather'].includes(type) &&
+    constants.join() === '1' &&
+    head.predictor.base.length === 2
+  ) {
+    return { ...head, predictor: secondClassMargin(head, head.transform === 'SOFTMAX') };
+  }
   if (head.transform !== 'NONE') return undefined;
-  if (scales)
-    return { ...head, predictor: rescaled(head.predictor, type === 'Mul' ? constants[0] : 1 / constants[0]) };
+  if (scales) return { ...head, predictor: rescaled(head.predictor, factor) };
   if (type === 'Add' && constants.length > 0)
     return { ...head, predictor: rescaled(head.predictor, 1, constants) };
   if (type === 'Sigmoid') return { ...head, transform: 'LOGISTIC' };

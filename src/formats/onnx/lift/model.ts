@@ -34,7 +34,8 @@ export function liftModel(head: Head, reading: Reading, reference: Model): Model
   const objective = objectiveOf(head, reading);
   const softmax = head.transform === 'SOFTMAX' || reading.kind === 'logits';
   const predictor = reading.task === 'binary' ? secondClassMargin(head, softmax) : head.predictor;
-  if (!objective || predictor.base.length !== reference.outputCount) return undefined;
+  if (!objective || predictor.base.length !== reference.outputCount || !predictor.base.every(Number.isFinite))
+    return undefined;
   const { inputs, classes } = reference;
   const lifted = assembleModel(reference.description, objective, {
     inputs,

@@ -45,11 +45,8 @@ function traceOperation(operation: Operation, operands: readonly Traced[], trees
   );
 }
 
-/** An imputer's one marker says nothing of the categories, unless an encoder lists some too. */
-const settled = (input: Findings): ModelInput =>
-  input.categories && input.categories.length > 1
-    ? { ...input, type: 'category' }
-    : { ...input, categories: undefined };
+const settled = ({ encoded, categories, ...input }: Findings): ModelInput =>
+  encoded ? { ...input, type: 'category', categories } : input;
 
 /**
  * Follows each input through the graph. That reveals categories and scaler statistics for any model and,

@@ -49,6 +49,14 @@ function readMembers(operation: Operation, { modes }: TreeTable, thresholds: rea
   return members;
 }
 
+/** The features that some node tests for equality or membership. */
+export const categoricalFeatures = (operation: Operation, { modes }: TreeTable) =>
+  new Set(
+    operation
+      .numbers('nodes_featureids')
+      .filter((_, node) => ['BRANCH_EQ', 'BRANCH_NEQ', 'BRANCH_MEMBER'].includes(modes[node])),
+  );
+
 function readSplits(operation: Operation, table: TreeTable, terms: readonly Term[]) {
   const { modes, whenTrue, whenFalse } = table;
   const features = operation.numbers('nodes_featureids');

@@ -2,7 +2,10 @@ import type { Feature, ModelInput, Structure } from '../../../core/model/model';
 import type { Cell } from '../../../core/table/table';
 
 /** What the graph reveals about an input while it is traced. */
-export type Findings = { -readonly [Key in keyof ModelInput]: ModelInput[Key] };
+export type Findings = { -readonly [Key in keyof ModelInput]: ModelInput[Key] } & {
+  /** An encoder listed its categories. Without one, they are only an imputer's marker. */
+  encoded?: boolean;
+};
 
 /** One element of a row, computed from a single input. */
 export interface Term {
