@@ -46,17 +46,17 @@ function unreachedFits({ cells, findings }: Machine): Fit[] {
   );
 }
 
+/** A call that runs many times is reported once for each different outcome. */
 function distinctFits(fits: readonly Fit[]): Fit[] {
+  const runs = new Map<string, number>();
+  for (const { span } of fits) runs.set(spanKey(span), (runs.get(spanKey(span)) ?? 0) + 1);
   const distinct = new Map<string, Fit>();
   for (const fit of fits) {
-    const key = JSON.stringify([
-      spanKey(fit.span),
-      fit.estimator,
-      fit.source,
-      fit.label,
-      fit.features,
-      fit.recipe,
-    ]);
+    const place = spanKey(fit.span);
+    const key =
+      runs.get(place) === 1
+        ? place
+        : JSON.stringify([place, fit.estimator, fit.source, fit.label, fit.features, fit.recipe]);
     const earlier = distinct.get(key) ?? fit;
     distinct.set(key, { ...earlier, savedTo: [...new Set([...earlier.savedTo, ...fit.savedTo])] });
   }

@@ -53,7 +53,7 @@ export function compile(formula: Formula): (cell: Cell) => Cell {
     registers[0] = cell;
     for (const { apply, reads, cells, slot } of program) {
       for (let i = 0; i < reads.length; i++) cells[i] = registers[reads[i]];
-      registers[slot] = apply(...cells);
+      registers[slot] = cells.length === 1 ? apply(cells[0]) : apply(...cells);
     }
     return registers[result];
   };

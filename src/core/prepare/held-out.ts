@@ -1,6 +1,6 @@
 import type { Step } from './recipe';
 import { attempt, Unreplayable, type Replayer } from './replayer';
-import { filterRows, splitParts, withoutRows } from './rows';
+import { filterRows, withoutRows } from './rows';
 
 export interface Population {
   /** The raw rows that survive the script's filters, ascending. Absent when we cannot replay those. */
@@ -53,13 +53,10 @@ function population(replayer: Replayer): Population {
   const [parting, before] = [chain[at], replayer.rows(indices[at - 1]).rows];
   const rows = cleaned(before);
   if (parting.op === 'subset') return { rows, heldOutUnknown: parting.why };
-  const others = attempt(() =>
-    cleaned(
-      parting.op === 'split'
-        ? splitParts(parting, replayer)[parting.part === 'train' ? 'test' : 'train']
-        : withoutRows(before, replayer.rows(indices[at]).rows, replayer),
-    ),
-  );
+  const others = attempt(() => {
+    const part = replayer.rows(indices[at]);
+    return cleaned(part.other ?? withoutRows(before, part.rows, replayer));
+  });
   if (others instanceof Unreplayable) return { rows, heldOutUnknown: `we cannot replay ${others.message}` };
   return others.length > 0
     ? { rows, heldOut: others }

@@ -12,7 +12,9 @@ export function legacyShuffle(seed: number): Shuffle {
       let other;
       do other = generator.next() & mask;
       while (other > i);
-      [items[i], items[other]] = [items[other], items[i]];
+      const held = items[i];
+      items[i] = items[other];
+      items[other] = held;
     }
     return items;
   };

@@ -10,11 +10,22 @@ export interface Rows {
   readonly rows: Int32Array;
   /** Whether they are in the script's order. */
   readonly ordered: boolean;
+  /** After a split, its other part. */
+  readonly other?: Int32Array;
 }
 
 export function filterRows(rows: Int32Array, test: number, replayer: Replayer): Int32Array {
-  const passes = replayer.cells(test);
-  return rows.filter((row) => isTrue(cellAt(passes, row)));
+  const step = replayer.recipe.steps[test];
+  const tests = step.op === 'call' && step.name === 'and' ? step.args : [test];
+  const kept = rows.slice();
+  let count = kept.length;
+  for (const formula of tests.flatMap((part) => replayer.values(part))) {
+    const passes = replayer.materialize(formula);
+    const before = count;
+    count = 0;
+    for (let i = 0; i < before; i++) if (isTrue(cellAt(passes, kept[i]))) kept[count++] = kept[i];
+  }
+  return kept.subarray(0, count);
 }
 
 export function withoutRows(rows: Int32Array, removed: Int32Array, { table }: Replayer): Int32Array {
@@ -41,7 +52,7 @@ function distinctRows(rows: Int32Array, values: readonly number[], replayer: Rep
   return rows.filter((_, i) => !met[groups[i]] && (met[groups[i]] = 1));
 }
 
-export function splitParts(step: Step & { op: 'split' }, replayer: Replayer) {
+function splitParts(step: Step & { op: 'split' }, replayer: Replayer) {
   const classes = step.args.length > 1 ? replayer.cells(step.args[1]) : undefined;
   const parts = splitRows(
     replayer.orderedRows(step.args[0]),
@@ -85,8 +96,12 @@ export function replayRows(step: Step, replayer: Replayer): Rows {
         ordered,
       };
     }
-    case 'split':
-      return { rows: splitParts(step, replayer)[step.part], ordered };
+    case 'split': {
+      const { train, test } = splitParts(step, replayer);
+      return step.part === 'train'
+        ? { rows: train, other: test, ordered }
+        : { rows: test, other: train, ordered };
+    }
     default:
       return { rows, ordered: ordered && step.op !== 'reorder' };
   }

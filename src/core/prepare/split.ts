@@ -55,7 +55,10 @@ export function splitRows(rows: Int32Array, options: SplitOptions, classOf?: (ro
   }
 
   const members = new Map<Cell, number[]>();
-  for (const row of rows) if (!members.get(classOf(row))?.push(row)) members.set(classOf(row), [row]);
+  for (const row of rows) {
+    const cell = classOf(row);
+    if (!members.get(cell)?.push(row)) members.set(cell, [row]);
+  }
   const classes = [...members].sort(([a], [b]) => compareCells(a, b)).map(([, own]) => Int32Array.from(own));
   const toTrain = apportion(
     classes.map(({ length }) => length),

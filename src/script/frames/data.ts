@@ -61,6 +61,7 @@ export const hasRows = (data: Data): boolean => isSingle(data) || isTable(data) 
 export const isWide = ({ name }: Column): boolean => name.endsWith(WILDCARD);
 
 export function rawColumns(columns: readonly Column[]): string[] {
+  if (columns.length === 1) return [...columns[0].from];
   const names = new Set<string>();
   for (const { from } of columns) for (const name of from) names.add(name);
   return [...names];

@@ -1,5 +1,5 @@
 import type { Machine } from '../run/machine';
-import { vagueResult } from '../run/unknown';
+import { vagueResult, widen } from '../run/unknown';
 import { Either, Frame, itemsOf, List, oneOrMany, Slice, Text, Unknown, type Value } from '../run/values';
 import { compute } from './compute';
 import { hasRows, isSingle, isTable, singleColumn, type Data } from './data';
@@ -37,6 +37,12 @@ export function getFrameItem(machine: Machine, frame: Frame, key: Value): Value 
   if (data.form === 'statistic') return key === 0 ? frame : machine.inert('the lookup');
   if (data.form === 'cell' || (data.form === 'index' && !(key instanceof Slice || key instanceof Frame)))
     return vagueResult(machine, 'the lookup', [frame, key]);
+  if (data.form === 'array' && (typeof key === 'number' || key instanceof Unknown)) {
+    const rows = locate(machine, data, key, true);
+    return rows instanceof Frame
+      ? new Frame(rows.box, undefined, frame)
+      : new Unknown(machine.cannotFollow('a single row'), false, data, frame);
+  }
   if (key instanceof Frame && isTable(key.data))
     return machine.frame(compute(machine, 'where', [key, frame, null]));
   // scikit-learn can be set to give frames, so a name asked of what we took for an array is honoured.
@@ -47,8 +53,13 @@ export function getFrameItem(machine: Machine, frame: Frame, key: Value): Value 
     !named ||
     (hasRows(data) && (key instanceof Frame || key instanceof Slice)) ||
     (data.polars && keyPair(key))
-  )
-    return locate(machine, data, key, true);
+  ) {
+    const located = locate(machine, data, key, true);
+    const isColumn = data.form === 'array' && located instanceof Frame && isSingle(located.data);
+    return isColumn
+      ? new Frame(located.box, () => widen(machine, frame, machine.cannotFollow('the assignment')))
+      : located;
+  }
   const picked = pickColumns(machine, data, key, false);
   // An unknown key may as well be a mask of rows.
   if (key instanceof Unknown || key instanceof Either)

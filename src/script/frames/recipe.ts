@@ -2,6 +2,15 @@ import type { Recipe, Step } from '../../core/prepare/recipe';
 import type { Machine } from '../run/machine';
 import { isWide, type Column, type Data, type Term } from './data';
 
+/** A recipe is replayed on one file, so what it takes from another is opaque. */
+const ownTerm = (machine: Machine, { file, ...term }: Term, { source }: Data): Term =>
+  file === source?.path ? term : machine.opaque(`the use of ${file} for the fit`);
+
+function contentOf(step: Step): string {
+  if (step.op === 'call') return `${step.name} ${step.args.join()}`;
+  return step.op === 'constant' ? `${typeof step.value} ${step.value}` : JSON.stringify(step);
+}
+
 /** Writes out the terms that a fit depends on, each distinct one once. */
 export function recipeOf(machine: Machine, handed: Data, label: Column | undefined): Recipe {
   const steps: Step[] = [];
@@ -10,10 +19,9 @@ export function recipeOf(machine: Machine, handed: Data, label: Column | undefin
     let index = byTerm.get(term);
     if (index !== undefined) return index;
     machine.step();
-    const { file = handed.source?.path, ...own } = term;
-    const operation = file === handed.source?.path ? own : machine.opaque(`the use of ${file} for the fit`);
+    const operation = term.file === undefined ? term : ownTerm(machine, term, handed);
     const step = { ...operation, args: operation.args.map(add) };
-    const content = JSON.stringify(step);
+    const content = contentOf(step);
     index = byContent.get(content) ?? steps.push(step) - 1;
     byContent.set(content, index);
     byTerm.set(term, index);

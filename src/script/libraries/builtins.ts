@@ -14,6 +14,7 @@ import {
   itemsOf,
   List,
   maybeOf,
+  oneOrMany,
   Text,
   textOf,
   truthOf,
@@ -21,7 +22,7 @@ import {
   type Value,
 } from '../run/values';
 import { Instance } from '../run/definitions';
-import { convert } from './dtypes';
+import { convert, typeName } from './dtypes';
 
 const LONGEST_RANGE = 200;
 
@@ -101,7 +102,7 @@ const cellwise = (name: 'min' | 'max' | 'abs' | 'round', least: number) => (call
 };
 
 export const BUILTINS: Functions = {
-  ...aliases('print display repr type id isinstance hasattr format input help dir callable', (call: Call) =>
+  ...aliases('print display repr type id hasattr format input help dir callable', (call: Call) =>
     call.machine.inert(`${call.name}()`),
   ),
   ...aliases('sum next iter divmod pow slice super object exit quit', () => undefined),
@@ -176,6 +177,22 @@ export const BUILTINS: Functions = {
       ),
     );
     return kept && call.machine.list(items!.filter((_, i) => kept[i]));
+  },
+  isinstance({ machine, args: [value, types = null] }) {
+    const names = oneOrMany(types).map(typeName);
+    if (names.includes('object')) return true;
+    if (value instanceof Text) return names.includes('str') || undefined;
+    if (value instanceof List && value.flavor === 'list') return names.includes('list');
+    if (!(value instanceof Frame)) return machine.inert('isinstance()');
+    const { form, columns } = value.data;
+    if (form === 'frame') return names.includes('dataframe');
+    const type = form === 'cell' && names.length === 1 && names[0] === 'str' ? columns[0].type : undefined;
+    // A gap in a text column is not a text.
+    return type === 'text'
+      ? machine.frame(compute(machine, '==', [value, value]))
+      : type === 'number'
+        ? false
+        : undefined;
   },
   any: quantifier(true),
   all: quantifier(false),

@@ -114,6 +114,16 @@ export const COLUMN_METHODS: Methods<Frame> = {
   ...aliases('to_numpy tolist to_list as_matrix', ({ data }: Frame, { machine }: Call) =>
     machine.frame(asArray(data)),
   ),
+  // Records are for a DictVectorizer, which takes them as it would a frame.
+  to_dict: ({ data }, call) =>
+    call.text(0, 'orient') === 'records' ? call.machine.frame(asArray(data)) : undefined,
+  items(frame, { machine }) {
+    const names = frame.data.form === 'frame' ? itemsOf(columnNames(machine, frame.data)) : undefined;
+    return (
+      names &&
+      machine.list(names.map((name) => machine.list([name, getFrameItem(machine, frame, name)], 'tuple')))
+    );
+  },
   to_pandas: ({ data }, { machine }) => machine.frame({ ...data, polars: false, gapped: false }),
   to_frame: ({ data }, call) =>
     call.machine.frame({

@@ -1,7 +1,9 @@
+import { Bound } from '../run/definitions';
+import { callMethod } from '../run/members';
 import type { Fit } from '../analysis';
 import { derive } from '../frames/compute';
 import { asArray, hasRows, isWide, singleColumn, type Data } from '../frames/data';
-import { words, type Call } from '../run/call';
+import { Call, words } from '../run/call';
 import type { Box } from '../run/heap';
 import type { Machine } from '../run/machine';
 import { External, Frame, Text, textOf, Thing, Unknown, type Value } from '../run/values';
@@ -52,6 +54,8 @@ export class Estimator extends Thing {
 
   override attribute(name: string, machine: Machine): Value {
     if (SAME_MODEL.has(name)) return this;
+    if (name.endsWith('transform'))
+      return new Bound((call) => callMethod(this, new Call(machine, name, call.args)));
     const steps = name === 'named_steps' ? stepsOf(this) : undefined;
     if (steps) return machine.dict(steps.map((step) => [new Text(step.name), step.value]));
     return name === 'steps' ? (this.parameters.get(0, 'steps') ?? null) : machine.inert(`"${name}"`);

@@ -1,4 +1,5 @@
-import { entry, words, type Call, type Functions } from '../run/call';
+import { callMethod } from '../run/members';
+import { Call, entry, words, type Functions } from '../run/call';
 import { harmlessCall, mentionArguments, unknownCall } from '../run/unknown';
 import type { External, Value } from '../run/values';
 import { BUILTINS } from './builtins';
@@ -27,7 +28,7 @@ const KNOWN_PACKAGES =
   loguru matplotlib missingno mlflow numpy onnx onnxmltools onnxruntime optuna pandas pandas_profiling plotly polars pylab rich
   scipy seaborn shap skl2onnx sklearn skops statsmodels streamlit sweetviz tensorflow torch tqdm typer wandb xgboost yaml ydata_profiling`);
 
-const packageOf = (path: string) => path.split('.', 1)[0];
+const packageOf = (path: string) => (path.includes('.') ? path.slice(0, path.indexOf('.')) : path);
 
 export const isKnownPackage = (path: string): boolean => KNOWN_PACKAGES.has(packageOf(path));
 
@@ -60,6 +61,8 @@ function handlerOf({ path, name }: External) {
 }
 
 export function callExternal(callee: External, call: Call): Value {
+  if (callee.path.startsWith('builtins.str.'))
+    return callMethod(call.args[0] ?? null, new Call(call.machine, callee.name, call.args.slice(1)));
   const result = handlerOf(callee)?.(call);
   if (result !== undefined) return result;
   if (OBSERVERS.test(callee.path)) {

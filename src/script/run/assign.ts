@@ -24,6 +24,8 @@ import {
 
 export function setItem(machine: Machine, owner: Value, key: Value, value: Value): void {
   const items = itemsOf(owner);
+  const view = owner instanceof Frame || owner instanceof Unknown ? owner.view : undefined;
+  if (view) widen(machine, view, machine.cannotFollow('the assignment to a row'));
   if (owner instanceof Frame) setFrameItem(machine, owner, key, value);
   else if (owner instanceof Thing) owner.setItem?.(key, value, machine);
   else if (owner instanceof Dict && !(owner.box.value instanceof Unknown) && literalOf(key) !== undefined) {

@@ -1,3 +1,4 @@
+import { listed } from '../libraries/builtins';
 import { mapCells } from '../frames/compute';
 import type { Clause, Expression, Syntax } from '../syntax/ast';
 import { assign, setItem } from './assign';
@@ -67,8 +68,7 @@ function comprehension({ key, item, clauses, set }: Syntax<'comprehension'>, out
         series = machine.frame({ ...mapped, form: 'vector' });
         return;
       }
-      const listed = itemsOf(over instanceof Frame ? getAttribute(machine, over, new Text('columns')) : over);
-      if (listed) eachItem(machine, machine.list(listed), (value) => (bound(value), run(rest), true));
+      if (listed(machine, over)) eachItem(machine, over, (value) => (bound(value), run(rest), true));
       else {
         bound(elementOf(machine, over));
         run(rest);

@@ -1,3 +1,4 @@
+import { listed } from '../libraries/builtins';
 import type { Expression, Statement, Syntax } from '../syntax/ast';
 import { assign, remove } from './assign';
 import { defineClass, defineFunction } from './definitions';
@@ -9,7 +10,7 @@ import type { Code, Machine } from './machine';
 import { operate } from './operators';
 import type { Scope } from './scope';
 import { elementOf, widen } from './unknown';
-import { Frame, itemsOf, List, maybeOf, truthOf, type Fork, type Value } from './values';
+import { Frame, List, maybeOf, truthOf, type Fork, type Value } from './values';
 
 export interface Context {
   readonly machine: Machine;
@@ -79,7 +80,7 @@ const LOOP_BUDGET = 10_000;
 
 /** Gives `turn` each item of a loop. Unknown items get two turns, so that one can feed the next. */
 export function eachItem(machine: Machine, over: Value, turn: (item: Value) => boolean): boolean {
-  const items = itemsOf(over);
+  const items = listed(machine, over);
   const perhaps = (reason: string, item: Value) =>
     either(
       machine,

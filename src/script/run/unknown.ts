@@ -73,6 +73,8 @@ export function unknownCall(call: Call, receiver: Value = null): Unknown {
 /** An item of something that we cannot list. */
 export function elementOf(machine: Machine, over: Value): Value {
   if (over instanceof Thing && over.element) return over.element(machine);
+  if (over instanceof Frame)
+    return new Unknown(machine.cannotFollow('the loop'), !hasRows(over.data), over.data, over);
   const content = over instanceof List || over instanceof Dict ? over.box.value : over;
   return content instanceof Unknown ? content : machine.unknown('the loop');
 }

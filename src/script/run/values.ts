@@ -32,6 +32,8 @@ export class Unknown {
     readonly inert = false,
     /** The table that it may have been made from. */
     readonly origin?: Data,
+    /** The array that it is a row of, which changes with it. */
+    readonly view?: Frame,
   ) {}
 }
 
@@ -67,6 +69,8 @@ export class Frame {
     readonly box: Box<Data>,
     /** Where `df["a"].fillna(0, inplace=True)` writes. */
     readonly writeBack?: (column: Column) => void,
+    /** The array that it may be a row of, which changes with it. */
+    readonly view?: Frame,
   ) {}
 
   get data(): Data {

@@ -8,6 +8,7 @@ import io
 import json
 import os
 import re
+import runpy
 import shutil
 import sys
 import tempfile
@@ -15,6 +16,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from people import make_people, shuffled, write_files
 from recorder import Recorder
 
@@ -33,6 +35,7 @@ def run(script, people, recorder):
         source = re.sub(r"(?m)^%time ", "", source)
         source = re.sub(r"(?m)^[%!].*", "", source)
         path = str(folder / script.name)
+        Path(path).write_text(source, encoding="utf-8")
         os.chdir(folder)
         sys.argv = [path]
         sys.path[0] = str(folder)
@@ -41,7 +44,7 @@ def run(script, people, recorder):
         np.random.seed(0)
         recorder.start(path)
         with contextlib.redirect_stdout(io.StringIO()):
-            exec(compile(source, path, "exec"), {"__name__": "__main__", "__file__": path})
+            runpy.run_path(path, run_name="__main__")
         os.chdir(FIXTURES)
         files = [file.relative_to(folder).as_posix() for file in folder.rglob("*")]
         return recorder.fits, sorted(filter(MODEL_FILE.search, files))
@@ -53,7 +56,7 @@ def summary(matrix):
     def cell(value):
         if isinstance(value, str):
             return value
-        return None if value is None or value != value else float(f"{float(value):.9g}")
+        return None if pd.isna(value) else float(f"{float(value):.9g}")
 
     rows = [[cell(value) for value in row] for row in matrix]
     weights = [[len(c) if isinstance(c, str) else (c or 0) for c in row] for row in rows]
@@ -90,7 +93,6 @@ def record(script, people, recorder):
 
 def main():
     warnings.simplefilter("ignore")
-    os.environ["MPLBACKEND"] = "Agg"
     sys.dont_write_bytecode = True
     people, recorder = make_people(), Recorder()
     write_files(people, FIXTURES / "data")

@@ -51,6 +51,11 @@ describe('what cannot be told is unknown, with the reason', () => {
     ['class A: pass\na = A(); a.x = df = df[["age"]]\nmystery(a)', "can't follow mystery() on line 6"],
     ['df = mystery(df)[["age"]]', "can't follow mystery() on line 4"],
     ['cols = ["age"]\nmystery(cols)\ndf = df[cols]', "can't follow mystery() on line 5"],
+    ['df = df[["age"]].values\nfor row in df: row[0] = 1', "can't follow the assignment to a row on line 5"],
+    [
+      'df = df[["age"]].values\nfor i in range(len(df)): df[i][0] = 1',
+      "can't follow the assignment to a row on line 5",
+    ],
     ['df = df[["age"]]\nexec(code)', "can't follow exec() on line 5"],
     ['if coin(): df = df.drop(columns="sex")', 'depends on the condition on line 4'],
     ['cols = ["age"]\nif coin(): cols.append("sex")\ndf = df[cols]', 'depends on the condition on line 5'],
