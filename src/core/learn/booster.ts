@@ -1,7 +1,7 @@
 import { UNWATCHED, type Job } from '../job';
 import type { Table } from '../table/table';
 import { TreeGrower } from './grower';
-import { binExamples, SLOT } from './histogram';
+import { binExamples } from './histogram';
 import { gatherExamples, learnedModel, marginLink, startingMargin } from './training';
 import type { Examples, LearnedModel, Training } from './training';
 
@@ -76,7 +76,7 @@ function writeGradients(
   for (let at = 0; at < state.length; at++) {
     const weight = weights[at] * weightScale;
     const score = isBinary ? 1 / (1 + state[at]) : state[at];
-    gradients[at * SLOT] = weight * (score - target[at]);
-    gradients[at * SLOT + 1] = isBinary ? weight * score * (1 - score) : weight;
+    gradients[2 * at] = weight * (score - target[at]);
+    gradients[2 * at + 1] = isBinary ? weight * score * (1 - score) : weight;
   }
 }

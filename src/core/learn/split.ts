@@ -91,16 +91,17 @@ export class SplitSearch {
     }
     // From both ends and only to the middle, so that rare and unseen categories join the broader side.
     const most = Math.min((count + 1) >> 1, smoothing > 0 ? MAX_SMOOTHED_MEMBERS : Infinity);
-    for (let pass = 0; pass < 2; pass++) {
-      const binAt = (rank: number) => sortedBins[pass === 0 ? rank : count - 1 - rank];
+    for (let step = 1; step >= -1; step -= 2) {
+      const first = step > 0 ? 0 : count - 1;
       for (let rank = 0; rank < most; rank++) {
-        sortedSums[rank * SLOT] = histogram[offset + binAt(rank) * SLOT];
-        sortedSums[rank * SLOT + 1] = histogram[offset + binAt(rank) * SLOT + 1];
+        const slot = offset + sortedBins[first + step * rank] * SLOT;
+        sortedSums[rank * SLOT] = histogram[slot];
+        sortedSums[rank * SLOT + 1] = histogram[slot + 1];
       }
       const taken = this.scan(sortedSums, 0, most * SLOT, rules.l2 + smoothing);
       if (taken === 0) continue;
       const leftBins: number[] = [];
-      for (let rank = 0; rank < taken; rank++) leftBins.push(binAt(rank));
+      for (let rank = 0; rank < taken; rank++) leftBins.push(sortedBins[first + step * rank]);
       this.best = { column, gain: this.bestGain, missingLeft: leftBins.includes(MISSING_BIN), leftBins };
     }
   }
@@ -115,7 +116,7 @@ export class SplitSearch {
     let bestLeftHessian = 0;
     let leftGradient = 0;
     let leftHessian = 0;
-    for (let at = start; at < end; at += SLOT) {
+    for (let at = start; at < end; at += 2) {
       leftGradient += sums[at];
       leftHessian += sums[at + 1];
       if (leftHessian < minHessian) continue;
@@ -127,7 +128,7 @@ export class SplitSearch {
       const numerator = leftGradient * leftGradient * right + rightGradient * rightGradient * left;
       if (numerator > bestScore * left * right) {
         bestScore = numerator / (left * right);
-        bestEnd = at + SLOT;
+        bestEnd = at + 2;
         bestLeftHessian = leftHessian;
       }
     }
