@@ -46,7 +46,7 @@ async function openCsv(source: TextSource, options: ReadOptions): Promise<Grid> 
   const lineBreak = ['\r\n', '\n'].find((ending) => head.includes(ending)) ?? '\r';
   return {
     layout,
-    point: separator === ',' ? 'presumed' : 'unknown',
+    presumesPoint: separator === ',',
     batches: () => scanRows(source, layout, separator, lineBreak),
   };
 }

@@ -14,8 +14,10 @@ import { setIndexAside, withoutFooter } from './trim';
 /** Rows of text: a delimited file or a sheet. */
 export interface Grid {
   readonly layout: Layout;
-  /** Whether `1.234` is a decimal: in a sheet always, between commas unless other cells say otherwise. */
-  readonly point: 'certain' | 'presumed' | 'unknown';
+  /** Whether `1.234` is taken for a decimal when nothing in the file says otherwise. */
+  readonly presumesPoint: boolean;
+  /** Columns with a sheet's own decimals, which have a point whatever the cells saved as text have. */
+  readonly pointColumns?: ReadonlySet<number>;
   /** Each call starts again from the first data row. */
   batches(): AsyncIterable<RowBatch> | Iterable<RowBatch>;
 }
@@ -23,10 +25,10 @@ export interface Grid {
 export async function readGrid(grid: Grid, request: ReadRequest): Promise<LoadedTable> {
   const { names, body, hasHeader } = grid.layout;
   const { options } = request;
-  const presumesPoint = grid.point !== 'unknown';
+  const { presumesPoint } = grid;
   const fits = names.map((_, at) => fittingMarks(columnCells(body, at)));
   const known = options.decimal ?? evidentMark(fits, presumesPoint);
-  const notation = grid.point === 'certain' ? 'plain' : (known ?? (presumesPoint ? 'plain' : 'either'));
+  const notation = known ?? (presumesPoint ? 'plain' : 'either');
   const { columns: raw, rowCount: readCount, skipped } = await fillColumns(grid, notation, request);
   const footed = readCount < request.rowLimit ? withoutFooter(raw) : { columns: raw, notes: [] };
   const placeOf = async (row: number) => `Line ${(await lineOfRow(grid, row)) + 1}`;
@@ -50,7 +52,8 @@ async function fillColumns(grid: Grid, notation: Notation, request: ReadRequest)
   const { rowCount, skipped } = await eachBatch(grid, builders, request, (rows, start) => {
     builders.forEach((builder, at) => {
       if (lateText.has(at)) return;
-      if (builder.values && fillNumbers(builder.values, rows, at, start, notation)) return;
+      const own = grid.pointColumns?.has(at) ? 'plain' : notation;
+      if (builder.values && fillNumbers(builder.values, rows, at, start, own)) return;
       if (builder.values && start > 0) lateText.add(at);
       builder.turnToText(0);
       if (!lateText.has(at)) fillText(builder, rows, at, start);

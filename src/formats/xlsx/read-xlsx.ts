@@ -36,6 +36,12 @@ function* batchesOf(data: Rows, layout: Layout): Iterable<RowBatch> {
   }
 }
 
+function decimalColumns(data: Rows): Set<number> {
+  const columns = new Set<number>();
+  for (const row of data) row.forEach((cell, at) => typeof cell === 'number' && columns.add(at));
+  return columns;
+}
+
 export async function readXlsx(bytes: Uint8Array, request: ReadRequest): Promise<LoadedTable> {
   const { options, rowLimit } = request;
   const { skipRows = 0 } = options;
@@ -46,7 +52,12 @@ export async function readXlsx(bytes: Uint8Array, request: ReadRequest): Promise
     .map((row, at) => ({ cells: row.map(spell), line: skipRows + at }));
   const layout = findLayout(sample, options);
   const loaded = await readGrid(
-    { layout, point: 'certain', batches: () => batchesOf(data, layout) },
+    {
+      layout,
+      presumesPoint: true,
+      pointColumns: decimalColumns(data),
+      batches: () => batchesOf(data, layout),
+    },
     request,
   );
   const others = sheets.filter((other) => other.sheet !== sheet && other.data.length > 0);

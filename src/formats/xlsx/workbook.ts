@@ -34,12 +34,15 @@ function checkUnpackedSize(bytes: Uint8Array): void {
   unzipSync(bytes, { filter });
 }
 
-/** Every sheet, with at least its first `rowLimit` rows. Numbers come as text, so long ids keep their digits. */
-export async function readSheets(bytes: Uint8Array, rowLimit: number): Promise<Sheet<string>[]> {
+/** Whole numbers stay text, so that long ids keep their digits. */
+const parseNumber = (text: string) => (/^-?\d+$/.test(text) ? text : Number(text));
+
+/** Every sheet, with at least its first `rowLimit` rows. */
+export async function readSheets(bytes: Uint8Array, rowLimit: number): Promise<Sheet<string | number>[]> {
   try {
     checkUnpackedSize(bytes);
     const workbook = rowLimit < Infinity ? shortened(bytes, rowLimit) : bytes;
-    return await readWorkbook(workbook, { trim: false, parseNumber: (text) => text });
+    return await readWorkbook(workbook, { trim: false, parseNumber });
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(

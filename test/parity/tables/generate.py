@@ -91,7 +91,7 @@ def main():
             pd.DataFrame([["Read me"]]).to_excel(writer, sheet_name="Cover", index=False, header=False)
             frame.to_excel(writer, sheet_name="People", index=False, startrow=2, startcol=1)
             writer.sheets["People"]["A1"] = "Members by region"
-            other = pd.DataFrame({"n": np.arange(600) / 500 + 1.001, "text": "1,5"})
+            other = pd.DataFrame({"n": np.arange(600) / 500 + 1.001, "text": "1,5", "grouped": "7.500"})
             other.round(3).to_excel(writer, sheet_name="Other", index=False)
 
     case("book.xlsx", write_workbook, lambda path: pd.read_excel(path, "People", skiprows=2).iloc[:, 1:])

@@ -39,6 +39,7 @@ describe('a workbook', () => {
     expect(cellsOf(await peekTable(path, { sheet: 'other' }, 2))).toEqual({
       n: [1.001, 1.003],
       text: [1.5, 1.5],
+      grouped: [7500, 7500],
     });
   });
 
