@@ -11,7 +11,12 @@ const LAYERS = [
   ['formats', 'script'],
   ['core'],
 ];
-const CORE_LAYERS = [['fairness', 'explain', 'proxy', 'prepare'], ['learn'], ['model'], ['table', 'stats']];
+const CORE_LAYERS = [
+  ['fairness', 'explain', 'proxy', 'prepare'],
+  ['learn', 'roles'],
+  ['model'],
+  ['table', 'stats'],
+];
 
 const foldersAbove = (layers, depth) => ({
   regex: `^(\\.\\./)+(src/)?(${layers.slice(0, depth).flat().join('|')})/`,

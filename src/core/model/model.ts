@@ -13,6 +13,8 @@ export interface ModelInput {
   readonly type: 'number' | 'category';
   /** The categories that the model knows, spelled and typed as it knows them, where the file says. */
   readonly categories?: readonly Cell[];
+  /** Categorical in training, but the file kept only the codes. */
+  readonly categoryNamesLost?: boolean;
   /** What a scaler or imputer recorded of the training values. */
   readonly trainedOn?: { mean?: number; deviation?: number; min?: number; max?: number };
 }
@@ -48,6 +50,8 @@ export interface Model {
   readonly threshold?: number;
   /** Absent for a black box. */
   readonly structure?: Structure;
+  /** The same model run by its own runtime, against which `verifiedOn` checks the structure. */
+  readonly reference?: Model;
   /** `rows` has one column per input, in order. Returns `outputCount` scores per row, row by row. */
   predict(rows: Table, job?: Job): Promise<Float64Array>;
   /** Frees a native session or a child process. */

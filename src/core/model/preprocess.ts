@@ -30,12 +30,13 @@ export function withPreprocessing(
   inputs: readonly ModelInput[],
   derivations: readonly Derivation[],
 ): Model {
+  const reference = model.reference && withPreprocessing(model.reference, inputs, derivations);
   if (model.structure) {
     const features = model.structure.features.map(({ input, encode }): Feature => {
       const { map, input: source } = derivations[input];
       return { input: source, encode: map ? (cell) => (encode ?? requireNumber)(map(cell)) : encode };
     });
-    return structuredModel({ ...model, inputs, structure: { ...model.structure, features } });
+    return structuredModel({ ...model, inputs, reference, structure: { ...model.structure, features } });
   }
   return {
     ...model,

@@ -17,7 +17,7 @@ export interface CategoryColumn {
   readonly name: string;
   /** Index into `levels`, or -1 for an empty cell. */
   readonly codes: Codes;
-  /** Exactly as in the file, padding and `?` included, because a model may know them so. See `tidyColumn`. */
+  /** Exactly as in the file, padding and `?` included, because a model may know them so. See `tidyLevels`. */
   readonly levels: readonly string[];
 }
 

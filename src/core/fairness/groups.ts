@@ -1,0 +1,106 @@
+import { InputError } from '../errors';
+import { protectedKindOfName } from '../roles/protected';
+import { binOf, quantiles } from '../stats/quantiles';
+import type { Column, NumericColumn } from '../table/table';
+import { tidyLevels, type Levels } from '../table/tidy';
+
+/** Rows sorted into the groups of one attribute, or of an intersection. No group is empty. */
+export interface Grouping {
+  readonly columns: readonly string[];
+  readonly codes: Int32Array;
+  /** `values[group][column]` */
+  readonly values: readonly (readonly string[])[];
+}
+
+export const MISSING_GROUP = '(missing)';
+export const MAX_GROUPS = 1000;
+const MOST_UNBANDED = 10;
+/** 40 is where US age-discrimination law begins. */
+const AGE_EDGES = [25, 40, 60];
+const MOST_FULLY_CROSSED = 4;
+
+/** `edges` bands a numeric column; without them, one with many values gets age bands or quartiles. */
+export function groupBy(column: Column, edges?: readonly number[], people?: Float64Array): Grouping {
+  if (edges && column.kind !== 'numeric') {
+    throw new InputError(`"${column.name}" holds text, so it cannot be split into bands.`);
+  }
+  const levels =
+    column.kind === 'numeric' ? numericGroups(column, edges, people) : tidyLevels(column, MAX_GROUPS);
+  if (!levels) {
+    throw new InputError(
+      `"${column.name}" has more than ${MAX_GROUPS} different values, too many to compare as groups. Use a coarser column.`,
+    );
+  }
+  const labels = [...levels.labels, MISSING_GROUP];
+  const keys = levels.codes;
+  for (let row = 0; row < keys.length; row++) if (keys[row] < 0) keys[row] = labels.length - 1;
+  return compact([column.name], keys, labels.length, (key) => [labels[key]]);
+}
+
+function numericGroups(column: NumericColumn, edges?: readonly number[], people?: Float64Array): Levels {
+  if (edges) return bands(column.values, edges);
+  const kind = protectedKindOfName(column.name);
+  // Numbers that stand for races or countries are codes, and have no order to band by.
+  const isCoded = kind !== undefined && kind !== 'age' && !column.values.some((value) => value % 1);
+  const levels = tidyLevels(column, isCoded ? MAX_GROUPS : MOST_UNBANDED);
+  if (levels) return levels;
+  const quartiles = quantiles(column.values, [0.25, 0.5, 0.75], people);
+  const isAdultAge = kind === 'age' && quartiles[2] >= AGE_EDGES[0] && quartiles[2] < 120;
+  if (isAdultAge) return bands(column.values, AGE_EDGES);
+  // Where one value fills most rows the quartiles coincide; the next value up then starts a band.
+  const next = column.values.reduce((least, v) => (v > quartiles[2] && v < least ? v : least), Infinity);
+  const isLumped = quartiles[0] === quartiles[2] && next < Infinity;
+  return bands(column.values, isLumped ? [...quartiles, next] : quartiles);
+}
+
+function bands(values: Float64Array, givenEdges: readonly number[]): Levels {
+  const edges = [...new Set(givenEdges)].sort((a, b) => a - b);
+  const isWhole = edges.every(Number.isInteger) && !values.some((value) => value % 1);
+  const between = (low: number, high: number) =>
+    !isWhole ? `${low} to under ${high}` : low === high - 1 ? `${low}` : `${low}–${high - 1}`;
+  const labels = [
+    `under ${edges[0]}`,
+    ...edges.slice(1).map((edge, band) => between(edges[band], edge)),
+    `${edges.at(-1)} and over`,
+  ];
+  const codes = new Int32Array(values.length);
+  for (let row = 0; row < values.length; row++) {
+    codes[row] = Number.isNaN(values[row]) ? -1 : binOf(edges, values[row]);
+  }
+  return { codes, labels };
+}
+
+/** Renumbers `keys` in place so that only the keys in use are groups, in the same order. */
+function compact(columns: string[], keys: Int32Array, keyCount: number, valuesOf: (key: number) => string[]) {
+  const codeOf = new Int32Array(keyCount);
+  for (let row = 0; row < keys.length; row++) codeOf[keys[row]] = 1;
+  const values: string[][] = [];
+  for (let key = 0; key < keyCount; key++) if (codeOf[key]) codeOf[key] = values.push(valuesOf(key)) - 1;
+  for (let row = 0; row < keys.length; row++) keys[row] = codeOf[keys[row]];
+  return { columns, codes: keys, values };
+}
+
+function cross(a: Grouping, b: Grouping): Grouping {
+  const width = b.values.length;
+  const keys = new Int32Array(a.codes.length);
+  for (let row = 0; row < keys.length; row++) keys[row] = a.codes[row] * width + b.codes[row];
+  return compact([...a.columns, ...b.columns], keys, a.values.length * width, (key) => [
+    ...a.values[Math.floor(key / width)],
+    ...b.values[key % width],
+  ]);
+}
+
+/**
+ * Each attribute and each intersection (only pairs, beyond four attributes), one at a time to spare
+ * memory. One with more than `MAX_GROUPS` groups is yielded but not crossed further.
+ */
+export function* withIntersections(attributes: readonly Grouping[]): Generator<Grouping> {
+  const mostColumns = attributes.length <= MOST_FULLY_CROSSED ? attributes.length : 2;
+  function* extend(grouping: Grouping, from: number): Generator<Grouping> {
+    yield grouping;
+    if (grouping.columns.length === mostColumns || grouping.values.length > MAX_GROUPS) return;
+    for (let next = from; next < attributes.length; next++)
+      yield* extend(cross(grouping, attributes[next]), next + 1);
+  }
+  for (const [index, attribute] of attributes.entries()) yield* extend(attribute, index + 1);
+}

@@ -1,0 +1,54 @@
+import { wilson, type Rate } from '../stats/interval';
+import { Z_95 } from '../stats/normal';
+import { FN, FP, TN, TP, type Confusion } from './confusion';
+
+interface Definition {
+  readonly of: readonly number[];
+  readonly among: readonly number[];
+  /** Why the rate is undefined when nobody is `among`. */
+  readonly lacking: string;
+}
+
+const everyone = { among: [TN, FP, FN, TP], lacking: 'the group has no weight' };
+const positives = { among: [FN, TP], lacking: 'nobody in the group has the positive label' };
+const negatives = { among: [TN, FP], lacking: 'nobody in the group has the negative label' };
+const selected = { among: [FP, TP], lacking: 'nobody in the group is predicted positive' };
+
+/** Every rate is a share of confusion-matrix cells. */
+const METRICS = {
+  selectionRate: { of: [FP, TP], ...everyone },
+  baseRate: { of: [FN, TP], ...everyone },
+  tpr: { of: [TP], ...positives },
+  fpr: { of: [FP], ...negatives },
+  fnr: { of: [FN], ...positives },
+  ppv: { of: [TP], ...selected },
+  accuracy: { of: [TN, TP], ...everyone },
+} satisfies Record<string, Definition>;
+
+export type Metric = keyof typeof METRICS;
+export const METRIC_NAMES = Object.keys(METRICS) as Metric[];
+
+export interface Share {
+  readonly value: number;
+  /** Kish's effective sample size; the head count when there are no sample weights. */
+  readonly size: number;
+}
+
+const total = (values: Float64Array, cells: readonly number[]) =>
+  cells.reduce((sum, cell) => sum + values[cell], 0);
+
+export function shareOf(metric: Metric, { cells, squares }: Confusion): Share | undefined {
+  const { of, among } = METRICS[metric];
+  const weight = total(cells, among);
+  return weight > 0
+    ? { value: total(cells, of) / weight, size: weight ** 2 / total(squares, among) }
+    : undefined;
+}
+
+export const needsLabel = (metric: Metric): boolean => metric !== 'selectionRate';
+
+export function rateOf(metric: Metric, confusion: Confusion, hasLabel: boolean): Rate {
+  if (needsLabel(metric) && !hasLabel) return { value: null, reason: 'there is no label' };
+  const share = shareOf(metric, confusion);
+  return share ? wilson(share.value, share.size, Z_95) : { value: null, reason: METRICS[metric].lacking };
+}

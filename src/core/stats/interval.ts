@@ -1,0 +1,37 @@
+export interface Interval {
+  readonly low: number;
+  readonly high: number;
+}
+
+export interface Estimate extends Interval {
+  readonly value: number;
+}
+
+/** A figure with its 95% interval, or the reason why there is none. Never 0 in place of "unknown". */
+export type Rate = Estimate | { readonly value: null; readonly reason: string };
+
+/** Wilson's score interval for a share of `size` independent trials. */
+export function wilson(value: number, size: number, z: number): Estimate {
+  const spread = (z * z) / size;
+  const centre = (value + spread / 2) / (1 + spread);
+  const half = Math.sqrt(spread * (value * (1 - value) + spread / 4)) / (1 + spread);
+  return { value, low: value === 0 ? 0 : centre - half, high: value === 1 ? 1 : centre + half };
+}
+
+/** `a − b` for independent estimates, from their own intervals (Newcombe, 1998, method 10). */
+export function differenceOf(a: Estimate, b: Estimate): Estimate {
+  const value = a.value - b.value;
+  return {
+    value,
+    low: value - Math.sqrt((a.value - a.low) ** 2 + (b.high - b.value) ** 2),
+    high: value + Math.sqrt((a.high - a.value) ** 2 + (b.value - b.low) ** 2),
+  };
+}
+
+/** The lower limit of `a ÷ b` for independent, non-negative estimates (Donner and Zou, 2012). */
+export function ratioLowerLimit(a: Estimate, b: Estimate): number {
+  const product = a.value * b.value;
+  const numerator = a.low * (2 * a.value - a.low);
+  if (numerator <= 0) return 0;
+  return numerator / (product + Math.sqrt(product ** 2 - numerator * b.high * (2 * b.value - b.high)));
+}

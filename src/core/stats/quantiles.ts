@@ -1,0 +1,39 @@
+const MOST_SORTED = 50_000;
+
+/**
+ * The values at the given shares of the total weight, ignoring NaN. Very long columns are read at an
+ * even stride, which is ample for choosing bin edges.
+ */
+export function quantiles(values: Float64Array, shares: readonly number[], weights?: Float64Array): number[] {
+  const stride = Math.ceil(values.length / MOST_SORTED);
+  const weightOf = new Map<number, number>();
+  let total = 0;
+  for (let row = 0; row < values.length; row += stride) {
+    if (Number.isNaN(values[row])) continue;
+    const weight = weights ? weights[row] : 1;
+    weightOf.set(values[row], (weightOf.get(values[row]) ?? 0) + weight);
+    total += weight;
+  }
+  const sorted = Float64Array.from(weightOf.keys()).sort();
+  if (sorted.length === 0) return [];
+  let at = 0;
+  let passed = 0;
+  return shares.map((share) => {
+    while (at < sorted.length - 1 && passed + weightOf.get(sorted[at])! <= share * total) {
+      passed += weightOf.get(sorted[at++])!;
+    }
+    return sorted[at];
+  });
+}
+
+/** How many of the ascending `edges` are at or below `value`. */
+export function binOf(edges: ArrayLike<number>, value: number): number {
+  let low = 0;
+  let high = edges.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (edges[middle] <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
