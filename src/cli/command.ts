@@ -1,0 +1,120 @@
+import { Command, type Option } from 'commander';
+import { stat } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { dirname, relative, resolve } from 'node:path';
+import { InputError } from '../core/errors';
+import { createEngine } from '../engine/engine';
+import { guessSentence } from '../present/context';
+import type { Caller, Progress } from '../protocol/channel';
+import type { Methods } from '../protocol/methods';
+import type { Plan, Scope } from '../protocol/workspace';
+import { commonOptions, specOf, type CommonFlags } from './flags';
+import { paragraphsText, plain, type Paragraph } from './terminal';
+
+export interface Invocation<Flags> {
+  readonly flags: Flags & CommonFlags;
+  readonly call: Caller<Methods>;
+  readonly scope: Scope;
+  readonly script?: string;
+  /** Every audit that the command line names. */
+  plans(this: void): Promise<Plan[]>;
+  /** The first of them. */
+  plan(this: void): Promise<Plan>;
+  /** Prints to standard error, each text once. */
+  warn(this: void, notes: readonly string[]): void;
+}
+
+export interface Output {
+  readonly json: object;
+  text(): Paragraph[] | Promise<Paragraph[]>;
+  readonly exitCode?: number;
+}
+
+export interface CommandDefinition<Flags> {
+  readonly name: string;
+  readonly description: string;
+  /** The positional argument, if not the usual optional folder or script. */
+  readonly target?: readonly [string, string];
+  readonly options?: readonly Option[];
+  run(invocation: Invocation<Flags>): Promise<Output>;
+}
+
+const CLEAR_LINE = '\r\x1b[K';
+
+function showProgress({ stage, share }: Progress): void {
+  if (process.stderr.isTTY)
+    process.stderr.write(
+      `${CLEAR_LINE}${plain(stage)}… ${share === undefined ? '' : `${Math.round(100 * share)}%`}`,
+    );
+}
+
+export function clearProgress(): void {
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+}
+
+/** A script's project is the current folder if it lies within that, and else its own folder. */
+async function locateTarget(target: string | undefined): Promise<{ root: string; script?: string }> {
+  if (target === undefined) return { root: process.cwd() };
+  const path = resolve(target);
+  const stats = await stat(path).catch(() => undefined);
+  if (!stats) throw new InputError(`${path}: There is no such file or folder.`);
+  if (stats.isDirectory()) return { root: path };
+  if (!/\.(py|ipynb)$/i.test(path))
+    throw new InputError(
+      `${path}: This is not a folder or a Python script. For data or a model, use --data or --model.`,
+    );
+  return { root: relative('.', path).startsWith('..') ? dirname(path) : process.cwd(), script: path };
+}
+
+async function execute<Flags>(
+  definition: CommandDefinition<Flags>,
+  target: string | undefined,
+  flags: Flags & CommonFlags,
+) {
+  const { root, script } = await locateTarget(target);
+  const scope = { root, overrides: { ...specOf(flags), ...(flags.python && { python: flags.python }) } };
+  const engine = createEngine({ threads: flags.threads ?? availableParallelism() });
+  const call: Caller<Methods> = (method, params) => engine.call(method, params, { onProgress: showProgress });
+  const warned = new Set<string>();
+  const warn = (notes: readonly string[]) => {
+    clearProgress();
+    for (const note of notes)
+      if (!warned.has(note) && warned.add(note)) console.error(`note: ${plain(note)}`);
+  };
+  const plans = () => call('planCommand', { ...scope, script, name: flags.audit });
+  const plan = async () => {
+    const [first, ...others] = await plans();
+    if (others.length > 0) warn([`Using ${first.title}. For another, give --audit or --model.`]);
+    return first;
+  };
+  try {
+    const output = await definition.run({ flags, call, scope, script, plans, plan, warn });
+    const text = flags.json ? JSON.stringify(output.json) : paragraphsText(await output.text());
+    clearProgress();
+    process.stdout.write(`${text}\n`);
+    process.exitCode = output.exitCode;
+  } finally {
+    engine.dispose();
+  }
+}
+
+export function guessNotes({ guessed, audit }: Plan): string[] {
+  const values = guessed
+    .filter((key) => key !== 'data')
+    .map((key) => `${key}: ${JSON.stringify(audit[key])}`);
+  return guessed.length === 0
+    ? []
+    : [`${guessSentence(guessed)}${values.length > 0 ? ` (${values.join('; ')})` : ''}`];
+}
+
+export function defineCommand<Flags = object>(definition: CommandDefinition<Flags>): Command {
+  const [argument, about] = definition.target ?? [
+    '[target]',
+    'a project folder or a training script; the current folder by default',
+  ];
+  const command = new Command(definition.name).description(definition.description).argument(argument, about);
+  for (const option of [...(definition.options ?? []), ...commonOptions()]) command.addOption(option);
+  return command.action((target: string | undefined, flags: Flags & CommonFlags) =>
+    execute(definition, target, flags),
+  );
+}

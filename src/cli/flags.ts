@@ -1,0 +1,128 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { resolve } from 'node:path';
+import { parseAuditSpec } from '../config/parse';
+import { withPaths } from '../config/paths';
+import { auditSchema, type AuditSpec } from '../config/spec';
+import { InputError } from '../core/errors';
+import type { ReadOptions } from '../formats/table/options';
+import type { RowRange } from '../protocol/explain';
+
+export const list = (text: string): string[] => text.split(',').map((item) => item.trim());
+
+export function number(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text)))
+    throw new InvalidArgumentError('It must be a number.');
+  return Number(text);
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d{0,2}$/.test(text))
+    throw new InvalidArgumentError('It must be a whole number from 1 to 999.');
+  return Number(text);
+}
+
+export function rowRange(text: string): RowRange {
+  if (text === 'all') return text;
+  const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(text) ?? [];
+  if (first === undefined || Number(last) < Number(first))
+    throw new InvalidArgumentError('Give one row (7), a range (0-99) or all.');
+  return { first: Number(first), last: Number(last) };
+}
+
+function band(text: string, earlier: Record<string, number[]> = {}): Record<string, number[]> {
+  const [, column, edges] = /^(.+)=([^=]+)$/.exec(text) ?? [];
+  if (column === undefined)
+    throw new InvalidArgumentError('Give a column and its edges, as in age=25,40,60.');
+  return { ...earlier, [column]: list(edges).map(number) };
+}
+
+const option = <T>(flags: string, description: string, parse?: (text: string, earlier: T) => T) =>
+  parse ? new Option(flags, description).argParser(parse) : new Option(flags, description);
+const grouped = (heading: string, options: Option[]) => options.map((each) => each.helpGroup(heading));
+
+export const commonOptions = (): Option[] => [
+  ...grouped('What to audit:', [
+    option('--data <file>', 'CSV, TSV, Parquet, JSON Lines or xlsx'),
+    option('--model <file>', 'a model file or MLflow folder'),
+    option('--score <column>', 'saved scores, in place of a model'),
+    option('--prediction <column>', 'saved decisions, in place of a model'),
+    option('--preview', 'a built-in stand-in model, in place of yours'),
+    option('--audit <name>', 'one of the audits in evenhand.json'),
+  ]),
+  ...grouped('Roles of columns:', [
+    option('--label <column>', 'the truth'),
+    option('--positive <value>', 'the label value that the score predicts'),
+    option('--adverse', 'being predicted positive harms the person'),
+    option('--protected <a,b>', 'each attribute, and their intersections', list),
+    option('--bands <column=a,b>', 'where the groups of a numeric attribute start', band),
+    option('--count <column>', 'how many people each row stands for'),
+    option('--weight <column>', 'sample weights'),
+  ]),
+  ...grouped('Decisions:', [
+    option('--threshold <t>', 'positive when score ≥ t; 0.5 for probabilities', number),
+    option('--min-ratio <r>', 'least acceptable ratio of selection rates (0.8)', number),
+    option('--max-difference <d>', 'largest acceptable difference in other rates (0.1)', number),
+  ]),
+  ...grouped('Feeding the model:', [
+    option('--features <a,b,c>', 'the columns to feed a model without input names', list),
+    option('--preprocessors <a,b>', 'files of fitted transformers, in order', list),
+    option('--any-scale', 'skip the check that values are on the scale of training'),
+    option('--python <path>', 'let this Python run a model that Evenhand cannot read'),
+  ]),
+  ...grouped('Reading the data:', [
+    option('--separator <character>', 'between cells; \\t for a tab', (text) => text.replace('\\t', '\t')),
+    option('--decimal <mark>', '. or ,'),
+    option('--names <a,b,c>', "column names, in place of the header's", list),
+    option('--no-header', 'the first row is data'),
+    option('--sheet <name>', 'the sheet of a workbook'),
+    option('--skip-rows <n>', 'lines to skip at the top', number),
+    option('--encoding <name>', 'such as windows-1252 or shift_jis; UTF-8 by default'),
+    option('--join <file>', 'a second file with protected columns or labels'),
+    option('--on <key[=key]>', 'the key column that joins it, in each file if they differ'),
+  ]),
+  ...grouped('Running:', [
+    option('--json', 'print one JSON document'),
+    option('--seed <n>', 'seeds everything random (0)', number),
+    option('--threads <n>', 'all cores by default', count),
+  ]),
+];
+
+export interface CommonFlags extends Omit<AuditSpec, 'join'>, ReadOptions {
+  join?: string;
+  on?: string;
+  minRatio?: number;
+  maxDifference?: number;
+  audit?: string;
+  python?: string;
+  json?: boolean;
+  threads?: number;
+}
+
+/** Undefined when nothing is left. */
+function defined<T extends object>(values: T): T | undefined {
+  const entries = Object.entries(values).filter(([, value]) => value !== undefined);
+  return entries.length > 0 ? (Object.fromEntries(entries) as T) : undefined;
+}
+
+/** The flags as an audit spec, with absolute paths. */
+export function specOf(flags: CommonFlags): AuditSpec {
+  const { separator, decimal, names, header, sheet, skipRows, encoding } = flags;
+  if ((flags.join === undefined) !== (flags.on === undefined))
+    throw new InputError('--join and --on go together.');
+  const [on, to] = flags.on?.split('=') ?? [];
+  const spec = defined({
+    ...Object.fromEntries(Object.entries(flags).filter(([key]) => key in auditSchema.shape)),
+    read: defined({
+      separator,
+      decimal,
+      names,
+      header: header === false ? false : undefined,
+      sheet,
+      skipRows,
+      encoding,
+    }),
+    join: defined({ data: flags.join, on, to }),
+    tolerance: defined({ ratio: flags.minRatio, difference: flags.maxDifference }),
+  });
+  return withPaths(parseAuditSpec(spec ?? {}), (path) => resolve(path));
+}

@@ -1,0 +1,45 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { sep } from 'node:path';
+import { version } from '../../package.json';
+import { InputError, messageOf } from '../core/errors';
+import { clearProgress } from './command';
+import { auditCommand } from './commands/audit';
+import { explainCommand } from './commands/explain';
+import { predictCommand } from './commands/predict';
+import { proxiesCommand } from './commands/proxies';
+import { scanCommand } from './commands/scan';
+import { plain } from './terminal';
+
+const UNUSABLE_INPUT = 2;
+const OUR_FAULT = 3;
+
+function report(error: unknown): void {
+  clearProgress();
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : UNUSABLE_INPUT;
+  } else if (error instanceof InputError) {
+    const lines = messageOf(error)
+      .replaceAll(process.cwd() + sep, '')
+      .split('\n');
+    console.error(lines.map((line) => `evenhand: ${plain(line)}`).join('\n'));
+    process.exitCode = UNUSABLE_INPUT;
+  } else {
+    console.error('evenhand: This is a fault in Evenhand, not in your input.', error);
+    process.exitCode = OUR_FAULT;
+  }
+}
+
+// A reader such as `head` may stop listening; that is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  error.code === 'EPIPE' ? process.exit() : report(error),
+);
+
+const program = new Command('evenhand')
+  .description('Audits a model for fairness, and explains it.')
+  .version(version)
+  .exitOverride();
+for (const command of [auditCommand, proxiesCommand, explainCommand, predictCommand, scanCommand]) {
+  program.addCommand(command.copyInheritedSettings(program));
+}
+program.parseAsync().catch(report);

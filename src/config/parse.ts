@@ -1,0 +1,37 @@
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import english from 'zod/v4/locales/en.js';
+import type * as z from 'zod/mini';
+import { InputError } from '../core/errors';
+import { auditSchema, CONFIG_VERSION, configSchema, type AuditSpec, type Config } from './spec';
+
+function validate<T>(schema: z.ZodMiniType<T>, value: unknown): T {
+  const result = schema.safeParse(value, { error: english().localeError });
+  if (result.success) return result.data;
+  const [{ path, message }] = result.error.issues;
+  const place = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
+  throw new InputError(`${place.slice(1) || 'top level'}: ${message}.`);
+}
+
+function requireOneOutput(spec: AuditSpec): AuditSpec {
+  const outputs = (['model', 'score', 'prediction', 'preview'] as const).filter((key) => spec[key]);
+  if (outputs.length > 1) throw new InputError(`An audit takes only one of ${outputs.join(' and ')}.`);
+  return spec;
+}
+
+export const parseAuditSpec = (value: unknown): AuditSpec => requireOneOutput(validate(auditSchema, value));
+
+/** Comments and trailing commas are allowed, as in VS Code's own settings. */
+export function parseConfig(text: string): Config {
+  const errors: ParseError[] = [];
+  const value = parse(text, errors, { allowTrailingComma: true }) as { version?: unknown } | null | undefined;
+  if (errors.length > 0) {
+    const line = text.slice(0, errors[0].offset).split('\n').length;
+    throw new InputError(`Line ${line} is not valid JSON (${printParseErrorCode(errors[0].error)}).`);
+  }
+  if (typeof value?.version === 'number' && value.version > CONFIG_VERSION) {
+    throw new InputError(`This is format version ${value.version}; update Evenhand to read it.`);
+  }
+  const config = validate(configSchema, value);
+  config.audits.forEach(requireOneOutput);
+  return config;
+}

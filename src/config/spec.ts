@@ -1,0 +1,97 @@
+import * as z from 'zod/mini';
+
+const described = <T extends z.ZodMiniType>(schema: T, description: string) =>
+  schema.check(z.describe(description));
+const optional = <T extends z.ZodMiniType>(schema: T, description: string) =>
+  described(z.optional(schema), description);
+const name = () => z.string().check(z.minLength(1));
+const share = () => z.number().check(z.gte(0), z.lte(1));
+
+export const CONFIG_VERSION = 1;
+const MAX_PROTECTED = 12;
+
+const readOptions = () =>
+  z.strictObject({
+    separator: optional(name(), 'The character between cells.'),
+    decimal: optional(z.enum(['.', ',']), 'The decimal mark.'),
+    names: optional(z.array(z.string()), "Column names, in place of the header's."),
+    header: optional(z.boolean(), 'Whether the file has a header row.'),
+    sheet: optional(name(), 'The sheet of a workbook.'),
+    skipRows: optional(z.int().check(z.gte(0)), 'Lines to skip at the top.'),
+    encoding: optional(name(), 'The text encoding, such as windows-1252 or shift_jis. UTF-8 by default.'),
+  });
+
+export const auditSchema = z.strictObject({
+  name: optional(name(), 'What to call this audit.'),
+  data: optional(name(), 'The data file. Paths are relative to this file.'),
+  read: optional(readOptions(), 'How to read the data file, where it is ambiguous.'),
+  join: optional(
+    z.strictObject({
+      data: described(name(), 'The second file.'),
+      on: described(name(), 'The key column in the data file.'),
+      to: optional(name(), 'The key column in the second file, if its name differs.'),
+      read: optional(readOptions(), 'How to read the second file.'),
+    }),
+    'A second file that holds protected columns or labels.',
+  ),
+  script: optional(
+    name(),
+    'The training script or notebook. It gives the preparation and the held-out rows.',
+  ),
+  model: optional(name(), 'The model file or MLflow folder.'),
+  preprocessors: optional(
+    z.array(name()),
+    'Fitted transformers saved in their own files, in the order applied.',
+  ),
+  features: optional(z.array(name()), 'The columns to feed a model that has no input names, in order.'),
+  anyScale: optional(
+    z.boolean(),
+    "Feed the model even though the data's values lie far from those it was trained on.",
+  ),
+  score: optional(name(), 'A column of saved scores, to audit without a model.'),
+  prediction: optional(name(), 'A column of saved decisions, to audit without a model.'),
+  preview: optional(z.boolean(), 'Audit a built-in stand-in model trained on the data.'),
+  threshold: optional(z.number(), 'A decision is positive when score ≥ threshold. 0.5 for probabilities.'),
+  label: optional(name(), 'The column that holds the truth.'),
+  positive: optional(
+    z.union([z.string(), z.number(), z.boolean()]),
+    'The label value that the score predicts.',
+  ),
+  adverse: optional(z.boolean(), 'Being predicted positive harms the person (reoffending, default).'),
+  protected: optional(z.array(name()).check(z.maxLength(MAX_PROTECTED)), 'The protected columns.'),
+  bands: optional(
+    z.record(z.string(), z.array(z.number()).check(z.minLength(1))),
+    'For a numeric protected column, the values at which a new group starts.',
+  ),
+  count: optional(name(), 'A column that says how many people each row stands for.'),
+  weight: optional(name(), 'A column of sample weights.'),
+  tolerance: optional(
+    z.strictObject({
+      ratio: optional(share(), 'The least acceptable ratio of selection rates. 0.8 by default.'),
+      difference: optional(share(), 'The largest acceptable difference in other rates. 0.1 by default.'),
+    }),
+    'How large a gap is acceptable.',
+  ),
+  seed: optional(z.int32(), 'Seeds everything random. 0 by default.'),
+  accepted: optional(
+    z.array(
+      z.strictObject({
+        rule: described(name(), "The finding's rule code."),
+        subject: described(name(), 'The column or attribute that it is about.'),
+        reason: described(name(), 'Why it is acceptable.'),
+      }),
+    ),
+    'Findings that are no longer reported as problems.',
+  ),
+});
+
+export const configSchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  version: described(z.literal(CONFIG_VERSION), 'The version of this format.'),
+  audits: z.array(auditSchema),
+});
+
+export type AuditSpec = z.infer<typeof auditSchema>;
+export type Config = z.infer<typeof configSchema>;
+
+export const configJsonSchema = (): object => z.toJSONSchema(configSchema, { target: 'draft-7' });

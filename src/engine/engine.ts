@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import type { Caller } from '../protocol/channel';
+import type { Methods } from '../protocol/methods';
+import { createThreadPool } from '../runtime/thread-pool';
+import { Cache } from './cache';
+import { HANDLERS } from './handlers';
+import { watchedJob, type Handler } from './request';
+
+export interface Engine {
+  readonly call: Caller<Methods>;
+  dispose(): void;
+}
+
+export interface EngineOptions {
+  /** More than one needs the build, which puts `thread.js` beside each entry point. */
+  readonly threads: number;
+}
+
+export function createEngine({ threads }: EngineOptions): Engine {
+  const cache = new Cache({ entries: 64, files: 24, fileBytes: 2 ** 30 });
+  const catalogue = new Cache({ entries: 2000, files: 2000, fileBytes: 2 ** 50 });
+  const pool = createThreadPool(join(__dirname, 'thread.js'), threads);
+  let running = 0;
+  return {
+    async call(method, params, options = {}) {
+      const handler = HANDLERS[method] as Handler<typeof method>;
+      running++;
+      try {
+        return await handler(params, { cache, catalogue, threads, ...watchedJob(options, pool) });
+      } finally {
+        if (--running === 0) cache.releaseRetired();
+      }
+    },
+    dispose: () => cache.clear(),
+  };
+}

@@ -1,0 +1,32 @@
+import { InputError } from '../../core/errors';
+import { cellAt, type Table } from '../../core/table/table';
+import type { CellValue } from '../../protocol/audit';
+import type { RowRange } from '../../protocol/explain';
+import type { Data } from '../open/data';
+import { keptRows } from '../open/sample';
+
+export const cellsOfRow = (table: Table, row: number): CellValue[] =>
+  table.columns.map((column) => cellAt(column, row)).map((cell) => (Number.isNaN(cell) ? null : cell));
+
+/** The rows asked for, less any that the script filters out, since the model may not be able to take those. */
+export function rowsInRange(range: RowRange, data: Data): Int32Array {
+  const { rowCount } = data.table;
+  const { first, last } = range === 'all' ? { first: 0, last: rowCount - 1 } : range;
+  if (!(first >= 0 && first <= last && last < rowCount)) {
+    throw new InputError(
+      `There is no row ${first < 0 ? first : last}: the data has ${rowCount} rows, counted from 0.`,
+    );
+  }
+  const rows =
+    keptRows(data)?.filter((row) => row >= first && row <= last) ??
+    new Int32Array(last - first + 1).map((_, at) => first + at);
+  if (rows.length === 0)
+    throw new InputError('The training script filters this row out, so the model was not made for it.');
+  return rows;
+}
+
+/** A flat, row-by-row array as one plain array for each row. */
+export const splitRowsOf = (flat: Float64Array, width: number): number[][] =>
+  Array.from({ length: flat.length / width }, (_, row) =>
+    Array.from(flat.subarray(row * width, (row + 1) * width)),
+  );

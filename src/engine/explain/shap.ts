@@ -1,0 +1,115 @@
+import { sampleRows, seededRandom } from '../../core/stats/random';
+import { columnNames, takeRows } from '../../core/table/table';
+import type { Audit } from '../../protocol/audit';
+import type { Background, RowExplanations } from '../../protocol/explain';
+import { openData } from '../open/data';
+import { openExplainer } from '../open/explainer';
+import { dependsOn } from '../open/keys';
+import { openModel } from '../open/model';
+import { populationOf } from '../open/population';
+import type { Handler, Request } from '../request';
+import { cellsOfRow, rowsInRange, splitRowsOf } from './rows';
+import { explainedOutput } from './target';
+
+/** As many dots as a chart can show: about 400 rows of 20 features. A black box pays for each row. */
+const SAMPLE_ROWS = { structured: 400, blackBox: 60 };
+
+async function prepare(audit: Audit, rows: Int32Array, background: Background, request: Request) {
+  const data = await openData(audit, request);
+  const opened = await openModel(audit, request);
+  const { index, target } = await explainedOutput(audit, data, opened, rows[0], request);
+  const explainer = await openExplainer(audit, background, index, request);
+  const { exact, scale, backgroundRows } = explainer;
+  const about = {
+    method: 'shap',
+    exact,
+    scale,
+    target,
+    preview: opened.standIn !== undefined,
+    features: columnNames(opened.rows),
+    backgroundRows,
+    notes: [...data.notes, ...opened.notes],
+  };
+  const table = rows.length === opened.rows.rowCount ? opened.rows : takeRows(opened.rows, rows);
+  return { data, model: opened.model, index, explainer, about, table, job: request.stage('Explaining') };
+}
+
+async function explainRows(
+  audit: Audit,
+  rows: Int32Array,
+  background: Background,
+  request: Request,
+): Promise<RowExplanations> {
+  const { model, index, explainer, about, table, job } = await prepare(audit, rows, background, request);
+  const { base, outputs, values, errors } = await explainer.values(table, job);
+  const scores = await model.predict(table, job);
+  return {
+    ...about,
+    base,
+    rows: Array.from(rows),
+    outputs: Array.from(outputs),
+    scores: Array.from(rows, (_, at) => scores[at * model.outputCount + index]),
+    values: splitRowsOf(values, about.features.length),
+    errors: errors && splitRowsOf(errors, about.features.length),
+    cells: Array.from(rows, (_, at) => cellsOfRow(table, at)),
+  };
+}
+
+export const explain: Handler<'explain'> = async ({ audit, rows, background = 'data' }, request) =>
+  explainRows(audit, rowsInRange(rows, await openData(audit, request)), background, request);
+
+export const explainSample: Handler<'explainSample'> = async ({ audit }, request) => {
+  const all = rowsInRange('all', await openData(audit, request));
+  const { model } = await openModel(audit, request);
+  const size = model.structure ? SAMPLE_ROWS.structured : SAMPLE_ROWS.blackBox;
+  // The first row names the class for a multiclass model, so it is in every sample, as in the summary.
+  const rows = sampleRows(seededRandom(audit.seed ?? 0), all.length, size).map(
+    (at, nth) => all[nth === 0 ? 0 : at],
+  );
+  const compute = async () => ({
+    ...(await explainRows(audit, rows, 'data', request)),
+    population: all.length,
+  });
+  return request.cache.get({ ...dependsOn('sample', audit), compute }, request.job);
+};
+
+export const summarize: Handler<'summarize'> = (
+  { audit, rows: range = 'all', background = 'data' },
+  request,
+) => {
+  const compute = async () => {
+    const rows = rowsInRange(range, await openData(audit, request));
+    const { data, explainer, about, table, job } = await prepare(audit, rows, background, request);
+    const weights = populationOf(data.table, rows, audit).mass;
+    const { base, meanAbs, rowsUsed } = await explainer.summary(table, { weights, meanAbs: true }, job);
+    return {
+      ...about,
+      exact: about.exact && rowsUsed === rows.length,
+      base,
+      meanAbs: Array.from(meanAbs!),
+      rowsUsed,
+      rowCount: rows.length,
+    };
+  };
+  const { key, files } = dependsOn('summary', audit);
+  return background === 'data'
+    ? request.cache.get({ key: [key, range], files, compute }, request.job)
+    : compute();
+};
+
+export const interactions: Handler<'interactions'> = async (
+  { audit, rows: range, background = 'data' },
+  request,
+) => {
+  const rows = rowsInRange(range, await openData(audit, request));
+  const { explainer, about, table, job } = await prepare(audit, rows, background, request);
+  const { base, values } = await explainer.interactions(table, job);
+  const width = about.features.length;
+  return {
+    ...about,
+    base,
+    values: Array.from(rows, (_, at) =>
+      splitRowsOf(values.subarray(at * width ** 2, (at + 1) * width ** 2), width),
+    ),
+  };
+};

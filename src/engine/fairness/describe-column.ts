@@ -1,0 +1,60 @@
+import { InputError } from '../../core/errors';
+import { spreadByGroup } from '../../core/fairness/spread';
+import { findProxies } from '../../core/proxy/proxies';
+import { requireColumn } from '../../core/table/table';
+import type { Audit } from '../../protocol/audit';
+import { summarize } from '../explain/shap';
+import { openData } from '../open/data';
+import { hasModel } from '../open/model';
+import { attributesOf, populationOf } from '../open/population';
+import { keptRows } from '../open/sample';
+import type { Handler, Request } from '../request';
+
+async function importanceOf(column: string, audit: Audit, request: Request) {
+  try {
+    const { features, meanAbs, preview } = await summarize({ audit }, request);
+    const own = meanAbs[features.indexOf(column)] as number | undefined;
+    if (own === undefined) return undefined;
+    const total = meanAbs.reduce((sum, value) => sum + value, 0);
+    return {
+      share: own / total || 0,
+      rank: 1 + meanAbs.filter((other) => other > own).length,
+      of: features.length,
+      preview,
+    };
+  } catch (error) {
+    // The column's spread is worth showing even where the model cannot be used; the lens says why not.
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+export const describeColumn: Handler<'describeColumn'> = async ({ audit, column: name }, request) => {
+  const data = await openData(audit, request);
+  const population = populationOf(data.table, keptRows(data), audit);
+  const column = population.take(requireColumn(data.withIndex, name, 'the column to describe'));
+  const all = audit.protected?.length ? attributesOf(data.table, population, audit) : [];
+  const attributes = all.filter(({ columns }) => columns[0] !== column.name);
+  const { people, weights, rowCount } = population;
+  const hunt = {
+    features: [column],
+    attributes,
+    favourableScores: new Float64Array(rowCount),
+    people,
+    weights,
+    seed: audit.seed ?? 0,
+  };
+  const revealed = await findProxies(hunt, request.job);
+  return {
+    column: column.name,
+    attributes: attributes.map((attribute) => {
+      const found = revealed.find(({ columns }) => columns[0] === attribute.columns[0]);
+      return {
+        column: attribute.columns[0],
+        reveals: found && Math.max(...[found, ...found.otherGaps].map(({ proxies }) => proxies[0].reveals)),
+        spread: spreadByGroup(column, attribute, people),
+      };
+    }),
+    importance: hasModel(audit) ? await importanceOf(column.name, audit, request) : undefined,
+  };
+};

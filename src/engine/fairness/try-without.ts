@@ -1,0 +1,43 @@
+import { auditFairness } from '../../core/fairness/audit';
+import { decide } from '../../core/fairness/outcomes';
+import { requireColumn, type Table } from '../../core/table/table';
+import type { Retrained } from '../../protocol/fairness';
+import { openData } from '../open/data';
+import { attributesOf, populationOf } from '../open/population';
+import { candidateFeatures, trainStandIn } from '../open/stand-in';
+import type { Handler } from '../request';
+import { auditOptions } from './audit';
+
+export const tryWithout: Handler<'tryWithout'> = async ({ audit, column }, request) => {
+  const data = await openData(audit, request);
+  const retrain = async (features: Table): Promise<Retrained> => {
+    const { model, outcomes, heldOut } = await trainStandIn(audit, data, features, request);
+    const population = populationOf(data.table, heldOut, audit);
+    const scores = await model.predict(population.takeAll(features), request.job);
+    const decisions = {
+      ...population,
+      decided: decide(scores, 0.5),
+      truth: Int8Array.from(heldOut, (row) => outcomes[row]),
+    };
+    const { attributes } = await auditFairness(
+      decisions,
+      attributesOf(data.table, population, audit),
+      auditOptions(audit),
+      request.job,
+    );
+    const cells = attributes[0].groups.map(({ confusion }) => confusion!);
+    const right = cells.reduce((sum, { tn, tp }) => sum + tn + tp, 0);
+    return {
+      accuracy: right / cells.reduce((sum, { fn, fp }) => sum + fn + fp, right),
+      ratios: attributes
+        .filter(({ columns }) => columns.length === 1)
+        .map(({ columns, checks }) => ({ column: columns[0], ratio: checks[0].ratio })),
+    };
+  };
+  const features = candidateFeatures(audit, data);
+  const dropped = requireColumn(features, column, 'the feature to drop');
+  return {
+    before: await retrain(features),
+    after: await retrain({ ...features, columns: features.columns.filter((other) => other !== dropped) }),
+  };
+};

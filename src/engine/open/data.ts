@@ -1,0 +1,71 @@
+import { basename } from 'node:path';
+import { InputError } from '../../core/errors';
+import { replay, type Replayed } from '../../core/prepare/replay';
+import { joinTables } from '../../core/table/join';
+import { findColumn, type Table } from '../../core/table/table';
+import type { ReadOptions } from '../../formats/table/options';
+import type { Audit } from '../../protocol/audit';
+import { dataFiles } from '../../protocol/audit-files';
+import { loadTable } from '../../runtime/load-table';
+import type { Request } from '../request';
+
+export interface Data {
+  /** Every row of the data file, with any joined columns. */
+  readonly table: Table;
+  /** The same with a saved pandas index in front, for the models and scripts that use one. */
+  readonly withIndex: Table;
+  /** Columns that came from the second file. */
+  readonly joined: readonly string[];
+  /** The script's preparation, replayed on the file that it reads. */
+  readonly replayed?: Replayed;
+  /** Whether that file is this one, so that the replayed rows are ours. */
+  readonly isTrainingFile: boolean;
+  readonly notes: readonly string[];
+}
+
+export function openTable(path: string, read: ReadOptions = {}, request: Request) {
+  const compute = async () => {
+    const { table, index, notes } = await loadTable(path, read, request.stage(`Reading ${basename(path)}`));
+    return { table, notes, withIndex: index ? { ...table, columns: [index, ...table.columns] } : table };
+  };
+  return request.cache.get({ key: ['table', read], files: [path], compute }, request.job);
+}
+
+async function joinSecondFile(table: Table, join: NonNullable<Audit['join']>, request: Request) {
+  const second = await openTable(join.data, join.read, request);
+  const joined = joinTables(table, second.table, { left: join.on, right: join.to ?? join.on });
+  if (joined.unmatched === table.rowCount) {
+    throw new InputError(`${join.data}: No row matches the data on "${join.on}".`);
+  }
+  const unmatched = `${joined.unmatched} rows have no match in ${basename(join.data)}, so its columns are missing there.`;
+  return {
+    columns: joined.table.columns.filter(({ name }) => !findColumn(table, name)),
+    notes: [...second.notes, ...(joined.unmatched > 0 ? [unmatched] : [])],
+  };
+}
+
+export function openData(audit: Audit, request: Request): Promise<Data> {
+  const { data, join, training } = audit;
+  const isTrainingFile = training?.data === data;
+  const read = { ...(isTrainingFile && training.read), ...audit.read };
+  const compute = async (): Promise<Data> => {
+    const own = await openTable(data, read, request);
+    const second = join && (await joinSecondFile(own.table, join, request));
+    const widen = (table: Table) => ({ ...table, columns: [...table.columns, ...(second?.columns ?? [])] });
+    const trainedOn = isTrainingFile
+      ? own
+      : training?.recipe && (await openTable(training.data, training.read, request));
+    return {
+      table: widen(own.table),
+      withIndex: widen(own.withIndex),
+      joined: second?.columns.map(({ name }) => name) ?? [],
+      replayed: training?.recipe && trainedOn && replay(training.recipe, trainedOn.withIndex),
+      isTrainingFile,
+      notes: [...own.notes, ...(second?.notes ?? [])],
+    };
+  };
+  return request.cache.get(
+    { key: ['data', read, join, training], files: dataFiles(audit), compute },
+    request.job,
+  );
+}

@@ -1,0 +1,50 @@
+import { blaming } from '../../core/errors';
+import { createExplainer, type Explainer } from '../../core/explain/shap/explainer';
+import { requireColumn, type Table } from '../../core/table/table';
+import type { Audit } from '../../protocol/audit';
+import type { Background } from '../../protocol/explain';
+import type { Request } from '../request';
+import { openData, openTable } from './data';
+import { dependsOn, JUDGING } from './keys';
+import { openModel, type OpenModel } from './model';
+import { populationOf } from './population';
+import { keptRows } from './sample';
+
+/** Another file's rows as the bound model's inputs. */
+async function rowsOfFile(file: string, audit: Audit, opened: OpenModel, request: Request): Promise<Table> {
+  const { withIndex: table } = await openTable(file, audit.read, request);
+  return blaming(file, () => ({
+    ...table,
+    columns: opened.rows.columns.map(({ name }) => requireColumn(table, name, 'an input of the model')),
+  }));
+}
+
+/** Kept between requests, since an explainer remembers what it has learnt of its background. */
+export async function openExplainer(
+  audit: Audit,
+  background: Background,
+  output: number,
+  request: Request,
+): Promise<Explainer> {
+  const data = await openData(audit, request);
+  const opened = await openModel(audit, request);
+  const compute = async () => {
+    const options = { output, seed: audit.seed ?? 0 };
+    if (background === 'none') return createExplainer(opened.model, options);
+    if (background !== 'data') {
+      return createExplainer(opened.model, {
+        ...options,
+        background: await rowsOfFile(background.file, audit, opened, request),
+      });
+    }
+    const kept = populationOf(data.table, keptRows(data), audit);
+    return createExplainer(opened.model, {
+      ...options,
+      background: kept.takeAll(opened.rows),
+      backgroundWeights: kept.mass,
+    });
+  };
+  const { key, files } = dependsOn('explainer', audit, audit.preview ? [] : JUDGING);
+  const allFiles = typeof background === 'string' ? files : [...files, background.file];
+  return request.cache.get({ key: [key, background, output], files: allFiles, compute }, request.job);
+}

@@ -1,0 +1,67 @@
+import { InputError } from '../../core/errors';
+import { groupBy, type Grouping } from '../../core/fairness/groups';
+import { requireColumn, takeColumnRows, takeRows, type Column, type Table } from '../../core/table/table';
+import type { Audit } from '../../protocol/audit';
+
+/** Some rows of a table, and how much each counts. Columns are copied only when asked for. */
+export interface Population {
+  /** Rows of the data file; absent when all are in. */
+  readonly rows?: Int32Array;
+  readonly rowCount: number;
+  readonly people?: Float64Array;
+  readonly weights?: Float64Array;
+  /** People times weight, for averages. */
+  readonly mass?: Float64Array;
+  take(column: Column): Column;
+  takeAll(table: Table): Table;
+}
+
+export function requireNumbers(column: Column, role: string): Float64Array {
+  if (column.kind === 'numeric') return column.values;
+  const text = column.levels.find((level) => Number.isNaN(Number(level))) ?? column.levels[0];
+  throw new InputError(`"${column.name}" is ${role}, so it must hold numbers, but it has "${text}".`);
+}
+
+export function populationOf(table: Table, rows: Int32Array | undefined, audit: Audit): Population {
+  const take = (column: Column) => (rows ? takeColumnRows(column, rows) : column);
+  const amounts = (
+    name: string | undefined,
+    role: string,
+    rule: string,
+    isValid: (value: number) => boolean,
+  ) => {
+    if (name === undefined) return undefined;
+    const values = requireNumbers(take(requireColumn(table, name, role)), role);
+    const bad = values.findIndex((value) => !(value >= 0 && isValid(value)));
+    if (bad < 0) return values;
+    const found = Number.isNaN(values[bad]) ? 'nothing' : values[bad];
+    throw new InputError(
+      `"${name}" is ${role}, so it must hold ${rule}, but row ${rows?.[bad] ?? bad} has ${found}.`,
+    );
+  };
+  const people = amounts(audit.count, 'the count', 'whole numbers from 0', Number.isSafeInteger);
+  const weights = amounts(audit.weight, 'the sample weight', 'numbers from 0', Number.isFinite);
+  return {
+    rows,
+    rowCount: rows?.length ?? table.rowCount,
+    people,
+    weights,
+    mass: people && weights ? people.map((count, row) => count * weights[row]) : (people ?? weights),
+    take,
+    takeAll: (other) => (rows ? takeRows(other, rows) : other),
+  };
+}
+
+export function attributesOf(table: Table, population: Population, audit: Audit): Grouping[] {
+  if (!audit.protected?.length) {
+    throw new InputError('No column is marked as protected, and none looks it. Name one (--protected).');
+  }
+  const columns = new Set(audit.protected.map((name) => requireColumn(table, name, 'a protected attribute')));
+  const bands = new Map(
+    Object.entries(audit.bands ?? {}).map(([name, edges]) => [
+      requireColumn(table, name, 'a banded attribute'),
+      edges,
+    ]),
+  );
+  return [...columns].map((column) => groupBy(population.take(column), bands.get(column), population.people));
+}

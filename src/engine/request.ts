@@ -1,0 +1,59 @@
+import { setImmediate } from 'node:timers/promises';
+import { Cancelled } from '../core/errors';
+import type { Job } from '../core/job';
+import type { CallOptions } from '../protocol/channel';
+import type { Methods, Params, Result } from '../protocol/methods';
+import type { Cache } from './cache';
+
+/** What a handler has to work with. */
+export interface Request {
+  /** Tables, models and results: few and large. */
+  readonly cache: Cache;
+  /** What is known about each file in a workspace: many and small. */
+  readonly catalogue: Cache;
+  readonly threads: number;
+  readonly job: Job;
+  /** Tells the user what is being done, and returns the job to do it under. */
+  stage(name: string): Job;
+}
+
+export type Handler<Name extends keyof Methods> = (
+  params: Params<Name>,
+  request: Request,
+) => Promise<Result<Name>>;
+
+const YIELD_EVERY_MS = 20;
+const REPORT_EVERY_MS = 100;
+
+export function watchedJob(
+  { signal, onProgress }: CallOptions,
+  pool: Job['pool'],
+): Pick<Request, 'job' | 'stage'> {
+  let stage = '';
+  let yieldedAt = performance.now();
+  let reportedAt = 0;
+  const job: Job = {
+    pool,
+    progress(share) {
+      if (performance.now() - reportedAt < REPORT_EVERY_MS) return;
+      reportedAt = performance.now();
+      onProgress?.({ stage, share });
+    },
+    async checkpoint() {
+      if (performance.now() - yieldedAt >= YIELD_EVERY_MS) {
+        await setImmediate();
+        yieldedAt = performance.now();
+      }
+      if (signal?.aborted) throw new Cancelled();
+    },
+  };
+  return {
+    job,
+    stage(name) {
+      stage = name;
+      reportedAt = performance.now();
+      onProgress?.({ stage });
+      return job;
+    },
+  };
+}

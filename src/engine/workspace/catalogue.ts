@@ -1,0 +1,54 @@
+import { InputError } from '../../core/errors';
+import type { Model } from '../../core/model/model';
+import { guessProtected, guessSavedOutput } from '../../core/roles/guess';
+import { columnNames } from '../../core/table/table';
+import type { Scope } from '../../protocol/workspace';
+import { fileState } from '../../runtime/files';
+import { loadModel } from '../../runtime/load-model';
+import { peekTable } from '../../runtime/load-table';
+import type { Request } from '../request';
+
+/** Larger files take more than a few seconds, so they wait for a click. */
+export const LARGE_BYTES = 64 * 2 ** 20;
+
+export type ModelEntry = Pick<Model, 'description' | 'inputs' | 'classes'>;
+
+export interface DataEntry {
+  readonly columns: readonly string[];
+  /** Present where the file can be audited by itself. */
+  readonly savedOutput?: ReturnType<typeof guessSavedOutput>;
+}
+
+/** Refusals are remembered too, so that a broken file is not read again until it changes. */
+function catalogued<T>(path: string, key: unknown, { catalogue, job }: Request, read: () => Promise<T>) {
+  const compute = () =>
+    read().catch((error: unknown) => {
+      if (error instanceof InputError) return error;
+      throw error;
+    });
+  return catalogue.get<T | InputError>({ key, files: [path], compute }, job);
+}
+
+export const pythonFor = (model: string, scope: Scope): string | undefined =>
+  scope.overrides?.python ?? scope.pythonFor?.[model];
+
+/** Undefined for a model too large to open unasked. */
+export function modelEntry(path: string, scope: Scope, request: Request) {
+  const python = pythonFor(path, scope);
+  return catalogued(path, ['model', python], request, async (): Promise<ModelEntry | undefined> => {
+    if (((await fileState(path))?.bytes ?? 0) > LARGE_BYTES) return undefined;
+    const model = await loadModel(path, { python, threads: 1 });
+    model.dispose?.();
+    return { description: model.description, inputs: model.inputs, classes: model.classes };
+  });
+}
+
+export function dataEntry(path: string, request: Request) {
+  return catalogued(path, 'data', request, async (): Promise<DataEntry> => {
+    const table = await peekTable(path);
+    return {
+      columns: columnNames(table),
+      savedOutput: guessProtected(table).length > 0 ? guessSavedOutput(table) : undefined,
+    };
+  });
+}

@@ -1,0 +1,40 @@
+import { tidyLevels } from '../../core/table/tidy';
+import type { ReadOptions } from '../../formats/table/options';
+import type { Audit } from '../../protocol/audit';
+import * as tables from '../../runtime/load-table';
+import type { Handler, Request } from '../request';
+
+/** Enough rows to meet both classes of a label in most files, even sorted ones. */
+const PEEK_ROWS = 20_000;
+const VALUES_SHOWN = 12;
+
+export const peek = (path: string, read: ReadOptions | undefined, { cache, job }: Request) =>
+  cache.get(
+    { key: ['peek', read ?? {}], files: [path], compute: () => tables.peekTable(path, read, PEEK_ROWS) },
+    job,
+  );
+
+export const isWhole = ({ rowCount }: { rowCount: number }): boolean => rowCount < PEEK_ROWS;
+
+export const readOptionsOf = ({ data, read, training }: Audit): ReadOptions => ({
+  ...(training?.data === data && training.read),
+  ...read,
+});
+
+/** The first rows of the audit's data, and of its second file. The two are not row for row. */
+export async function peekColumns(audit: Audit, request: Request) {
+  const own = await peek(audit.data, readOptionsOf(audit), request);
+  const second = audit.join && (await peek(audit.join.data, audit.join.read, request));
+  const extra =
+    second?.columns.filter(({ name }) => !own.columns.some((column) => column.name === name)) ?? [];
+  return { ...own, columns: [...own.columns, ...extra] };
+}
+
+export const listColumns: Handler<'listColumns'> = async ({ audit }, request) =>
+  (await peekColumns(audit, request)).columns.map((column) => {
+    const { labels } = tidyLevels(column)!;
+    return { name: column.name, values: labels.slice(0, VALUES_SHOWN), distinct: labels.length };
+  });
+
+export const rowAtLine: Handler<'rowAtLine'> = async ({ audit, line }) =>
+  (await tables.rowAtLine(audit.data, readOptionsOf(audit), line)) ?? null;

@@ -1,0 +1,135 @@
+import { dirname } from 'node:path';
+import type { AuditSpec } from '../../config/spec';
+import { InputError } from '../../core/errors';
+import { NeedsPython } from '../../formats/needs-python';
+import { NotAModel } from '../../formats/not-a-model';
+import type { FoundFile, Plan, Scope } from '../../protocol/workspace';
+import { findFiles } from '../../runtime/find-files';
+import type { Handler, Request } from '../request';
+import { dataEntry, modelEntry, type DataEntry } from './catalogue';
+import { configFor, readConfig, settledAbout } from './config-file';
+import { pairedData } from './pairing';
+import { completePlan, overridden } from './plan';
+import { locateFits, planFits } from './plan-fits';
+import { distinctPlans, planSpec } from './plan-spec';
+import { analyzeCells, readCells } from './scripts';
+
+const MAY_TRAIN = /fit|train|cross_val|\.cv\b/;
+
+/** One pass over a workspace. A file that cannot be used is listed with the reason, and spoils nothing else. */
+class Survey {
+  readonly files: FoundFile[] = [];
+  readonly plans: Plan[] = [];
+  private readonly tables = new Map<string, DataEntry>();
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly request: Request,
+  ) {}
+
+  async visit(kind: FoundFile['kind'], paths: readonly string[], look: (path: string) => Promise<void>) {
+    for (const path of paths) {
+      await this.request.job.checkpoint();
+      try {
+        await look(path);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        const isListed = this.files.some(({ problem }) => problem === error.message);
+        if (error instanceof NotAModel || isListed) continue;
+        this.files.push({ path, kind, problem: error.message, needsPython: error instanceof NeedsPython });
+      }
+    }
+  }
+
+  readonly config = async (file: string) => {
+    const config = { file, specs: await readConfig(file) };
+    for (const spec of config.specs) {
+      await this.visit(
+        'config',
+        [file],
+        async () => void this.plans.push(...(await planSpec(spec, config, this.scope, this.request))),
+      );
+    }
+  };
+
+  readonly data = async (path: string) => {
+    const entry = await dataEntry(path, this.request);
+    if (entry instanceof InputError) throw entry;
+    this.tables.set(path, entry);
+    this.files.push({ path, kind: 'data', description: `${entry.columns.length} columns` });
+  };
+
+  /** `scripted` models get their data from the script that saves them. */
+  async model(path: string, scripted: ReadonlySet<string>) {
+    const entry = await modelEntry(path, this.scope, this.request);
+    if (entry instanceof InputError) throw entry;
+    const isTaken = scripted.has(path) || this.plans.some(({ audit }) => audit.model === path);
+    const data = entry && !isTaken ? pairedData(path, entry, this.tables) : undefined;
+    if (data !== undefined) await this.propose({ data, model: path });
+    const unpaired =
+      entry && !isTaken && data === undefined
+        ? `${path}: No data file has the columns that this model reads.`
+        : undefined;
+    this.files.push({
+      path,
+      kind: 'model',
+      description: entry?.description ?? 'too large to open unasked',
+      problem: unpaired,
+    });
+  }
+
+  readonly savedOutputs = async (data: string) => {
+    const saved = this.tables.get(data)?.savedOutput;
+    if (saved && !this.plans.some(({ audit }) => audit.data === data)) await this.propose({ data, ...saved });
+  };
+
+  private async propose(spec: AuditSpec & { data: string }) {
+    const config = await configFor(dirname(spec.model ?? spec.data), this.scope.root);
+    const audit = overridden(
+      { ...settledAbout(spec.data, undefined, config), ...spec },
+      this.scope.overrides,
+    );
+    const guessed = [spec.model ? 'data' : spec.score ? 'score' : 'prediction'] as const;
+    this.plans.push(
+      await completePlan(
+        { audit, config: { file: config.file }, guessed, isStated: false },
+        this.scope,
+        this.request,
+      ),
+    );
+  }
+}
+
+export const discover: Handler<'discover'> = async (scope, request) => {
+  request.stage('Looking for models and data');
+  const found = await findFiles(scope.root);
+  const survey = new Survey(scope, request);
+  await survey.visit('config', found.configs, survey.config);
+  await survey.visit('data', found.data, survey.data);
+
+  const fitsOf = new Map<string, Awaited<ReturnType<typeof locateFits>>>();
+  await survey.visit('script', found.scripts, async (script) => {
+    const cells = await readCells(script);
+    if (!cells.some((cell) => MAY_TRAIN.test(cell))) return;
+    const place = { ...scope, script };
+    const { fits } = await analyzeCells(cells, place, request);
+    if (fits.length > 0) fitsOf.set(script, await locateFits(fits, place));
+  });
+  const scripted = new Set(
+    [...fitsOf.values()].flat().flatMap(({ training, models }) => (training ? models : [])),
+  );
+  await survey.visit('model', found.models, (path) => survey.model(path, scripted));
+
+  const known = [...survey.plans];
+  await survey.visit('script', [...fitsOf.keys()], async (script) => {
+    const located = fitsOf.get(script)!;
+    const plans = await planFits({ ...scope, script, fits: located.map(({ fit }) => fit), known }, request);
+    survey.files.push({ path: script, kind: 'script', description: located.at(-1)?.fit.estimator });
+    const worthListing = distinctPlans(plans).filter(
+      ({ audit }, at) => !audit.preview || (at === 0 && audit.protected?.length),
+    );
+    survey.plans.push(...worthListing);
+  });
+  await survey.visit('data', found.data, survey.savedOutputs);
+  return { plans: distinctPlans(survey.plans), files: survey.files, unread: found.unread };
+};

@@ -1,0 +1,45 @@
+import { basename, dirname, relative, sep } from 'node:path';
+import { matchInputs } from '../../core/model/bind/match';
+import type { DataEntry, ModelEntry } from './catalogue';
+
+const HELD_OUT_NAME = /test|valid|holdout|held|eval/i;
+
+const stepsBetween = (a: string, b: string) =>
+  relative(dirname(a), dirname(b)).split(sep).filter(Boolean).length;
+
+/**
+ * The data file that fits a model: one with all of its named inputs or, for a model without names, a
+ * nearby one with a column for each input and a label. Labelled, near and held-out files are preferred.
+ */
+export function pairedData(
+  path: string,
+  model: ModelEntry,
+  files: ReadonlyMap<string, DataEntry>,
+): string | undefined {
+  const isNamed = model.inputs.some(({ name }) => name !== undefined);
+  const candidates = [...files].flatMap(([file, { columns }]) => {
+    const match = matchInputs(model, columns);
+    const steps = stepsBetween(path, file);
+    const fits = isNamed ? match.share === 1 : columns.length === model.inputs.length + 1 && steps <= 2;
+    const hasSpareColumns = !isNamed || columns.length > match.columns.length;
+    return fits
+      ? [
+          {
+            file,
+            steps,
+            hasSpareColumns,
+            width: columns.length,
+            isHeldOut: HELD_OUT_NAME.test(basename(file)),
+          },
+        ]
+      : [];
+  });
+  candidates.sort(
+    (a, b) =>
+      +b.hasSpareColumns - +a.hasSpareColumns ||
+      a.steps - b.steps ||
+      b.width - a.width ||
+      +b.isHeldOut - +a.isHeldOut,
+  );
+  return candidates.at(0)?.file;
+}

@@ -1,0 +1,63 @@
+import type { AuditSpec } from '../../config/spec';
+import { InputError, quoteList } from '../../core/errors';
+import type { Plan } from '../../protocol/workspace';
+import type { Handler } from '../request';
+import { configFor } from './config-file';
+import { discover } from './discover';
+import { hasOutput } from './plan';
+import { scan } from './plan-fits';
+import { distinctPlans, planSpec } from './plan-spec';
+
+function named(specs: readonly AuditSpec[], name: string): AuditSpec[] {
+  const found = specs.filter((spec) => spec.name === name);
+  if (found.length > 0) return found;
+  throw new InputError(
+    `No audit is named "${name}". The names are: ${quoteList(specs.flatMap((spec) => spec.name ?? [])) || 'none'}.`,
+  );
+}
+
+/** The audits that flags adjust. Flags that name data and a model which the config does not know stand alone. */
+function adjustedBy(flags: AuditSpec, specs: readonly AuditSpec[]): readonly AuditSpec[] {
+  if (flags.data === undefined && !hasOutput(flags)) return specs;
+  const sameOutput = (spec: AuditSpec) =>
+    (['model', 'score', 'prediction'] as const).some(
+      (key) => flags[key] !== undefined && flags[key] === spec[key],
+    );
+  const related =
+    specs.find(sameOutput) ?? specs.find(({ data }) => data !== undefined && data === flags.data);
+  const standsAlone = flags.data !== undefined && hasOutput(flags);
+  return related ? [related] : standsAlone ? [{}] : specs.slice(0, 1);
+}
+
+export const planCommand: Handler<'planCommand'> = async ({ script, name, ...scope }, request) => {
+  const flags = scope.overrides ?? {};
+  if (script !== undefined) {
+    const { analysis, plans } = await scan({ ...scope, script }, request);
+    const savers = plans.filter((_, at) =>
+      analysis.fits[at].savedTo.some((path) => flags.model?.endsWith(path.replace(/^.*[\\/]/, ''))),
+    );
+    const chosen = distinctPlans(
+      flags.model === undefined ? plans : savers.length > 0 ? savers.reverse() : plans.slice(-1),
+    );
+    if (chosen.length > 0) return chosen;
+    const cause =
+      analysis.fits.length === 0
+        ? 'No call that trains a model was found.'
+        : 'Its data file was not found. Name it (--data).';
+    throw new InputError(`${script}: ${cause}`);
+  }
+  const config = await configFor(scope.root, scope.root);
+  const specs = name === undefined ? adjustedBy(flags, config.specs) : named(config.specs, name);
+  const plans: Plan[] = [];
+  for (const spec of specs.length === 0 && flags.data !== undefined ? [{}] : specs)
+    plans.push(...(await planSpec(spec, config, scope, request)));
+  if (plans.length > 0) return plans;
+  if (hasOutput(flags)) throw new InputError('No data file is named (--data).');
+
+  const found = await discover(scope, request);
+  if (found.plans.length > 0) return [...found.plans];
+  const problems = found.files.flatMap(({ problem }) => problem ?? []);
+  throw new InputError(
+    [`${scope.root}: Nothing to audit was found. Name the files (--data, --model).`, ...problems].join('\n'),
+  );
+};

@@ -1,0 +1,58 @@
+import type { AuditSpec } from '../../config/spec';
+import { InputError } from '../../core/errors';
+import type { Plan, Scope } from '../../protocol/workspace';
+import type { Request } from '../request';
+import type { Configured } from './config-file';
+import { completePlan, overridden } from './plan';
+import { covers, locateFits, planFit } from './plan-fits';
+import { analyzeCells, readCells } from './scripts';
+
+/** Trained models before previews, and no audit twice. */
+export function distinctPlans(plans: readonly (Plan | null)[]): Plan[] {
+  const kept = new Map<string, Plan>();
+  for (const plan of plans
+    .filter((plan) => plan !== null)
+    .sort((a, b) => +!!a.audit.preview - +!!b.audit.preview)) {
+    const key = plan.audit.preview ? JSON.stringify(plan.audit) : plan.id;
+    if (!kept.has(key)) kept.set(key, plan);
+  }
+  return [...kept.values()];
+}
+
+/** The plans for an audit that a person wrote: one, or one for each fit where it names only a script. */
+export async function planSpec(
+  stated: AuditSpec,
+  config: Configured,
+  scope: Scope,
+  request: Request,
+): Promise<Plan[]> {
+  const spec = overridden(stated, scope.overrides);
+  if (spec.script !== undefined) {
+    const place = { ...scope, script: spec.script };
+    const all = await locateFits(
+      (await analyzeCells(await readCells(spec.script), place, request)).fits,
+      place,
+    );
+    const plans = [];
+    for (const located of all.filter((fit) => covers(spec, fit, all, place.script))) {
+      plans.push(await planFit(located, stated, config, place, request));
+    }
+    if (plans.some(Boolean)) return distinctPlans(plans);
+  }
+  const { data } = spec;
+  if (data === undefined) {
+    throw new InputError(
+      spec.script
+        ? `${spec.script}: No training call with a data file was found. Name the data (--data).`
+        : 'No data file is named (--data).',
+    );
+  }
+  const index = config.specs.includes(stated) ? config.specs.indexOf(stated) : undefined;
+  return [
+    await completePlan(
+      { audit: { ...spec, data }, config: { file: config.file, index }, isStated: true },
+      scope,
+      request,
+    ),
+  ];
+}

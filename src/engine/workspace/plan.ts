@@ -1,0 +1,99 @@
+import { basename } from 'node:path';
+import type { AuditSpec } from '../../config/spec';
+import { InputError } from '../../core/errors';
+import { matchInputs } from '../../core/model/bind/match';
+import {
+  guessLabel,
+  guessProtected,
+  protectedLooking,
+  soundsAdverse,
+  soundsLikeLabel,
+} from '../../core/roles/guess';
+import { columnNames, type Table } from '../../core/table/table';
+import type { Audit } from '../../protocol/audit';
+import { filesOf } from '../../protocol/audit-files';
+import type { Plan, Scope } from '../../protocol/workspace';
+import { fileState } from '../../runtime/files';
+import type { Request } from '../request';
+import { LARGE_BYTES, modelEntry, pythonFor } from './catalogue';
+import { peekColumns } from './columns';
+
+export interface Draft {
+  readonly audit: Audit;
+  readonly config: Plan['config'];
+  /** Keys that were guessed on the way here. */
+  readonly guessed?: Plan['guessed'];
+  /** A person wrote this audit, so what it leaves out is meant to be left out. */
+  readonly isStated: boolean;
+  readonly fitIndex?: number;
+}
+
+const OUTPUT_KEYS = ['model', 'score', 'prediction', 'preview'] as const;
+
+export const hasOutput = (spec: AuditSpec): boolean => OUTPUT_KEYS.some((key) => spec[key]);
+
+/** Settings that belong to one model or one file do not outlive a flag that names another. */
+export function overridden<Spec extends AuditSpec>(spec: Spec, overrides: AuditSpec = {}): Spec {
+  const stale: (keyof AuditSpec)[] = [];
+  if (hasOutput(overrides) && OUTPUT_KEYS.some((key) => overrides[key] !== spec[key])) {
+    stale.push(...OUTPUT_KEYS, 'name', 'script', 'preprocessors', 'features', 'anyScale');
+  }
+  if (overrides.data !== undefined && overrides.data !== spec.data) stale.push('read');
+  if (overrides.label !== undefined && overrides.label !== spec.label) stale.push('positive');
+  const kept = Object.fromEntries(
+    Object.entries(spec).filter(([key]) => !stale.includes(key as keyof AuditSpec)),
+  ) as Spec;
+  const merged = (key: 'read' | 'tolerance' | 'bands') =>
+    overrides[key] && { [key]: { ...kept[key], ...overrides[key] } };
+  return { ...kept, ...overrides, ...merged('read'), ...merged('tolerance'), ...merged('bands') };
+}
+
+async function guessedLabel(audit: Audit, table: Table, scope: Scope, request: Request) {
+  const model = audit.model === undefined ? undefined : await modelEntry(audit.model, scope, request);
+  if (model && !(model instanceof InputError)) {
+    return guessLabel(table, matchInputs(model, columnNames(table)).columns, model.classes);
+  }
+  const label = guessLabel(table, [...(audit.training?.features ?? []), audit.prediction ?? '']);
+  return label !== undefined && soundsLikeLabel(label) ? label : undefined;
+}
+
+function titleOf({ name, model, score, prediction, script, data }: Audit): string {
+  if (name !== undefined) return name;
+  if (model !== undefined) return `${basename(model)} on ${basename(data)}`;
+  const saved = score ?? prediction;
+  return saved === undefined ? `Preview of ${basename(script ?? data)}` : `${saved} in ${basename(data)}`;
+}
+
+/** Fills in what a draft leaves open with guesses, and says which they are. */
+export async function completePlan(draft: Draft, scope: Scope, request: Request): Promise<Plan> {
+  const audit = { ...draft.audit, python: draft.audit.model && pythonFor(draft.audit.model, scope) };
+  const guessed = [...(draft.guessed ?? [])];
+  const guess = <Key extends keyof Audit>(key: Key, value: (typeof audit)[Key] | undefined) => {
+    if (value === undefined || audit[key] !== undefined) return;
+    audit[key] = value;
+    guessed.push(key);
+  };
+  // An unreadable file still gets its plan, and running that says what is wrong.
+  const table = await peekColumns(audit, request).catch((error: unknown): Table => {
+    if (error instanceof InputError) return { rowCount: 0, columns: [] };
+    throw error;
+  });
+  audit.label ??= audit.training?.label ?? undefined;
+  if (!draft.isStated) {
+    if (audit.label === undefined) guess('label', await guessedLabel(audit, table, scope, request));
+    if (soundsAdverse(audit.label ?? audit.score ?? audit.prediction ?? '')) guess('adverse', true);
+  }
+  if (table.rowCount > 0) guess('protected', guessProtected(table, audit.label));
+
+  const states = await Promise.all(filesOf(audit).map(fileState));
+  const subject = audit.model ?? audit.score ?? audit.prediction ?? [audit.script, draft.fitIndex];
+  return {
+    id: JSON.stringify([subject, audit.data, audit.name]),
+    title: titleOf(audit),
+    audit,
+    config: draft.config,
+    guessed,
+    suspected: protectedLooking(table).filter((name) => name !== audit.label),
+    large: states.some((state) => (state?.bytes ?? 0) > LARGE_BYTES),
+  };
+}

@@ -1,0 +1,91 @@
+import { dirname, join } from 'node:path';
+import { blaming, InputError } from '../../core/errors';
+import type { Column } from '../../core/table/table';
+import { tidyLevels } from '../../core/table/tidy';
+import type { ScriptPlace } from '../../protocol/workspace';
+import type { DataSource, HeaderColumn } from '../../script/analysis';
+import { notebookCells } from '../../script/notebook';
+import { ScriptReader } from '../../script/script-reader';
+import { fileState, readText } from '../../runtime/files';
+import { nearest } from '../../runtime/find-files';
+import { openTable } from '../open/data';
+import type { Handler, Request } from '../request';
+import { isWhole, peek } from './columns';
+
+/** Notebooks carry their outputs, pictures included. */
+const MAX_SCRIPT_BYTES = 64 * 2 ** 20;
+const MOST_LEVELS = 200;
+const MOST_NUMBERS = 20;
+
+/** We cannot know where a script is run from, so try its folder and then each one up to the root. */
+export const locate = (path: string, { root, script }: ScriptPlace) => nearest(path, dirname(script), root);
+
+function describe(column: Column, isComplete: boolean): HeaderColumn {
+  const { name, kind } = column;
+  if (!isComplete) return { name, kind };
+  if (kind === 'category') {
+    return {
+      name,
+      kind,
+      gaps: column.codes.includes(-1),
+      levels: column.levels.length <= MOST_LEVELS ? column.levels : undefined,
+    };
+  }
+  const { values } = column;
+  return {
+    name,
+    kind,
+    gaps: values.includes(NaN),
+    integer: values.every(Number.isInteger),
+    levels: tidyLevels(column, MOST_NUMBERS)?.labels,
+  };
+}
+
+/** Reading a file this small in full is quick, and gives every category. */
+const WHOLE_READ_BYTES = 16 * 2 ** 20;
+
+async function headerOf(
+  source: DataSource,
+  place: ScriptPlace,
+  request: Request,
+): Promise<HeaderColumn[] | null> {
+  const path = await locate(source.path, place);
+  if (path === undefined) return null;
+  const compute = async () => {
+    const isSmall = ((await fileState(path))?.bytes ?? 0) <= WHOLE_READ_BYTES;
+    const table = isSmall
+      ? (await openTable(path, source.options, request)).withIndex
+      : await peek(path, source.options, request);
+    return table.columns.map((column) => describe(column, isSmall || isWhole(table)));
+  };
+  try {
+    return await request.catalogue.get(
+      { key: ['header', source.options], files: [path], compute },
+      request.job,
+    );
+  } catch (error) {
+    // The audit of this file will report why it cannot be read.
+    if (error instanceof InputError) return null;
+    throw error;
+  }
+}
+
+async function moduleText(name: string, place: ScriptPlace): Promise<string | null> {
+  const stem = join(...name.split('.').filter(Boolean));
+  const path = (await locate(`${stem}.py`, place)) ?? (await locate(join(stem, '__init__.py'), place));
+  return path === undefined ? null : readText(path, MAX_SCRIPT_BYTES).catch(() => null);
+}
+
+export const scriptNeeds: Handler<'scriptNeeds'> = async ({ sources, modules, ...place }, request) => ({
+  headers: await Promise.all(sources.map((source) => headerOf(source, place, request))),
+  modules: await Promise.all(modules.map((name) => moduleText(name, place))),
+});
+
+export const readCells = (script: string): Promise<string[]> =>
+  blaming(script, async () => {
+    const text = await readText(script, MAX_SCRIPT_BYTES);
+    return /\.ipynb$/i.test(script) ? notebookCells(text) : [text];
+  });
+
+export const analyzeCells = (cells: readonly string[], place: ScriptPlace, request: Request) =>
+  new ScriptReader((needs) => scriptNeeds({ ...place, ...needs }, request)).analyze(cells);

@@ -1,0 +1,108 @@
+import type { Scale } from '../core/model/model';
+import type { Explained, Interactions, RowExplanations, ShapSummary } from '../protocol/explain';
+import { cellText, counted, figure, listed, percent, signed, whole } from './format';
+import type { TextTable } from './table';
+
+export const SCALE_NAMES: Record<Scale, string> = {
+  'log-odds': 'log-odds',
+  probability: 'probability',
+  value: 'predicted value',
+  'log-value': 'log of the predicted value',
+  margin: 'raw score',
+};
+
+export interface Reason {
+  /** "golf_club = 1" */
+  readonly name: string;
+  readonly value: number;
+  readonly error?: number;
+}
+
+/** One explained row's features, the most influential first. */
+export const reasonsOf = ({ features, cells, values, errors }: RowExplanations, at: number): Reason[] =>
+  features
+    .map((feature, f) => ({
+      name: `${feature} = ${cellText(cells[at][f])}`,
+      value: values[at][f],
+      error: errors?.[at][f],
+    }))
+    .sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
+
+const subjectOf = ({ preview }: Explained) => (preview ? 'The stand-in model' : 'The model');
+
+export function rowSentence(explained: RowExplanations, at: number): string {
+  const { scale, target, scores, rows } = explained;
+  const isChance = scale === 'log-odds' || scale === 'probability';
+  const answer = isChance
+    ? `gives row ${rows[at]} a ${percent(scores[at], 1)} chance of ${target}`
+    : `scores row ${rows[at]} at ${figure(scores[at])} for ${target}`;
+  const reasons = reasonsOf(explained, at);
+  const [raising, lowering] = [1, -1].map((sign) => reasons.find(({ value }) => sign * value > 0));
+  const pushes = [
+    raising && `${raising.name} raises that most`,
+    lowering && `${lowering.name} lowers ${raising ? 'it' : 'that'} most`,
+  ];
+  return `${subjectOf(explained)} ${answer}${raising || lowering ? `: ${pushes.filter(Boolean).join(', and ')}` : ''}.`;
+}
+
+export function reasonsTable(explained: RowExplanations, at: number): TextTable {
+  const effect = ({ value, error }: Reason) =>
+    error ? `${signed(value)} ± ${figure(1.96 * error)}` : signed(value);
+  return {
+    head: ['Feature', `Effect (${SCALE_NAMES[explained.scale]})`],
+    rows: [
+      ['Average', figure(explained.base)],
+      ...reasonsOf(explained, at).map((reason) => [reason.name, effect(reason)]),
+      ['This row', figure(explained.outputs[at])],
+    ],
+  };
+}
+
+export const rankedFeatures = ({ features, meanAbs }: Pick<ShapSummary, 'features' | 'meanAbs'>) =>
+  features.map((name, index) => ({ name, index, value: meanAbs[index] })).sort((a, b) => b.value - a.value);
+
+export function summarySentence(summary: ShapSummary): string {
+  const top = rankedFeatures(summary)
+    .filter(({ value }) => value > 0)
+    .slice(0, 3);
+  return top.length === 0
+    ? `${subjectOf(summary)} gives every row the same score.`
+    : `${subjectOf(summary)} relies most on ${listed(top.map(({ name }) => name))}.`;
+}
+
+export const summaryTable = (summary: ShapSummary): TextTable => ({
+  head: ['Feature', `Mean |SHAP| (${SCALE_NAMES[summary.scale]})`],
+  rows: rankedFeatures(summary).map(({ name, value }) => [name, figure(value)]),
+});
+
+/** How the values were obtained, and how far they can be trusted. */
+export function methodSentence(explained: Explained & Partial<ShapSummary>): string {
+  const { exact, backgroundRows, rowsUsed, rowCount, target } = explained;
+  const against =
+    backgroundRows > 0
+      ? `against ${counted(backgroundRows, 'background row')}`
+      : "along the trees' own paths";
+  const over =
+    rowsUsed === undefined
+      ? ''
+      : rowsUsed === rowCount
+        ? `, over all ${whole(rowsUsed)} rows`
+        : `, over a sample of ${whole(rowsUsed)} of ${whole(rowCount!)} rows`;
+  return `${exact ? 'Exact' : 'Estimated'} SHAP values towards ${target}, ${against}${over}. They describe the model, not causes.`;
+}
+
+const MOST_PAIRS = 20;
+
+export function interactionsTable({ features, values, scale }: Interactions): TextTable {
+  const pairs = features.flatMap((first, i) =>
+    features.slice(0, i).map((second, j) => ({
+      name: `${second} × ${first}`,
+      strength: values.reduce((sum, row) => sum + Math.abs(row[i][j] + row[j][i]), 0) / values.length,
+    })),
+  );
+  const strongest = pairs.sort((a, b) => b.strength - a.strength).slice(0, MOST_PAIRS);
+  return {
+    head: ['Strongest pairs', `Mean |interaction| (${SCALE_NAMES[scale]})`],
+    rows: strongest.map(({ name, strength }) => [name, figure(strength)]),
+  };
+}

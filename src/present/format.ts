@@ -1,0 +1,40 @@
+const numberFormat = (options: Intl.NumberFormatOptions) => {
+  let format: Intl.NumberFormat | undefined;
+  // Building a format loads locale data, which would slow every start.
+  return (value: number) =>
+    (format ??= new Intl.NumberFormat('en-US', options)).format(value).replace('-', '−');
+};
+
+/** 12,345 */
+export const whole = numberFormat({ maximumFractionDigits: 0 });
+/** 0.0123, 12.3, 12,345: three significant digits, and no fewer than the whole part has. */
+export const figure = numberFormat({
+  maximumSignificantDigits: 3,
+  maximumFractionDigits: 0,
+  roundingPriority: 'morePrecision',
+});
+
+export const signed = (value: number): string => (value > 0 ? `+${figure(value)}` : figure(value));
+export const percent = (share: number, digits = 0): string =>
+  `${(100 * share).toFixed(digits)}%`.replace(/^-(?=.*[1-9])/, '−').replace('-', '');
+
+/** Rounded down, so that a ratio just short of 0.8 never reads as 0.80. */
+export const ratio = (value: number): string => (Math.floor(value * 100 + 1e-9) / 100).toFixed(2);
+export const auc = (value: number): string => value.toFixed(2);
+
+export function points(difference: number): string {
+  const size = 100 * Math.abs(difference);
+  return `${size.toFixed(size < 9.95 ? 1 : 0)} points`;
+}
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${whole(count)} ${count === 1 ? one : many}`;
+
+export const listed = (items: readonly string[]): string =>
+  items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A cell as the file has it. */
+export const cellText = (cell: number | string | null): string =>
+  cell === null ? '(missing)' : String(cell).trim();

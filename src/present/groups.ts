@@ -1,0 +1,20 @@
+import { MISSING_GROUP } from '../core/fairness/groups';
+import { protectedKindOfName, sexNamed } from '../core/roles/protected';
+import { cellNumber } from '../core/table/cells';
+
+export const attributeName = (columns: readonly string[]): string => columns.join(' × ');
+
+function valueName(column: string, value: string): string {
+  if (value === MISSING_GROUP) return `${column} missing`;
+  const kind = protectedKindOfName(column);
+  if (kind === 'age' && /^(under )?\d/.test(value)) return `age ${value}`;
+  // A bare code or a yes says nothing without its column.
+  if (cellNumber(value) !== undefined || /^(yes|no|y|n)$/i.test(value)) return `${column} = ${value}`;
+  return (kind === 'sex' || value.length > 1 ? sexNamed(value) : undefined) ?? value;
+}
+
+/** A group as a sentence names it: "women", "women (Black)", "age under 25". */
+export function groupName(columns: readonly string[], values: readonly string[]): string {
+  const [first, ...rest] = values.map((value, at) => valueName(columns[at], value));
+  return rest.length === 0 ? first : `${first} (${rest.join(', ')})`;
+}

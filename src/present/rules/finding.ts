@@ -1,0 +1,52 @@
+import type { DataProfile } from '../../core/fairness/profile';
+import type { AuditResult, ProxiesResult } from '../../protocol/fairness';
+import type { Place } from '../../protocol/panel';
+import type { Plan } from '../../protocol/workspace';
+import type { Fit, Span } from '../../script/analysis';
+
+/** Each has a page in docs/rules. */
+export type RuleCode =
+  | 'fairness-gap'
+  | 'proxy'
+  | 'protected-input'
+  | 'label-leakage'
+  | 'base-rate-gap'
+  | 'proxy-candidate'
+  | 'thin-group'
+  | 'unknown-columns';
+
+export interface Finding {
+  readonly rule: RuleCode;
+  /** The column or attribute that it is about; with `rule`, what an acceptance names. */
+  readonly subject: string;
+  /** A `note` is only ever a lens; the others are also listed among the problems. */
+  readonly severity: 'warning' | 'information' | 'note';
+  readonly title: string;
+  readonly detail: string;
+  readonly span: Span;
+  /** The feature that dropping would answer it. */
+  readonly feature?: string;
+  readonly place?: Place;
+  /** Lower comes first. */
+  readonly rank: number;
+  /** The written reason, once accepted. */
+  readonly accepted?: string;
+}
+
+/** All that is known about one fit so far. Results arrive one by one. */
+export interface Evidence {
+  readonly fit: Fit;
+  readonly plan?: Plan | null;
+  readonly profile?: DataProfile;
+  readonly audit?: AuditResult;
+  readonly proxies?: ProxiesResult;
+}
+
+export type Rule = (evidence: Evidence) => Finding[];
+
+/** Where the script names a raw column as a feature; the fit itself where it never does. */
+export const spanOfFeature = ({ inputs, span }: Fit, column: string): Span =>
+  inputs?.find((input) => input.span && input.from.includes(column))?.span ?? span;
+
+/** Whether a finding comes from running the model, and so goes stale with it. */
+export const isMeasured = ({ rule }: Finding): boolean => rule === 'fairness-gap' || rule === 'proxy';

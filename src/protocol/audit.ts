@@ -1,0 +1,45 @@
+import type { AuditSpec } from '../config/spec';
+import type { Recipe } from '../core/prepare/recipe';
+import type { ReadOptions } from '../formats/table/options';
+
+/** What a training script tells the audit. */
+export interface Training {
+  readonly data: string;
+  readonly read: ReadOptions;
+  readonly label: string | null;
+  readonly features: readonly string[] | null;
+  readonly recipe?: Recipe;
+}
+
+/** Everything that a request needs, with absolute paths, so that a restarted worker just carries on. */
+export interface Audit extends AuditSpec {
+  readonly data: string;
+  readonly training?: Training;
+  /** Never from a config file: only a flag or the user's consent sets it. */
+  readonly python?: string;
+}
+
+/** Whose decisions a result describes, on which rows. */
+export interface AuditContext {
+  /** "XGBoost, 100 trees", or the column of saved outputs. */
+  readonly subject: string;
+  /** The subject is a stand-in that we trained, not the user's model. */
+  readonly preview: boolean;
+  readonly sample: 'held-out' | 'may-include-training' | 'as-given';
+  /** Rows left out for a missing label or score. */
+  readonly dropped: number;
+  readonly label?: string;
+  readonly positive?: string;
+  readonly adverse: boolean;
+  readonly threshold?: number;
+  readonly notes: readonly string[];
+}
+
+/** A method that works on one audit. */
+export interface OnAudit<Result, Params = unknown> {
+  params: Params & { readonly audit: Audit };
+  result: Result;
+}
+
+/** A cell as JSON; null is missing. */
+export type CellValue = number | string | null;

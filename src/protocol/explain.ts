@@ -1,0 +1,84 @@
+import type { Scale } from '../core/model/model';
+import type { AuditContext, CellValue, OnAudit } from './audit';
+
+/** Rows of the data file, from 0, both ends included. */
+export type RowRange = { readonly first: number; readonly last: number } | 'all';
+
+/** The data itself, the trees' own covers (path-dependent), or every row of another file. */
+export type Background = 'data' | 'none' | { readonly file: string };
+
+export interface Explained {
+  readonly method: string;
+  readonly exact: boolean;
+  readonly scale: Scale;
+  /** What larger values point to: a class, or the predicted quantity. */
+  readonly target: string;
+  readonly preview: boolean;
+  readonly features: readonly string[];
+  readonly base: number;
+  readonly backgroundRows: number;
+  readonly notes: readonly string[];
+}
+
+export interface RowExplanations extends Explained {
+  readonly rows: readonly number[];
+  /** `base` plus the row's values. */
+  readonly outputs: readonly number[];
+  /** The model's own scores: probabilities for a classifier. */
+  readonly scores: readonly number[];
+  /** `[row][feature]`, like `errors` and `cells`. */
+  readonly values: readonly (readonly number[])[];
+  /** Standard errors, where values were sampled. */
+  readonly errors?: readonly (readonly number[])[];
+  readonly cells: readonly (readonly CellValue[])[];
+}
+
+export interface RowSample extends RowExplanations {
+  /** How many rows it was drawn from. */
+  readonly population: number;
+}
+
+export interface ShapSummary extends Explained {
+  readonly meanAbs: readonly number[];
+  readonly rowsUsed: number;
+  readonly rowCount: number;
+}
+
+export interface Interactions extends Explained {
+  /** `[row][feature][feature]` */
+  readonly values: readonly (readonly (readonly number[])[])[];
+}
+
+export interface RowPage {
+  readonly columns: readonly string[];
+  /** How many rows pass the filter. */
+  readonly total: number;
+  readonly rows: readonly {
+    readonly row: number;
+    readonly cells: readonly CellValue[];
+    readonly score: number | null;
+    readonly positive: boolean;
+  }[];
+  readonly context: AuditContext;
+}
+
+export interface RowFilter {
+  readonly group?: { readonly column: string; readonly value: string };
+  readonly positive?: boolean;
+}
+
+type Against = { readonly background?: Background };
+
+export interface ExplainMethods {
+  predict: OnAudit<{
+    scores: (number | number[] | null)[];
+    classes?: readonly string[];
+    notes: readonly string[];
+  }>;
+  explain: OnAudit<RowExplanations, Against & { rows: RowRange }>;
+  /** Explains a seeded sample of the rows, few enough to draw. */
+  explainSample: OnAudit<RowSample>;
+  summarize: OnAudit<ShapSummary, Against & { rows?: RowRange }>;
+  interactions: OnAudit<Interactions, Against & { rows: RowRange }>;
+  listRows: OnAudit<RowPage, { offset: number; limit: number; filter: RowFilter }>;
+}

@@ -1,0 +1,12 @@
+import type { ExplainMethods } from './explain';
+import type { FairnessMethods } from './fairness';
+import type { WorkspaceMethods } from './workspace';
+
+/** Methods that take an audit. The panel may call these, and the host supplies the audit. */
+export interface AuditMethods extends FairnessMethods, ExplainMethods {}
+
+/** Everything that the engine does, for the worker and the CLI alike. */
+export interface Methods extends AuditMethods, WorkspaceMethods {}
+
+export type Params<Name extends keyof Methods> = Methods[Name]['params'];
+export type Result<Name extends keyof Methods> = Methods[Name]['result'];

@@ -1,0 +1,74 @@
+import type { AuditChanges } from '../config/edit';
+import type { AuditSpec } from '../config/spec';
+import type { DataSource, Fit, HeaderColumn, ScriptAnalysis } from '../script/analysis';
+import type { Audit } from './audit';
+
+/** An audit that is ready to run, and where it came from. */
+export interface Plan {
+  /** The same across runs and edits. */
+  readonly id: string;
+  readonly title: string;
+  readonly audit: Audit;
+  /** Where it is recorded, or would be once confirmed. */
+  readonly config: { readonly file: string; readonly index?: number };
+  /** The keys of `audit` that are guesses. */
+  readonly guessed: readonly (keyof Audit)[];
+  /** Every column that looks protected, whether or not it is audited. */
+  readonly suspected: readonly string[];
+  /** Too large to run unasked. */
+  readonly large: boolean;
+}
+
+export interface FoundFile {
+  readonly path: string;
+  readonly kind: 'model' | 'data' | 'config' | 'script';
+  readonly description?: string;
+  /** Why it cannot be used. */
+  readonly problem?: string;
+  /** Only the user's own Python can load it. */
+  readonly needsPython?: boolean;
+}
+
+export interface Discovery {
+  readonly plans: readonly Plan[];
+  readonly files: readonly FoundFile[];
+  /** How many files were passed over because the workspace has so many. */
+  readonly unread: number;
+}
+
+export interface Scope {
+  readonly root: string;
+  /** Interpreters by model file, for the files that the user has agreed to run. */
+  readonly pythonFor?: Readonly<Record<string, string>>;
+  /** Command-line flags, which outrank the config and the script. */
+  readonly overrides?: AuditSpec & Pick<Audit, 'python'>;
+}
+
+export interface ScriptPlace extends Scope {
+  readonly script: string;
+}
+
+export interface WorkspaceMethods {
+  discover: { params: Scope; result: Discovery };
+  /** What a command line asks for: the config's audits, the flags' own, or failing both, what is found. */
+  planCommand: { params: Scope & { script?: string; name?: string }; result: Plan[] };
+  scan: {
+    params: ScriptPlace;
+    result: { cells: string[]; analysis: ScriptAnalysis; plans: (Plan | null)[] };
+  };
+  /** The audit for each fit of a script, or null. `known` are the workspace's plans. */
+  planFits: {
+    params: ScriptPlace & { fits: readonly Fit[]; known: readonly Plan[] };
+    result: (Plan | null)[];
+  };
+  /** What the script analyser asked for; null where it does not exist. */
+  scriptNeeds: {
+    params: ScriptPlace & { sources: readonly DataSource[]; modules: readonly string[] };
+    result: { headers: (HeaderColumn[] | null)[]; modules: (string | null)[] };
+  };
+  /** Each column with a few of its values, for choosing roles. */
+  listColumns: { params: { audit: Audit }; result: { name: string; values: string[]; distinct: number }[] };
+  rowAtLine: { params: { audit: Audit; line: number }; result: number | null };
+  /** Records the plan in its config file, guesses included, with these changes. */
+  savePlan: { params: { plan: Plan; changes: AuditChanges }; result: null };
+}

@@ -1,0 +1,55 @@
+import { open, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { glob } from 'tinyglobby';
+import { InputError } from '../core/errors';
+
+export interface FileState {
+  /** Changes whenever the content may have. */
+  readonly stamp: string;
+  readonly bytes: number;
+  readonly modified: number;
+}
+
+/** Undefined where nothing is there. A folder (Spark parts, an MLflow model) counts with all that it holds. */
+export async function fileState(path: string): Promise<FileState | undefined> {
+  const top = await stat(path).catch(() => undefined);
+  if (!top) return undefined;
+  const parts = top.isDirectory() ? await glob('**', { cwd: path, absolute: true, deep: 8 }) : [];
+  const all = [top, ...(await Promise.all(parts.sort().map((part) => stat(part).catch(() => top))))];
+  return {
+    stamp: all.map(({ ino, size, mtimeMs, ctimeMs }) => `${ino}:${size}:${mtimeMs}:${ctimeMs}`).join(),
+    bytes: all.reduce((sum, { size }) => sum + size, 0),
+    modified: all.reduce((latest, { mtimeMs }) => Math.max(latest, mtimeMs), 0),
+  };
+}
+
+export const exists = (path: string): Promise<boolean> => stat(path).then(Boolean, () => false);
+
+export async function readHead(path: string, length: number): Promise<Uint8Array> {
+  const file = await open(path);
+  try {
+    const { buffer, bytesRead } = await file.read(new Uint8Array(length), 0, length, 0);
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
+export async function readText(path: string, maxBytes: number): Promise<string> {
+  const stats = await stat(path).catch(() => undefined);
+  if (!stats?.isFile()) throw new InputError('There is no such file.');
+  if (stats.size > maxBytes) throw new InputError(`The file is larger than ${maxBytes / 2 ** 20} MB.`);
+  return new TextDecoder().decode(await readFile(path));
+}
+
+/** Readers see the old content or the new, never a part, even if this process dies. */
+export async function writeWhole(path: string, content: string): Promise<void> {
+  const target = await realpath(path).catch(() => path);
+  const draft = `${target}.${process.pid}.tmp`;
+  try {
+    await writeFile(draft, content, { flag: 'wx' });
+    await rename(draft, target);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw new InputError(`${path}: The file cannot be written (${(error as NodeJS.ErrnoException).code}).`);
+  }
+}

@@ -1,0 +1,26 @@
+import { MODEL_EXTENSIONS } from '../formats/model-format';
+import { DATA_EXTENSIONS } from '../formats/table/options';
+
+/** The endings of every file that can bear on an audit; `evenhand.json` is among the JSON files. */
+export const RELEVANT_ENDINGS = [
+  'MLmodel',
+  ...new Set(['py', 'ipynb', ...MODEL_EXTENSIONS, ...DATA_EXTENSIONS].map((ending) => `.${ending}`)),
+];
+
+/** Other people's code and data. Hidden folders are skipped too. */
+export const SKIPPED_FOLDERS = [
+  'node_modules',
+  'site-packages',
+  'dist-packages',
+  '__pycache__',
+  'venv',
+  'catboost_info',
+];
+
+export const isRelevant = (relativePath: string): boolean =>
+  RELEVANT_ENDINGS.some((ending) => relativePath.toLowerCase().endsWith(ending.toLowerCase())) &&
+  !relativePath.split(/[\\/]/).some((part) => part.startsWith('.') || SKIPPED_FOLDERS.includes(part));
+
+export const isInside = (folder: string, path: string): boolean =>
+  path.startsWith(folder) &&
+  (path.length === folder.length || /[\\/]/.test(path.slice(folder.length - 1, folder.length + 1)));
