@@ -1,0 +1,78 @@
+import * as vscode from 'vscode';
+import { Cancelled, messageOf } from '../core/errors';
+import type { Place } from '../protocol/panel';
+import type { Plan } from '../protocol/workspace';
+import { dropFeature } from './hints/drop-feature';
+import { showMore } from './hints/lenses';
+import type { OpenScript } from './hints/open-script';
+import type { OpenScripts } from './hints/open-scripts';
+import { explainRowAtCursor } from './panel/explain-row';
+import type { Panel } from './panel/panel';
+import type { Plans } from './plans';
+import { allowPython } from './setup/python-consent';
+import { acceptFinding, changeSetup, describeFit, saveSetup } from './setup/setup';
+import { withoutLinks, withShortPaths } from './text';
+import type { Project } from './workspace/project';
+import type { AuditTree } from './workspace/tree';
+
+export interface Parts {
+  readonly project: Project;
+  readonly scripts: OpenScripts;
+  readonly plans: Plans;
+  readonly tree: AuditTree;
+  readonly panel: Panel;
+}
+
+type PlanTarget = Parameters<Plans['choose']>[0];
+
+export function registerCommands({ project, scripts, plans, tree, panel }: Parts): vscode.Disposable[] {
+  const onPlan =
+    <Args extends unknown[]>(work: (plan: Plan, ...args: Args) => unknown) =>
+    async (target: PlanTarget, ...args: Args) => {
+      const plan = await plans.choose(target);
+      if (plan) await work(plan, ...args);
+      else if (plans.all.length === 0) panel.show(undefined);
+    };
+  const onScript =
+    <Args extends unknown[]>(work: (script: OpenScript, ...args: Args) => unknown) =>
+    (path: string, ...args: Args) => {
+      const script = scripts.at(path);
+      return script && work(script, ...args);
+    };
+  const runsOf = ({ id }: Plan) =>
+    [...scripts.all.flatMap((script) => script.runs), ...tree.runs.values()].filter(
+      (run) => run.plan.id === id,
+    );
+
+  const commands: Record<string, (...args: never[]) => unknown> = {
+    open: onPlan((plan, place?: Place) => panel.show(plan.id, place?.view ? place : undefined)),
+    explainRow: () => explainRowAtCursor(project, plans, panel),
+    refresh: () => project.refresh(),
+    run: onPlan((plan) => runsOf(plan).forEach((run) => void run.start())),
+    cancel: onPlan((plan) => runsOf(plan).forEach((run) => run.status === 'running' && run.stop())),
+    confirmSetup: onPlan((plan) => saveSetup(plan, {}, project)),
+    changeSetup: onPlan((plan) => changeSetup(plan, project)),
+    markProtected: onPlan((plan, column: string) =>
+      saveSetup(plan, { protected: [...new Set([...(plan.audit.protected ?? []), column])] }, project),
+    ),
+    acceptFinding: onPlan((plan, rule: string, subject: string) =>
+      acceptFinding(plan, rule, subject, project),
+    ),
+    describeFit: onScript((script, index: number) => describeFit(script, index, project)),
+    dropFeature: onScript((script, index: number, column: string) =>
+      dropFeature(script, index, column, project),
+    ),
+    allowPython: (model: string) => allowPython(model, project),
+    showMore,
+  };
+  return Object.entries(commands).map(([name, command]) =>
+    vscode.commands.registerCommand(`evenhand.${name}`, async (...args: never[]) => {
+      try {
+        await command(...args);
+      } catch (error) {
+        if (!(error instanceof Cancelled))
+          void vscode.window.showErrorMessage(withoutLinks(withShortPaths(messageOf(error))));
+      }
+    }),
+  );
+}

@@ -1,0 +1,68 @@
+import * as vscode from 'vscode';
+import { InputError, messageOf } from '../../core/errors';
+import { retrainingLines } from '../../present/columns';
+import type { Plan } from '../../protocol/workspace';
+import { dropFeatureEdit } from '../../script/drop-feature';
+import { signalOf } from '../signal';
+import { withoutLinks, withShortPaths } from '../text';
+import type { Project } from '../workspace/project';
+import type { OpenScript } from './open-script';
+import { locationOf } from './source';
+
+async function forecast(plan: Plan | undefined, column: string, { call }: Project): Promise<string> {
+  if (!plan) return 'Without the data, what this does to the gap cannot be estimated.';
+  const options = {
+    location: vscode.ProgressLocation.Notification,
+    title: withoutLinks(`Retraining a stand-in without ${column}`),
+    cancellable: true,
+  };
+  try {
+    const { before, after } = await vscode.window.withProgress(options, (_, token) =>
+      call('tryWithout', { audit: plan.audit, column }, { signal: signalOf(token) }),
+    );
+    return [
+      'A stand-in model, retrained without it, on held-out rows:',
+      ...retrainingLines(before, after),
+    ].join('\n');
+  } catch (error) {
+    if (error instanceof InputError)
+      return `What this does to the gap cannot be estimated. ${withShortPaths(messageOf(error))}`;
+    throw error;
+  }
+}
+
+/** Shows what retraining without the feature does, since that can widen a gap, and then edits the script. */
+export async function dropFeature(
+  script: OpenScript,
+  fitIndex: number,
+  column: string,
+  project: Project,
+): Promise<void> {
+  const detail = await forecast(script.hints()[fitIndex]?.run?.plan, column, project);
+  if (
+    !(await vscode.window.showInformationMessage(
+      `Drop ${column} from the features?`,
+      { modal: true, detail },
+      'Drop it',
+    ))
+  )
+    return;
+  await script.analyse();
+  const { source, reader } = script;
+  const edits = dropFeatureEdit(
+    source.cells.map((cell) => cell.getText()),
+    reader.environment,
+    fitIndex,
+    column,
+  );
+  if (!edits)
+    throw new InputError(
+      `There is no safe way to drop ${column} from this script automatically. Remove it by hand.`,
+    );
+  const edit = new vscode.WorkspaceEdit();
+  for (const { span, text } of edits) {
+    const { uri, range } = locationOf(source, span);
+    edit.replace(uri, range, text);
+  }
+  await vscode.workspace.applyEdit(edit);
+}

@@ -1,0 +1,142 @@
+import * as vscode from 'vscode';
+import { guessSentence } from '../../present/context';
+import { isMeasured, type Finding } from '../../present/rules/finding';
+import type { Span } from '../../script/analysis';
+import { setting } from '../settings';
+import { withoutIcons, withShortPaths } from '../text';
+import { statusOf } from '../workspace/status';
+import type { FitHints, OpenScript } from './open-script';
+import type { OpenScripts } from './open-scripts';
+import { locationOf } from './source';
+
+const MOST_ON_A_LINE = 2;
+const LONGEST_TITLE = 140;
+
+interface Hint {
+  readonly span: Span;
+  readonly rank: number;
+  readonly command: vscode.Command;
+}
+
+const title = (icon: string | undefined, text: string) =>
+  `${icon ? `$(${icon}) ` : ''}${withoutIcons(text.length > LONGEST_TITLE ? `${text.slice(0, LONGEST_TITLE)}…` : text)}`;
+
+function findingCommand(
+  finding: Finding,
+  { run, stale, index }: FitHints,
+  script: OpenScript,
+): vscode.Command {
+  const text = finding.accepted ? `accepted · ${finding.title}` : finding.title;
+  const isStale = stale !== undefined && isMeasured(finding);
+  const shown = {
+    title: isStale ? title('history', `stale · ${text}`) : title(undefined, text),
+    tooltip: finding.accepted ?? finding.detail,
+  };
+  if (finding.rule === 'unknown-columns' || !run) {
+    return {
+      ...shown,
+      title: `${shown.title}${finding.rule === 'unknown-columns' ? ' · tell Evenhand…' : ''}`,
+      command: 'evenhand.describeFit',
+      arguments: [script.source.path, index],
+    };
+  }
+  return { ...shown, command: 'evenhand.open', arguments: [run.plan.id, finding.place] };
+}
+
+function hintsOf(hints: FitHints, script: OpenScript): Hint[] {
+  const { fit, run, findings, stale, index } = hints;
+  const all = findings.map((finding) => ({
+    span: finding.span,
+    rank: finding.rank,
+    command: findingCommand(finding, hints, script),
+  }));
+  const add = (rank: number, icon: string, text: string, command: string, ...args: unknown[]) =>
+    all.push({
+      span: fit.span,
+      rank,
+      command: { title: title(icon, text), tooltip: text, command, arguments: args },
+    });
+  const status = run && statusOf(run);
+  if (status)
+    add(
+      run.results.audit && !run.failure ? 25 : 1,
+      status.icon,
+      status.text,
+      status.command.command,
+      ...(status.command.arguments as unknown[]),
+    );
+  if (script.problem) add(1, 'warning', withShortPaths(script.problem), 'evenhand.audits.focus');
+  if (stale === 'script')
+    add(
+      2,
+      'history',
+      'The script has changed since this model was saved · retrain to refresh',
+      'evenhand.open',
+      run?.plan.id,
+    );
+  if (run?.plan.audit.protected?.length === 0)
+    add(50, 'question', 'No column looks protected · choose…', 'evenhand.changeSetup', run.plan.id);
+  else if (run?.plan.guessed.length)
+    add(90, 'question', guessSentence(run.plan.guessed), 'evenhand.changeSetup', run.plan.id);
+  if (hints.isUnplanned && fit.features)
+    add(
+      50,
+      'question',
+      "Can't find this model's data · tell Evenhand…",
+      'evenhand.describeFit',
+      script.source.path,
+      index,
+    );
+  return all;
+}
+
+/** The most important hints for each line, with the rest behind "n more". */
+export class Lenses implements vscode.CodeLensProvider {
+  readonly onDidChangeCodeLenses: vscode.Event<void>;
+
+  constructor(private readonly scripts: OpenScripts) {
+    this.onDidChangeCodeLenses = scripts.onDidChange;
+  }
+
+  async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+    const script = setting('codeLens') ? await this.scripts.of(document) : undefined;
+    if (!script) return [];
+    const byLine = new Map<number, Map<string, vscode.Command>>();
+    const hints = script.hints().flatMap((each) => hintsOf(each, script));
+    for (const { span, command } of hints.sort((a, b) => a.rank - b.rank)) {
+      if (script.source.cells[span.cell] !== document) continue;
+      const { line } = locationOf(script.source, span).range.start;
+      byLine.set(line, (byLine.get(line) ?? new Map<string, vscode.Command>()).set(command.title, command));
+    }
+    return [...byLine].flatMap(([line, distinct]) => {
+      const commands = [...distinct.values()];
+      const rest = commands.splice(MOST_ON_A_LINE);
+      const isGuessed = rest.some(({ command }) => command === 'evenhand.changeSetup');
+      if (rest.length > 0)
+        commands.push({
+          title: `${rest.length} more${isGuessed ? ' · set-up guessed' : ''}`,
+          command: 'evenhand.showMore',
+          arguments: [rest],
+        });
+      return commands.map((command) => new vscode.CodeLens(new vscode.Range(line, 0, line, 0), command));
+    });
+  }
+}
+
+export async function showMore(commands: readonly vscode.Command[]): Promise<void> {
+  const items = commands.map((command) => ({
+    label: command.title,
+    detail:
+      command.tooltip && !command.title.includes(command.tooltip) ? withoutIcons(command.tooltip) : undefined,
+    command,
+  }));
+  const chosen = await vscode.window.showQuickPick(items, {
+    title: 'More from Evenhand on this line',
+    matchOnDetail: true,
+  });
+  if (chosen)
+    await vscode.commands.executeCommand(
+      chosen.command.command,
+      ...((chosen.command.arguments ?? []) as unknown[]),
+    );
+}

@@ -1,0 +1,193 @@
+import { Cancelled, messageOf } from '../../core/errors';
+import { recipeKey } from '../../core/prepare/recipe';
+import type { Evidence, Finding } from '../../present/rules/finding';
+import { findingsOf, isAuditable } from '../../present/rules/findings';
+import type { Training } from '../../protocol/audit';
+import { filesOf } from '../../protocol/audit-files';
+import type { Plan } from '../../protocol/workspace';
+import type { Fit, ScriptAnalysis } from '../../script/analysis';
+import { ScriptReader } from '../../script/script-reader';
+import { debounced } from '../debounce';
+import { setting } from '../settings';
+import { Run, type Step } from '../worker/run';
+import type { Project } from '../workspace/project';
+import type { Source } from './source';
+
+/** All that the editor shows about one training call. */
+export interface FitHints {
+  readonly index: number;
+  readonly fit: Fit;
+  readonly run?: Run;
+  /** Planning is done, and found no data to audit on. */
+  readonly isUnplanned?: boolean;
+  readonly findings: readonly Finding[];
+  /** Why the numbers do not describe what is on screen and on disk now. */
+  readonly stale?: 'files' | 'script';
+}
+
+/** Long enough that a preview is not retrained for each letter of a column's name. */
+const REPLAN_MS = 500;
+
+const trainingKey = ({ data, features, label, recipe }: Training) =>
+  JSON.stringify([data, features, label, recipe && recipeKey(recipe)]);
+
+/** A script in an editor: its analysis follows the text, and its audits follow the analysis. */
+export class OpenScript {
+  analysis: ScriptAnalysis = { fits: [], mentions: [] };
+  /** Why no audit could be planned, such as a broken config file. */
+  problem?: string;
+  reader: ScriptReader;
+
+  private analysed?: { texts: readonly string[]; reader: ScriptReader; done: Promise<void> };
+  private planned: readonly { run?: Run; isOutdated?: boolean }[] = [];
+  private planning?: AbortController;
+  private areFilesSettling = false;
+  private readonly replanSoon = debounced(REPLAN_MS, () => this.replan());
+  /** By model file: what the script was when that file, as it is now, was first seen. */
+  private readonly trainedWith = new Map<string, { versions: string; training: Training }>();
+
+  constructor(
+    public source: Source,
+    private readonly project: Project,
+    private readonly onChange: () => void,
+  ) {
+    this.reader = this.freshReader();
+  }
+
+  get runs(): Run[] {
+    return this.planned.flatMap(({ run }) => run ?? []);
+  }
+
+  /** Brings the analysis up to the text. Once headers have been fetched, this never waits for the worker. */
+  async analyse(): Promise<void> {
+    const texts = this.source.cells.map((cell) => cell.getText());
+    const last = this.analysed;
+    const { reader } = this;
+    if (
+      last?.reader === reader &&
+      last.texts.length === texts.length &&
+      texts.every((text, at) => text === last.texts[at])
+    )
+      return last.done;
+    const done: Promise<void> = reader.analyze(texts).then(
+      (analysis) => {
+        if (this.analysed?.done !== done) return this.analysed?.done;
+        this.analysis = analysis;
+        if (last?.reader === reader) this.replanSoon();
+        else void this.replan();
+        return this.onChange();
+      },
+      (error: unknown) => this.fail(error),
+    );
+    this.analysed = { texts, reader, done };
+    return done;
+  }
+
+  filesTouched(): void {
+    this.areFilesSettling = this.runs.some((run) => !run.isAt(this.project.revisionOf(run.plan)));
+    if (this.areFilesSettling) this.onChange();
+  }
+
+  /** Headers, sibling modules, models or the config may all be different now. */
+  filesSettled(): void {
+    this.reader = this.freshReader();
+    void this.analyse();
+  }
+
+  hints(): FitHints[] {
+    const { fits } = this.analysis;
+    const planned = this.planned.length === fits.length ? this.planned : [];
+    return fits.map((fit, index) => {
+      if (!planned[index]) return { index, fit, findings: findingsOf({ fit }) };
+      const { run, isOutdated } = planned[index];
+      const results = { ...run?.previous, ...run?.results };
+      const evidence: Evidence = { fit, plan: run?.plan, ...results };
+      const isRefreshing =
+        this.areFilesSettling || Object.keys(results).length > Object.keys(run?.results ?? {}).length;
+      const findings = findingsOf(evidence).filter(
+        ({ feature }) => feature === undefined || (fit.features?.includes(feature) ?? true),
+      );
+      return {
+        index,
+        fit,
+        run,
+        isUnplanned: !run,
+        findings,
+        stale: isOutdated ? 'script' : isRefreshing ? 'files' : undefined,
+      };
+    });
+  }
+
+  dispose(): void {
+    this.replanSoon.dispose();
+    this.planning?.abort();
+    this.analysed = undefined;
+    for (const run of this.runs) run.stop();
+  }
+
+  private freshReader(): ScriptReader {
+    const script = this.source.path;
+    return new ScriptReader((needs) =>
+      this.project.call('scriptNeeds', { ...this.project.scopeOf(script), script, ...needs }),
+    );
+  }
+
+  private async replan(): Promise<void> {
+    this.planning?.abort();
+    const { signal } = (this.planning = new AbortController());
+    const { fits } = this.analysis;
+    const script = this.source.path;
+    try {
+      // Only a script that is not seen to save its model needs the workspace's help to find it.
+      if (fits.some(({ savedTo, source }) => savedTo.length === 0 || !source) && !this.project.found)
+        await this.project.ready();
+      const params = { ...this.project.scopeOf(script), script, fits, known: this.project.plans };
+      const plans = fits.length === 0 ? [] : await this.project.call('planFits', params, { signal });
+      if (signal.aborted) return;
+      const earlier = this.runs;
+      this.planned = plans.map((plan, index) => (plan ? this.follow(plan, fits[index], earlier) : {}));
+      for (const run of earlier) if (!this.runs.includes(run)) run.stop();
+      this.problem = undefined;
+      this.areFilesSettling = false;
+      this.onChange();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  private follow(current: Plan, fit: Fit, earlier: readonly Run[]) {
+    const training = this.trainingOf(current);
+    const plan = { ...current, audit: { ...current.audit, training } };
+    const run =
+      earlier.find((each) => each.plan.id === plan.id) ?? new Run(plan, this.project.call, this.onChange);
+    const steps: Step[] = !isAuditable({ fit, plan })
+      ? ['profile']
+      : plan.audit.preview
+        ? ['profile', 'audit', 'proxies']
+        : ['audit', 'proxies', 'profile'];
+    run.follow(plan, this.project.revisionOf(plan), steps, setting('autoAudit'));
+    const isOutdated =
+      !!training && !!current.audit.training && trainingKey(training) !== trainingKey(current.audit.training);
+    return { run, isOutdated };
+  }
+
+  /** A saved model was made by the script as it was, so edits must not change how that model is fed. */
+  private trainingOf({ audit }: Plan): Training | undefined {
+    const { model, training } = audit;
+    if (model === undefined || !training) return training;
+    const versions = filesOf(audit)
+      .map((path) => this.project.versions.of(path))
+      .join();
+    if (this.trainedWith.get(model)?.versions !== versions)
+      this.trainedWith.set(model, { versions, training });
+    return this.trainedWith.get(model)!.training;
+  }
+
+  private fail(error: unknown): void {
+    if (error instanceof Cancelled) return;
+    for (const run of this.runs) run.stop();
+    this.planned = [];
+    this.problem = messageOf(error);
+    this.onChange();
+  }
+}

@@ -1,0 +1,140 @@
+import { createHash } from 'node:crypto';
+import * as vscode from 'vscode';
+import { InputError } from '../../core/errors';
+import { Channel, type CallOptions, type Message } from '../../protocol/channel';
+import type { AuditMethods } from '../../protocol/methods';
+import type { PageMethods, PanelActions, Place, Subject } from '../../protocol/panel';
+import type { WorkspaceMethods } from '../../protocol/workspace';
+import type { Plans } from '../plans';
+import { withShortPaths } from '../text';
+import type { Project } from '../workspace/project';
+import { pageHtml } from './page';
+
+const VIEW_TYPE = 'evenhand.panel';
+/** The page may work on its audit, but not roam the workspace or write the config. */
+const OFF_LIMITS: Record<keyof WorkspaceMethods, true> = {
+  discover: true,
+  planCommand: true,
+  planFits: true,
+  scan: true,
+  scriptNeeds: true,
+  listColumns: true,
+  rowAtLine: true,
+  savePlan: true,
+};
+
+/** The one webview. It knows its audit only by name; the host supplies the files behind each call. */
+export class Panel implements vscode.Disposable {
+  private open?: { panel: vscode.WebviewPanel; channel: Channel<PageMethods> };
+  private planId?: string;
+  /** Kept until the page has loaded and can be told. */
+  private place?: Place;
+  private shown?: string;
+  private isReady = false;
+  private readonly serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+    deserializeWebviewPanel: async (panel, state: { planId?: string } | undefined) => {
+      this.planId = state?.planId;
+      await this.project.ready();
+      this.attach(panel);
+    },
+  });
+
+  constructor(
+    private readonly assets: vscode.Uri,
+    private readonly project: Project,
+    private readonly plans: Plans,
+  ) {}
+
+  get currentPlanId(): string | undefined {
+    return this.planId;
+  }
+
+  show(planId: string | undefined, place?: Place): void {
+    this.planId = planId;
+    this.place = place;
+    if (this.open) this.open.panel.reveal();
+    else
+      this.attach(
+        vscode.window.createWebviewPanel(VIEW_TYPE, 'Evenhand', vscode.ViewColumn.Beside, {
+          retainContextWhenHidden: true,
+          enableFindWidget: true,
+        }),
+      );
+    this.refresh();
+  }
+
+  /** Tells the page if its audit has changed in any way. */
+  refresh(): void {
+    if (!this.open || !this.isReady) return;
+    const subject = this.subject();
+    if (JSON.stringify(subject) === this.shown && !this.place) return;
+    this.shown = JSON.stringify(subject);
+    this.open.channel.call('show', { subject, place: this.place }).catch(() => undefined);
+    this.place = undefined;
+  }
+
+  dispose(): void {
+    this.serializer.dispose();
+  }
+
+  private subject(): Subject | null {
+    const plan = this.plans.find(this.planId) ?? this.plans.all.at(0);
+    if (!plan) return null;
+    return {
+      planId: plan.id,
+      title: plan.title,
+      revision: createHash('sha256').update(this.project.revisionOf(plan)).digest('hex'),
+      guessed: plan.guessed,
+      hasModel: plan.audit.model !== undefined || plan.audit.preview === true,
+      others: this.plans.all
+        .filter(({ id }) => id !== plan.id)
+        .map(({ id, title }) => ({ planId: id, title })),
+    };
+  }
+
+  private attach(panel: vscode.WebviewPanel): void {
+    const { webview } = panel;
+    const channel = new Channel<PageMethods>(
+      (message) => void (this.open?.panel === panel && webview.postMessage(message)),
+      (method, params, options) => this.serve(method, params, options),
+    );
+    this.open = { panel, channel };
+    this.isReady = false;
+    webview.options = { enableScripts: true, localResourceRoots: [this.assets] };
+    webview.onDidReceiveMessage((message: Message) => channel.receive(message));
+    webview.html = pageHtml(webview, this.assets);
+    panel.onDidDispose(() => {
+      this.open = undefined;
+      channel.close(new Error('The panel was closed.'));
+    });
+  }
+
+  private async serve(method: string, params: unknown, options: CallOptions): Promise<unknown> {
+    const planId = this.subject()?.planId;
+    const actions: { [Name in keyof PanelActions]: (params: PanelActions[Name]['params']) => unknown } = {
+      ready: () => {
+        this.isReady = true;
+        this.shown = undefined;
+        this.refresh();
+      },
+      choosePlan: (chosen) => this.show(chosen.planId),
+      confirmSetup: () => vscode.commands.executeCommand('evenhand.confirmSetup', planId),
+      changeSetup: () => vscode.commands.executeCommand('evenhand.changeSetup', planId),
+    };
+    if (Object.hasOwn(actions, method))
+      return (await actions[method as keyof PanelActions](params as never)) ?? null;
+    const plan = this.plans.find(planId);
+    if (method in OFF_LIMITS) throw new Error(`The panel may not call ${method}.`);
+    if (!plan) throw new InputError('This audit is no longer in the workspace.');
+    try {
+      return await this.project.call(
+        method as keyof AuditMethods,
+        { ...(params as object), audit: plan.audit },
+        options,
+      );
+    } catch (error) {
+      if (error instanceof InputError) error.message = withShortPaths(error.message);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,33 @@
+import type * as vscode from 'vscode';
+import { percent } from '../../present/format';
+import { withShortPaths } from '../text';
+import type { Run } from '../worker/run';
+
+export interface Status {
+  readonly icon: string;
+  readonly text: string;
+  readonly command: vscode.Command;
+}
+
+/** Why a run's results are not all in, and what a click does about it. */
+export function statusOf({ status, progress, failure, plan }: Run): Status | undefined {
+  const action = (icon: string, text: string, command: string, argument = plan.id): Status => ({
+    icon,
+    text,
+    command: { title: text, command, arguments: [argument] },
+  });
+  if (status === 'waiting') return action('play', `Audit ${plan.title}`, 'evenhand.run');
+  if (status === 'running') {
+    const share = progress?.share === undefined ? '' : ` ${percent(progress.share)}`;
+    return action('sync~spin', `${progress?.stage ?? 'Auditing'}…${share} · cancel`, 'evenhand.cancel');
+  }
+  if (!failure) return undefined;
+  if (failure.name === 'NeedsPython')
+    return action(
+      'shield',
+      'Only your Python can run this model · allow…',
+      'evenhand.allowPython',
+      plan.audit.model,
+    );
+  return action('warning', withShortPaths(failure.message), 'evenhand.open');
+}

@@ -1,0 +1,158 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Verdict } from '../../core/fairness/gap';
+import { favourableOutcome, withCaveats } from '../../present/context';
+import { checkSentence } from '../../present/fairness';
+import { counted } from '../../present/format';
+import { attributeName } from '../../present/groups';
+import type { FoundFile, Plan } from '../../protocol/workspace';
+import { setting } from '../settings';
+import { withShortPaths } from '../text';
+import { Run } from '../worker/run';
+import type { Project } from './project';
+import { statusOf } from './status';
+
+export interface Node extends vscode.TreeItem {
+  readonly planId?: string;
+  readonly children?: () => Node[];
+}
+
+const icon = (name: string, colour?: string) =>
+  new vscode.ThemeIcon(name, colour ? new vscode.ThemeColor(colour) : undefined);
+const VERDICT_ICONS: Record<Verdict, vscode.ThemeIcon> = {
+  fail: icon('error', 'problemsErrorIcon.foreground'),
+  inconclusive: icon('question', 'problemsWarningIcon.foreground'),
+  pass: icon('pass', 'testing.iconPassed'),
+};
+/** The others are audited when they are unfolded. */
+const MOST_UNFOLDED = 3;
+
+function fileNode({ path, kind, description, problem, needsPython }: FoundFile): Node {
+  const resourceUri = vscode.Uri.file(path);
+  const cause = problem && withShortPaths(problem.replace(`${path}: `, ''));
+  return {
+    label: vscode.workspace.asRelativePath(path),
+    description: cause ?? description,
+    tooltip: cause ?? path,
+    iconPath: problem
+      ? icon('warning', 'problemsWarningIcon.foreground')
+      : icon({ model: 'package', data: 'table', script: 'file-code', config: 'json' }[kind]),
+    command: needsPython
+      ? { title: 'Run with Python', command: 'evenhand.allowPython', arguments: [path] }
+      : {
+          title: 'Open',
+          command: kind === 'model' ? 'revealInExplorer' : 'vscode.open',
+          arguments: [resourceUri],
+        },
+  };
+}
+
+function setupNodes({ plan, results }: Run): Node[] {
+  const { audit, guessed, id } = plan;
+  const command = { title: 'Change set-up', command: 'evenhand.changeSetup', arguments: [id] };
+  const role = (label: string, key: (typeof guessed)[number]): Node => ({
+    label,
+    description: guessed.includes(key) ? 'guessed' : undefined,
+    iconPath: icon('settings'),
+    command,
+  });
+  const confirm = { title: 'Confirm', command: 'evenhand.confirmSetup', arguments: [id] };
+  return [
+    role(`Protected: ${audit.protected?.join(', ') || 'none'}`, 'protected'),
+    role(`Label: ${audit.label ?? 'none'}`, 'label'),
+    ...(results.audit ? [role(`Favourable: ${favourableOutcome(results.audit.context)}`, 'adverse')] : []),
+    ...(guessed.length > 0
+      ? [{ label: 'Confirm these guesses', iconPath: icon('check'), command: confirm }]
+      : []),
+  ];
+}
+
+function resultNodes(run: Run): Node[] {
+  const { audit } = run.results;
+  const status = statusOf(run);
+  if (!audit)
+    return status
+      ? [{ label: status.text, tooltip: status.text, iconPath: icon(status.icon), command: status.command }]
+      : [];
+  return audit.attributes.flatMap((attribute): Node[] => {
+    const check = attribute.checks.find(({ verdict }) => verdict === 'fail') ?? attribute.checks[0];
+    if (attribute.columns.length > 1 && check.verdict !== 'fail') return [];
+    const sentence = withCaveats(checkSentence(attribute, check, audit), audit.context);
+    const place = { view: 'fairness', attribute: attribute.columns };
+    const label = attributeName(attribute.columns);
+    const command = { title: 'Open', command: 'evenhand.open', arguments: [run.plan.id, place] };
+    return [
+      {
+        label,
+        description: sentence.replace(`${label}: `, ''),
+        tooltip: sentence,
+        iconPath: VERDICT_ICONS[check.verdict],
+        command,
+      },
+    ];
+  });
+}
+
+/** The Evenhand view: each audit with its verdicts and set-up, then the files that were found. */
+export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  readonly runs = new Map<string, Run>();
+  private readonly subscription: vscode.Disposable;
+
+  constructor(private readonly project: Project) {
+    this.subscription = project.onDidChange(() => {
+      for (const [id, run] of this.runs) {
+        if (!project.plans.some((plan) => plan.id === id) && this.runs.delete(id)) run.stop();
+      }
+      this.changed.fire();
+    });
+  }
+
+  getTreeItem(node: Node): Node {
+    return node;
+  }
+
+  async getChildren(parent?: Node): Promise<Node[]> {
+    if (parent) return parent.children?.() ?? [];
+    if (!this.project.found) await this.project.ready();
+    const { plans, files = [], unread = 0 } = { ...this.project.found, plans: this.project.plans };
+    if (files.length === 0) return [];
+    const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+    const audits = plans.map((plan, at): Node => ({
+      id: plan.id,
+      planId: plan.id,
+      label: plan.title,
+      description: plan.audit.script && !plan.audit.preview ? basename(plan.audit.script) : undefined,
+      iconPath: icon('law'),
+      contextValue: plan.guessed.length > 0 ? 'guessed audit' : 'audit',
+      collapsibleState: at < MOST_UNFOLDED ? Expanded : Collapsed,
+      children: () => this.auditNodes(plan),
+    }));
+    const passedOver =
+      unread > 0
+        ? [{ label: `${counted(unread, 'more file')} not looked into; name any in evenhand.json` }]
+        : [];
+    return [
+      ...audits,
+      {
+        id: 'files',
+        label: 'Files found',
+        collapsibleState: Expanded,
+        children: () => [...files.map(fileNode), ...passedOver],
+      },
+    ];
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+    this.changed.dispose();
+  }
+
+  private auditNodes(plan: Plan): Node[] {
+    const run = this.runs.get(plan.id) ?? new Run(plan, this.project.call, () => this.changed.fire());
+    this.runs.set(plan.id, run);
+    run.follow(plan, this.project.revisionOf(plan), ['audit'], setting('autoAudit'));
+    return [...resultNodes(run), ...setupNodes(run)];
+  }
+}

@@ -1,0 +1,97 @@
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+
+/** A VS Code window, driven as a person would. */
+export class Workbench {
+  readonly panel: FrameLocator;
+  /** Script errors and policy violations in the panel. */
+  readonly panelErrors: string[] = [];
+
+  constructor(readonly page: Page) {
+    this.panel = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+    page.on('console', (message) => {
+      const isOurs =
+        message.location().url.includes('dist/webview') || message.text().includes('Content Security Policy');
+      if (message.type() === 'error' && isOurs) this.panelErrors.push(message.text());
+    });
+    page.on('pageerror', ({ stack = '' }) => stack.includes('dist/webview') && this.panelErrors.push(stack));
+  }
+
+  async run(command: string): Promise<void> {
+    await this.page.locator('.statusbar').click({ position: { x: 600, y: 8 } });
+    await this.page.keyboard.press('F1');
+    await this.page.locator('.quick-input-box input').fill(`>${command}`);
+    await this.pick(command);
+  }
+
+  async pick(text: string | RegExp): Promise<void> {
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
+  }
+
+  async openFile(name: string): Promise<void> {
+    await this.page
+      .locator('.explorer-folders-view')
+      .getByRole('treeitem', { name, exact: true })
+      .first()
+      .dblclick();
+    await this.page.locator('.tab.active', { hasText: name }).waitFor();
+  }
+
+  async goToLine(line: number, column = 1): Promise<void> {
+    await this.page.keyboard.press('Control+g');
+    await this.page.locator('.quick-input-box input').fill(`:${line}:${column}`);
+    await this.page.keyboard.press('Enter');
+  }
+
+  lens(text: string | RegExp): Locator {
+    return this.page.locator('.codelens-decoration a', { hasText: text }).first();
+  }
+
+  async lenses(): Promise<string[]> {
+    return (await this.page.locator('.codelens-decoration a').allInnerTexts()).map((text) =>
+      text.replace(/\s+/g, ' ').trim(),
+    );
+  }
+
+  /** A piece of text in an editor. */
+  code(text: string): Locator {
+    return this.page.locator('.view-line span span', { hasText: text }).first();
+  }
+
+  async hoverText(target: Locator, expected: string): Promise<string> {
+    await target.hover();
+    const hover = this.page.locator('.monaco-hover:visible', { hasText: expected }).first();
+    await hover.waitFor();
+    return hover.innerText();
+  }
+
+  treeItem(text: string | RegExp): Locator {
+    return this.page.locator('.sidebar .monaco-list-row', { hasText: text }).first();
+  }
+
+  async showView(title: string): Promise<void> {
+    await this.panel.getByRole('tab', { name: title }).click();
+  }
+
+  /** How many of the panel's charts have coloured marks on them. */
+  drawnCharts(): Promise<number> {
+    return this.panel.locator('canvas').evaluateAll(
+      (canvases) =>
+        canvases.filter((element) => {
+          const { width, height } = element as unknown as { width: number; height: number };
+          if (width * height === 0) return false;
+          const { data } = (element as unknown as Canvas).getContext('2d').getImageData(0, 0, width, height);
+          return data.some(
+            (red, at) => at % 4 === 0 && data[at + 3] === 255 && Math.abs(red - data[at + 2]) > 80,
+          );
+        }).length,
+    );
+  }
+
+  async screenshot(name: string): Promise<void> {
+    await this.page.screenshot({ path: `test/editor/screenshots/${name}.png` });
+  }
+}
+
+interface Canvas {
+  getContext(kind: '2d'): { getImageData(...box: number[]): { data: Uint8ClampedArray } };
+}

@@ -1,0 +1,46 @@
+import { heightFor, namesAxis, valueAxis } from './axes';
+import type { Drawing } from './chart';
+
+export interface Bar {
+  readonly name: string;
+  /** Null leaves the row empty. */
+  readonly value: number | null;
+  readonly low?: number;
+  readonly high?: number;
+  readonly tone?: 'cool' | 'warm' | 'muted';
+  /** The tooltip. */
+  readonly text: string;
+}
+
+/** Horizontal bars from zero, with whiskers where there is an interval. */
+export const bars = (
+  title: string,
+  rows: readonly Bar[],
+  format: (value: number) => string,
+): Drawing<'barWithErrorBars'> => ({
+  description: `Bar chart: ${title}`,
+  height: heightFor(rows.length),
+  configure: (theme) => ({
+    type: 'barWithErrorBars',
+    data: {
+      labels: rows.map(({ name }) => name),
+      datasets: [
+        {
+          data: rows.map(({ value, low, high }) => ({ x: value ?? NaN, xMin: low ?? [], xMax: high ?? [] })),
+          backgroundColor: rows.map(({ tone = 'cool' }) => theme[tone]),
+          errorBarColor: theme.text,
+          errorBarWhiskerColor: theme.text,
+          errorBarWhiskerRatio: 0.5,
+        },
+      ],
+    },
+    options: {
+      indexAxis: 'y',
+      scales: {
+        x: { beginAtZero: true, ...valueAxis(title, format) },
+        y: namesAxis(rows.map(({ name }) => name)),
+      },
+      plugins: { tooltip: { callbacks: { label: ({ dataIndex }) => rows[dataIndex].text } } },
+    },
+  }),
+});

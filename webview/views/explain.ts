@@ -1,0 +1,118 @@
+import {
+  methodSentence,
+  rankedFeatures,
+  reasonsOf,
+  reasonsTable,
+  rowSentence,
+  SCALE_NAMES,
+  summarySentence,
+  summaryTable,
+} from '../../src/present/explanations';
+import { figure, whole } from '../../src/present/format';
+import type { RowExplanations, RowSample, ShapSummary } from '../../src/protocol/explain';
+import { bars } from '../charts/bars';
+import { beeswarm } from '../charts/beeswarm';
+import { chart } from '../charts/chart';
+import { waterfall } from '../charts/waterfall';
+import { textField } from '../ui/controls';
+import { aside, h, lead, section, toolbar } from '../ui/dom';
+import { loading, slot } from '../ui/loading';
+import { foldedTable } from '../ui/table';
+import { rowTable } from './row-table';
+import type { View, ViewContext } from './view';
+
+const MOST_FEATURES = 15;
+
+function rowDetails(explained: RowExplanations) {
+  const steps = reasonsOf(explained, 0).map((reason) => ({ ...reason, margin: 1.96 * (reason.error ?? 0) }));
+  const axis = `${explained.target} (${SCALE_NAMES[explained.scale]})`;
+  return [
+    lead(rowSentence(explained, 0)),
+    chart(
+      waterfall({
+        axis,
+        start: { name: 'Average', value: explained.base },
+        steps,
+        endName: `Row ${explained.rows[0]}`,
+      }),
+    ),
+    foldedTable(reasonsTable(explained, 0)),
+    aside(methodSentence(explained)),
+  ];
+}
+
+function summaryDetails(summary: ShapSummary, sample: RowExplanations, onRow: (row: number) => void) {
+  const ranked = rankedFeatures(summary).slice(0, MOST_FEATURES);
+  const unit = SCALE_NAMES[summary.scale];
+  return [
+    lead(summarySentence(summary)),
+    chart(
+      bars(
+        `Mean |SHAP| (${unit})`,
+        ranked.map(({ name, value }) => ({ name, value, text: figure(value) })),
+        figure,
+      ),
+    ),
+    foldedTable(summaryTable(summary)),
+    aside(methodSentence(summary)),
+    chart(
+      beeswarm(
+        sample,
+        ranked.map(({ index }) => index),
+        `SHAP value (${unit})`,
+        onRow,
+      ),
+    ),
+    aside(
+      `Each dot is one of ${whole(sample.rows.length)} sampled rows: blue for a low value, orange for a high one, grey for a category. Click one to explain it.`,
+    ),
+  ];
+}
+
+function summaryOfSample(sample: RowSample): ShapSummary {
+  const { features, values, population } = sample;
+  const meanAbs = features.map(
+    (_, f) => values.reduce((sum, row) => sum + Math.abs(row[f]), 0) / values.length,
+  );
+  return {
+    ...sample,
+    meanAbs,
+    rowsUsed: values.length,
+    rowCount: population,
+    exact: sample.exact && values.length === population,
+  };
+}
+
+/** A first answer from a sample, marked as such, and then the one from every row. */
+const wholeModel = ({ call, life }: ViewContext, onRow: (row: number) => void) =>
+  loading(life, async (task) => {
+    const sample = await call('explainSample', {}, task);
+    task.meanwhile([
+      aside('A first answer, from a sample. The full one is on its way.'),
+      summaryDetails(summaryOfSample(sample), sample, onRow),
+    ]);
+    return summaryDetails(await call('summarize', {}, task), sample, onRow);
+  });
+
+export const explain: View = (view) => {
+  const { call, life, place, subject, remember } = view;
+  if (!subject.hasModel)
+    return lead(
+      'Explanations need the model itself, and this audit has only its saved outputs. Put the model file in the workspace.',
+    );
+  const oneRow = slot(life);
+  const field = textField(
+    'Row, from 0',
+    String(place.row ?? ''),
+    (text) => /^\d+$/.test(text.trim()) && show(Number(text)),
+  );
+  const top = h('div', { id: 'row' }, toolbar(field), oneRow.element);
+  function show(row: number) {
+    remember({ row });
+    field.lastElementChild?.setAttribute('current-value', String(row));
+    oneRow.fill(async (task) => rowDetails(await call('explain', { rows: { first: row, last: row } }, task)));
+    top.scrollIntoView({ block: 'nearest' });
+  }
+  if (place.row !== undefined) show(place.row);
+  return [section('One row', top, rowTable(view, show)), section('The whole model', wholeModel(view, show))];
+};

@@ -1,0 +1,76 @@
+import type { AttributeResult } from '../../src/core/fairness/audit';
+import { contextSentence } from '../../src/present/context';
+import { auditHeadline, criterionName, gapPhrase } from '../../src/present/fairness';
+import { capitalized, whole } from '../../src/present/format';
+import { attributeName } from '../../src/present/groups';
+import { gapSourcesSentence } from '../../src/present/proxies';
+import type { AuditResult } from '../../src/protocol/fairness';
+import { link } from '../ui/controls';
+import { aside, h, lead, section } from '../ui/dom';
+import { loading } from '../ui/loading';
+import { table, verdictBadge } from '../ui/table';
+import { ratesChart } from './fairness';
+import type { View, ViewContext } from './view';
+
+function attributeCard(attribute: AttributeResult, { context }: AuditResult, { go }: ViewContext) {
+  const { columns, checks } = attribute;
+  const check = checks.find(({ verdict }) => verdict === 'fail') ?? checks[0];
+  return section(
+    attributeName(columns),
+    h(
+      'p',
+      {},
+      verdictBadge(check.verdict),
+      ` ${capitalized(gapPhrase(attribute, check, context.adverse))}. `,
+      link(
+        'Details',
+        () => go({ view: 'fairness', attribute: columns }),
+        `Details for ${attributeName(columns)}`,
+      ),
+    ),
+    ratesChart(attribute, 'selectionRate'),
+  );
+}
+
+const verdictsTable = ({ attributes }: AuditResult, { go }: ViewContext) =>
+  table({
+    head: [
+      'Attribute',
+      ...attributes[0].checks.map(({ criterion }) => capitalized(criterionName(criterion))),
+    ],
+    rows: attributes.map(({ columns, checks }) => [
+      link(attributeName(columns), () => go({ view: 'fairness', attribute: columns })),
+      ...checks.map(({ verdict }) => verdictBadge(verdict)),
+    ]),
+  });
+
+const causes = ({ call, life, go }: ViewContext) =>
+  loading(life, async (task) =>
+    (await call('proxies', {}, task)).attributes.map((sources) =>
+      h(
+        'p',
+        {},
+        `${gapSourcesSentence(sources.columns, sources)} `,
+        link(
+          'Details',
+          () => go({ view: 'proxies', attribute: sources.columns }),
+          `Proxies for ${attributeName(sources.columns)}`,
+        ),
+      ),
+    ),
+  );
+
+export const overview: View = (view) =>
+  loading(view.life, async (task) => {
+    const result = await view.call('audit', {}, task);
+    return [
+      lead(auditHeadline(result)),
+      aside(contextSentence(result.context, whole(result.rows))),
+      result.context.notes.map(aside),
+      verdictsTable(result, view),
+      result.attributes
+        .filter(({ columns }) => columns.length === 1)
+        .map((attribute) => attributeCard(attribute, result, view)),
+      section('What carries the gaps', causes(view)),
+    ];
+  });

@@ -1,0 +1,26 @@
+import type { Caller } from '../../src/protocol/channel';
+import type { HostMethods, Place, Subject } from '../../src/protocol/panel';
+import type { Child } from '../ui/dom';
+
+export interface ViewContext {
+  readonly call: Caller<HostMethods>;
+  readonly subject: Subject;
+  readonly place: Place;
+  /** Aborted when the view leaves the page. */
+  readonly life: AbortSignal;
+  go(this: void, place: Place): void;
+  /** Records a choice made within the view, so that it survives a reload, without drawing the view again. */
+  remember(this: void, changes: Partial<Place>): void;
+}
+
+export type View = (context: ViewContext) => Child;
+
+/** The place's attribute among those on offer, or else the first. */
+export const chosenAttribute = (
+  { attribute }: Place,
+  offered: readonly { columns: readonly string[] }[],
+): number =>
+  Math.max(
+    0,
+    offered.findIndex(({ columns }) => JSON.stringify(columns) === JSON.stringify(attribute)),
+  );
