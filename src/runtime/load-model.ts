@@ -8,6 +8,7 @@ import { MANIFEST_FILE, MAX_MANIFEST_BYTES, readManifest } from '../formats/mlfl
 import { HEAD_BYTES, modelFormatOf } from '../formats/model-format';
 import { NeedsPython } from '../formats/needs-python';
 import { NotAModel } from '../formats/not-a-model';
+import { sourceOfChunks } from '../formats/pickle/byte-source';
 import { MAX_MODEL_BYTES, MAX_TEXT_BYTES, tooLarge } from '../formats/pickle/limits';
 import { withInputNames, withoutUnusedInputs } from '../formats/sklearn/inputs';
 import type { Preprocessor } from '../formats/sklearn/preprocessor';
@@ -18,6 +19,7 @@ import {
   type ReadOptions,
 } from '../formats/sklearn/read';
 import { readXgboost } from '../formats/xgboost/read';
+import { withFileSource } from './file-source';
 import { exists, readHead, readText } from './files';
 import { loadOnnx } from './onnx';
 import { pythonFallback, type BridgedFile } from './python-bridge';
@@ -95,7 +97,8 @@ async function readNatively(file: ModelFile, sparse: boolean, threads: number): 
 }
 
 async function readModel(file: ModelFile, options: ReadOptions, threads: number): Promise<Model> {
-  if (file.format === 'pickle') return readPickledModel(await readFile(file.path), options);
+  if (file.format === 'pickle')
+    return withFileSource(file.path, (source) => readPickledModel(source, options));
   const { sparse, fallback } = options;
   return nativeOr(() => readNatively(file, sparse, threads), fallback && (() => fallback.model([0])));
 }
@@ -123,7 +126,8 @@ export async function loadModel(path: string, options: LoadOptions): Promise<Mod
     for (const stepPath of preprocessors) {
       const step = await blaming(stepPath, async () => {
         const file = await identify(stepPath);
-        return readPickledPreprocessor(await readFile(file.path), optionsFor(file));
+        // Read whole, because it is put to use only once the model is there.
+        return readPickledPreprocessor(sourceOfChunks([await readFile(file.path)]), optionsFor(file));
       });
       steps.push({ path: stepPath, step });
     }

@@ -5,6 +5,7 @@ import { InputError } from '../core/errors';
 import { BRIDGE_SCRIPT, REPLY_MARK } from './python-bridge-script';
 
 const KEPT_ERROR_CHARACTERS = 1000;
+const LAST_OUTPUT_WAIT_MS = 100;
 
 interface Waiting {
   resolve(reply: unknown): void;
@@ -26,12 +27,15 @@ export class PythonProcess {
     stderr.setEncoding('utf8').on('data', (text: string) => {
       this.lastOutput = (this.lastOutput + text).slice(-KEPT_ERROR_CHARACTERS);
     });
-    // A write to a dead child fails, and `close` says why.
+    // A write to a dead child fails, and `exit` says why.
     stdin.on('error', () => undefined);
     this.child.on('error', (error) => this.end(`${python} cannot be started (${error.message}).`));
-    this.child.on('close', (code, signal) =>
-      this.end(`Python stopped (${signal ?? `exit status ${code}`}). ${this.lastOutput.trim()}`.trim()),
-    );
+    // Not `close`: workers that the model started may hold the pipes open long after.
+    this.child.on('exit', (code, signal) => {
+      const report = () =>
+        this.end(`Python stopped (${signal ?? `exit status ${code}`}). ${this.lastOutput}`.trim());
+      if (!this.ending) setTimeout(report, LAST_OUTPUT_WAIT_MS);
+    });
   }
 
   request<Reply>(method: string, fields: object): Promise<Reply> {

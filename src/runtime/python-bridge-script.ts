@@ -182,7 +182,7 @@ session = Session()
 while True:
     request = json.loads(pending.get())
     try:
-        reply = json.dumps(getattr(session, request["method"])(request))
+        reply = json.dumps(getattr(session, request["method"])(request), allow_nan=False)
     except Exception as error:
         reply = json.dumps({"error": "".join(traceback.format_exception_only(type(error), error)).strip()})
     replies.write(f"\n${REPLY_MARK}{reply}\n".encode())

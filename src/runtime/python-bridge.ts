@@ -1,5 +1,5 @@
 // Runs what we cannot read in the user's own Python, as a black box. Only their consent leads here.
-import { InputError, quoteList } from '../core/errors';
+import { InputError } from '../core/errors';
 import { blackBoxModel, trustworthy } from '../core/model/black-box';
 import type { Model, ModelInput } from '../core/model/model';
 import { allocateCodes, type Column, type Table } from '../core/table/table';
@@ -142,7 +142,7 @@ async function bridgedPreprocessor(python: PythonProcess, file: BridgedFile, rou
   const object = await open(python, file, route);
   const { role, className } = object.loaded;
   if (role === 'model')
-    throw new InputError(`The file holds a further model, ${quoteList([className])}. Keep only one.`);
+    throw new InputError(`The file holds a further model, a ${className}. Keep only one.`);
   if (role === 'other') return void python.stop();
   const precede: Preprocessor['precede'] = (model) =>
     blackBoxModel({ ...model, inputs: object.inputs() }, object.blockRows, async (block) => {

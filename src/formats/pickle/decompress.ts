@@ -6,6 +6,7 @@ import { XzReadableStream } from 'xz-decompress';
 import { InputError, messageOf } from '../../core/errors';
 import { NotAModel } from '../not-a-model';
 import { ByteReader } from './byte-reader';
+import { sourceOfChunks } from './byte-source';
 import { corrupt, MAX_MODEL_BYTES, tooLarge } from './limits';
 import { startsAsPickle, type Compression } from './signatures';
 
@@ -22,7 +23,7 @@ const unxz: Decoder = async (bytes, emit) => {
 };
 
 const bunzip: Decoder = (bytes, emit) => {
-  const reader = new ByteReader(bytes);
+  const reader = new ByteReader(sourceOfChunks([bytes]));
   const chunk = new Uint8Array(CHUNK_BYTES);
   let filled = 0;
   const flush = () => {
@@ -62,7 +63,7 @@ const LZ4 = { blockChecksum: 0x10, contentSize: 0x08, stored: 2 ** 31, history: 
 
 /** The library's own walk over a frame trusts the block sizes and has no limit, so it gets single blocks. */
 const unlz4: Decoder = (bytes, emit) => {
-  const reader = new ByteReader(bytes);
+  const reader = new ByteReader(sourceOfChunks([bytes]));
   const flags = reader.take(7)[4];
   if (flags & LZ4.contentSize) reader.take(8);
   const window = new Uint8Array(LZ4.history + LZ4.maxBlock);
@@ -105,5 +106,5 @@ export async function decompressPickle(bytes: Uint8Array, compression: Compressi
       ? error
       : corrupt(`its ${compression} data is broken (${messageOf(error)})`);
   }
-  return Buffer.concat(chunks, total);
+  return sourceOfChunks(chunks);
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors';
+import { bytesOf, Span, type Scratch } from './byte-source';
 import { corrupt, type Allowance } from './limits';
 import type { PyValue } from './values';
 
@@ -44,21 +45,29 @@ export class NdArray {
   shape: readonly number[] = [0];
   length = 0;
   private fortranOrder = false;
-  private bytes: Uint8Array = new Uint8Array(0);
+  private data: Uint8Array | Span = new Uint8Array(0);
   private objects?: readonly PyValue[];
 
   constructor(private readonly allowance: Allowance) {}
 
   /** Objects are listed by rows, whatever the order in memory was. */
-  fill({ dtype, shape, fortranOrder }: ArrayLayout, data: Uint8Array | readonly PyValue[]): this {
+  fill({ dtype, shape, fortranOrder }: ArrayLayout, data: Uint8Array | Span | PyValue[]): this {
     const length = elementCount(shape);
-    if (data.length !== (data instanceof Uint8Array ? length * dtype.size : length)) {
+    if (data.length !== (Array.isArray(data) ? length : length * dtype.size)) {
       throw corrupt('an array does not match its shape');
     }
     Object.assign(this, { dtype, shape, length, fortranOrder });
-    if (data instanceof Uint8Array) this.bytes = data;
-    else this.objects = data;
+    if (Array.isArray(data)) this.objects = data;
+    else this.data = data;
     return this;
+  }
+
+  /** The same array, valid only until `scratch` is used again. */
+  borrowing(scratch: Scratch): NdArray {
+    const { data, dtype, shape, fortranOrder, allowance } = this;
+    if (!(data instanceof Span)) return this;
+    allowance.spend(data.length / 8);
+    return new NdArray(allowance).fill({ dtype, shape, fortranOrder }, data.into(scratch.take(data.length)));
   }
 
   /** Flattened by rows. */
@@ -76,13 +85,22 @@ export class NdArray {
    * padded, so only the dtype knows where a field is. The caller keeps indices below `length`.
    */
   reader(field?: string): NumberReader {
-    const { dtype, offset } = field ? this.fieldLayout(field) : { dtype: this.dtype, offset: 0 };
+    const { dtype, offset } = this.fieldLayout(field);
     const view = this.view(dtype, offset);
     const create = NUMBER_READERS.get(dtype.kind + dtype.size);
     if (!create)
       throw new InputError(`The model holds an array of numpy type ${dtype.kind}, which is not read.`);
     this.allowance.spend(this.length);
     return create(view, this.dtype.size, dtype.littleEndian);
+  }
+
+  /** For hot loops: a view whose `index * dtype.size` is that element's `field`, little-endian and of a type in `codes`. */
+  rawView(codes: readonly string[], field?: string): DataView {
+    const { dtype, offset } = this.fieldLayout(field);
+    if (!codes.includes(dtype.kind + dtype.size) || !dtype.littleEndian || this.fortranOrder) {
+      throw new InputError('The model was saved on a big-endian machine, or is corrupt.');
+    }
+    return this.view(dtype, offset);
   }
 
   /** A field that is itself an array of 32-bit words, from one record. */
@@ -116,15 +134,16 @@ export class NdArray {
     return text;
   }
 
-  private fieldLayout(name: string) {
-    const field = this.dtype.fields.get(name);
+  private fieldLayout(name?: string) {
+    const field = name === undefined ? { dtype: this.dtype, offset: 0 } : this.dtype.fields.get(name);
     if (!field) throw corrupt(`a table of records lacks ${name}`);
     return field;
   }
 
   /** A view from `offset` on, in which `part` of every element is safe to read. */
   private view(part: Dtype, offset: number): DataView {
-    const { bytes, dtype } = this;
+    const { dtype } = this;
+    const bytes = bytesOf(this.data);
     if (!(offset >= 0 && offset + part.size <= dtype.size && bytes.length === this.length * dtype.size)) {
       throw corrupt('an array does not match its type');
     }
@@ -133,28 +152,15 @@ export class NdArray {
   }
 }
 
-export type NumberReader = (index: number) => number;
+type NumberReader = (index: number) => number;
 
 type ReaderFactory = (view: DataView, step: number, little: boolean) => NumberReader;
-
-const wideIntegers =
-  (signed: boolean): ReaderFactory =>
-  (view, step, little) => {
-    const [lowAt, highAt] = little ? [0, 4] : [4, 0];
-    return (index) => {
-      const low = view.getInt32(index * step + lowAt, little);
-      const high = view.getInt32(index * step + highAt, little);
-      // Small values stay integers, which the engine need not box.
-      if (signed && high === low >> 31) return low;
-      return (signed ? high : high >>> 0) * 2 ** 32 + (low >>> 0);
-    };
-  };
 
 const NUMBER_READERS = new Map<string, ReaderFactory>([
   ['f8', (view, step, little) => (index) => view.getFloat64(index * step, little)],
   ['f4', (view, step, little) => (index) => view.getFloat32(index * step, little)],
-  ['i8', wideIntegers(true)],
-  ['u8', wideIntegers(false)],
+  ['i8', (view, step, little) => (index) => Number(view.getBigInt64(index * step, little))],
+  ['u8', (view, step, little) => (index) => Number(view.getBigUint64(index * step, little))],
   ['i4', (view, step, little) => (index) => view.getInt32(index * step, little)],
   ['u4', (view, step, little) => (index) => view.getUint32(index * step, little)],
   ['i2', (view, step, little) => (index) => view.getInt16(index * step, little)],

@@ -1,4 +1,5 @@
 import { ByteReader } from './byte-reader';
+import { sourceOfChunks } from './byte-source';
 import { corrupt, type Allowance } from './limits';
 import { Dtype, elementCount, NdArray } from './ndarray';
 
@@ -20,7 +21,7 @@ function recordType(description: string): Dtype {
 
 /** An array as `numpy.save` writes it. */
 export function readNpy(bytes: Uint8Array, allowance: Allowance): NdArray {
-  const reader = new ByteReader(bytes);
+  const reader = new ByteReader(sourceOfChunks([bytes]));
   const majorVersion = reader.take(8)[6];
   const headerLength = reader.unsigned(majorVersion === 1 ? 2 : 4);
   const header = headerLength <= MAX_HEADER_BYTES && HEADER.exec(reader.text(headerLength));

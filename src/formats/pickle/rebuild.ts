@@ -1,7 +1,7 @@
 // What pickle's calls stand for. Plain data and numpy arrays are rebuilt; the rest stays a record.
 import { corrupt, type Allowance } from './limits';
 import { Dtype, isPlainScalar, NdArray, type ArrayLayout } from './ndarray';
-import { asBytes, asDict, asList, asNumber, asText, PyName, PyObject, type PyValue } from './values';
+import { asData, asDict, asList, asNumber, asText, PyName, PyObject, type PyValue } from './values';
 
 function asDtype(value: PyValue | undefined): Dtype {
   if (value instanceof Dtype) return value;
@@ -27,17 +27,17 @@ function rebuildData(kind: string, args: readonly PyValue[], allowance: Allowanc
       return new NdArray(allowance);
     case 'numpy._frombuffer':
       if (args[3] !== 'C' && args[3] !== 'F') return undefined;
-      return new NdArray(allowance).fill(layoutOf(args[1], args[2], args[3] === 'F'), asBytes(args[0]));
+      return new NdArray(allowance).fill(layoutOf(args[1], args[2], args[3] === 'F'), asData(args[0]));
     case 'numpy.scalar':
       if (!isPlainScalar(asDtype(args[0]))) return undefined;
-      return new NdArray(allowance).fill(layoutOf(args[0], [], false), asBytes(args[1])).items()[0];
+      return new NdArray(allowance).fill(layoutOf(args[0], [], false), asData(args[1])).items()[0];
     // Protocol 2 has no opcode for bytes, and spells them as Latin-1 text.
     case '_codecs.encode':
       allowance.spend(asText(args[0]).length);
       return Buffer.from(asText(args[0]), 'latin1');
     case 'builtins.bytes':
     case 'builtins.bytearray':
-      return args.length === 0 ? new Uint8Array(0) : asBytes(args[0]);
+      return args.length === 0 ? new Uint8Array(0) : asData(args[0]);
     case 'builtins.set':
     case 'builtins.frozenset':
       return args[0] ?? [];
@@ -85,7 +85,7 @@ export function restoreState(target: PyValue, state: PyValue, allowance: Allowan
     const [, shape, dtype, fortranOrder, data] = asList(state);
     target.fill(
       layoutOf(dtype, shape, fortranOrder === true),
-      Array.isArray(data) ? [...data] : asBytes(data),
+      Array.isArray(data) ? [...data] : asData(data),
     );
     if (Array.isArray(data)) allowance.spend(data.length);
   }

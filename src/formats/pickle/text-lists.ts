@@ -1,5 +1,5 @@
 import { NdArray } from './ndarray';
-import { PyObject, type PyValue } from './values';
+import { asBytes, PyObject, type PyValue } from './values';
 
 /** pandas wraps its values differently in each release; these lead one layer further in. */
 function wrappedValue(object: PyObject): PyValue | undefined {
@@ -18,7 +18,7 @@ function arrowStrings({ args, allowance }: PyObject): string[] | undefined {
   const [type, length, , first, buffers] = args[0];
   if (!(type instanceof PyObject && Array.isArray(buffers))) return undefined;
   const [offsets, text] = [buffers[1], buffers[2]].map(
-    (buffer) => buffer instanceof PyObject && buffer.args[0],
+    (buffer) => buffer instanceof PyObject && asBytes(buffer.args[0]),
   );
   const width = type.args[0] === 'large_string' ? 8 : type.args[0] === 'string' ? 4 : NaN;
   if (!(offsets instanceof Uint8Array && text instanceof Uint8Array)) return undefined;

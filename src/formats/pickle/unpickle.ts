@@ -1,6 +1,7 @@
 // Python's pickle machine (Lib/pickletools.py documents it), except that nothing is imported or called.
 import { InputError } from '../../core/errors';
 import { ByteReader } from './byte-reader';
+import type { ByteSource } from './byte-source';
 import { Allowance, checkNesting, corrupt } from './limits';
 import { elementCount, NdArray } from './ndarray';
 import { Op } from './opcodes';
@@ -15,7 +16,7 @@ const MAX_CONTAINERS = 3_000_000;
 const MAX_INTEGER_BYTES = 4096;
 
 /** What the pickles of one file share. */
-interface Source {
+interface Shared {
   readonly reader: ByteReader;
   readonly allowance: Allowance;
   instructions: number;
@@ -23,12 +24,12 @@ interface Source {
 }
 
 /** The values in a pickle or uncompressed joblib file: one for each time that something was dumped to it. */
-export function unpickle(bytes: Uint8Array): PyValue[] {
-  const reader = new ByteReader(bytes);
-  const source = { reader, allowance: new Allowance(bytes.length), instructions: 0, containers: 0 };
+export function unpickle(file: ByteSource): PyValue[] {
+  const reader = new ByteReader(file);
+  const shared = { reader, allowance: new Allowance(file.length), instructions: 0, containers: 0 };
   const values: PyValue[] = [];
-  do values.push(new Machine(source, 0).run());
-  while (startsAsPickle(reader.rest()));
+  do values.push(new Machine(shared, 0).run());
+  while (startsAsPickle(reader.peek(2)));
   return values;
 }
 
@@ -45,19 +46,19 @@ class Machine {
   private readonly memo: PyValue[] = [];
 
   constructor(
-    private readonly source: Source,
+    private readonly shared: Shared,
     private readonly depth: number,
   ) {
     checkNesting(depth);
   }
 
   run(): PyValue {
-    const { source } = this;
-    for (let op = source.reader.unsigned(1); op !== Op.STOP; op = source.reader.unsigned(1)) {
+    const { shared } = this;
+    for (let op = shared.reader.unsigned(1); op !== Op.STOP; op = shared.reader.unsigned(1)) {
       const value = this.literal(op) ?? this.container(op);
       if (value === undefined) this.rearrange(op);
       else this.stack.push(value);
-      if (++source.instructions > MAX_INSTRUCTIONS || source.containers > MAX_CONTAINERS) {
+      if (++shared.instructions > MAX_INSTRUCTIONS || shared.containers > MAX_CONTAINERS) {
         throw new InputError('The file holds too many Python objects. Save the model without its data.');
       }
     }
@@ -65,7 +66,7 @@ class Machine {
   }
 
   private literal(op: number): PyValue | undefined {
-    const { reader } = this.source;
+    const { reader } = this.shared;
     // prettier-ignore
     switch (op) {
       case Op.NEWTRUE: return true;
@@ -85,17 +86,17 @@ class Machine {
 
   private container(op: number): PyValue | undefined {
     const value = this.create(op);
-    if (value !== undefined) this.source.containers++;
+    if (value !== undefined) this.shared.containers++;
     return value;
   }
 
   private create(op: number): PyValue | undefined {
-    const { reader } = this.source;
+    const { reader } = this.shared;
     // prettier-ignore
     switch (op) {
       case Op.SHORT_BINBYTES: return reader.take(reader.unsigned(1));
-      case Op.BINBYTES: return reader.take(reader.unsigned(4));
-      case Op.BINBYTES8: case Op.BYTEARRAY8: return reader.take(reader.unsigned(8));
+      case Op.BINBYTES: return reader.defer(reader.unsigned(4));
+      case Op.BINBYTES8: case Op.BYTEARRAY8: return reader.defer(reader.unsigned(8));
       case Op.EMPTY_TUPLE: case Op.EMPTY_LIST: case Op.EMPTY_SET: return [];
       case Op.EMPTY_DICT: return new Map();
       case Op.TUPLE1: return this.popLast(1);
@@ -111,7 +112,7 @@ class Machine {
   }
 
   private rearrange(op: number): unknown {
-    const { reader } = this.source;
+    const { reader } = this.shared;
     // prettier-ignore
     switch (op) {
       case Op.PROTO: return reader.take(1);
@@ -168,7 +169,7 @@ class Machine {
   }
 
   private call([callee, args]: PyValue[]): PyValue {
-    return rebuildCall(callee, asList(args), this.source.allowance);
+    return rebuildCall(callee, asList(args), this.shared.allowance);
   }
 
   // A subclass of list or dict is a record of an unknown class, so its items are of no use to us.
@@ -185,7 +186,7 @@ class Machine {
 
   private build(state: PyValue): void {
     const target = this.top();
-    restoreState(target, state, this.source.allowance);
+    restoreState(target, state, this.shared.allowance);
     if (target instanceof PyObject && target.type.name === 'NumpyArrayWrapper') {
       this.stack[this.stack.length - 1] = this.joblibArray(target);
     }
@@ -193,10 +194,10 @@ class Machine {
 
   /** joblib interrupts the pickle after each wrapper, and writes the array there. */
   private joblibArray(wrapper: PyObject): PyValue {
-    const { reader, allowance } = this.source;
+    const { reader, allowance } = this.shared;
     const layout = layoutOf(wrapper.get('dtype'), wrapper.get('shape'), wrapper.get('order') === 'F');
-    if (layout.dtype.holdsObjects) return new Machine(this.source, this.depth + 1).run();
+    if (layout.dtype.holdsObjects) return new Machine(this.shared, this.depth + 1).run();
     if (wrapper.get('numpy_array_alignment_bytes')) reader.take(reader.unsigned(1));
-    return new NdArray(allowance).fill(layout, reader.take(elementCount(layout.shape) * layout.dtype.size));
+    return new NdArray(allowance).fill(layout, reader.defer(elementCount(layout.shape) * layout.dtype.size));
   }
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors';
+import { bytesOf, Span } from './byte-source';
 import { corrupt, type Allowance } from './limits';
 import { NdArray, type Dtype } from './ndarray';
 
@@ -9,6 +10,7 @@ export type PyValue =
   | number
   | string
   | Uint8Array
+  | Span
   | PyValue[]
   | Map<PyValue, PyValue>
   | Dtype
@@ -96,10 +98,12 @@ export function asText(value: PyValue | undefined): string {
   throw misplaced('text');
 }
 
-export function asBytes(value: PyValue | undefined): Uint8Array {
-  if (value instanceof Uint8Array) return value;
+export function asData(value: PyValue | undefined): Uint8Array | Span {
+  if (value instanceof Uint8Array || value instanceof Span) return value;
   throw misplaced('binary data');
 }
+
+export const asBytes = (value: PyValue | undefined): Uint8Array => bytesOf(asData(value));
 
 export function asList(value: PyValue | undefined): readonly PyValue[] {
   if (value instanceof NdArray) return value.items();

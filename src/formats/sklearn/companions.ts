@@ -94,6 +94,10 @@ function withSavedThreshold(model: Model, { thresholds }: Contents): Model {
 
 /** Puts a file's transformers (`steps`), column names, label encoders and threshold to use on a model. */
 export function withCompanions(model: Model, contents: Contents, steps: readonly Preprocessor[]): Model {
+  if (contents.looseSteps.length > 0) {
+    const names = quoteList(contents.looseSteps.map(({ value }) => value));
+    throw ambiguous(`${names} may be meant to prepare the data, but the file does not say how`);
+  }
   const prepared = withSavedNames(withTransformers(model, contents, steps), contents);
   return withSavedThreshold(withLabelEncoders(prepared, contents.labelEncoders), contents);
 }

@@ -3,9 +3,10 @@ import { InputError } from '../../core/errors';
 import { checkNesting } from '../pickle/limits';
 import { NdArray } from '../pickle/ndarray';
 import { textList } from '../pickle/text-lists';
-import { PyObject, type PyValue } from '../pickle/values';
+import { PyName, PyObject, type PyValue } from '../pickle/values';
 import { isKnownEstimator } from './estimators';
 import { isPipeline, isSampler, stepsOf } from './transformers';
+import { isKnownFunction } from './transformers/functions';
 
 export interface Found<Value = PyObject> {
   readonly value: Value;
@@ -23,6 +24,8 @@ export interface Contents {
   readonly strangers: Found[];
   readonly textLists: Found<readonly string[]>[];
   readonly thresholds: Found<number>[];
+  /** Functions and scaling statistics, which only the author's own code knows how to apply. */
+  readonly looseSteps: Found<string>[];
 }
 
 type Role = 'models' | 'transformers' | 'labelEncoders' | 'strangers' | undefined;
@@ -34,6 +37,8 @@ const TRANSFORMER_MODULES =
 const HELPER_MODULES = /^sklearn\.(metrics|utils|model_selection\._split)/;
 const MODEL_PACKAGES = /^(sklearn|imblearn|xgboost|lightgbm|catboost|keras)\b/;
 const THRESHOLD_KEY = /^((best|opt|optimal|decision|chosen|classification)_?)?(threshold|cutoff)$/i;
+const STATISTIC_KEY = /^((x|train|feature|scaler)_?)?(mean|mu|std|sigma|scale)s?_?$/i;
+const FUNCTION_KINDS = ['cloudpickle._make_function', 'functools.partial'];
 
 const MAX_FOUND = 100_000;
 const MAX_ARRAY_CONTAINER = 100;
@@ -49,6 +54,18 @@ function roleOf(object: PyObject, depth: number): Role {
   if (isSampler(object) || DATA_PACKAGES.test(module) || HELPER_MODULES.test(module)) return undefined;
   if (TRANSFORMER_MODULES.test(module)) return 'transformers';
   return isKnownEstimator(object) || MODEL_PACKAGES.test(module) ? 'models' : 'strangers';
+}
+
+function looseStepName(value: PyValue, key = ''): string | undefined {
+  if (value instanceof PyName) {
+    const isOwn =
+      /^[a-z]/.test(value.name) && !DATA_PACKAGES.test(value.module) && !HELPER_MODULES.test(value.module);
+    return isOwn || isKnownFunction(value) ? value.name : undefined;
+  }
+  if (value instanceof PyObject && FUNCTION_KINDS.includes(value.type.kind)) return 'a function';
+  const isVector =
+    value instanceof NdArray || (value instanceof PyObject && value.type.kind === 'pandas.Series');
+  return isVector && STATISTIC_KEY.test(key) ? key : undefined;
 }
 
 function entriesOf(value: PyValue): Iterable<[key: PyValue, item: PyValue]> {
@@ -68,6 +85,7 @@ export function contentsOf(dumped: PyValue[]): Contents {
     strangers: [],
     textLists: [],
     thresholds: [],
+    looseSteps: [],
   };
   const seen = new Set<PyValue>();
   const route: number[] = [];
@@ -82,6 +100,8 @@ export function contentsOf(dumped: PyValue[]): Contents {
     if (typeof value === 'number' && key && THRESHOLD_KEY.test(key)) contents.thresholds.push(found(value));
     if (typeof value !== 'object' || value === null || seen.has(value)) return;
     checkNesting(route.length);
+    const looseStep = looseStepName(value, key);
+    if (looseStep) return void contents.looseSteps.push(found(key ?? looseStep));
     const role = value instanceof PyObject && roleOf(value, 0);
     // One encoder may serve several columns.
     if (role !== 'labelEncoders') seen.add(value);

@@ -2,6 +2,7 @@ import { InputError, quoteList } from '../../core/errors';
 import type { Model, ModelInput } from '../../core/model/model';
 import { NeedsPython } from '../needs-python';
 import { NotAModel } from '../not-a-model';
+import type { ByteSource } from '../pickle/byte-source';
 import { readPythonObjects } from '../pickle/read';
 import { PyObject, type PyValue } from '../pickle/values';
 import { ambiguous, withCompanions } from './companions';
@@ -10,7 +11,7 @@ import { readEstimator } from './estimators';
 import { describeInputs } from './feed';
 import { expecting, rawFrame } from './frame';
 import { readPreprocessor, type Preprocessor } from './preprocessor';
-import { columnsEntering, isPipeline, isSampler, stepsOf, transformInTurn } from './transformers';
+import { columnsEntering, isPipeline, isSampler, stepsOf, transform } from './transformers';
 
 /** Runs the objects of this file that we cannot read. A route is as in `Found`. */
 export interface Fallback {
@@ -59,11 +60,14 @@ function ownSteps(model: PyObject): PyValue[] {
     .filter((step) => !isSampler(step));
 }
 
-/** Knowing its categories lets binding spell the data as a black box expects it. */
-function inputsOfSteps(steps: readonly PyValue[]): ModelInput[] | undefined {
-  const names = columnsEntering(steps);
+/** What a black box's first step says of its inputs, so that binding can spell the data as it expects. */
+function inputsOfFirstStep([step]: readonly PyValue[]): ModelInput[] | undefined {
+  const names = step instanceof PyObject && columnsEntering([step]);
   if (!names) return undefined;
-  const { lanes } = transformInTurn(steps, rawFrame(names));
+  const raw = rawFrame(names);
+  // Any other step wants every column, even one that it goes on to drop.
+  const unread = step.type.name === 'ColumnTransformer' ? [] : raw.lanes;
+  const lanes = [...transform(step, raw).lanes, ...unread];
   return describeInputs(
     names,
     lanes.map((lane) => expecting(lane, { type: 'category' })),
@@ -87,8 +91,8 @@ function chooseModel({ models, strangers, transformers, labelEncoders }: Content
 }
 
 /** The model in a pickle, joblib or skops file, with what was saved beside it. */
-export async function readPickledModel(bytes: Uint8Array, options: ReadOptions): Promise<Model> {
-  const contents = contentsOf(await readPythonObjects(bytes));
+export async function readPickledModel(file: ByteSource, options: ReadOptions): Promise<Model> {
+  const contents = contentsOf(await readPythonObjects(file));
   const found = chooseModel(contents);
   const inside = ownSteps(found.value);
   const beside = [...contents.transformers, ...contents.strangers].filter(
@@ -108,7 +112,7 @@ export async function readPickledModel(bytes: Uint8Array, options: ReadOptions):
         fallback.model(
           found.route,
           await nativeOr(
-            () => inputsOfSteps(inside),
+            () => inputsOfFirstStep(inside),
             () => undefined,
           ),
         )),
@@ -117,11 +121,8 @@ export async function readPickledModel(bytes: Uint8Array, options: ReadOptions):
 }
 
 /** A file of fitted transformers, label encoders keyed by column, or column names. */
-export async function readPickledPreprocessor(
-  bytes: Uint8Array,
-  options: ReadOptions,
-): Promise<Preprocessor> {
-  const contents = contentsOf(await readPythonObjects(bytes));
+export async function readPickledPreprocessor(file: ByteSource, options: ReadOptions): Promise<Preprocessor> {
+  const contents = contentsOf(await readPythonObjects(file));
   if (contents.models.length > 0) {
     throw new InputError(
       `The file holds a model (${describeFound(contents.models[0])}), not a preprocessor.`,

@@ -100,6 +100,8 @@ def trees():
     yield case("boosting-exponential", ensemble.GradientBoostingClassifier(loss="exponential", **SMALL))
     yield case("boosting-zero", ensemble.GradientBoostingClassifier(init="zero", **SMALL), "multiclass")
     yield case("boosting-huber", ensemble.GradientBoostingRegressor(loss="huber", **SMALL), "regression")
+    # Grown best first, so its nodes are not in preorder.
+    yield case("tree-best-first", tree.DecisionTreeRegressor(max_leaf_nodes=9), "regression")
     yield pipeline_case("pipeline-forest", forests[0])
     yield pipeline_case("pipeline-boosting", boosted[0], "multiclass")
     yield on_thresholds(

@@ -47,6 +47,11 @@ def encodings():
     if find_spec("lz4"):
         padded = dumped([np.arange(9000) % 700, model], compress="lz4")
         yield file("lz4-blocks.joblib", padded, model, rows)
+    # Trees large enough to be fetched from the file one at a time.
+    noise = np.random.RandomState(0).randint(0, 40, (700, 3))
+    deep = ensemble.ExtraTreesClassifier(2, random_state=0).fit(noise[:, :2], noise[:, 2] % 2)
+    yield file("deep.joblib", dumped(deep), deep, noise[:24, :2] + 0.5)
+    yield file("deep.pkl", pickle.dumps(deep, 4), deep, noise[:24, :2] + 0.5)
     bare = LogisticRegression().fit(X.to_numpy(), TARGETS["multiclass"])
     bare.coef_ = np.asfortranarray(bare.coef_).astype(">f8")
     yield file("nameless.joblib", dumped(bare), bare, ROWS.to_numpy())
@@ -101,6 +106,10 @@ def bundles():
     yield file("stray-encoder.pkl", pickle.dumps((encoders["city"], model)))
     yield file("two-name-lists.pkl", pickle.dumps((nameless, shuffled, NUMBERS)))
     yield file("beside-pipeline.pkl", pickle.dumps((make_pipeline(imputer, model), scaler)))
+    yield file("beside-function.pkl", pickle.dumps({"model": model, "prepare": np.log1p}))
+    yield file(
+        "beside-statistics.pkl", pickle.dumps({"model": model, "mean": X.mean(), "std": scaler.scale_})
+    )
     yield file("unfitted.pkl", pickle.dumps(LogisticRegression()))
     yield file("two-targets.pkl", pickle.dumps(LinearRegression().fit(X, X[["age", "hours"]])))
     yield file("svc.pkl", pickle.dumps(svm.SVC().fit(X[:20], Y[:20])))
@@ -123,6 +132,21 @@ def chains():
     yield file("chained.json", saved, applied(model, steps.transform), ODD_ROWS, preprocessors=order)
 
 
+def linear_graph(model):
+    from onnx import TensorProto, helper
+
+    weights = {"coefficients": model.coef_.tolist(), "intercepts": [float(model.intercept_)]}
+    node = helper.make_node("LinearRegressor", ["rows"], ["value"], domain="ai.onnx.ml", **weights)
+    rows, value = (
+        helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, width])
+        for name, width in (("rows", len(model.coef_)), ("value", 1))
+    )
+    opsets = [helper.make_opsetid("", 17), helper.make_opsetid("ai.onnx.ml", 3)]
+    return helper.make_model(
+        helper.make_graph([node], "linear", [rows], [value]), opset_imports=opsets, ir_version=8
+    )
+
+
 def mlflow_folders():
     if not find_spec("mlflow"):
         return
@@ -132,12 +156,16 @@ def mlflow_folders():
     import skops.io
     import xgboost
 
-    def folder(name, flavor, model, rows, **options):
+    def folder(name, flavor, model, rows, original=None, **options):
         with tempfile.TemporaryDirectory() as parent:
             path = Path(parent, name)
             flavor.save_model(model, path, pip_requirements=[], **options)
             kept = [path / "MLmodel", *path.glob("model.*")]
-            return name, {f"{name}/{part.name}": part.read_bytes() for part in kept}, (model, rows, {})
+            return (
+                name,
+                {f"{name}/{part.name}": part.read_bytes() for part in kept},
+                (original or model, rows, {}),
+            )
 
     def trusting(model):
         return {"skops_trusted_types": skops.io.get_untrusted_types(data=skops.io.dumps(model))}
@@ -150,6 +178,9 @@ def mlflow_folders():
     _, model, rows = case("", lightgbm.LGBMClassifier(verbose=-1, **SMALL))
     yield folder("mlflow-lightgbm", mlflow.lightgbm, model, rows, **trusting(model))
     yield folder("mlflow-lightgbm-booster", mlflow.lightgbm, model.booster_, rows)
+    _, model, rows = case("", LinearRegression(), "regression")
+    signature = mlflow.models.infer_signature(rows)
+    yield folder("mlflow-onnx", mlflow.onnx, linear_graph(model), rows, model, signature=signature)
     shuffled = ROWS[["hours", "age", "income"]]
     nameless = LogisticRegression().fit(X[shuffled.columns].to_numpy(), Y)
     yield folder(

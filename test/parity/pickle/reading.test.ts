@@ -2,13 +2,14 @@ import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors';
 import { NeedsPython } from '../../../src/formats/needs-python';
 import { NotAModel } from '../../../src/formats/not-a-model';
+import { sourceOfChunks } from '../../../src/formats/pickle/byte-source';
 import { unpickle } from '../../../src/formats/pickle/unpickle';
 import { predictRows, savedModels } from '../../support/saved-models';
 
 const { files, cases, load, pathOf } = savedModels('1.10');
 
 test('plain values keep their sign and size', () => {
-  expect(unpickle(files['values.pkl'])).toEqual([
+  expect(unpickle(sourceOfChunks([files['values.pkl']]))).toEqual([
     [0, -1, 255, 65536, -(2 ** 31), 2 ** 31, -(2 ** 40) - 1, 2 ** 53, -(2 ** 127), true, null, 'é', 1.5],
   ]);
 });
@@ -62,6 +63,8 @@ describe('files that are refused', () => {
     ['stray-encoder.pkl', InputError, /which column "LabelEncoder" encodes/],
     ['two-name-lists.pkl', InputError, /unclear whether the list/],
     ['beside-pipeline.pkl', InputError, /"StandardScaler" may or may not precede/],
+    ['beside-function.pkl', InputError, /"prepare" may be meant to prepare the data/],
+    ['beside-statistics.pkl', InputError, /"mean", "std" may be meant to prepare the data/],
     ['unfitted.pkl', InputError, /before it was fitted/],
     ['two-targets.pkl', InputError, /several targets/],
     ['absent.pkl', InputError, /no such file/],

@@ -5,6 +5,7 @@ import { InputError } from '../../../src/core/errors';
 import type { Model } from '../../../src/core/model/model';
 import { tableOf } from '../../../src/core/table/build';
 import { readManifest } from '../../../src/formats/mlflow/manifest';
+import { sourceOfChunks } from '../../../src/formats/pickle/byte-source';
 import { NdArray } from '../../../src/formats/pickle/ndarray';
 import { Op } from '../../../src/formats/pickle/opcodes';
 import { unpickle } from '../../../src/formats/pickle/unpickle';
@@ -38,7 +39,7 @@ async function resultOrRefusal(load: () => Model | Promise<Model>) {
 }
 
 const readsOrRefuses = (bytes: Uint8Array) =>
-  resultOrRefusal(() => readPickledModel(bytes, { sparse: false }));
+  resultOrRefusal(() => readPickledModel(sourceOfChunks([bytes]), { sparse: false }));
 
 test('arbitrary instructions', () =>
   fc.assert(
@@ -130,7 +131,7 @@ test('well-formed pickles with a value in the wrong place', () => {
       anywhere,
       fc.option(oddity, { nil: undefined, freq: 2 }),
       (name, to, from, odd) => {
-        const [estimator] = unpickle(files[name]);
+        const [estimator] = unpickle(sourceOfChunks([files[name]]));
         const slots = slotsIn(estimator);
         slots[to % slots.length].set(odd === undefined ? slots[from % slots.length].value : odd);
         return resultOrRefusal(() => readEstimator(estimator, false).model);

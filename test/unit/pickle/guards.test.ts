@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { NeedsPython } from '../../../src/formats/needs-python';
+import { sourceOfChunks } from '../../../src/formats/pickle/byte-source';
 import { decompressPickle } from '../../../src/formats/pickle/decompress';
 import { compressionOf } from '../../../src/formats/pickle/signatures';
 import { readPickledModel } from '../../../src/formats/sklearn/read';
@@ -19,7 +20,7 @@ const [remember, recall] = ['q', 'h'].map((op) => (slot: number) => op + String.
 const created = (name: string) => `csklearn.pipeline\n${name}\n)\x81`;
 const withParts = (attribute: string, ...parts: string[]) =>
   `}${text(attribute)}](${parts.map((part) => `${text('step')}${part}\x86`).join('')}esb`;
-const read = (bytes: Uint8Array) => readPickledModel(bytes, { sparse: false });
+const read = (bytes: Uint8Array) => readPickledModel(sourceOfChunks([bytes]), { sparse: false });
 
 describe('a pickle that names a system call', () => {
   const marker = join(folder, 'ran');

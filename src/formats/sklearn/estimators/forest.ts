@@ -1,34 +1,12 @@
 import { eachMargin } from '../../../core/model/link';
-import { buildEnsemble } from '../../../core/model/trees';
 import { corrupt } from '../../pickle/limits';
 import { asObject } from '../../pickle/values';
 import { savedSince } from '../objects';
 import { gaplessFeatures, plainFeatures, withOwnEncoder } from './features';
 import { outlineOf, PLAIN_VALUE, readingOf, type EstimatorReader, type Output } from './reading';
-import { sourceTree, type LeafRule } from './tree';
+import { readTrees } from './tree';
 
 export const countOfTrees = (count: number): string => (count === 1 ? '1 tree' : `${count} trees`);
-
-/** Leaves hold counts before scikit-learn 1.4 and shares since, so both are divided by their sum. */
-function classShares(classCount: number, treeCount: number): LeafRule {
-  const firstScored = classCount === 2 ? 1 : 0;
-  const shares = new Float64Array(classCount - firstScored);
-  return {
-    width: classCount,
-    values(stored, start) {
-      let total = 0;
-      for (let i = 0; i < classCount; i++) total += stored(start + i);
-      for (let i = 0; i < shares.length; i++)
-        shares[i] = stored(start + firstScored + i) / (total || 1) / treeCount;
-      return shares;
-    },
-  };
-}
-
-export const scaledValue = (factor: number): LeafRule => ({
-  width: 1,
-  values: (stored, start) => [stored(start) * factor],
-});
 
 /** Fifty hundredths do not add up to exactly 0.5, and a tied vote has to stay a tie. */
 function voteShare(treeCount: number): Output {
@@ -48,11 +26,12 @@ export const forestReader =
     if (trees.length === 0) throw corrupt('a forest has no trees');
     const outline = outlineOf(estimator, countOfTrees(trees.length));
     const { classes, outputCount, inputs } = outline;
-    const leaf = classes ? classShares(classes.length, trees.length) : scaledValue(1 / trees.length);
-    const predictor = buildEnsemble(
-      trees.map((tree) => sourceTree(tree, leaf)),
-      { base: new Float64Array(outputCount), featureCount: inputs.length, leafWidth: outputCount },
-    );
+    const predictor = readTrees(trees, {
+      base: new Float64Array(outputCount),
+      featureCount: inputs.length,
+      classCount: classes?.length,
+      factor: 1 / trees.length,
+    });
     const features = savedSince(estimator, gapsSince)
       ? plainFeatures(outline)
       : gaplessFeatures(estimator, outline);

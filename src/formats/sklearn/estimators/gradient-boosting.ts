@@ -1,9 +1,8 @@
 import { logit } from '../../../core/model/link';
-import { buildEnsemble } from '../../../core/model/trees';
 import { asObject, type PyObject } from '../../pickle/values';
 import { savedSince, unsupportedOption } from '../objects';
 import { gaplessFeatures } from './features';
-import { countOfTrees, scaledValue } from './forest';
+import { countOfTrees } from './forest';
 import {
   HALF_LOG_ODDS,
   logOddsOutput,
@@ -13,7 +12,7 @@ import {
   type EstimatorReader,
   type Outline,
 } from './reading';
-import { sourceTree } from './tree';
+import { readTrees } from './tree';
 
 /** The margins before the first tree, which the file holds as a dummy estimator's mean or class shares. */
 function initialMargins(estimator: PyObject, { classes, outputCount }: Outline): ArrayLike<number> {
@@ -35,11 +34,11 @@ function initialMargins(estimator: PyObject, { classes, outputCount }: Outline):
 export const readGradientBoosting: EstimatorReader = (estimator) => {
   const trees = estimator.list('estimators_').map(asObject);
   const outline = outlineOf(estimator, countOfTrees(trees.length));
-  const leaf = scaledValue(estimator.number('learning_rate'));
-  const predictor = buildEnsemble(
-    trees.map((tree, index) => sourceTree(tree, leaf, index % outline.outputCount)),
-    { base: initialMargins(estimator, outline), featureCount: outline.inputs.length },
-  );
+  const predictor = readTrees(trees, {
+    base: initialMargins(estimator, outline),
+    featureCount: outline.inputs.length,
+    factor: estimator.number('learning_rate'),
+  });
   const classifierOutput = estimator.get('loss') === 'exponential' ? HALF_LOG_ODDS : logOddsOutput(outline);
   const output = outline.classes ? classifierOutput : PLAIN_VALUE;
   // Unlike the others, it gives a margin of exactly zero to the second class.

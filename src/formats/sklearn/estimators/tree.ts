@@ -1,14 +1,24 @@
-// One fitted `sklearn.tree._tree.Tree`.
+// The fitted `sklearn.tree._tree.Tree`s inside decision trees, forests and gradient boosting.
 import { float32AtMost } from '../../../core/model/thresholds';
-import type { SourceNode, SourceTree } from '../../../core/model/trees';
+import {
+  CATEGORICAL,
+  EnsembleBuilder,
+  MEMBERS_LEFT,
+  MISSING_LEFT,
+  TREE_DONE,
+  type TreeEnsemble,
+} from '../../../core/model/trees';
+import { Scratch } from '../../pickle/byte-source';
 import { corrupt } from '../../pickle/limits';
-import type { NdArray, NumberReader } from '../../pickle/ndarray';
+import type { NdArray } from '../../pickle/ndarray';
 import { asArray, type PyObject } from '../../pickle/values';
 import { checkWidth } from '../frame';
 import { unsupportedOption } from '../objects';
 import { severalTargets } from './reading';
 
 const LEAF = -1;
+/** What a node takes of the file's allowance, paid before room is made for it. */
+const RECORD_COST = 8;
 const SPLIT_KIND = { numeric: 0, bitset: 1, hash: 2 };
 
 /** The positions of the set bits. */
@@ -35,46 +45,102 @@ function leftCategories(tree: PyObject, nodes: NdArray, id: number, kind: number
   return Array.from({ length: count }, (_, code) => code).filter((code) => mixBits(words[0] ^ code) & 1);
 }
 
-export interface LeafRule {
-  /** How many values each node stores: one per class, or one. */
-  readonly width: number;
-  /** Turns the stored values from `start` on into those that the leaf adds. The result is read at once. */
-  values(stored: NumberReader, start: number): ArrayLike<number>;
+interface TreeShape {
+  readonly base: ArrayLike<number>;
+  readonly featureCount: number;
+  /** For trees whose leaves hold a value per class. Other trees take turns at the margins. */
+  readonly classCount?: number;
+  /** What every leaf is multiplied by. */
+  readonly factor: number;
 }
 
-export function sourceTree(estimator: PyObject, leaf: LeafRule, margin = 0): SourceTree {
-  const tree = estimator.object('tree_');
-  const nodes = tree.array('nodes');
-  if (tree.array('values').shape[1] > 1) throw severalTargets(estimator);
-  if (tree.array('values').length !== nodes.length * leaf.width) throw corrupt('a tree lacks values');
-  const optional = (name: string) => (nodes.dtype.fields.has(name) ? nodes.reader(name) : undefined);
-  const [lefts, rights, features, thresholds, covers] = [
-    'left_child',
-    'right_child',
-    'feature',
-    'threshold',
-    'weighted_n_node_samples',
-  ].map((name) => nodes.reader(name));
-  const [missingLefts, kinds] = [optional('missing_go_to_left'), optional('split_kind')];
-  const stored = tree.array('values').reader();
-  return {
-    nodeCount: nodes.length,
-    margin,
-    node(id): SourceNode {
-      const cover = covers(id);
-      const left = lefts(id);
-      if (left === LEAF) return { cover, values: leaf.values(stored, id * leaf.width) };
-      const right = rights(id);
-      const feature = features(id);
-      const missingLeft = missingLefts?.(id) === 1;
-      if (!kinds || kinds(id) === SPLIT_KIND.numeric) {
-        // Values are rounded to float32 before they meet the float64 threshold.
-        return { cover, feature, left, right, missingLeft, threshold: float32AtMost(thresholds(id)) };
-      }
-      const categories = leftCategories(tree, nodes, id, kinds(id), feature);
-      return { cover, feature, left, right, missingLeft, categories, membersLeft: true };
-    },
-  };
+/** Indices are as wide as the saving machine's pointers. Their low half is enough. */
+const INDEX = ['i8', 'i4'];
+
+/** Reads the records where they lie, since a forest has millions. */
+function addTree(
+  builder: EnsembleBuilder,
+  root: number,
+  tree: PyObject,
+  nodes: NdArray,
+  values: NdArray,
+  shape: TreeShape,
+): void {
+  const [lefts, rights, features] = ['left_child', 'right_child', 'feature'].map((name) =>
+    nodes.rawView(INDEX, name),
+  );
+  const [thresholds, covers] = ['threshold', 'weighted_n_node_samples'].map((name) =>
+    nodes.rawView(['f8'], name),
+  );
+  const [missingLefts, kinds] = ['missing_go_to_left', 'split_kind'].map((name) =>
+    nodes.dtype.fields.has(name) ? nodes.rawView(['u1', 'i1'], name) : undefined,
+  );
+  const stored = values.rawView(['f8']);
+  const { classCount = 0, factor } = shape;
+  const leaf = new Float64Array(classCount > 2 ? classCount : 1);
+  const recordSize = nodes.dtype.size;
+
+  for (let id = root; id !== TREE_DONE;) {
+    const at = id * recordSize;
+    const left = lefts.getInt32(at, true);
+    const cover = covers.getFloat64(at, true);
+    if (left === LEAF) {
+      if (classCount === 0) leaf[0] = factor * stored.getFloat64(8 * id, true);
+      else fillShares(leaf, stored, id, classCount, factor);
+      id = builder.addLeaf(leaf, cover);
+      continue;
+    }
+    const feature = features.getInt32(at, true);
+    const kind = kinds ? kinds.getInt8(at) : SPLIT_KIND.numeric;
+    const isNumeric = kind === SPLIT_KIND.numeric;
+    // Values are rounded to float32 before they meet the float64 threshold.
+    const threshold = isNumeric
+      ? float32AtMost(thresholds.getFloat64(at, true))
+      : builder.addCategories(leftCategories(tree, nodes, id, kind, feature));
+    const flags =
+      ((missingLefts?.getUint8(at) ?? 0) & 1) * MISSING_LEFT + (isNumeric ? 0 : CATEGORICAL | MEMBERS_LEFT);
+    id = builder.addSplit(feature, threshold, flags, left, rights.getInt32(at, true), cover);
+  }
+}
+
+/** The last classes' shares. Leaves hold counts before scikit-learn 1.4 and shares since, so both are divided by their sum. */
+function fillShares(
+  leaf: Float64Array,
+  stored: DataView,
+  id: number,
+  classCount: number,
+  factor: number,
+): void {
+  const end = (id + 1) * classCount;
+  let total = 0;
+  for (let at = end - classCount; at < end; at++) total += stored.getFloat64(8 * at, true);
+  const scale = total === 0 ? 0 : factor / total;
+  for (let i = 0; i < leaf.length; i++)
+    leaf[i] = scale * stored.getFloat64(8 * (end - leaf.length + i), true);
+}
+
+/** Only one tree's records are in memory at a time. */
+export function readTrees(estimators: readonly PyObject[], shape: TreeShape): TreeEnsemble {
+  const { base, featureCount, classCount } = shape;
+  const trees = estimators.map((estimator) => {
+    const tree = estimator.object('tree_');
+    const [nodes, values] = [tree.array('nodes'), tree.array('values')];
+    if (values.shape[1] > 1) throw severalTargets(estimator);
+    if (values.length !== nodes.length * (classCount ?? 1)) throw corrupt('a tree lacks values');
+    tree.allowance.spend(RECORD_COST * values.length);
+    return { tree, nodes, values };
+  });
+  const leafWidth = classCount ? base.length : 1;
+  const builder = new EnsembleBuilder(
+    { base, featureCount, leafWidth },
+    trees.map(({ nodes }) => nodes.length),
+  );
+  const [nodeScratch, valueScratch] = [new Scratch(), new Scratch()];
+  trees.forEach(({ tree, nodes, values }, index) => {
+    const root = builder.startTree(nodes.length, 0, classCount ? 0 : index % base.length);
+    addTree(builder, root, tree, nodes.borrowing(nodeScratch), values.borrowing(valueScratch), shape);
+  });
+  return builder.finish(true);
 }
 
 /** The impurity that each column's splits remove. */

@@ -17,6 +17,8 @@ const FUNCTIONS = new Map<string, (value: number) => number>([
   ['scipy.logit', logit],
 ]);
 
+export const isKnownFunction = ({ kind }: PyName): boolean => FUNCTIONS.has(kind);
+
 /** A FunctionTransformer keeps only its function's name. Undefined stands for the identity. */
 export function knownFunction(transformer: PyObject, attribute: string, keywordsAttribute: string) {
   const callable = transformer.get(attribute);
