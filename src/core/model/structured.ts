@@ -1,5 +1,6 @@
 import { UNWATCHED, type Job } from '../job';
-import { sliceRows, type Table } from '../table/table';
+import { rowBlocks } from '../table/blocks';
+import type { Table } from '../table/table';
 import { encodeFeatures } from './features';
 import { linearMargins } from './linear';
 import type { Model, Structure } from './model';
@@ -11,8 +12,7 @@ const BLOCK_ROWS = 4096;
 export async function predictMargins(structure: Structure, rows: Table, job: Job = UNWATCHED) {
   const { predictor } = structure;
   const margins = new Float64Array(rows.rowCount * predictor.base.length);
-  for (let start = 0; start < rows.rowCount; start += BLOCK_ROWS) {
-    const block = sliceRows(rows, start, start + BLOCK_ROWS);
+  for (const { start, rows: block } of rowBlocks(rows, BLOCK_ROWS)) {
     const features = encodeFeatures(structure.features, block);
     margins.set(
       predictor.kind === 'trees'

@@ -1,18 +1,54 @@
-import { goesLeft, type TreeEnsemble } from './trees';
+import { kernelLender, kernelModel, type Address, type KernelModel } from './kernel';
+import { KERNEL } from './kernel.generated';
+import { packColumns, packForest } from './packed-forest';
+import type { TreeEnsemble } from './trees';
+
+/** See assembly/index.ts. */
+interface Exports {
+  addMargins(
+    columns: Address,
+    columnCount: number,
+    stride: number,
+    rowCount: number,
+    treeCount: number,
+    leafWidth: number,
+    numericOnly: boolean,
+    margins: Address,
+    width: number,
+  ): void;
+}
+
+const kernels = kernelLender<Exports>(KERNEL);
+const models = new WeakMap<TreeEnsemble, KernelModel>();
 
 /** Margins row by row, from one array of values per feature. */
 export function treeMargins(trees: TreeEnsemble, features: readonly Float64Array[], rowCount: number) {
-  const { base, feature, right, leafValues, leafWidth } = trees;
+  const { base, treeStart, treeMargin, leafValues, leafWidth } = trees;
+  const forest = packForest(trees);
+  if (!models.has(trees)) {
+    models.set(trees, kernelModel(forest.nodes, forest.leftCategories, treeStart, treeMargin, leafValues));
+  }
   const width = base.length;
   const margins = new Float64Array(rowCount * width);
-  for (let row = 0; row < rowCount; row++) margins.set(base, row * width);
-  trees.treeMargin.forEach((margin, tree) => {
-    for (let row = 0; row < rowCount; row++) {
-      let node = trees.treeStart[tree];
-      while (feature[node] >= 0)
-        node = goesLeft(trees, node, features[feature[node]][row]) ? node + 1 : right[node];
-      for (let i = 0; i < leafWidth; i++) margins[row * width + margin + i] += leafValues[right[node] + i];
-    }
-  });
+  for (let row = 0; row < rowCount; row++) {
+    for (let i = 0; i < width; i++) margins[row * width + i] = base[i];
+  }
+  const kernel = kernels.borrow(models.get(trees)!);
+  const { address, stride } = kernel.putColumns(packColumns(forest, features), rowCount);
+  const sums = kernel.put(margins);
+  const numericOnly = forest.leftCategories.length === 0;
+  kernel.exports.addMargins(
+    address,
+    forest.columns.length,
+    stride,
+    rowCount,
+    treeMargin.length,
+    leafWidth,
+    numericOnly,
+    sums,
+    width,
+  );
+  margins.set(kernel.floats(sums, margins.length));
+  kernels.giveBack(kernel);
   return margins;
 }

@@ -3,6 +3,7 @@ import { describe, it } from 'vitest';
 import { createExplainer } from '../../../src/core/explain/shap/explainer';
 import type { Model } from '../../../src/core/model/model';
 import { randomInt, seededRandom, type Random } from '../../../src/core/stats/random';
+import { sliceRows } from '../../../src/core/table/table';
 import { bruteForceShapley } from '../../support/shapley';
 import {
   asBlackBox,
@@ -61,6 +62,25 @@ describe('SHAP values, interactions and summaries match the definition', () => {
       fc.asyncProperty(forests, randoms, fc.boolean(), (shape, random, pathDependent) =>
         expectDefinition(randomForest(random, shape), random, { pathDependent }),
       ),
+    ));
+
+  it('for trees with many rows', () =>
+    fc.assert(
+      fc.asyncProperty(forests, randoms, fc.boolean(), async (shape, random, pathDependent) => {
+        const model = randomForest(random, { ...shape, depth: 2 * shape.depth });
+        const rows = randomRows(random, shape.inputCount, 1 + randomInt(random, 3000));
+        const background = pathDependent ? undefined : sliceRows(rows, 0, 500);
+        const expected = await bruteForceShapley(model, sliceRows(rows, rows.rowCount - 1, rows.rowCount), {
+          background,
+        });
+        const explainer = createExplainer(model, { background, seed: 1 });
+        expectClose((await explainer.values(rows)).values.slice(-shape.inputCount), expected.values);
+        expectClose(
+          (await explainer.interactions(rows)).values.slice(-(shape.inputCount ** 2)),
+          expected.interactions(),
+        );
+      }),
+      { numRuns: 40 },
     ));
 
   it('for a black box with few inputs', () =>

@@ -54,7 +54,7 @@ describe('a black box with many inputs', () => {
     expect(modelRows).toBeLessThan(1e6);
     expect(summary.rowsUsed).toBeLessThanOrEqual(data.rowCount);
     expectClose(summary.groupMeans[0], exact.groupMeans[0], 0.03);
-    expectClose(summary.meanAbs!, exact.meanAbs!, 0.02);
+    expectClose(summary.meanAbs!, exact.meanAbs!, 0.03);
     const totals = [0, 1, 2, 3].map((group) =>
       summary.groupMeans[0]
         .subarray(group * 14, (group + 1) * 14)

@@ -47,11 +47,9 @@ function chooseMethod(model: Model, options: ExplainerOptions): Explainer {
   return blackBoxExplainer(model, output, background, seed);
 }
 
-function weighBackground(
-  rows: Table,
-  weights = new Float64Array(rows.rowCount).fill(1) as Float64Array,
-): Background {
+function weighBackground(rows: Table, weights?: Float64Array): Background {
   if (rows.rowCount === 0) throw new InputError('The background data has no rows.');
+  if (!weights) return { rows, shares: new Float64Array(rows.rowCount).fill(1 / rows.rowCount) };
   let total = 0;
   for (let row = 0; row < rows.rowCount; row++) total += weights[row] >= 0 ? weights[row] : NaN;
   if (!(total > 0 && total < Infinity)) {

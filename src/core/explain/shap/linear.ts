@@ -1,10 +1,11 @@
 // With absent inputs drawn from the background, a linear margin's Shapley value is weight × (value − mean).
 
 import { InputError } from '../../errors';
-import { UNWATCHED, type Job } from '../../job';
+import { quietly, UNWATCHED, type Job } from '../../job';
 import { encodeFeatures } from '../../model/features';
 import type { LinearForm } from '../../model/linear';
-import { sliceRows, type Table } from '../../table/table';
+import { rowBlocks } from '../../table/blocks';
+import type { Table } from '../../table/table';
 import { checkAdditivity } from './additivity';
 import { contrasted, explainedOutputs, type ExplainedMargin } from './margin';
 import { sharedWork } from './shared-work';
@@ -51,7 +52,7 @@ export function linearExplainer(
       groupings: [{ codes: new Int32Array(rows.rowCount), count: 1 }],
       meanAbs: false,
     };
-    const quiet = { ...job, progress: UNWATCHED.progress };
+    const quiet = quietly(job);
     const [centre] = (await summarizeBlocks(rows, options, (block) => termsOf(block, uncentred), quiet))
       .groupMeans;
     return { centre, base: centre.reduce((sum, term) => sum + term, contrasted(margin, form.base)) };
@@ -60,8 +61,8 @@ export function linearExplainer(
   async function values(rows: Table, job: Job = UNWATCHED) {
     const { centre, base } = await learnBackground(job);
     const values = new Float64Array(rows.rowCount * inputCount);
-    for (let start = 0; start < rows.rowCount; start += BLOCK_ROWS) {
-      values.set(termsOf(sliceRows(rows, start, start + BLOCK_ROWS), centre), start * inputCount);
+    for (const { start, rows: block } of rowBlocks(rows, BLOCK_ROWS)) {
+      values.set(termsOf(block, centre), start * inputCount);
       await job.checkpoint();
     }
     const outputs = await explainedOutputs(margin, rows, job);

@@ -1,20 +1,65 @@
 import type { Job } from '../../job';
-import { sliceRows, type Table } from '../../table/table';
+import { rowBlocks } from '../../table/blocks';
+import type { Table } from '../../table/table';
 import type { ShapSummary, SummaryOptions } from './types';
 
 const BLOCK_VALUES = 2 ** 18;
 
-/** Turns sums per group and input into means. */
-export function groupMeansOf(sums: Float64Array[], inputCount: number, options: SummaryOptions) {
-  return (options.groupings ?? []).map(({ codes, count }, grouping) => {
-    const totals = new Float64Array(count);
-    for (let row = 0; row < codes.length; row++) totals[codes[row]] += options.weights?.[row] ?? 1;
-    return sums[grouping].map((sum, cell) => sum / totals[Math.floor(cell / inputCount)]);
-  });
-}
+/** Keeps the weighted sums of a summary, so that no row's values need be kept. */
+export class Summarizer {
+  private readonly inputCount: number;
+  private readonly absolute: Float64Array;
+  private readonly groups: { codes: Int32Array; sums: Float64Array; weights: Float64Array }[];
+  private totalWeight = 0;
+  private rowsUsed = 0;
 
-export const totalWeight = (rows: Table, weights?: Float64Array): number =>
-  weights ? weights.reduce((sum, weight) => sum + weight, 0) : rows.rowCount;
+  constructor(
+    rows: Table,
+    private readonly options: SummaryOptions,
+  ) {
+    this.inputCount = rows.columns.length;
+    this.absolute = new Float64Array(this.inputCount);
+    this.groups = (options.groupings ?? []).map(({ codes, count }) => ({
+      codes,
+      sums: new Float64Array(count * this.inputCount),
+      weights: new Float64Array(count),
+    }));
+  }
+
+  /** Takes the values of the rows from `start`. */
+  add(start: number, values: Float64Array): void {
+    const { inputCount, absolute } = this;
+    const rowCount = values.length / inputCount;
+    const rowWeights = this.options.weights?.subarray(start) ?? new Float64Array(rowCount).fill(1);
+    let total = 0;
+    for (let row = 0, cell = 0; row < rowCount; row++) {
+      const weight = rowWeights[row];
+      total += weight;
+      for (let i = 0; i < inputCount; i++) absolute[i] += weight * Math.abs(values[cell++]);
+    }
+    for (const { codes, sums, weights } of this.groups) {
+      for (let row = 0, cell = 0; row < rowCount; row++) {
+        const weight = rowWeights[row];
+        const group = codes[start + row];
+        weights[group] += weight;
+        for (let i = group * inputCount, end = i + inputCount; i < end; i++)
+          sums[i] += weight * values[cell++];
+      }
+    }
+    this.totalWeight += total;
+    this.rowsUsed += rowCount;
+  }
+
+  finish(): Omit<ShapSummary, 'base'> {
+    return {
+      meanAbs: this.options.meanAbs ? this.absolute.map((sum) => sum / this.totalWeight) : undefined,
+      groupMeans: this.groups.map(({ sums, weights }) =>
+        sums.map((sum, cell) => sum / weights[Math.floor(cell / this.inputCount)]),
+      ),
+      rowsUsed: this.rowsUsed,
+    };
+  }
+}
 
 /** Summarises every row's values, holding one block of them at a time. */
 export async function summarizeBlocks(
@@ -23,30 +68,12 @@ export async function summarizeBlocks(
   valuesOf: (block: Table) => Float64Array | Promise<Float64Array>,
   job: Job,
 ): Promise<Omit<ShapSummary, 'base'>> {
-  const { weights, groupings = [] } = options;
-  const inputCount = rows.columns.length;
-  const absolute = new Float64Array(inputCount);
-  const sums = groupings.map(({ count }) => new Float64Array(count * inputCount));
-  const blockRows = Math.ceil(BLOCK_VALUES / inputCount);
-  for (let start = 0; start < rows.rowCount; start += blockRows) {
-    const block = sliceRows(rows, start, start + blockRows);
-    const values = await valuesOf(block);
-    for (let row = 0; row < block.rowCount; row++) {
-      const weight = weights?.[start + row] ?? 1;
-      const from = row * inputCount;
-      for (let i = 0; i < inputCount; i++) absolute[i] += weight * Math.abs(values[from + i]);
-      for (let grouping = 0; grouping < groupings.length; grouping++) {
-        const to = groupings[grouping].codes[start + row] * inputCount;
-        for (let i = 0; i < inputCount; i++) sums[grouping][to + i] += weight * values[from + i];
-      }
-    }
+  const summarizer = new Summarizer(rows, options);
+  const blockRows = Math.ceil(BLOCK_VALUES / rows.columns.length);
+  for (const { start, rows: block } of rowBlocks(rows, blockRows)) {
+    summarizer.add(start, await valuesOf(block));
     job.progress((start + block.rowCount) / rows.rowCount);
     await job.checkpoint();
   }
-  const total = totalWeight(rows, weights);
-  return {
-    meanAbs: options.meanAbs ? absolute.map((sum) => sum / total) : undefined,
-    groupMeans: groupMeansOf(sums, inputCount, options),
-    rowsUsed: rows.rowCount,
-  };
+  return summarizer.finish();
 }

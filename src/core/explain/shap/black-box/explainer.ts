@@ -2,7 +2,7 @@
 // gets its own coalitions, so sampling errors average out instead of repeating.
 
 import { InputError } from '../../../errors';
-import { partOf, UNWATCHED, type Job } from '../../../job';
+import { partOf, quietly, UNWATCHED, type Job } from '../../../job';
 import type { Model } from '../../../model/model';
 import { seededRandom, shuffledIndices } from '../../../stats/random';
 import { sliceRows, takeRows, type Table } from '../../../table/table';
@@ -154,7 +154,7 @@ export function blackBoxExplainer(
 
 function scorerOf(model: Model, output: number): Scorer {
   return async (rows, job) => {
-    const all = await model.predict(rows, { ...job, progress: UNWATCHED.progress });
+    const all = await model.predict(rows, quietly(job));
     const scores = new Float64Array(rows.rowCount);
     for (let row = 0; row < rows.rowCount; row++) {
       scores[row] = all[row * model.outputCount + output];

@@ -1,0 +1,96 @@
+// Cuts a job into tasks. The cuts depend only on the job's shape, so sums are the same on any thread count.
+
+import type { Forest, Tree } from './forest';
+
+/** Nodes `first` to `last` (exclusive) of a tree. */
+export interface Stretch extends Tree {
+  readonly first: number;
+  readonly last: number;
+}
+
+/** The leaves that one task handles. */
+export interface Segment {
+  readonly firstTree: number;
+  /** Of consecutive trees. */
+  readonly stretches: Stretch[];
+  /** How many leaves have a path of each length. */
+  readonly leavesByLength: number[];
+  leafCount: number;
+  /** The most that a census of the background can take. */
+  censusBytes: number;
+  /** Rough processor cycles to walk its trees with one row. */
+  walkCycles: number;
+}
+
+const MOST_CENSUS_BYTES = 2 ** 25;
+/** Each task copies its columns in and its attributions out; this many leaves a column make that negligible. */
+const LEAVES_PER_COLUMN = 200;
+const MOST_SEGMENTS = 32;
+const MOST_BLOCK_ROWS = 2 ** 14;
+const MOST_BLOCK_CELLS = 2 ** 22;
+/** Row and background patterns compared at one leaf, which cannot be interrupted. */
+const MOST_COMPARISONS = 2 ** 27;
+/** Up to this path length a leaf's table bounds its cost. */
+const SHORT_PATH = 18;
+
+const patternCount = (length: number, rowCount: number) =>
+  length < 30 ? Math.min(1 << length, rowCount) : rowCount;
+
+/** Segments end with a tree, unless a census would outgrow its bound first. */
+export function planSegments(forest: Forest, backgroundRows: number): Segment[] {
+  const leafCount = forest.trees.reduce((sum, { root, end }) => sum + (end - root + 1) / 2, 0);
+  const width = Math.max(forest.playerCount, forest.packed.columns.length);
+  const wantedLeaves = Math.max(LEAVES_PER_COLUMN * width, leafCount / MOST_SEGMENTS);
+  const segments: Segment[] = [];
+  const open = (firstTree: number) =>
+    segments[
+      segments.push({
+        firstTree,
+        stretches: [],
+        leavesByLength: [],
+        leafCount: 0,
+        censusBytes: 0,
+        walkCycles: 0,
+      }) - 1
+    ];
+  let segment = open(0);
+  for (const [index, tree] of forest.trees.entries()) {
+    if (segment.leafCount >= wantedLeaves) segment = open(index);
+    let first = tree.root;
+    for (let node = first; node < tree.end; node++) {
+      const length = forest.pathLengths[node];
+      if (length < 0) continue;
+      const bytes = backgroundRows && 16 + patternCount(length, backgroundRows) * (12 + 4 * (length >> 5));
+      if (segment.leafCount > 0 && segment.censusBytes + bytes > MOST_CENSUS_BYTES) {
+        segment.stretches.push({ ...tree, first, last: node });
+        [segment, first] = [open(index), node];
+      }
+      segment.leavesByLength[length] = (segment.leavesByLength[length] ?? 0) + 1;
+      segment.leafCount++;
+      segment.censusBytes += bytes;
+    }
+    segment.stretches.push({ ...tree, first, last: tree.end });
+    segment.walkCycles += ((tree.end - tree.root) / 2) * (15 + 3 * tree.longestPath);
+  }
+  return segments;
+}
+
+/** Rows per task: as many as memory allows, with `width` numbers a row, in blocks of even size. */
+export function planBlockRows(forest: Forest, rowCount: number, width: number, backgroundRows = 0): number {
+  const most = Math.min(
+    MOST_BLOCK_ROWS,
+    MOST_BLOCK_CELLS / Math.max(width, forest.packed.columns.length),
+    forest.longestPath > SHORT_PATH ? MOST_COMPARISONS / backgroundRows : Infinity,
+  );
+  return Math.ceil(rowCount / Math.ceil(rowCount / Math.max(most, 1))) || 1;
+}
+
+/** Rough processor cycles to explain `rowCount` rows by their patterns. */
+export function patternCycles({ leavesByLength }: Segment, rowCount: number): number {
+  return leavesByLength.reduce((sum, leaves, length) => {
+    const solving = Math.min(2 ** length * (length + 5), rowCount * length * length);
+    return (
+      sum + leaves * (400 + solving + rowCount * (2 + length * Math.min(1, 2 ** length / rowCount + 0.2)))
+    );
+  }, 0);
+}

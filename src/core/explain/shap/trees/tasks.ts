@@ -1,0 +1,121 @@
+// The pieces of tree SHAP that run on any thread. Each drives the kernel in assembly/index.ts.
+
+import type { Job, Task } from '../../../job';
+import {
+  kernelLender,
+  sharedBytes,
+  type Address,
+  type Kernel,
+  type KernelModel,
+} from '../../../model/kernel';
+import { KERNEL } from './kernel.generated';
+import { patternCycles, type Segment } from './plan';
+import { SLICE_CYCLES } from './slice';
+
+/** Handles some of a tree's nodes `first` to `last`, and returns the one to go on from. */
+type Advance = (root: number, end: number, first: number, last: number) => number;
+
+interface Exports {
+  setRows(columns: Address, stride: number, rowCount: number, playerCount: number): void;
+  beginCounting(weights: Address, census: Address): void;
+  readonly count: Advance;
+  censusEnd(): Address;
+  expectedValue(): number;
+  mergeCensuses(a: Address, b: Address, leafCount: number, merged: Address): Address;
+  beginExplaining(pairs: boolean, census: Address): void;
+  readonly explain: Advance;
+  walk(firstTree: number, endTree: number, firstRow: number, endRow: number): void;
+  attributions(): Address;
+}
+
+/** A block of rows and the leaves to take them through. */
+interface Work {
+  readonly model: KernelModel;
+  readonly playerCount: number;
+  readonly segment: Segment;
+  readonly columns: readonly Float64Array[];
+  readonly rowCount: number;
+}
+
+/** What a segment's leaves need to know of the background. */
+export interface Census {
+  readonly tallies: Uint8Array;
+  /** The segment's weighted mean over those rows. */
+  readonly expected: number;
+}
+
+const kernels = kernelLender<Exports>(KERNEL);
+
+async function withRows<T>(work: Work, use: (kernel: Kernel<Exports>) => Promise<T>): Promise<T> {
+  const kernel = kernels.borrow(work.model);
+  const { address, stride } = kernel.putColumns(work.columns, work.rowCount);
+  kernel.exports.setRows(address, stride, work.rowCount, work.playerCount);
+  const result = await use(kernel);
+  kernels.giveBack(kernel);
+  return result;
+}
+
+async function descend(segment: Segment, advance: Advance, job: Job): Promise<void> {
+  for (const { root, end, first, last } of segment.stretches) {
+    for (let node = first; (node = advance(root, end, node, last)) < last;) await job.checkpoint();
+  }
+}
+
+/** Takes as many rows at a time through all the trees as fit in a slice; one row if none does. */
+async function walk({ segment, rowCount }: Work, { exports }: Kernel<Exports>, job: Job): Promise<void> {
+  const { firstTree, stretches, walkCycles } = segment;
+  const step = Math.ceil(SLICE_CYCLES / walkCycles);
+  for (let first = 0; first < rowCount; first += step) {
+    exports.walk(firstTree, firstTree + stretches.length, first, Math.min(first + step, rowCount));
+    await job.checkpoint();
+  }
+}
+
+export const countTask: Task<Work & { weights: Float64Array }, Census> = {
+  name: 'count background',
+  run: (work, job) =>
+    withRows(work, async (kernel) => {
+      const { exports } = kernel;
+      const start = exports.allocate(work.segment.censusBytes);
+      exports.beginCounting(kernel.put(work.weights), start);
+      await descend(work.segment, exports.count, job);
+      return {
+        tallies: sharedBytes(kernel.bytes(start, exports.censusEnd() - start)),
+        expected: exports.expectedValue(),
+      };
+    }),
+};
+
+export function mergeCensuses(model: KernelModel, segment: Segment, a: Census, b: Census): Census {
+  const kernel = kernels.borrow(model);
+  const start = kernel.exports.allocate(a.tallies.length + b.tallies.length);
+  const end = kernel.exports.mergeCensuses(
+    kernel.put(a.tallies),
+    kernel.put(b.tallies),
+    segment.leafCount,
+    start,
+  );
+  const tallies = sharedBytes(kernel.bytes(start, end - start));
+  kernels.giveBack(kernel);
+  return { tallies, expected: a.expected + b.expected };
+}
+
+/** Numbers per row: one per player or, with `pairs`, the lower triangle of a matrix of them. */
+export const attributionWidth = (playerCount: number, pairs: boolean): number =>
+  pairs ? (playerCount * (playerCount + 1)) / 2 : playerCount;
+
+/** The segment's part of each row's attributions. Without a census they are path-dependent. */
+export const explainTask: Task<Work & { pairs: boolean; census?: Census }, Float64Array> = {
+  name: 'explain rows',
+  run: (work, job) =>
+    withRows(work, async (kernel) => {
+      const { segment, rowCount, playerCount, pairs, census } = work;
+      kernel.exports.beginExplaining(pairs, census ? kernel.put(census.tallies) : 0);
+      if (!census && !pairs && segment.walkCycles * rowCount < patternCycles(segment, rowCount))
+        await walk(work, kernel, job);
+      else await descend(segment, kernel.exports.explain, job);
+      return kernel
+        .floats(kernel.exports.attributions(), rowCount * attributionWidth(playerCount, pairs))
+        .slice();
+    }),
+};
