@@ -45,6 +45,9 @@ export function readDocument(text: string): Document {
     throw corrupt('it lists more or fewer trees than it holds');
   }
   const trailer = text.slice(end);
+  // Cut off before its last line, a model trained from Python would lose its category lists unnoticed.
+  if (trailer.includes('\nparameters:') && !trailer.includes('\nend of parameters'))
+    throw corrupt('it is cut short');
   const declared = /^\[categorical_feature: ([\d,]+)\]/m.exec(trailer)?.[1].split(',') ?? [];
   const lists = /\npandas_categorical:([^\n]*)/.exec(trailer)?.[1] ?? 'null';
   return {

@@ -9,7 +9,7 @@ import { loadOnnx } from '../../../src/runtime/onnx';
 
 export const fixture = (...parts: string[]) => join(import.meta.dirname, 'fixtures', ...parts);
 
-export const FOLDERS = readdirSync(fixture());
+export const FOLDERS = readdirSync(fixture()).filter((folder) => folder !== 'scaled');
 
 export function casesIn(folder: string): any[] {
   return JSON.parse(readFileSync(fixture(folder, 'cases.json'), 'utf8')).map((entry) => {
@@ -24,7 +24,7 @@ export function casesIn(folder: string): any[] {
 
 export async function readFixture(folder: string, file: string, options = {}): Promise<Model> {
   const path = fixture(folder, file);
-  if (folder === 'onnx') return loadOnnx(path, { threads: 1 });
-  if (folder === 'lightgbm') return readLightgbm(readFileSync(path, 'utf8'), options);
+  if (file.endsWith('.onnx')) return loadOnnx(path, { threads: 1 });
+  if (file.endsWith('.txt')) return readLightgbm(readFileSync(path, 'utf8'), options);
   return folder === 'catboost' ? readCatboost(readFileSync(path)) : readXgboost(readFileSync(path), options);
 }

@@ -15,6 +15,8 @@ const CATCH_ALL_LEVEL = /^(others?|rare|infrequent(_sklearn)?)$/;
 export interface Dummy {
   readonly column: Column;
   readonly map: (cell: Cell) => number;
+  /** No row holds the level. */
+  readonly absent: boolean;
 }
 
 /** A column, and what is left of each input's name once the column's is taken off. */
@@ -93,7 +95,10 @@ function bindGroup(
   return new Map(
     [...rests.keys()].map((name, i) => {
       const level = MISSING_LEVEL.test(levels[i]) ? NaN : levels[i];
-      return [name, { column, map: (cell) => Number(Object.is(lookUp(cell), level)) }];
+      return [
+        name,
+        { column, absent: !found.has(level), map: (cell) => Number(Object.is(lookUp(cell), level)) },
+      ];
     }),
   );
 }

@@ -48,7 +48,12 @@ export interface Spread {
   /** The median size of the values other than zero. */
   readonly typical: number;
   readonly whole: boolean;
+  /** What the values are rounded to, if to two decimals or fewer. Scaled values hardly ever are. */
+  readonly step?: number;
 }
+
+export const isMultiple = (value: number, step: number) =>
+  Math.abs(value / step - Math.round(value / step)) < 1e-3;
 
 export const medianSize = (values: Float64Array): number =>
   values.map(Math.abs).sort()[values.length >> 1] ?? 0;
@@ -65,5 +70,6 @@ export function spreadOf(all: Float64Array): Spread {
     deviation: Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length),
     typical: medianSize(values.filter((value) => value !== 0)),
     whole: values.every(Number.isInteger),
+    step: [1, 0.1, 0.01].find((step) => values.every((value) => isMultiple(value, step))),
   };
 }

@@ -7,15 +7,15 @@ import type { Table } from '../../table/table';
 import { encodeFeatures } from '../features';
 import type { Model, ModelInput } from '../model';
 import { CATEGORICAL } from '../trees';
-import { medianSize, spreadOf, type Spread } from './sample';
+import { isMultiple, medianSize, spreadOf, type Spread } from './sample';
 
 /** Values that lay among the training values, against a column's. */
 interface Comparison {
   readonly input: number;
   readonly data: Spread;
   readonly marks: Spread;
-  /** The marks are split thresholds, not made up from statistics. */
-  readonly splits: boolean;
+  /** What the marks were made from, unless they are split thresholds. */
+  readonly statistics?: ModelInput['trainedOn'];
 }
 
 const FITS = 0;
@@ -44,7 +44,7 @@ function statisticComparisons({ inputs }: Model, rows: Table): Comparison[] {
       input,
       data: spreadOf(column.values),
       marks: spreadOf(Float64Array.from(statisticMarks(trainedOn))),
-      splits: false,
+      statistics: trainedOn,
     };
   });
 }
@@ -70,7 +70,6 @@ function splitComparisons({ inputs, structure }: Model, rows: Table): Comparison
       input: source.input,
       data: spreadOf(values),
       marks: spreadOf(Float64Array.from(thresholds[i])),
-      splits: true,
     };
   });
 }
@@ -93,49 +92,57 @@ function marksAreIdle({ data, marks }: Comparison): boolean {
   return Math.max(outside, belowAll + Math.max(0, ...perGap.values())) >= 0.8 * marks.values.length;
 }
 
+function marksLookScaled({ data, marks, statistics }: Comparison): boolean {
+  if (statistics) {
+    const { mean = NaN, deviation = NaN, min = NaN, max = NaN } = statistics;
+    const standardized = Math.abs(mean) < 0.2 && Math.abs(deviation - 1) < 0.2;
+    return (
+      standardized || (mean > 0.1 && mean < 0.9 && deviation < 0.4) || (min >= 0 && max <= 1 && !data.whole)
+    );
+  }
+  if (Math.max(-marks.min, marks.max) > SCALED_SIZE) return false;
+  // Trees trained on rounded numbers split on them or halfway between.
+  const { step } = data;
+  if (step) return shareOf(marks, (mark) => !isMultiple(mark, step / 2)) > 0.4;
+  return marks.max <= 1 || marks.min < 0;
+}
+
 /** Raw data against a model that was trained on scaled data. */
 function tooLarge(comparison: Comparison): number {
-  const { data, marks, splits } = comparison;
-  const reach = Math.max(-marks.min, marks.max);
-  const ratio = data.typical / reach;
-  // Trees trained on whole numbers split on them or halfway between.
-  const offGrid =
-    splits && data.whole && shareOf(marks, (mark) => Math.abs(2 * mark - Math.round(2 * mark)) > 1e-3) > 0.6;
-  const centred =
-    data.min >= 0 &&
-    shareOf(marks, (mark) => mark < 0) >= (splits ? 0.2 : 0.1) &&
-    (splits || Math.abs(marks.values[1]) < 0.5);
-  const marksLookScaled =
-    reach < SCALED_SIZE && (offGrid || centred || (reach < 1 && !marks.whole && marks.distinct > 1));
-
-  if (marksLookScaled && offGrid && centred && marks.distinct >= 3 && data.distinct >= 3) return WRONG;
-  if (!marksAreIdle(comparison)) return FITS;
-  if (marksLookScaled && ratio >= 4 && data.distinct >= 3) return WRONG;
-  if (
-    data.distinct >= ENOUGH_VALUES &&
-    marks.distinct >= 3 &&
-    ratio >= (marks.distinct >= MANY_SPLITS ? 20 : 100)
-  )
+  const { data, marks, statistics } = comparison;
+  const ratio = data.typical / Math.max(-marks.min, marks.max, 1);
+  const scaled = marksLookScaled(comparison);
+  const varied = data.distinct >= ENOUGH_VALUES;
+  // Counts are never negative, so a model that often splits below zero was not trained on them.
+  const counts = data.whole && data.min >= 0 && data.distinct >= 3;
+  if (scaled && counts && !statistics && marks.distinct >= 3 && shareOf(marks, (mark) => mark < 0) >= 0.2)
     return WRONG;
-  return (marksLookScaled ? ratio >= 1.5 : ratio >= 5 && data.distinct >= ENOUGH_VALUES) ? DOUBTFUL : FITS;
+
+  if (!marksAreIdle(comparison)) return FITS;
+  if (scaled && ratio >= 4 && (data.whole || data.typical > SCALED_SIZE))
+    return data.distinct >= 3 || ratio >= 20 ? WRONG : DOUBTFUL;
+  if (scaled && ratio >= 2.5 && data.step && varied && marks.min < 1 && !statistics) return WRONG;
+  if (varied && marks.distinct >= 3 && ratio >= (marks.distinct >= MANY_SPLITS ? 20 : 100)) return WRONG;
+  return varied && ratio >= (scaled ? (data.step ? 1.5 : 3) : 5) ? DOUBTFUL : FITS;
 }
 
 /** Scaled data against a model that was trained on raw data, or that scales for itself. */
 function tooSmall(comparison: Comparison): number {
-  const { data, marks, splits } = comparison;
-  if (data.typical === 0) return FITS;
+  const { data, marks } = comparison;
+  if (data.typical === 0 || !marksAreIdle(comparison)) return FITS;
   const reach = Math.max(-data.min, data.max);
   const usual = medianSize(marks.values);
-  const ratio = usual / reach;
-  const centred =
-    shareOf(data, (value) => value < 0) >= 0.2 && (splits ? marks.min > 0 : marks.values[1] > 0);
-  const dataLooksScaled = !data.whole && (centred ? data.typical < 3 : data.min >= 0 && reach <= 1 + 1e-9);
+  const varied = data.distinct >= ENOUGH_VALUES;
+  if (varied && marks.distinct >= MANY_SPLITS && marks.min >= 20 * Math.max(reach, 1)) return WRONG;
 
-  if (!marksAreIdle(comparison)) return FITS;
-  if (dataLooksScaled && ratio >= (centred ? 3 : 10) && data.distinct >= ENOUGH_VALUES) return WRONG;
-  if (data.distinct >= ENOUGH_VALUES && marks.distinct >= MANY_SPLITS && marks.min >= 20 * reach)
-    return WRONG;
-  return dataLooksScaled && ratio >= 1.5 ? DOUBTFUL : FITS;
+  const centred = shareOf(data, (value) => value < 0) >= 0.2 && data.typical < 3 && marks.mean > 0;
+  const inUnitRange = data.min >= 0 && reach <= 1 + 1e-9;
+  if (data.whole || !(centred || inUnitRange)) return FITS;
+  const ratio = usual / Math.max(reach, 1);
+  // Rare large values, standardised, can also leave all splits far above most rows.
+  if (varied && usual > SCALED_SIZE && ratio >= (centred ? 3 : 10)) return WRONG;
+  const spans = centred ? data.max > 1 : data.max - data.min > 0.5;
+  return usual > SCALED_SIZE || (varied && spans && ratio >= 1.5) ? DOUBTFUL : FITS;
 }
 
 const rangeOf = ({ min, max }: Spread) =>
@@ -148,14 +155,16 @@ export function rangeMismatch(model: Model, rows: Table): string | undefined {
     .map((comparison) => ({ ...comparison, verdict: Math.max(tooLarge(comparison), tooSmall(comparison)) }));
   const misfits = judged.filter(({ verdict }) => verdict !== FITS).sort((a, b) => b.verdict - a.verdict);
   const countInputs = (list: readonly Comparison[]) => new Set(list.map(({ input }) => input)).size;
-  // Flags and other two-valued columns look the same on any scale.
-  const telling = countInputs(judged.filter(({ data, verdict }) => verdict !== FITS || data.distinct > 2));
+  // Flags are often left unscaled, so they have no vote.
+  const telling = countInputs(
+    judged.filter(({ data, verdict }) => verdict !== FITS || !(data.whole && data.min >= 0 && data.max <= 1)),
+  );
   if (misfits.at(0)?.verdict !== WRONG && countInputs(misfits) < Math.max(2, telling / 2)) return undefined;
 
-  const [{ input, data, marks, splits }] = misfits;
+  const [{ input, data, marks, statistics }] = misfits;
   const others = countInputs(misfits) - 1;
   return (
-    `Column "${rows.columns[input].name}" holds ${rangeOf(data)}, but the model ${splits ? 'splits it at' : 'was trained on about'} ` +
+    `Column "${rows.columns[input].name}" holds ${rangeOf(data)}, but the model ${statistics ? 'was trained on about' : 'splits it at'} ` +
     `${rangeOf(marks)}${others > 0 ? `, and ${others} more ${others > 1 ? 'columns differ' : 'column differs'} too` : ''}.`
   );
 }

@@ -7,7 +7,8 @@ import {
   type Column,
   type Table,
 } from '../../table/table';
-import type { Model } from '../model';
+import type { Feature, Model } from '../model';
+import { CATEGORICAL } from '../trees';
 import { bindDummies } from './dummies';
 import { matchNames } from './names';
 
@@ -29,7 +30,25 @@ export interface Source {
 export const isPlaceholder = (name: string | undefined, position: number) =>
   name === undefined || new RegExp(`^(f|x|column_|feature_)?${position}$`, 'i').test(name);
 
+/** The inputs that the model shows to have held more than 0 and 1. */
+function beyondFlags({ inputs, structure }: Model): Set<number> {
+  const isBeyond = (value = 0) => Math.abs(value) > 1.5 && Math.abs(value) < 1e30;
+  const found = new Set(
+    [...inputs.keys()].filter((i) => isBeyond(inputs[i].trainedOn?.max ?? inputs[i].trainedOn?.mean)),
+  );
+  if (structure?.predictor.kind !== 'trees') return found;
+  const { feature, threshold, flags } = structure.predictor;
+  feature.forEach((tested, node) => {
+    const source = structure.features[tested] as Feature | undefined;
+    // XGBoost parts missing from present values at a little over twice the largest.
+    if (source && !source.encode && !(flags[node] & CATEGORICAL) && isBeyond(threshold[node] / 2))
+      found.add(source.input);
+  });
+  return found;
+}
+
 function byName(
+  model: Model,
   names: readonly string[],
   columns: readonly Column[],
   label: Column | undefined,
@@ -43,9 +62,13 @@ function byName(
     columns.filter((column) => column !== label),
     notes,
   );
-  return matches.map(({ name, column }): Source | undefined =>
-    column === undefined ? dummies.get(name) : { column: columnNamed.get(column)! },
-  );
+  // `city_population` is no dummy, and without this would pass for a city that the data happens to lack.
+  const counts = dummies.size > 0 ? beyondFlags(model) : undefined;
+  return matches.map(({ name, column }, i): Source | undefined => {
+    if (column !== undefined) return { column: columnNamed.get(column)! };
+    const dummy = dummies.get(name);
+    return dummy?.absent && counts?.has(i) ? undefined : dummy;
+  });
 }
 
 function byPosition(model: Model, columns: readonly Column[], chosen: boolean, notes: string[]): Source[] {
@@ -75,7 +98,7 @@ export function findSources(model: Model, table: Table, choice: ColumnChoice, no
   );
   const names = model.inputs.flatMap(({ name }) => name ?? []);
   const named = names.length === model.inputs.length;
-  const sources = named ? byName(names, chosen ?? table.columns, label, notes) : [];
+  const sources = named ? byName(model, names, chosen ?? table.columns, label, notes) : [];
   if (named && sources.every((source) => source !== undefined)) return sources;
 
   if (
