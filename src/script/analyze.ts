@@ -2,13 +2,12 @@ import type { Fit, ScriptAnalysis, ScriptEnvironment } from './analysis';
 import { Call } from './run/call';
 import { Instance } from './run/definitions';
 import { executeBlock } from './run/execute';
-import { spanKey, type EditSite } from './run/findings';
+import { FIT_CALL, spanKey, type EditSite } from './run/findings';
 import { moduleScope } from './run/imports';
 import { Machine, OutOfSteps } from './run/machine';
 import { parseCell } from './syntax/parse';
 
 const LONGEST_SCRIPT = 1_000_000;
-const FIT_CALL = /\.(?:fit|train|cv)\(|\bcross_val\w+\(/g;
 
 /** Functions that nothing calls yet may still hold a fit: an entry point, or one being written. */
 function runUncalledFunctions(machine: Machine): void {
@@ -81,8 +80,13 @@ export function traceScript(cells: readonly string[], environment: ScriptEnviron
     if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
     for (const fit of unreachedFits(machine)) findings.fits.push(fit);
   }
+  const reached = new Set(findings.fits.map(({ span }) => spanKey(span)));
+  const saved = new Set(findings.fits.flatMap(({ savedTo }) => savedTo));
+  const skipped = findings.skippedFits
+    .filter(({ span }) => !reached.has(spanKey(span)))
+    .map((fit) => ({ ...fit, savedTo: fit.savedTo.filter((path) => !saved.has(path)) }));
   return {
-    fits: distinctFits(findings.fits),
+    fits: distinctFits([...findings.fits, ...skipped]),
     mentions: [...findings.mentions.values()],
     faults: findings.faults,
   };

@@ -50,6 +50,8 @@ export interface Data {
   readonly index?: readonly Column[];
   /** Whether the index no longer counts 0, 1, 2, … */
   readonly gapped?: boolean;
+  /** Set for an `index` of positions rather than labels. */
+  readonly counted?: boolean;
 }
 
 export const ALL_ROWS: Term = { op: 'all', args: [] };

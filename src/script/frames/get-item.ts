@@ -1,3 +1,6 @@
+import { getItem } from '../run/members';
+import { Call } from '../run/call';
+import { Closure } from '../run/definitions';
 import type { Machine } from '../run/machine';
 import { vagueResult, widen } from '../run/unknown';
 import { Either, Frame, itemsOf, List, oneOrMany, Slice, Text, Unknown, type Value } from '../run/values';
@@ -11,6 +14,10 @@ import { setFrameItem } from './set-item';
 export const keyPair = (key: Value): readonly Value[] | undefined =>
   key instanceof List && key.flavor === 'tuple' && itemsOf(key)?.length === 2 ? itemsOf(key) : undefined;
 
+/** pandas calls a function that is given as a key. */
+const resolved = (machine: Machine, data: Data, key: Value): Value =>
+  key instanceof Closure ? key.call(new Call(machine, 'the key', [machine.frame(data)])) : key;
+
 function pickColumns(machine: Machine, data: Data, key: Value, positional: boolean): Data {
   if (labelOf(key) === undefined) return (positional ? selectPositions : selectColumns)(machine, data, key);
   if (!positional || typeof key !== 'number') return singleColumn(data, requireColumn(machine, data, key));
@@ -22,8 +29,16 @@ function pickColumns(machine: Machine, data: Data, key: Value, positional: boole
 export function locate(machine: Machine, data: Data, key: Value, positional: boolean): Value {
   if (data.form === 'statistics' || data.form === 'statistic')
     return key === 0 ? machine.frame(data) : getFrameItem(machine, machine.frame(data), key);
-  const [rows, columns] = keyPair(key) ?? [key];
-  if (labelOf(rows) !== undefined) return machine.unknown('a single row', data);
+  const [rows, columns] = (keyPair(key) ?? [key]).map((part) => resolved(machine, data, part));
+  if (labelOf(rows) !== undefined) {
+    if (!isSingle(data)) return machine.unknown('a single row', data);
+    const [column] = data.columns;
+    return machine.frame({
+      ...data,
+      form: 'cell',
+      columns: [{ ...column, value: machine.opaque('a single row') }],
+    });
+  }
   const chosen = selectRows(machine, data, rows, positional);
   if (columns === undefined) return machine.frame(chosen);
   if (isSingle(data)) return machine.frame({ ...chosen, form: 'array' });
@@ -34,6 +49,7 @@ export function locate(machine: Machine, data: Data, key: Value, positional: boo
 
 export function getFrameItem(machine: Machine, frame: Frame, key: Value): Value {
   const { data } = frame;
+  if (key instanceof Closure) return getItem(machine, frame, resolved(machine, data, key));
   if (data.form === 'statistic') return key === 0 ? frame : machine.inert('the lookup');
   if (data.form === 'cell' || (data.form === 'index' && !(key instanceof Slice || key instanceof Frame)))
     return vagueResult(machine, 'the lookup', [frame, key]);

@@ -31,7 +31,13 @@ export function guardRows(machine: Machine, result: Data, read: Data, what: stri
 /** By a mask, another table's index or, when `positional`, a slice. */
 export function selectRows(machine: Machine, data: Data, key: Value, positional: boolean): Data {
   if (isWhole(key)) return data;
-  if (key instanceof Frame && key.data.form === 'index') return withRows(data, key.data.rows);
+  if (key instanceof Frame && key.data.form === 'index') {
+    const confused =
+      data.gapped &&
+      positional !== Boolean(key.data.counted) &&
+      (data.form === 'frame' || data.form === 'series');
+    return withRows(data, confused ? machine.opaque('labels used as positions') : key.data.rows);
+  }
   if (key instanceof Frame && isSingle(key.data) && key.data.columns[0].type !== 'number')
     return filterRows(data, key.data.columns[0]);
   if (!(key instanceof Slice) || !positional || key.step !== null)

@@ -5,7 +5,7 @@ import { aliases, Call, type Functions } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callMethod, callValue, getAttribute } from '../run/members';
 import { formatValue, setOperation } from '../run/operators';
-import { unknownCall, widen } from '../run/unknown';
+import { elementOf, unknownCall, widen } from '../run/unknown';
 import {
   allKnown,
   Dict,
@@ -15,14 +15,16 @@ import {
   List,
   maybeOf,
   oneOrMany,
+  Slice,
   Text,
   textOf,
+  Thing,
   truthOf,
   withOrder,
   type Value,
 } from '../run/values';
 import { Instance } from '../run/definitions';
-import { convert, typeName } from './dtypes';
+import { convert, Dtype, typeName } from './dtypes';
 
 const LONGEST_RANGE = 200;
 
@@ -102,10 +104,10 @@ const cellwise = (name: 'min' | 'max' | 'abs' | 'round', least: number) => (call
 };
 
 export const BUILTINS: Functions = {
-  ...aliases('print display repr type id hasattr format input help dir callable', (call: Call) =>
+  ...aliases('print display repr id hasattr format input help dir callable', (call: Call) =>
     call.machine.inert(`${call.name}()`),
   ),
-  ...aliases('sum next iter divmod pow slice super object exit quit', () => undefined),
+  ...aliases('sum iter divmod pow super object exit quit', () => undefined),
   ...aliases('exec eval globals locals', (call: Call) => {
     for (const [, value] of call.machine.globals?.entries() ?? [])
       widen(call.machine, value, call.machine.cannotFollow(`${call.name}()`));
@@ -194,6 +196,17 @@ export const BUILTINS: Functions = {
         ? false
         : undefined;
   },
+  type: ({ machine, args: [value] }) =>
+    value instanceof Frame && value.data.form === 'cell'
+      ? new Dtype(value.data.columns[0])
+      : value instanceof Thing
+        ? getAttribute(machine, value, new Text('__class__'))
+        : machine.inert('type()'),
+  next: ({ machine, args: [over = null] }) => exactly(machine, over)?.at(0) ?? elementOf(machine, over),
+  slice: ({ args }) =>
+    args.length === 1
+      ? new Slice(null, args[0], null)
+      : new Slice(args[0] ?? null, args[1] ?? null, args[2] ?? null),
   any: quantifier(true),
   all: quantifier(false),
   min: cellwise('min', 2),

@@ -10,7 +10,7 @@ import { External, Frame, Text, textOf, Thing, Unknown, type Value } from '../ru
 import { stepsOf, throughSteps } from './composition';
 import { recordFit, trainingData } from './fits';
 import { save } from './saving';
-import { Folds, resample } from './splitting';
+import { folds, resample } from './splitting';
 import { isTransformer, transformerMethod } from './transformers';
 
 const SAME_MODEL = words('best_estimator_ booster_ get_booster SerializeToString set_output compile');
@@ -53,7 +53,8 @@ export class Estimator extends Thing {
   }
 
   override attribute(name: string, machine: Machine): Value {
-    if (SAME_MODEL.has(name)) return this;
+    if (SAME_MODEL.has(name) || name === '__class__') return this;
+    if (name === '__name__') return new Text(this.name);
     if (name.endsWith('transform'))
       return new Bound((call) => callMethod(this, new Call(machine, name, call.args)));
     const steps = name === 'named_steps' ? stepsOf(this) : undefined;
@@ -75,7 +76,7 @@ export class Estimator extends Thing {
     if (SAME_MODEL.has(name) || name === 'set_params') return this;
     if (name === 'save' || name === 'save_model')
       return save(this, call.get(0, 'fname', 'filename', 'filepath'));
-    if (name === 'split') return call.args[0] instanceof Frame ? new Folds(call.args[0].data) : undefined;
+    if (name === 'split') return folds(this.name, this.parameters, call);
     if (name === 'fit_resample' || name === 'fit_sample') return resample(call);
     if (PREDICTING.has(name)) return this.predict(call);
     if (isTransformer(this) || name.endsWith('transform')) return transformerMethod(this, call);

@@ -107,6 +107,9 @@ export function frameAttribute(machine: Machine, frame: Frame, name: Text): Valu
         rest: undefined,
         columns: [derive(machine.opaque('the index'), data.index ?? [])],
       });
+    case 'height':
+      if (data.polars) return rowCount(machine, data);
+      break;
     case 'shape':
       return machine.list(
         [rowCount(machine, data), ...(isSingle(data) ? [] : [width(machine, data)])],

@@ -10,7 +10,7 @@ import type { Machine } from '../run/machine';
 import { callMethod } from '../run/members';
 import { Frame, itemsOf, Thing, type Value } from '../run/values';
 import { range } from './builtins';
-import { convert, typeName } from './dtypes';
+import { convert, Dtype, hasAnyType, typeName } from './dtypes';
 
 const method = (name: string) => (call: Call) => {
   const [first, ...rest] = call.args;
@@ -59,6 +59,8 @@ export const NUMPY: Functions = {
       cellwise(name, 1),
     ]),
   ),
+  issubdtype: ({ args: [type, general = null] }) =>
+    type instanceof Dtype ? hasAnyType(type.column, general) : undefined,
   where: cellwise('where', 3),
   isnan: cellwise('isMissing', 1),
   minimum: cellwise('min', 2),
@@ -133,6 +135,7 @@ export const NUMPY: Functions = {
     return call.machine.frame({
       ...noise(call).data,
       form: 'index',
+      counted: true,
       source: count.data.source,
       rows: counted.args[1],
     });

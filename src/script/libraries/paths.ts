@@ -28,7 +28,10 @@ function parentOf(path: string): string {
   return path === SCRIPT_FOLDER || /(^|\/)\.\.?$/.test(path) ? joinPaths([path, '..']) : posix.dirname(path);
 }
 
-export function pathAttribute(machine: Machine, { value: path }: Text, name: string): Value | undefined {
+export function pathAttribute(machine: Machine, text: Text, name: string): Value | undefined {
+  // An Enum's member is its value to us.
+  if (name === 'value') return text;
+  let path = text.value;
   if (name === 'parent') return new Text(parentOf(path));
   if (name === 'parents') return machine.list([1, 2, 3, 4, 5].map(() => new Text((path = parentOf(path)))));
   const { base, name: stem, ext } = posix.parse(path);

@@ -10,7 +10,7 @@ import {
   type Data,
 } from '../frames/data';
 import { oneHot } from '../frames/encode';
-import { filterRows } from '../frames/rows';
+import { filterRows, selectRows } from '../frames/rows';
 import { dropColumns, requireColumn, selectColumns, someColumns, spanOf, widenData } from '../frames/select';
 import { setColumn } from '../frames/set-item';
 import { aliases, type Call, type Functions, type Methods } from '../run/call';
@@ -18,7 +18,7 @@ import type { Machine } from '../run/machine';
 import { callMethod, getAttribute } from '../run/members';
 import { operate } from '../run/operators';
 import { reasonOf } from '../run/unknown';
-import { External, Frame, oneOrMany, Text, textOf, Thing, type Value } from '../run/values';
+import { External, Frame, oneOrMany, Slice, Text, textOf, Thing, type Value } from '../run/values';
 import { selectTypes } from './dtypes';
 
 /** An expression waits for a frame, and then does to its columns what the same pandas code would. */
@@ -159,6 +159,14 @@ export const POLARS_METHODS: Methods<Frame> = {
     return dropColumns(call.machine, data, call.machine.frame({ ...data, columns, rest }));
   }),
   exclude: onFrame(without),
+  slice: onFrame((data, { machine, args: [start = null, length = null] }) =>
+    selectRows(
+      machine,
+      data,
+      new Slice(start, length === null ? null : operate(machine, '+', start, length), null),
+      true,
+    ),
+  ),
   filter: onFrame((data, call) => {
     const { columns, rest } = evaluated(data, call);
     return rest || !call.only()

@@ -17,6 +17,7 @@ import { reasonOf } from '../run/unknown';
 import {
   allKnown,
   Dict,
+  Either,
   entriesOf,
   itemsOf,
   literalOf,
@@ -207,7 +208,9 @@ const reader =
   (call: Call): Value => {
     const { machine } = call;
     const file = call.get(0, 'filepath_or_buffer', 'path', 'io', 'source', 'path_or_buf');
-    const path = file instanceof OpenFile ? file.path : textOf(file);
+    // `sys.argv[1] if … else "data.csv"`: as with options, we follow the default.
+    const defaults = file instanceof Either ? file.options.filter((option) => option instanceof Text) : [];
+    const path = file instanceof OpenFile ? file.path : textOf(defaults.length === 1 ? defaults[0] : file);
     const unread = (reason: string, source?: DataSource, raw = true) =>
       machine.frame({ form: 'frame', columns: [], rows: ALL_ROWS, polars, source, rest: { reason, raw } });
     if (path === undefined) return unread(`can't tell which file is read on ${machine.place()}`);

@@ -60,22 +60,38 @@ function rearranged(call: Call, choose: (data: Data) => Term): Value {
 }
 
 /** What `KFold.split` and its like yield. */
-export class Folds extends Thing {
+class Folds extends Thing {
   constructor(private readonly data: Data) {
     super();
   }
 
   override element(machine: Machine): Value {
-    const columns = [derive(machine.opaque('a fold'), [])];
-    const part = () =>
-      machine.frame({
-        ...someRows(machine, this.data, 'the model is trained on a fold'),
-        form: 'index',
-        columns,
-        rest: undefined,
-      });
-    return machine.list([part(), part()], 'tuple');
+    const part = () => someRows(machine, this.data, 'the model is trained on a fold').rows;
+    return positions(machine, this.data, [part(), part()]);
   }
+}
+
+function positions(machine: Machine, data: Data, parts: readonly Term[]): Value {
+  const columns = [derive(machine.opaque('row numbers'), [])];
+  return machine.list(
+    parts.map((rows) =>
+      machine.frame({ ...data, rows, form: 'index', counted: true, columns, rest: undefined }),
+    ),
+    'tuple',
+  );
+}
+
+/** A splitter's `split`. One shuffled split is what `train_test_split` makes, but for its default size. */
+export function folds(splitter: string, settings: Call, call: Call): Value | undefined {
+  const { machine } = call;
+  const [frame, classes] = [call.get(0, 'X'), call.get(1, 'y')];
+  if (!(frame instanceof Frame)) return undefined;
+  if (!/^(Stratified)?ShuffleSplit$/.test(splitter) || settings.get(0, 'n_splits') !== 1)
+    return new Folds(frame.data);
+  const keywords = new Map(settings.keywords);
+  if (!keywords.has('train_size') && !keywords.has('test_size')) keywords.set('test_size', 0.1);
+  if (splitter.startsWith('Stratified')) keywords.set('stratify', classes ?? null);
+  return machine.list([positions(machine, frame.data, splitRows(frame.data, settings.with([], keywords)))]);
 }
 
 /** imbalanced-learn's samplers keep the columns and change the rows. */

@@ -1,9 +1,9 @@
 import { columnwise } from './pandas';
 import { aliases, Call, type Functions } from '../run/call';
-import { Bound } from '../run/definitions';
+import { Bound, Class } from '../run/definitions';
 import { callMethod, callValue } from '../run/members';
 import { widen } from '../run/unknown';
-import { Dict, Frame, List } from '../run/values';
+import { Dict, Frame, List, textsOf } from '../run/values';
 import { BUILTINS } from './builtins';
 import { Estimator } from './estimators';
 import { matches, safePattern, substitute } from './text';
@@ -31,6 +31,10 @@ export const STANDARD: Functions = {
     new Bound((call) =>
       callValue(target, call.with([...fixed, ...call.args], new Map([...keywords, ...call.keywords]))),
     ),
+  'collections.namedtuple'(call) {
+    const fields = textsOf(call.args[1])?.flatMap((names) => names.split(/[\s,]+/));
+    return fields && new Class(call.text(0) ?? '', call.machine.scope(), undefined, fields);
+  },
   'collections.OrderedDict': (call) => BUILTINS.dict(call),
   ...aliases(
     'scipy.zscore scipy.winsorize sklearn.scale sklearn.minmax_scale sklearn.robust_scale',

@@ -1,3 +1,5 @@
+import { compareCells } from '../../core/prepare/cell-functions';
+import { oneHot } from '../frames/encode';
 import { derive, obscure } from '../frames/compute';
 import { asArray, hasRows, isSingle, transformed, WILDCARD, type Column, type Data } from '../frames/data';
 import { someColumns } from '../frames/select';
@@ -47,6 +49,19 @@ function mixed({ machine }: Call, name: string, data: Data): Data {
   );
 }
 
+/** A DictVectorizer one-hot encodes texts, and orders all of its columns by name. */
+function vectorized(fitted: Data, input: Data): Data {
+  const columns = input.columns.flatMap((column, i) =>
+    column.type === 'text'
+      ? oneHot(column, { column: fitted.columns[i], rows: fitted.rows }, `${column.name}=`, {}, 'number')
+      : [column],
+  );
+  return transformed(
+    input,
+    columns.sort((a, b) => compareCells(a.name, b.name)),
+  );
+}
+
 function transformData(estimator: Estimator, call: Call, fitted: Data, input: Data): Value {
   const { machine } = call;
   const { name, parameters } = estimator;
@@ -73,6 +88,13 @@ function transformData(estimator: Estimator, call: Call, fitted: Data, input: Da
       transformed(isSingle(input) && columns.length !== 1 ? { ...input, form: 'frame' } : input, columns),
     );
   }
+  if (
+    name === 'DictVectorizer' &&
+    matching &&
+    parameters.only('sparse') &&
+    input.columns.every(({ type }) => type)
+  )
+    return machine.frame(vectorized(fitted, input));
   if (SELECTING.test(name))
     return machine.frame(someColumns(input, `depends on which columns ${name} keeps`));
   if (COLUMNWISE.test(name)) {

@@ -1,3 +1,4 @@
+import { FIT_CALL } from './findings';
 import { listed } from '../libraries/builtins';
 import type { Expression, Statement, Syntax } from '../syntax/ast';
 import { assign, remove } from './assign';
@@ -68,7 +69,24 @@ export function inRegion(
 
 /** Returns whether control reaches the end of the block. */
 export function executeBlock(statements: readonly Statement[], context: Context): boolean {
-  return statements.every((statement) => execute(statement, context));
+  const stop = statements.findIndex((statement) => !execute(statement, context));
+  if (stop >= 0) lookIntoSkipped(statements.slice(stop + 1), context);
+  return stop < 0;
+}
+
+/** Code that the default options skip may still train a model, so it is run on the side and undone. */
+function lookIntoSkipped(statements: readonly Statement[], { machine, scope, code }: Context): void {
+  if (
+    statements.length === 0 ||
+    code.chunk.text.slice(statements[0].from, statements.at(-1)!.to).search(FIT_CALL) < 0
+  )
+    return;
+  const { findings, heap } = machine;
+  const [mark, count, faults] = [heap.mark(), findings.fits.length, findings.faults];
+  executeBlock(statements, { machine, scope, code });
+  heap.undo(mark);
+  findings.faults = faults;
+  findings.skippedFits.push(...findings.fits.splice(count));
 }
 
 function either(machine: Machine, fork: Fork, taken: () => boolean, other: () => boolean): boolean {
@@ -182,6 +200,7 @@ function execute(statement: Statement, context: Context): boolean {
       );
       const truth = truthOf(test);
       if (truth === undefined) return either(machine, machine.forkOn(test), then, otherwise);
+      lookIntoSkipped(truth ? statement.otherwise : statement.then, context);
       return truth ? then() : otherwise();
     }
     case 'for':

@@ -10,11 +10,16 @@ export type EditSite =
   /** An assigned expression that gives a whole DataFrame. */
   | { kind: 'frame'; span: Span; columns: readonly Column[]; polars: boolean };
 
+/** Text that looks like a training call. */
+export const FIT_CALL = /\.(?:fit|train|cv)\(|\bcross_val\w+\(/g;
+
 export const spanKey = ({ cell, start, end }: Span): string => `${cell}:${start}:${end}`;
 
 /** What the analysis has noticed so far. Undoing a branch leaves it alone. */
 export class Findings {
   readonly fits: Fit[] = [];
+  /** Those in branches that are not taken. */
+  readonly skippedFits: Fit[] = [];
   readonly mentions = new Map<string, Mention>();
   /** Only gathered when a quick fix asks. */
   sites?: EditSite[];

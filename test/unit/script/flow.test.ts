@@ -67,7 +67,7 @@ describe('what cannot be told is unknown, with the reason', () => {
       'df = pd.get_dummies(df)\ndf = df[[c for c in df if "Paris" in c]]',
       'depends on the condition on line 5',
     ],
-    ['df = pd.get_dummies(df).iloc[:, :4]', "can't follow the column positions on line 4"],
+    ['df = pd.get_dummies(df).iloc[:, :5]', "can't follow the column positions on line 4"],
     ['df = df[["age"]].merge(lookup)', 'can\'t tell what "lookup" is'],
     ['df = SelectKBest(k=2).fit_transform(df, y)', 'depends on which columns SelectKBest keeps'],
     ['df = pd.read_csv("absent.csv").drop(columns="sex")', "can't read the columns of absent.csv"],
@@ -95,6 +95,9 @@ print(df.isnull().sum().sort_values(), df.corr())`;
 describe('Python', () => {
   it.each([
     ['x = 0\nif not x == 1 and x == 2: del df["sex"]', ALL],
+    ['if False: model.fit(df[["sex"]], y)', 'sex'],
+    ['def main(path=None):\n  if path is None: return\n  model.fit(df[["sex"]], y)\nmain()', 'sex'],
+    ['for c in ["sex", "age"]:\n  if c == "sex": model.fit(df[[c]], y)', 'sex'],
     ['if 1 < 3 < 2: del df["sex"]', ALL],
     ['df["age"] = df.age / 255. if True else 0.', ALL],
     ['match "a":\n  case "b": del df["age"]\n  case _: del df["sex"]', 'age city pay'],
