@@ -29,7 +29,7 @@ export type ValueOperation =
   | { op: 'pick' | 'omit'; level: string };
 
 /** An operation that gives rows of the data file. The first argument is the rows that it starts from. */
-export type RowOperation =
+type RowOperation =
   | { op: 'all' }
   /** Further argument: the condition. */
   | { op: 'filter' }
@@ -52,7 +52,7 @@ export type RowOperation =
 export type RowCount = { share: number } | { count: number };
 
 /** What cannot be replayed: `what` is a phrase such as "apply()", and `place` one such as "line 12". */
-export interface Opaque {
+interface Opaque {
   op: 'opaque';
   what: string;
   place: string;

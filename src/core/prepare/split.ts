@@ -3,7 +3,7 @@ import { compareCells } from './cell-functions';
 import { legacyShuffle, type Shuffle } from './numpy-random';
 import type { RowCount } from './recipe';
 
-export interface SplitOptions {
+interface SplitOptions {
   /** Absent when the rows are not shuffled. */
   readonly seed?: number;
   readonly test?: RowCount;

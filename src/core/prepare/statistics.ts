@@ -29,14 +29,19 @@ export function measure(name: Statistic, at: number, column: Column, rows: Int32
   }
   const all = new Float64Array(rows.length);
   let count = 0;
-  for (const row of rows) {
-    const number = cellNumber(cellAt(column, row)) ?? NaN;
-    if (!Number.isNaN(number)) all[count++] = number;
+  let sum = 0;
+  for (let i = 0; i < rows.length; i++) {
+    const number =
+      column.kind === 'numeric' ? column.values[rows[i]] : (cellNumber(cellAt(column, rows[i])) ?? NaN);
+    if (Number.isNaN(number)) continue;
+    all[count++] = number;
+    sum += number;
   }
   const numbers = all.subarray(0, count);
   if (name === 'quantile') return quantile(numbers.sort(), at);
-  const sum = numbers.reduce((total, number) => total + number, 0);
+
   if (name === 'sum' || name === 'mean') return name === 'sum' ? sum : sum / count;
-  const squares = numbers.reduce((total, number) => total + (number - sum / count) ** 2, 0);
+  let squares = 0;
+  for (let i = 0; i < count; i++) squares += (numbers[i] - sum / count) ** 2;
   return Math.sqrt(squares / (name === 'std' ? count - 1 : count));
 }

@@ -1,7 +1,7 @@
-import { getItem } from '../run/members';
 import { Call } from '../run/call';
 import { Closure } from '../run/definitions';
 import type { Machine } from '../run/machine';
+import { getItem } from '../run/members';
 import { vagueResult, widen } from '../run/unknown';
 import { Either, Frame, itemsOf, List, oneOrMany, Slice, Text, Unknown, type Value } from '../run/values';
 import { compute } from './compute';

@@ -9,6 +9,14 @@ import { isWide, transformed, withColumns, type Column, type Data } from './data
 export const labelOf = (key: Value): string | undefined =>
   key instanceof Text ? key.value : typeof key === 'number' ? String(key) : undefined;
 
+/** The name that a key has among the columns. We read a header without its padding, which the script may spell out. */
+export function nameIn({ columns }: Data, key: Value): string | undefined {
+  const label = labelOf(key);
+  const bare = label?.trim();
+  const has = (wanted: string | undefined) => columns.some(({ name }) => name === wanted);
+  return bare !== label && !has(label) && has(bare) ? bare : label;
+}
+
 export const spanOf = (key: Value) => (key instanceof Text ? key.span : undefined);
 
 const covers = (column: Column, name: string) => isWide(column) && name.startsWith(column.name.slice(0, -1));
@@ -25,7 +33,7 @@ const levelIn = (wide: Column, name: string) => name.slice(wide.name.length - 1)
 
 /** The column that a key names, noting the mention. */
 export function findColumn(machine: Machine, data: Data, key: Value): Column | undefined {
-  const name = labelOf(key);
+  const name = nameIn(data, key);
   if (name === undefined) return undefined;
   machine.step(data.columns.length >> 6);
   let column = data.columns.find((candidate) => candidate.name === name);
@@ -131,7 +139,7 @@ export function selectColumns(machine: Machine, data: Data, key: Value): Data {
   if (isWhole(key) || maskPositions(data, key)) return selectPositions(machine, data, key);
   if (key instanceof Slice) {
     const [start, last] = [key.start, key.stop].map((bound) =>
-      bound === null ? null : data.columns.findIndex(({ name }) => name === labelOf(bound)),
+      bound === null ? null : data.columns.findIndex(({ name }) => name === nameIn(data, bound)),
     );
     mentionNames(machine, data, [key.start, key.stop]);
     if (start === -1 || last === -1 || data.rest) return someColumns(data, machine.cannotFollow('the slice'));
@@ -160,7 +168,7 @@ export function dropColumns(machine: Machine, data: Data, key: Value, mustExist 
     return someColumns(data, reasonOf(machine, key, 'the columns dropped'));
   let { columns } = data;
   for (const item of keys) {
-    const name = labelOf(item)!;
+    const name = nameIn(data, item)!;
     if (!findColumn(machine, data, item) && mustExist) machine.findings.faults++;
     const wide = columns.some((column) => column.name === name)
       ? undefined

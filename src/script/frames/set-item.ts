@@ -4,7 +4,7 @@ import { allKnown, Frame, maybeOf, oneOrMany, Slice, type Value } from '../run/v
 import { asColumn, asOperand, combine, compute, constant, derive } from './compute';
 import { isSingle, isTable, isWide, WILDCARD, withColumns, type Column, type Data } from './data';
 import { keyPair } from './get-item';
-import { findColumn, isWhole, labelOf, positionsOf, selectColumns, spanOf, widenData } from './select';
+import { findColumn, isWhole, nameIn, positionsOf, selectColumns, spanOf, widenData } from './select';
 
 /** Replaces the column of the same name, or adds one at the end. */
 export function setColumn(data: Data, column: Column): Data {
@@ -38,7 +38,7 @@ function setByName(machine: Machine, data: Data, rows: Value, key: Value, value:
   const names =
     key instanceof Slice
       ? selectColumns(machine, data, key).columns.map(({ name }) => name)
-      : allKnown(keys.map(labelOf));
+      : allKnown(keys.map((item) => nameIn(data, item)));
   if (!names) return undefined;
   const values = spread(machine, value, names.length);
   machine.step((names.length * data.columns.length) >> 6);

@@ -2,6 +2,7 @@ import { compareCells } from '../../core/prepare/cell-functions';
 import { compute, constant, statistic } from '../frames/compute';
 import { asArray, hasRows, isSingle, WILDCARD, type Data } from '../frames/data';
 import { aliases, Call, type Functions } from '../run/call';
+import { Instance } from '../run/definitions';
 import type { Machine } from '../run/machine';
 import { callMethod, callValue, getAttribute } from '../run/members';
 import { formatValue, setOperation } from '../run/operators';
@@ -23,7 +24,6 @@ import {
   withOrder,
   type Value,
 } from '../run/values';
-import { Instance } from '../run/definitions';
 import { convert, Dtype, typeName } from './dtypes';
 
 const LONGEST_RANGE = 200;

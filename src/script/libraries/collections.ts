@@ -1,11 +1,10 @@
 import { asOperand, constant } from '../frames/compute';
+import { isSingle, withColumns, type Column } from '../frames/data';
 import { lookUp } from '../frames/encode';
 import { sliceIndices } from '../frames/select';
-import { isSingle, withColumns, type Column } from '../frames/data';
 import { aliases, Call, entry, type Methods } from '../run/call';
 import type { Machine } from '../run/machine';
-import { callMethod, callValue } from '../run/members';
-import { operate, setOperation } from '../run/operators';
+import { callMethod } from '../run/members';
 import { widen } from '../run/unknown';
 import {
   allKnown,
@@ -17,7 +16,6 @@ import {
   List,
   literalOf,
   maybeOf,
-  oneOrMany,
   Slice,
   Text,
   Thing,
@@ -25,7 +23,7 @@ import {
   Unknown,
   type Value,
 } from '../run/values';
-import { listed, sortedItems } from './builtins';
+import { LIST_METHODS } from './lists';
 
 /** A dictionary of literals as the pairs of a value map. */
 export const literalPairs = (mapping: Value | undefined) =>
@@ -116,90 +114,6 @@ export function collectionItem(machine: Machine, owner: Value, key: Value): Valu
   const picked = allKnown(indices?.map((i) => (typeof i === 'number' ? items.at(i) : undefined)));
   return picked && machine.list(picked, flavor);
 }
-
-interface Listing {
-  readonly list: List;
-  readonly items: readonly Value[];
-}
-
-function store({ list }: Listing, { machine, name }: Call, items: readonly Value[] | undefined): null {
-  machine.heap.write(list.box, machine.bounded(items ?? machine.unknown(`${name}()`), list.flavor));
-  return null;
-}
-
-/** The items of a list argument, or the one name given, provided that we know each. */
-function literalsOf({ machine, args }: Call): readonly Value[] | undefined {
-  const items = listed(machine, args[0]) ?? oneOrMany(args[0] ?? null);
-  return allKnown(items.map(literalOf)) && items;
-}
-
-const combined =
-  (operator: string, sorts: boolean) =>
-  ({ list, items }: Listing, call: Call) => {
-    const others = literalsOf(call);
-    const result = others && setOperation(operator, items, others);
-    const ordered =
-      sorts && list.flavor === 'index' && call.flag('sort', true) ? sortedItems(result) : result;
-    return ordered && call.machine.list(ordered, list.flavor);
-  };
-
-const LIST_METHODS: Methods<Listing> = {
-  append(self, call) {
-    if (self.list.flavor !== 'index') return store(self, call, [...self.items, call.args[0] ?? null]);
-    return operate(call.machine, '+', self.list, call.args[0] ?? null);
-  },
-  add: (self, call) => store(self, call, setOperation('|', self.items, call.args)),
-  ...aliases('extend update', (self: Listing, call: Call) => {
-    const more = listed(call.machine, call.args[0]);
-    return store(self, call, more && [...self.items, ...more]);
-  }),
-  insert: (self, call) =>
-    store(
-      self,
-      call,
-      typeof call.args[0] === 'number'
-        ? self.items.toSpliced(call.args[0], 0, call.args[1] ?? null)
-        : undefined,
-    ),
-  ...aliases('remove discard', (self: Listing, call: Call) => {
-    const removed = literalsOf(call);
-    if (removed && setOperation('&', self.items, removed).length === 0 && call.name === 'remove')
-      call.machine.findings.faults++;
-    return store(self, call, removed && setOperation('-', self.items, removed));
-  }),
-  pop(self, call) {
-    const [at = -1] = call.args;
-    if (typeof at !== 'number' || self.items.some((item) => maybeOf(item)))
-      return store(self, call, undefined) ?? undefined;
-    store(self, call, self.items.toSpliced(at, 1));
-    return self.items.at(at);
-  },
-  sort: (self, call) => store(self, call, call.only() ? sortedItems(self.items) : undefined),
-  reverse: (self, call) => store(self, call, self.items.toReversed()),
-  clear: (self, call) => store(self, call, []),
-  ...aliases('tolist to_list', ({ items }: Listing, { machine }: Call) => machine.list(items)),
-  ...aliases('copy to_numpy astype unique', ({ list, items }: Listing, { machine }: Call) =>
-    machine.list(items, list.flavor),
-  ),
-  ...aliases('index get_loc', ({ items }: Listing, { args }: Call) => {
-    const at = items.findIndex((item) => maybeOf(item) !== undefined || keyOf(item) === keyOf(args[0]));
-    return at < 0 || maybeOf(items[at]) ? undefined : at;
-  }),
-  drop: combined('-', false),
-  difference: combined('-', true),
-  intersection: combined('&', false),
-  union: combined('|', true),
-  isin: ({ items }, { machine, args }) =>
-    machine.list(
-      items.map((item) => operate(machine, 'in', item, args[0] ?? null)),
-      'index',
-    ),
-  map: ({ items }, call) =>
-    call.machine.list(
-      items.map((item) => callValue(call.args[0] ?? null, call.with([item]))),
-      'index',
-    ),
-};
 
 const pairsOf = (dict: Dict) => entriesOf(dict)!;
 

@@ -7,7 +7,6 @@ import {
   singleColumn,
   transformed,
   withColumns,
-  withRows,
   type Column,
   type Data,
 } from '../frames/data';
@@ -16,6 +15,7 @@ import {
   dropColumns,
   findColumn,
   labelOf,
+  nameIn,
   selectColumns,
   someColumns,
   spanOf,
@@ -29,6 +29,7 @@ import { reasonOf } from '../run/unknown';
 import { allKnown, entriesOf, Frame, itemsOf, Text, Thing, type Value } from '../run/values';
 import { selectTypes } from './dtypes';
 import { columnNames } from './frame-members';
+import { merge } from './merge';
 import { matches, safePattern } from './text';
 
 function renamed(data: Data, mapper: Value, call: Call): Data {
@@ -41,7 +42,7 @@ function renamed(data: Data, mapper: Value, call: Call): Data {
       (column) => column !== undefined && !data.columns.some(({ name }) => name === column.name),
     ) as Column[];
     const columns = [...data.columns, ...(data.rest?.raw ? unseen : [])].map((column) => {
-      const name = pairs.find(([old]) => labelOf(old) === column.name)?.[1];
+      const name = pairs.find(([old]) => nameIn(data, old) === column.name)?.[1];
       if (name === undefined) return column;
       machine.findings.mention(spanOf(name), column);
       return { ...column, name: labelOf(name)!, span: spanOf(name) };
@@ -72,38 +73,6 @@ const affixed =
           ),
         );
   };
-
-/** Columns of a second table come in by a match that we do not replay. */
-export function merge({ data }: Frame, call: Call): Value | undefined {
-  const { machine } = call;
-  const other = call.get(0, 'right', 'other');
-  const keys = call.option('on', 'left_on') ?? (call.name === 'merge' ? call.args[2] : undefined);
-  if (!(other instanceof Frame))
-    return machine.frame({
-      ...data,
-      rest: { reason: reasonOf(machine, other, `${call.name}()`) },
-      rows: machine.opaque(`${call.name}()`),
-    });
-  const sameRows = other.data.source === data.source && (call.name === 'join' || call.flag('left_index'));
-  if (sameRows && keys === undefined)
-    return concatenate(machine, machine.list([machine.frame(data), other]), true);
-  const value = machine.opaque(`${call.name}()`);
-  const keyNames =
-    keys === undefined ? undefined : selectColumns(machine, data, keys).columns.map(({ name }) => name);
-  const shared = (column: Column) => data.columns.some(({ name }) => name === column.name);
-  const clash =
-    keyNames && other.data.columns.some((column) => shared(column) && !keyNames.includes(column.name));
-  const added = other.data.columns
-    .filter((column) => !shared(column))
-    .map((column) => ({ ...column, value }));
-  const reason =
-    other.data.rest?.reason ?? (clash ? machine.cannotFollow('the suffixes') : data.rest?.reason);
-  return machine.frame({
-    ...withRows(data, value),
-    columns: [...data.columns, ...added],
-    rest: reason === undefined ? undefined : { reason },
-  });
-}
 
 /** Methods that choose, name or add columns, or change the container. */
 export const COLUMN_METHODS: Methods<Frame> = {

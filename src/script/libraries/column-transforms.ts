@@ -1,4 +1,4 @@
-import { combine, constant, statistic, asOperand } from '../frames/compute';
+import { asOperand, combine, constant, statistic } from '../frames/compute';
 import type { Column } from '../frames/data';
 import { codesInOrder, labelCodes, oneHot, type Fitted } from '../frames/encode';
 import { entry, type Call } from '../run/call';

@@ -1,22 +1,10 @@
 import { sideBySide } from '../frames/concat';
-import { isTable, singleColumn, withColumns, type Data } from '../frames/data';
-import { labelOf, selectColumns, selectPositions, someColumns } from '../frames/select';
+import { withColumns } from '../frames/data';
+import { someColumns } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
 import { Bound, Instance } from '../run/definitions';
-import { callMethod, callValue } from '../run/members';
-import { reasonOf } from '../run/unknown';
-import {
-  allKnown,
-  Either,
-  Frame,
-  itemsOf,
-  oneOrMany,
-  Slice,
-  textOf,
-  Thing,
-  Unknown,
-  type Value,
-} from '../run/values';
+import { callMethod } from '../run/members';
+import { allKnown, Either, Frame, itemsOf, textOf, Thing, type Value } from '../run/values';
 import { selectTypes } from './dtypes';
 import { Estimator } from './estimators';
 import { columnNames } from './frame-members';
@@ -29,7 +17,7 @@ interface Step {
   readonly columns?: Value;
 }
 
-const STEP_LISTS = ['steps', 'transformers', 'transformer_list', 'estimators'];
+export const STEP_LISTS = ['steps', 'transformers', 'transformer_list', 'estimators'];
 
 /** The `(name, estimator[, columns])` tuples that a composite was given. */
 export function stepsOf(composite: Estimator): Step[] | undefined {
@@ -42,7 +30,13 @@ export function stepsOf(composite: Estimator): Step[] | undefined {
 }
 
 /** Fits a step on `fitted` and applies it to `input`. Refitting each time stands in for scikit-learn's clones. */
-function applyStep({ machine }: Call, step: Value, fitted: Value, input: Value, label: Value = null): Value {
+export function applyStep(
+  { machine }: Call,
+  step: Value,
+  fitted: Value,
+  input: Value,
+  label: Value = null,
+): Value {
   if (step === null || textOf(step) === 'passthrough') return input;
   if (step instanceof Estimator && /Sampler$|^(\w*SMOTE\w*|ADASYN|NearMiss|TomekLinks)$/.test(step.name))
     return input;
@@ -63,83 +57,6 @@ export function applySteps(
     if (fitting || !(step.value instanceof Thing)) return applyStep(call, step.value, value, value, label);
     return callMethod(step.value, new Call(machine, 'transform', [value]));
   }, input);
-}
-
-function columnsFor(call: Call, data: Data, key: Value): Data {
-  const { machine } = call;
-  const chosen = key instanceof Thing ? callValue(key, call.with([machine.frame(data)], new Map())) : key;
-  const first = chosen instanceof Slice ? (chosen.start ?? chosen.stop) : oneOrMany(chosen)[0];
-  const selected = (typeof first === 'number' ? selectPositions : selectColumns)(machine, data, chosen);
-  return labelOf(chosen) !== undefined && selected.columns.length === 1
-    ? singleColumn(data, selected.columns[0])
-    : selected;
-}
-
-/** What a ColumnTransformer or FeatureUnion makes of `input`, having been fitted on `fitted`. */
-export function transformColumns(call: Call, composite: Estimator, fitted: Data, input: Data): Value {
-  const { machine } = call;
-  const { parameters } = composite;
-  const steps = stepsOf(composite);
-  if (!steps || parameters.incomplete || !isTable(input))
-    return new Unknown(
-      reasonOf(machine, parameters.get(0, ...STEP_LISTS), `the ${composite.name}`),
-      false,
-      input,
-    );
-  const chosen = steps.map((step) => ({
-    ...step,
-    data: step.columns === undefined ? input : columnsFor(call, input, step.columns),
-  }));
-  const remainder = (data: Data) =>
-    withColumns(
-      data,
-      data.columns.flatMap((column, i) => {
-        const uses = chosen.flatMap((step) =>
-          step.data.columns.filter(
-            ({ value, name }) => name === input.columns[i]?.name && value === input.columns[i].value,
-          ),
-        );
-        return uses.some(({ maybe }) => maybe === column.maybe || !maybe)
-          ? []
-          : [{ ...column, maybe: uses.at(0)?.maybe ?? column.maybe }];
-      }),
-    );
-  const groups = [
-    ...chosen.map((step) => ({
-      ...step,
-      fittedOn:
-        fitted === input || step.columns === undefined
-          ? fitted === input
-            ? step.data
-            : fitted
-          : columnsFor(call, fitted, step.columns),
-    })),
-    {
-      name: 'remainder',
-      value: parameters.option('remainder'),
-      data: remainder(input),
-      fittedOn: remainder(fitted),
-    },
-  ];
-  const parts: Data[] = [];
-  for (const { name, value, data, fittedOn } of groups) {
-    if (value === undefined || textOf(value) === 'drop' || (data.columns.length === 0 && !data.rest))
-      continue;
-    const given = machine.frame(data);
-    const result = applyStep(call, value, fitted === input ? given : machine.frame(fittedOn), given);
-    if (!(result instanceof Frame))
-      return new Unknown(reasonOf(machine, result, `the step "${name}"`), false, input);
-    const prefix = parameters.flag('verbose_feature_names_out', true) ? `${name}__` : '';
-    parts.push(
-      withColumns(
-        { ...result.data, rows: input.rows, gapped: input.gapped },
-        result.data.columns.map((column) => ({ ...column, name: prefix + column.name })),
-      ),
-    );
-  }
-  return machine.frame(
-    parts.length > 0 ? sideBySide(machine, parts) : { ...input, columns: [], rest: undefined },
-  );
 }
 
 /** Each final estimator inside a model, with what the steps before it leave of the features. */

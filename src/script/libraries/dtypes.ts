@@ -13,7 +13,7 @@ const TEXT_TYPE = /^(o|object_?|str_?|string|utf8)$/;
 const NUMBER_TYPE = /^(u?int|float|double)/;
 
 /** `object` is taken to mean text, as it did before pandas 3 and as scripts intend. */
-export function hasType({ type, integer }: Column, name: string | undefined): boolean | undefined {
+function hasType({ type, integer }: Column, name: string | undefined): boolean | undefined {
   if (type === undefined || name === undefined) return undefined;
   if (TEXT_TYPE.test(name)) return type === 'text';
   if (name === 'number' || name === 'numeric') return type === 'number';

@@ -1,11 +1,11 @@
-import { Bound } from '../run/definitions';
-import { callMethod } from '../run/members';
 import type { Fit } from '../analysis';
 import { derive } from '../frames/compute';
 import { asArray, hasRows, isWide, singleColumn, type Data } from '../frames/data';
 import { Call, words } from '../run/call';
+import { Bound } from '../run/definitions';
 import type { Box } from '../run/heap';
 import type { Machine } from '../run/machine';
+import { callMethod } from '../run/members';
 import { External, Frame, Text, textOf, Thing, Unknown, type Value } from '../run/values';
 import { stepsOf, throughSteps } from './composition';
 import { recordFit, trainingData } from './fits';

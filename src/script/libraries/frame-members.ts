@@ -1,6 +1,6 @@
 import { derive, obscure } from '../frames/compute';
 import { asArray, hasRows, isSingle, isTable, isWide, withColumns, type Data } from '../frames/data';
-import { labelCodes, codesInOrder } from '../frames/encode';
+import { codesInOrder, labelCodes } from '../frames/encode';
 import { getFrameItem, locate } from '../frames/get-item';
 import { findColumn, mentionNames, widenData } from '../frames/select';
 import { setLocated } from '../frames/set-item';
@@ -9,11 +9,12 @@ import type { Machine } from '../run/machine';
 import { vagueResult } from '../run/unknown';
 import { Frame, Text, Thing, Unknown, type Value } from '../run/values';
 import { rowCount } from './builtins';
-import { CELL_METHODS, stringMethod } from './cell-methods';
+import { CELL_METHODS } from './cell-methods';
 import { COLUMN_METHODS } from './column-methods';
 import { Dtype } from './dtypes';
 import { POLARS_METHODS } from './polars';
 import { ROW_METHODS } from './row-methods';
+import { stringMethod } from './string-methods';
 import { SUMMARY_METHODS } from './summaries';
 
 /** They look at the data and give no rows back. */

@@ -1,5 +1,3 @@
-import { columnwise } from './pandas';
-import { unknownCall } from '../run/unknown';
 import { compute, derive } from '../frames/compute';
 import { concatenate } from '../frames/concat';
 import { ALL_ROWS, asArray, isSingle, withColumns } from '../frames/data';
@@ -8,9 +6,11 @@ import { positionsOf, someColumns } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callMethod } from '../run/members';
+import { unknownCall } from '../run/unknown';
 import { Frame, itemsOf, Thing, type Value } from '../run/values';
 import { range } from './builtins';
 import { convert, Dtype, hasAnyType, typeName } from './dtypes';
+import { columnwise } from './pandas';
 
 const method = (name: string) => (call: Call) => {
   const [first, ...rest] = call.args;

@@ -1,5 +1,5 @@
-import { callMethod } from '../run/members';
 import { Call, entry, words, type Functions } from '../run/call';
+import { callMethod } from '../run/members';
 import { harmlessCall, mentionArguments, unknownCall } from '../run/unknown';
 import type { External, Value } from '../run/values';
 import { BUILTINS } from './builtins';

@@ -1,4 +1,3 @@
-import { columnwise } from './pandas';
 import { aliases, Call, type Functions } from '../run/call';
 import { Bound, Class } from '../run/definitions';
 import { callMethod, callValue } from '../run/members';
@@ -6,6 +5,7 @@ import { widen } from '../run/unknown';
 import { Dict, Frame, List, textsOf } from '../run/values';
 import { BUILTINS } from './builtins';
 import { Estimator } from './estimators';
+import { columnwise } from './pandas';
 import { matches, safePattern, substitute } from './text';
 
 const search = (anchor: string) => (call: Call) => {

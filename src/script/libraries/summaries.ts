@@ -6,7 +6,7 @@ import { selectColumns } from '../frames/select';
 import { aliases, type Call, type Methods } from '../run/call';
 import type { Machine } from '../run/machine';
 import { Frame, Text, Thing, type Value } from '../run/values';
-import { factorize } from './pandas';
+import { factorize } from './dummies';
 
 function summarise(
   data: Data,

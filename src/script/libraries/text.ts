@@ -1,5 +1,5 @@
-import { searched } from '../frames/data';
 import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
+import { searched } from '../frames/data';
 import { aliases, entry, type Call, type Methods } from '../run/call';
 import { formatValue } from '../run/operators';
 import { allKnown, itemsOf, Text, textOf, textsOf, type Value } from '../run/values';

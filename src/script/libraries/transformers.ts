@@ -1,13 +1,14 @@
 import { compareCells } from '../../core/prepare/cell-functions';
-import { oneHot } from '../frames/encode';
 import { derive, obscure } from '../frames/compute';
 import { asArray, hasRows, isSingle, transformed, WILDCARD, type Column, type Data } from '../frames/data';
+import { oneHot } from '../frames/encode';
 import { someColumns } from '../frames/select';
 import { entry, type Call } from '../run/call';
 import { callValue } from '../run/members';
 import { Frame, Unknown, type Value } from '../run/values';
+import { transformColumns } from './column-transformer';
 import { COLUMN_TRANSFORMS } from './column-transforms';
-import { applySteps, stepsOf, transformColumns } from './composition';
+import { applySteps, stepsOf } from './composition';
 import { Estimator } from './estimators';
 import { columnNames } from './frame-members';
 

@@ -1,11 +1,12 @@
-import { listed } from '../libraries/builtins';
 import { mapCells } from '../frames/compute';
+import { listed } from '../libraries/builtins';
 import type { Clause, Expression, Syntax } from '../syntax/ast';
 import { assign, setItem } from './assign';
 import { Call } from './call';
 import { defineFunction } from './definitions';
-import { eachItem, type Context } from './execute';
+import type { Context } from './execute';
 import { externalValue } from './imports';
+import { eachItem } from './loops';
 import { callMethod, callValue, getAttribute, getItem } from './members';
 import { formatValue, operate, operateUnary } from './operators';
 import { elementOf, vagueResult } from './unknown';

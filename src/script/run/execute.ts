@@ -1,70 +1,22 @@
-import { FIT_CALL } from './findings';
-import { listed } from '../libraries/builtins';
-import type { Expression, Statement, Syntax } from '../syntax/ast';
+import type { Statement, Syntax } from '../syntax/ast';
 import { assign, remove } from './assign';
 import { defineClass, defineFunction } from './definitions';
 import { evaluate } from './evaluate';
-import type { Mark, Snapshot } from './heap';
+import { FIT_CALL } from './findings';
 import { importNames } from './imports';
-import { allOf, joinValues } from './join';
+import { either, loop } from './loops';
 import type { Code, Machine } from './machine';
 import { operate } from './operators';
+import { Region } from './region';
 import type { Scope } from './scope';
-import { elementOf, widen } from './unknown';
-import { Frame, List, maybeOf, truthOf, type Fork, type Value } from './values';
+import { widen } from './unknown';
+import { Frame, List, truthOf } from './values';
 
 export interface Context {
   readonly machine: Machine;
   readonly code: Code;
   readonly scope: Scope;
   readonly exits?: Partial<Record<'return' | 'break' | 'continue', Region>>;
-}
-
-/** Code that can be left early: a function by `return`, a loop by `break`, one turn of it by `continue`. */
-class Region {
-  private readonly mark: Mark;
-  private readonly depth: number;
-  private readonly left: { snapshot: Snapshot; value: Value; fork: Fork }[] = [];
-
-  constructor(private readonly machine: Machine) {
-    this.mark = machine.heap.mark();
-    this.depth = machine.forks.length;
-  }
-
-  leave(value: Value): void {
-    const { forks, heap } = this.machine;
-    const snapshot = heap.snapshot(this.mark);
-    this.machine.step(snapshot.values.size >> 2);
-    this.left.push({ snapshot, value, fork: allOf(forks.slice(this.depth)) });
-  }
-
-  /** Merges every way out. `finished` says whether the code also ran to its end. */
-  close(finished: boolean): Value | undefined {
-    const { heap } = this.machine;
-    let result: Value = null;
-    if (!finished) {
-      const last = this.left.pop();
-      if (!last) return undefined;
-      heap.undo(this.mark);
-      for (const [box, value] of last.snapshot.values) heap.write(box, value);
-      result = last.value;
-    }
-    for (const { snapshot, value, fork } of this.left.reverse()) {
-      heap.merge(this.mark, snapshot, fork);
-      result = joinValues(this.machine, value, result, fork);
-    }
-    return result;
-  }
-}
-
-/** Runs code that `exit` can leave. Undefined when it never comes out at its end. */
-export function inRegion(
-  context: Context,
-  exit: 'return' | 'break' | 'continue',
-  run: (inner: Context) => boolean,
-) {
-  const region = new Region(context.machine);
-  return region.close(run({ ...context, exits: { ...context.exits, [exit]: region } }));
 }
 
 /** Returns whether control reaches the end of the block. */
@@ -87,51 +39,6 @@ function lookIntoSkipped(statements: readonly Statement[], { machine, scope, cod
   heap.undo(mark);
   findings.faults = faults;
   findings.skippedFits.push(...findings.fits.splice(count));
-}
-
-function either(machine: Machine, fork: Fork, taken: () => boolean, other: () => boolean): boolean {
-  const ending = (run: () => boolean) => () => (run() ? null : undefined);
-  return machine.branch(fork, ending(taken), ending(other)) !== undefined;
-}
-
-const LOOP_BUDGET = 10_000;
-
-/** Gives `turn` each item of a loop. Unknown items get two turns, so that one can feed the next. */
-export function eachItem(machine: Machine, over: Value, turn: (item: Value) => boolean): boolean {
-  const items = listed(machine, over);
-  const perhaps = (reason: string, item: Value) =>
-    either(
-      machine,
-      { reason },
-      () => turn(item),
-      () => true,
-    );
-  const limit = machine.steps + LOOP_BUDGET;
-  // Nested searches over numbers would use up the script's budget, so the rest of one is followed as unknown.
-  const tooLong = (item: Value) => typeof item === 'number' && machine.steps > limit;
-  for (const item of items ?? []) {
-    if (tooLong(item)) break;
-    if (!(maybeOf(item) ? perhaps(maybeOf(item)!, item) : turn(item))) return false;
-  }
-  if (items && !items.some(tooLong)) return true;
-  const reason = `depends on the loop on ${machine.place()}`;
-  const element = elementOf(machine, over);
-  return perhaps(reason, element) && perhaps(reason, element);
-}
-
-function loop(
-  context: Context,
-  over: Value,
-  target: Expression | undefined,
-  body: Statement[],
-  otherwise: Statement[],
-) {
-  const run = (inLoop: Context) =>
-    eachItem(context.machine, over, (item) => {
-      if (target) assign(target, item, context);
-      return inRegion(inLoop, 'continue', (inTurn) => executeBlock(body, inTurn)) !== undefined;
-    }) && executeBlock(otherwise, context);
-  return inRegion(context, 'break', run) !== undefined;
 }
 
 function update({ target, operator, value }: Syntax<'update', Statement>, context: Context): void {

@@ -1,6 +1,6 @@
 import type { ScriptEnvironment, Span } from '../analysis';
-import { joinData } from '../frames/join';
 import type { Data, Term } from '../frames/data';
+import { joinData } from '../frames/join';
 import type { Range } from '../syntax/ast';
 import type { Chunk } from '../syntax/parse';
 import type { Closure } from './definitions';

@@ -40,9 +40,11 @@ export function formatValue(value: Value): string | undefined {
 
 function equal(machine: Machine, a: Value, b: Value): boolean | undefined {
   if (a instanceof Text && b instanceof Text) {
+    // A text with no place in the script may be a column's name, which we read without its padding.
+    if (!a.span || !b.span ? a.value.trim() === b.value.trim() : a.value === b.value) return true;
     const hides = (name: string, other: string) =>
       name.endsWith(WILDCARD) && other.startsWith(name.slice(0, -1));
-    if (a.value !== b.value && (hides(a.value, b.value) || hides(b.value, a.value))) return undefined;
+    if (hides(a.value, b.value) || hides(b.value, a.value)) return undefined;
   }
   if (literalOf(a) !== undefined && literalOf(b) !== undefined) return literalOf(a) === literalOf(b);
   const custom = a instanceof Thing ? a.operate?.('==', a, b, machine) : undefined;
@@ -91,12 +93,13 @@ function operateOnLists(machine: Machine, operator: string, left: List, right: V
 
 /** Difference, intersection or union, in order of first appearance. */
 export function setOperation(operator: string, a: readonly Value[], b: readonly Value[]): Value[] {
-  const inB = new Map(b.map((item) => [keyOf(item), item]));
-  if (operator === '|') return [...new Map([...a, ...b].map((item) => [keyOf(item), item])).values()];
+  const idOf = (item: Value) => (item instanceof Text ? item.value.trim() : item);
+  const inB = new Map(b.map((item) => [idOf(item), item]));
+  if (operator === '|') return [...new Map([...a, ...b].map((item) => [idOf(item), item])).values()];
   return a.flatMap((item) => {
-    const doubt = maybeOf(inB.get(keyOf(item)) ?? null);
+    const doubt = maybeOf(inB.get(idOf(item)) ?? null);
     if (doubt && item instanceof Text) return [new Text(item.value, item.span, doubt)];
-    return inB.has(keyOf(item)) === (operator === '&') ? [item] : [];
+    return inB.has(idOf(item)) === (operator === '&') ? [item] : [];
   });
 }
 

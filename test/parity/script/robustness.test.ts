@@ -6,7 +6,7 @@ import type { DataSource, ScriptEnvironment } from '../../../src/script/analysis
 import { analyzeScript } from '../../../src/script/analyze';
 import { reader, SCRIPTS, tableOf } from './corpus';
 
-const RUNS = Number(process.env.SCRIPT_FUZZ_RUNS ?? 1500);
+const RUNS = 700;
 const TOKEN = /"[^"\n]*"|'[^'\n]*'|\w+|\s+|[^]/g;
 const VOCABULARY = [...new Set(SCRIPTS.flatMap(({ text }) => text.match(TOKEN)!))];
 

@@ -8,6 +8,7 @@ describe('choosing columns', () => {
   it.each([
     ['df = df.drop("sex", 1)', 'age city pay'],
     ['df.drop(columns="sex")', ALL],
+    ['df = df.drop(columns=" sex")[[c for c in df if c in [" age", " pay"]]]', 'age pay'],
     ['df = df.drop(df.columns[[1, 2]], axis=1)', 'age pay'],
     ['df = df.loc[:, ~df.columns.isin(["sex"])]', 'age city pay'],
     ['df = df.loc[:, ~df.columns.str.contains("^Unnamed|sex")]', 'age city pay'],

@@ -1,0 +1,68 @@
+import { derive } from '../frames/compute';
+import { asArray, isSingle, transformed, WILDCARD, withColumns, type Data } from '../frames/data';
+import { labelCodes, oneHot } from '../frames/encode';
+import { selectColumns } from '../frames/select';
+import { Call } from '../run/call';
+import { entriesOf, Frame, itemsOf, Text, textOf, type Value } from '../run/values';
+import { selectTypes } from './dtypes';
+
+export function dummies(data: Data, call: Call): Data {
+  const { machine } = call;
+  const [named, prefixes, dropFirst] = [
+    call.option('columns'),
+    call.get(1, 'prefix'),
+    call.flag('drop_first'),
+  ];
+  const textual = machine.list([new Text('object'), new Text('category')]);
+  const chosen = isSingle(data)
+    ? data
+    : named === undefined
+      ? selectTypes(machine, data, textual, undefined)
+      : selectColumns(machine, data, named);
+  const type = call.keywords.has('dtype') ? 'number' : 'bool';
+  const encoded = chosen.columns.flatMap((column, i) => {
+    const given =
+      entriesOf(prefixes)?.find(([name]) => textOf(name) === column.name)?.[1] ??
+      itemsOf(prefixes)?.[i] ??
+      prefixes;
+    const stem = textOf(given) ?? (isSingle(data) ? undefined : column.name);
+    const prefix = stem === undefined ? '' : stem + (call.text(-1, 'prefix_sep') ?? '_');
+    const own = data.columns.find(({ name }) => name === column.name) ?? column;
+    if (column.maybe !== own.maybe || dropFirst === undefined) {
+      // Encoded or not, it carries the same raw column. It stays under its name, with a stand-in for its levels.
+      return [
+        derive(machine.opaque('get_dummies()'), [own], { name: prefix + WILDCARD, maybe: column.maybe }),
+      ];
+    }
+    const options = {
+      drop: dropFirst ? 'first' : undefined,
+      missing: call.flag('dummy_na') ? 'always' : undefined,
+      levels: column.categories,
+    } as const;
+    return oneHot(column, { column, rows: data.rows }, prefix, options, type);
+  });
+  const untouched = data.columns.flatMap((column) => {
+    const match = chosen.columns.find(({ name }) => name === column.name);
+    if (!match) return [column];
+    return match.maybe === column.maybe ? [] : [{ ...column, value: machine.opaque('get_dummies()') }];
+  });
+  return { ...transformed(data, [...untouched, ...encoded]), form: 'frame' };
+}
+
+export function factorize(call: Call, first = call.args[0]): Value | undefined {
+  if (!(first instanceof Frame) || !isSingle(first.data)) return undefined;
+  const { machine } = call;
+  const {
+    columns: [column],
+    rows,
+  } = first.data;
+  const codes = labelCodes(
+    column,
+    { column, rows },
+    { order: call.flag('sort') ? 'sorted' : 'seen', missing: -1 },
+  );
+  return machine.list(
+    [machine.frame(asArray(withColumns(first.data, [codes]))), machine.inert('factorize()')],
+    'tuple',
+  );
+}

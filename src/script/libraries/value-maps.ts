@@ -1,0 +1,151 @@
+import type { Literal } from '../../core/prepare/recipe';
+import { isMissingMark } from '../../core/table/cells';
+import {
+  asColumn,
+  asOperand,
+  carriedBy,
+  combine,
+  constant,
+  derive,
+  mapCells,
+  obscure,
+} from '../frames/compute';
+import {
+  isSingle,
+  isTable,
+  singleColumn,
+  transformed,
+  withColumns,
+  type Column,
+  type Data,
+} from '../frames/data';
+import { lookUp } from '../frames/encode';
+import { findColumn } from '../frames/select';
+import type { Call } from '../run/call';
+import type { Machine } from '../run/machine';
+import { callValue } from '../run/members';
+import {
+  allKnown,
+  Dict,
+  entriesOf,
+  Frame,
+  itemsOf,
+  literalOf,
+  oneOrMany,
+  Thing,
+  type Value,
+} from '../run/values';
+import { literalPairs } from './collections';
+
+/** For `fillna({"age": 0})` and its like: a change to each column that the dictionary names. */
+export function perColumn(
+  machine: Machine,
+  data: Data,
+  byName: Value,
+  change: (column: Column, value: Value) => Column,
+): Data | undefined {
+  const entries = entriesOf(byName);
+  if (!entries || isSingle(data)) return undefined;
+  const changes = new Map(entries.map(([name, value]) => [findColumn(machine, data, name)?.name, value]));
+  return withColumns(
+    data,
+    data.columns.map((column) =>
+      changes.has(column.name) ? change(column, changes.get(column.name)!) : column,
+    ),
+  );
+}
+
+function replacementPairs(old: Value, fresh: Value | undefined): (readonly [Literal, Literal])[] | undefined {
+  if (old instanceof Dict) return literalPairs(old);
+  const olds = allKnown(oneOrMany(old).map(literalOf));
+  return allKnown(
+    olds?.map((level, i) => {
+      const replacement = literalOf(itemsOf(fresh) ? itemsOf(fresh)![i] : fresh);
+      return replacement === undefined ? undefined : ([level, replacement] as const);
+    }),
+  );
+}
+
+export function replace({ data }: Frame, call: Call): Value {
+  const { machine } = call;
+  const old = call.get(0, 'to_replace', 'old') ?? null;
+  const fresh = call.keywords.has('value')
+    ? call.keywords.get('value')
+    : (call.keywords.get('new') ?? call.args[1]);
+  const replaced = (column: Column, from: Value, to = fresh): Column => {
+    const pairs = call.flag('regex') === false ? replacementPairs(from, to) : undefined;
+    const otherwise =
+      call.name === 'replace_strict' ? asOperand(machine, call.option('default') ?? null) : column;
+    if (
+      pairs?.every(
+        ([level, result]) => typeof level === 'string' && (result === null || !isMissingMark(level)),
+      ) &&
+      column.type === 'number' &&
+      otherwise === column
+    )
+      return column;
+    if (pairs) return { ...lookUp(column, pairs, otherwise), name: column.name };
+    // `replace(0, df.age.median())`
+    if (literalOf(from) === undefined || !(to instanceof Frame))
+      return derive(machine.opaque('replace()'), [column]);
+    return combine('lookup', [column, column, asOperand(machine, from), asOperand(machine, to)]);
+  };
+  const nested =
+    entriesOf(old)?.some(([, value]) => value instanceof Dict) === true ||
+    (old instanceof Dict && fresh !== undefined);
+  return machine.frame(
+    (nested && perColumn(machine, data, old, replaced)) ||
+      transformed(
+        data,
+        data.columns.map((column) => replaced(column, old)),
+      ),
+  );
+}
+
+export function map(frame: Frame, call: Call): Value {
+  const { machine } = call;
+  const { data } = frame;
+  const mapper = call.get(0, 'arg', 'func', 'function') ?? null;
+  const pairs = literalPairs(mapper);
+  if (pairs)
+    return machine.frame(
+      transformed(
+        data,
+        data.columns.map((column) => lookUp(column, pairs, constant(null))),
+      ),
+    );
+  if (!(mapper instanceof Thing) || call.option('na_action'))
+    return machine.frame(obscure(machine, data, `${call.name}()`, carriedBy(call)));
+  return machine.frame(mapCells(machine, data, (cell) => applyTo(mapper, cell, call)));
+}
+
+const OWN_KEYWORDS = ['func', 'arg', 'axis', 'args', 'return_dtype'];
+
+function applyTo(mapper: Value, value: Value, call: Call): Value {
+  const keywords = new Map([...call.keywords].filter(([name]) => !OWN_KEYWORDS.includes(name)));
+  return callValue(mapper, call.with([value, ...(itemsOf(call.option('args')) ?? [])], keywords));
+}
+
+export function apply(frame: Frame, call: Call): Value {
+  const { machine } = call;
+  const { data } = frame;
+  if (!isTable(data)) return map(frame, call);
+  const mapper = call.get(0, 'func') ?? null;
+  if (call.acrossColumns(1)) {
+    const result = applyTo(mapper, machine.frame({ ...data, form: 'row' }), call);
+    if (result instanceof Frame && result.data.form === 'row')
+      return machine.frame({ ...result.data, form: 'frame' });
+    return machine.frame(singleColumn(data, asColumn(machine, result)));
+  }
+  const results = data.columns.map((column) =>
+    applyTo(mapper, machine.frame(singleColumn(data, column)), call),
+  );
+  if (!results.every((result) => result instanceof Frame && isSingle(result.data)))
+    return machine.unknown('apply()', data);
+  return machine.frame(
+    transformed(
+      data,
+      data.columns.map(({ name, maybe }, i) => ({ ...asColumn(machine, results[i]), name, maybe })),
+    ),
+  );
+}
