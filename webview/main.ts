@@ -1,7 +1,7 @@
 import { Channel, type Message } from '../src/protocol/channel';
-import type { HostMethods, PageMethods, Place, Subject, ViewName } from '../src/protocol/panel';
+import type { HostMethods, PageMethods, Place, Subject } from '../src/protocol/panel';
 import { header, nothingToAudit } from './header';
-import { tabs } from './ui/controls';
+import { pills, tabs } from './ui/controls';
 import { h, nodesOf } from './ui/dom';
 import { VIEWS } from './views/all';
 
@@ -15,10 +15,11 @@ const channel = new Channel<HostMethods>(
   (_, params) => show(params as PageMethods['show']['params']),
 );
 const top = h('header');
-const views = tabs(
-  Object.fromEntries(Object.entries(VIEWS).map(([name, { title }]) => [name, title])),
-  (view) => go({ ...place, view: view as ViewName }),
+const views = tabs([...new Set(Object.values(VIEWS).map(({ tab }) => tab))], (tab) =>
+  go({ ...place, view: viewsUnder(tab)[0] }),
 );
+
+const viewsUnder = (tab: string) => Object.keys(VIEWS).filter((name) => VIEWS[name].tab === tab);
 
 function remember(changes: Partial<Place>): void {
   place = { ...place, ...changes };
@@ -31,7 +32,16 @@ function go(next: Place): void {
   life.abort();
   life = new AbortController();
   const context = subject && { call: channel.call, subject, place, life: life.signal, go, remember };
-  views.show(place.view, h('main', {}, context && VIEWS[place.view].render(context)));
+  const { tab, render } = VIEWS[place.view] ?? VIEWS.overview;
+  const siblings = viewsUnder(tab);
+  const wasInNavigation = document.activeElement?.closest('nav');
+  const navigation = pills(
+    siblings.map((name) => VIEWS[name].title),
+    siblings.indexOf(place.view),
+    (at) => go({ ...place, view: siblings[at] }),
+  );
+  views.show(tab, h('main', {}, siblings.length > 1 && navigation, context && render(context)));
+  if (wasInNavigation) navigation.querySelector<HTMLElement>('[aria-current]')?.focus();
 }
 
 function show(next: PageMethods['show']['params']): null {

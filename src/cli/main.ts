@@ -4,10 +4,10 @@ import { sep } from 'node:path';
 import { version } from '../../package.json';
 import { InputError, messageOf } from '../core/errors';
 import { clearProgress } from './command';
-import { auditCommand } from './commands/audit';
-import { explainCommand } from './commands/explain';
-import { predictCommand } from './commands/predict';
-import { proxiesCommand } from './commands/proxies';
+import { biasCommands } from './commands/bias/all';
+import { effectsCommands } from './commands/effects/all';
+import { explainCommands } from './commands/explain/all';
+import { fairnessCommands } from './commands/fairness/all';
 import { scanCommand } from './commands/scan';
 import { plain } from './terminal';
 
@@ -39,7 +39,13 @@ const program = new Command('evenhand')
   .description('Audits a model for fairness, and explains it.')
   .version(version)
   .exitOverride();
-for (const command of [auditCommand, proxiesCommand, explainCommand, predictCommand, scanCommand]) {
+for (const command of [
+  ...fairnessCommands,
+  ...biasCommands,
+  ...explainCommands,
+  ...effectsCommands,
+  scanCommand,
+]) {
   program.addCommand(command.copyInheritedSettings(program));
 }
 program.parseAsync().catch(report);

@@ -1,11 +1,8 @@
 import * as z from 'zod/mini';
-
-const described = <T extends z.ZodMiniType>(schema: T, description: string) =>
-  schema.check(z.describe(description));
-const optional = <T extends z.ZodMiniType>(schema: T, description: string) =>
-  described(z.optional(schema), description);
-const name = () => z.string().check(z.minLength(1));
-const share = () => z.number().check(z.gte(0), z.lte(1));
+import { biasSettings } from './bias';
+import { criteriaSettings } from './criteria';
+import { explanationSettings } from './explanations';
+import { described, name, optional } from './fields';
 
 export const CONFIG_VERSION = 1;
 const MAX_PROTECTED = 12;
@@ -65,13 +62,9 @@ export const auditSchema = z.strictObject({
   ),
   count: optional(name(), 'A column that says how many people each row stands for.'),
   weight: optional(name(), 'A column of sample weights.'),
-  tolerance: optional(
-    z.strictObject({
-      ratio: optional(share(), 'The least acceptable ratio of selection rates. 0.8 by default.'),
-      difference: optional(share(), 'The largest acceptable difference in other rates. 0.1 by default.'),
-    }),
-    'How large a gap is acceptable.',
-  ),
+  ...criteriaSettings,
+  ...biasSettings,
+  ...explanationSettings,
   seed: optional(z.int32(), 'Seeds everything random. 0 by default.'),
   accepted: optional(
     z.array(

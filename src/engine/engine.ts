@@ -3,8 +3,20 @@ import type { Caller } from '../protocol/channel';
 import type { Methods } from '../protocol/methods';
 import { createThreadPool } from '../runtime/thread-pool';
 import { Cache } from './cache';
-import { HANDLERS } from './handlers';
-import { watchedJob, type Handler } from './request';
+import { biasHandlers } from './bias/handlers';
+import { effectsHandlers } from './effects/handlers';
+import { explainHandlers } from './explain/handlers';
+import { fairnessHandlers } from './fairness/handlers';
+import { workspaceHandlers } from './workspace/handlers';
+import { watchedJob, type Handler, type Handlers } from './request';
+
+const HANDLERS: Handlers<Methods> = {
+  ...biasHandlers,
+  ...effectsHandlers,
+  ...explainHandlers,
+  ...fairnessHandlers,
+  ...workspaceHandlers,
+};
 
 export interface Engine {
   readonly call: Caller<Methods>;

@@ -22,6 +22,8 @@ export type Handler<Name extends keyof Methods> = (
   request: Request,
 ) => Promise<Result<Name>>;
 
+export type Handlers<Contract> = { readonly [Name in keyof Contract & keyof Methods]: Handler<Name> };
+
 const YIELD_EVERY_MS = 20;
 const REPORT_EVERY_MS = 100;
 

@@ -1,5 +1,5 @@
 import type { Spread } from '../core/fairness/spread';
-import type { ColumnResult, Retrained } from '../protocol/fairness';
+import type { ColumnResult, Retrained } from '../protocol/bias';
 import { auc, figure, percent, ratio, whole } from './format';
 import { groupName } from './groups';
 import type { TextTable } from './table';

@@ -1,5 +1,5 @@
 import type { GapSources, Proxy } from '../core/proxy/proxies';
-import type { ProxiesResult } from '../protocol/fairness';
+import type { ProxiesResult } from '../protocol/bias';
 import { contextSentence } from './context';
 import { auc, listed, percent } from './format';
 import { attributeName, groupName } from './groups';

@@ -1,9 +1,11 @@
+import type { BiasMethods } from './bias';
+import type { EffectsMethods } from './effects';
 import type { ExplainMethods } from './explain';
 import type { FairnessMethods } from './fairness';
 import type { WorkspaceMethods } from './workspace';
 
 /** Methods that take an audit. The panel may call these, and the host supplies the audit. */
-export interface AuditMethods extends FairnessMethods, ExplainMethods {}
+export interface AuditMethods extends FairnessMethods, BiasMethods, ExplainMethods, EffectsMethods {}
 
 /** Everything that the engine does, for the worker and the CLI alike. */
 export interface Methods extends AuditMethods, WorkspaceMethods {}

@@ -1,13 +1,13 @@
+import type { AuditChanges } from '../config/edit';
 import type { AuditMethods } from './methods';
-
-export type ViewName = 'overview' | 'fairness' | 'proxies' | 'explain';
 
 /** Where in the panel to look. */
 export interface Place {
-  readonly view: ViewName;
+  readonly view: string;
   /** An attribute or intersection, by its columns. */
   readonly attribute?: readonly string[];
   readonly row?: number;
+  readonly feature?: string;
 }
 
 export interface Subject {
@@ -39,6 +39,10 @@ export interface PanelActions {
   choosePlan: { params: { planId: string }; result: null };
   confirmSetup: { params: null; result: null };
   changeSetup: { params: null; result: null };
+  /** Writes these keys to the audit in `evenhand.json`. */
+  saveSettings: { params: AuditChanges; result: null };
+  /** Asks the user where to save the text. */
+  saveFile: { params: { name: string; text: string }; result: null };
 }
 
 export interface HostMethods extends WithoutAudit, PanelActions {}

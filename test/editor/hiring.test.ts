@@ -47,9 +47,7 @@ describe('the hiring example, with no set-up', () => {
   test.each(['light', 'dark'])(
     'a click opens the panel, and each view draws its charts (%s)',
     async (theme) => {
-      editor.changeSettings({
-        'workbench.colorTheme': theme === 'dark' ? 'Default Dark Modern' : 'Default Light Modern',
-      });
+      if (theme === 'dark') await window.setTheme('Dark Modern');
       await window.lens(GAP).click();
       await window.panel.locator(`body.vscode-${theme}`).waitFor();
       const views = [

@@ -6,6 +6,8 @@ export interface Theme {
   readonly cool: string;
   readonly warm: string;
   readonly muted: string;
+  /** For groups, in order. */
+  readonly series: readonly string[];
 }
 
 export function currentTheme(): Theme {
@@ -20,6 +22,14 @@ export function currentTheme(): Theme {
     font: style.fontFamily,
     cool: isDark ? '#56b4e9' : '#0072b2',
     warm: isDark ? '#f08a3c' : '#d55e00',
+    series: [
+      isDark ? '#56b4e9' : '#0072b2',
+      isDark ? '#f08a3c' : '#d55e00',
+      '#009e73',
+      '#cc79a7',
+      isDark ? '#f0e442' : '#a68b00',
+      isDark ? '#ffffff' : '#000000',
+    ],
     muted: isDark ? '#9a9a9a' : '#767676',
   };
 }

@@ -61,13 +61,12 @@ export const spinner = (): HTMLElement => h('vscode-progress-ring');
 export interface Tabs {
   readonly element: HTMLElement;
   /** Shows `content` under the tab, and empties the others. */
-  show(id: string, content: HTMLElement): void;
+  show(title: string, content: HTMLElement): void;
 }
 
-export function tabs(titles: Readonly<Record<string, string>>, onChoose: (id: string) => void): Tabs {
-  const ids = Object.keys(titles);
-  const views = ids.map((id) => h('vscode-panel-view', { id: `view-${id}` }));
-  const heads = ids.map((id) => h('vscode-panel-tab', { id }, titles[id]));
+export function tabs(titles: readonly string[], onChoose: (title: string) => void): Tabs {
+  const views = titles.map((title) => h('vscode-panel-view', { id: `view-${title}` }));
+  const heads = titles.map((title) => h('vscode-panel-tab', { id: title }, title));
   const element = h('vscode-panels', { 'aria-label': 'Views' }, heads, views) as toolkit.Panels;
   let current: string | undefined;
   element.addEventListener('change', ({ target }) => {
@@ -75,10 +74,21 @@ export function tabs(titles: Readonly<Record<string, string>>, onChoose: (id: st
   });
   return {
     element,
-    show(id, content) {
-      current = id;
-      element.setAttribute('activeid', id);
-      views.forEach((view, at) => view.replaceChildren(...(ids[at] === id ? [content] : [])));
+    show(title, content) {
+      current = title;
+      element.setAttribute('activeid', title);
+      views.forEach((view, at) => view.replaceChildren(...(titles[at] === title ? [content] : [])));
     },
   };
+}
+
+/** The views under one tab. */
+export function pills(
+  titles: readonly string[],
+  current: number,
+  onChoose: (index: number) => void,
+): HTMLElement {
+  const links = titles.map((title, at) => link(title, () => onChoose(at)));
+  links[current]?.setAttribute('aria-current', 'page');
+  return h('nav', { class: 'toolbar' }, links);
 }

@@ -1,13 +1,8 @@
-import type { ViewName } from '../../src/protocol/panel';
-import { explain } from './explain';
-import { fairness } from './fairness';
-import { overview } from './overview';
-import { proxies } from './proxies';
-import type { View } from './view';
+import { biasViews } from './bias/all';
+import { effectsViews } from './effects/all';
+import { explainViews } from './explain/all';
+import { fairnessViews } from './fairness/all';
+import type { Views } from './view';
 
-export const VIEWS: Record<ViewName, { title: string; render: View }> = {
-  overview: { title: 'Overview', render: overview },
-  fairness: { title: 'Fairness', render: fairness },
-  proxies: { title: 'Proxies', render: proxies },
-  explain: { title: 'Explain', render: explain },
-};
+/** In the order of their tabs. */
+export const VIEWS: Views = { ...fairnessViews, ...biasViews, ...explainViews, ...effectsViews };

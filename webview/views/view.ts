@@ -15,6 +15,9 @@ export interface ViewContext {
 
 export type View = (context: ViewContext) => Child;
 
+/** By name. Views that share a tab are listed under it by title. */
+export type Views = Readonly<Record<string, { tab: string; title: string; render: View }>>;
+
 /** The place's attribute among those on offer, or else the first. */
 export const chosenAttribute = (
   { attribute }: Place,

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { Channel, type CallOptions, type Message } from '../../protocol/channel';
@@ -6,6 +7,7 @@ import type { AuditMethods } from '../../protocol/methods';
 import type { PageMethods, PanelActions, Place, Subject } from '../../protocol/panel';
 import type { WorkspaceMethods } from '../../protocol/workspace';
 import type { Plans } from '../plans';
+import { saveSetup } from '../setup/setup';
 import { withShortPaths } from '../text';
 import type { Project } from '../workspace/project';
 import { pageHtml } from './page';
@@ -22,6 +24,11 @@ const OFF_LIMITS: Record<keyof WorkspaceMethods, true> = {
   rowAtLine: true,
   savePlan: true,
 };
+
+async function saveFile(suggested: string, text: string): Promise<void> {
+  const target = await vscode.window.showSaveDialog({ defaultUri: vscode.Uri.file(suggested) });
+  if (target) await vscode.workspace.fs.writeFile(target, Buffer.from(text));
+}
 
 /** The one webview. It knows its audit only by name; the host supplies the files behind each call. */
 export class Panel implements vscode.Disposable {
@@ -111,6 +118,7 @@ export class Panel implements vscode.Disposable {
 
   private async serve(method: string, params: unknown, options: CallOptions): Promise<unknown> {
     const planId = this.subject()?.planId;
+    const plan = this.plans.find(planId);
     const actions: { [Name in keyof PanelActions]: (params: PanelActions[Name]['params']) => unknown } = {
       ready: () => {
         this.isReady = true;
@@ -120,10 +128,11 @@ export class Panel implements vscode.Disposable {
       choosePlan: (chosen) => this.show(chosen.planId),
       confirmSetup: () => vscode.commands.executeCommand('evenhand.confirmSetup', planId),
       changeSetup: () => vscode.commands.executeCommand('evenhand.changeSetup', planId),
+      saveSettings: (changes) => plan && saveSetup(plan, changes, this.project),
+      saveFile: ({ name, text }) => plan && saveFile(join(dirname(plan.config.file), basename(name)), text),
     };
     if (Object.hasOwn(actions, method))
       return (await actions[method as keyof PanelActions](params as never)) ?? null;
-    const plan = this.plans.find(planId);
     if (method in OFF_LIMITS) throw new Error(`The panel may not call ${method}.`);
     if (!plan) throw new InputError('This audit is no longer in the workspace.');
     try {

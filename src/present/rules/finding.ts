@@ -1,5 +1,6 @@
 import type { DataProfile } from '../../core/fairness/profile';
-import type { AuditResult, ProxiesResult } from '../../protocol/fairness';
+import type { ProxiesResult } from '../../protocol/bias';
+import type { AuditResult } from '../../protocol/fairness';
 import type { Place } from '../../protocol/panel';
 import type { Plan } from '../../protocol/workspace';
 import type { Fit, Span } from '../../script/analysis';

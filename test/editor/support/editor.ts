@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -115,12 +115,6 @@ export async function launchEditor({ askForTrust = false } = {}) {
       await page.goto(`${url}/?${path.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${path}`);
       await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
       return new Workbench(page);
-    },
-    changeSettings(changes: object): void {
-      writeFileSync(
-        settingsFile,
-        JSON.stringify({ ...(JSON.parse(readFileSync(settingsFile, 'utf8')) as object), ...changes }),
-      );
     },
     /** The process ids of this editor's Evenhand workers. */
     workers: (): number[] =>

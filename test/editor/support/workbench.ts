@@ -27,6 +27,12 @@ export class Workbench {
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
   }
 
+  async setTheme(name: string): Promise<void> {
+    await this.run('Preferences: Color Theme');
+    await this.page.locator('.quick-input-box input[placeholder*="Color Theme"]').fill(name);
+    await this.pick(name);
+  }
+
   async openFile(name: string): Promise<void> {
     await this.page
       .locator('.explorer-folders-view')
@@ -68,8 +74,10 @@ export class Workbench {
     return this.page.locator('.sidebar .monaco-list-row', { hasText: text }).first();
   }
 
-  async showView(title: string): Promise<void> {
-    await this.panel.getByRole('tab', { name: title }).click();
+  async showView(tab: string, title?: string): Promise<void> {
+    await this.panel.getByRole('tab', { name: tab }).click();
+    if (title)
+      await this.panel.getByRole('navigation').getByRole('button', { name: title, exact: true }).click();
   }
 
   /** How many of the panel's charts have coloured marks on them. */

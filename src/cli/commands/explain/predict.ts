@@ -1,4 +1,4 @@
-import { defineCommand } from '../command';
+import { defineCommand } from '../../command';
 
 export const predictCommand = defineCommand({
   name: 'predict',

@@ -1,12 +1,12 @@
 import { auditFairness } from '../../core/fairness/audit';
 import { decide } from '../../core/fairness/outcomes';
 import { requireColumn, type Table } from '../../core/table/table';
-import type { Retrained } from '../../protocol/fairness';
+import type { Retrained } from '../../protocol/bias';
 import { openData } from '../open/data';
 import { attributesOf, populationOf } from '../open/population';
 import { candidateFeatures, trainStandIn } from '../open/stand-in';
 import type { Handler } from '../request';
-import { auditOptions } from './audit';
+import { auditOptions } from '../fairness/audit';
 
 export const tryWithout: Handler<'tryWithout'> = async ({ audit, column }, request) => {
   const data = await openData(audit, request);

@@ -1,21 +1,21 @@
-import type { GapSources } from '../../src/core/proxy/proxies';
-import { auc } from '../../src/present/format';
-import { attributeName } from '../../src/present/groups';
+import type { GapSources } from '../../../src/core/proxy/proxies';
+import { auc } from '../../../src/present/format';
+import { attributeName } from '../../../src/present/groups';
 import {
   gapSourcesSentence,
   pairName,
   proxiesTable,
   proxyCaveats,
   proxyName,
-} from '../../src/present/proxies';
-import { bars } from '../charts/bars';
-import { chart } from '../charts/chart';
-import { proxyMap } from '../charts/proxy-map';
-import { chooser } from '../ui/chooser';
-import { aside, lead } from '../ui/dom';
-import { loading } from '../ui/loading';
-import { table } from '../ui/table';
-import { chosenAttribute, type View } from './view';
+} from '../../../src/present/proxies';
+import { bars } from '../../charts/bars';
+import { chart } from '../../charts/chart';
+import { proxyMap } from '../../charts/proxy-map';
+import { chooser } from '../../ui/chooser';
+import { aside, lead } from '../../ui/dom';
+import { loading } from '../../ui/loading';
+import { table } from '../../ui/table';
+import { chosenAttribute, type View } from '../view';
 
 const MOST_BARS = 20;
 

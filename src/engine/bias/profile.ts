@@ -7,7 +7,7 @@ import { attributesOf, populationOf } from '../open/population';
 import { keptRows } from '../open/sample';
 import { candidateFeatures } from '../open/stand-in';
 import type { Handler } from '../request';
-import { auditOptions } from './audit';
+import { auditOptions } from '../fairness/audit';
 
 const MOST_SPELLINGS = 8;
 

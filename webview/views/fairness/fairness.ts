@@ -1,6 +1,6 @@
-import type { AttributeResult } from '../../src/core/fairness/audit';
-import type { Metric } from '../../src/core/fairness/metrics';
-import { contextSentence } from '../../src/present/context';
+import type { AttributeResult } from '../../../src/core/fairness/audit';
+import type { Metric } from '../../../src/core/fairness/metrics';
+import { contextSentence } from '../../../src/present/context';
 import {
   checksTable,
   confusionTable,
@@ -10,17 +10,17 @@ import {
   METRIC_TITLES,
   ratesTable,
   rateText,
-} from '../../src/present/fairness';
-import { capitalized, percent, whole } from '../../src/present/format';
-import { attributeName } from '../../src/present/groups';
-import type { AuditResult } from '../../src/protocol/fairness';
-import { bars } from '../charts/bars';
-import { chart } from '../charts/chart';
-import { chooser } from '../ui/chooser';
-import { aside, h, lead, section } from '../ui/dom';
-import { loading } from '../ui/loading';
-import { foldedTable, table, verdictBadge } from '../ui/table';
-import { chosenAttribute, type View } from './view';
+} from '../../../src/present/fairness';
+import { capitalized, percent, whole } from '../../../src/present/format';
+import { attributeName } from '../../../src/present/groups';
+import type { AuditResult } from '../../../src/protocol/fairness';
+import { bars } from '../../charts/bars';
+import { chart } from '../../charts/chart';
+import { chooser } from '../../ui/chooser';
+import { aside, h, lead, section } from '../../ui/dom';
+import { loading } from '../../ui/loading';
+import { foldedTable, table, verdictBadge } from '../../ui/table';
+import { chosenAttribute, type View } from '../view';
 
 const MOST_BARS = 60;
 

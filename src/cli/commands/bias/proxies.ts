@@ -1,6 +1,6 @@
-import { proxyCaveats, gapSourcesSentence, proxiesTable } from '../../present/proxies';
-import { defineCommand, guessNotes } from '../command';
-import { tableLines } from '../terminal';
+import { proxyCaveats, gapSourcesSentence, proxiesTable } from '../../../present/proxies';
+import { defineCommand, guessNotes } from '../../command';
+import { tableLines } from '../../terminal';
 
 export const proxiesCommand = defineCommand({
   name: 'proxies',

@@ -1,10 +1,10 @@
-import { cellText, figure, whole } from '../../src/present/format';
-import type { RowFilter } from '../../src/protocol/explain';
-import { button, dropdown, link } from '../ui/controls';
-import { h, toolbar } from '../ui/dom';
-import { slot } from '../ui/loading';
-import { table } from '../ui/table';
-import type { ViewContext } from './view';
+import { cellText, figure, whole } from '../../../src/present/format';
+import type { RowFilter } from '../../../src/protocol/explain';
+import { button, dropdown, link } from '../../ui/controls';
+import { h, toolbar } from '../../ui/dom';
+import { slot } from '../../ui/loading';
+import { table } from '../../ui/table';
+import type { ViewContext } from '../view';
 
 const PAGE_ROWS = 10;
 

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { resolve } from 'node:path';
-import { InputError } from '../../core/errors';
+import { InputError } from '../../../core/errors';
 import {
   interactionsTable,
   methodSentence,
@@ -8,11 +8,11 @@ import {
   rowSentence,
   summarySentence,
   summaryTable,
-} from '../../present/explanations';
-import type { Background, RowRange } from '../../protocol/explain';
-import { defineCommand } from '../command';
-import { rowRange } from '../flags';
-import { tableLines } from '../terminal';
+} from '../../../present/explanations';
+import type { Background, RowRange } from '../../../protocol/explain';
+import { defineCommand } from '../../command';
+import { rowRange } from '../../flags';
+import { tableLines } from '../../terminal';
 
 interface Flags {
   rows?: RowRange;

@@ -1,10 +1,10 @@
-import { contextSentence } from '../../present/context';
-import { auditHeadline, checkSentence, definedMetrics, ratesTable } from '../../present/fairness';
-import { whole } from '../../present/format';
-import { attributeName } from '../../present/groups';
-import type { AuditResult } from '../../protocol/fairness';
-import { defineCommand, guessNotes } from '../command';
-import { tableLines, VERDICT_MARKS, type Paragraph } from '../terminal';
+import { contextSentence } from '../../../present/context';
+import { auditHeadline, checkSentence, definedMetrics, ratesTable } from '../../../present/fairness';
+import { whole } from '../../../present/format';
+import { attributeName } from '../../../present/groups';
+import type { AuditResult } from '../../../protocol/fairness';
+import { defineCommand, guessNotes } from '../../command';
+import { tableLines, VERDICT_MARKS, type Paragraph } from '../../terminal';
 
 /** The rest are in the JSON; these fit a terminal. */
 const METRICS_SHOWN = ['selectionRate', 'tpr', 'fpr', 'ppv'];

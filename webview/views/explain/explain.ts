@@ -7,19 +7,19 @@ import {
   SCALE_NAMES,
   summarySentence,
   summaryTable,
-} from '../../src/present/explanations';
-import { figure, whole } from '../../src/present/format';
-import type { RowExplanations, RowSample, ShapSummary } from '../../src/protocol/explain';
-import { bars } from '../charts/bars';
-import { beeswarm } from '../charts/beeswarm';
-import { chart } from '../charts/chart';
-import { waterfall } from '../charts/waterfall';
-import { textField } from '../ui/controls';
-import { aside, h, lead, section, toolbar } from '../ui/dom';
-import { loading, slot } from '../ui/loading';
-import { foldedTable } from '../ui/table';
+} from '../../../src/present/explanations';
+import { figure, whole } from '../../../src/present/format';
+import type { RowExplanations, RowSample, ShapSummary } from '../../../src/protocol/explain';
+import { bars } from '../../charts/bars';
+import { beeswarm } from '../../charts/beeswarm';
+import { chart } from '../../charts/chart';
+import { waterfall } from '../../charts/waterfall';
+import { textField } from '../../ui/controls';
+import { aside, h, lead, section, toolbar } from '../../ui/dom';
+import { loading, slot } from '../../ui/loading';
+import { foldedTable } from '../../ui/table';
 import { rowTable } from './row-table';
-import type { View, ViewContext } from './view';
+import type { View, ViewContext } from '../view';
 
 const MOST_FEATURES = 15;
 

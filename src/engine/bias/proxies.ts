@@ -1,6 +1,6 @@
 import { findProxies } from '../../core/proxy/proxies';
 import type { Audit } from '../../protocol/audit';
-import type { ProxiesResult } from '../../protocol/fairness';
+import type { ProxiesResult } from '../../protocol/bias';
 import { openDecisions } from '../open/decisions';
 import { openExplainer } from '../open/explainer';
 import { dependsOn } from '../open/keys';

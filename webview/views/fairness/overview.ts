@@ -1,16 +1,16 @@
-import type { AttributeResult } from '../../src/core/fairness/audit';
-import { contextSentence } from '../../src/present/context';
-import { auditHeadline, criterionName, gapPhrase } from '../../src/present/fairness';
-import { capitalized, whole } from '../../src/present/format';
-import { attributeName } from '../../src/present/groups';
-import { gapSourcesSentence } from '../../src/present/proxies';
-import type { AuditResult } from '../../src/protocol/fairness';
-import { link } from '../ui/controls';
-import { aside, h, lead, section } from '../ui/dom';
-import { loading } from '../ui/loading';
-import { table, verdictBadge } from '../ui/table';
+import type { AttributeResult } from '../../../src/core/fairness/audit';
+import { contextSentence } from '../../../src/present/context';
+import { auditHeadline, criterionName, gapPhrase } from '../../../src/present/fairness';
+import { capitalized, whole } from '../../../src/present/format';
+import { attributeName } from '../../../src/present/groups';
+import { gapSourcesSentence } from '../../../src/present/proxies';
+import type { AuditResult } from '../../../src/protocol/fairness';
+import { link } from '../../ui/controls';
+import { aside, h, lead, section } from '../../ui/dom';
+import { loading } from '../../ui/loading';
+import { table, verdictBadge } from '../../ui/table';
 import { ratesChart } from './fairness';
-import type { View, ViewContext } from './view';
+import type { View, ViewContext } from '../view';
 
 function attributeCard(attribute: AttributeResult, { context }: AuditResult, { go }: ViewContext) {
   const { columns, checks } = attribute;

@@ -1,0 +1,3 @@
+import { proxiesCommand } from './proxies';
+
+export const biasCommands = [proxiesCommand];

@@ -1,0 +1,3 @@
+import { auditCommand } from './audit';
+
+export const fairnessCommands = [auditCommand];

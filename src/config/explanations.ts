@@ -1,0 +1,2 @@
+/** The keys of an audit that shape explanations. */
+export const explanationSettings = {};

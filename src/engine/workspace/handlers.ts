@@ -1,0 +1,19 @@
+import type { WorkspaceMethods } from '../../protocol/workspace';
+import type { Handlers } from '../request';
+import { listColumns, rowAtLine } from './columns';
+import { savePlan } from './config-file';
+import { discover } from './discover';
+import { planCommand } from './plan-command';
+import { planFits, scan } from './plan-fits';
+import { scriptNeeds } from './scripts';
+
+export const workspaceHandlers: Handlers<WorkspaceMethods> = {
+  listColumns,
+  rowAtLine,
+  savePlan,
+  discover,
+  planCommand,
+  planFits,
+  scan,
+  scriptNeeds,
+};
