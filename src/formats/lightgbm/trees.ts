@@ -4,6 +4,7 @@ import type { SourceTree } from '../../core/model/trees';
 import { corrupt } from '../booster/validate';
 import { numbers, type Section } from './document';
 
+// Bits of `decision_type`.
 const CATEGORICAL = 1;
 const DEFAULT_LEFT = 2;
 /** Bits 2 and 3 of `decision_type`: which values take the default branch. */

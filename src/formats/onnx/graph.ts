@@ -30,7 +30,7 @@ export class Operation {
   }
 
   /** The values of the first of these attributes that it has, whichever way they are stored. */
-  cells(...names: string[]): Cell[] {
+  cells(...names: string[]): readonly Cell[] {
     const found = this.attributes.find(({ name }) => names.includes(name));
     if (!found) return [];
     if (found.type === ATTRIBUTE_TYPE.float) return [found.f];
@@ -42,8 +42,9 @@ export class Operation {
   }
 
   /** Lists of doubles are stored under a second name. */
-  numbers(name: string): number[] {
-    return this.cells(name, `${name}_as_tensor`).map(Number);
+  numbers(name: string): readonly number[] {
+    const cells = this.cells(name, `${name}_as_tensor`);
+    return typeof cells[0] === 'number' ? (cells as number[]) : [];
   }
 
   number(name: string, absent: number): number {

@@ -25,24 +25,26 @@ function readByIds(operation: Operation): TreeTable {
   const treeIds = operation.numbers('nodes_treeids');
   const nodeIds = operation.numbers('nodes_nodeids');
   const modes = operation.cells('nodes_modes').map(String);
-  const trees = new Map<number, Map<number, number>>();
+  const trees = new Map<number, number[]>();
   const roots: number[] = [];
   treeIds.forEach((tree, node) => {
     if (!trees.has(tree)) {
-      trees.set(tree, new Map());
+      trees.set(tree, []);
       roots.push(node);
     }
-    if (trees.get(tree)!.has(nodeIds[node])) throw corrupt(`tree ${tree} lists node ${nodeIds[node]} twice`);
-    trees.get(tree)!.set(nodeIds[node], node);
+    if (nodeIds[node] in trees.get(tree)!) throw corrupt(`tree ${tree} lists node ${nodeIds[node]} twice`);
+    trees.get(tree)![nodeIds[node]] = node;
   });
   function find(tree: number, id: number): number {
-    const node = trees.get(tree)?.get(id);
+    const node = trees.get(tree)?.[id];
     if (node === undefined) throw corrupt(`tree ${tree} points to node ${id}, which it lacks`);
     return node;
   }
   const children = (name: string) => {
     const ids = operation.numbers(name);
-    return Int32Array.from(treeIds, (tree, node) => (modes[node] === 'LEAF' ? -1 : find(tree, ids[node])));
+    return new Int32Array(treeIds.length).map((_, node) =>
+      modes[node] === 'LEAF' ? -1 : find(treeIds[node], ids[node]),
+    );
   };
   const prefix = weightPrefix(operation);
   const weightIds = operation.numbers(`${prefix}_nodeids`);

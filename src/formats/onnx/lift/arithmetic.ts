@@ -14,7 +14,7 @@ const FORMULAS = new Map<string, Formula>([
   ['Mul', (a, b) => +a * +b],
   ['Div', (a, b) => +a / +b],
   ['Pow', (a, b) => (+a) ** +b],
-  ['Neg', (a) => -a],
+  ['Neg', (a) => -Number(a)],
   ['Abs', (a) => Math.abs(+a)],
   ['Sqrt', (a) => Math.sqrt(+a)],
   ['Log', (a) => Math.log(+a)],
@@ -101,7 +101,10 @@ function scale(term: Term, offset: number, factor: number): Term {
   if (term.findings && offset !== 0 && factor > 0)
     term.findings.trainedOn = { mean: offset, deviation: 1 / factor };
   const round = term.float32 ? Math.fround : Number;
-  return derive(term, (value) => Math.fround(round(+value - offset) * factor), { float32: true });
+  return derive(term, (value) => Math.fround(round(+value - offset) * factor), {
+    float32: true,
+    scaled: { source: term, offset, factor },
+  });
 }
 
 /** For operators that treat each element on its own: what becomes of the term at each position. */

@@ -4,6 +4,7 @@ import { mergeMargins } from '../../booster/objective';
 import type { Operation } from '../graph';
 import type { TreeTable } from '../tree-table';
 import { broadcast } from './arithmetic';
+import { absorbScalers } from './linear';
 import { categoricalFeatures, liftTrees } from './trees';
 import { featureOf, type Head, type Terms, type Traced } from './values';
 
@@ -44,7 +45,7 @@ function liftLinear(
   operation: Operation,
   featureCount: number,
   operands: readonly Traced[],
-): Predictor | undefined {
+): LinearForm | undefined {
   if (operation.type === 'LinearClassifier' || operation.type === 'LinearRegressor') {
     return linearForm(operation.numbers('coefficients'), operation.numbers('intercepts'), featureCount, true);
   }
@@ -61,14 +62,17 @@ export function startHead(
   operands: readonly Traced[],
   trees?: TreeTable,
 ): Traced {
-  // Equality has to be tested on the rounded value. Thresholds allow for the rounding themselves.
-  const matched = trees ? categoricalFeatures(operation, trees) : undefined;
-  const features = terms.map((term, i) => featureOf(matched?.has(i) ? { ...term, untouched: false } : term));
-  const predictor = trees
-    ? liftTrees(operation, trees, terms)
-    : liftLinear(operation, terms.length, operands);
   const transform = TRANSFORMS.get(operation.text('post_transform', 'NONE'));
-  return predictor && transform && { kind: 'head', features, predictor, transform };
+  if (!transform) return undefined;
+  if (!trees) {
+    const form = liftLinear(operation, terms.length, operands);
+    return form && { kind: 'head', transform, ...absorbScalers(terms, form) };
+  }
+  // Equality has to be tested on the rounded value. Thresholds allow for the rounding themselves.
+  const matched = categoricalFeatures(operation, trees);
+  const features = terms.map((term, i) => featureOf(matched.has(i) ? { ...term, untouched: false } : term));
+  const predictor = liftTrees(operation, trees, terms);
+  return predictor && { kind: 'head', transform, features, predictor };
 }
 
 function rescaled(predictor: Predictor, factor: number, shifts: readonly number[] = [0]): Predictor {

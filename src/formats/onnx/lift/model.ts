@@ -11,6 +11,7 @@ import {
 } from '../../booster/objective';
 import type { Reading } from '../reading';
 import { secondClassMargin } from './heads';
+import { absorbEncoders } from './linear';
 import type { Head } from './values';
 
 const normalizedLogisticLink: Link = (margins, scores) => {
@@ -37,11 +38,9 @@ export function liftModel(head: Head, reading: Reading, reference: Model): Model
   if (!objective || predictor.base.length !== reference.outputCount || !predictor.base.every(Number.isFinite))
     return undefined;
   const { inputs, classes } = reference;
-  const lifted = assembleModel(reference.description, objective, {
-    inputs,
-    classes,
-    features: head.features,
-    predictor,
-  });
+  const { features } = head;
+  const parts =
+    predictor.kind === 'linear' ? absorbEncoders({ features, predictor }, inputs) : { features, predictor };
+  const lifted = assembleModel(reference.description, objective, { inputs, classes, ...parts });
   return { ...lifted, reference, dispose: () => reference.dispose?.() };
 }

@@ -16,6 +16,8 @@ export interface Term {
   readonly untouched?: boolean;
   /** Present while it is still in the input's units, so that categories and statistics describe the input. */
   readonly findings?: Findings;
+  /** Present when it is `(source - offset) * factor`. */
+  readonly scaled?: { readonly source: Term; readonly offset: number; readonly factor: number };
   /** Operations per evaluation. */
   readonly cost: number;
 }
