@@ -12,7 +12,7 @@ export const ACTIVATIONS = {
   tanh: Math.tanh,
 };
 
-export interface DenseLayer {
+interface DenseLayer {
   /** One per unit. */
   readonly biases: Float64Array;
   /** `weights[input * units + unit]` */

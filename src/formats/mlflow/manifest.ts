@@ -6,7 +6,7 @@ export const MANIFEST_FILE = 'MLmodel';
 export const MAX_MANIFEST_BYTES = 16 * 2 ** 20;
 
 /** Paths are as written, relative to the model's folder, and not yet checked. */
-export interface Manifest {
+interface Manifest {
   readonly modelFile: string;
   /** The folder of the user's own modules that were logged with the model. */
   readonly codeFolder?: string;

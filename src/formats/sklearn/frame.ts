@@ -6,7 +6,7 @@ import type { Cell } from '../../core/table/table';
 import { corrupt } from '../pickle/limits';
 import { asText, type PyObject } from '../pickle/values';
 
-export type InputFacts = Omit<ModelInput, 'name'>;
+type InputFacts = Omit<ModelInput, 'name'>;
 
 /** A column made from several others. */
 export interface Mix {

@@ -19,6 +19,8 @@ import { severalTargets } from './reading';
 const LEAF = -1;
 /** What a node takes of the file's allowance, paid before room is made for it. */
 const RECORD_COST = 8;
+/** Indices are as wide as the saving machine's pointers. Their low half is enough. */
+const INDEX = ['i8', 'i4'];
 const SPLIT_KIND = { numeric: 0, bitset: 1, hash: 2 };
 
 /** The positions of the set bits. */
@@ -40,7 +42,9 @@ function leftCategories(tree: PyObject, nodes: NdArray, id: number, kind: number
   const words = nodes.words('left_cat_bitset', id);
   if (kind === SPLIT_KIND.bitset) return bitsetMembers(words);
   if (kind !== SPLIT_KIND.hash) throw unsupportedOption(tree, 'kind of split');
-  const count = checkWidth(asArray(tree.args[3]).numbers()[feature]);
+  const counts = asArray(tree.args[3]);
+  if (!(feature >= 0 && feature < counts.length)) throw corrupt('a tree tests an unknown feature');
+  const count = checkWidth(counts.rawView(INDEX).getInt32(feature * counts.dtype.size, true));
   tree.allowance.spend(count);
   return Array.from({ length: count }, (_, code) => code).filter((code) => mixBits(words[0] ^ code) & 1);
 }
@@ -53,9 +57,6 @@ interface TreeShape {
   /** What every leaf is multiplied by. */
   readonly factor: number;
 }
-
-/** Indices are as wide as the saving machine's pointers. Their low half is enough. */
-const INDEX = ['i8', 'i4'];
 
 /** Reads the records where they lie, since a forest has millions. */
 function addTree(
