@@ -12,7 +12,9 @@ from timing import best_time, reply, request
 
 TRAINING_ROWS = 10_000
 ESTIMATORS = {
-    "boosting": ensemble.GradientBoostingClassifier(n_estimators=200, max_depth=5, max_features=4, random_state=0),
+    "boosting": ensemble.GradientBoostingClassifier(
+        n_estimators=200, max_depth=5, max_features=4, random_state=0
+    ),
     "forest": ensemble.RandomForestClassifier(100, max_depth=12, random_state=0),
     "logistic": linear_model.LogisticRegression(),
     "network": neural_network.MLPClassifier((64, 32), max_iter=10, random_state=0),
@@ -55,7 +57,11 @@ def main(folder, kind, per_column, rows):
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     load, session = best_time(lambda: onnxruntime.InferenceSession(model, options))
-    feeds = {name: frame[[name]].to_numpy() for name in frame} if per_column else {"X": np.ascontiguousarray(frame)}
+    feeds = (
+        {name: frame[[name]].to_numpy() for name in frame}
+        if per_column
+        else {"X": np.ascontiguousarray(frame)}
+    )
     predict, (scores,) = best_time(lambda: session.run(["probabilities"], feeds))
     reply(model=str(model), data=str(data), load=load, predict=predict, scores=scores[:, 1].tolist())
 

@@ -61,7 +61,7 @@ export function mergeMargins(predictor: Predictor, first: number, second: number
 }
 
 /** Two classes make a binary model, however it was trained. */
-export function settleObjective(objective: Objective, predictor: Predictor) {
+function settleObjective(objective: Objective, predictor: Predictor) {
   const width = predictor.base.length;
   if (!predictor.base.every(Number.isFinite)) throw corrupt('its base score is not a number');
   if (objective.task !== 'multiclass' && width > 1) throw severalTargets(width);

@@ -108,6 +108,23 @@ def scikit_learn_cases():
         **frame,
     )
     case("ridge-pipeline", from_frame(linear_model.Ridge(), SIGNAL), **frame, task="regression")
+    case(
+        "gradient-descent",
+        from_frame(linear_model.SGDClassifier("log_loss", random_state=0), BINARY),
+        **frame,
+    )
+    filling = make_pipeline(
+        SimpleImputer(missing_values="?", strategy="most_frequent"),
+        preprocessing.OneHotEncoder(handle_unknown="ignore"),
+    )
+    steps = make_column_transformer((filling, ["city"]), ("passthrough", ["age"]))
+    two = TRAIN[["age", "city"]].astype({"age": np.float32})
+    case(
+        "text-imputer",
+        to_onnx(make_pipeline(steps, forest(**small)).fit(two, BINARY), two[:1]),
+        list(two),
+        shap=True,
+    )
     network = MLPClassifier((4,), solver="lbfgs", alpha=3, random_state=0)
     case("network-pipeline", from_frame(network, words), **frame, blackBox=True, classes=["no", "yes"])
     case("forest-multiclass", from_array(forest(**small), CLASSES, options={"zipmap": False}), shap=True)

@@ -17,11 +17,19 @@ from sklearn.preprocessing import StandardScaler
 
 folder = Cases("scaled").folder
 raw = TRAIN[["age", "net income", "debt"]].fillna(0.7) * [1, 1000, 1]
-versions = {"raw": raw, "standard": (raw - raw.mean()) / raw.std(), "unit": (raw - raw.min()) / (raw.max() - raw.min())}
+versions = {
+    "raw": raw,
+    "standard": (raw - raw.mean()) / raw.std(),
+    "unit": (raw - raw.min()) / (raw.max() - raw.min()),
+}
 
 for name, frame in versions.items():
-    xgb.XGBClassifier(n_estimators=4, max_depth=3).fit(frame, BINARY).save_model(folder / f"xgboost-{name}.json")
-    lgb.train({"objective": "binary", "verbose": -1}, lgb.Dataset(frame, BINARY), 4).save_model(folder / f"lightgbm-{name}.txt")
+    xgb.XGBClassifier(n_estimators=4, max_depth=3).fit(frame, BINARY).save_model(
+        folder / f"xgboost-{name}.json"
+    )
+    lgb.train({"objective": "binary", "verbose": -1}, lgb.Dataset(frame, BINARY), 4).save_model(
+        folder / f"lightgbm-{name}.txt"
+    )
     matrix = frame.to_numpy(np.float32)
     for kind, estimator, target in [
         ("logistic", LogisticRegression(max_iter=1000), BINARY),
@@ -34,4 +42,6 @@ for name, frame in versions.items():
         (folder / f"{kind}-{name}.onnx").write_bytes(model.SerializeToString())
 
 tables = {name: frame.round(7).to_dict("list") for name, frame in versions.items()}
-(folder / "data.json").write_text(json.dumps({**tables, "hired": BINARY.tolist(), "score": SIGNAL.round(3).tolist()}))
+(folder / "data.json").write_text(
+    json.dumps({**tables, "hired": BINARY.tolist(), "score": SIGNAL.round(3).tolist()})
+)

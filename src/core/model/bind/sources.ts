@@ -27,7 +27,7 @@ export interface Source {
 }
 
 /** Names that libraries and tutorials give the columns of a bare array: `f0`, `x0`, `Column_0`, `0`. */
-export const isPlaceholder = (name: string | undefined, position: number) =>
+const isPlaceholder = (name: string | undefined, position: number) =>
   name === undefined || new RegExp(`^(f|x|column_|feature_)?${position}$`, 'i').test(name);
 
 /** The inputs that the model shows to have held more than 0 and 1. */

@@ -32,7 +32,7 @@ export function traceOneHot(operation: Operation, source: Terms): Traced {
   return { kind: 'terms', shape: [...source.shape, categories.length], terms };
 }
 
-export function traceLabelEncoder(operation: Operation, source: Terms): Traced {
+export function traceLabelEncoder(operation: Operation, source: Traced): Traced {
   const keys = operation.cells('keys_strings', 'keys_int64s', 'keys_floats', 'keys_tensor');
   const values = operation.cells('values_strings', 'values_int64s', 'values_floats', 'values_tensor');
   if (keys.length === 0) return undefined;
@@ -45,9 +45,13 @@ export function traceLabelEncoder(operation: Operation, source: Terms): Traced {
         : ['default_int64', -1];
   const [otherwise = unset] = operation.cells(name, 'default_tensor');
   const valueOf = new Map(keys.map((key, i) => [key, values[i]]));
+  const lookUp = (key: Cell) => valueOf.get(key) ?? otherwise;
+  // skl2onnx makes the text that an imputer fills in this way.
+  if (source?.kind === 'constant') return { ...source, cells: source.cells.map(lookUp) };
+  if (source?.kind !== 'terms') return undefined;
   const terms = source.terms.map((term) => {
     noteCategories(term, keys, keys.length > 1);
-    return derive(term, (key) => valueOf.get(key) ?? otherwise, { float32 });
+    return derive(term, lookUp, { float32 });
   });
   return { ...source, terms };
 }

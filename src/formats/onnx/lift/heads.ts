@@ -106,6 +106,12 @@ export function continueHead({ type }: Operation, head: Head, operands: readonly
   ) {
     return { ...head, predictor: secondClassMargin(head, head.transform === 'SOFTMAX') };
   }
+  if (head.transform === 'LOGISTIC' && head.predictor.base.length === 1) {
+    // Both classes' probabilities, as [1 - p, p].
+    if (type === 'Sub' && constants.join() === '1' && operands[1] === head)
+      return { ...head, predictor: rescaled(head.predictor, -1) };
+    if (type === 'Concat' && operands.length === 2) return operands[1];
+  }
   if (head.transform !== 'NONE') return undefined;
   if (scales) return { ...head, predictor: rescaled(head.predictor, factor) };
   if (type === 'Add' && constants.length > 0)

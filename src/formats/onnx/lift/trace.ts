@@ -29,10 +29,10 @@ function traceOperation(operation: Operation, operands: readonly Traced[], trees
     return { kind: 'constant', cells: operation.cells(operation.attributes[0].name) };
   const head = operands.find((operand) => operand?.kind === 'head');
   if (head) return continueHead(operation, head, operands);
+  if (operation.type === 'LabelEncoder') return traceLabelEncoder(operation, first);
   if (!operands.some((operand) => operand?.kind === 'terms')) return undefined;
   if (first?.kind !== 'terms') return traceArithmetic(operation, operands);
   if (operation.type === 'OneHotEncoder') return traceOneHot(operation, first);
-  if (operation.type === 'LabelEncoder') return traceLabelEncoder(operation, first);
   const step = termStep(operation);
   if (step) {
     const terms = first.terms.map(step);
@@ -66,9 +66,7 @@ export function traceGraph(
 
   for (const operation of file.operations) {
     // The deeper layers of a network are never decoded.
-    const reached =
-      operation.inputs.some((name) => values.get(name)) || ['Constant', 'Identity'].includes(operation.type);
-    if (!reached) continue;
+    if (!operation.inputs.every((name) => weights.has(name) || values.get(name))) continue;
     try {
       // A classifier's scores follow its label.
       values.set(
