@@ -9,6 +9,8 @@ import { bestTime, ROOT, type Measurement } from '../harness';
 
 const FIXTURES = join(ROOT, 'test', 'parity', 'script', 'fixtures');
 const RUNS = 30;
+/** The editor analyses on every edit, so its compiler has long since settled. */
+const WARM_UP_RUNS = 150;
 
 /** The test scripts end to end, which is denser in data handling than most real scripts. */
 function scriptOf(lineCount: number): string[] {
@@ -26,6 +28,8 @@ export default async function* (): AsyncIterable<Measurement> {
   const environment: ScriptEnvironment = { header: () => table.columns, module: () => undefined };
   const analyse = (lines: readonly string[]) => analyzeScript([lines.join('\n')], environment);
   let edit = 0;
+  const warmUp = scriptOf(1000);
+  for (let run = 0; run < WARM_UP_RUNS; run++) analyse(warmUp);
 
   for (const size of [1000, 5000]) {
     const lines = scriptOf(size);
