@@ -8,11 +8,14 @@ const numberFormat = (options: Intl.NumberFormatOptions) => {
 /** 12,345 */
 export const whole = numberFormat({ maximumFractionDigits: 0 });
 /** 0.0123, 12.3, 12,345: three significant digits, and no fewer than the whole part has. */
-export const figure = numberFormat({
+const significant = numberFormat({
   maximumSignificantDigits: 3,
   maximumFractionDigits: 0,
   roundingPriority: 'morePrecision',
 });
+/** Anything smaller is rounding error, or a threshold nudged off zero to settle ties. */
+const NEGLIGIBLE = 1e-12;
+export const figure = (value: number): string => significant(Math.abs(value) < NEGLIGIBLE ? 0 : value);
 
 export const signed = (value: number): string => (value > 0 ? `+${figure(value)}` : figure(value));
 export const percent = (share: number, digits = 0): string =>

@@ -67,7 +67,7 @@ export function guessSavedOutput(table: Table): { score: string } | { prediction
     (column) =>
       column.kind === 'numeric' &&
       (nameHas(column.name, SCORES) || nameHas(column.name, PREDICTIONS)) &&
-      !isBinary(column) &&
+      column.values.some((value) => value % 1) &&
       !column.values.some((value) => value < 0 || value > 1),
   );
   if (score) return { score: score.name };

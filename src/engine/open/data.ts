@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { InputError } from '../../core/errors';
-import { replay, type Replayed } from '../../core/prepare/replay';
+import type { Replayed } from '../../core/prepare/replay';
+import { replayOnFile } from '../../core/prepare/lost-rows';
 import { joinTables } from '../../core/table/join';
 import { findColumn, type Table } from '../../core/table/table';
 import type { ReadOptions } from '../../formats/table/options';
@@ -25,8 +26,9 @@ export interface Data {
 
 export function openTable(path: string, read: ReadOptions = {}, request: Request) {
   const compute = async () => {
-    const { table, index, notes } = await loadTable(path, read, request.stage(`Reading ${basename(path)}`));
-    return { table, notes, withIndex: index ? { ...table, columns: [index, ...table.columns] } : table };
+    const { index, ...loaded } = await loadTable(path, read, request.stage(`Reading ${basename(path)}`));
+    const { table } = loaded;
+    return { ...loaded, withIndex: index ? { ...table, columns: [index, ...table.columns] } : table };
   };
   return request.cache.get({ key: ['table', read], files: [path], compute }, request.job);
 }
@@ -59,7 +61,10 @@ export function openData(audit: Audit, request: Request): Promise<Data> {
       table: widen(own.table),
       withIndex: widen(own.withIndex),
       joined: second?.columns.map(({ name }) => name) ?? [],
-      replayed: training?.recipe && trainedOn && replay(training.recipe, trainedOn.withIndex),
+      replayed:
+        training?.recipe &&
+        trainedOn &&
+        replayOnFile(training.recipe, trainedOn.withIndex, trainedOn.lostRows),
       isTrainingFile,
       notes: [...own.notes, ...(second?.notes ?? [])],
     };

@@ -42,7 +42,12 @@ export async function readGrid(grid: Grid, request: ReadRequest): Promise<Loaded
   if (known === ',' && !options.decimal) notes.push('Numbers were read with a decimal comma.');
   if (skipped > 0)
     notes.push(`Rows left out for being empty or repeating the header: ${formatCount(skipped)}.`);
-  return setIndexAside({ table: { rowCount: columnLength(columns[0]), columns }, notes });
+  const rowCount = columnLength(columns[0]);
+  return setIndexAside({
+    table: { rowCount, columns },
+    notes,
+    lostRows: skipped > 0 || rowCount < readCount,
+  });
 }
 
 async function fillColumns(grid: Grid, notation: Notation, request: ReadRequest) {

@@ -13,6 +13,8 @@ export interface LoadedTable {
   readonly table: Table;
   /** One sentence for each guess made or thing left out. */
   readonly notes: string[];
+  /** Whether empty rows, totals or footnotes were left out, which pandas would have counted as rows. */
+  readonly lostRows?: boolean;
   /** The row numbers that pandas or R saved as a first column. They are not in `table`. */
   readonly index?: Column;
 }

@@ -48,5 +48,5 @@ export function setIndexAside(loaded: LoadedTable): LoadedTable {
     index.values.every(Number.isInteger);
   if (!isIndex) return loaded;
   const notes = [...loaded.notes, 'The unnamed first column was taken for row numbers.'];
-  return { table: { ...loaded.table, columns }, notes, index };
+  return { ...loaded, table: { ...loaded.table, columns }, notes, index };
 }

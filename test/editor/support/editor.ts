@@ -21,6 +21,7 @@ const SETTINGS = {
   'editor.quickSuggestions': { other: false },
   'editor.hover.delay': 50,
   'files.autoSave': 'off',
+  'window.dialogStyle': 'custom',
   'git.enabled': false,
   'extensions.ignoreRecommendations': true,
 };
