@@ -3,7 +3,7 @@ import { Bound, Class } from '../run/definitions';
 import { callMethod, callValue } from '../run/members';
 import { widen } from '../run/unknown';
 import { Dict, Frame, List, textsOf } from '../run/values';
-import { BUILTINS } from './builtins';
+import { BUILTINS, listed } from './builtins';
 import { Estimator } from './estimators';
 import { columnwise } from './pandas';
 import { matches, safePattern, substitute } from './text';
@@ -34,6 +34,10 @@ export const STANDARD: Functions = {
   'collections.namedtuple'(call) {
     const fields = textsOf(call.args[1])?.flatMap((names) => names.split(/[\s,]+/));
     return fields && new Class(call.text(0) ?? '', call.machine.scope(), undefined, fields);
+  },
+  'builtins.dict.fromkeys'({ machine, args: [keys, value = null] }) {
+    const items = listed(machine, keys);
+    return items && machine.dict(items.map((key) => [key, value]));
   },
   'collections.OrderedDict': (call) => BUILTINS.dict(call),
   ...aliases(

@@ -62,7 +62,7 @@ function knownMethod(owner: Value, call: Call): Value | undefined {
   if (owner instanceof Frame) return frameMethod(owner, call);
   if (owner instanceof Text) return textMethod(owner, call);
   if (owner instanceof List || owner instanceof Dict) return collectionMethod(owner, call);
-  if (owner instanceof External && !owner.path.startsWith('builtins.')) {
+  if (owner instanceof External && (owner.path === 'builtins.dict' || !owner.path.startsWith('builtins.'))) {
     return callValue(getAttribute(call.machine, owner, new Text(call.name)), call);
   }
   return owner instanceof Thing ? owner.method?.(call.name, call) : undefined;

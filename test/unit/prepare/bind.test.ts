@@ -52,6 +52,11 @@ describe('binding through a recipe', () => {
     });
   });
 
+  it('converts the columns that dict.fromkeys names', async () => {
+    const code = 'model.fit((df[["pay"]] / 100).astype(dict.fromkeys(["pay"], "float32")), y)';
+    expect((await feed(code, ['pay']))?.given).toEqual([[0.1, 0.8, 0.3, 0.05].map(Math.fround)]);
+  });
+
   it('feeds a bare array by position, a one-hot column being one player', async () => {
     const bound = await feed('model.fit(pd.get_dummies(df[["city", "pay"]], drop_first=True).values, y)', [
       'f0',
