@@ -37,12 +37,15 @@ export function sharedBytes({ buffer, byteOffset, byteLength }: Numbers): Uint8A
 
 /** Columns are padded with zeros to a whole number of the kernels' widest steps. */
 const ROW_STEP = 8;
+const MOST_KEPT_BYTES = 2 ** 26;
 
 export class Kernel<Exports> {
   readonly exports: Exports & CommonExports;
   private readonly emptyMark: Address;
   private modelMark: Address = 0;
   private modelId = 0;
+  private kept = new WeakMap<Numbers, Address>();
+  private keptBytes = 0;
 
   constructor(module: object) {
     this.exports = new WebAssembly.Instance(module).exports as Exports & CommonExports;
@@ -56,6 +59,19 @@ export class Kernel<Exports> {
     this.exports.useModel(...model.arrays.map((array) => this.put(array)));
     this.modelMark = this.exports.mark();
     this.modelId = model.id;
+    this.kept = new WeakMap();
+    this.keptBytes = 0;
+  }
+
+  /** Like `put`, but while there is room the copy stays as long as the model does. Call it right after `reset`. */
+  keep(array: Numbers): Address {
+    const address = this.kept.get(array) ?? this.put(array);
+    if (!this.kept.has(array) && this.keptBytes + array.byteLength <= MOST_KEPT_BYTES) {
+      this.kept.set(array, address);
+      this.keptBytes += array.byteLength;
+      this.modelMark = this.exports.mark();
+    }
+    return address;
   }
 
   /** Views last only until the kernel next allocates. */
@@ -79,10 +95,10 @@ export class Kernel<Exports> {
     const stride = (Math.ceil(rowCount / ROW_STEP) | 1) * ROW_STEP;
     const address = this.exports.allocate(8 * stride * columns.length);
     const cells = this.floats(address, stride * columns.length);
-    columns.forEach((column, i) => {
-      cells.set(column, i * stride);
-      cells.fill(0, i * stride + rowCount, (i + 1) * stride);
-    });
+    for (let i = 0; i < columns.length; i++) {
+      cells.set(columns[i], i * stride);
+      for (let row = rowCount; row < stride; row++) cells[i * stride + row] = 0;
+    }
     return { address, stride };
   }
 }

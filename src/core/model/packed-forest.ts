@@ -73,10 +73,13 @@ function pack(trees: TreeEnsemble): PackedForest {
   return { columns, nodes, leftCategories };
 }
 
-/** The values of each packed column, from one array of values per feature. */
-export function packColumns(forest: PackedForest, features: readonly Float64Array[]): Float64Array[] {
+/** The values of each packed column. Only the features that some split tests are asked for. */
+export function packColumns(
+  forest: PackedForest,
+  valuesOf: (feature: number) => Float64Array,
+): Float64Array[] {
   return forest.columns.map(({ feature, codes }) => {
-    const values = features[feature];
+    const values = valuesOf(feature);
     if (!codes) return values;
     const coded = new Float64Array(values.length);
     for (let row = 0; row < values.length; row++) {

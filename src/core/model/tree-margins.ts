@@ -30,11 +30,14 @@ export function treeMargins(trees: TreeEnsemble, features: readonly Float64Array
   }
   const width = base.length;
   const margins = new Float64Array(rowCount * width);
-  for (let row = 0; row < rowCount; row++) {
-    for (let i = 0; i < width; i++) margins[row * width + i] = base[i];
+  for (let i = 0; i < width; i++) {
+    for (let cell = i; cell < margins.length; cell += width) margins[cell] = base[i];
   }
   const kernel = kernels.borrow(models.get(trees)!);
-  const { address, stride } = kernel.putColumns(packColumns(forest, features), rowCount);
+  const { address, stride } = kernel.putColumns(
+    packColumns(forest, (feature) => features[feature]),
+    rowCount,
+  );
   const sums = kernel.put(margins);
   const numericOnly = forest.leftCategories.length === 0;
   kernel.exports.addMargins(

@@ -29,15 +29,12 @@ describe('a black box with many inputs', () => {
     expect((await explainer.values(sliceRows(rows, 3, 4))).values).toEqual(values.slice(3 * 14, 4 * 14));
   });
 
-  it('is exact on effects of up to two inputs', async () => {
-    const shallow = randomForest(random, { inputCount: 14, treeCount: 30, depth: 2 });
-    const options = { background: sliceRows(data, 100, 150), seed: 1 };
-    const exact = await createExplainer(shallow, options).values(rows);
-    expectClose(
-      (await createExplainer(asBlackBox(shallow), options).values(rows)).values,
-      exact.values,
-      1e-6,
-    );
+  it.each([14, 130])('is exact on effects of up to two of %i inputs', async (inputCount) => {
+    const shallow = randomForest(seededRandom(4), { inputCount, treeCount: 30, depth: 2 });
+    const background = randomRows(seededRandom(5), inputCount, 20);
+    const explain = (model: Model) =>
+      createExplainer(model, { background, seed: 1 }).values(sliceRows(background, 0, 2));
+    expectClose((await explain(asBlackBox(shallow))).values, (await explain(shallow)).values);
   });
 
   it('summarises within a budget, with every group adding up to its true mean', async () => {
@@ -52,7 +49,7 @@ describe('a black box with many inputs', () => {
     const exact = await createExplainer(forest, { background: data, seed: 1 }).summary(data, options);
     const summary = await createExplainer(counted, { background: data, seed: 1 }).summary(data, options);
     expect(modelRows).toBeLessThan(1e6);
-    expect(summary.rowsUsed).toBeLessThanOrEqual(data.rowCount);
+    expect(summary.sampled).toBe(true);
     expectClose(summary.groupMeans[0], exact.groupMeans[0], 0.03);
     expectClose(summary.meanAbs!, exact.meanAbs!, 0.03);
     const totals = [0, 1, 2, 3].map((group) =>

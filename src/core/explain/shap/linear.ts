@@ -12,7 +12,7 @@ import { sharedWork } from './shared-work';
 import { summarizeBlocks } from './summarize';
 import type { Background, Explainer } from './types';
 
-const BLOCK_ROWS = 4096;
+const BLOCK_CELLS = 2 ** 18;
 
 export function linearExplainer(
   form: LinearForm,
@@ -61,7 +61,10 @@ export function linearExplainer(
   async function values(rows: Table, job: Job = UNWATCHED) {
     const { centre, base } = await learnBackground(job);
     const values = new Float64Array(rows.rowCount * inputCount);
-    for (const { start, rows: block } of rowBlocks(rows, BLOCK_ROWS)) {
+    for (const { start, rows: block } of rowBlocks(
+      rows,
+      Math.ceil(BLOCK_CELLS / structure.features.length),
+    )) {
       values.set(termsOf(block, centre), start * inputCount);
       await job.checkpoint();
     }

@@ -30,23 +30,24 @@ export class Summarizer {
   add(start: number, values: Float64Array): void {
     const { inputCount, absolute } = this;
     const rowCount = values.length / inputCount;
-    const rowWeights = this.options.weights?.subarray(start) ?? new Float64Array(rowCount).fill(1);
-    let total = 0;
-    for (let row = 0, cell = 0; row < rowCount; row++) {
-      const weight = rowWeights[row];
-      total += weight;
-      for (let i = 0; i < inputCount; i++) absolute[i] += weight * Math.abs(values[cell++]);
+    const rowWeights =
+      this.options.weights?.subarray(start, start + rowCount) ?? new Float64Array(rowCount).fill(1);
+    this.totalWeight += rowWeights.reduce((sum, weight) => sum + weight, 0);
+    for (let i = 0; this.options.meanAbs && i < inputCount; i++) {
+      let sum = 0;
+      for (let row = 0; row < rowCount; row++)
+        sum += rowWeights[row] * Math.abs(values[row * inputCount + i]);
+      absolute[i] += sum;
     }
     for (const { codes, sums, weights } of this.groups) {
-      for (let row = 0, cell = 0; row < rowCount; row++) {
+      for (let row = 0; row < rowCount; row++) {
         const weight = rowWeights[row];
         const group = codes[start + row];
         weights[group] += weight;
-        for (let i = group * inputCount, end = i + inputCount; i < end; i++)
-          sums[i] += weight * values[cell++];
+        for (let i = 0; i < inputCount; i++)
+          sums[group * inputCount + i] += weight * values[row * inputCount + i];
       }
     }
-    this.totalWeight += total;
     this.rowsUsed += rowCount;
   }
 

@@ -39,6 +39,8 @@ export interface ShapSummary {
   /** Per grouping, groups × inputs. A group with no weight has NaN. */
   readonly groupMeans: Float64Array[];
   readonly rowsUsed: number;
+  /** Set when the means come from sampled comparisons, even if the explainer is exact or every row took part. */
+  readonly sampled?: true;
 }
 
 export interface ShapInteractions {

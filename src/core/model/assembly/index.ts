@@ -1,4 +1,4 @@
-// Tree prediction without branches: eight rows descend a tree in step, so their memory reads overlap.
+// Tree prediction without branches: a tile of rows descends a tree in step, so their memory reads overlap.
 
 import { Span } from './memory';
 import { Node, nodeAt, useNodes } from './node';
@@ -29,39 +29,37 @@ export function useModel(
 }
 
 class Descent {
-  @inline static step(node: Node, band: usize, row: i32, plain: bool): Node {
+  @inline static step(nodes: Span<Node>, band: usize, row: i32, plain: bool): void {
+    const node = nodes[row];
     const value = load<f64>(band + (node.test & ~63) + row * 8);
-    return node.child(plain ? value <= node.threshold : node.goesLeft(value));
+    nodes[row] = plain ? node.child(value <= node.threshold) : node.child(node.goesLeft(value));
   }
 
-  /** `plain` is a constant at each call: it promises that there are no missing values and no categories. */
-  @inline static toLeaves(root: Node, band: usize, leaves: Span<Node>, plain: bool): void {
-    let a = root,
-      b = root,
-      c = root,
-      d = root,
-      e = root,
-      f = root,
-      g = root,
-      h = root;
-    while (a.jump | b.jump | c.jump | d.jump | e.jump | f.jump | g.jump | h.jump) {
-      a = Descent.step(a, band, 0, plain);
-      b = Descent.step(b, band, 1, plain);
-      c = Descent.step(c, band, 2, plain);
-      d = Descent.step(d, band, 3, plain);
-      e = Descent.step(e, band, 4, plain);
-      f = Descent.step(f, band, 5, plain);
-      g = Descent.step(g, band, 6, plain);
-      h = Descent.step(h, band, 7, plain);
+  /**
+   * Takes every band one level down, and says whether any moved. `plain` is a constant at each call: it
+   * promises that there are no missing values and no categories.
+   */
+  @inline static level(all: Span<Node>, tile: Span<f64>, columnCount: i32, bands: i32, plain: bool): bool {
+    let moved = false;
+    for (let i = 0; i < bands; i++) {
+      const nodes = all.from(i * BAND_ROWS);
+      if (nodes[0].isLeaf && Descent.areLeaves(nodes) && Descent.areLeaves(nodes.from(4))) continue;
+      const band = tile.address(i * columnCount * BAND_ROWS);
+      Descent.step(nodes, band, 0, plain);
+      Descent.step(nodes, band, 1, plain);
+      Descent.step(nodes, band, 2, plain);
+      Descent.step(nodes, band, 3, plain);
+      Descent.step(nodes, band, 4, plain);
+      Descent.step(nodes, band, 5, plain);
+      Descent.step(nodes, band, 6, plain);
+      Descent.step(nodes, band, 7, plain);
+      moved = true;
     }
-    leaves[0] = a;
-    leaves[1] = b;
-    leaves[2] = c;
-    leaves[3] = d;
-    leaves[4] = e;
-    leaves[5] = f;
-    leaves[6] = g;
-    leaves[7] = h;
+    return moved;
+  }
+
+  @inline static areLeaves(four: Span<Node>): bool {
+    return (four[0].jump | four[1].jump | four[2].jump | four[3].jump) === 0;
   }
 }
 
@@ -88,11 +86,11 @@ function findLeaves(
   plain: bool,
   leaves: Span<Node>,
 ): void {
-  for (let band = 0; band < bands; band++) {
-    const cells = tile.address(band * columnCount * BAND_ROWS);
-    if (plain) Descent.toLeaves(root, cells, leaves.from(band * BAND_ROWS), true);
-    else Descent.toLeaves(root, cells, leaves.from(band * BAND_ROWS), false);
-  }
+  for (let row = 0; row < bands * BAND_ROWS; row += 4)
+    leaves.setVector(row, i32x4.splat(changetype<i32>(root)));
+  let moved = true;
+  while (moved && plain) moved = Descent.level(leaves, tile, columnCount, bands, true);
+  while (moved) moved = Descent.level(leaves, tile, columnCount, bands, false);
 }
 
 function addLeaves(leaves: Span<Node>, rows: i32, values: Span<f64>, margins: Span<f64>, width: i32): void {

@@ -50,11 +50,37 @@ export function enumeration(players: number): Design {
   };
 }
 
+/** Fitting a design takes time that grows with the cube of the players. */
+const MOST_FITTED_PLAYERS = 128;
+
+export const cheapPairCount = (players: number): number =>
+  players > MOST_FITTED_PLAYERS ? players - 1 : 3 * players;
+
+/** A design whose size grows only in step with the players. */
+export const cheapDesign = (players: number, random: Random): Design =>
+  players > MOST_FITTED_PLAYERS
+    ? chain(players)
+    : kernelDesign(players, cheapPairCount(players) - players, random);
+
+/** Players join one by one, in order and in reverse. With so few coalitions the fit is exact: each gets its mean gain. */
+function chain(players: number): Design {
+  const pairCount = players - 1;
+  const members = new Uint8Array(pairCount * players);
+  const effects = new Float64Array(pairCount * players);
+  for (let pair = 0; pair < pairCount; pair++) {
+    members.fill(1, pair * players, pair * players + pair + 1);
+    effects.set([0.5, -0.5], pair * players + pair);
+  }
+  const totalEffects = new Float64Array(players);
+  totalEffects[0] = totalEffects[players - 1] = 0.5;
+  return { exact: false, pairCount, members, effects, totalEffects };
+}
+
 /**
  * KernelSHAP (Lundberg and Lee): least squares under the Shapley kernel, constrained to add up. Every
  * single player is included, so the fit is always determined; `drawn` larger coalitions are sampled.
  */
-export function kernelDesign(players: number, drawn: number, random: Random): Design {
+function kernelDesign(players: number, drawn: number, random: Random): Design {
   const pairCount = players + drawn;
   const members = new Uint8Array(pairCount * players);
   for (let player = 0; player < players; player++) members[player * players + player] = 1;

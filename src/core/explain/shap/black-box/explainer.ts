@@ -11,11 +11,11 @@ import { sharedWork } from '../shared-work';
 import { summarizeBlocks } from '../summarize';
 import type { Background, Explainer } from '../types';
 import { baselineValues, scoreHybrids, type Scorer } from './compare';
-import { allPairCount, enumeration, kernelDesign } from './design';
+import { cheapDesign, cheapPairCount, enumeration } from './design';
 import { stackTables } from './hybrids';
 import { interactionMatrix } from './interactions';
 import { planFor } from './plan';
-import { calibratedMean, orderByScore, stratifiedDraws, weightedMean } from './sampling';
+import { calibratedMean, orderByScore, stratifiedDrawer, weightedMean } from './sampling';
 import { sampledSummary, SUMMARY_MODEL_ROWS } from './summary';
 
 const MAX_INPUTS = 1000;
@@ -39,11 +39,11 @@ export function blackBoxExplainer(
   const prepare = sharedWork(async (job) => {
     const random = seededRandom(seed);
     const scores = await score(background.rows, job);
-    const order = orderByScore(scores);
+    const drawBaselines = stratifiedDrawer(orderByScore(scores), background.shares);
     const chosen = plan.wholeBackground
-      ? order
-      : stratifiedDraws(order, background.shares, plan.baselineCount, random);
-    const design = plan.enumerate ? enumeration(players) : kernelDesign(players, plan.drawn, random);
+      ? Int32Array.from(scores.keys())
+      : drawBaselines(plan.baselineCount, random);
+    const design = plan.enumerate ? enumeration(players) : cheapDesign(players, random);
     const inOrder = Int32Array.from({ length: players }, (_, player) => player);
     // The explained row comes first in its source table, and the baselines follow.
     const comparisons = Array.from({ length: chosen.length * plan.repeats }, (_, index) => ({
@@ -53,7 +53,7 @@ export function blackBoxExplainer(
     }));
     return {
       scores,
-      order,
+      drawBaselines,
       design,
       comparisons,
       base: scores.reduce((sum, value, row) => sum + value * background.shares[row], 0),
@@ -96,8 +96,8 @@ export function blackBoxExplainer(
     values,
 
     async summary(rows, options, job = UNWATCHED) {
-      const { base, scores, order, design, comparisons } = await prepare(job);
-      if (rows.rowCount * comparisons.length * 2 * design.pairCount <= 4 * SUMMARY_MODEL_ROWS) {
+      const { base, scores, drawBaselines, design, comparisons } = await prepare(job);
+      if (rows.rowCount * comparisons.length * 2 * (design.pairCount + 1) <= 4 * SUMMARY_MODEL_ROWS) {
         const valuesOf = async (block: Table) => (await values(block, job)).values;
         return { base, ...(await summarizeBlocks(rows, options, valuesOf, job)) };
       }
@@ -106,12 +106,9 @@ export function blackBoxExplainer(
         score,
         random,
         base,
-        design:
-          allPairCount(players) <= players + plan.drawn || !design.exact
-            ? design
-            : kernelDesign(players, plan.drawn, random),
+        design: design.pairCount > cheapPairCount(players) ? cheapDesign(players, random) : design,
         background: { rows: background.rows, scores },
-        drawBaselines: (count: number) => stratifiedDraws(order, background.shares, count, random),
+        drawBaselines,
       };
       const data = { rows, scores: rows === background.rows ? scores : await score(rows, job) };
       return sampledSummary(sampler, data, options, job);

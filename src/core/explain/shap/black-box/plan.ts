@@ -1,4 +1,4 @@
-import { allPairCount } from './design';
+import { allPairCount, cheapPairCount } from './design';
 
 /** The most model rows spent on one explained row to make its answer exact. */
 const EXACT_MODEL_ROWS = 2 ** 17;
@@ -10,8 +10,6 @@ const FEWEST_BASELINES = 100;
 export interface Plan {
   /** Whether every coalition is evaluated. */
   readonly enumerate: boolean;
-  /** Coalitions sampled for each comparison otherwise, beyond the single players. */
-  readonly drawn: number;
   readonly wholeBackground: boolean;
   readonly baselineCount: number;
   /** Comparisons per baseline. Their spread is the standard error when the background is whole. */
@@ -22,13 +20,12 @@ export function planFor(players: number, backgroundRows: number): Plan {
   const fewest = Math.min(backgroundRows, FEWEST_BASELINES);
   const enumerationRows = 2 * allPairCount(players) + 1;
   const enumerate = enumerationRows * fewest <= EXACT_MODEL_ROWS;
-  const drawn = 2 * players;
-  const comparisonRows = enumerate ? enumerationRows : 2 * (players + drawn);
+  const comparisonRows = enumerate ? enumerationRows : 2 * cheapPairCount(players);
   const affordable = Math.floor(SAMPLED_MODEL_ROWS / comparisonRows);
   const wholeBackground = enumerate
     ? enumerationRows * backgroundRows <= EXACT_MODEL_ROWS
     : backgroundRows <= Math.max(affordable / 2, FEWEST_BASELINES);
   const baselineCount = wholeBackground ? backgroundRows : Math.max(affordable, FEWEST_BASELINES);
   const repeats = wholeBackground && !enumerate ? Math.max(Math.floor(affordable / baselineCount), 2) : 1;
-  return { enumerate, drawn, wholeBackground, baselineCount, repeats };
+  return { enumerate, wholeBackground, baselineCount, repeats };
 }

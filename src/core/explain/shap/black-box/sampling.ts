@@ -1,29 +1,42 @@
 import { shuffledIndices, type Random } from '../../../stats/random';
 
-/** Row indices in ascending order of score. */
-export const orderByScore = (scores: Float64Array): Int32Array =>
-  new Int32Array(scores.length).map((_, row) => row).sort((a, b) => scores[a] - scores[b]);
+const STRATA = 1024;
 
-/**
- * `count` equally weighted draws from `rows`, one from each equal slice of their weight. With `rows` in
- * order of score, the draws' mean score is close to the true one. A heavy row may be drawn repeatedly.
- */
-export function stratifiedDraws(
-  rows: ArrayLike<number>,
-  weights: Float64Array | undefined,
-  count: number,
-  random: Random,
-): Int32Array {
-  const weightAt = (index: number) => weights?.[rows[index]] ?? 1;
-  let total = 0;
-  for (let index = 0; index < rows.length; index++) total += weightAt(index);
-  const draws = new Int32Array(count);
-  for (let draw = 0, index = 0, reached = weightAt(0); draw < count; draw++) {
-    const point = ((draw + random()) * total) / count;
-    while (reached <= point && index < rows.length - 1) reached += weightAt(++index);
-    draws[draw] = rows[index];
+/** How many of the ascending `bounds` are at most `value`. */
+function rankOf(bounds: Float64Array, value: number): number {
+  let [low, high] = [0, bounds.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (bounds[middle] <= value) low = middle + 1;
+    else high = middle;
   }
-  return draws;
+  return low;
+}
+
+/** Row indices in ascending order of score, as finely as sampling needs: a counting sort into strata. */
+export function orderByScore(scores: Float64Array): Int32Array {
+  const count = Math.min(STRATA, scores.length);
+  const bounds = new Float64Array(count)
+    .map((_, i) => scores[Math.floor((i * scores.length) / count)])
+    .sort();
+  const strata = new Int32Array(scores.length).map((_, row) => rankOf(bounds, scores[row]));
+  const starts = new Int32Array(count + 2);
+  for (const stratum of strata) starts[stratum + 1]++;
+  for (let stratum = 1; stratum <= count; stratum++) starts[stratum] += starts[stratum - 1];
+  const order = new Int32Array(scores.length);
+  strata.forEach((stratum, row) => (order[starts[stratum]++] = row));
+  return order;
+}
+
+/** Draws so many rows, each standing for the same weight. A heavy row may be drawn repeatedly. */
+export type Drawer = (count: number, random: Random) => Int32Array;
+
+/** Draws once from each equal slice of the weight. With `rows` in order of score, the mean score is near the true one. */
+export function stratifiedDrawer(rows: ArrayLike<number>, weights?: Float64Array): Drawer {
+  let total = 0;
+  const reached = new Float64Array(rows.length).map((_, i) => (total += weights?.[rows[i]] ?? 1));
+  const rowAt = (share: number) => rows[Math.min(rankOf(reached, share * total), rows.length - 1)];
+  return (count, random) => new Int32Array(count).map((_, draw) => rowAt((draw + random()) / count));
 }
 
 export const shuffled = (items: Int32Array, random: Random): Int32Array =>

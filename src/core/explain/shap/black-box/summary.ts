@@ -8,7 +8,7 @@ import type { ShapSummary, SummaryOptions } from '../types';
 import { baselineValues, type Scored, type Scorer } from './compare';
 import type { Design } from './design';
 import { stackTables } from './hybrids';
-import { calibratedMean, orderByScore, shuffled, stratifiedDraws } from './sampling';
+import { calibratedMean, orderByScore, shuffled, stratifiedDrawer, type Drawer } from './sampling';
 
 /** Model rows for the group means, and as many again for the mean absolute values. */
 export const SUMMARY_MODEL_ROWS = 400_000;
@@ -23,8 +23,7 @@ export interface Sampler {
   readonly random: Random;
   readonly background: Scored;
   readonly base: number;
-  /** Draws rows of the background. */
-  drawBaselines(count: number): Int32Array;
+  readonly drawBaselines: Drawer;
 }
 
 export async function sampledSummary(
@@ -68,12 +67,12 @@ export async function sampledSummary(
     const share = Math.floor(affordable / groupings.length / occupied);
     const drawCount = Math.min(Math.max(share, FEWEST_GROUP_DRAWS), MOST_DRAWS);
     // Groups meet the same baselines, so the luck of that draw cancels in the gaps between them.
-    const baselines = shuffled(sampler.drawBaselines(drawCount), random);
+    const baselines = shuffled(sampler.drawBaselines(drawCount, random), random);
     const means = new Float64Array(count * inputCount).fill(NaN);
     for (const [group, rows] of members.entries()) {
       if (rows.length === 0) continue;
       const doneAt = (groups: number) => (groupShare * (grouping + groups / count)) / groupings.length;
-      const draws = stratifiedDraws(rows, weights, drawCount, random);
+      const draws = stratifiedDrawer(rows, weights)(drawCount, random);
       const part = partOf(job, doneAt(group), doneAt(group + 1));
       means.set(
         await meanValues(draws, baselines, meanOf(data.scores, rows, weights), part),
@@ -82,12 +81,12 @@ export async function sampledSummary(
     }
     groupMeans.push(means);
   }
-  if (!options.meanAbs) return { base, groupMeans, rowsUsed: used.size };
+  if (!options.meanAbs) return { base, groupMeans, rowsUsed: used.size, sampled: true };
 
   const meanAbs = new Float64Array(inputCount).fill(order.length > 0 ? 0 : NaN);
   const rowCount = Math.min(Math.ceil(affordable / BASELINES_PER_ABSOLUTE), MOST_DRAWS, 8 * order.length);
-  for (const [index, row] of stratifiedDraws(order, weights, rowCount, random).entries()) {
-    const baselines = sampler.drawBaselines(BASELINES_PER_ABSOLUTE);
+  for (const [index, row] of stratifiedDrawer(order, weights)(rowCount, random).entries()) {
+    const baselines = sampler.drawBaselines(BASELINES_PER_ABSOLUTE, random);
     const doneAt = (rows: number) => groupShare + ((1 - groupShare) * rows) / rowCount;
     const part = partOf(job, doneAt(index), doneAt(index + 1));
     const values = await meanValues(
@@ -98,7 +97,7 @@ export async function sampledSummary(
     );
     values.forEach((value, input) => (meanAbs[input] += Math.abs(value) / rowCount));
   }
-  return { base, meanAbs, groupMeans, rowsUsed: used.size };
+  return { base, meanAbs, groupMeans, rowsUsed: used.size, sampled: true };
 }
 
 function meanOf(scores: Float64Array, rows: readonly number[], weights?: Float64Array): number {

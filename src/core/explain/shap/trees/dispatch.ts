@@ -13,7 +13,7 @@ export const lookahead = (job: Job): number => (job.pool ? job.pool.threads + 1 
 /** What every task on these rows needs. */
 export function workOn(forest: Forest, rows: Table, job: Job) {
   const { model, packed, playerCount, features } = forest;
-  const columns = packColumns(packed, encodeFeatures(features, rows));
+  const columns = packColumns(packed, (feature) => encodeFeatures([features[feature]], rows)[0]);
   return {
     model,
     playerCount,

@@ -5,7 +5,7 @@ import type { TreeEnsemble } from '../../../model/trees';
 import { contrasted, type ExplainedMargin } from '../margin';
 import { betaTable, gaussRules } from './integrals';
 
-export interface Tree {
+interface Tree {
   readonly root: number;
   readonly end: number;
   /** The most distinct players on one of its paths. */
@@ -70,9 +70,10 @@ export function prepareForest(ensemble: TreeEnsemble, margin: ExplainedMargin): 
   ensemble.treeMargin.forEach((first, tree) => {
     if (!margin.contrast.subarray(first, first + leafWidth).some(Boolean)) return;
     [root, firstMargin, longestPath] = [treeStart[tree], first, 0];
+    const firstSplit = listed / 2;
     coverMean += survey(root, 0);
     trees.push({ root, end: treeStart[tree + 1], longestPath });
-    treeList.push(longestPath, listed / 2);
+    treeList.push(root, treeStart[tree + 1], longestPath, firstSplit);
   });
   const longest = trees.reduce((most, tree) => Math.max(most, tree.longestPath), 0);
   const packed = packForest(ensemble);

@@ -1,24 +1,19 @@
 // Cuts a job into tasks. The cuts depend only on the job's shape, so sums are the same on any thread count.
 
-import type { Forest, Tree } from './forest';
+import type { Forest } from './forest';
 
-/** Nodes `first` to `last` (exclusive) of a tree. */
-export interface Stretch extends Tree {
-  readonly first: number;
-  readonly last: number;
-}
-
-/** The leaves that one task handles. */
+/** The leaves that one task handles: those among nodes `first` to `end`, of trees `firstTree` to `endTree`. */
 export interface Segment {
   readonly firstTree: number;
-  /** Of consecutive trees. */
-  readonly stretches: Stretch[];
+  endTree: number;
+  readonly first: number;
+  end: number;
   /** How many leaves have a path of each length. */
   readonly leavesByLength: number[];
   leafCount: number;
   /** The most that a census of the background can take. */
   censusBytes: number;
-  /** Rough processor cycles to walk its trees with one row. */
+  /** Rough processor cycles to walk it with one row. */
   walkCycles: number;
 }
 
@@ -41,39 +36,37 @@ export function planSegments(forest: Forest, backgroundRows: number): Segment[] 
   const leafCount = forest.trees.reduce((sum, { root, end }) => sum + (end - root + 1) / 2, 0);
   const width = Math.max(forest.playerCount, forest.packed.columns.length);
   const wantedLeaves = Math.max(LEAVES_PER_COLUMN * width, leafCount / MOST_SEGMENTS);
-  const segments: Segment[] = [];
-  const open = (firstTree: number) =>
-    segments[
-      segments.push({
-        firstTree,
-        stretches: [],
-        leavesByLength: [],
-        leafCount: 0,
-        censusBytes: 0,
-        walkCycles: 0,
-      }) - 1
-    ];
-  let segment = open(0);
+  const segments = [emptySegment(0, 0)];
   for (const [index, tree] of forest.trees.entries()) {
-    if (segment.leafCount >= wantedLeaves) segment = open(index);
-    let first = tree.root;
-    for (let node = first; node < tree.end; node++) {
+    for (let node = tree.root, start = tree.root; node < tree.end; node++) {
       const length = forest.pathLengths[node];
       if (length < 0) continue;
       const bytes = backgroundRows && 16 + patternCount(length, backgroundRows) * (12 + 4 * (length >> 5));
-      if (segment.leafCount > 0 && segment.censusBytes + bytes > MOST_CENSUS_BYTES) {
-        segment.stretches.push({ ...tree, first, last: node });
-        [segment, first] = [open(index), node];
-      }
+      let segment = segments[segments.length - 1];
+      const enough = start === tree.root && segment.leafCount >= wantedLeaves;
+      const full = segment.leafCount > 0 && segment.censusBytes + bytes > MOST_CENSUS_BYTES;
+      if (enough || full) segments.push((segment = emptySegment(index, start)));
+      segment.endTree = index + 1;
+      segment.end = start = node + 1;
       segment.leavesByLength[length] = (segment.leavesByLength[length] ?? 0) + 1;
       segment.leafCount++;
       segment.censusBytes += bytes;
+      segment.walkCycles += 15 + 3 * tree.longestPath;
     }
-    segment.stretches.push({ ...tree, first, last: tree.end });
-    segment.walkCycles += ((tree.end - tree.root) / 2) * (15 + 3 * tree.longestPath);
   }
   return segments;
 }
+
+const emptySegment = (firstTree: number, first: number): Segment => ({
+  firstTree,
+  endTree: firstTree,
+  first,
+  end: first,
+  leavesByLength: [],
+  leafCount: 0,
+  censusBytes: 0,
+  walkCycles: 0,
+});
 
 /** Rows per task: as many as memory allows, with `width` numbers a row, in blocks of even size. */
 export function planBlockRows(forest: Forest, rowCount: number, width: number, backgroundRows = 0): number {

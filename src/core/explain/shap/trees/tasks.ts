@@ -12,8 +12,8 @@ import { KERNEL } from './kernel.generated';
 import { patternCycles, type Segment } from './plan';
 import { SLICE_CYCLES } from './slice';
 
-/** Handles some of a tree's nodes `first` to `last`, and returns the one to go on from. */
-type Advance = (root: number, end: number, first: number, last: number) => number;
+/** Handles a slice of a segment's nodes, and returns the one to go on from. */
+type Advance = (firstTree: number, endTree: number, first: number, end: number) => number;
 
 interface Exports {
   setRows(columns: Address, stride: number, rowCount: number, playerCount: number): void;
@@ -46,44 +46,45 @@ export interface Census {
 
 const kernels = kernelLender<Exports>(KERNEL);
 
-async function withRows<T>(work: Work, use: (kernel: Kernel<Exports>) => Promise<T>): Promise<T> {
-  const kernel = kernels.borrow(work.model);
-  const { address, stride } = kernel.putColumns(work.columns, work.rowCount);
-  kernel.exports.setRows(address, stride, work.rowCount, work.playerCount);
-  const result = await use(kernel);
-  kernels.giveBack(kernel);
-  return result;
+function setRows(kernel: Kernel<Exports>, { columns, rowCount, playerCount }: Work): void {
+  const { address, stride } = kernel.putColumns(columns, rowCount);
+  kernel.exports.setRows(address, stride, rowCount, playerCount);
 }
 
-async function descend(segment: Segment, advance: Advance, job: Job): Promise<void> {
-  for (const { root, end, first, last } of segment.stretches) {
-    for (let node = first; (node = advance(root, end, node, last)) < last;) await job.checkpoint();
-  }
+async function descend(
+  { firstTree, endTree, first, end }: Segment,
+  advance: Advance,
+  job: Job,
+): Promise<void> {
+  for (let node = first; (node = advance(firstTree, endTree, node, end)) < end;) await job.checkpoint();
 }
 
 /** Takes as many rows at a time through all the trees as fit in a slice; one row if none does. */
 async function walk({ segment, rowCount }: Work, { exports }: Kernel<Exports>, job: Job): Promise<void> {
-  const { firstTree, stretches, walkCycles } = segment;
+  const { firstTree, endTree, walkCycles } = segment;
   const step = Math.ceil(SLICE_CYCLES / walkCycles);
   for (let first = 0; first < rowCount; first += step) {
-    exports.walk(firstTree, firstTree + stretches.length, first, Math.min(first + step, rowCount));
+    exports.walk(firstTree, endTree, first, Math.min(first + step, rowCount));
     await job.checkpoint();
   }
 }
 
 export const countTask: Task<Work & { weights: Float64Array }, Census> = {
   name: 'count background',
-  run: (work, job) =>
-    withRows(work, async (kernel) => {
-      const { exports } = kernel;
-      const start = exports.allocate(work.segment.censusBytes);
-      exports.beginCounting(kernel.put(work.weights), start);
-      await descend(work.segment, exports.count, job);
-      return {
-        tallies: sharedBytes(kernel.bytes(start, exports.censusEnd() - start)),
-        expected: exports.expectedValue(),
-      };
-    }),
+  async run(work, job) {
+    const kernel = kernels.borrow(work.model);
+    const { exports } = kernel;
+    setRows(kernel, work);
+    const start = exports.allocate(work.segment.censusBytes);
+    exports.beginCounting(kernel.put(work.weights), start);
+    await descend(work.segment, exports.count, job);
+    const census = {
+      tallies: sharedBytes(kernel.bytes(start, exports.censusEnd() - start)),
+      expected: exports.expectedValue(),
+    };
+    kernels.giveBack(kernel);
+    return census;
+  },
 };
 
 export function mergeCensuses(model: KernelModel, segment: Segment, a: Census, b: Census): Census {
@@ -107,15 +108,19 @@ export const attributionWidth = (playerCount: number, pairs: boolean): number =>
 /** The segment's part of each row's attributions. Without a census they are path-dependent. */
 export const explainTask: Task<Work & { pairs: boolean; census?: Census }, Float64Array> = {
   name: 'explain rows',
-  run: (work, job) =>
-    withRows(work, async (kernel) => {
-      const { segment, rowCount, playerCount, pairs, census } = work;
-      kernel.exports.beginExplaining(pairs, census ? kernel.put(census.tallies) : 0);
-      if (!census && !pairs && segment.walkCycles * rowCount < patternCycles(segment, rowCount))
-        await walk(work, kernel, job);
-      else await descend(segment, kernel.exports.explain, job);
-      return kernel
-        .floats(kernel.exports.attributions(), rowCount * attributionWidth(playerCount, pairs))
-        .slice();
-    }),
+  async run(work, job) {
+    const { segment, rowCount, playerCount, pairs, census } = work;
+    const kernel = kernels.borrow(work.model);
+    const { exports } = kernel;
+    const tallies = census ? kernel.keep(census.tallies) : 0;
+    setRows(kernel, work);
+    exports.beginExplaining(pairs, tallies);
+    const walks = !census && !pairs && segment.walkCycles * rowCount < patternCycles(segment, rowCount);
+    await (walks ? walk(work, kernel, job) : descend(segment, exports.explain, job));
+    const values = kernel
+      .floats(exports.attributions(), rowCount * attributionWidth(playerCount, pairs))
+      .slice();
+    kernels.giveBack(kernel);
+    return values;
+  },
 };

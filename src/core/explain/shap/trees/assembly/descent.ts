@@ -4,7 +4,7 @@
 import { mark, release, Span } from '../../../../model/assembly/memory';
 import { nodeAt, rightOf } from '../../../../model/assembly/node';
 import { SLICE_CYCLES } from '../slice';
-import { amounts, playerOf } from './model';
+import { amounts, playerOf, trees } from './model';
 import { path } from './path';
 import { Patterns } from './patterns';
 import { Rows } from './rows';
@@ -25,20 +25,22 @@ export function spend(cycles: f64): void {
 }
 
 /**
- * Visits the leaves among nodes `first` to `end` of one tree, or as many as a slice of work allows, and
- * returns the node to go on from. `pass` decides what happens at the leaves and where rows collapse.
+ * Visits the leaves among nodes `first` to `end`, which lie in the trees given, or as many as a slice of
+ * work allows. Returns the node to go on from. `pass` decides what happens at leaves and to collapsed rows.
  */
-export function descendTree<Pass>(
+export function descend<Pass>(
   pass: Pass,
   rows: Rows,
-  root: i32,
-  treeEnd: i32,
+  firstTree: i32,
+  endTree: i32,
   first: i32,
   end: i32,
 ): i32 {
   from = first;
   to = end;
-  visit<Pass>(pass, rows, root, treeEnd, 0);
+  work = 0;
+  for (let tree = firstTree; tree < endTree; tree++)
+    visit<Pass>(pass, rows, trees.at(tree).root, trees.at(tree).end, 0);
   return to;
 }
 
@@ -52,7 +54,6 @@ function visit<Pass>(pass: Pass, rows: Rows, node: i32, end: i32, rank: i32): vo
   }
   if (work > SLICE_CYCLES && !rows.areClasses) {
     to = node;
-    work = 0;
     return;
   }
   const start = mark();

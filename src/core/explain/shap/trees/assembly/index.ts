@@ -1,10 +1,10 @@
-// The tree SHAP kernel's entry points. A task sets the rows, begins a pass, and advances it tree by tree.
+// The tree SHAP kernel's entry points. A task sets the rows, begins a pass, and advances it a slice at a time.
 
 import { Span } from '../../../../model/assembly/memory';
 import { Counting, Tally } from './census';
-import { descendTree } from './descent';
+import { descend } from './descent';
 import { Explaining } from './explaining';
-import { treeList, vectorsFor } from './model';
+import { trees } from './model';
 import { path } from './path';
 import { Rows } from './rows';
 import { Sheet } from './sheet';
@@ -31,8 +31,8 @@ export function beginCounting(weights: Span<f64>, census: Tally): void {
   counting = Counting.into(census);
 }
 
-export function count(root: i32, treeEnd: i32, first: i32, end: i32): i32 {
-  return descendTree<Counting>(counting, rows, root, treeEnd, first, end);
+export function count(firstTree: i32, endTree: i32, first: i32, end: i32): i32 {
+  return descend<Counting>(counting, rows, firstTree, endTree, first, end);
 }
 
 export function censusEnd(): Tally {
@@ -48,17 +48,14 @@ export function beginExplaining(pairs: bool, census: Tally | null): void {
   explaining = Explaining.against(census);
 }
 
-export function explain(root: i32, treeEnd: i32, first: i32, end: i32): i32 {
-  return descendTree<Explaining>(explaining, rows, root, treeEnd, first, end);
+export function explain(firstTree: i32, endTree: i32, first: i32, end: i32): i32 {
+  return descend<Explaining>(explaining, rows, firstTree, endTree, first, end);
 }
 
 /** Walks trees `firstTree` to `endTree` with rows `firstRow` to `endRow`. */
 export function walk(firstTree: i32, endTree: i32, firstRow: i32, endRow: i32): void {
   for (let tree = firstTree; tree < endTree; tree++) {
-    const firstSplit = tree > 0 ? treeList[2 * tree - 1] : 0;
-    for (let row = firstRow; row < endRow; row++) {
-      walkTree(rows, row, firstSplit, treeList[2 * tree + 1], vectorsFor(treeList[2 * tree]));
-    }
+    for (let row = firstRow; row < endRow; row++) walkTree(rows, row, trees.at(tree));
   }
 }
 

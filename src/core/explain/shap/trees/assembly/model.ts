@@ -22,14 +22,27 @@ export class Points {
   }
 }
 
+@unmanaged
+export class Tree {
+  root: i32;
+  end: i32;
+  /** The most distinct players on one of its paths. */
+  longestPath: i32;
+  /** Where its splits start in `splitList`. */
+  firstSplit: i32;
+
+  @inline at(index: i32): Tree {
+    return changetype<Tree>(changetype<usize>(this) + index * offsetof<Tree>());
+  }
+}
+
 /** Per node: a leaf's value, or the share of a split's cover that goes left. */
 export let amounts = changetype<Span<f64>>(0);
 /** Per column. */
 export let playerOf = changetype<Span<i32>>(0);
 /** Two numbers per split, in preorder: its node, and the node just below the last test of its player (or the root). */
 export let splitList = changetype<Span<i32>>(0);
-/** Two numbers per tree: its longest path, and where its splits end in `splitList`. */
-export let treeList = changetype<Span<i32>>(0);
+export let trees = changetype<Tree>(0);
 let rules = changetype<Points>(0);
 let betas = changetype<Span<f64>>(0);
 
@@ -38,7 +51,7 @@ export function useModel(
   categories: Span<u8>,
   nodeAmounts: Span<f64>,
   splits: Span<i32>,
-  trees: Span<i32>,
+  treeList: Tree,
   columnPlayers: Span<i32>,
   gaussRules: Points,
   betaTable: Span<f64>,
@@ -47,7 +60,7 @@ export function useModel(
   amounts = nodeAmounts;
   playerOf = columnPlayers;
   splitList = splits;
-  treeList = trees;
+  trees = treeList;
   rules = gaussRules;
   betas = betaTable;
 }

@@ -7,7 +7,7 @@
 
 import { allocate, mark, release, Span } from '../../../../model/assembly/memory';
 import { nodeAt, rightOf } from '../../../../model/assembly/node';
-import { amounts, playerOf, Points, ruleOf, splitList, sumOfLanes } from './model';
+import { amounts, playerOf, Points, ruleOf, splitList, sumOfLanes, Tree, vectorsFor } from './model';
 import { Rows } from './rows';
 
 @unmanaged
@@ -34,6 +34,9 @@ class Step {
   credit: Span<f64>;
 }
 
+/** A cache line. */
+const STEP_BYTES = 64;
+
 class Memory {
   @inline static step(steps: usize, index: i32): Step {
     return changetype<Step>(steps + index * STEP_BYTES);
@@ -44,15 +47,13 @@ class Memory {
   }
 }
 
-const STEP_BYTES = 64;
-
-/** Adds one row's values for the tree whose splits are `first` to `end` of the split list. */
-export function walkTree(rows: Rows, row: i32, first: i32, end: i32, vectors: i32): void {
-  const count = end - first;
+/** Adds one tree's values for one row. */
+export function walkTree(rows: Rows, row: i32, tree: Tree): void {
+  const root = tree.root;
+  const count = (tree.end - root) >> 1;
   if (count === 0) return;
   const start = mark();
-  const splits = splitList.from(2 * first);
-  const root = splits[0];
+  const splits = splitList.from(2 * tree.firstSplit);
   const steps = allocate(count * STEP_BYTES);
   // Indexed by node number, though it holds only this tree.
   const states = allocate((2 * count + 1) * offsetof<State>()) - root * offsetof<State>();
@@ -78,6 +79,7 @@ export function walkTree(rows: Rows, row: i32, first: i32, end: i32, vectors: i3
     Memory.state(states, node + 1).mean = f64x2.splat(amounts[node + 1]);
     Memory.state(states, right).mean = f64x2.splat(amounts[right]);
   }
+  const vectors = vectorsFor(tree.longestPath);
   for (let vector = 0; vector < vectors; vector++) integrate(steps, count, ruleOf(vectors).at(vector));
   release(start);
 }
