@@ -10,7 +10,8 @@ export function header({ title, others, guessed }: Subject, call: Caller<HostMet
   return [
     toolbar(
       h('h1', {}, title),
-      others.length > 0 && dropdown('Audit', [title, ...others.map((other) => other.title)], 0, choose),
+      others.length > 0 &&
+        dropdown('Switch to', ['another audit…', ...others.map((other) => other.title)], 0, choose),
       guessed.length === 0 && change,
     ),
     guessed.length > 0 &&

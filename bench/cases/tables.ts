@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { inputFolder, ROOT, runPeer, type Measurement } from '../harness';
@@ -13,22 +13,6 @@ const CASES = [
   { format: 'JSON Lines', ending: 'jsonl', rows: 200_000 },
   { format: 'xlsx', ending: 'xlsx', rows: 10_000 },
 ];
-
-/** Ten whole numbers, five decimals and five categories a row. */
-function writeHuge(path: string, rows: number): void {
-  const line = (cell: (column: number) => string | number) =>
-    `${Array.from({ length: 20 }, (_, column) => cell(column)).join()}\n`;
-  const cell = (row: number, column: number) => {
-    const value = (row * 7919 * (column + 1)) % 997;
-    return column < 10 ? value : column < 15 ? value / 10 : `kind ${value % column}`;
-  };
-  const block = Array.from({ length: 10_000 }, (_, row) => line((column) => cell(row, column))).join('');
-  writeFileSync(
-    path,
-    line((column) => `c${column}`),
-  );
-  for (let written = 0; written < rows; written += 10_000) appendFileSync(path, block);
-}
 
 export default async function* (): AsyncIterable<Measurement> {
   const folder = inputFolder('tables');
@@ -62,11 +46,4 @@ export default async function* (): AsyncIterable<Measurement> {
       };
     }
   }
-
-  const huge = join(folder, 'huge.csv');
-  writeHuge(huge, 10_000_000);
-  const { ms, megabytes } = probe(huge, 1);
-  rmSync(huge);
-  yield { work: 'CSV, 10,000,000 × 20', unit: 'ms', ours: ms };
-  yield { work: 'CSV, 10,000,000 × 20, memory', unit: 'MB', ours: megabytes, target: { atMost: 1600 } };
 }

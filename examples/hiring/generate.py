@@ -24,7 +24,9 @@ applicants = pd.DataFrame(
         "years_experience": random.poisson(6, COUNT),
         "test_score": np.clip(70 + 10 * ability + random.normal(0, 4, COUNT), 0, 100).round().astype(int),
         "interview_score": np.clip(6 + ability + random.normal(0, 1, COUNT), 1, 10).round(1),
-        "degree": random.choice(["School", "Bachelor", "Master", "Doctorate"], COUNT, p=[0.2, 0.45, 0.3, 0.05]),
+        "degree": random.choice(
+            ["School", "Bachelor", "Master", "Doctorate"], COUNT, p=[0.2, 0.45, 0.3, 0.05]
+        ),
         "golf_club": (random.random(COUNT) < np.where(is_man, 0.62, 0.1)).astype(int),
         "referred": (random.random(COUNT) < np.where(is_man, 0.3, 0.22)).astype(int),
         # Reveals gender too, but played no part in hiring, so it is no proxy.

@@ -62,7 +62,7 @@ export function registerCommands({ project, scripts, plans, tree, panel }: Parts
     dropFeature: onScript((script, index: number, column: string) =>
       dropFeature(script, index, column, project),
     ),
-    allowPython: (model: string) => allowPython(model, project),
+    allowPython: (files: string[]) => allowPython(files, project),
     showMore,
   };
   return Object.entries(commands).map(([name, command]) =>

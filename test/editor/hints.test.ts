@@ -82,7 +82,7 @@ describe('hints while coding, in an untrusted workspace of two folders', () => {
     await window.lens(/Can't tell which columns reach this model/).click();
     await window.page.getByText('Which columns reach the model?').waitFor();
     await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    await window.lens(/gender: protected, and reaches the model/).waitFor();
+    await window.lens(/gender: protected, and reaches the model$/).waitFor();
     expect(config('study').audits[0]).toMatchObject({
       script: 'unclear.py',
       features: expect.arrayContaining(['gender']),
@@ -129,7 +129,10 @@ describe('hints while coding, in an untrusted workspace of two folders', () => {
   test('hints refresh when retraining rewrites the model', async () => {
     await window.lens(/gender: women selected at 0\.5/).waitFor();
     writeFileSync(join(folder, 'model.json'), withoutGolf(hiringText('model.json')));
-    await window.lens(/golf_club/).waitFor({ state: 'detached' });
+    const isRefreshed = (lenses: string[]) =>
+      lenses.length > 2 &&
+      !lenses.some((text) => /stale|cancel|golf_club|gender: women selected at 0\.5/.test(text));
+    await expect.poll(() => window.lenses()).toSatisfy(isRefreshed);
     await window.lens(/\d more/).click();
     await window.screenshot('more');
     await expect

@@ -27,7 +27,10 @@ export const bars = (
       datasets: [
         {
           data: rows.map(({ value, low, high }) => ({ x: value ?? NaN, xMin: low ?? [], xMax: high ?? [] })),
-          backgroundColor: rows.map(({ tone = 'cool' }) => theme[tone]),
+          // Paler under whiskers, so that those stand out in any theme.
+          backgroundColor: rows.map(
+            ({ tone = 'cool', low }) => `${theme[tone]}${low === undefined ? '' : 'a0'}`,
+          ),
           errorBarColor: theme.text,
           errorBarWhiskerColor: theme.text,
           errorBarWhiskerRatio: 0.5,

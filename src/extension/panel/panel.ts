@@ -68,6 +68,8 @@ export class Panel implements vscode.Disposable {
         }),
       );
     this.refresh();
+    // The other audits, to switch to.
+    void this.project.ready();
   }
 
   /** Tells the page if its audit has changed in any way. */

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
+import { listed } from '../../present/format';
 import { setting } from '../settings';
 import type { Project } from '../workspace/project';
 
-/** The only way for the editor to run code from the workspace: a trusted workspace, and a yes to this file. */
-export async function allowPython(model: string, project: Project): Promise<void> {
+/** The only way for the editor to run code from the workspace: a trusted workspace, and a yes to each file. */
+export async function allowPython(files: readonly string[], project: Project): Promise<void> {
   if (!vscode.workspace.isTrusted)
     throw new InputError('Running a model in Python executes its code, so it needs a trusted workspace.');
   const interpreter = await vscode.window.showInputBox({
@@ -13,8 +14,8 @@ export async function allowPython(model: string, project: Project): Promise<void
     ignoreFocusOut: true,
   });
   if (!interpreter) return;
-  const detail = `${interpreter} will load ${model}, and again whenever that file changes, until this window closes. Loading it runs any code that it contains, with your permissions.`;
-  const question = `Run ${vscode.workspace.asRelativePath(model)} in Python?`;
+  const detail = `${interpreter} will load ${listed(files)}, and again after any change, until this window closes. Loading a file runs any code that it contains, with your permissions.`;
+  const question = `Run ${listed(files.map((file) => vscode.workspace.asRelativePath(file)))} in Python?`;
   if (await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Run it'))
-    await project.allowPython(model, interpreter);
+    await project.allowPython(files, interpreter);
 }

@@ -22,7 +22,10 @@ export class Project implements vscode.Disposable {
 
   found?: Discovery;
   private readonly pythonFor: Record<string, string> = {};
-  private readonly refreshSoon = debounced(SETTLE_MS, () => this.refresh());
+  /** A workspace in which nobody has asked for a survey does not get one just because a file was saved. */
+  private readonly refreshSoon = debounced(SETTLE_MS, () =>
+    this.survey ? this.refresh() : this.changed.fire(),
+  );
   readonly versions = new FileVersions(() => {
     this.touched.fire();
     this.refreshSoon();
@@ -56,8 +59,8 @@ export class Project implements vscode.Disposable {
   }
 
   /** Lasts until the window closes, and is stored nowhere. */
-  allowPython(model: string, interpreter: string): Promise<void> {
-    this.pythonFor[model] = interpreter;
+  allowPython(files: readonly string[], interpreter: string): Promise<void> {
+    for (const file of files) this.pythonFor[file] = interpreter;
     return this.refresh();
   }
 

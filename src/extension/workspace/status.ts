@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import { percent } from '../../present/format';
+import { modelFiles } from '../../protocol/audit-files';
 import { withShortPaths } from '../text';
 import type { Run } from '../worker/run';
 
@@ -11,7 +12,7 @@ export interface Status {
 
 /** Why a run's results are not all in, and what a click does about it. */
 export function statusOf({ status, progress, failure, plan }: Run): Status | undefined {
-  const action = (icon: string, text: string, command: string, argument = plan.id): Status => ({
+  const action = (icon: string, text: string, command: string, argument: unknown = plan.id): Status => ({
     icon,
     text,
     command: { title: text, command, arguments: [argument] },
@@ -27,7 +28,7 @@ export function statusOf({ status, progress, failure, plan }: Run): Status | und
       'shield',
       'Only your Python can run this model · allow…',
       'evenhand.allowPython',
-      plan.audit.model,
+      modelFiles(plan.audit),
     );
   return action('warning', withShortPaths(failure.message), 'evenhand.open');
 }

@@ -38,7 +38,7 @@ function fileNode({ path, kind, description, problem, needsPython }: FoundFile):
       ? icon('warning', 'problemsWarningIcon.foreground')
       : icon({ model: 'package', data: 'table', script: 'file-code', config: 'json' }[kind]),
     command: needsPython
-      ? { title: 'Run with Python', command: 'evenhand.allowPython', arguments: [path] }
+      ? { title: 'Run with Python', command: 'evenhand.allowPython', arguments: [[path]] }
       : {
           title: 'Open',
           command: kind === 'model' ? 'revealInExplorer' : 'vscode.open',

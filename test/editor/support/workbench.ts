@@ -49,7 +49,7 @@ export class Workbench {
   }
 
   lens(text: string | RegExp): Locator {
-    return this.page.locator('.codelens-decoration a', { hasText: text }).first();
+    return this.page.locator('.codelens-decoration a:visible', { hasText: text }).first();
   }
 
   async lenses(): Promise<string[]> {
