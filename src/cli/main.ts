@@ -8,6 +8,9 @@ import { biasCommands } from './commands/bias/all';
 import { effectsCommands } from './commands/effects/all';
 import { explainCommands } from './commands/explain/all';
 import { fairnessCommands } from './commands/fairness/all';
+import { mitigateCommands } from './commands/mitigate/all';
+import { historyCommands } from './commands/history/all';
+import { causalCommands } from './commands/causal/all';
 import { scanCommand } from './commands/scan';
 import { plain } from './terminal';
 
@@ -44,6 +47,9 @@ for (const command of [
   ...biasCommands,
   ...explainCommands,
   ...effectsCommands,
+  ...mitigateCommands,
+  ...historyCommands,
+  ...causalCommands,
   scanCommand,
 ]) {
   program.addCommand(command.copyInheritedSettings(program));

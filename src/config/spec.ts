@@ -1,5 +1,7 @@
 import * as z from 'zod/mini';
 import { biasSettings } from './bias';
+import { causalSettings } from './causal';
+import { historySettings } from './history';
 import { criteriaSettings } from './criteria';
 import { explanationSettings } from './explanations';
 import { described, name, optional } from './fields';
@@ -65,6 +67,8 @@ export const auditSchema = z.strictObject({
   ...criteriaSettings,
   ...biasSettings,
   ...explanationSettings,
+  ...historySettings,
+  ...causalSettings,
   seed: optional(z.int32(), 'Seeds everything random. 0 by default.'),
   accepted: optional(
     z.array(

@@ -7,6 +7,9 @@ import { biasHandlers } from './bias/handlers';
 import { effectsHandlers } from './effects/handlers';
 import { explainHandlers } from './explain/handlers';
 import { fairnessHandlers } from './fairness/handlers';
+import { mitigateHandlers } from './mitigate/handlers';
+import { historyHandlers } from './history/handlers';
+import { causalHandlers } from './causal/handlers';
 import { workspaceHandlers } from './workspace/handlers';
 import { watchedJob, type Handler, type Handlers } from './request';
 
@@ -15,6 +18,9 @@ const HANDLERS: Handlers<Methods> = {
   ...effectsHandlers,
   ...explainHandlers,
   ...fairnessHandlers,
+  ...mitigateHandlers,
+  ...historyHandlers,
+  ...causalHandlers,
   ...workspaceHandlers,
 };
 

@@ -2,10 +2,21 @@ import type { BiasMethods } from './bias';
 import type { EffectsMethods } from './effects';
 import type { ExplainMethods } from './explain';
 import type { FairnessMethods } from './fairness';
+import type { MitigateMethods } from './mitigate';
+import type { HistoryMethods } from './history';
+import type { CausalMethods } from './causal';
 import type { WorkspaceMethods } from './workspace';
 
 /** Methods that take an audit. The panel may call these, and the host supplies the audit. */
-export interface AuditMethods extends FairnessMethods, BiasMethods, ExplainMethods, EffectsMethods {}
+export interface AuditMethods
+  extends
+    FairnessMethods,
+    BiasMethods,
+    ExplainMethods,
+    EffectsMethods,
+    MitigateMethods,
+    HistoryMethods,
+    CausalMethods {}
 
 /** Everything that the engine does, for the worker and the CLI alike. */
 export interface Methods extends AuditMethods, WorkspaceMethods {}

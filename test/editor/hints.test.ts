@@ -118,7 +118,7 @@ describe('hints while coding, in an untrusted workspace of two folders', () => {
     expect(await dialog.innerText()).toMatch(/gender: selection ratio 0\.\d\d → 0\.\d\d[^]*Accuracy/);
     await window.screenshot('drop-feature');
     await dialog.getByRole('button', { name: 'Drop it' }).click();
-    await window.lens(/The script has changed since this model was saved/).waitFor();
+    await window.lens(/Edited since this model was saved/).waitFor();
     await window.lens(/stale · gender: women selected at 0\.5/).waitFor();
     expect(await window.page.locator('.view-lines').first().innerText()).not.toContain('"degree"');
     await window.screenshot('stale');
@@ -130,7 +130,7 @@ describe('hints while coding, in an untrusted workspace of two folders', () => {
     await window.lens(/gender: women selected at 0\.5/).waitFor();
     writeFileSync(join(folder, 'model.json'), withoutGolf(hiringText('model.json')));
     const isRefreshed = (lenses: string[]) =>
-      lenses.length > 2 &&
+      lenses.length > 1 &&
       !lenses.some((text) => /stale|cancel|golf_club|gender: women selected at 0\.5/.test(text));
     await expect.poll(() => window.lenses()).toSatisfy(isRefreshed);
     await window.lens(/\d more/).click();

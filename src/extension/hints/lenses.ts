@@ -11,6 +11,8 @@ import { locationOf } from './source';
 
 const MOST_ON_A_LINE = 2;
 const LONGEST_TITLE = 140;
+/** Lenses do not wrap, so a longer line would push "n more" out of sight. */
+const LONGEST_LINE = 135;
 
 interface Hint {
   readonly span: Span;
@@ -70,7 +72,7 @@ function hintsOf(hints: FitHints, script: OpenScript): Hint[] {
     add(
       2,
       'history',
-      'The script has changed since this model was saved · retrain to refresh',
+      'Edited since this model was saved · retrain to refresh',
       'evenhand.open',
       run?.plan.id,
     );
@@ -110,7 +112,10 @@ export class Lenses implements vscode.CodeLensProvider {
     }
     return [...byLine].flatMap(([line, distinct]) => {
       const commands = [...distinct.values()];
-      const rest = commands.splice(MOST_ON_A_LINE);
+      const length = commands
+        .slice(0, MOST_ON_A_LINE)
+        .reduce((sum, command) => sum + command.title.length, 0);
+      const rest = commands.splice(length > LONGEST_LINE ? 1 : MOST_ON_A_LINE);
       const isGuessed = rest.some(({ command }) => command === 'evenhand.changeSetup');
       if (rest.length > 0)
         commands.push({

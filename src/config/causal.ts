@@ -1,0 +1,2 @@
+/** The keys of an audit for causal estimates. */
+export const causalSettings = {};

@@ -1,0 +1,1 @@
+export type CausalMethods = object;

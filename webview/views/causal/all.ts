@@ -1,0 +1,3 @@
+import type { Views } from '../view';
+
+export const causalViews: Views = {};
