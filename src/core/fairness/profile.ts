@@ -2,7 +2,7 @@ import type { Job } from '../job';
 import { THIN_GROUP } from '../proxy/contrasts';
 import { findProxies, type AttributeProxies } from '../proxy/proxies';
 import { binColumn, dealFolds, heldOutAuc } from '../proxy/reveal';
-import type { Column } from '../table/table';
+import type { Cohort } from '../proxy/sample';
 import { auditFairness, type AttributeResult, type AuditOptions } from './audit';
 import type { Grouping } from './groups';
 import type { Outcomes } from './outcomes';
@@ -20,13 +20,8 @@ export interface DataProfile {
   readonly reveals: readonly AttributeProxies[];
 }
 
-export interface ProfileInput extends AuditOptions {
-  readonly features: readonly Column[];
-  readonly attributes: readonly Grouping[];
+export interface ProfileInput extends AuditOptions, Cohort {
   readonly truth?: Outcomes;
-  readonly people?: Float64Array;
-  readonly weights?: Float64Array;
-  readonly seed: number;
 }
 
 function thinGroupsOf({ columns, codes, values }: Grouping, people?: Float64Array) {
@@ -61,6 +56,6 @@ export async function profileData(input: ProfileInput, job: Job): Promise<DataPr
     adverse,
     thinGroups: attributes.flatMap((attribute) => thinGroupsOf(attribute, people)),
     leaks: truth ? await findLeaks(input, truth, job) : [],
-    reveals: await findProxies({ ...input, favourableScores }, job),
+    reveals: (await findProxies({ ...input, favourableScores }, job)).attributes,
   };
 }

@@ -1,4 +1,6 @@
 import type { Grouping } from '../fairness/groups';
+import { momentsByGroup } from './moments';
+import type { Amounts } from './sample';
 
 /** Two groups of one attribute, the one with the less favourable mean score first. */
 export interface Contrast {
@@ -14,54 +16,30 @@ const MOST_CONTRASTS = 8;
 
 /** The largest group against each of the next largest, clearest gap first. NaN scores are skipped. */
 export function contrastsOf(
-  { codes, values }: Grouping,
+  attribute: Grouping,
   favourableScores: Float64Array,
-  people?: Float64Array,
-  weights?: Float64Array,
+  amounts: Amounts,
 ): Contrast[] {
-  const groups = values.map((_, group) => ({
-    group,
-    size: 0,
-    weight: 0,
-    squaredWeight: 0,
-    sum: 0,
-    squares: 0,
-  }));
-  for (let row = 0; row < codes.length; row++) {
-    const score = favourableScores[row];
-    if (Number.isNaN(score)) continue;
-    const count = people ? people[row] : 1;
-    const weight = weights ? weights[row] : 1;
-    const tally = groups[codes[row]];
-    tally.size += count;
-    tally.weight += count * weight;
-    tally.squaredWeight += count * weight * weight;
-    tally.sum += count * weight * score;
-    tally.squares += count * weight * score * score;
-  }
-  const [reference, ...others] = groups
+  const [reference, ...others] = momentsByGroup(favourableScores, attribute, amounts)
+    .map((moments, group) => ({ ...moments, group }))
     .filter(({ weight }) => weight > 0)
-    .sort((a, b) => b.size - a.size)
-    .filter(({ size }, rank) => rank < 2 || (rank <= MOST_CONTRASTS && size >= THIN_GROUP))
-    .map(({ group, weight, squaredWeight, sum, squares }) => {
-      const mean = sum / weight;
-      return {
-        group,
-        mean,
-        variance: (Math.max(0, squares / weight - mean ** 2) * squaredWeight) / weight ** 2,
-      };
-    });
+    .sort((a, b) => b.people - a.people)
+    .filter(({ people }, rank) => rank < 2 || (rank <= MOST_CONTRASTS && people >= THIN_GROUP));
   return others
     .map((other) => {
       const [lower, higher] = other.mean <= reference.mean ? [other, reference] : [reference, other];
-      const z = (higher.mean - lower.mean) / Math.sqrt(lower.variance + higher.variance) || 0;
+      // A handful of people may agree by luck, so their spread is taken to be no less than the others'.
+      const spread = other.size < THIN_GROUP ? Math.max(other.variance, reference.variance) : other.variance;
+      const z =
+        (higher.mean - lower.mean) / Math.sqrt(spread / other.size + reference.variance / reference.size) ||
+        0;
       return { lower: lower.group, higher: higher.group, z };
     })
     .sort((a, b) => b.z - a.z);
 }
 
 /** 1 for the contrast's lower group, 0 for its higher, -1 for everyone else. */
-export function membership({ codes }: Grouping, { lower, higher }: Contrast): Int8Array {
+export function membership({ codes }: Grouping, { lower, higher }: Omit<Contrast, 'z'>): Int8Array {
   const classes = new Int8Array(codes.length);
   for (let row = 0; row < codes.length; row++)
     classes[row] = codes[row] === lower ? 1 : codes[row] === higher ? 0 : -1;

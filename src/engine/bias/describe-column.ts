@@ -44,7 +44,7 @@ export const describeColumn: Handler<'describeColumn'> = async ({ audit, column:
     weights,
     seed: audit.seed ?? 0,
   };
-  const revealed = await findProxies(hunt, request.job);
+  const { attributes: revealed } = await findProxies(hunt, request.job);
   return {
     column: column.name,
     attributes: attributes.map((attribute) => {

@@ -1,49 +1,62 @@
+import { InputError } from '../../core/errors';
+import { createExplainer } from '../../core/explain/shap/explainer';
 import { findProxies } from '../../core/proxy/proxies';
+import { massOf, type Sample } from '../../core/proxy/sample';
 import type { Audit } from '../../protocol/audit';
 import type { ProxiesResult } from '../../protocol/bias';
-import { openDecisions } from '../open/decisions';
+import { openDecisions, type Decided } from '../open/decisions';
 import { openExplainer } from '../open/explainer';
-import { dependsOn } from '../open/keys';
-import { attributesOf } from '../open/population';
-import { candidateFeatures } from '../open/stand-in';
 import type { Handler, Request } from '../request';
+import { auditedCohort, remembered, withNotes } from './cohort';
+import { groupShap, tableOfSample } from './group-shap';
 
-async function hunt(audit: Audit, request: Request): Promise<ProxiesResult> {
-  const { data, opened, population, context, scores, decided, output } = await openDecisions(audit, request);
-  const attributes = attributesOf(data.table, population, audit);
-  const features = population.takeAll(opened?.rows ?? candidateFeatures(audit, data));
-  const towardsFavour = context.adverse ? -1 : 1;
-  const favourableScores = Float64Array.from(scores ?? decided, (score, row) =>
-    decided[row] < 0 ? NaN : towardsFavour * score,
-  );
-
-  const explainer = output && (await openExplainer(audit, 'data', output.index, request));
-  const groupings = attributes.map(({ codes, values }) => ({ codes, count: values.length }));
-  const summary = await explainer?.summary(
-    features,
-    { weights: population.mass, groupings, meanAbs: false },
-    request.stage('Tracing the gap'),
-  );
-  const sign = output?.reversed ? -towardsFavour : towardsFavour;
-  const groupMeans = summary?.groupMeans.map((means) => means.map((mean) => sign * mean));
-
-  const { people, weights } = population;
-  const input = {
-    features: features.columns,
-    attributes,
-    favourableScores,
-    groupMeans,
-    people,
-    weights,
-    seed: audit.seed ?? 0,
-  };
-  return {
-    attributes: await findProxies(input, request.stage('Looking for proxies')),
-    context,
-    scale: explainer?.scale,
-    exact: !explainer || (explainer.exact && summary?.rowsUsed === features.rowCount),
-  };
+/** NaN for those left out: the undecided, and with `qualified` all whose label is not the favourable one. */
+function favourableScoresOf({ scores, decided, truth, context }: Decided, qualified: boolean): Float64Array {
+  if (qualified && !truth) throw new InputError('Only a label can say who is truly qualified (--label).');
+  const [sign, deserving] = context.adverse ? [-1, 0] : [1, 1];
+  const favourable = new Float64Array(decided.length);
+  for (let row = 0; row < favourable.length; row++) {
+    const isIn = decided[row] >= 0 && (!qualified || truth![row] === deserving);
+    favourable[row] = isIn ? sign * (scores ?? decided)[row] : NaN;
+  }
+  return favourable;
 }
 
-export const proxies: Handler<'proxies'> = ({ audit }, request) =>
-  request.cache.get({ ...dependsOn('proxies', audit), compute: () => hunt(audit, request) }, request.job);
+async function hunt(audit: Audit, qualified: boolean, request: Request): Promise<ProxiesResult> {
+  const decided = await openDecisions(audit, request);
+  const { opened, output, context } = decided;
+  let traced: Pick<ProxiesResult, 'scale' | 'exact'> = { exact: true };
+  const explain = async (sample: Sample) => {
+    // Where the rows are too many to explain, they are also too many to be the background.
+    const explainer = sample.thinned
+      ? createExplainer(opened!.model, {
+          output: output!.index,
+          seed: sample.seed,
+          background: tableOfSample(sample),
+          backgroundWeights: massOf(sample),
+        })
+      : await openExplainer(audit, 'data', output!.index, request);
+    const shap = await groupShap(
+      explainer,
+      sample,
+      output!.reversed !== context.adverse,
+      request.stage('Tracing the gap'),
+    );
+    traced = { scale: explainer.scale, exact: shap.exact };
+    request.stage('Looking for proxies');
+    return shap;
+  };
+  const { attributes, notes } = await findProxies(
+    {
+      ...auditedCohort(audit, decided),
+      favourableScores: favourableScoresOf(decided, qualified),
+      explain: output && explain,
+      pairs: true,
+    },
+    request.stage('Looking for proxies'),
+  );
+  return { attributes, context: withNotes(context, notes), ...traced, qualified };
+}
+
+export const proxies: Handler<'proxies'> = ({ audit, qualified = false }, request) =>
+  remembered('proxies', audit, qualified, request, () => hunt(audit, qualified, request));

@@ -24,7 +24,7 @@ export const proxyCandidate: Rule = (evidence) => {
       )
         return [];
       const isDisguise = reveals >= DISGUISE_AUC;
-      const isFlagged = traced?.proxies.some((proxy) => proxy.flagged && proxy.features[0] === feature);
+      const isFlagged = traced?.proxies.some((proxy) => proxy.flagged && proxy.features.includes(feature));
       if (isFlagged || (proxies && !proxies.context.preview && !isDisguise)) return [];
       return [
         {

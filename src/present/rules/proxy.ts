@@ -15,7 +15,7 @@ export const proxy: Rule = ({ fit, proxies: result }) =>
           subject: proxyName(found),
           severity: result!.context.preview ? 'information' : 'warning',
           title: withCaveats(proxySentence(columns, found), result!.context),
-          detail: `It tells ${pairName(columns, sources)} apart with a held-out AUC of ${auc(found.reveals)}, and the model relies on it.`,
+          detail: `${found.features.length > 1 ? 'Only as a pair, it' : 'It'} tells ${pairName(columns, sources)} apart with a held-out AUC of ${auc(found.reveals)}, and the model relies on it.`,
           span: spanOfFeature(fit, feature),
           feature,
           place: { view: 'proxies', attribute: columns },

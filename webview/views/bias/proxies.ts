@@ -1,21 +1,14 @@
 import type { GapSources } from '../../../src/core/proxy/proxies';
 import { auc } from '../../../src/present/format';
-import { attributeName } from '../../../src/present/groups';
-import {
-  gapSourcesSentence,
-  pairName,
-  proxiesTable,
-  proxyCaveats,
-  proxyName,
-} from '../../../src/present/proxies';
+import { gapSourcesSentence, proxiesTable, proxyName, togetherSentence } from '../../../src/present/proxies';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { proxyMap } from '../../charts/proxy-map';
-import { chooser } from '../../ui/chooser';
-import { aside, lead } from '../../ui/dom';
-import { loading } from '../../ui/loading';
+import { aside, h, lead } from '../../ui/dom';
+import { loading, slot } from '../../ui/loading';
 import { table } from '../../ui/table';
-import { chosenAttribute, type View } from '../view';
+import type { View } from '../view';
+import { gapChooser } from './gap-chooser';
 
 const MOST_BARS = 20;
 
@@ -38,28 +31,21 @@ const gapDetails = (columns: readonly string[], sources: GapSources) => [
     ? [
         chart(proxyMap(sources.proxies)),
         aside(
-          'A proxy lies in the shaded corner: it reveals the group, and the model turns that into a gap. Shares add up to the whole gap in mean score.',
+          'A proxy lies in the shaded corner: it reveals the group, and the model turns that into a gap. Single features’ shares add up to the whole gap in mean score.',
         ),
       ]
     : revealsChart(sources),
   table(proxiesTable(sources)),
 ];
 
-export const proxies: View = ({ call, life, place, remember }) =>
-  loading(life, async (task) => {
-    const result = await call('proxies', {}, task);
-    const gaps = result.attributes.flatMap(({ columns, otherGaps, ...clearest }) =>
-      [clearest, ...otherGaps].map((sources) => ({ columns, sources })),
-    );
-    const names = gaps.map(
-      ({ columns, sources }) => `${attributeName(columns)}: ${pairName(columns, sources)}`,
-    );
-    return [
-      gaps.length > 0 &&
-        chooser('Gap', names, chosenAttribute(place, gaps), (at) => {
-          remember({ attribute: gaps[at].columns });
-          return gapDetails(gaps[at].columns, gaps[at].sources);
-        }),
-      aside(proxyCaveats(result)),
-    ];
+export const proxies: View = (view) =>
+  loading(view.life, async (task) => {
+    const result = await view.call('proxies', {}, task);
+    const together = slot(view.life);
+    return gapChooser(view, result, ({ columns, sources, pair }) => {
+      together.fill(async (own) =>
+        h('p', {}, togetherSentence(columns, sources, await view.call('revealTogether', pair, own))),
+      );
+      return [gapDetails(columns, sources), together.element];
+    });
   });

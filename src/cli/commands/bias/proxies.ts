@@ -1,22 +1,91 @@
-import { proxyCaveats, gapSourcesSentence, proxiesTable } from '../../../present/proxies';
+import { Option } from 'commander';
+import type { Retraining } from '../../../core/proxy/retrain';
+import type { Rate } from '../../../core/stats/interval';
+import { SCALE_NAMES } from '../../../present/explanations';
+import {
+  gapsOf,
+  gapSourcesSentence,
+  gapStepsSentence,
+  proxiesTable,
+  proxyCaveats,
+  QUALIFIED_NOTE,
+  togetherSentence,
+} from '../../../present/proxies';
+import { retrainingSentence, retrainingTable } from '../../../present/retraining';
+import type { ProxiesResult } from '../../../protocol/bias';
 import { defineCommand, guessNotes } from '../../command';
-import { tableLines } from '../../terminal';
+import { number } from '../../flags';
+import { tableLines, type Paragraph } from '../../terminal';
 
-export const proxiesCommand = defineCommand({
+interface Flags {
+  qualified?: boolean;
+  together?: boolean;
+  retrain?: boolean;
+  rounds?: number;
+}
+
+/** The slower parts, for one attribute's clearest gap. */
+interface Extras {
+  together?: Rate;
+  retraining?: Retraining;
+}
+
+function proxiesText(result: ProxiesResult, extras: ReadonlyMap<string, Extras>): Paragraph[] {
+  const { scale, qualified } = result;
+  const shown = gapsOf(result).filter(
+    ({ isClearest, sources }) => isClearest || sources.proxies.some(({ flagged }) => flagged),
+  );
+  return [
+    qualified ? [QUALIFIED_NOTE] : [],
+    ...shown.flatMap(({ columns, sources, isClearest }) => {
+      const { together, retraining }: Extras = isClearest ? extras.get(columns[0])! : {};
+      return [
+        [
+          gapSourcesSentence(columns, sources),
+          ...(scale && sources.significant ? [gapStepsSentence(columns, sources, SCALE_NAMES[scale])] : []),
+          ...(together ? [togetherSentence(columns, sources, together)] : []),
+          ...tableLines(proxiesTable(sources)),
+        ],
+        retraining
+          ? [retrainingSentence(columns, retraining), ...tableLines(retrainingTable(columns, retraining))]
+          : [],
+      ];
+    }),
+    [proxyCaveats(result)],
+  ];
+}
+
+export const proxiesCommand = defineCommand<Flags>({
   name: 'proxies',
   description: 'find the features that reveal a group and carry its gap',
-  async run({ call, plan, warn }) {
+  options: [
+    new Option('--qualified', 'trace the gap among people whose label is the favourable one'),
+    new Option('--together', 'measure how well all features together reveal each attribute'),
+    new Option('--retrain', 'remove the top proxy from a stand-in model, round after round').conflicts(
+      'qualified',
+    ),
+    new Option('--rounds <n>', 'how many proxies to remove at most (4)')
+      .argParser(number)
+      .implies({ retrain: true }),
+  ],
+  async run({ call, plan, warn, flags }) {
     const chosen = await plan();
-    const result = await call('proxies', { audit: chosen.audit });
+    const { audit } = chosen;
+    const result = await call('proxies', { audit, qualified: flags.qualified });
     warn([...guessNotes(chosen), ...result.context.notes]);
-    const text = () => [
-      ...result.attributes.flatMap(({ columns, otherGaps, ...clearest }) =>
-        [clearest, ...otherGaps.filter(({ proxies }) => proxies.some(({ flagged }) => flagged))].map(
-          (sources) => [gapSourcesSentence(columns, sources), ...tableLines(proxiesTable(sources))],
-        ),
-      ),
-      [proxyCaveats(result)],
-    ];
-    return { json: result, text };
+    const extras = new Map<string, Extras>();
+    for (const { pair } of gapsOf(result).filter(({ isClearest }) => isClearest)) {
+      extras.set(pair.column, {
+        together: flags.together ? await call('revealTogether', { audit, ...pair }) : undefined,
+        retraining: flags.retrain
+          ? await call('removeAndRetrain', { audit, ...pair, rounds: flags.rounds })
+          : undefined,
+      });
+    }
+    const attributes = result.attributes.map((attribute) => ({
+      ...attribute,
+      ...extras.get(attribute.columns[0]),
+    }));
+    return { json: { ...result, attributes }, text: () => proxiesText(result, extras) };
   },
 });

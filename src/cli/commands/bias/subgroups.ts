@@ -1,0 +1,32 @@
+import { Option } from 'commander';
+import { MEASURE_NAMES, type Measure } from '../../../core/fairness/slices/measures';
+import { contextSentence } from '../../../present/context';
+import { halvesSentence, subgroupsSentence, subgroupsTable } from '../../../present/subgroups';
+import { defineCommand, guessNotes } from '../../command';
+import { tableLines } from '../../terminal';
+
+export const subgroupsCommand = defineCommand<{ measure?: Measure }>({
+  name: 'subgroups',
+  description: 'find hidden subgroups where errors or decisions are worst',
+  options: [
+    new Option('--measure <name>', 'what to search for; error and selection by default').choices(
+      MEASURE_NAMES,
+    ),
+  ],
+  async run({ call, plan, warn, flags }) {
+    const chosen = await plan();
+    const result = await call('subgroups', {
+      audit: chosen.audit,
+      measures: flags.measure && [flags.measure],
+    });
+    warn([...guessNotes(chosen), ...result.context.notes]);
+    const text = () => [
+      ...result.searches.map((search) => [
+        subgroupsSentence(search),
+        ...(search.slices.length > 0 ? tableLines(subgroupsTable(search)) : []),
+      ]),
+      [halvesSentence(result.searches[0]), contextSentence(result.context, 'the')],
+    ];
+    return { json: result, text };
+  },
+});

@@ -1,0 +1,81 @@
+import type { Grouping } from '../fairness/groups';
+import { seededRandom } from '../stats/random';
+import { takeColumnRows, type Column } from '../table/table';
+
+/** People described by features and sorted into groups. All arrays run row for row. */
+export interface Cohort {
+  readonly features: readonly Column[];
+  readonly attributes: readonly Grouping[];
+  /** How many people each row stands for. */
+  readonly people?: Float64Array;
+  /** Sample weights: they change averages, but add no evidence. */
+  readonly weights?: Float64Array;
+  readonly seed: number;
+}
+
+export interface Sample extends Cohort {
+  /** Rows of the cohort that it was drawn from. Some groups may be left empty. */
+  readonly rows: Int32Array;
+  /** Whether any wanted row was left out. */
+  readonly thinned: boolean;
+}
+
+export type Amounts = Pick<Cohort, 'people' | 'weights'>;
+
+/** People times weight, for averages. */
+export const massOf = ({ people, weights }: Amounts): Float64Array | undefined =>
+  people && weights ? people.map((count, row) => count * weights[row]) : (people ?? weights);
+
+export function rowsWhere(rowCount: number, isWanted: (row: number) => boolean): Int32Array {
+  const rows = new Int32Array(rowCount);
+  let count = 0;
+  for (let row = 0; row < rowCount; row++) if (isWanted(row)) rows[count++] = row;
+  return rows.subarray(0, count);
+}
+
+export function pick<T extends Float64Array | Int32Array | Int8Array>(values: T, rows: Int32Array): T {
+  const picked = values.slice(0, rows.length) as T;
+  for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
+  return picked;
+}
+
+/** Each row's chance of being drawn, such that every group has a like part of about `most` rows. */
+function chancesOf(cohort: Cohort, wanted: Int32Array, most: number): Float64Array {
+  const mass = massOf(cohort);
+  const chances = new Float64Array(wanted.length);
+  for (const { codes, values } of cohort.attributes) {
+    const totals = new Float64Array(values.length);
+    for (const row of wanted) totals[codes[row]] += mass ? mass[row] : 1;
+    const quota = most / cohort.attributes.length / totals.filter((total) => total > 0).length;
+    wanted.forEach((row, at) => (chances[at] += (quota * (mass ? mass[row] : 1)) / totals[codes[row]] || 0));
+  }
+  return chances;
+}
+
+/**
+ * The `wanted` rows, or about `most` of them. Small groups are kept whole, and weights undo the
+ * unequal chances (Horvitz and Thompson, 1952).
+ */
+export function sampleOf(cohort: Cohort, wanted: Int32Array, most: number): Sample {
+  const { features, attributes, people, seed } = cohort;
+  const thinned = wanted.length > most;
+  if (!thinned && wanted.length === attributes[0].codes.length) return { ...cohort, rows: wanted, thinned };
+  let rows = wanted;
+  let weights = cohort.weights && pick(cohort.weights, wanted);
+  if (thinned) {
+    const random = seededRandom(seed);
+    const chances = chancesOf(cohort, wanted, most);
+    const drawn = rowsWhere(wanted.length, (at) => random() < chances[at]);
+    rows = pick(wanted, drawn);
+    weights = Float64Array.from(drawn, (at) => (weights?.[at] ?? 1) / Math.min(1, chances[at]));
+  }
+  return {
+    features: features.map((feature) => takeColumnRows(feature, rows)),
+    attributes: attributes.map((attribute) => ({ ...attribute, codes: pick(attribute.codes, rows) })),
+    people: people && pick(people, rows),
+    weights,
+    seed,
+    rows,
+    thinned,
+  };
+}

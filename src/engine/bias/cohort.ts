@@ -1,0 +1,58 @@
+import { InputError, quoteList } from '../../core/errors';
+import type { Grouping } from '../../core/fairness/groups';
+import type { Cohort } from '../../core/proxy/sample';
+import type { Table } from '../../core/table/table';
+import type { Audit, AuditContext } from '../../protocol/audit';
+import type { GroupPair } from '../../protocol/bias';
+import type { Data } from '../open/data';
+import type { Decided } from '../open/decisions';
+import { dependsOn } from '../open/keys';
+import { attributesOf, type Population } from '../open/population';
+import { candidateFeatures } from '../open/stand-in';
+import type { Request } from '../request';
+
+export const cohortOf = (audit: Audit, data: Data, population: Population, features: Table): Cohort => ({
+  features: population.takeAll(features).columns,
+  attributes: attributesOf(data.table, population, audit),
+  people: population.people,
+  weights: population.weights,
+  seed: audit.seed ?? 0,
+});
+
+/** The model's inputs, or without a model every column that has no other role. */
+export const featuresOf = (audit: Audit, { data, opened }: Decided): Table =>
+  opened?.rows ?? candidateFeatures(audit, data);
+
+export const auditedCohort = (audit: Audit, decided: Decided): Cohort =>
+  cohortOf(audit, decided.data, decided.population, featuresOf(audit, decided));
+
+/** The pair's attribute and the numbers of its two groups. */
+export function locatePair(attributes: readonly Grouping[], pair: GroupPair) {
+  const attribute = attributes.find(({ columns }) => columns[0] === pair.column);
+  if (!attribute) throw new InputError(`"${pair.column}" is not a protected column.`);
+  const names = attribute.values.map(([name]) => name);
+  const [lower, higher] = [pair.lower, pair.higher].map((name) => {
+    if (names.includes(name)) return names.indexOf(name);
+    throw new InputError(
+      `The held-out rows have no "${name}" in "${pair.column}", only ${quoteList(names)}.`,
+    );
+  });
+  return { attribute, lower, higher };
+}
+
+export const withNotes = (context: AuditContext, notes: readonly string[]): AuditContext => ({
+  ...context,
+  notes: [...context.notes, ...notes],
+});
+
+/** Keeps a result until the audit, its files or `params` change. */
+export function remembered<T>(
+  kind: string,
+  audit: Audit,
+  params: unknown,
+  request: Request,
+  compute: () => Promise<T>,
+): Promise<T> {
+  const { key, files } = dependsOn(kind, audit);
+  return request.cache.get({ key: [key, params], files, compute }, request.job);
+}

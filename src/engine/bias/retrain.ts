@@ -1,0 +1,88 @@
+import { InputError } from '../../core/errors';
+import { createExplainer } from '../../core/explain/shap/explainer';
+import { decide } from '../../core/fairness/outcomes';
+import { partOf, quietly, type Job } from '../../core/job';
+import { momentsByGroup, momentsOf } from '../../core/proxy/moments';
+import { findProxies } from '../../core/proxy/proxies';
+import { removeAndRetrain as runRounds, type Measured } from '../../core/proxy/retrain';
+import { massOf, type Sample } from '../../core/proxy/sample';
+import type { Table } from '../../core/table/table';
+import type { Audit } from '../../protocol/audit';
+import type { GroupPair } from '../../protocol/bias';
+import type { Data } from '../open/data';
+import { openDecisions } from '../open/decisions';
+import { populationOf } from '../open/population';
+import { trainStandIn } from '../open/stand-in';
+import type { Handler, Request } from '../request';
+import { cohortOf, featuresOf, locatePair, remembered } from './cohort';
+import { groupShap, tableOfSample } from './group-shap';
+
+const DEFAULT_ROUNDS = 4;
+const MOST_ROUNDS = 20;
+
+async function measureStandIn(
+  audit: Audit,
+  data: Data,
+  features: Table,
+  pair: GroupPair,
+  request: Request,
+  job: Job,
+): Promise<Measured> {
+  const { model, outcomes, heldOut } = await trainStandIn(audit, data, features, {
+    ...request,
+    stage: () => partOf(job, 0, 0.7),
+  });
+  const cohort = cohortOf(audit, data, populationOf(data.table, heldOut, audit), features);
+  const { attribute, lower, higher } = locatePair(cohort.attributes, pair);
+  const adverse = audit.adverse ?? false;
+  const scores = await model.predict({ rowCount: heldOut.length, columns: cohort.features }, quietly(job));
+  const decided = Float64Array.from(decide(scores, 0.5));
+  const right = decided.map((own, at) =>
+    outcomes[heldOut[at]] < 0 ? NaN : Number(own === outcomes[heldOut[at]]),
+  );
+  const favoured = momentsByGroup(adverse ? decided.map((own) => 1 - own) : decided, attribute, cohort);
+  const explain = (sample: Sample) => {
+    const options = {
+      seed: sample.seed,
+      background: tableOfSample(sample),
+      backgroundWeights: massOf(sample),
+    };
+    return groupShap(createExplainer(model, options), sample, adverse, quietly(job));
+  };
+  const isCompared = (row: number) => attribute.codes[row] === lower || attribute.codes[row] === higher;
+  const favourableScores = scores.map((score, row) => (!isCompared(row) ? NaN : adverse ? -score : score));
+  const { attributes } = await findProxies(
+    { ...cohort, attributes: [attribute], favourableScores, explain, pairs: true },
+    job,
+  );
+  if (attributes.length === 0)
+    throw new InputError(`One of the two groups of "${pair.column}" has no weight in the held-out rows.`);
+  const rateOf = (name: string) => favoured[name === pair.lower ? lower : higher].mean;
+  const [sources] = attributes;
+  return {
+    accuracy: momentsOf(right, cohort).mean,
+    rates: [rateOf(sources.lower), rateOf(sources.higher)],
+    sources,
+  };
+}
+
+export const removeAndRetrain: Handler<'removeAndRetrain'> = (
+  { audit, rounds = DEFAULT_ROUNDS, ...pair },
+  request,
+) =>
+  remembered('retraining', audit, [pair, rounds], request, async () => {
+    if (!Number.isInteger(rounds) || rounds < 1 || rounds > MOST_ROUNDS)
+      throw new InputError(`The number of rounds must be a whole number from 1 to ${MOST_ROUNDS}.`);
+    const decided = await openDecisions(audit, request);
+    if (decided.opened?.model.task === 'regression')
+      throw new InputError(
+        'A stand-in model learns classes, so it cannot stand in for one that predicts a quantity.',
+      );
+    const learnt = { ...audit, positive: decided.positive };
+    const all = featuresOf(audit, decided);
+    const measure = (without: readonly string[], job: Job) => {
+      const columns = all.columns.filter(({ name }) => !without.includes(name));
+      return measureStandIn(learnt, decided.data, { ...all, columns }, pair, request, job);
+    };
+    return runRounds(measure, rounds, request.stage('Removing proxies and retraining'));
+  });

@@ -1,0 +1,99 @@
+import type { AttributeInData } from '../../../src/core/fairness/data/data-bias';
+import {
+  baseRateTitle,
+  dataBiasSentence,
+  findingsByKind,
+  groupsTable,
+  labelFigure,
+  labelGapsTable,
+  labelText,
+} from '../../../src/present/data-bias';
+import { rateText } from '../../../src/present/fairness';
+import { percent } from '../../../src/present/format';
+import { attributeName } from '../../../src/present/groups';
+import { pairName } from '../../../src/present/proxies';
+import type { DataBiasResult } from '../../../src/protocol/bias';
+import { bars, type Bar } from '../../charts/bars';
+import { chart } from '../../charts/chart';
+import { chooser } from '../../ui/chooser';
+import { aside, h, lead, section } from '../../ui/dom';
+import { loading } from '../../ui/loading';
+import { table } from '../../ui/table';
+import { chosenAttribute, type View } from '../view';
+
+const MOST_GROUPS = 20;
+
+type Label = DataBiasResult['label'];
+
+const largestGroups = ({ groups }: AttributeInData) =>
+  groups.toSorted((a, b) => b.n - a.n).slice(0, MOST_GROUPS);
+
+function representation(attribute: AttributeInData, label: Label) {
+  const rows = largestGroups(attribute).flatMap(({ group, share, expected, finding }): Bar[] => [
+    { name: group, ...share, tone: finding ? 'warm' : 'cool', text: rateText(share) },
+    ...(expected === undefined
+      ? []
+      : [{ name: 'in the population', value: expected, tone: 'muted' as const, text: percent(expected, 1) }]),
+  ]);
+  return section(
+    'Representation',
+    chart(bars('Share of the data', rows, percent)),
+    table(groupsTable(attribute, label)),
+    aside('To compare with a population, set "populationShares" in evenhand.json.'),
+  );
+}
+
+function labels(attribute: AttributeInData, label: NonNullable<Label>) {
+  const { columns, labelGaps } = attribute;
+  const rates = largestGroups(attribute).map(({ group, baseRate }) => ({
+    name: group,
+    ...baseRate,
+    text: labelText(baseRate, label),
+  }));
+  const gaps = labelGaps.flatMap((gap): Bar[] => [
+    { name: pairName(columns, gap), ...gap.raw, text: labelText(gap.raw, label) },
+    { name: 'among similar people', ...gap.adjusted, tone: 'warm', text: labelText(gap.adjusted, label) },
+  ]);
+  return section(
+    'Labels',
+    chart(bars(baseRateTitle(label), rates, labelFigure(label))),
+    gaps.length > 0 && [
+      chart(bars('Gap in labels, with 95% interval', gaps, labelFigure(label))),
+      table(labelGapsTable(attribute, label)),
+    ],
+  );
+}
+
+const attributeDetails = (attribute: AttributeInData, label: Label) => [
+  lead(dataBiasSentence(attribute)),
+  findingsByKind(attribute, label).map(({ title, sentences, unsettled }) =>
+    section(
+      title,
+      h(
+        'ul',
+        { class: 'checks' },
+        sentences.map((sentence) => h('li', {}, sentence)),
+      ),
+      aside(unsettled),
+    ),
+  ),
+  representation(attribute, label),
+  label && labels(attribute, label),
+];
+
+export const dataBias: View = ({ call, life, place, remember }) =>
+  loading(life, async (task) => {
+    const { attributes, label, notes } = await call('dataBias', {}, task);
+    return [
+      chooser(
+        'Attribute',
+        attributes.map(({ columns }) => attributeName(columns)),
+        chosenAttribute(place, attributes),
+        (at) => {
+          remember({ attribute: attributes[at].columns });
+          return attributeDetails(attributes[at], label);
+        },
+      ),
+      notes.map(aside),
+    ];
+  });
