@@ -1,0 +1,18 @@
+import { Option } from 'commander';
+import { surrogateMethodSentence, surrogateSentence, treeLines } from '../../../present/effects/surrogate';
+import { defineCommand } from '../../command';
+import { wholeNumber } from './options';
+
+export const surrogateCommand = defineCommand<{ leaves: number }>({
+  name: 'surrogate',
+  description: 'sum the model up as one small tree',
+  options: [new Option('--leaves <n>', 'the most rules').argParser(wholeNumber(2, 64)).default(8)],
+  async run({ flags, call, plan, warn }) {
+    const json = await call('surrogate', { audit: (await plan()).audit, leaves: flags.leaves });
+    warn(json.notes);
+    return {
+      json,
+      text: () => [[surrogateSentence(json)], treeLines(json), [surrogateMethodSentence(json)]],
+    };
+  },
+});

@@ -1,0 +1,68 @@
+import { CATEGORICAL, goesLeft, MISSING_LEFT, type TreeEnsemble } from '../../model/trees';
+
+/** Moves those of `rows[start..end)` that go left at `node` to the front, and returns where the rest begin. */
+export function splitRows(
+  trees: TreeEnsemble,
+  node: number,
+  values: Float64Array,
+  rows: Int32Array,
+  start: number,
+  end: number,
+): number {
+  const flags = trees.flags[node];
+  const threshold = trees.threshold[node];
+  let middle = start;
+  // Every row is swapped, wherever it goes, since a branch here would be mispredicted half the time.
+  for (let at = start; at < end; at++) {
+    const row = rows[at];
+    const value = values[row];
+    rows[at] = rows[middle];
+    rows[middle] = row;
+    if (flags & CATEGORICAL) middle += +goesLeft(trees, node, value);
+    else if (flags & MISSING_LEFT) middle += 1 - +(value > threshold);
+    else middle += +(value <= threshold);
+  }
+  return middle;
+}
+
+export const countTo = (count: number): Int32Array => new Int32Array(count).map((_, at) => at);
+
+/** Rows sorted by the leaf that they reach in one tree, so that every node's rows lie together. */
+export class SortedRows {
+  readonly order: Int32Array;
+  /** Per row, its leaf's offset into `leafValues`. */
+  readonly leafOf: Int32Array;
+  /** The first margin that the tree adds to. */
+  margin = 0;
+
+  constructor(
+    private readonly trees: TreeEnsemble,
+    private readonly features: readonly Float64Array[],
+    rowCount: number,
+  ) {
+    this.order = countTo(rowCount);
+    this.leafOf = new Int32Array(rowCount);
+  }
+
+  /** Four numbers for each split that some row reaches, parents first: its node, start, middle and end. */
+  sortBy(tree: number): number[] {
+    const splits: number[] = [];
+    this.margin = this.trees.treeMargin[tree];
+    this.descend(this.trees.treeStart[tree], 0, this.order.length, splits);
+    return splits;
+  }
+
+  private descend(node: number, start: number, end: number, splits: number[]): void {
+    const { trees, order, leafOf } = this;
+    const feature = trees.feature[node];
+    const right = trees.right[node];
+    if (feature < 0) {
+      for (let at = start; at < end; at++) leafOf[order[at]] = right;
+      return;
+    }
+    const middle = splitRows(trees, node, this.features[feature], order, start, end);
+    splits.push(node, start, middle, end);
+    if (middle > start) this.descend(node + 1, start, middle, splits);
+    if (middle < end) this.descend(right, middle, end, splits);
+  }
+}

@@ -1,0 +1,43 @@
+import { strongestPartner } from '../../core/explain/effects/partner';
+import { groupBy } from '../../core/fairness/groups';
+import type { Column } from '../../core/table/table';
+import type { Dependence } from '../../protocol/effects';
+import { openExplainer } from '../open/explainer';
+import type { Handler, Request } from '../request';
+import { drawPeople } from './draw';
+import { cellsOf, openScored, requireInput, type Scored } from './open-scored';
+
+/** A black box pays for each row. */
+const SAMPLE_ROWS = { structured: 1000, blackBox: 100 };
+
+/** SHAP values, row by row, for a seeded sample of people. */
+export async function sampledShap(scored: Scored, sample: number | 'all' | undefined, request: Request) {
+  const { audit, opened, scorer } = scored;
+  const drawn = drawPeople(scored, sample ?? SAMPLE_ROWS[opened.model.structure ? 'structured' : 'blackBox']);
+  const explainer = await openExplainer(audit, 'data', scorer.output, request);
+  const { values } = await explainer.values(drawn.rows, request.stage('Explaining'));
+  return { ...drawn, values, exact: explainer.exact, about: { ...drawn.about, scale: explainer.scale } };
+}
+
+function partnerIn(column: Column): Dependence['partner'] {
+  const { values, codes } = groupBy(column);
+  return { feature: column.name, groups: values.map(([value]) => value), groupOfRow: Array.from(codes) };
+}
+
+export const dependence: Handler<'dependence'> = async ({ audit, feature, sample }, request) => {
+  const scored = await openScored(audit, request);
+  const input = requireInput(scored, feature);
+  const { ids, rows, values: all, exact, about } = await sampledShap(scored, sample, request);
+  const { columns } = rows;
+  const values = Array.from(ids, (_, row) => all[row * columns.length + input]);
+  const partner = strongestPartner(rows, input, values);
+  return {
+    ...about,
+    feature: columns[input].name,
+    exact,
+    rows: Array.from(ids),
+    grid: cellsOf(columns[input]),
+    values,
+    partner: partner === undefined ? null : partnerIn(columns[partner]),
+  };
+};

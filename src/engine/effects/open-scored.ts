@@ -1,0 +1,52 @@
+import { InputError, quoteList } from '../../core/errors';
+import { marginScorer, predictionScorer, scoresOf } from '../../core/explain/effects/scorer';
+import { spreadRows } from '../../core/model/bind/sample';
+import { cellAt, columnLength, columnNames, findColumn, takeRows, type Column } from '../../core/table/table';
+import type { Audit, CellValue } from '../../protocol/audit';
+import type { Described } from '../../protocol/effects';
+import { rowsInRange } from '../explain/rows';
+import { explainedOutput } from '../explain/target';
+import { openData } from '../open/data';
+import { openModel } from '../open/model';
+import type { Request } from '../request';
+
+const PROBED_ROWS = 200;
+
+export type Scored = Awaited<ReturnType<typeof openScored>>;
+
+/** The model, the score to explain, and the rows of the file that the model was made for. */
+export async function openScored(audit: Audit, request: Request, onMargin = false) {
+  const data = await openData(audit, request);
+  const opened = await openModel(audit, request);
+  const kept = rowsInRange('all', data);
+  const { index, target } = await explainedOutput(audit, data, opened, kept[0], request);
+  const scorer = (onMargin ? marginScorer : predictionScorer)(opened.model, index);
+  // A classifier without probabilities, such as a support vector machine, gives its raw score.
+  const probed = takeRows(
+    opened.rows,
+    spreadRows(kept.length, PROBED_ROWS).map((at) => kept[at]),
+  );
+  const isRaw =
+    scorer.scale === 'probability' &&
+    (await scoresOf(scorer, probed, request.job)).some((score) => Math.abs(score - 0.5) > 0.500001);
+  const about = {
+    target,
+    scale: isRaw ? 'margin' : scorer.scale,
+    preview: opened.standIn !== undefined,
+    notes: [...data.notes, ...opened.notes],
+  } satisfies Partial<Described>;
+  return { audit, data, opened, kept, scorer, about };
+}
+
+export function requireInput({ opened: { rows } }: Scored, name: string): number {
+  const column = findColumn(rows, name);
+  if (column) return rows.columns.indexOf(column);
+  throw new InputError(
+    `The model does not read a column "${name}". It reads ${quoteList(columnNames(rows), 20)}.`,
+  );
+}
+
+export const cellsOf = (column: Column): CellValue[] =>
+  Array.from({ length: columnLength(column) }, (_, row) => cellAt(column, row)).map((cell) =>
+    typeof cell === 'number' && !Number.isFinite(cell) ? null : cell,
+  );
