@@ -143,7 +143,7 @@ def main(folder, works):
     if isinstance(model, Pipeline):
         model, x = model[-1], model[:-1].transform(x)
     # Woodelf imports much on its first call, which is not to be timed.
-    by_woodelf(xgboost.XGBRegressor(n_estimators=1).fit(x[:50], x[:50, 0]), x[:50], False)(x[:2])
+    by_woodelf(xgboost.XGBRegressor(n_estimators=1).fit(x[:50], np.arange(50)), x[:50], False)(x[:2])
     results = []
     for work in works:
         rows, pairs, loaded = x[: work["rows"]], work.get("pairs", False), work.get("loaded", False)

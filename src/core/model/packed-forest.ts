@@ -1,4 +1,4 @@
-import { COLUMN_SHIFT, LOOKS_UP_CATEGORY, NODE_BYTES, SENDS_MISSING_LEFT } from './node-layout';
+import { COLUMN_SHIFT, LOOKS_UP_CATEGORY, NODE_BYTES, SENDS_MISSING_LEFT } from './assembly/node-layout';
 import { CATEGORICAL, goesLeft, MISSING_LEFT, type TreeEnsemble } from './trees';
 
 /** A feature as the kernels read it: its own values, or for category tests their codes. */

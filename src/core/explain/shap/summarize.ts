@@ -32,7 +32,7 @@ export class Summarizer {
     const rowCount = values.length / inputCount;
     const rowWeights =
       this.options.weights?.subarray(start, start + rowCount) ?? new Float64Array(rowCount).fill(1);
-    this.totalWeight += rowWeights.reduce((sum, weight) => sum + weight, 0);
+    for (let row = 0; row < rowCount; row++) this.totalWeight += rowWeights[row];
     for (let i = 0; this.options.meanAbs && i < inputCount; i++) {
       let sum = 0;
       for (let row = 0; row < rowCount; row++)

@@ -1,4 +1,4 @@
-import { COLUMN_SHIFT, LOOKS_UP_CATEGORY, NODE_BYTES, SENDS_MISSING_LEFT } from '../node-layout';
+import { COLUMN_SHIFT, LOOKS_UP_CATEGORY, NODE_BYTES, SENDS_MISSING_LEFT } from './node-layout';
 import { Span } from './memory';
 
 /** See packed-forest.ts. */

@@ -10,7 +10,7 @@ import {
 } from '../../../model/kernel';
 import { KERNEL } from './kernel.generated';
 import { patternCycles, type Segment } from './plan';
-import { SLICE_CYCLES } from './slice';
+import { SLICE_CYCLES } from './assembly/slice';
 
 /** Handles a slice of a segment's nodes, and returns the one to go on from. */
 type Advance = (firstTree: number, endTree: number, first: number, end: number) => number;

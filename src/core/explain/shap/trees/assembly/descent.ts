@@ -3,7 +3,7 @@
 
 import { mark, release, Span } from '../../../../model/assembly/memory';
 import { nodeAt, rightOf } from '../../../../model/assembly/node';
-import { SLICE_CYCLES } from '../slice';
+import { SLICE_CYCLES } from './slice';
 import { amounts, playerOf, trees } from './model';
 import { path } from './path';
 import { Patterns } from './patterns';

@@ -1,4 +1,4 @@
-// A packed node, as packed-forest.ts writes it and assembly/node.ts reads it. Both compile this file.
+// A packed node, as ../packed-forest.ts writes it and node.ts reads it. Both compile this file.
 
 export const NODE_BYTES = 16;
 /** A node's test is its column shifted by this, with flags below. */
