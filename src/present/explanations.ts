@@ -19,7 +19,10 @@ export interface Reason {
 }
 
 /** One explained row's features, the most influential first. */
-export const reasonsOf = ({ features, cells, values, errors }: RowExplanations, at: number): Reason[] =>
+export const reasonsOf = (
+  { features, cells, values, errors }: Pick<RowExplanations, 'features' | 'cells' | 'values' | 'errors'>,
+  at: number,
+): Reason[] =>
   features
     .map((feature, f) => ({
       name: `${feature} = ${cellText(cells[at][f])}`,
@@ -28,15 +31,19 @@ export const reasonsOf = ({ features, cells, values, errors }: RowExplanations, 
     }))
     .sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
 
-const subjectOf = ({ preview }: Explained) => (preview ? 'The stand-in model' : 'The model');
+export const subjectOf = ({ preview }: Pick<Explained, 'preview'>): string =>
+  preview ? 'The stand-in model' : 'The model';
 
-export function rowSentence(explained: RowExplanations, at: number): string {
+export function rowSentence(
+  explained: RowExplanations,
+  at: number,
+  reasons = reasonsOf(explained, at),
+): string {
   const { scale, target, scores, rows } = explained;
   const isChance = scale === 'log-odds' || scale === 'probability';
   const answer = isChance
     ? `gives row ${rows[at]} a ${percent(scores[at], 1)} chance of ${target}`
     : `scores row ${rows[at]} at ${figure(scores[at])} for ${target}`;
-  const reasons = reasonsOf(explained, at);
   const [raising, lowering] = [1, -1].map((sign) => reasons.find(({ value }) => sign * value > 0));
   const pushes = [
     raising && `${raising.name} raises that most`,
@@ -71,13 +78,19 @@ export function summarySentence(summary: ShapSummary): string {
 }
 
 export const summaryTable = (summary: ShapSummary): TextTable => ({
-  head: ['Feature', `Mean |SHAP| (${SCALE_NAMES[summary.scale]})`],
+  head: ['Feature', `Mean |${summary.method.toUpperCase()}| (${SCALE_NAMES[summary.scale]})`],
   rows: rankedFeatures(summary).map(({ name, value }) => [name, figure(value)]),
 });
 
+export const gamingSentences = ({ gaming = [] }: Pick<ShapSummary, 'gaming'>): string[] =>
+  gaming.map(
+    ({ column, share }) =>
+      `The model leans on ${column}, which is marked as easy to game: it has ${percent(share)} of all influence.`,
+  );
+
 /** How the values were obtained, and how far they can be trusted. */
 export function methodSentence(explained: Explained & Partial<ShapSummary>): string {
-  const { exact, backgroundRows, rowsUsed, rowCount, target } = explained;
+  const { method, exact, backgroundRows, rowsUsed, rowCount, target } = explained;
   const against =
     backgroundRows > 0
       ? `against ${counted(backgroundRows, 'background row')}`
@@ -88,7 +101,7 @@ export function methodSentence(explained: Explained & Partial<ShapSummary>): str
       : rowsUsed === rowCount
         ? `, over all ${whole(rowsUsed)} rows`
         : `, over a sample of ${whole(rowsUsed)} of ${whole(rowCount!)} rows`;
-  return `${exact ? 'Exact' : 'Estimated'} SHAP values towards ${target}, ${against}${over}. They describe the model, not causes.`;
+  return `${exact ? 'Exact' : 'Estimated'} ${method.toUpperCase()} values towards ${target}, ${against}${over}. They describe the model, not causes.`;
 }
 
 const MOST_PAIRS = 20;

@@ -1,5 +1,7 @@
 import type { Scale } from '../core/model/model';
-import type { AuditContext, CellValue, OnAudit } from './audit';
+import type { AudienceMethods } from './audiences';
+import type { CellValue, OnAudit } from './audit';
+import type { LocalMethods } from './local';
 
 /** Rows of the data file, from 0, both ends included. */
 export type RowRange = { readonly first: number; readonly last: number } | 'all';
@@ -42,6 +44,8 @@ export interface ShapSummary extends Explained {
   readonly meanAbs: readonly number[];
   readonly rowsUsed: number;
   readonly rowCount: number;
+  /** Columns marked as easy to game that the model leans on, with their shares of all influence. */
+  readonly gaming?: readonly { readonly column: string; readonly share: number }[];
 }
 
 export interface Interactions extends Explained {
@@ -56,10 +60,15 @@ export interface RowPage {
   readonly rows: readonly {
     readonly row: number;
     readonly cells: readonly CellValue[];
-    readonly score: number | null;
-    readonly positive: boolean;
+    readonly score: number;
+    /** Null when the model makes no yes-or-no decision. */
+    readonly positive: boolean | null;
+    /** The likeliest of many classes, when none is named positive. The score is then that class's. */
+    readonly likeliest?: string;
   }[];
-  readonly context: AuditContext;
+  /** What the rows can be filtered by. */
+  readonly decides: boolean;
+  readonly groups: readonly NonNullable<RowFilter['group']>[];
 }
 
 export interface RowFilter {
@@ -69,7 +78,7 @@ export interface RowFilter {
 
 type Against = { readonly background?: Background };
 
-export interface ExplainMethods {
+export interface ExplainMethods extends LocalMethods, AudienceMethods {
   predict: OnAudit<{
     scores: (number | number[] | null)[];
     classes?: readonly string[];

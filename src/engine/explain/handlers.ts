@@ -1,8 +1,14 @@
 import type { ExplainMethods } from '../../protocol/explain';
 import type { Handlers } from '../request';
+import { exportFor } from './audiences/export';
+import { counterfactuals } from './counterfactuals';
+import { lime, summarizeLime } from './lime';
 import { listRows } from './list-rows';
+import { decisionPath } from './path';
 import { predict } from './predict';
 import { explain, explainSample, interactions, summarize } from './shap';
+import { trust } from './trust';
+import { whatIf } from './what-if';
 
 export const explainHandlers: Handlers<ExplainMethods> = {
   listRows,
@@ -11,4 +17,11 @@ export const explainHandlers: Handlers<ExplainMethods> = {
   explainSample,
   interactions,
   summarize,
+  lime,
+  summarizeLime,
+  decisionPath,
+  counterfactuals,
+  whatIf,
+  trust,
+  exportFor,
 };

@@ -1,12 +1,14 @@
 import { InputError } from '../../core/errors';
-import { cellAt, type Table } from '../../core/table/table';
+import { cellAt, type Cell, type Table } from '../../core/table/table';
 import type { CellValue } from '../../protocol/audit';
 import type { RowRange } from '../../protocol/explain';
 import type { Data } from '../open/data';
 import { keptRows } from '../open/sample';
 
+export const cellValue = (cell: Cell): CellValue => (Number.isNaN(cell) ? null : cell);
+
 export const cellsOfRow = (table: Table, row: number): CellValue[] =>
-  table.columns.map((column) => cellAt(column, row)).map((cell) => (Number.isNaN(cell) ? null : cell));
+  table.columns.map((column) => cellValue(cellAt(column, row)));
 
 /** The rows asked for, less any that the script filters out, since the model may not be able to take those. */
 export function rowsInRange(range: RowRange, data: Data): Int32Array {

@@ -1,5 +1,5 @@
 import { sampleRows, seededRandom } from '../../core/stats/random';
-import { columnNames, takeRows } from '../../core/table/table';
+import { takeRows, type Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { Background, RowExplanations } from '../../protocol/explain';
 import { openData } from '../open/data';
@@ -8,6 +8,8 @@ import { dependsOn } from '../open/keys';
 import { openModel } from '../open/model';
 import { populationOf } from '../open/population';
 import type { Handler, Request } from '../request';
+import { aboutModel } from './about';
+import { gamingWarnings } from './gaming';
 import { cellsOfRow, rowsInRange, splitRowsOf } from './rows';
 import { explainedOutput } from './target';
 
@@ -20,27 +22,22 @@ async function prepare(audit: Audit, rows: Int32Array, background: Background, r
   const { index, target } = await explainedOutput(audit, data, opened, rows[0], request);
   const explainer = await openExplainer(audit, background, index, request);
   const { exact, scale, backgroundRows } = explainer;
-  const about = {
-    method: 'shap',
-    exact,
-    scale,
-    target,
-    preview: opened.standIn !== undefined,
-    features: columnNames(opened.rows),
-    backgroundRows,
-    notes: [...data.notes, ...opened.notes],
-  };
+  const about = { method: 'shap', exact, scale, backgroundRows, ...aboutModel(data, opened, target) };
   const table = rows.length === opened.rows.rowCount ? opened.rows : takeRows(opened.rows, rows);
   return { data, model: opened.model, index, explainer, about, table, job: request.stage('Explaining') };
 }
 
-async function explainRows(
+/** `edited` takes the place of the rows' own values. */
+export async function explainRows(
   audit: Audit,
   rows: Int32Array,
   background: Background,
   request: Request,
+  edited?: Table,
 ): Promise<RowExplanations> {
-  const { model, index, explainer, about, table, job } = await prepare(audit, rows, background, request);
+  const prepared = await prepare(audit, rows, background, request);
+  const { model, index, explainer, about, job } = prepared;
+  const table = edited ?? prepared.table;
   const { base, outputs, values, errors } = await explainer.values(table, job);
   const scores = await model.predict(table, job);
   return {
@@ -87,6 +84,7 @@ export const summarize: Handler<'summarize'> = (
       exact: about.exact && rowsUsed === rows.length,
       base,
       meanAbs: Array.from(meanAbs!),
+      gaming: gamingWarnings(audit, data, about.features, meanAbs!),
       rowsUsed,
       rowCount: rows.length,
     };

@@ -1,7 +1,7 @@
 import {
+  gamingSentences,
   methodSentence,
   rankedFeatures,
-  reasonsOf,
   reasonsTable,
   rowSentence,
   SCALE_NAMES,
@@ -13,29 +13,19 @@ import type { RowExplanations, RowSample, ShapSummary } from '../../../src/proto
 import { bars } from '../../charts/bars';
 import { beeswarm } from '../../charts/beeswarm';
 import { chart } from '../../charts/chart';
-import { waterfall } from '../../charts/waterfall';
-import { textField } from '../../ui/controls';
-import { aside, h, lead, section, toolbar } from '../../ui/dom';
-import { loading, slot } from '../../ui/loading';
+import { aside, h, lead, section } from '../../ui/dom';
+import { loading } from '../../ui/loading';
 import { foldedTable } from '../../ui/table';
+import { rowPicker, shapWaterfall } from './one-row';
 import { rowTable } from './row-table';
 import type { View, ViewContext } from '../view';
 
 const MOST_FEATURES = 15;
 
 function rowDetails(explained: RowExplanations) {
-  const steps = reasonsOf(explained, 0).map((reason) => ({ ...reason, margin: 1.96 * (reason.error ?? 0) }));
-  const axis = `${explained.target} (${SCALE_NAMES[explained.scale]})`;
   return [
     lead(rowSentence(explained, 0)),
-    chart(
-      waterfall({
-        axis,
-        start: { name: 'Average', value: explained.base },
-        steps,
-        endName: `Row ${explained.rows[0]}`,
-      }),
-    ),
+    shapWaterfall(explained),
     foldedTable(reasonsTable(explained, 0)),
     aside(methodSentence(explained)),
   ];
@@ -46,6 +36,7 @@ function summaryDetails(summary: ShapSummary, sample: RowExplanations, onRow: (r
   const unit = SCALE_NAMES[summary.scale];
   return [
     lead(summarySentence(summary)),
+    gamingSentences(summary).map((warning) => h('p', { class: 'notice' }, warning)),
     chart(
       bars(
         `Mean |SHAP| (${unit})`,
@@ -95,24 +86,17 @@ const wholeModel = ({ call, life }: ViewContext, onRow: (row: number) => void) =
   });
 
 export const explain: View = (view) => {
-  const { call, life, place, subject, remember } = view;
-  if (!subject.hasModel)
-    return lead(
-      'Explanations need the model itself, and this audit has only its saved outputs. Put the model file in the workspace.',
-    );
-  const oneRow = slot(life);
-  const field = textField(
-    'Row, from 0',
-    String(place.row ?? ''),
-    (text) => /^\d+$/.test(text.trim()) && show(Number(text)),
+  const { call, place } = view;
+  const picker = rowPicker(view, async (row, task) =>
+    rowDetails(await call('explain', { rows: { first: row, last: row } }, task)),
   );
-  const top = h('div', { id: 'row' }, toolbar(field), oneRow.element);
   function show(row: number) {
-    remember({ row });
-    field.lastElementChild?.setAttribute('current-value', String(row));
-    oneRow.fill(async (task) => rowDetails(await call('explain', { rows: { first: row, last: row } }, task)));
-    top.scrollIntoView({ block: 'nearest' });
+    picker.show(row);
+    picker.element.scrollIntoView({ block: 'nearest' });
   }
   if (place.row !== undefined) show(place.row);
-  return [section('One row', top, rowTable(view, show)), section('The whole model', wholeModel(view, show))];
+  return [
+    section('One row', picker.element, rowTable(view, show)),
+    section('The whole model', wholeModel(view, show)),
+  ];
 };

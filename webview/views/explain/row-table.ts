@@ -1,5 +1,5 @@
 import { cellText, figure, whole } from '../../../src/present/format';
-import type { RowFilter } from '../../../src/protocol/explain';
+import type { RowFilter, RowPage } from '../../../src/protocol/explain';
 import { button, dropdown, link } from '../../ui/controls';
 import { h, toolbar } from '../../ui/dom';
 import { slot } from '../../ui/loading';
@@ -8,10 +8,24 @@ import type { ViewContext } from '../view';
 
 const PAGE_ROWS = 10;
 
+function pageTable({ columns, rows, decides }: RowPage, onRow: (row: number) => void): HTMLElement {
+  const hasClasses = rows.some(({ likeliest }) => likeliest !== undefined);
+  return table({
+    head: ['Row', 'Score', ...(decides ? ['Decision'] : hasClasses ? ['Likeliest'] : []), ...columns],
+    rows: rows.map(({ row, score, positive, likeliest, cells }) => [
+      link(`Explain row ${row}`, () => onRow(row)),
+      figure(score),
+      ...(decides ? [positive ? 'positive' : 'negative'] : hasClasses ? [likeliest] : []),
+      ...cells.map(cellText),
+    ]),
+  });
+}
+
 /** The audited rows, a page at a time, to choose one from. */
 export function rowTable({ call, life }: ViewContext, onRow: (row: number) => void): HTMLElement {
   const page = slot(life);
   const position = h('span', { class: 'aside' });
+  const filters = toolbar();
   let filter: RowFilter = {};
   let offset = 0;
   let total = 0;
@@ -24,44 +38,22 @@ export function rowTable({ call, life }: ViewContext, onRow: (row: number) => vo
         total === 0
           ? 'No rows match.'
           : `${whole(from + 1)}–${whole(from + listing.rows.length)} of ${whole(total)}`;
-      return table({
-        head: ['Row', 'Score', 'Decision', ...listing.columns],
-        rows: listing.rows.map(({ row, score, positive, cells }) => [
-          link(`Explain row ${row}`, () => onRow(row)),
-          score === null ? '' : figure(score),
-          positive ? 'positive' : 'negative',
-          ...cells.map(cellText),
-        ]),
-      });
+      if (!filters.hasChildNodes()) offerFilters(listing);
+      return pageTable(listing, onRow);
     });
   const narrow = (changes: RowFilter) => {
     filter = { ...filter, ...changes };
     show(0);
   };
 
-  const filters = toolbar(
-    dropdown('Decision', ['Any', 'Positive', 'Negative'], 0, (at) =>
-      narrow({ positive: [undefined, true, false][at] }),
-    ),
-  );
-  call('audit', {}, { signal: life }).then(
-    ({ attributes }) => {
-      const singles = attributes.filter(({ columns }) => columns.length === 1);
-      const groups = singles.flatMap(({ columns: [column], groups }) =>
-        groups.map(({ values: [value] }) => ({ column, value })),
-      );
-      filters.append(
-        dropdown(
-          'Group',
-          ['Everyone', ...groups.map(({ column, value }) => `${column}: ${value}`)],
-          0,
-          (at) => narrow({ group: groups[at - 1] }),
-        ),
-      );
-    },
-    // Rows can be explained without an audit, and the other views say why there is none.
-    () => undefined,
-  );
+  const offerFilters = ({ decides, groups }: RowPage) => {
+    const decision = (at: number) => narrow({ positive: [undefined, true, false][at] });
+    if (decides) filters.append(dropdown('Decision', ['Any', 'Positive', 'Negative'], 0, decision));
+    if (groups.length === 0) return;
+    const choices = ['Everyone', ...groups.map(({ column, value }) => `${column}: ${value}`)];
+    filters.append(dropdown('Group', choices, 0, (at) => narrow({ group: groups[at - 1] })));
+  };
+
   show(0);
   const paging = toolbar(
     button('Previous', () => offset > 0 && show(offset - PAGE_ROWS)),

@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import { resolve } from 'node:path';
 import { InputError } from '../../../core/errors';
 import {
+  gamingSentences,
   interactionsTable,
   methodSentence,
   reasonsTable,
@@ -9,13 +10,16 @@ import {
   summarySentence,
   summaryTable,
 } from '../../../present/explanations';
+import { limeSection } from '../../../present/local/sections';
 import type { Background, RowRange } from '../../../protocol/explain';
 import { defineCommand } from '../../command';
 import { rowRange } from '../../flags';
 import { tableLines } from '../../terminal';
+import { kernelWidthOption, sectionText } from './options';
 
 interface Flags {
   rows?: RowRange;
+  method: 'shap' | 'lime';
   background: Background;
   summary?: boolean;
   interactions?: boolean;
@@ -29,7 +33,8 @@ export const explainCommand = defineCommand<Flags>({
   description: "split predictions among the data's columns",
   options: [
     new Option('--rows <rows>', '7, 0-99 or all, counted from 0').argParser(rowRange),
-    new Option('--method <method>').choices(['shap']).default('shap'),
+    new Option('--method <method>').choices(['shap', 'lime']).default('shap'),
+    kernelWidthOption(),
     new Option('--background <background>', 'data, a file, or none for path-dependent')
       .argParser(background)
       .default('data'),
@@ -41,9 +46,12 @@ export const explainCommand = defineCommand<Flags>({
     if (!flags.summary && rows === undefined)
       throw new InputError('Say which rows to explain (--rows 7), or ask for --summary.');
     const params = { audit: (await plan()).audit, rows: rows ?? 'all', background };
+    const isLime = flags.method === 'lime';
+    if (isLime && flags.interactions)
+      throw new InputError('LIME has no values for pairs. Use --method shap.');
     if (flags.summary) {
-      const json = await call('summarize', params);
-      warn(json.notes);
+      const json = await call(isLime ? 'summarizeLime' : 'summarize', params);
+      warn([...json.notes, ...gamingSentences(json)]);
       return {
         json,
         text: () => [[summarySentence(json), ...tableLines(summaryTable(json))], [methodSentence(json)]],
@@ -53,6 +61,11 @@ export const explainCommand = defineCommand<Flags>({
       const json = await call('interactions', params);
       warn(json.notes);
       return { json, text: () => [tableLines(interactionsTable(json)), [methodSentence(json)]] };
+    }
+    if (isLime) {
+      const json = await call('lime', params);
+      warn(json.notes);
+      return { json, text: () => json.rows.flatMap((_, at) => sectionText(limeSection(json, at))) };
     }
     const json = await call('explain', params);
     warn(json.notes);

@@ -85,7 +85,8 @@ export function createCounterfactualFinder({ judge, verify, data, freedoms }: Se
         })
         .filter((_, at) => decided[at] !== decision)
         .sort(
-          (a, b) => a.changes.length - b.changes.length || +a.unusual - +b.unusual || effortOf(a) - effortOf(b),
+          (a, b) =>
+            a.changes.length - b.changes.length || +a.unusual - +b.unusual || effortOf(a) - effortOf(b),
         );
       for (const answer of verified) {
         const isNew = !found.some(({ changes }) => touchesAll(answer.changes, changes));

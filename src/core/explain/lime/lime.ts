@@ -46,7 +46,11 @@ export async function createLime(
     const real = entriesOf(column);
     const entries = new Float64Array(samples - 1).map(() => real[drawRow()]);
     const varied = entries.map((entry) => bins.vary(entry, random));
-    drawn.push({ bins, positions: positionsByKey(column, bins, entries), column: columnLike(column, varied) });
+    drawn.push({
+      bins,
+      positions: positionsByKey(column, bins, entries),
+      column: columnLike(column, varied),
+    });
     await job.checkpoint();
   }
   const scores = await score({ rowCount: samples - 1, columns: drawn.map(({ column }) => column) }, job);

@@ -35,8 +35,11 @@ export function createPathTracer(model: Model, output: number, data: Reference):
   const means = nodeMeans(trees, margin, data);
   const categorical = categoricalInputs(model, data.rows);
   const finders: ReturnType<typeof testFinder>[] = [];
-  const roots = Array.from(trees.treeMargin, (first, tree) => ({ tree, first, root: trees.treeStart[tree] }))
-    .filter(({ first }) => margin.contrast.subarray(first, first + trees.leafWidth).some(Boolean));
+  const roots = Array.from(trees.treeMargin, (first, tree) => ({
+    tree,
+    first,
+    root: trees.treeStart[tree],
+  })).filter(({ first }) => margin.contrast.subarray(first, first + trees.leafWidth).some(Boolean));
 
   const testAt = (node: number, child: number, row: Table) => {
     const { input, encode } = features[trees.feature[node]];

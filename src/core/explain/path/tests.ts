@@ -21,7 +21,7 @@ const DIGITS = 7;
 /** Where `agrees` stops holding on the way from `inside` to `outside`. */
 function boundBetween(inside: number, outside: number, agrees: (cell: Cell) => boolean): Bound {
   const own = inside;
-  for (let middle = (inside + outside) / 2; middle !== inside && middle !== outside; ) {
+  for (let middle = (inside + outside) / 2; middle !== inside && middle !== outside;) {
     if (agrees(middle)) inside = middle;
     else outside = middle;
     middle = (inside + outside) / 2;

@@ -8,7 +8,9 @@ export interface TopReason {
 }
 
 export function topReasons(values: readonly number[]): TopReason[] {
-  const ranked = values.map((value, input) => ({ input, size: Math.abs(value) })).sort((a, b) => b.size - a.size);
+  const ranked = values
+    .map((value, input) => ({ input, size: Math.abs(value) }))
+    .sort((a, b) => b.size - a.size);
   return ranked
     .slice(0, TOP_REASONS)
     .filter(({ size }) => size > LEAST_SHARE * ranked[0].size)

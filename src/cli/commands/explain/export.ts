@@ -1,0 +1,44 @@
+import { Option } from 'commander';
+import { writeFile } from 'node:fs/promises';
+import { InputError, messageOf } from '../../../core/errors';
+import { audienceDocument } from '../../../present/audiences';
+import { markdownOf } from '../../../present/markdown';
+import { AUDIENCES, type Audience } from '../../../protocol/audiences';
+import { defineCommand, guessNotes } from '../../command';
+import { list } from '../../flags';
+import { rowOption } from './options';
+
+async function save(path: string, text: string, overwrite = false): Promise<void> {
+  await writeFile(path, text, { flag: overwrite ? 'w' : 'wx' }).catch((error: NodeJS.ErrnoException) => {
+    const cause =
+      error.code === 'EEXIST' ? 'It exists already. To replace it, give --force.' : messageOf(error);
+    throw new InputError(`${path}: ${cause}`);
+  });
+}
+
+export const exportCommand = defineCommand<{ for: Audience; row?: number; out?: string; force?: boolean }>({
+  name: 'export',
+  description: 'write an explanation for an applicant, a regulator or a developer, as Markdown',
+  options: [
+    new Option('--for <audience>').choices(AUDIENCES).makeOptionMandatory(),
+    rowOption(),
+    new Option('--easy-to-game <a,b>', 'columns to warn of, if the model leans on them').argParser(list),
+    new Option('--out <file>', 'in place of standard output'),
+    new Option('--force', 'replace that file if it exists'),
+  ],
+  async run({ flags, call, plan, warn }) {
+    if (flags.for === 'regulator' && flags.row !== undefined)
+      throw new InputError("A regulator's export holds no individual rows. Leave out --row.");
+    const chosen = await plan();
+    const { content, notes } = await call('exportFor', {
+      audit: chosen.audit,
+      audience: flags.for,
+      row: flags.row,
+    });
+    warn([...guessNotes(chosen), ...notes]);
+    const markdown = markdownOf(audienceDocument(content));
+    if (flags.out === undefined) return { json: content, text: () => [markdown.trimEnd().split('\n')] };
+    await save(flags.out, flags.json ? `${JSON.stringify(content)}\n` : markdown, flags.force);
+    return { json: content, text: () => [[`Wrote ${flags.out}.`]] };
+  },
+});

@@ -1,0 +1,18 @@
+import type { Model, Scale } from '../../core/model/model';
+import { columnNames } from '../../core/table/table';
+import type { AboutModel } from '../../protocol/local';
+import type { Data } from '../open/data';
+import type { OpenModel } from '../open/model';
+
+export const aboutModel = (data: Data, opened: OpenModel, target: string): AboutModel => ({
+  target,
+  preview: opened.standIn !== undefined,
+  features: columnNames(opened.rows),
+  notes: [...data.notes, ...opened.notes],
+});
+
+/** The unit of the model's final scores. A classifier that turns at 0, such as an SVM, gives no probabilities. */
+export function scoreScale({ task, threshold = 0.5 }: Model, scores: readonly number[]): Scale {
+  if (task === 'regression') return 'value';
+  return threshold > 0 && scores.every((score) => score >= 0 && score <= 1) ? 'probability' : 'margin';
+}

@@ -1,0 +1,97 @@
+import { InputError, quoteList } from '../../../core/errors';
+import { sameClass } from '../../../core/fairness/outcomes';
+import { protectedKind } from '../../../core/roles/protected';
+import { findColumn, type Column } from '../../../core/table/table';
+import { everydayName } from '../../../present/audiences';
+import type { ApplicantExport } from '../../../protocol/audiences';
+import type { Audit, CellValue } from '../../../protocol/audit';
+import type { Request } from '../../request';
+import { editableOf } from '../editable';
+import { isProtected } from '../freedoms';
+import { isReversed } from '../judge';
+import { openRow, outcomeOf, type OpenRow } from '../one-row';
+import { cellsOfRow } from '../rows';
+import { explainRows } from '../shap';
+import { textsByColumn } from './wording';
+
+const MOST_REASONS = 4;
+/** A value with less than this share of the row's influence is no principal reason. */
+const LEAST_SHARE = 0.01;
+
+/** In fewer rows, a count might hold only 0 and 1 by chance. */
+const ROWS_TO_TELL_A_FLAG = 100;
+
+const isFlag = (column: Column) =>
+  column.kind === 'numeric' &&
+  column.values.length >= ROWS_TO_TELL_A_FLAG &&
+  column.values.every((value) => value === 0 || value === 1 || Number.isNaN(value));
+
+/** `isHigh`: the explained output decided the matter by being high. Undefined when the classes have no names. */
+function outcomeInWords({ opened, names: { classes }, index, decides }: OpenRow, isHigh: boolean) {
+  const { task } = opened.model;
+  if (task === 'regression')
+    return decides
+      ? `${isHigh ? 'at or above' : 'below'} the set level`
+      : `${isHigh ? 'above' : 'below'} average`;
+  if (task === 'multiclass') return isHigh ? classes[index] : `not ${classes[index]}`;
+  const [first, second] = classes;
+  if (first === undefined || second === undefined) return undefined;
+  const own = isHigh ? second : first;
+  const areFlags = [first, second].every((name) => sameClass(name, '0') || sameClass(name, '1'));
+  return areFlags ? (sameClass(own, '1') ? 'yes' : 'no') : own;
+}
+
+export async function forApplicant(audit: Audit, row: number | undefined, request: Request) {
+  if (row === undefined) throw new InputError("An applicant's export is about one row. Say which (--row).");
+  if (audit.preview)
+    throw new InputError(
+      "A stand-in's reasons are not those behind a real decision. Give the model (--model).",
+    );
+  const open = await openRow(audit, row, request);
+  const { data, opened, names } = open;
+  const { cells, values, base, outputs } = await explainRows(audit, open.rows, 'data', request);
+  const { positive } = await outcomeOf(open, open.own);
+  const isHigh = positive === null ? outputs[0] > base : positive !== isReversed(audit, opened, names);
+  const pushes = values[0].map((value) => (isHigh ? value : -value));
+  const least = LEAST_SHARE * pushes.reduce((sum, push) => sum + Math.abs(push), 0);
+  const principal = [...pushes.keys()]
+    .filter((at) => pushes[at] > least)
+    .sort((a, b) => pushes[b] - pushes[a])
+    .slice(0, MOST_REASONS);
+
+  const [displayNames, units] = [
+    textsByColumn('displayNames', audit, data),
+    textsByColumn('units', audit, data),
+  ];
+  const nameOf = (column: string) => displayNames.get(column) ?? everydayName(column);
+  const named = (column: Column, value: CellValue) => {
+    const unit = units.get(column.name);
+    const isYesOrNo = value !== null && unit === undefined && isFlag(column);
+    return { name: nameOf(column.name), value: isYesOrNo ? (value ? 'yes' : 'no') : value, unit };
+  };
+  const { table } = editableOf(audit, data, opened);
+  const used = cellsOfRow(table, row);
+  const label = audit.label === undefined ? undefined : findColumn(data.table, audit.label)?.name;
+  // A bare "yes" means nothing without its question.
+  const inWords =
+    label !== undefined || opened.model.task !== 'binary' ? outcomeInWords(open, isHigh) : undefined;
+  const content: ApplicantExport = {
+    audience: 'applicant',
+    question: inWords && label && nameOf(label),
+    outcome: inWords ?? (positive === (audit.adverse ?? false) ? 'not in your favour' : 'in your favour'),
+    reasons: principal.map((at) => named(opened.rows.columns[at], cells[0][at])),
+    valuesUsed: table.columns.map((column, at) => named(column, used[at])),
+  };
+
+  const sensitive = principal
+    .map((at) => opened.rows.columns[at])
+    .filter((column) => isProtected(audit, column.name) || protectedKind(column))
+    .map(({ name }) => name);
+  const notes = [
+    sensitive.length > 0 && `A principal reason is a protected attribute: ${quoteList(sensitive)}.`,
+    !inWords &&
+      audit.adverse === undefined &&
+      'A positive decision is taken as favourable. If it harms, say so (--adverse).',
+  ];
+  return { content, notes: [...open.about.notes, ...notes.filter((note) => note !== false)] };
+}

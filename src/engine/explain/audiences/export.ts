@@ -1,0 +1,66 @@
+import { FEWEST_SHOWN } from '../../../present/audiences';
+import { gamingSentences, methodSentence, rankedFeatures } from '../../../present/explanations';
+import type { Audit } from '../../../protocol/audit';
+import { audit as auditGroups } from '../../fairness/audit';
+import { openData } from '../../open/data';
+import { openModel } from '../../open/model';
+import type { Handler, Request } from '../../request';
+import { counterfactuals } from '../counterfactuals';
+import { NEEDS_THRESHOLD, whyUndecided } from '../judge';
+import { limeRows } from '../lime';
+import { openRow } from '../one-row';
+import { decisionPath, NEEDS_TREES, openTracer } from '../path';
+import { explainRows, summarize } from '../shap';
+import { trust } from '../trust';
+import { forApplicant } from './applicant';
+import { groupFindings } from './groups';
+import { textsByColumn } from './wording';
+
+/** Each field is named here, so that nothing added to a result later reaches a regulator unseen. */
+async function totalsOf(audit: Audit, fewest: number, request: Request) {
+  const { model } = await openModel(audit, request);
+  const displayNames = textsByColumn('displayNames', audit, await openData(audit, request));
+  const summary = await summarize({ audit }, request);
+  const reason = audit.protected?.length ? whyUndecided(audit, model) : 'No column is marked as protected.';
+  const audited = reason === undefined ? await auditGroups({ audit }, request) : undefined;
+  const totals = {
+    model: model.description,
+    preview: summary.preview,
+    target: summary.target,
+    scale: summary.scale,
+    method: methodSentence(summary),
+    importance: rankedFeatures(summary).map(({ name, value }) => ({
+      name: displayNames.has(name) ? `${displayNames.get(name)} (${name})` : name,
+      meanAbs: value,
+    })),
+    fairness: audited ? groupFindings(audited, fewest) : { reason: reason! },
+  };
+  return { totals, summary, notes: audited?.context.notes ?? summary.notes };
+}
+
+async function everythingAbout(audit: Audit, row: number, request: Request) {
+  const open = await openRow(audit, row, request);
+  const hasTrees = (await openTracer(open, request)) !== undefined;
+  return {
+    shap: await explainRows(audit, open.rows, 'data', request),
+    lime: await limeRows(audit, open.rows, {}, request),
+    path: hasTrees ? await decisionPath({ audit, row }, request) : { reason: NEEDS_TREES },
+    counterfactuals: open.decides
+      ? await counterfactuals({ audit, row }, request)
+      : { reason: NEEDS_THRESHOLD },
+    trust: await trust({ audit, row }, request),
+  };
+}
+
+export const exportFor: Handler<'exportFor'> = async ({ audit, audience, row }, request) => {
+  if (audience === 'applicant') return forApplicant(audit, row, request);
+  const { totals, summary, notes } = await totalsOf(
+    audit,
+    audience === 'regulator' ? FEWEST_SHOWN : 0,
+    request,
+  );
+  if (audience === 'regulator')
+    return { content: { audience, ...totals }, notes: [...notes, ...gamingSentences(summary)] };
+  const details = row === undefined ? undefined : await everythingAbout(audit, row, request);
+  return { content: { audience, ...totals, gaming: summary.gaming, notes, row: details }, notes: [] };
+};

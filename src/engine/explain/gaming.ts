@@ -1,0 +1,25 @@
+import { requireColumn } from '../../core/table/table';
+import type { Audit } from '../../protocol/audit';
+import type { ShapSummary } from '../../protocol/explain';
+import type { Data } from '../open/data';
+import { sourcesOf } from './editable';
+
+/** The model leans on a column that has this share of all influence. */
+const LEANING_SHARE = 0.05;
+
+export function gamingWarnings(
+  audit: Audit,
+  data: Data,
+  features: readonly string[],
+  meanAbs: Float64Array,
+): ShapSummary['gaming'] {
+  const total = meanAbs.reduce((sum, value) => sum + value, 0);
+  return audit.easyToGame
+    ?.map((name) => {
+      const column = requireColumn(data.withIndex, name, 'a column that is easy to game').name;
+      const own = meanAbs.filter((_, at) => sourcesOf(features[at], audit, data).includes(column));
+      return { column, share: own.reduce((sum, value) => sum + value, 0) / total };
+    })
+    .filter(({ share }) => share >= LEANING_SHARE)
+    .sort((a, b) => b.share - a.share);
+}

@@ -1,0 +1,25 @@
+import { InputError } from '../../core/errors';
+import type { Reference } from '../../core/explain/local/points';
+import { seededRandom, shuffledIndices } from '../../core/stats/random';
+import { takeRows, type Table } from '../../core/table/table';
+import type { Audit } from '../../protocol/audit';
+import type { Data } from '../open/data';
+import { populationOf } from '../open/population';
+import { rowsInRange } from './rows';
+
+const MOST_ROWS = 20_000;
+
+/** A seeded sample of the rows that count, in random order. `table` runs parallel to the data. */
+export function referenceOf(audit: Audit, data: Data, table: Table): Reference & { fileRows: Int32Array } {
+  const kept = rowsInRange('all', data);
+  const { mass } = populationOf(data.table, kept, audit);
+  const counted = mass ? kept.filter((_, at) => mass[at] > 0) : kept;
+  if (counted.length === 0) throw new InputError('Every row has a count or weight of 0.');
+  const drawn = shuffledIndices(seededRandom(audit.seed ?? 0), counted.length, MOST_ROWS);
+  const fileRows = drawn.map((at) => counted[at]);
+  return {
+    fileRows,
+    rows: takeRows(table, fileRows),
+    weights: populationOf(data.table, fileRows, audit).mass,
+  };
+}

@@ -1,0 +1,37 @@
+import { InputError, quoteList } from '../../core/errors';
+import { pointAt, tableOfPoints } from '../../core/explain/local/points';
+import { columnNames, findColumn } from '../../core/table/table';
+import type { Handler } from '../request';
+import { editableOf } from './editable';
+import { entryOf } from './entries';
+import { judged, openRow, outcomeOf } from './one-row';
+import { cellsOfRow } from './rows';
+import { explainRows } from './shap';
+
+const MOST_CHOICES = 60;
+
+export const whatIf: Handler<'whatIf'> = async ({ audit, row, edits }, request) => {
+  const open = await openRow(audit, row, request);
+  const { table, inputsOf } = editableOf(audit, open.data, open.opened);
+  const point = pointAt(table, row);
+  for (const [name, text] of edits) {
+    const column = findColumn(table, name);
+    if (!column)
+      throw new InputError(`The model does not use "${name}". It uses ${quoteList(columnNames(table), 20)}.`);
+    point[table.columns.indexOf(column)] = entryOf(column, text);
+  }
+  const edited = tableOfPoints(table, [point]);
+  const inputs = inputsOf(edited);
+  const [before, after] = [cellsOfRow(table, row), cellsOfRow(edited, 0)];
+  return {
+    ...(await judged(open)),
+    edited: await outcomeOf(open, inputs),
+    explanation: await explainRows(audit, open.rows, 'data', request, inputs),
+    fields: table.columns.map((column, at) => ({
+      column: column.name,
+      from: before[at],
+      to: after[at],
+      choices: column.kind === 'category' && column.levels.length <= MOST_CHOICES ? column.levels : undefined,
+    })),
+  };
+};

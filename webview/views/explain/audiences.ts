@@ -1,0 +1,38 @@
+import { audienceDocument } from '../../../src/present/audiences';
+import { capitalized } from '../../../src/present/format';
+import { markdownOf } from '../../../src/present/markdown';
+import { AUDIENCES, type Audience } from '../../../src/protocol/audiences';
+import { button, dropdown } from '../../ui/controls';
+import { documentElement } from '../../ui/document';
+import { aside, h, toolbar } from '../../ui/dom';
+import type { View } from '../view';
+import { startedPicker } from './one-row';
+
+const SEES: Record<Audience, string> = {
+  applicant: 'Their principal reasons and their own values; no scores, weights or cut-offs.',
+  regulator: 'What the model relies on, and results by group; no individual rows.',
+  developer: 'Everything. Keep it within the team.',
+};
+
+export const audiences: View = (view) => {
+  let audience: Audience = AUDIENCES[0];
+  const picker = startedPicker(
+    view,
+    async (row, task) => {
+      const { content, notes } = await view.call('exportFor', { audience, row }, task);
+      const document = audienceDocument(content);
+      const name = content.audience === 'regulator' ? 'regulator.md' : `${content.audience}-row-${row}.md`;
+      const save = () => view.call('saveFile', { name, text: markdownOf(document) });
+      return [
+        toolbar(button('Save as Markdown…', save, 'primary'), aside(SEES[content.audience])),
+        notes.map((note) => h('p', { class: 'notice' }, `Not in the export: ${note}`)),
+        documentElement(document),
+      ];
+    },
+    dropdown('For', AUDIENCES.map(capitalized), 0, (at) => {
+      audience = AUDIENCES[at];
+      picker.refresh();
+    }),
+  );
+  return picker.element;
+};

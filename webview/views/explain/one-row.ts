@@ -1,0 +1,58 @@
+import { reasonsOf, SCALE_NAMES } from '../../../src/present/explanations';
+import type { RowExplanations } from '../../../src/protocol/explain';
+import { chart } from '../../charts/chart';
+import { waterfall } from '../../charts/waterfall';
+import { textField } from '../../ui/controls';
+import { h, lead, toolbar, type Child } from '../../ui/dom';
+import { slot, type Task } from '../../ui/loading';
+import type { View, ViewContext } from '../view';
+
+export const needingModel =
+  (render: View): View =>
+  (view) =>
+    view.subject.hasModel
+      ? render(view)
+      : lead(
+          'Explanations need the model itself, and this audit has only its saved outputs. Put the model file in the workspace.',
+        );
+
+/** A field for the row number, which every view under Explain shares, over what `work` makes of that row. */
+export function rowPicker(
+  { life, remember }: ViewContext,
+  work: (row: number, task: Task) => Promise<Child>,
+  ...controls: Child[]
+) {
+  const content = slot(life);
+  const field = textField('Row, from 0', '', (text) => /^\d+$/.test(text.trim()) && show(Number(text)));
+  let current: number | undefined;
+  function show(row: number) {
+    remember({ row: (current = row) });
+    field.lastElementChild?.setAttribute('current-value', String(row));
+    content.fill((task) => work(row, task));
+  }
+  return {
+    element: h('div', { id: 'row' }, toolbar(field, controls), content.element),
+    show,
+    refresh: () => current !== undefined && show(current),
+  };
+}
+
+/** The same, started on the shared row, or else on the first that is audited. */
+export function startedPicker(...parts: Parameters<typeof rowPicker>) {
+  const [{ place, call, life }] = parts;
+  const picker = rowPicker(...parts);
+  if (place.row !== undefined) picker.show(place.row);
+  else {
+    void call('listRows', { offset: 0, limit: 1, filter: {} }, { signal: life })
+      // Row 0 then shows what is wrong.
+      .catch(() => undefined)
+      .then((page) => life.aborted || picker.show(page?.rows[0]?.row ?? 0));
+  }
+  return picker;
+}
+
+export function shapWaterfall(explained: RowExplanations, endName = `Row ${explained.rows[0]}`): HTMLElement {
+  const steps = reasonsOf(explained, 0).map((reason) => ({ ...reason, margin: 1.96 * (reason.error ?? 0) }));
+  const axis = `${explained.target} (${SCALE_NAMES[explained.scale]})`;
+  return chart(waterfall({ axis, start: { name: 'Average', value: explained.base }, steps, endName }));
+}

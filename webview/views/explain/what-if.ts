@@ -1,0 +1,45 @@
+import { methodSentence, reasonsTable } from '../../../src/present/explanations';
+import { cellText } from '../../../src/present/format';
+import { whatIfSentence } from '../../../src/present/local/changes';
+import type { WhatIf } from '../../../src/protocol/local';
+import { button, dropdown, textField } from '../../ui/controls';
+import { aside, lead, toolbar } from '../../ui/dom';
+import { slot } from '../../ui/loading';
+import { foldedTable } from '../../ui/table';
+import type { View } from '../view';
+import { shapWaterfall, startedPicker } from './one-row';
+
+const answer = (result: WhatIf) => [
+  lead(whatIfSentence(result)),
+  shapWaterfall(result.explanation, 'With these values'),
+  foldedTable(reasonsTable(result.explanation, 0)),
+  aside(methodSentence(result.explanation)),
+];
+
+function editor({ column, from, choices }: WhatIf['fields'][number], onEdit: (text: string) => void) {
+  if (!choices) return textField(column, String(from ?? ''), onEdit);
+  const values = from === null ? [null, ...choices] : choices;
+  const chosen = values.findIndex((value) => value === from);
+  return dropdown(column, values.map(cellText), chosen, (at) => onEdit(values[at] ?? ''));
+}
+
+export const whatIf: View = (view) => {
+  const picker = startedPicker(
+    view,
+    async (row, task) => {
+      const first = await view.call('whatIf', { row, edits: [] }, task);
+      const edits = new Map<string, string>();
+      const result = slot(view.life);
+      result.fill(() => Promise.resolve(answer(first)));
+      const editors = first.fields.map((field) =>
+        editor(field, (text) => {
+          edits.set(field.column, text);
+          result.fill(async (task) => answer(await view.call('whatIf', { row, edits: [...edits] }, task)));
+        }),
+      );
+      return [toolbar(editors), result.element];
+    },
+    button('Reset', () => picker.refresh()),
+  );
+  return picker.element;
+};
