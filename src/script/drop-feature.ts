@@ -20,7 +20,7 @@ function pythonString(text: string, quote: string): string {
     : `'${escaped.slice(1, -1).replace(/\\.|'/g, (mark) => ({ '\\"': '"', "'": "\\'" })[mark] ?? mark)}'`;
 }
 
-function applyEdits(cells: readonly string[], edits: readonly TextEdit[]): string[] {
+export function applyEdits(cells: readonly string[], edits: readonly TextEdit[]): string[] {
   const edited = [...cells];
   for (const { span, text } of edits.toSorted((a, b) => b.span.start - a.span.start)) {
     edited[span.cell] = edited[span.cell].slice(0, span.start) + text + edited[span.cell].slice(span.end);

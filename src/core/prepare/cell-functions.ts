@@ -1,3 +1,4 @@
+import { InputError } from '../errors';
 import { cellNumber, isMissing } from '../table/cells';
 import type { Cell } from '../table/table';
 import type { CellFunction } from './recipe';
@@ -40,6 +41,11 @@ const textTest =
   (name: 'includes' | 'startsWith' | 'endsWith'): Implementation =>
   (text, part) =>
     Number(typeof text === 'string' && text[name](String(part)));
+
+/** Patterns are matched against no longer texts, since their cost can grow with a power of the length. */
+export const LONGEST_SEARCHED = 200;
+
+const capitalize = (text: string) => text.slice(0, 1).toUpperCase() + text.slice(1).toLowerCase();
 
 const stripping = (left: boolean, right: boolean) =>
   onText((text, characters?: string) => {
@@ -108,6 +114,24 @@ export const CELL_FUNCTIONS: Record<CellFunction, Implementation> = {
   rstrip: stripping(false, true),
   lower: onText((text) => text.toLowerCase()),
   upper: onText((text) => text.toUpperCase()),
+  title: onText((text) => text.replace(/\p{L}+/gu, capitalize)),
+  capitalize: onText(capitalize),
+  /** `text.split(separator)[at]`. With no separator, any run of spaces splits. */
+  part(text, separator, at) {
+    if (typeof text !== 'string') return NaN;
+    return (
+      (typeof separator === 'string' ? text.split(separator) : text.match(/\S+/g))?.at(Number(at)) ?? NaN
+    );
+  },
+  /** The first group of a pattern that the script's reader has found safe to run. */
+  extract(text, pattern) {
+    if (typeof text !== 'string') return NaN;
+    if (text.length > LONGEST_SEARCHED)
+      throw new InputError(
+        `The script searches a text of more than ${LONGEST_SEARCHED} characters, which is not replayed.`,
+      );
+    return new RegExp(String(pattern)).exec(text)?.[1] ?? NaN;
+  },
   replace: onText((text, old, fresh) => text.replaceAll(old, () => fresh)),
   contains: textTest('includes'),
   startswith: textTest('startsWith'),

@@ -76,3 +76,10 @@ export function materialize(formula: Formula, table: Table, known = new Map<Form
   }
   return known.get(formula)!;
 }
+
+/** The raw columns that a formula reads. */
+export function columnsOf(formula: Formula): string[] {
+  const parts = new Set([formula]);
+  for (const { args } of parts) for (const arg of args) parts.add(arg);
+  return [...parts].flatMap(({ column }) => column ?? []);
+}

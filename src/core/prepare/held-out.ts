@@ -1,3 +1,4 @@
+import type { Table } from '../table/table';
 import type { Step } from './recipe';
 import { attempt, Unreplayable, type Replayer } from './replayer';
 import { filterRows, withoutRows } from './rows';
@@ -31,7 +32,7 @@ function partingPoint(chain: readonly Step[], steps: readonly Step[]): number {
 }
 
 function population(replayer: Replayer): Population {
-  const { steps, rows: training } = replayer.recipe;
+  const { steps, rows: training, earlierRows } = replayer.recipe;
   const indices = lineage(replayer);
   const chain = indices.map((index) => steps[index]);
   const at = partingPoint(chain, steps);
@@ -54,6 +55,11 @@ function population(replayer: Replayer): Population {
   const rows = cleaned(before);
   if (parting.op === 'subset') return { rows, heldOutUnknown: parting.why };
   const others = attempt(() => {
+    // The other part of the split may be what the model learnt from earlier, so all that it saw is taken out.
+    if (earlierRows) {
+      const seen = [training, ...earlierRows].map((step) => replayer.rows(step).rows);
+      return cleaned(seen.reduce((left, part) => withoutRows(left, part, replayer), before));
+    }
     const part = replayer.rows(indices[at]);
     return cleaned(part.other ?? withoutRows(before, part.rows, replayer));
   });
@@ -61,6 +67,18 @@ function population(replayer: Replayer): Population {
   return others.length > 0
     ? { rows, heldOut: others }
     : { rows, heldOutUnknown: 'the script trains on every row' };
+}
+
+/** The rows of another file that pass the script's filters, on the view that it cleans all its files alike. */
+export function survivorsIn(table: Table, replayer: Replayer): Int32Array {
+  const { steps } = replayer.recipe;
+  const chain = attempt(() => lineage(replayer));
+  let rows: Int32Array = new Int32Array(table.rowCount).map((_, row) => row);
+  for (const { op, args } of chain instanceof Unreplayable ? [] : chain.map((index) => steps[index])) {
+    const kept = op === 'filter' ? attempt(() => filterRows(rows, args[1], replayer, table)) : rows;
+    if (!(kept instanceof Unreplayable)) rows = kept;
+  }
+  return rows;
 }
 
 export function replayPopulation(replayer: Replayer): Population {

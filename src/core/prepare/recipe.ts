@@ -8,7 +8,8 @@ export type CellFunction =
   | 'and' | 'or' | 'not' | 'in' | 'where' | 'lookup' | 'fill' | 'isMissing' | 'min' | 'max'
   | 'log' | 'log1p' | 'log2' | 'log10' | 'exp' | 'sqrt' | 'abs' | 'round' | 'floor' | 'ceil' | 'trunc'
   | 'number' | 'float32' | 'text' | 'bin' | 'scale'
-  | 'strip' | 'lstrip' | 'rstrip' | 'lower' | 'upper' | 'replace' | 'contains' | 'startswith' | 'endswith';
+  | 'strip' | 'lstrip' | 'rstrip' | 'lower' | 'upper' | 'title' | 'capitalize' | 'replace' | 'part' | 'extract'
+  | 'contains' | 'startswith' | 'endswith';
 
 /** `std` divides by n − 1, as pandas does, and `deviation` by n, as scikit-learn does. */
 export type Statistic = 'mean' | 'mode' | 'std' | 'deviation' | 'sum' | 'size' | 'quantile';
@@ -22,7 +23,9 @@ export type ValueOperation =
   /** Arguments: a value, the rows to measure it on. `at` places a quantile. */
   | { op: 'statistic'; name: Statistic; at?: number }
   /** Arguments: a value, the value that the encoder was fitted on, its rows. */
-  | { op: 'code'; order: 'sorted' | 'seen'; missing: 'last' | 'kept' | -1; unseen?: Literal }
+  | { op: 'code'; order: 'sorted' | 'seen'; missing: 'last' | 'seen' | 'kept' | -1; unseen?: Literal }
+  /** A statistic for each key. Arguments: the key to look up; then the keys, values and rows that were measured. */
+  | { op: 'grouped'; name: Statistic; at?: number; gapIsKey?: boolean }
   /** Arguments as for `code`. `levels` fixes the categories in advance. */
   | { op: 'oneHot'; drop?: 'first' | 'binary'; missing?: 'seen' | 'always'; levels?: readonly Literal[] }
   /** Keeps or removes one level of a one-hot encoding. */
@@ -39,6 +42,8 @@ type RowOperation =
   | { op: 'slice' }
   /** Further argument: the rows to remove. */
   | { op: 'without' }
+  /** Further arguments: the keys. A sort that is not `stable` can be reproduced only without ties. */
+  | { op: 'sort'; descending: readonly boolean[]; stable: boolean }
   /** The same rows in an order that we cannot reproduce. */
   | { op: 'reorder' }
   /** Some of the rows, chosen in a way that we cannot reproduce. */
@@ -79,6 +84,8 @@ export interface Recipe {
   steps: readonly Step[];
   /** The training rows. */
   rows: number;
+  /** Other rows that the model has learnt from, as when its training is continued or it is calibrated. */
+  earlierRows?: readonly number[];
   label?: number;
   inputs: readonly RecipeInput[];
   /** False when `fit` may be handed more than `inputs`, or in another order. */

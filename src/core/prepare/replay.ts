@@ -1,7 +1,8 @@
 import { quoteList } from '../errors';
-import type { Cell, Column, Table } from '../table/table';
-import { compile, materialize, type Formula } from './formula';
-import { replayPopulation, type Population } from './held-out';
+import { isMissingMark } from '../table/cells';
+import { findColumn, type Cell, type Column, type Table } from '../table/table';
+import { columnsOf, compile, materialize, type Formula } from './formula';
+import { replayPopulation, survivorsIn, type Population } from './held-out';
 import type { Recipe, RecipeInput } from './recipe';
 import { attempt, Replayer, Unreplayable } from './replayer';
 import { levelName } from './values';
@@ -58,9 +59,24 @@ const known = <T>(work: () => T): T | undefined => {
   return result instanceof Unreplayable ? undefined : result;
 };
 
-/** Repeats a script's preparation on its data file, without running the script. */
-export function replay(recipe: Recipe, table: Table): Replayed {
-  const replayer = new Replayer(recipe, table);
+/** A label that another file spells in its own way, such as ">50K.", would be recoded wrongly. */
+function labelOn(table: Table, replayer: Replayer, step: number): Column | undefined {
+  const formula = replayer.value(step);
+  const isSpelledAlike = (name: string) => {
+    const [own, other] = [findColumn(replayer.table, name), findColumn(table, name)];
+    if (own?.kind !== 'category' || other?.kind !== 'category') return own?.kind === other?.kind;
+    const levels = new Set(own.levels);
+    return other.levels.every((level) => levels.has(level) || isMissingMark(level));
+  };
+  return columnsOf(formula).every(isSpelledAlike) ? replayer.materializeOn(table, formula) : undefined;
+}
+
+/**
+ * Repeats a script's preparation without running the script. What it learns comes from `source`, its own
+ * data file. The result is row for row with `table`, which may be another, such as a test file.
+ */
+export function replay(recipe: Recipe, source: Table, table = source): Replayed {
+  const replayer = new Replayer(recipe, source);
   const inputOf = inputMaker(table);
   const refusals: { name: string; message: string }[] = [];
   const available = recipe.inputs.flatMap((input) => {
@@ -76,9 +92,10 @@ export function replay(recipe: Recipe, table: Table): Replayed {
   const certain = recipe.complete && refusals.length === 0 && !recipe.inputs.some(({ maybe }) => maybe);
   return {
     table,
-    ...replayPopulation(replayer),
-    trainedOn: known(() => replayer.orderedRows(recipe.rows)),
-    label: known(() => (recipe.label === undefined ? undefined : replayer.cells(recipe.label))),
+    ...(table === source
+      ? { ...replayPopulation(replayer), trainedOn: known(() => replayer.orderedRows(recipe.rows)) }
+      : { rows: survivorsIn(table, replayer) }),
+    label: known(() => (recipe.label === undefined ? undefined : labelOn(table, replayer, recipe.label))),
     inputs: certain ? available : undefined,
     available,
     refusals,

@@ -1,6 +1,6 @@
 import { findColumn, type Cell, type Column, type Table } from '../table/table';
 import { isTrue } from './cell-functions';
-import { columnFormula, materialize, type Formula } from './formula';
+import { columnFormula, columnsOf, materialize, type Formula } from './formula';
 import type { Recipe, Step } from './recipe';
 import { replayRows, type Rows } from './rows';
 import { replayValue } from './values';
@@ -67,6 +67,14 @@ export class Replayer {
     return materialize(formula, this.table, this.meetings);
   }
 
+  /** Undefined when that table lacks one of the formula's columns. */
+  materializeOn(table: Table, formula: Formula): Column | undefined {
+    if (table === this.table) return this.materialize(formula);
+    return columnsOf(formula).every((name) => findColumn(table, name))
+      ? materialize(formula, table)
+      : undefined;
+  }
+
   cells(step: number): Column {
     return this.materialize(this.value(step));
   }
@@ -77,7 +85,8 @@ export class Replayer {
 
   orderedRows(step: number): Int32Array {
     const { rows, ordered } = this.rows(step);
-    if (!ordered) throw new Unreplayable('the order of the rows after a sort or an unseeded shuffle');
+    if (!ordered)
+      throw new Unreplayable('the order of the rows after a sort with ties or an unseeded shuffle');
     return rows;
   }
 

@@ -1,9 +1,9 @@
 import { isMissing } from '../table/cells';
 import { cellAt, type Cell } from '../table/table';
-import { isTrue, roundHalfEven } from './cell-functions';
+import { compareCells, isTrue, roundHalfEven } from './cell-functions';
 import { legacyShuffle } from './numpy-random';
 import type { Step } from './recipe';
-import { Unreplayable, type Replayer } from './replayer';
+import { attempt, Unreplayable, type Replayer } from './replayer';
 import { splitRows } from './split';
 
 export interface Rows {
@@ -14,13 +14,20 @@ export interface Rows {
   readonly other?: Int32Array;
 }
 
-export function filterRows(rows: Int32Array, test: number, replayer: Replayer): Int32Array {
+/** A test on a column that `table` lacks is passed over. */
+export function filterRows(
+  rows: Int32Array,
+  test: number,
+  replayer: Replayer,
+  table = replayer.table,
+): Int32Array {
   const step = replayer.recipe.steps[test];
   const tests = step.op === 'call' && step.name === 'and' ? step.args : [test];
   const kept = rows.slice();
   let count = kept.length;
   for (const formula of tests.flatMap((part) => replayer.values(part))) {
-    const passes = replayer.materialize(formula);
+    const passes = replayer.materializeOn(table, formula);
+    if (!passes) continue;
     const before = count;
     count = 0;
     for (let i = 0; i < before; i++) if (isTrue(cellAt(passes, kept[i]))) kept[count++] = kept[i];
@@ -50,6 +57,28 @@ function distinctRows(rows: Int32Array, values: readonly number[], replayer: Rep
   }
   const met = new Uint8Array(rows.length);
   return rows.filter((_, i) => !met[groups[i]] && (met[groups[i]] = 1));
+}
+
+/** Gaps go last in either direction, as in pandas. */
+function sortedRows(step: Step & { op: 'sort' }, { rows, ordered }: Rows, replayer: Replayer): Rows {
+  const keys = attempt(() => step.args.slice(1).map((key) => replayer.cells(key)));
+  if (keys instanceof Unreplayable) return { rows, ordered: false };
+  const compare = (first: number, second: number) => {
+    for (let at = 0; at < keys.length; at++) {
+      const [a, b] = [cellAt(keys[at], first), cellAt(keys[at], second)];
+      const order =
+        isMissing(a) || isMissing(b)
+          ? +isMissing(a) - +isMissing(b)
+          : step.descending[at]
+            ? compareCells(b, a)
+            : compareCells(a, b);
+      if (order !== 0) return order;
+    }
+    return 0;
+  };
+  const sorted = rows.toSorted(compare);
+  const hasTies = sorted.some((row, at) => at > 0 && compare(sorted[at - 1], row) === 0);
+  return { rows: sorted, ordered: !hasTies || (ordered && step.stable) };
 }
 
 function splitParts(step: Step & { op: 'split' }, replayer: Replayer) {
@@ -82,6 +111,8 @@ export function replayRows(step: Step, replayer: Replayer): Rows {
           : distinctRows(inOrder.toReversed(), args, replayer).reverse();
       return { rows: kept, ordered };
     }
+    case 'sort':
+      return sortedRows(step, { rows, ordered }, replayer);
     case 'slice': {
       const [start, stop] = args
         .map((bound) => replayer.constant(bound))

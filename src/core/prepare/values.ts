@@ -1,5 +1,5 @@
 import { cellNumber, isMissing, isMissingMark } from '../table/cells';
-import { findColumn, type Cell } from '../table/table';
+import { cellAt, findColumn, type Cell } from '../table/table';
 import { CELL_FUNCTIONS, compareCells } from './cell-functions';
 import { applyFormula, constantFormula, type Formula } from './formula';
 import type { Step } from './recipe';
@@ -53,11 +53,29 @@ function call({ name, args }: StepOf<'call'>, replayer: Replayer): Formula[] {
 
 function code({ args, order, missing, unseen }: StepOf<'code'>, replayer: Replayer): Formula {
   const rows = order === 'seen' ? replayer.orderedRows(args[2]) : replayer.rows(args[2]).rows;
-  const levels = [...tally(replayer.cells(args[1]), rows).keys()].filter((cell) => !isMissing(cell));
+  const levels = [...tally(replayer.cells(args[1]), rows).keys()].filter(
+    (cell) => missing === 'seen' || !isMissing(cell),
+  );
   if (order === 'sorted') levels.sort(compareCells);
   const codes = new Map<Cell, number>(levels.map((level, i) => [level, i]));
-  codes.set(NaN, missing === 'last' ? levels.length : missing === 'kept' ? NaN : missing);
+  if (missing !== 'seen')
+    codes.set(NaN, missing === 'last' ? levels.length : missing === 'kept' ? NaN : missing);
   return applyFormula((cell) => codes.get(cell) ?? unseen ?? NaN, [replayer.value(args[0])]);
+}
+
+function grouped({ args, name, at = 0, gapIsKey }: StepOf<'grouped'>, replayer: Replayer): Formula {
+  const [keys, values] = [replayer.cells(args[1]), replayer.cells(args[2])];
+  const groups = new Map<Cell, number[]>();
+  for (const row of replayer.rows(args[3]).rows) {
+    const key = cellAt(keys, row);
+    (groups.get(key) ?? groups.set(key, []).get(key)!).push(row);
+  }
+  const results = new Map<Cell, Cell>();
+  for (const [key, rows] of groups) {
+    if (gapIsKey || !isMissing(key))
+      results.set(key, name === 'size' ? rows.length : measure(name, at, values, Int32Array.from(rows)));
+  }
+  return applyFormula((cell) => results.get(cell) ?? NaN, [replayer.value(args[0])]);
 }
 
 function oneHot(step: StepOf<'oneHot'>, replayer: Replayer): Formula[] {
@@ -96,6 +114,8 @@ export function replayValue(step: Step, replayer: Replayer): Formula[] {
     }
     case 'code':
       return [code(step, replayer)];
+    case 'grouped':
+      return [grouped(step, replayer)];
     case 'oneHot':
       return oneHot(step, replayer);
     case 'pick':

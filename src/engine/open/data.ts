@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { InputError } from '../../core/errors';
-import type { Replayed } from '../../core/prepare/replay';
+import { replay, type Replayed } from '../../core/prepare/replay';
 import { replayOnFile } from '../../core/prepare/lost-rows';
 import { joinTables } from '../../core/table/join';
 import { findColumn, type Table } from '../../core/table/table';
@@ -17,9 +17,9 @@ export interface Data {
   readonly withIndex: Table;
   /** Columns that came from the second file. */
   readonly joined: readonly string[];
-  /** The script's preparation, replayed on the file that it reads. */
+  /** The script's preparation, replayed row for row with this file. */
   readonly replayed?: Replayed;
-  /** Whether that file is this one, so that the replayed rows are ours. */
+  /** Whether this is the file that the script trains on. */
   readonly isTrainingFile: boolean;
   readonly notes: readonly string[];
 }
@@ -54,19 +54,25 @@ export function openData(audit: Audit, request: Request): Promise<Data> {
     const own = await openTable(data, read, request);
     const second = join && (await joinSecondFile(own.table, join, request));
     const widen = (table: Table) => ({ ...table, columns: [...table.columns, ...(second?.columns ?? [])] });
-    const trainedOn = isTrainingFile
-      ? own
-      : training?.recipe && (await openTable(training.data, training.read, request));
+    const withIndex = widen(own.withIndex);
+    const replayed = !training?.recipe
+      ? undefined
+      : isTrainingFile
+        ? replayOnFile(training.recipe, withIndex, own.lostRows)
+        : replay(
+            training.recipe,
+            (await openTable(training.data, training.read, request)).withIndex,
+            withIndex,
+          );
+    const filtered = isTrainingFile || !replayed?.rows ? 0 : withIndex.rowCount - replayed.rows.length;
+    const leftOut = `The filters of the training script leave out ${filtered} of the rows of ${basename(data)}.`;
     return {
       table: widen(own.table),
-      withIndex: widen(own.withIndex),
+      withIndex,
       joined: second?.columns.map(({ name }) => name) ?? [],
-      replayed:
-        training?.recipe &&
-        trainedOn &&
-        replayOnFile(training.recipe, trainedOn.withIndex, trainedOn.lostRows),
+      replayed,
       isTrainingFile,
-      notes: [...own.notes, ...(second?.notes ?? [])],
+      notes: [...own.notes, ...(second?.notes ?? []), ...(filtered > 0 ? [leftOut] : [])],
     };
   };
   return request.cache.get(

@@ -1,22 +1,27 @@
 import { blaming } from '../../core/errors';
 import { createExplainer, type Explainer } from '../../core/explain/shap/explainer';
-import { requireColumn, type Table } from '../../core/table/table';
+import { requireColumn, takeRows, type Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { Background } from '../../protocol/explain';
 import type { Request } from '../request';
-import { openData, openTable } from './data';
+import { openData } from './data';
 import { dependsOn, JUDGING } from './keys';
 import { openModel, type OpenModel } from './model';
 import { populationOf } from './population';
 import { keptRows } from './sample';
 
-/** Another file's rows as the bound model's inputs. */
+/** Another file's rows as the bound model's inputs, less those that the script's filters leave out. */
 async function rowsOfFile(file: string, audit: Audit, opened: OpenModel, request: Request): Promise<Table> {
-  const { withIndex: table } = await openTable(file, audit.read, request);
-  return blaming(file, () => ({
-    ...table,
-    columns: opened.rows.columns.map(({ name }) => requireColumn(table, name, 'an input of the model')),
-  }));
+  const data = await openData({ ...audit, data: file, join: undefined }, request);
+  const { withIndex: table, replayed } = data;
+  const columnNamed = (name: string) =>
+    replayed?.available.find(({ column }) => column === name)?.derive?.(table) ??
+    requireColumn(table, name, 'an input of the model');
+  return blaming(file, () => {
+    const inputs = { ...table, columns: opened.rows.columns.map(({ name }) => columnNamed(name)) };
+    const kept = keptRows(data);
+    return kept ? takeRows(inputs, kept) : inputs;
+  });
 }
 
 /** Kept between requests, since an explainer remembers what it has learnt of its background. */

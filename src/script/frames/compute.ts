@@ -17,7 +17,7 @@ import {
 } from './data';
 
 const TESTS = words('== != < <= > >= and or not in isMissing contains startswith endswith');
-const TEXT_FUNCTIONS = words('text strip lstrip rstrip lower upper replace');
+const TEXT_FUNCTIONS = words('text strip lstrip rstrip lower upper title capitalize replace part extract');
 const CHOICES = words('where fill lookup');
 
 export function constant(value: Literal): Column {
@@ -53,6 +53,7 @@ function outcomes(name: CellFunction, operands: readonly Column[]): readonly Col
 function levelsOf(name: CellFunction, operands: readonly Column[]): Literal[] | undefined {
   const [first] = operands;
   const fixed = (column: Column) => column === first || column.value.op === 'constant';
+  if (name === 'extract') return undefined;
   if (first.levels && first.type !== 'number' && operands.every(fixed)) {
     const apply = (level: Literal) =>
       CELL_FUNCTIONS[name](
@@ -128,6 +129,8 @@ const BROADCAST_ORDER: Form[] = [
   'index',
 ];
 
+const hasManyColumns = (data: Data) => isTable(data) || data.form === 'statistics';
+
 /** Applies a function cell by cell, broadcasting as pandas and numpy do. */
 export function compute(machine: Machine, name: CellFunction, operands: readonly Value[]): Data {
   const frames = operands.flatMap((operand) => (operand instanceof Frame ? [operand.data] : []));
@@ -135,14 +138,14 @@ export function compute(machine: Machine, name: CellFunction, operands: readonly
     .toSorted((a, b) => BROADCAST_ORDER.indexOf(a.form) - BROADCAST_ORDER.indexOf(b.form))
     .at(0);
   const operandAt = (operand: Value, column: Column, i: number): Column => {
-    if (!(operand instanceof Frame) || !(isTable(operand.data) || operand.data.form === 'statistics'))
-      return asOperand(machine, operand);
+    if (!(operand instanceof Frame) || !hasManyColumns(operand.data)) return asOperand(machine, operand);
     const { columns, form } = operand.data;
     const byPosition = operand.data === shape || form === 'array' || shape?.form === 'array';
     const match = byPosition
       ? columns.at(columns.length === 1 ? 0 : i)
       : columns.find((other) => other.name === column.name);
-    return match ?? constant(null);
+    // pandas would give gaps, but no script means that: we have more likely lost track of a name.
+    return match ?? derive(machine.opaque('arithmetic on tables with different columns'), []);
   };
   const result = (column: Column, i: number): Column => {
     const parts = operands.map((operand) => operandAt(operand, column, i));
@@ -152,7 +155,7 @@ export function compute(machine: Machine, name: CellFunction, operands: readonly
       shape?.polars && /^[=!<>]/.test(name)
         ? combine('where', [combine('isMissing', [parts[0]]), constant(null), made])
         : made;
-    return shape && isTable(shape) ? { ...gapped, name: column.name, maybe: column.maybe } : gapped;
+    return shape && hasManyColumns(shape) ? { ...gapped, name: column.name, maybe: column.maybe } : gapped;
   };
   machine.step(((shape?.columns.length ?? 1) * operands.length) >> 2);
   if (!shape) return { form: 'statistic', columns: [result(constant(null), 0)], rows: ALL_ROWS };
@@ -178,6 +181,14 @@ export function mapCells(machine: Machine, data: Data, map: (cell: Frame) => Val
     return { ...result, ...derive(result.value, [column, result]), doubt: column.doubt, name: column.name };
   };
   return transformed(data, data.columns.map(mapped));
+}
+
+/** One item from each of the lists that splitting a text gave. */
+export function partOfSplit(data: Data, at: Value): Data | undefined {
+  const split = data.columns.length === 1 ? data.columns[0].split : undefined;
+  return split && typeof at === 'number'
+    ? transformed(data, [combine('part', [split.whole, constant(split.separator), constant(at)])])
+    : undefined;
 }
 
 /** A summary of a column. It is the same for every row, so it carries no column. */

@@ -22,6 +22,8 @@ export interface Column {
   readonly levels?: readonly Literal[];
   /** The categories in their declared order, as `cut` gives them. */
   readonly categories?: readonly Literal[];
+  /** Set when each cell is the list that splitting another column's text gives. */
+  readonly split?: { readonly whole: Column; readonly separator: string | null };
   readonly span?: Span;
   /** Why it may carry more than `from`. */
   readonly doubt?: string;

@@ -12,7 +12,12 @@ function contentOf(step: Step): string {
 }
 
 /** Writes out the terms that a fit depends on, each distinct one once. */
-export function recipeOf(machine: Machine, handed: Data, label: Column | undefined): Recipe {
+export function recipeOf(
+  machine: Machine,
+  handed: Data,
+  label: Column | undefined,
+  earlierRows: readonly Term[],
+): Recipe {
   const steps: Step[] = [];
   const [byTerm, byContent] = [new Map<Term, number>(), new Map<string, number>()];
   const add = (term: Term): number => {
@@ -37,6 +42,7 @@ export function recipeOf(machine: Machine, handed: Data, label: Column | undefin
   });
   return {
     rows,
+    ...(earlierRows.length > 0 && { earlierRows: earlierRows.map(add) }),
     label: label && add(label.value),
     inputs: handed.columns.map(input),
     complete: !handed.rest && !handed.columns.some(({ unordered }) => unordered),

@@ -4,8 +4,18 @@ import { asColumn, combine } from './compute';
 import { isSingle, withRows, type Column, type Data, type Term } from './data';
 import { isWhole } from './select';
 
-export const filterRows = (data: Data, test: Column): Data =>
-  withRows(data, { op: 'filter', args: [data.rows, test.value] });
+/** For `~df.duplicated()` or `df.duplicated() == False`: the rows that it keeps, which the marks hold. */
+function unduplicated(test: Term): Term | undefined {
+  if (test.op !== 'call') return undefined;
+  const [marks, other] = test.args;
+  const negates = test.name === 'not' || (test.name === '==' && other.op === 'constant' && other.value === 0);
+  return negates && marks.op === 'opaque' ? marks.args.at(0) : undefined;
+}
+
+export function filterRows(data: Data, test: Column): Data {
+  const kept = unduplicated(test.value);
+  return withRows(data, kept?.args[0] === data.rows ? kept : { op: 'filter', args: [data.rows, test.value] });
+}
 
 export const reorderRows = (data: Data): Data => withRows(data, { op: 'reorder', args: [data.rows] });
 

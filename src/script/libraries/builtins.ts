@@ -25,6 +25,7 @@ import {
   type Value,
 } from '../run/values';
 import { convert, Dtype, typeName } from './dtypes';
+import { Counting, Distinct } from './learnt-maps';
 
 const LONGEST_RANGE = 200;
 
@@ -61,6 +62,14 @@ export function sortedItems(items: readonly Value[] | undefined): Value[] | unde
 }
 
 export function range({ machine, args }: Call): Value | undefined {
+  const [last, first = 0] = args.toReversed();
+  if (
+    args.length <= 2 &&
+    last instanceof Frame &&
+    last.data.form === 'statistic' &&
+    typeof first === 'number'
+  )
+    return new Counting(machine, first, last.data.columns[0]);
   if (args.length === 0 || !args.every((bound) => Number.isInteger(bound))) return undefined;
   const [start, stop, step = 1] = (args.length === 1 ? [0, ...args] : args) as number[];
   const length = Math.ceil((stop - start) / step);
@@ -72,6 +81,7 @@ export function range({ machine, args }: Call): Value | undefined {
 
 const collection = (flavor: List['flavor']) => (call: Call) => {
   const { machine, args } = call;
+  if (flavor !== 'set' && (args[0] instanceof Distinct || args[0] instanceof Counting)) return args[0];
   if (args[0] instanceof Frame && isSingle(args[0].data))
     return flavor === 'set' ? machine.inert('set()') : machine.frame(asArray(args[0].data));
   const items = args.length === 0 ? [] : listed(machine, args[0]);
@@ -117,6 +127,7 @@ export const BUILTINS: Functions = {
   tuple: collection('tuple'),
   ...aliases('set frozenset', collection('set')),
   dict({ machine, args, keywords }) {
+    if (args[0] instanceof Distinct && keywords.size === 0) return args[0].toMap();
     const pairs =
       args.length === 0
         ? []
@@ -132,6 +143,7 @@ export const BUILTINS: Functions = {
     );
   },
   len({ machine, args: [value] }) {
+    if (value instanceof Distinct) return value.count();
     if (value instanceof Frame)
       return hasRows(value.data) && value.data.form !== 'cell' ? rowCount(machine, value.data) : undefined;
     const items = exactly(machine, value);
@@ -140,6 +152,7 @@ export const BUILTINS: Functions = {
   },
   range,
   sorted(call) {
+    if (call.args[0] instanceof Distinct && call.only()) return call.args[0].sorted();
     const items = call.only() ? sortedItems(listed(call.machine, call.args[0])) : undefined;
     return items && call.machine.list(items);
   },
@@ -148,11 +161,13 @@ export const BUILTINS: Functions = {
   enumerate(call) {
     const { machine } = call;
     const [items, start] = [exactly(machine, call.args[0]), call.get(1, 'start') ?? 0];
+    if (call.args[0] instanceof Distinct && typeof start === 'number') return call.args[0].enumerated(start);
     return items && typeof start === 'number'
       ? machine.list(items.map((item, i) => machine.list([start + i, item], 'tuple')))
       : undefined;
   },
   zip({ machine, args }) {
+    if (args[0] instanceof Distinct && args.length === 2) return args[0].zipped(args[1]);
     const lists = allKnown(args.map((value) => exactly(machine, value)));
     if (!lists?.length) return undefined;
     const length = Math.min(...lists.map((items) => items.length));

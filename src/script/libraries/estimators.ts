@@ -1,6 +1,6 @@
 import type { Fit } from '../analysis';
 import { derive } from '../frames/compute';
-import { asArray, hasRows, isWide, singleColumn, type Data } from '../frames/data';
+import { asArray, hasRows, isWide, singleColumn, type Data, type Term } from '../frames/data';
 import { Call, words } from '../run/call';
 import { Bound } from '../run/definitions';
 import type { Box } from '../run/heap';
@@ -22,6 +22,8 @@ export class Estimator extends Thing {
   readonly fits: Box<readonly Fit[]>;
   /** What it was last fitted on. */
   readonly seen: Box<Data | undefined>;
+  /** Every set of rows that its present state was learnt from. */
+  private readonly learnt: Box<readonly Term[]>;
   readonly settings: Map<string, Value>;
 
   constructor(
@@ -37,6 +39,7 @@ export class Estimator extends Thing {
     this.seen = heap.box<Data | undefined>(undefined, (a, b) =>
       a && b ? { ...a, rows: making.machine.opaque('a branch') } : (a ?? b),
     );
+    this.learnt = heap.box<readonly Term[]>([], (a, b) => [...new Set([...a, ...b])]);
     this.settings = new Map(making.keywords);
   }
 
@@ -49,6 +52,7 @@ export class Estimator extends Thing {
     const copy = new Estimator(this.name, this.parameters, this.path);
     if (fitted) machine.heap.write(copy.fits, this.fits.value);
     if (fitted) machine.heap.write(copy.seen, this.seen.value);
+    if (fitted) machine.heap.write(copy.learnt, this.learnt.value);
     return copy;
   }
 
@@ -86,10 +90,37 @@ export class Estimator extends Thing {
     return name === 'fit_predict' ? this.predict(call) : this;
   }
 
+  /** The fitted models that a training call builds on rather than replaces. */
+  private foundations(call: Call): (Value | undefined)[] {
+    const { parameters } = this;
+    const inner = parameters.get(0, 'estimator', 'base_estimator');
+    const continues =
+      call.name === 'partial_fit' || parameters.flag('warm_start') !== false || /keras/.test(this.path);
+    return [
+      continues ? this : undefined,
+      call.option('xgb_model', 'init_model'),
+      parameters.text(-1, 'cv') === 'prefit' ? inner : undefined,
+      inner instanceof Estimator && inner.name === 'FrozenEstimator'
+        ? inner.parameters.get(0, 'estimator')
+        : undefined,
+    ];
+  }
+
   train(call: Call, features: Value | undefined, label: Value | undefined): this {
     const { heap } = call.machine;
+    const rows = features instanceof Frame ? features.data.rows : call.machine.opaque('the earlier training');
+    const earlier = this.foundations(call)
+      .flatMap((model) =>
+        model instanceof Estimator
+          ? model.learnt.value
+          : model
+            ? [call.machine.opaque('the earlier training')]
+            : [],
+      )
+      .filter((other) => other !== rows);
+    heap.write(this.learnt, [...new Set([...earlier, rows])]);
     const fits = throughSteps(call, this, features, label).map(({ name, reached }) =>
-      recordFit(call, name, features, reached, label),
+      recordFit(call, name, features, reached, label, earlier),
     );
     heap.write(this.fits, fits);
     heap.write(this.seen, features instanceof Frame ? features.data : undefined);

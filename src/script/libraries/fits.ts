@@ -1,5 +1,5 @@
 import type { Fit } from '../analysis';
-import { hasRows, rawColumns, type Column, type Data } from '../frames/data';
+import { hasRows, rawColumns, type Column, type Data, type Term } from '../frames/data';
 import { recipeOf } from '../frames/recipe';
 import type { Call } from '../run/call';
 import { reasonOf } from '../run/unknown';
@@ -41,6 +41,7 @@ export function recordFit(
   handed: Value | undefined,
   reached: Value | undefined,
   label: Value | undefined,
+  earlierRows: readonly Term[],
 ): Fit {
   const { machine, span } = call;
   const [given, data, target] = [dataOf(handed), dataOf(reached), dataOf(label)];
@@ -60,7 +61,7 @@ export function recordFit(
     savedTo: [],
     recipe:
       given && source && !given.rest?.raw
-        ? recipeOf(machine, given, target?.columns.length === 1 ? target.columns[0] : undefined)
+        ? recipeOf(machine, given, target?.columns.length === 1 ? target.columns[0] : undefined, earlierRows)
         : undefined,
   };
   machine.findings.fits.push(fit);

@@ -1,4 +1,4 @@
-import { derive, obscure } from '../frames/compute';
+import { derive, obscure, partOfSplit } from '../frames/compute';
 import { asArray, hasRows, isSingle, isTable, isWide, withColumns, type Data } from '../frames/data';
 import { codesInOrder, labelCodes } from '../frames/encode';
 import { getFrameItem, locate } from '../frames/get-item';
@@ -57,12 +57,15 @@ class Accessor extends Thing {
     return machine.frame(withColumns(data, [codes]));
   }
 
-  override item(_: Value, machine: Machine): Value {
-    return machine.frame(obscure(machine, this.frame.data, 'a part of the text'));
+  override item(key: Value, machine: Machine): Value {
+    const { data } = this.frame;
+    return machine.frame(partOfSplit(data, key) ?? obscure(machine, data, 'a part of the text'));
   }
 
   override method(name: string, call: Call): Value {
-    return stringMethod(this.frame, name, call);
+    return name === 'get'
+      ? this.item(call.args[0] ?? null, call.machine)
+      : stringMethod(this.frame, name, call);
   }
 }
 
@@ -147,7 +150,7 @@ function methodResult(frame: Frame, call: Call): Value {
   const { data } = frame;
   if (data.form === 'index')
     return /^(to_?list|to_numpy|copy)$/.test(name) ? frame : machine.inert('the index');
-  if (data.form === 'cell' && /strip|lower|upper|replace|swith$/.test(name))
+  if (data.form === 'cell' && /strip|lower|upper|title|capitalize|split|replace|swith$/.test(name))
     return stringMethod(frame, name, call);
   const tables = [
     ...(data.polars ? [POLARS_METHODS] : []),

@@ -10,6 +10,7 @@ import { unknownCall } from '../run/unknown';
 import { Frame, itemsOf, Thing, type Value } from '../run/values';
 import { range } from './builtins';
 import { convert, Dtype, hasAnyType, typeName } from './dtypes';
+import { distinctValues } from './learnt-maps';
 import { columnwise } from './pandas';
 
 const method = (name: string) => (call: Call) => {
@@ -147,7 +148,10 @@ export const NUMPY: Functions = {
   ...aliases('put putmask place copyto put_along_axis fill_diagonal', (call: Call) => unknownCall(call)),
   ...aliases('sin cos tan tanh arcsinh sign cbrt expm1 digitize interp', columnwise),
   ...aliases('ones zeros full rand randn random normal uniform randint', noise),
-  ...aliases('unique bincount corrcoef argsort histogram save savez savetxt', (call: Call) =>
+  unique: (call) =>
+    (call.values().length === 1 ? distinctValues(call.machine, call.args[0], 'sorted') : undefined) ??
+    call.machine.inert('unique()'),
+  ...aliases('bincount corrcoef argsort histogram save savez savetxt', (call: Call) =>
     call.machine.inert(`${call.name}()`),
   ),
 };

@@ -1,10 +1,10 @@
 import type { RowCount } from '../../core/prepare/recipe';
-import { asColumn } from '../frames/compute';
-import { hasRows, withRows, type Data } from '../frames/data';
+import { asColumn, derive } from '../frames/compute';
+import { hasRows, singleColumn, withRows, type Data, type Term } from '../frames/data';
 import { dropGaps, filterRows, guardRows, reorderRows, selectRows, someRows } from '../frames/rows';
 import { mentionNames, selectColumns, someColumns } from '../frames/select';
 import { aliases, type Call, type Methods } from '../run/call';
-import { Frame, Slice, type Value } from '../run/values';
+import { allKnown, Frame, itemsOf, Slice, textsOf, truthOf, type Value } from '../run/values';
 import { evaluateQuery } from './query';
 
 export const seedOf = (call: Call): number | undefined => {
@@ -27,6 +27,34 @@ function sampled(data: Data, call: Call): Data {
   return share === 1 && plain
     ? reorderRows(data)
     : someRows(call.machine, data, 'the script takes a sample that cannot be repeated');
+}
+
+function sorted(data: Data, call: Call): Data | undefined {
+  const [by, ascending] = [textsOf(call.get(0, 'by')), call.option('ascending') ?? true];
+  const isPlain =
+    call.name === 'sort_values' && call.only('by', 'ascending', 'kind', 'inplace', 'ignore_index');
+  if (!by || !isPlain || data.form !== 'frame') return undefined;
+  const keys = allKnown(
+    by.map((key) => data.columns.find(({ name, categories }) => name === key && !categories)),
+  );
+  const descending = allKnown(by.map((_, at) => truthOf(itemsOf(ascending)?.[at] ?? ascending)))?.map(
+    (up) => !up,
+  );
+  const stable = by.length > 1 || /stable|merge/.test(call.text(-1, 'kind') ?? '');
+  return (
+    keys &&
+    descending &&
+    withRows(data, { op: 'sort', descending, stable, args: [data.rows, ...keys.map(({ value }) => value)] })
+  );
+}
+
+/** The rows that `drop_duplicates` keeps, and `duplicated` does not mark. */
+function distinct(data: Data, call: Call): Data {
+  const read = subsetOf(data, call, 0);
+  const keep = call.keywords.has('keep') ? call.text(-1, 'keep') : 'first';
+  if (keep !== 'first' && keep !== 'last') return withRows(data, call.machine.opaque(`${call.name}()`));
+  const args = [data.rows, ...read.columns.map(({ value }) => value)];
+  return guardRows(call.machine, withRows(data, { op: 'distinct', keep, args }), read, `${call.name}()`);
 }
 
 /** Wraps a step on rows, honouring `ignore_index`. */
@@ -55,17 +83,11 @@ export const ROW_METHODS: Methods<Frame> = {
       );
     }),
   ),
-  drop_duplicates: onRows((data, call) => {
-    const read = subsetOf(data, call, 0);
-    const keep = call.keywords.has('keep') ? call.text(-1, 'keep') : 'first';
-    if (keep !== 'first' && keep !== 'last') return withRows(data, call.machine.opaque('drop_duplicates()'));
-    const distinct = withRows(data, {
-      op: 'distinct',
-      keep,
-      args: [data.rows, ...read.columns.map(({ value }) => value)],
-    });
-    return guardRows(call.machine, distinct, read, 'drop_duplicates()');
-  }),
+  drop_duplicates: onRows(distinct),
+  duplicated({ data }, call) {
+    const marks: Term = { ...call.machine.opaque('duplicated()'), args: [distinct(data, call).rows] };
+    return call.machine.frame(singleColumn(data, derive(marks, data.columns, { type: 'bool' })));
+  },
   drop: onRows((data, call) => {
     const labels = call.get(0, 'index', 'labels');
     if (
@@ -97,7 +119,7 @@ export const ROW_METHODS: Methods<Frame> = {
     'sort_values sort_index sort',
     onRows((data, call) => {
       mentionNames(call.machine, data, call.values());
-      return call.acrossColumns() ? undefined : reorderRows(data);
+      return call.acrossColumns() ? undefined : (sorted(data, call) ?? reorderRows(data));
     }),
   ),
   ...aliases(

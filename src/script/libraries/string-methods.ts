@@ -1,15 +1,26 @@
 import type { CellFunction } from '../../core/prepare/recipe';
 import { carriedBy, compute, obscure } from '../frames/compute';
-import { WILDCARD } from '../frames/data';
+import { isSingle, WILDCARD, withColumns } from '../frames/data';
 import type { Call } from '../run/call';
-import { Frame, Text, type Value } from '../run/values';
+import { Frame, Text, textOf, type Value } from '../run/values';
+import { safePattern } from './text';
 
 const PLAIN_TEXT = /^[^\\^$.|?*+()[\]{}]*$/;
 const STRING_FUNCTIONS: Record<string, CellFunction> = {
   ...Object.fromEntries(
-    ['strip', 'lstrip', 'rstrip', 'lower', 'upper', 'replace', 'contains', 'startswith', 'endswith'].map(
-      (name) => [name, name as CellFunction],
-    ),
+    [
+      'strip',
+      'lstrip',
+      'rstrip',
+      'lower',
+      'upper',
+      'title',
+      'capitalize',
+      'replace',
+      'contains',
+      'startswith',
+      'endswith',
+    ].map((name) => [name, name as CellFunction]),
   ),
   strip_chars: 'strip',
   to_lowercase: 'lower',
@@ -18,8 +29,21 @@ const STRING_FUNCTIONS: Record<string, CellFunction> = {
   ends_with: 'endswith',
 };
 
+/** `str.extract` with one group, in a pattern that means the same to us as to Python. */
+function extracted(frame: Frame, call: Call): Value | undefined {
+  const pattern = call.text(0, 'pat');
+  const isPortable =
+    safePattern(pattern) && pattern!.split('(').length === 2 && !/\(\?|\\[^\Wds]/.test(pattern!);
+  if (!isPortable || !call.only('pat', 'expand') || call.args.length > 1) return undefined;
+  const found = compute(call.machine, 'extract', [frame, new Text(pattern!)]);
+  if (call.flag('expand', true) === false) return call.machine.frame(found);
+  return call.machine.frame({ ...found, form: 'frame', columns: [{ ...found.columns[0], name: '0' }] });
+}
+
 export function stringMethod(frame: Frame, name: string, call: Call): Value {
   const { machine, args } = call;
+  const piece = name === 'extract' ? extracted(frame, call) : undefined;
+  if (piece) return piece;
   const isPattern =
     name === 'contains'
       ? call.flag('regex', true) !== false
@@ -31,6 +55,15 @@ export function stringMethod(frame: Frame, name: string, call: Call): Value {
   if (literal && Object.hasOwn(STRING_FUNCTIONS, name))
     return machine.frame(compute(machine, STRING_FUNCTIONS[name], [frame, ...args]));
   const obscured = obscure(machine, frame.data, `${name}()`, carriedBy(call));
+  // pandas takes a longer separator for a pattern.
+  const [separator = null] = args;
+  const isPlain =
+    separator === null ||
+    (separator instanceof Text && (separator.value.length === 1 || PLAIN_TEXT.test(separator.value)));
+  if (name === 'split' && isPlain && args.length < 2 && call.only() && isSingle(obscured)) {
+    const split = { whole: frame.data.columns[0], separator: textOf(separator) ?? null };
+    return machine.frame(withColumns(obscured, [{ ...obscured.columns[0], split }]));
+  }
   // These may give several columns, whose names we cannot know.
   const spreads = name === 'get_dummies' || call.flag('expand');
   return machine.frame(

@@ -1,12 +1,12 @@
 import type { Statistic } from '../../core/prepare/recipe';
-import { combine, constant, derive, obscure, statistic } from '../frames/compute';
+import { combine, constant, derive, statistic } from '../frames/compute';
 import { hasRows, isSingle, isTable, singleColumn, type Column, type Data } from '../frames/data';
-import { getFrameItem } from '../frames/get-item';
 import { selectColumns } from '../frames/select';
 import { aliases, type Call, type Methods } from '../run/call';
-import type { Machine } from '../run/machine';
-import { Frame, Text, Thing, type Value } from '../run/values';
+import { Frame, type Value } from '../run/values';
 import { factorize } from './dummies';
+import { Groups } from './groups';
+import { distinctValues, valueCounts } from './learnt-maps';
 
 function summarise(
   data: Data,
@@ -42,42 +42,6 @@ const total = (columns: readonly Column[]) =>
   columns
     .map((column) => combine('fill', [column, constant(0)]))
     .reduce((sum, column) => combine('+', [sum, column]));
-
-/** `groupby`. Only `transform` gives rows back, and each then carries the keys too. */
-class Groups extends Thing {
-  constructor(
-    private readonly frame: Frame,
-    private readonly keys: readonly Column[],
-  ) {
-    super();
-  }
-
-  override item(key: Value, machine: Machine): Value | undefined {
-    const chosen = getFrameItem(machine, this.frame, key);
-    return chosen instanceof Frame ? new Groups(chosen, this.keys) : undefined;
-  }
-
-  override attribute(name: string, machine: Machine): Value | undefined {
-    return this.item(new Text(name), machine);
-  }
-
-  override method(name: string, { machine }: Call): Value {
-    const { data } = this.frame;
-    if (/^(transform|cum\w+|rank|shift|diff|[fb]fill|fillna)$/.test(name))
-      return machine.frame(obscure(machine, data, 'groupby()', this.keys));
-    return /^(apply|filter|sample|head|tail|get_group|ngroup|first|last)$/.test(name)
-      ? machine.unknown('groupby()', data)
-      : machine.inert('groupby()');
-  }
-
-  override element(machine: Machine): Value {
-    const { data } = this.frame;
-    return machine.list(
-      [machine.inert('groupby()'), machine.frame({ ...data, rows: machine.opaque('groupby()') })],
-      'tuple',
-    );
-  }
-}
 
 /** Methods that summarise a column, or a row when given `axis=1`. */
 export const SUMMARY_METHODS: Methods<Frame> = {
@@ -120,14 +84,15 @@ export const SUMMARY_METHODS: Methods<Frame> = {
       ? levels?.filter((level) => level !== null).length
       : undefined;
   },
-  duplicated: ({ data }, { machine }) =>
-    machine.frame(singleColumn(data, derive(machine.opaque('duplicated()'), data.columns, { type: 'bool' }))),
+  unique: (frame, { machine }) => distinctValues(machine, frame, 'seen'),
+  value_counts: valueCounts,
   ...aliases('groupby group_by', (frame: Frame, call: Call) => {
     const by = call.get(0, 'by') ?? null;
     if (!hasRows(frame.data)) return undefined;
     return new Groups(
       frame,
       by instanceof Frame ? by.data.columns : selectColumns(call.machine, frame.data, by).columns,
+      call.only('by', 'observed', 'sort', 'group_keys'),
     );
   }),
 };

@@ -1,14 +1,12 @@
-import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
+import { CELL_FUNCTIONS, LONGEST_SEARCHED } from '../../core/prepare/cell-functions';
 import { searched } from '../frames/data';
 import { aliases, entry, type Call, type Methods } from '../run/call';
 import { formatValue } from '../run/operators';
 import { allKnown, itemsOf, Text, textOf, textsOf, type Value } from '../run/values';
 import { PATH_METHODS } from './paths';
 
-const LONGEST_SEARCHED = 200;
-
 /**
- * A script's pattern, for column names only. One with a repeated group or many repeats is refused,
+ * A script's pattern, for short texts only. One with a repeated group or many repeats is refused,
  * since matching it could hang the editor.
  */
 export function safePattern(pattern: string | undefined, flags = ''): RegExp | undefined {
@@ -51,7 +49,7 @@ const affix = (name: 'startsWith' | 'endsWith') => (text: string, call: Call) =>
 };
 
 const TEXT_METHODS: Methods<string> = {
-  ...aliases('strip lstrip rstrip lower upper replace', (text: string, call: Call) => {
+  ...aliases('strip lstrip rstrip lower upper title capitalize replace', (text: string, call: Call) => {
     const name = call.name.replace('str.', '') as 'strip';
     const args = allKnown(call.args.map(textOf));
     if (call.flag('regex')) return substitute(args?.[0], args?.[1], text);

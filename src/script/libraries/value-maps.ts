@@ -36,6 +36,7 @@ import {
   type Value,
 } from '../run/values';
 import { literalPairs } from './collections';
+import { Distinct, LearntMap } from './learnt-maps';
 
 /** For `fillna({"age": 0})` and its like: a change to each column that the dictionary names. */
 export function perColumn(
@@ -73,6 +74,9 @@ export function replace({ data }: Frame, call: Call): Value {
     ? call.keywords.get('value')
     : (call.keywords.get('new') ?? call.args[1]);
   const replaced = (column: Column, from: Value, to = fresh): Column => {
+    const learnt = from instanceof Distinct ? from.zipped(to)?.toMap() : to === undefined && from;
+    if (learnt instanceof LearntMap && call.name === 'replace')
+      return { ...combine('fill', [learnt.applyTo(column), column]), type: learnt.applyTo(column).type };
     const pairs = call.flag('regex') === false ? replacementPairs(from, to) : undefined;
     const otherwise =
       call.name === 'replace_strict' ? asOperand(machine, call.option('default') ?? null) : column;
@@ -112,6 +116,13 @@ export function map(frame: Frame, call: Call): Value {
       transformed(
         data,
         data.columns.map((column) => lookUp(column, pairs, constant(null))),
+      ),
+    );
+  if (mapper instanceof LearntMap && !call.option('na_action'))
+    return machine.frame(
+      transformed(
+        data,
+        data.columns.map((column) => mapper.applyTo(column)),
       ),
     );
   if (!(mapper instanceof Thing) || call.option('na_action'))

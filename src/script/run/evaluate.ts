@@ -1,5 +1,6 @@
 import { mapCells } from '../frames/compute';
 import { listed } from '../libraries/builtins';
+import { Distinct } from '../libraries/learnt-maps';
 import type { Clause, Expression, Syntax } from '../syntax/ast';
 import { assign, setItem } from './assign';
 import { Call } from './call';
@@ -46,7 +47,7 @@ function comprehension({ key, item, clauses, set }: Syntax<'comprehension'>, out
   const { machine } = outer;
   const context = { ...outer, scope: machine.scope(outer.scope) };
   const result = key ? machine.dict([]) : machine.list([], set ? 'set' : 'list');
-  let series: Frame | undefined;
+  let computed: Value | undefined;
   const run = ([clause, ...rest]: readonly Clause[]): void => {
     if (!clause) {
       if (key) setItem(machine, result, evaluate(key, context), evaluate(item, context));
@@ -66,8 +67,14 @@ function comprehension({ key, item, clauses, set }: Syntax<'comprehension'>, out
         !key
       ) {
         const mapped = mapCells(machine, over.data, (cell) => (bound(cell), evaluate(item, context)));
-        series = machine.frame({ ...mapped, form: 'vector' });
+        computed = machine.frame({ ...mapped, form: 'vector' });
         return;
+      }
+      if (over instanceof Distinct && clauses.length === 1 && key) {
+        computed = over.comprehended(
+          (value) => (bound(value), [evaluate(key, context), evaluate(item, context)]),
+        );
+        if (computed) return;
       }
       if (listed(machine, over)) eachItem(machine, over, (value) => (bound(value), run(rest), true));
       else {
@@ -81,7 +88,7 @@ function comprehension({ key, item, clauses, set }: Syntax<'comprehension'>, out
     }
   };
   run(clauses);
-  return series ?? result;
+  return computed ?? result;
 }
 
 function call(syntax: Syntax<'call'>, context: Context): Value {

@@ -1,3 +1,4 @@
+import { partOfSplit } from '../frames/compute';
 import { getFrameItem } from '../frames/get-item';
 import { collectionAttribute, collectionItem, collectionMethod } from '../libraries/collections';
 import { fitUnknownEstimator } from '../libraries/estimators';
@@ -52,7 +53,10 @@ export function getAttribute(machine: Machine, owner: Value, name: Text): Value 
 export function getItem(machine: Machine, owner: Value, key: Value): Value {
   if (owner instanceof Either)
     return forEachOption(machine, owner, (option) => getItem(machine, option, key));
-  if (owner instanceof Frame) return getFrameItem(machine, owner, key);
+  if (owner instanceof Frame) {
+    const part = owner.data.form === 'cell' ? partOfSplit(owner.data, key) : undefined;
+    return part ? machine.frame(part) : getFrameItem(machine, owner, key);
+  }
   if (key instanceof Either) return forEachOption(machine, key, (option) => getItem(machine, owner, option));
   const item = owner instanceof Thing ? owner.item?.(key, machine) : collectionItem(machine, owner, key);
   return item === undefined ? vagueResult(machine, 'the lookup', [owner, key]) : item;

@@ -14,7 +14,6 @@ const ROWS_UNKNOWN = ['28_kfold_loop.py', '37_upsampling.py'];
 /** Scripts with a step that we do not replay, and what the refusal must say. */
 const REFUSED: Record<string, RegExp> = {
   '20_statsmodels_formula.py': /"sex".*a formula on line 7/,
-  '33_group_statistics.py': /"tenure", "sex".*groupby\(\) on line 5/,
 };
 
 const lineOf = (cells: string[], { cell, start }: Span) =>
