@@ -1,6 +1,6 @@
 import type { Job } from '../job';
 import type { Feature } from '../model/model';
-import { buildEnsemble, MAX_TREE_DEPTH, type SourceNode, type SourceTree } from '../model/trees';
+import { buildEnsemble, MAX_TREE_DEPTH, type SourceNode, type SourceTree } from '../model/ensemble-builder';
 import { MISSING_BIN, type NumericBins } from './bins';
 import { fillHistogram, SLOT, subtractHistogram, type BinnedExamples, type Totals } from './histogram';
 import { partition } from './partition';

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors';
 import type { Model } from '../../core/model/model';
 import { treeMargins } from '../../core/model/tree-margins';
-import { buildEnsemble } from '../../core/model/trees';
+import { buildEnsemble } from '../../core/model/ensemble-builder';
 import { withOwnMargins } from '../booster/black-box';
 import {
   assembleModel,

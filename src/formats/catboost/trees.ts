@@ -1,4 +1,4 @@
-import type { SourceNode, SourceTree } from '../../core/model/trees';
+import type { SourceNode, SourceTree } from '../../core/model/ensemble-builder';
 import { corrupt } from '../booster/validate';
 import { readNestedNode, type Document } from './document';
 import type { SplitFeatures } from './features';

@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors';
 import { encodeFeatures } from '../../core/model/features';
 import { eachMargin, type Link } from '../../core/model/link';
 import type { Model } from '../../core/model/model';
-import { buildEnsemble } from '../../core/model/trees';
+import { buildEnsemble } from '../../core/model/ensemble-builder';
 import { withOwnMargins } from '../booster/black-box';
 import {
   assembleModel,

@@ -1,6 +1,6 @@
 import { requireNumber } from '../../core/model/features';
 import type { Feature } from '../../core/model/model';
-import type { SourceTree } from '../../core/model/trees';
+import type { SourceTree } from '../../core/model/ensemble-builder';
 import { corrupt } from '../booster/validate';
 import { numbers, type Section } from './document';
 

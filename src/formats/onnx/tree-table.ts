@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors';
-import { MAX_TREE_DEPTH } from '../../core/model/trees';
+import { MAX_TREE_DEPTH } from '../../core/model/ensemble-builder';
 import { corrupt } from '../booster/validate';
 import type { OnnxFile, Operation } from './graph';
 

@@ -1,5 +1,6 @@
 import { float32Below } from '../../core/model/thresholds';
-import { buildEnsemble, type SourceTree, type TreeEnsemble } from '../../core/model/trees';
+import { buildEnsemble, type SourceTree } from '../../core/model/ensemble-builder';
+import type { TreeEnsemble } from '../../core/model/trees';
 import { corrupt } from '../booster/validate';
 import type { Forest, Tree } from './document';
 

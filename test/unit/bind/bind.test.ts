@@ -7,7 +7,7 @@ import { verifiedOn } from '../../../src/core/model/bind/verify';
 import type { Model, ModelInput } from '../../../src/core/model/model';
 import { tableOf } from '../../../src/core/table/build';
 import { cellAt, columnNames, type Cell } from '../../../src/core/table/table';
-import { buildEnsemble } from '../../../src/core/model/trees';
+import { buildEnsemble } from '../../../src/core/model/ensemble-builder';
 import { assembleModel, LOGISTIC } from '../../../src/formats/booster/objective';
 
 type Inputs = (string | undefined | ModelInput)[];

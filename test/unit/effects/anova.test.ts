@@ -4,7 +4,7 @@ import { sumTerms, WEIGHTINGS } from '../../../src/core/explain/anova/cases';
 import { decompose } from '../../../src/core/explain/anova/decompose';
 import { purify } from '../../../src/core/explain/anova/purify';
 import { marginScorer } from '../../../src/core/explain/effects/scorer';
-import { buildEnsemble, type SourceNode } from '../../../src/core/model/trees';
+import { buildEnsemble, type SourceNode } from '../../../src/core/model/ensemble-builder';
 import { randomInt, seededRandom } from '../../../src/core/stats/random';
 import { asBlackBox, expectClose, modelOf, randomForest, randomRows } from '../shap/cases';
 import { formulaModel, madeRows } from './cases';

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { identityLink } from '../../../src/core/model/link';
 import type { Feature, Model, Structure } from '../../../src/core/model/model';
 import { structuredModel } from '../../../src/core/model/structured';
-import { buildEnsemble, type SourceNode } from '../../../src/core/model/trees';
+import { buildEnsemble, type SourceNode } from '../../../src/core/model/ensemble-builder';
 import { randomInt, type Random } from '../../../src/core/stats/random';
 import { tableOf } from '../../../src/core/table/build';
 

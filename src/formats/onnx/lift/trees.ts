@@ -1,10 +1,6 @@
 import { below, float32AtMost } from '../../../core/model/thresholds';
-import {
-  buildEnsemble,
-  type SourceNode,
-  type SourceTree,
-  type TreeEnsemble,
-} from '../../../core/model/trees';
+import { buildEnsemble, type SourceNode, type SourceTree } from '../../../core/model/ensemble-builder';
+import type { TreeEnsemble } from '../../../core/model/trees';
 import { MAX_CLASSES } from '../../booster/validate';
 import type { Operation } from '../graph';
 import { weightPrefix, type TreeTable } from '../tree-table';

@@ -1,7 +1,7 @@
 import { requireNumber } from '../../../core/model/features';
 import { exponentialLink } from '../../../core/model/link';
 import type { Feature } from '../../../core/model/model';
-import { buildEnsemble, type SourceNode, type SourceTree } from '../../../core/model/trees';
+import { buildEnsemble, type SourceNode, type SourceTree } from '../../../core/model/ensemble-builder';
 import { asArray, asList, asObject, type PyObject } from '../../pickle/values';
 import { unsupportedOption } from '../objects';
 import { plainFeatures, withOwnEncoder } from './features';

@@ -1,13 +1,7 @@
 // The fitted `sklearn.tree._tree.Tree`s inside decision trees, forests and gradient boosting.
 import { float32AtMost } from '../../../core/model/thresholds';
-import {
-  CATEGORICAL,
-  EnsembleBuilder,
-  MEMBERS_LEFT,
-  MISSING_LEFT,
-  TREE_DONE,
-  type TreeEnsemble,
-} from '../../../core/model/trees';
+import { EnsembleBuilder, TREE_DONE } from '../../../core/model/ensemble-builder';
+import { CATEGORICAL, MEMBERS_LEFT, MISSING_LEFT, type TreeEnsemble } from '../../../core/model/trees';
 import { Scratch } from '../../pickle/byte-source';
 import { corrupt } from '../../pickle/limits';
 import type { NdArray } from '../../pickle/ndarray';
