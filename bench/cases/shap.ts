@@ -5,7 +5,7 @@ import { loadCases, rowsText, type Case } from '../shap/cases';
 import { explainAfresh, fastestPeers, freshExplainers, variantOf, type Work } from '../shap/trees';
 
 const GROUP_COUNT = 4;
-const DEEP_ROWS = 1000;
+const DEEP_ROWS = 500;
 
 async function* measure(subject: Case, rowCount: number, ratio: number): AsyncGenerator<Measurement> {
   const works: Work[] = [0, rowCount].map((background) => ({ rows: rowCount, background }));

@@ -10,7 +10,6 @@ import shap
 import shapiq
 import xgboost
 from shap_cases import load_case
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.pipeline import Pipeline
 from timing import best_time, reply, request
 from woodelf import WoodelfExplainer
@@ -39,9 +38,7 @@ def without_bias(values, model, x, pairs):
 def by_woodelf(model, background, pairs):
     explainer = WoodelfExplainer(model, None if background is None else frame(background))
     if not pairs:
-        # Of a forest's two classes, it explains the first.
-        sign = -1 if isinstance(model, RandomForestClassifier) else 1
-        return lambda x: sign * explainer.shap_values(frame(x), verbose=False)
+        return lambda x, **options: explainer.shap_values(frame(x), verbose=False, **options)
 
     def interactions(x):
         table = explainer.shap_interaction_values(frame(x), as_df=True, verbose=False)
@@ -131,6 +128,10 @@ def time_peer(name, peer, model, x, background, pairs, loaded):
     if loaded:
         ms, _ = best_time(lambda: [explain(x[row : row + 1]) for row in range(len(x))])
         return name, ms / len(x), explain(x[:ANSWERED_ROWS])
+    if name == "Woodelf" and hasattr(model, "estimators_"):
+        # A whole unpruned forest takes it minutes. One tree's answer is not the model's, so none is returned.
+        ms, _ = best_time(lambda: explain(x, tree_limit=1), 1)
+        return f"{name}, scaled from one tree", ms * len(model.estimators_), None
     if name == "Woodelf":
         ms, answer = best_time(lambda: explain(x), 1)
         return name, setup_ms + ms, answer
@@ -151,8 +152,11 @@ def main(folder, works):
         timings = []
         for name, peer in peers_for(model, background is not None, pairs, loaded).items():
             label, ms, answer = time_peer(name, peer, model, rows, background, pairs, loaded)
-            answer = as_numbers(answer[:ANSWERED_ROWS], x.shape[1], pairs)
-            timings.append({"name": label, "value": ms, "answer": answer.reshape(ANSWERED_ROWS, -1).tolist()})
+            if answer is not None:
+                answer = (
+                    as_numbers(answer[:ANSWERED_ROWS], x.shape[1], pairs).reshape(ANSWERED_ROWS, -1).tolist()
+                )
+            timings.append({"name": label, "value": ms, "answer": answer})
         results.append(timings)
     reply(results=results)
 

@@ -18,7 +18,7 @@ interface PeerTiming {
   readonly name: string;
   readonly value: number;
   /** For each of the first rows. */
-  readonly answer: number[][];
+  readonly answer: number[][] | null;
 }
 
 /** Some of the peers work in float32. */
@@ -66,8 +66,9 @@ export async function fastestPeers(
   for (const [index, timings] of results.entries()) {
     const work = works[index];
     const all = await explainAfresh(subject, work);
-    const ours = all.subarray(0, (all.length / work.rows) * timings[0].answer.length);
     for (const { name, answer } of timings) {
+      if (!answer) continue;
+      const ours = all.subarray(0, (all.length / work.rows) * answer.length);
       const what = `${subject.title}, ${variantOf(work)}, ${name}`;
       if (answer.flat().length === ours.length) requireAgreement(what, ours, answer.flat(), TOLERANCE);
       // Peers explain each one-hot column on its own, so only the rows' totals can be compared.

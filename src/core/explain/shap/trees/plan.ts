@@ -19,7 +19,7 @@ export interface Segment {
 
 const MOST_CENSUS_BYTES = 2 ** 25;
 /** Each task copies its columns in and its attributions out; this many leaves a column make that negligible. */
-const LEAVES_PER_COLUMN = 200;
+const LEAVES_PER_COLUMN = 100;
 const MOST_SEGMENTS = 32;
 const MOST_BLOCK_ROWS = 2 ** 14;
 const MOST_BLOCK_CELLS = 2 ** 22;
@@ -35,7 +35,9 @@ const patternCount = (length: number, rowCount: number) =>
 export function planSegments(forest: Forest, backgroundRows: number): Segment[] {
   const leafCount = forest.trees.reduce((sum, { root, end }) => sum + (end - root + 1) / 2, 0);
   const width = Math.max(forest.playerCount, forest.packed.columns.length);
-  const wantedLeaves = Math.max(LEAVES_PER_COLUMN * width, leafCount / MOST_SEGMENTS);
+  const affordable = Math.min(leafCount / (LEAVES_PER_COLUMN * width), MOST_SEGMENTS);
+  // An even number of like segments leaves no thread of two idle at the end.
+  const wantedLeaves = leafCount / Math.max(2 * Math.floor(affordable / 2), 1);
   const segments = [emptySegment(0, 0)];
   for (const [index, tree] of forest.trees.entries()) {
     for (let node = tree.root, start = tree.root; node < tree.end; node++) {
