@@ -118,7 +118,7 @@ interface Swept extends Sampled {
 export interface EffectsMethods {
   /** The model's inputs, and the protected columns. */
   listFeatures: OnAudit<{
-    features: readonly { name: string; isNumber: boolean }[];
+    features: readonly string[];
     attributes: readonly string[];
   }>;
   effects: OnAudit<

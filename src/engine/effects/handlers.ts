@@ -1,3 +1,4 @@
+import { columnNames } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { EffectsMethods } from '../../protocol/effects';
 import { dependsOn } from '../open/keys';
@@ -23,9 +24,8 @@ const remembered =
 
 export const effectsHandlers: Handlers<EffectsMethods> = {
   async listFeatures({ audit }, request) {
-    const { columns } = (await openModel(audit, request)).rows;
     return {
-      features: columns.map(({ name, kind }) => ({ name, isNumber: kind === 'numeric' })),
+      features: columnNames((await openModel(audit, request)).rows),
       attributes: audit.protected ?? [],
     };
   },

@@ -1,0 +1,98 @@
+import type { Plugin } from 'chart.js';
+import { heightFor, shortened, valueAxis } from './axes';
+import type { Drawing } from './chart';
+import type { Axis } from './lines';
+import type { Theme } from './theme';
+
+export interface Branch {
+  readonly label: string;
+  /** A leaf's bar, and its tooltip. */
+  readonly leaf?: { readonly value: number; readonly text: string };
+  readonly children: readonly Branch[];
+}
+
+interface Line extends Branch {
+  readonly depth: number;
+  /** The line that it hangs from; −1 at the top. */
+  readonly parent: number;
+}
+
+const INDENT = 18;
+/** The share of the width that the branches take; the bars have the rest. */
+const TREE_SHARE = 0.58;
+/** `shortened` gives a label this share of the width that it is told. */
+const LABEL_SHARE = 0.4;
+
+function linesOf(branches: readonly Branch[], depth = 0, parent = -1, lines: Line[] = []): Line[] {
+  for (const branch of branches)
+    linesOf(branch.children, depth + 1, lines.push({ ...branch, depth, parent }) - 1, lines);
+  return lines;
+}
+
+const branchPainter = (lines: readonly Line[], theme: Theme): Plugin<'bar'> => ({
+  id: 'branches',
+  afterDraw({ ctx, scales, chartArea }) {
+    ctx.save();
+    Object.assign(ctx, {
+      font: `12px ${theme.font}`,
+      textAlign: 'left',
+      textBaseline: 'middle',
+      fillStyle: theme.text,
+    });
+    const stroke = (colour: string, ...points: [number, number][]) => {
+      ctx.strokeStyle = colour;
+      ctx.beginPath();
+      for (const point of points) ctx.lineTo(...point);
+      ctx.stroke();
+    };
+    lines.forEach(({ label, depth, parent, leaf }, at) => {
+      const [x, y] = [INDENT * depth + 4.5, scales.y.getPixelForValue(at)];
+      const start = x + INDENT - 4;
+      const text = shortened(label, (chartArea.left - start) / LABEL_SHARE);
+      stroke(
+        theme.muted,
+        [x, parent < 0 ? chartArea.top : scales.y.getPixelForValue(parent) + 8],
+        [x, y],
+        [start - 4, y],
+      );
+      ctx.fillText(text, start, y);
+      if (leaf) stroke(theme.grid, [start + ctx.measureText(text).width + 6, y], [chartArea.left, y]);
+    });
+    ctx.restore();
+  },
+});
+
+/** A decision tree as an outline, which stays readable in a narrow panel, with a bar beside each leaf. */
+export function tree(description: string, branches: readonly Branch[], axis: Axis): Drawing<'bar'> {
+  const lines = linesOf(branches);
+  return {
+    description,
+    height: heightFor(lines.length),
+    configure: (theme) => ({
+      type: 'bar',
+      data: {
+        labels: lines.map(({ label }) => label),
+        datasets: [
+          {
+            data: lines.map(({ leaf }) => leaf?.value ?? null),
+            backgroundColor: theme.cool,
+            minBarLength: 2,
+          },
+        ],
+      },
+      options: {
+        indexAxis: 'y',
+        scales: {
+          x: { beginAtZero: true, ...valueAxis(axis.title, axis.format) },
+          y: {
+            grid: { display: false },
+            ticks: { display: false },
+            afterFit: (scale) => (scale.width = TREE_SHARE * scale.chart.width),
+          },
+        },
+        plugins: { tooltip: { callbacks: { label: ({ dataIndex }) => lines[dataIndex].leaf?.text } } },
+      },
+      plugins: [branchPainter(lines, theme)],
+    }),
+  };
+}
