@@ -1,4 +1,5 @@
 import type { AuditContext } from '../protocol/audit';
+import type { OutputContext } from '../protocol/fairness';
 import { counted, figure, listed } from './format';
 
 const SAMPLES: Record<AuditContext['sample'], string> = {
@@ -16,13 +17,18 @@ export function favourableOutcome({
   return `${label ?? 'decision'} ${adverse ? '≠' : '='} ${positive}`;
 }
 
+const OUTPUT_NOTES = {
+  quantity: 'Predictions are compared as quantities; a threshold would make them yes or no.',
+  classes: 'Each class is set against the rest; none counts as favourable.',
+};
+
 /** What was audited, on which rows, and which outcome counts as favourable. */
-export function contextSentence(context: AuditContext, rows: string): string {
-  const { subject, preview, sample, threshold, dropped } = context;
+export function contextSentence(context: OutputContext, rows: string): string {
+  const { subject, preview, sample, threshold, dropped, kind = 'decision' } = context;
   return [
     preview ? `Preview from a stand-in model (${subject.toLowerCase()}), not yours, on` : `${subject}, on`,
     `${rows} ${SAMPLES[sample]}.`,
-    `Favourable outcome: ${favourableOutcome(context)}.`,
+    kind === 'decision' ? `Favourable outcome: ${favourableOutcome(context)}.` : OUTPUT_NOTES[kind],
     threshold === undefined ? '' : `A decision is positive from a score of ${figure(threshold)}.`,
     dropped === 0 ? '' : `${counted(dropped, 'row')} without a label or score left out.`,
   ]

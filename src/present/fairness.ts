@@ -1,79 +1,152 @@
 import type { AttributeResult } from '../core/fairness/audit';
-import type { Check, Criterion, Tolerances } from '../core/fairness/criteria';
+import { heldChecks, type Check } from '../core/fairness/check';
+import type { Criterion } from '../core/fairness/criteria';
 import type { Verdict } from '../core/fairness/gap';
-import { METRIC_NAMES, type Metric } from '../core/fairness/metrics';
-import type { Interval, Rate } from '../core/stats/interval';
 import type { AuditResult } from '../protocol/fairness';
-import { counted, listed, percent, points, ratio, whole } from './format';
+import { counted, figure, listed, points, ratio, whole } from './format';
 import { attributeName, groupName } from './groups';
-import type { TextTable } from './table';
 
-export const METRIC_TITLES: Record<Metric, string> = {
-  selectionRate: 'Selection rate',
-  baseRate: 'Base rate',
-  tpr: 'True positive rate',
-  fpr: 'False positive rate',
-  fnr: 'False negative rate',
-  ppv: 'Precision',
-  accuracy: 'Accuracy',
+export const criterionName = (criterion: Criterion): string =>
+  criterion.replaceAll('-', ' ').replace(/^(fpr|fnr|auc)\b/, (letters) => letters.toUpperCase());
+
+/** What each criterion asks. */
+export const CRITERION_MEANINGS: Record<Criterion, string> = {
+  'demographic-parity': 'Each group gets each outcome at about the same rate.',
+  'equal-opportunity': 'Those who merit the favourable outcome get it equally often.',
+  'equalized-odds': 'Both kinds of error are equally common in each group.',
+  'conditional-parity': 'People alike in a legitimate factor get the favourable outcome equally often.',
+  'predictive-parity': 'A positive decision is right equally often.',
+  'fpr-parity': 'True negatives are wrongly called positive equally often.',
+  'fnr-parity': 'True positives are missed equally often.',
+  'accuracy-parity': 'Decisions are right equally often.',
+  'treatment-equality': 'Errors divide between false negatives and false positives in the same way.',
+  'equal-benefit': 'Errors favour no group on balance, so the between-group entropy indices are near 0.',
+  'auc-parity': 'Scores rank people equally well within each group.',
+  calibration: 'The same score means the same chance of a positive label.',
+  'positive-class-balance': 'People with the positive label get the same mean score.',
+  'negative-class-balance': 'People with the negative label get the same mean score.',
+  'mean-prediction-parity': 'Mean predictions are alike.',
+  'distribution-parity': 'The same share of each group lies above any value.',
+  'mean-error-parity': 'No group is predicted too high or too low more than another.',
+  'absolute-error-parity': 'Predictions are equally close to the truth.',
 };
 
-const METRIC_HEADS: Record<Metric, string> = {
-  ...METRIC_TITLES,
-  selectionRate: 'Selected',
-  tpr: 'TPR',
-  fpr: 'FPR',
-  fnr: 'FNR',
-  ppv: 'PPV',
-};
-
-export const criterionName = (criterion: Criterion): string => criterion.replaceAll('-', ' ');
-
-function ruleName(criterion: Criterion, tolerances: Tolerances): string {
+function ruleName({ criterion, tolerance }: Check, { tolerances }: AuditResult): string {
   if (criterion !== 'demographic-parity') return criterionName(criterion);
-  return tolerances.ratio === 0.8 ? 'four-fifths' : `the ${tolerances.ratio} ratio`;
+  const least = tolerance && 'ratio' in tolerance ? tolerance.ratio : tolerances.ratio;
+  return least === 0.8 ? 'four-fifths' : `the ${least} ratio`;
 }
 
 const verdictOn = (verdict: Verdict, rule: string) =>
   ({ pass: `passes ${rule}`, fail: `fails ${rule}`, inconclusive: `inconclusive on ${rule}` })[verdict];
 
-/** The gap that a check found, in words. Its rates are of the favourable outcome. */
+/** The gap that a check found, in words. */
 export function gapPhrase(
   { columns, groups }: AttributeResult,
-  { pair, reason }: Check,
+  { criterion, pair, reason }: Check,
   adverse: boolean,
+  legitimate = 'the legitimate factor',
 ): string {
   if (!pair) return reason ?? 'no groups to compare';
   const [lower, higher] = [pair.lower, pair.higher].map(({ group }) =>
     groupName(columns, groups[group].values),
   );
-  const apart = points(pair.higher.rate - pair.lower.rate);
-  const favoured = adverse ? 'cleared' : 'selected';
+  const gap = pair.higher.rate - pair.lower.rate;
+  const apart = points(gap);
+  const [favoured, positive] = adverse ? ['cleared', 'flagged'] : ['selected', 'selected'];
+  const against = (what: string) =>
+    `${what} is ${figure(pair.lower.rate)} for ${lower} and ${figure(pair.higher.rate)} for ${higher}`;
+  const selection = (outcome = favoured) =>
+    pair.higher.rate === 0
+      ? `nobody is ${outcome}`
+      : `${lower} ${outcome} at ${ratio(pair.lower.rate / pair.higher.rate)}× the rate of ${higher}`;
+
+  if (pair.class !== undefined) {
+    const name = `"${pair.class}"`;
+    if (pair.metric === 'ppv') return `${name} is right ${apart} less often for ${lower} than for ${higher}`;
+    if (pair.metric === 'tpr') return `${lower} wrongly denied ${name} ${apart} more often than ${higher}`;
+    if (pair.metric === 'fpr') return `${higher} wrongly given ${name} ${apart} more often than ${lower}`;
+    return selection(`given ${name}`);
+  }
   switch (pair.metric) {
+    case 'selectionRate':
+    case 'baseRate':
+      return selection();
+    case 'conditionalSelectionRate':
+      return `with equal ${legitimate}, ${selection()}`;
     case 'tpr':
       return `${lower} wrongly ${adverse ? 'flagged' : 'rejected'} ${apart} more often than ${higher}`;
     case 'fpr':
-      return `${higher} wrongly ${favoured} ${apart} more often than ${lower}`;
-    default:
-      if (pair.higher.rate === 0) return `nobody is ${favoured}`;
-      return `${lower} ${favoured} at ${ratio(pair.lower.rate / pair.higher.rate)}× the rate of ${higher}`;
+      return `${higher} wrongly ${criterion === 'fpr-parity' ? positive : favoured} ${apart} more often than ${lower}`;
+    case 'fnr':
+      return `${higher} wrongly ${adverse ? 'cleared' : 'rejected'} ${apart} more often than ${lower}`;
+    case 'ppv':
+      return `among those ${positive}, the decision is right ${apart} less often for ${lower} than for ${higher}`;
+    case 'accuracy':
+      return `decisions are right ${apart} less often for ${lower} than for ${higher}`;
+    case 'missShare':
+      return `false negatives make up ${apart} more of the errors for ${higher} than for ${lower}`;
+    case 'benefit':
+      return `on balance, errors favour ${higher} over ${lower} by ${apart}`;
+    case 'outcomeAtLowScores':
+    case 'outcomeAtHighScores':
+      return `at equal ${pair.metric === 'outcomeAtLowScores' ? 'low' : 'high'} scores, the label is positive ${apart} more often for ${higher} than for ${lower}`;
+    case 'shareAboveCut':
+      return `at the most telling cut-off, ${higher} lie above it ${apart} more often than ${lower}`;
+    case 'auc':
+      return against('AUC');
+    case 'scoreOfPositives':
+      return against('the mean score of true positives');
+    case 'scoreOfNegatives':
+      return against('the mean score of true negatives');
+    case 'meanPrediction':
+      return against('the mean prediction');
+    case 'meanError':
+      return against('the mean of prediction less truth');
+    case 'absoluteError':
+      return against('the mean absolute error');
   }
 }
 
 /** "gender: women selected at 0.58× the rate of men · fails four-fifths" */
-export const checkSentence = (
-  attribute: AttributeResult,
-  check: Check,
-  { context, tolerances }: AuditResult,
-): string =>
-  `${attributeName(attribute.columns)}: ${gapPhrase(attribute, check, context.adverse)} · ${verdictOn(check.verdict, ruleName(check.criterion, tolerances))}`;
+export const checkSentence = (attribute: AttributeResult, check: Check, result: AuditResult): string =>
+  `${attributeName(attribute.columns)}: ${gapPhrase(attribute, check, result.context.adverse, result.legitimate)} · ${verdictOn(check.verdict, ruleName(check, result))}`;
 
-/** The whole audit in one sentence. */
-export function auditHeadline({ attributes }: AuditResult): string {
-  const checks = attributes.flatMap((attribute) => attribute.checks);
+const failingNames = (checks: readonly Check[]) => [
+  ...new Set(
+    checks.filter(({ verdict }) => verdict === 'fail').map(({ criterion }) => criterionName(criterion)),
+  ),
+];
+
+const MOST_NAMED = 3;
+
+function failuresPhrase(names: readonly string[]): string {
+  const shown =
+    names.length > MOST_NAMED + 1
+      ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} more`]
+      : names;
+  return `${listed(shown)} ${names.length === 1 ? 'fails' : 'fail'}`;
+}
+
+/** "of 10 further criteria, calibration fails; 9 within tolerance". Undefined when there are none. */
+export function furtherPhrase({ checks }: AttributeResult): string | undefined {
+  const further = checks.filter(({ role }) => role === 'further');
+  if (further.length === 0) return undefined;
+  const failing = failingNames(further);
+  const passing = further.filter(({ verdict }) => verdict === 'pass').length;
+  const found = failing.length > 0 ? failuresPhrase(failing) : 'none fails';
+  const open = further.length - failing.length - passing;
+  const rest = [passing > 0 && `${passing} within tolerance`, open > 0 && `${open} inconclusive`].filter(
+    Boolean,
+  );
+  return `of ${counted(further.length, 'further criterion', 'further criteria')}, ${found}${rest.length > 0 ? `; ${rest.join(', ')}` : ''}`;
+}
+
+function heldHeadline({ attributes }: AuditResult): string {
+  const checks = attributes.flatMap(heldChecks);
   const tally = (verdict: Verdict) => checks.filter((check) => check.verdict === verdict).length;
   const failing = attributes.filter((attribute) =>
-    attribute.checks.some(({ verdict }) => verdict === 'fail'),
+    heldChecks(attribute).some(({ verdict }) => verdict === 'fail'),
   );
   const shown = failing.some(({ columns }) => columns.length === 1)
     ? failing.filter(({ columns }) => columns.length === 1)
@@ -86,46 +159,27 @@ export function auditHeadline({ attributes }: AuditResult): string {
   return `No check fails, but the data cannot settle ${tally('inconclusive')} of ${counted(checks.length, 'check')}.`;
 }
 
-const range = ({ low, high }: Interval, format: (value: number) => string) =>
-  `${format(low)}–${format(high)}`;
-const tenths = (share: number) => (100 * share).toFixed(1);
-
-export const rateText = (rate: Rate): string =>
-  rate.value === null ? 'undefined' : `${percent(rate.value, 1)} (${range(rate, tenths)})`;
-
-export const definedMetrics = ({ groups }: AttributeResult): Metric[] =>
-  METRIC_NAMES.filter((metric) => groups.some((group) => group[metric].value !== null));
-
-export function ratesTable(attribute: AttributeResult, metrics = definedMetrics(attribute)): TextTable {
-  return {
-    head: [attributeName(attribute.columns), 'People', ...metrics.map((metric) => METRIC_HEADS[metric])],
-    rows: attribute.groups.map((group) => [
-      group.values.join(', '),
-      whole(group.n),
-      ...metrics.map((metric) => rateText(group[metric])),
-    ]),
-  };
+/** The whole audit in brief. Other criteria are named only where leaving them out would suggest that all is well. */
+export function auditHeadline(result: AuditResult): string {
+  const { attributes, criterion } = result;
+  const held = heldHeadline(result);
+  const opening = criterion
+    ? `On ${criterionName(criterion)}, ${held[0].toLowerCase()}${held.slice(1)}`
+    : held;
+  const others = failingNames(attributes.flatMap(({ checks }) => checks));
+  const isAlarmRaised = failingNames(attributes.flatMap(heldChecks)).length > 0;
+  return isAlarmRaised || others.length === 0
+    ? opening
+    : `${opening} Of the other criteria, ${failuresPhrase(others)}.`;
 }
 
-export function confusionTable({ columns, groups }: AttributeResult): TextTable {
-  return {
-    head: [attributeName(columns), 'True positives', 'False positives', 'False negatives', 'True negatives'],
-    rows: groups.flatMap(({ values, confusion: cells }) =>
-      cells ? [[values.join(', '), ...[cells.tp, cells.fp, cells.fn, cells.tn].map(whole)]] : [],
-    ),
-  };
-}
-
-export function checksTable({ checks }: AttributeResult): TextTable {
-  return {
-    head: ['Criterion', 'Verdict', 'Difference, in points', 'Ratio'],
-    rows: checks.map((check) => [
-      criterionName(check.criterion),
-      check.reason ? `${check.verdict}: ${check.reason}` : check.verdict,
-      check.difference === null
-        ? 'undefined'
-        : `${tenths(check.difference)} (${range(check.differenceInterval!, tenths)})`,
-      check.ratio === null ? 'undefined' : `${ratio(check.ratio)} (${range(check.ratioInterval!, ratio)})`,
-    ]),
-  };
+/** How verdicts come about, with this audit's limits. */
+export function verdictRule({ tolerances, comparisons, context }: AuditResult): string {
+  const rates = `rates differ by over ${whole(100 * tolerances.difference)} points`;
+  const beyond =
+    context.kind === 'quantity'
+      ? `means differ by over ${tolerances.deviations} standard deviations, or ${rates}`
+      : `a selection ratio is under ${tolerances.ratio}, or other ${rates}`;
+  const own = tolerances.criteria ? ' Some criteria have limits of their own.' : '';
+  return `A check fails when ${beyond}, and chance is ruled out across all ${whole(comparisons)} comparisons. It passes when its whole interval is within those limits.${own}`;
 }

@@ -1,8 +1,8 @@
 import { UNWATCHED, type Job } from '../job';
-import type { Rate } from '../stats/interval';
-import { ALPHA } from '../stats/normal';
+import { compareReadings, rateOr } from './comparison';
 import {
   confusionByGroup,
+  confusionByStratum,
   FN,
   FP,
   TN,
@@ -10,39 +10,17 @@ import {
   withClassesSwapped,
   type Confusion,
   type Decisions,
+  type Strata,
 } from './confusion';
-import {
-  checkCriterion,
-  comparisonCount,
-  CRITERIA,
-  type Check,
-  type Criterion,
-  type Tolerances,
-} from './criteria';
-import { MAX_GROUPS, withIntersections, type Grouping } from './groups';
-import { METRIC_NAMES, needsLabel, rateOf, type Metric } from './metrics';
+import { applicableCriteria, CRITERIA, type Criterion, type Tolerances } from './criteria';
+import { keepGroups, type Grouping } from './groups';
+import { inequalityOf, meanBenefit } from './inequality';
+import { judgeGroupings, type FairnessAudit, type Levels, type Tally } from './judge';
+import { isMetric, rateOf, ratesBy, shareOf } from './metrics';
+import { rankScores, withScoreMeasures } from './scores';
+import { compareWithinStrata } from './strata';
 
-/** Rates are of the positive class, whether or not it is the favourable one. */
-export type GroupResult = Record<Metric, Rate> & {
-  readonly values: readonly string[];
-  readonly n: number;
-  readonly confusion?: { readonly tn: number; readonly fp: number; readonly fn: number; readonly tp: number };
-};
-
-export interface AttributeResult {
-  readonly columns: readonly string[];
-  readonly groups: readonly GroupResult[];
-  readonly checks: readonly Check[];
-}
-
-export interface FairnessAudit {
-  /** Single attributes first, then intersections. */
-  readonly attributes: readonly AttributeResult[];
-  /** Intersections with too many groups to compare. */
-  readonly skipped: readonly (readonly string[])[];
-  /** How many pairs of rates were compared; failures are corrected for all of them. */
-  readonly comparisons: number;
-}
+export type { AttributeResult, FairnessAudit, GroupResult } from './judge';
 
 export interface AuditOptions {
   /** Being predicted positive harms the person. */
@@ -50,52 +28,97 @@ export interface AuditOptions {
   readonly tolerances: Tolerances;
 }
 
-function describeGroup(values: readonly string[], confusion: Confusion, hasLabel: boolean): GroupResult {
-  const { cells } = confusion;
-  const rates = METRIC_NAMES.map((metric) => [metric, rateOf(metric, confusion, hasLabel)]);
+export interface FullAuditOptions extends AuditOptions {
+  readonly chosen?: Criterion;
+  /** The levels of a column that may rightly affect the decision. */
+  readonly legitimate?: Strata & { readonly name: string };
+  readonly levels?: Levels;
+}
+
+/** Everything that follows from the groups' confusion matrices. */
+export function tallyConfusions(
+  { columns, values }: Omit<Grouping, 'codes'>,
+  confusions: readonly Confusion[],
+  hasLabel: boolean,
+  adverse: boolean,
+): Tally {
+  const favourable = adverse ? confusions.map(withClassesSwapped) : confusions;
+  const benefits = favourable.map(meanBenefit);
   return {
-    values,
-    n: confusion.people,
-    ...(Object.fromEntries(rates) as Record<Metric, Rate>),
-    confusion: hasLabel ? { tn: cells[TN], fp: cells[FP], fn: cells[FN], tp: cells[TP] } : undefined,
+    columns,
+    groups: confusions.map((confusion, group) => {
+      const { people, cells } = confusion;
+      return {
+        values: values[group],
+        n: people,
+        ...ratesBy((metric) => rateOf(metric, confusion, hasLabel)),
+        ...(hasLabel && {
+          benefit: rateOr(benefits[group], 'the group has no weight'),
+          confusion: { tn: cells[TN], fp: cells[FP], fn: cells[FN], tp: cells[TP] },
+        }),
+      };
+    }),
+    inequality: hasLabel ? inequalityOf(favourable) : undefined,
+    compare: (metric, ofFavourable) => [
+      compareReadings(
+        isMetric(metric)
+          ? (ofFavourable ? favourable : confusions).map((confusion) => shareOf(metric, confusion))
+          : benefits,
+      ),
+    ],
   };
 }
 
-export async function auditFairness(
+/** The groups that have someone to count, and their tally. */
+function tallyPresent(decisions: Decisions, all: Grouping, adverse: boolean) {
+  const confusions = confusionByGroup(decisions, all);
+  const grouping = keepGroups(all, (group) => confusions[group].people > 0);
+  const present = confusions.filter(({ people }) => people > 0);
+  return { grouping, tally: tallyConfusions(grouping, present, decisions.truth !== undefined, adverse) };
+}
+
+/** Checks demographic parity and, given a label, equal opportunity and equalized odds. */
+export function auditFairness(
   decisions: Decisions,
   attributes: readonly Grouping[],
   { adverse, tolerances }: AuditOptions,
   job: Job = UNWATCHED,
 ): Promise<FairnessAudit> {
-  const hasLabel = decisions.truth !== undefined;
-  const criteria = (Object.keys(CRITERIA) as Criterion[]).filter(
-    (criterion) => hasLabel || !CRITERIA[criterion].metrics.some(needsLabel),
+  const criteria = applicableCriteria('decision', { label: decisions.truth }).filter(
+    (criterion) => CRITERIA[criterion].isStandard,
   );
-  const tallies = [];
-  const skipped = [];
-  for (const grouping of withIntersections(attributes)) {
-    await job.checkpoint();
-    if (grouping.values.length > MAX_GROUPS) {
-      skipped.push(grouping.columns);
-      continue;
-    }
-    const present = confusionByGroup(decisions, grouping)
-      .map((confusion, group) => ({ confusion, values: grouping.values[group] }))
-      .filter(({ confusion }) => confusion.people > 0);
-    tallies.push({
-      columns: grouping.columns,
-      groups: present.map(({ values, confusion }) => describeGroup(values, confusion, hasLabel)),
-      favourable: present.map(({ confusion }) => (adverse ? withClassesSwapped(confusion) : confusion)),
-    });
-  }
-  const comparisons = tallies.reduce((sum, { favourable }) => sum + comparisonCount(criteria, favourable), 0);
-  const results = [];
-  for (const { columns, groups, favourable } of tallies.sort((a, b) => a.columns.length - b.columns.length)) {
-    await job.checkpoint();
-    const checks = criteria.map((criterion) =>
-      checkCriterion(criterion, favourable, tolerances, ALPHA / comparisons),
+  const tally = (grouping: Grouping) => tallyPresent(decisions, grouping, adverse).tally;
+  return judgeGroupings(attributes, tally, { criteria, tolerances }, job);
+}
+
+/** Checks every criterion that the label, the scores and a legitimate column allow. */
+export async function auditEveryCriterion(
+  decisions: Decisions & { readonly scores?: Float64Array },
+  attributes: readonly Grouping[],
+  options: FullAuditOptions,
+  job: Job = UNWATCHED,
+): Promise<FairnessAudit> {
+  const { truth, scores } = decisions;
+  const { adverse, legitimate, chosen } = options;
+  const criteria = applicableCriteria('decision', { label: truth, scores, legitimate }, chosen);
+  const ranked = truth && scores && rankScores(decisions, scores);
+
+  const compareLikeWithLike = (grouping: Grouping) => {
+    const shares = confusionByStratum(decisions, grouping, legitimate!).map((strata) =>
+      strata.map((each) => shareOf('selectionRate', adverse ? withClassesSwapped(each) : each)),
     );
-    results.push({ columns, groups, checks });
-  }
-  return { attributes: results, skipped, comparisons };
+    return [compareWithinStrata(shares, legitimate!.name)];
+  };
+  const tallyAll = (all: Grouping): Tally => {
+    const { grouping, tally } = tallyPresent(decisions, all, adverse);
+    const scored = ranked ? withScoreMeasures(tally, ranked, decisions, grouping) : tally;
+    return {
+      ...scored,
+      compare: (metric, ofFavourable) =>
+        metric === 'conditionalSelectionRate'
+          ? compareLikeWithLike(grouping)
+          : scored.compare(metric, ofFavourable),
+    };
+  };
+  return judgeGroupings(attributes, tallyAll, { ...options, criteria }, job);
 }

@@ -1,14 +1,11 @@
 import type { Grouping } from './groups';
+import type { Amounts } from './means';
 import type { Outcomes } from './outcomes';
 
 /** The decisions under audit. Rows whose decision or truth is missing are not counted. */
-export interface Decisions {
+export interface Decisions extends Amounts {
   readonly decided: Outcomes;
   readonly truth?: Outcomes;
-  /** How many people each row stands for. */
-  readonly people?: Float64Array;
-  /** Sample weights: they change rates, but add no evidence. */
-  readonly weights?: Float64Array;
 }
 
 /** Indices into a confusion matrix: 2 × truth + decision. Without a label, truth counts as 0. */
@@ -25,11 +22,11 @@ export interface Confusion {
 export const isCounted = ({ decided, truth }: Decisions, row: number): boolean =>
   decided[row] >= 0 && (!truth || truth[row] >= 0);
 
-export function confusionByGroup(decisions: Decisions, { codes, values }: Grouping): Confusion[] {
+function confusionBy(decisions: Decisions, codes: Int32Array, groupCount: number): Confusion[] {
   const { decided, truth, people, weights } = decisions;
-  const sizes = new Float64Array(values.length);
-  const cells = new Float64Array(4 * values.length);
-  const squares = new Float64Array(4 * values.length);
+  const sizes = new Float64Array(groupCount);
+  const cells = new Float64Array(4 * groupCount);
+  const squares = new Float64Array(4 * groupCount);
   for (let row = 0; row < codes.length; row++) {
     if (!isCounted(decisions, row)) continue;
     const cell = 4 * codes[row] + (truth ? 2 * truth[row] : 0) + decided[row];
@@ -39,11 +36,34 @@ export function confusionByGroup(decisions: Decisions, { codes, values }: Groupi
     cells[cell] += count * weight;
     squares[cell] += count * weight * weight;
   }
-  return values.map((_, group) => ({
-    people: sizes[group],
+  return Array.from(sizes, (size, group) => ({
+    people: size,
     cells: cells.subarray(4 * group, 4 * group + 4),
     squares: squares.subarray(4 * group, 4 * group + 4),
   }));
+}
+
+export const confusionByGroup = (decisions: Decisions, { codes, values }: Grouping): Confusion[] =>
+  confusionBy(decisions, codes, values.length);
+
+/** A second way to sort rows, by score or by a column. */
+export interface Strata {
+  readonly codes: Int32Array;
+  readonly count: number;
+}
+
+/** `group × strata.count + stratum` for each row. */
+export function crossedKeys({ codes }: Grouping, strata: Strata): Int32Array {
+  const keys = new Int32Array(codes.length);
+  for (let row = 0; row < keys.length; row++) keys[row] = codes[row] * strata.count + strata.codes[row];
+  return keys;
+}
+
+/** `[group][stratum]` */
+export function confusionByStratum(decisions: Decisions, grouping: Grouping, strata: Strata): Confusion[][] {
+  const { count } = strata;
+  const all = confusionBy(decisions, crossedKeys(grouping, strata), grouping.values.length * count);
+  return grouping.values.map((_, group) => all.slice(group * count, (group + 1) * count));
 }
 
 /** The same matrix with the other class as positive. */

@@ -1,98 +1,119 @@
-import type { Interval } from '../stats/interval';
-import type { Confusion } from './confusion';
-import { measureGap, pairCount, type Gap, type GroupShare, type Verdict } from './gap';
-import { shareOf, type Metric } from './metrics';
+import { InputError } from '../errors';
+import type { Metric } from './metrics';
+
+/** What is audited: a yes or no, a number, or one of several classes. */
+export type OutputKind = 'decision' | 'quantity' | 'classes';
+
+/** A figure that each group has by itself. */
+export type GroupMeasure =
+  | Metric
+  | 'auc'
+  | 'scoreOfPositives'
+  | 'scoreOfNegatives'
+  | 'benefit'
+  | 'meanPrediction'
+  | 'meanError'
+  | 'absoluteError';
+
+/** Those, and the figures that depend on which two groups are compared. */
+export type Measure =
+  GroupMeasure | 'outcomeAtLowScores' | 'outcomeAtHighScores' | 'conditionalSelectionRate' | 'shareAboveCut';
+
+type Need = 'label' | 'scores' | 'legitimate';
+
+interface Definition {
+  readonly metrics: readonly Measure[];
+  readonly judgedBy: 'ratio' | 'difference' | 'deviations';
+  readonly kinds: readonly OutputKind[];
+  readonly needs: readonly Need[];
+  /** Reported by default. */
+  readonly isStandard?: boolean;
+  /** Its rates are of the favourable outcome, where others are of the positive class. */
+  readonly ofFavourable?: boolean;
+}
+
+const standard = { isStandard: true, ofFavourable: true };
+const ofErrors = { judgedBy: 'difference', kinds: ['decision', 'classes'], needs: ['label'] } as const;
+const ofTwoClasses = { ...ofErrors, kinds: ['decision'] } as const;
+const ofScores = { ...ofTwoClasses, needs: ['label', 'scores'] } as const;
+const ofQuantities = { isStandard: true, judgedBy: 'deviations', kinds: ['quantity'], needs: [] } as const;
+
+const DEFINITIONS = {
+  'demographic-parity': {
+    ...ofErrors,
+    ...standard,
+    metrics: ['selectionRate'],
+    judgedBy: 'ratio',
+    needs: [],
+  },
+  'equal-opportunity': { ...ofErrors, ...standard, metrics: ['tpr'] },
+  'equalized-odds': { ...ofErrors, ...standard, metrics: ['tpr', 'fpr'] },
+  'conditional-parity': {
+    ...standard,
+    metrics: ['conditionalSelectionRate'],
+    judgedBy: 'ratio',
+    kinds: ['decision'],
+    needs: ['legitimate'],
+  },
+  'predictive-parity': { ...ofErrors, metrics: ['ppv'] },
+  'fpr-parity': { ...ofTwoClasses, metrics: ['fpr'] },
+  'fnr-parity': { ...ofTwoClasses, metrics: ['fnr'] },
+  'accuracy-parity': { ...ofErrors, metrics: ['accuracy'] },
+  'treatment-equality': { ...ofTwoClasses, metrics: ['missShare'] },
+  'equal-benefit': { ...ofTwoClasses, metrics: ['benefit'] },
+  'auc-parity': { ...ofScores, metrics: ['auc'] },
+  calibration: { ...ofScores, metrics: ['outcomeAtLowScores', 'outcomeAtHighScores'] },
+  'positive-class-balance': { ...ofScores, metrics: ['scoreOfPositives'], judgedBy: 'deviations' },
+  'negative-class-balance': { ...ofScores, metrics: ['scoreOfNegatives'], judgedBy: 'deviations' },
+  'mean-prediction-parity': { ...ofQuantities, metrics: ['meanPrediction'] },
+  'distribution-parity': { ...ofQuantities, metrics: ['shareAboveCut'], judgedBy: 'difference' },
+  'mean-error-parity': { ...ofQuantities, metrics: ['meanError'], needs: ['label'] },
+  'absolute-error-parity': { ...ofQuantities, metrics: ['absoluteError'], needs: ['label'] },
+} satisfies Record<string, Definition>;
+
+export type Criterion = keyof typeof DEFINITIONS;
+
+/** Each criterion asks that some metrics be alike in all groups. */
+export const CRITERIA: Record<Criterion, Definition> = DEFINITIONS;
+export const CRITERION_NAMES = Object.keys(CRITERIA) as Criterion[];
 
 export interface Tolerances {
-  /** For demographic parity. */
+  /** For selection rates. */
   readonly ratio: number;
-  /** For criteria on errors. */
+  /** For other rates. */
   readonly difference: number;
+  /** For means, in standard deviations over everyone. */
+  readonly deviations: number;
+  /** Limits for single criteria, each in its criterion's own terms. */
+  readonly criteria?: Partial<Record<Criterion, number>>;
 }
 
-export const DEFAULT_TOLERANCES: Tolerances = { ratio: 0.8, difference: 0.1 };
+export const DEFAULT_TOLERANCES: Tolerances = { ratio: 0.8, difference: 0.1, deviations: 0.2 };
 
-/** Each criterion asks that some rates, of the favourable outcome, be alike in all groups. */
-export const CRITERIA = {
-  'demographic-parity': { metrics: ['selectionRate'], judgedBy: 'ratio' },
-  'equal-opportunity': { metrics: ['tpr'], judgedBy: 'difference' },
-  'equalized-odds': { metrics: ['tpr', 'fpr'], judgedBy: 'difference' },
-} satisfies Record<string, { metrics: Metric[]; judgedBy: keyof Tolerances }>;
+const KIND_NAMES: Record<OutputKind, string> = {
+  decision: 'yes-or-no decisions',
+  quantity: 'a predicted quantity',
+  classes: 'more than two classes',
+};
+const NEED_NAMES: Record<Need, string> = {
+  label: 'a label (--label)',
+  scores: 'scores (--model or --score)',
+  legitimate: 'a column that may rightly affect the decision (--legitimate)',
+};
 
-export type Criterion = keyof typeof CRITERIA;
-
-export interface Check {
-  readonly criterion: Criterion;
-  readonly verdict: Verdict;
-  /** Between the highest and the lowest group; null where undefined. */
-  readonly difference: number | null;
-  readonly ratio: number | null;
-  readonly differenceInterval?: Interval;
-  readonly ratioInterval?: Interval;
-  /** The comparison that best shows the verdict. Rates are of the favourable outcome. */
-  readonly pair?: {
-    readonly metric: Metric;
-    readonly lower: { readonly group: number; readonly rate: number };
-    readonly higher: { readonly group: number; readonly rate: number };
-  };
-  /** Why some or all groups could not be compared. */
-  readonly reason?: string;
-}
-
-export const definedShares = (metric: Metric, groups: readonly Confusion[]): GroupShare[] =>
-  groups.flatMap((confusion, group) => {
-    const share = shareOf(metric, confusion);
-    return share ? [{ ...share, group }] : [];
-  });
-
-/** How many pairs of rates checking these criteria compares. */
-export function comparisonCount(criteria: readonly Criterion[], groups: readonly Confusion[]): number {
-  const metrics = new Set(criteria.flatMap((criterion) => CRITERIA[criterion].metrics));
-  return [...metrics].reduce((sum, metric) => sum + pairCount(definedShares(metric, groups).length), 0);
-}
-
-const SEVERITY: Record<Verdict, number> = { pass: 0, inconclusive: 1, fail: 2 };
-const width = ({ lower, higher }: Gap) => higher.value - lower.value;
-
-export function checkCriterion(
-  criterion: Criterion,
-  groups: readonly Confusion[],
-  tolerances: Tolerances,
-  alpha: number,
-): Check {
-  const { metrics, judgedBy } = CRITERIA[criterion];
-  const tolerance =
-    judgedBy === 'ratio' ? { ratio: tolerances.ratio } : { difference: tolerances.difference };
-  const shares = metrics.map((metric) => definedShares(metric, groups));
-  const lacking = groups.length - Math.min(...shares.map((defined) => defined.length));
-  const reason =
-    groups.length < 2
-      ? 'there is only one group'
-      : lacking > 0
-        ? `the rate is undefined for ${lacking} of ${groups.length} groups`
-        : undefined;
-  const gaps = metrics.flatMap((metric, at) =>
-    shares[at].length < 2 ? [] : [{ metric, ...measureGap(shares[at], tolerance, alpha) }],
+/** The criteria that can be checked with what is at hand. A chosen one that cannot is refused. */
+export function applicableCriteria(
+  kind: OutputKind,
+  has: Partial<Record<Need, unknown>>,
+  chosen?: Criterion,
+): Criterion[] {
+  const applicable = CRITERION_NAMES.filter(
+    (name) => CRITERIA[name].kinds.includes(kind) && CRITERIA[name].needs.every((need) => has[need]),
   );
-  if (gaps.length === 0) return { criterion, verdict: 'inconclusive', difference: null, ratio: null, reason };
-
-  const [worst] = gaps.toSorted((a, b) => SEVERITY[b.verdict] - SEVERITY[a.verdict] || width(b) - width(a));
-  const widest = (end: 'value' | 'low' | 'high') => Math.max(...gaps.map((gap) => gap.difference[end]));
-  const ratios = gaps.flatMap((gap) => gap.ratio ?? []);
-  const least = (end: 'value' | 'low' | 'high') => Math.min(...ratios.map((ratio) => ratio[end]));
-  return {
-    criterion,
-    // A group that could not be compared may be the one that is treated worst.
-    verdict: worst.verdict === 'pass' && reason ? 'inconclusive' : worst.verdict,
-    difference: widest('value'),
-    ratio: ratios.length > 0 ? least('value') : null,
-    differenceInterval: { low: widest('low'), high: widest('high') },
-    ratioInterval: ratios.length > 0 ? { low: least('low'), high: least('high') } : undefined,
-    pair: {
-      metric: worst.metric,
-      lower: { group: worst.lower.group, rate: worst.lower.value },
-      higher: { group: worst.higher.group, rate: worst.higher.value },
-    },
-    reason,
-  };
+  if (chosen === undefined || applicable.includes(chosen)) return applicable;
+  const { kinds, needs } = CRITERIA[chosen];
+  const cause = kinds.includes(kind)
+    ? `needs ${NEED_NAMES[needs.find((need) => !has[need])!]}`
+    : `does not apply to ${KIND_NAMES[kind]}`;
+  throw new InputError(`The criterion ${chosen} ${cause}. These can be checked: ${applicable.join(', ')}.`);
 }

@@ -80,7 +80,7 @@ function compact(columns: string[], keys: Int32Array, keyCount: number, valuesOf
   return { columns, codes: keys, values };
 }
 
-function cross(a: Grouping, b: Grouping): Grouping {
+export function cross(a: Grouping, b: Grouping): Grouping {
   const width = b.values.length;
   const keys = new Int32Array(a.codes.length);
   for (let row = 0; row < keys.length; row++) keys[row] = a.codes[row] * width + b.codes[row];
@@ -103,4 +103,17 @@ export function* withIntersections(attributes: readonly Grouping[]): Generator<G
       yield* extend(cross(grouping, attributes[next]), next + 1);
   }
   for (const [index, attribute] of attributes.entries()) yield* extend(attribute, index + 1);
+}
+
+/** The grouping without the groups that fail `isKept`, whose rows move to the first group and must not count. */
+export function keepGroups(grouping: Grouping, isKept: (group: number) => boolean): Grouping {
+  const kept = [...grouping.values.keys()].filter(isKept);
+  if (kept.length === grouping.values.length) return grouping;
+  const recode = new Int32Array(grouping.values.length);
+  kept.forEach((group, code) => (recode[group] = code));
+  return {
+    columns: grouping.columns,
+    codes: grouping.codes.map((group) => recode[group]),
+    values: kept.map((group) => grouping.values[group]),
+  };
 }

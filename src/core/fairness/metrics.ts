@@ -23,15 +23,23 @@ const METRICS = {
   fnr: { of: [FN], ...positives },
   ppv: { of: [TP], ...selected },
   accuracy: { of: [TN, TP], ...everyone },
+  missShare: { of: [FN], among: [FN, FP], lacking: 'the group has no errors' },
 } satisfies Record<string, Definition>;
 
 export type Metric = keyof typeof METRICS;
 export const METRIC_NAMES = Object.keys(METRICS) as Metric[];
+export const isMetric = (name: string): name is Metric => name in METRICS;
 
 export interface Share {
   readonly value: number;
   /** Kish's effective sample size; the head count when there are no sample weights. */
   readonly size: number;
+}
+
+export function sum(values: Iterable<number>): number {
+  let all = 0;
+  for (const value of values) all += value;
+  return all;
 }
 
 const total = (values: Float64Array, cells: readonly number[]) =>
@@ -45,10 +53,13 @@ export function shareOf(metric: Metric, { cells, squares }: Confusion): Share | 
     : undefined;
 }
 
-export const needsLabel = (metric: Metric): boolean => metric !== 'selectionRate';
+const needsLabel = (metric: Metric): boolean => metric !== 'selectionRate';
 
 export function rateOf(metric: Metric, confusion: Confusion, hasLabel: boolean): Rate {
   if (needsLabel(metric) && !hasLabel) return { value: null, reason: 'there is no label' };
   const share = shareOf(metric, confusion);
   return share ? wilson(share.value, share.size, Z_95) : { value: null, reason: METRICS[metric].lacking };
 }
+
+export const ratesBy = (rate: (metric: Metric) => Rate) =>
+  Object.fromEntries(METRIC_NAMES.map((metric) => [metric, rate(metric)])) as Record<Metric, Rate>;

@@ -92,3 +92,12 @@ export function decide(scores: Float64Array, threshold: number): Outcomes {
   }
   return decisions;
 }
+
+/** Each row's likeliest class; the first of equals. */
+export function likeliest(scores: Float64Array, width: number): Int32Array {
+  const chosen = new Int32Array(scores.length / width);
+  for (let row = 0; row < chosen.length; row++)
+    for (let at = 1; at < width; at++)
+      if (scores[row * width + at] > scores[row * width + chosen[row]]) chosen[row] = at;
+  return chosen;
+}

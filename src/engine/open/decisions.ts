@@ -1,8 +1,9 @@
-import { InputError } from '../../core/errors';
+import { InputError, quoteList } from '../../core/errors';
 import { isCounted, type Decisions } from '../../core/fairness/confusion';
 import { soundsAdverse } from '../../core/roles/guess';
 import { requireColumn } from '../../core/table/table';
-import type { Audit, AuditContext } from '../../protocol/audit';
+import type { Audit } from '../../protocol/audit';
+import type { OutputContext } from '../../protocol/fairness';
 import type { Request } from '../request';
 import { openData, type Data } from './data';
 import { dependsOn } from './keys';
@@ -10,15 +11,28 @@ import { openLabel } from './label';
 import { hasModel, openModel, type OpenModel } from './model';
 import { fromModel, fromPredictions, fromScores, type Outputs } from './outputs';
 import { populationOf, type Population } from './population';
+import {
+  predictionsOfColumn,
+  predictionsOfModel,
+  predictionsOfScores,
+  type Predictions,
+} from './predictions';
 import { auditedSample } from './sample';
 
-/** The audited rows and what was decided for each. Arrays run parallel to the population. */
-export interface Decided extends Decisions, Outputs {
+interface Source {
   readonly data: Data;
   readonly opened?: OpenModel;
   readonly population: Population;
-  readonly context: AuditContext;
+  readonly context: OutputContext;
 }
+
+/** The audited rows and what was decided for each. Arrays run parallel to the population. */
+export interface Decided extends Source, Decisions, Outputs {
+  readonly kind?: undefined;
+}
+
+/** The same for a regression or multiclass model. */
+export type Predicted = Source & Predictions;
 
 async function readOutputs(
   audit: Audit,
@@ -26,12 +40,16 @@ async function readOutputs(
   population: Population,
   opened: OpenModel | undefined,
   request: Request,
-) {
+): Promise<{ outputs: (Outputs & { kind?: undefined }) | Predictions; label?: string; subject: string }> {
   const label = openLabel(audit, data, population);
   const saved = (name: string, role: string) => population.take(requireColumn(data.table, name, role));
   if (opened) {
     const { model, rows, standIn } = opened;
     const scores = await model.predict(population.takeAll(rows), request.stage('Predicting'));
+    if (scores.includes(NaN))
+      throw new InputError(
+        'The model gives no score for some rows. Do they have missing values that it cannot take?',
+      );
     // A stand-in has learnt the positive class, however the script would have coded it.
     const outputs = standIn
       ? fromModel(
@@ -40,63 +58,85 @@ async function readOutputs(
           scores,
           label && { ...label, asTrained: undefined },
         )
-      : fromModel(audit, model, scores, label);
-    return { ...outputs, label: label?.name, subject: model.description };
+      : (predictionsOfModel(audit, model, scores, label) ?? fromModel(audit, model, scores, label));
+    return { outputs, label: label?.name, subject: model.description };
   }
   if (audit.score !== undefined) {
-    return {
-      ...fromScores(audit, saved(audit.score, 'the score'), label),
-      label: label?.name,
-      subject: `Scores in "${audit.score}"`,
-    };
+    const column = saved(audit.score, 'the score');
+    const outputs = predictionsOfScores(audit, column, label) ?? fromScores(audit, column, label);
+    return { outputs, label: label?.name, subject: `Scores in "${audit.score}"` };
   }
   if (audit.prediction === undefined) {
     throw new InputError(
       'There is nothing to audit. Give --model, --score or --prediction, or --preview for a stand-in model.',
     );
   }
-  const outputs = fromPredictions(audit, saved(audit.prediction, 'the prediction'), label);
-  return { ...outputs, label: label?.name, subject: `Decisions in "${audit.prediction}"` };
+  const column = saved(audit.prediction, 'the prediction');
+  const predictions = predictionsOfColumn(audit, column, label);
+  return {
+    outputs: predictions ?? fromPredictions(audit, column, label),
+    label: label?.name,
+    subject: `${predictions ? 'Predictions' : 'Decisions'} in "${audit.prediction}"`,
+  };
 }
 
-function countDropped(decisions: Decisions): number {
+function countDropped(outputs: (Decisions & { kind?: undefined }) | Predictions, rowCount: number): number {
+  const counts: (row: number) => boolean =
+    outputs.kind === 'quantity'
+      ? (row) => !Number.isNaN(outputs.scores[row] - (outputs.actual?.[row] ?? 0))
+      : outputs.kind === 'classes'
+        ? (row) => outputs.predicted[row] >= 0 && outputs.actual?.[row] !== -1
+        : (row) => isCounted(outputs, row);
   let dropped = 0;
-  for (let row = 0; row < decisions.decided.length; row++) if (!isCounted(decisions, row)) dropped++;
-  if (dropped === decisions.decided.length)
+  for (let row = 0; row < rowCount; row++) if (!counts(row)) dropped++;
+  if (dropped === rowCount)
     throw new InputError('No row has both a decision and a label, so there is nothing to audit.');
   return dropped;
 }
 
-export async function openDecisions(audit: Audit, request: Request): Promise<Decided> {
+/** Whatever the model or the saved column gives: decisions, quantities or classes. */
+export async function openOutputs(audit: Audit, request: Request): Promise<Decided | Predicted> {
   const data = await openData(audit, request);
   const opened = hasModel(audit) ? await openModel(audit, request) : undefined;
-  const compute = async (): Promise<Decided> => {
+  const compute = async (): Promise<Decided | Predicted> => {
     const sample = await auditedSample(audit, data, opened);
     const population = populationOf(data.table, sample.rows, audit);
-    const { subject, label, ...outputs } = await readOutputs(audit, data, population, opened, request);
-    const decisions = { ...outputs, people: population.people, weights: population.weights };
+    const { subject, label, outputs } = await readOutputs(audit, data, population, opened, request);
     const notes = [...data.notes, ...(opened?.notes ?? []), ...sample.notes];
-    if (audit.adverse === undefined && label !== undefined && soundsAdverse(label)) {
+    if (!outputs.kind && audit.adverse === undefined && label !== undefined && soundsAdverse(label)) {
       notes.push(
         `"${label}" sounds like a harm. If it is, say so (--adverse), and ratios will compare the favourable outcome.`,
       );
     }
-    const context: AuditContext = {
+    const context: OutputContext = {
       subject,
       preview: opened?.standIn !== undefined,
       sample: sample.kind,
-      dropped: countDropped(decisions),
+      dropped: countDropped(outputs, population.rowCount),
       label,
-      positive: outputs.positive,
       adverse: audit.adverse ?? false,
-      threshold: outputs.threshold,
+      ...(outputs.kind
+        ? { kind: outputs.kind }
+        : { positive: outputs.positive, threshold: outputs.threshold }),
       notes,
     };
-    return { ...decisions, data, opened, population, context };
+    return { ...outputs, people: population.people, weights: population.weights, data, population, context };
   };
-  const decided = await request.cache.get(
-    { ...dependsOn('decisions', audit, audit.preview ? [] : ['protected', 'bands']), compute },
+  const grouping = audit.preview ? [] : (['protected', 'bands'] as const);
+  const outputs = await request.cache.get(
+    { ...dependsOn('decisions', audit, ['criterion', 'legitimate', ...grouping]), compute },
     request.job,
   );
-  return { ...decided, opened };
+  return { ...outputs, opened };
+}
+
+/** For work that needs a yes or a no for each row. */
+export async function openDecisions(audit: Audit, request: Request): Promise<Decided> {
+  const outputs = await openOutputs(audit, request);
+  if (!outputs.kind) return outputs;
+  throw new InputError(
+    outputs.kind === 'quantity'
+      ? 'This needs yes-or-no decisions, and the prediction is a quantity. Say from which value it counts as positive (--threshold).'
+      : `This needs yes-or-no decisions, and there are ${outputs.classes.length} classes: ${quoteList(outputs.classes)}. Name the one to set against the rest (--positive).`,
+  );
 }

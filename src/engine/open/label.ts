@@ -53,6 +53,18 @@ export function classesOfOutputs(
   return named?.every((name) => name !== undefined) ? named : undefined;
 }
 
+/** The name of each output of a multiclass model. */
+export function outputNames(model: Model, label?: Label): readonly string[] {
+  const classes = label && labelClasses(label.column);
+  const named = label && classes ? classesOfOutputs(model, label, classes) : undefined;
+  const isOneEach = classes?.labels.length === model.outputCount;
+  return (
+    named ??
+    (isOneEach ? classes.labels : model.classes) ??
+    Array.from({ length: model.outputCount }, (_, output) => String(output))
+  );
+}
+
 export interface Truth {
   readonly positive: string;
   readonly outcomes: Outcomes;

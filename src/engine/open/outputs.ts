@@ -5,6 +5,7 @@ import {
   decide,
   impliedPositive,
   labelClasses,
+  likeliest,
   outcomesOf,
   requireClass,
   sameClass,
@@ -14,7 +15,7 @@ import type { Model } from '../../core/model/model';
 import type { Column } from '../../core/table/table';
 import type { Levels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
-import { classesOfOutputs, truthOf, type Label } from './label';
+import { classesOfOutputs, outputNames, truthOf, type Label } from './label';
 import { requireNumbers } from './population';
 
 /** Whatever is audited, reduced to one yes-or-no decision per row. */
@@ -29,7 +30,8 @@ export interface Outputs {
   readonly output?: { readonly index: number; readonly reversed: boolean };
 }
 
-const areProbabilities = (scores: Float64Array) => !scores.some((score) => score < 0 || score > 1);
+export const areProbabilities = (scores: Float64Array): boolean =>
+  !scores.some((score) => score < 0 || score > 1);
 const givenPositive = ({ positive }: Audit) => (positive === undefined ? undefined : String(positive));
 
 export function fromScores(audit: Audit, column: Column, label?: Label): Outputs {
@@ -45,7 +47,7 @@ export function fromScores(audit: Audit, column: Column, label?: Label): Outputs
   return { scores, threshold, decided: decide(scores, threshold), truth: truth?.outcomes, positive };
 }
 
-const isYesOrNo = (value: string) => classKey(value) === 0 || classKey(value) === 1;
+export const isYesOrNo = (value: string): boolean => classKey(value) === 0 || classKey(value) === 1;
 
 export function fromPredictions(audit: Audit, column: Column, label?: Label): Outputs {
   const predicted = classesOf(column, 'The prediction');
@@ -89,10 +91,6 @@ function namedPositive(name: string, predicted: Levels): string {
 }
 
 export function fromModel(audit: Audit, model: Model, scores: Float64Array, label?: Label): Outputs {
-  if (scores.includes(NaN))
-    throw new InputError(
-      'The model gives no score for some rows. Do they have missing values that it cannot take?',
-    );
   if (model.task === 'regression') return fromRegression(audit, scores, label);
   const classes = label && labelClasses(label.column);
   const named = label && classes ? classesOfOutputs(model, label, classes) : model.classes;
@@ -107,13 +105,7 @@ export function fromModel(audit: Audit, model: Model, scores: Float64Array, labe
           wanted ?? named?.[1] ?? (label && impliedPositive(label.name, classes!, scores)),
           named,
         )
-      : fromMulticlass(
-          audit,
-          model,
-          scores,
-          wanted,
-          named ?? (classes?.labels.length === model.outputCount ? classes.labels : undefined),
-        );
+      : fromMulticlass(audit, scores, outputNames(model, label), wanted);
   return { ...outputs, truth: classes && outcomesOf(classes, outputs.positive!) };
 }
 
@@ -143,27 +135,21 @@ function fromBinary(
 /** One class against the rest. */
 function fromMulticlass(
   audit: Audit,
-  model: Model,
   all: Float64Array,
+  names: readonly string[],
   positive?: string,
-  classes?: readonly string[],
 ): Outputs {
-  const width = model.outputCount;
-  const names = classes ?? Array.from({ length: width }, (_, output) => String(output));
+  const width = names.length;
   const index = positive === undefined ? -1 : names.findIndex((name) => sameClass(name, positive));
   if (index < 0)
     throw new InputError(
       `The model has ${width} classes: ${quoteList(names)}. Name the one to audit against the rest (--positive).`,
     );
   const scores = new Float64Array(all.length / width).map((_, row) => all[row * width + index]);
-  const isChosen = (score: number, row: number) =>
-    all
-      .subarray(row * width, (row + 1) * width)
-      .every((other, at) => (at < index ? score > other : score >= other));
   const { threshold } = audit;
   const decided =
     threshold === undefined
-      ? Int8Array.from(scores, (score, row) => +isChosen(score, row))
+      ? Int8Array.from(likeliest(all, width), (chosen) => +(chosen === index))
       : decide(scores, threshold);
   return { scores, threshold, decided, positive, output: { index, reversed: false } };
 }

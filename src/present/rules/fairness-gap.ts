@@ -1,36 +1,50 @@
+import type { AttributeResult } from '../../core/fairness/audit';
+import { heldChecks, shownChecks, type Check } from '../../core/fairness/check';
+import type { AuditResult } from '../../protocol/fairness';
 import { contextSentence, withCaveats } from '../context';
 import { checkSentence } from '../fairness';
 import { whole } from '../format';
 import { attributeName } from '../groups';
 import type { Finding, Rule } from './finding';
 
+const fails = ({ verdict }: Check) => verdict === 'fail';
+
+/** An intersection mostly repeats what its attributes' own failures say. */
+const isRepeated = ({ columns }: AttributeResult, { criterion }: Check, { attributes }: AuditResult) =>
+  columns.length > 1 &&
+  attributes.some(
+    (other) =>
+      other.columns.length === 1 &&
+      columns.includes(other.columns[0]) &&
+      other.checks.some((check) => check.criterion === criterion && fails(check)),
+  );
+
+/** The criteria cannot all hold, so the further ones speak once, and only for an attribute that is otherwise quiet. */
+function reportedChecks(attribute: AttributeResult): Check[] {
+  const shown = shownChecks(attribute);
+  const isQuiet = attribute.columns.length === 1 && !shown.some(fails);
+  return isQuiet ? [...shown, ...attribute.checks.filter(fails).slice(0, 1)] : shown;
+}
+
 /** Every failure, and each attribute's leading check whatever its verdict, so that silence never means "fair". */
 export const fairnessGap: Rule = ({ fit, audit }) =>
   (audit?.attributes ?? []).flatMap((attribute) =>
-    attribute.checks.flatMap((check, at): Finding[] => {
+    reportedChecks(attribute).flatMap((check, at): Finding[] => {
       const { columns } = attribute;
-      const fails = check.verdict === 'fail';
       const isLead = at === 0 && columns.length === 1;
-      if (!audit || !(fails || isLead)) return [];
-      // An intersection mostly repeats what its attributes' own failures say.
-      const isNews =
-        columns.length === 1 ||
-        !audit.attributes.some(
-          (other) =>
-            other.columns.length === 1 &&
-            columns.includes(other.columns[0]) &&
-            other.checks[at].verdict === 'fail',
-        );
+      if (!audit || !(fails(check) || isLead)) return [];
+      const isNews = heldChecks(attribute).includes(check) && !isRepeated(attribute, check, audit);
+      const quietRank = (check.role === 'chosen' ? 11 : 55) + Number(check.verdict === 'pass');
       return [
         {
           rule: 'fairness-gap',
           subject: attributeName(columns),
-          severity: !fails ? 'note' : isNews && !audit.context.preview ? 'warning' : 'information',
+          severity: !fails(check) ? 'note' : isNews && !audit.context.preview ? 'warning' : 'information',
           title: withCaveats(checkSentence(attribute, check, audit), audit.context),
           detail: contextSentence(audit.context, whole(audit.rows)),
           span: fit.span,
           place: { view: 'fairness', attribute: columns },
-          rank: !fails ? 55 + Number(check.verdict === 'pass') : isLead ? 10 : isNews ? 30 + at : 60 + at,
+          rank: !fails(check) ? quietRank : isLead ? 10 : isNews ? 30 + at : 60 + at,
         },
       ];
     }),

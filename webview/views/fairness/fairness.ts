@@ -1,103 +1,94 @@
 import type { AttributeResult } from '../../../src/core/fairness/audit';
-import type { Metric } from '../../../src/core/fairness/metrics';
+import { shownChecks } from '../../../src/core/fairness/check';
 import { contextSentence } from '../../../src/present/context';
+import { furtherPhrase, gapPhrase, verdictRule } from '../../../src/present/fairness';
+import { capitalized, whole } from '../../../src/present/format';
 import {
   checksTable,
   confusionTable,
-  criterionName,
-  definedMetrics,
-  gapPhrase,
-  METRIC_TITLES,
+  definedMeasures,
+  inequalitySentence,
+  inequalityTable,
+  mainTable,
+  measureOfCheck,
+  MEASURES,
+  ofClass,
   ratesTable,
-  rateText,
-} from '../../../src/present/fairness';
-import { capitalized, percent, whole } from '../../../src/present/format';
-import { attributeName } from '../../../src/present/groups';
+} from '../../../src/present/rates';
 import type { AuditResult } from '../../../src/protocol/fairness';
-import { bars } from '../../charts/bars';
-import { chart } from '../../charts/chart';
 import { chooser } from '../../ui/chooser';
+import { link } from '../../ui/controls';
 import { aside, h, lead, section } from '../../ui/dom';
 import { loading } from '../../ui/loading';
-import { foldedTable, table, verdictBadge } from '../../ui/table';
-import { chosenAttribute, type View } from '../view';
+import { foldedTable, table } from '../../ui/table';
+import type { View, ViewContext } from '../view';
+import { attributeChooser, checkList, ratesChart } from './parts';
 
-const MOST_BARS = 60;
-
-export function ratesChart(attribute: AttributeResult, metric: Metric) {
-  const { groups } = attribute;
-  const largest = new Set(groups.toSorted((a, b) => b.n - a.n).slice(0, MOST_BARS));
-  const rows = groups
-    .filter((group) => largest.has(group))
-    .map(({ values, n, [metric]: rate }) => ({
-      name: values.join(', '),
-      ...rate,
-      text: `${rate.value === null ? rate.reason : rateText(rate)}, ${whole(n)} people`,
-    }));
-  return [
-    chart(bars(`${METRIC_TITLES[metric]}, with 95% interval`, rows, percent)),
-    groups.length > MOST_BARS &&
-      aside(`The chart shows the ${MOST_BARS} largest groups; the table has all ${groups.length}.`),
-    foldedTable(ratesTable(attribute, [metric])),
-  ];
+function measureChooser(attribute: AttributeResult, adverse: boolean) {
+  const measures = definedMeasures(attribute);
+  const first = measures.indexOf(measureOfCheck(shownChecks(attribute)[0], adverse));
+  const titles = measures.map((measure) => MEASURES[measure].title);
+  return (
+    measures.length > 0 &&
+    chooser('Rate', titles, Math.max(0, first), (at) => ratesChart(attribute, measures[at]))
+  );
 }
 
-function attributeDetails(attribute: AttributeResult, { context, tolerances, comparisons }: AuditResult) {
-  const { checks, groups } = attribute;
-  const metrics = definedMetrics(attribute);
-  const sentences = checks.map((check) => `${capitalized(gapPhrase(attribute, check, context.adverse))}.`);
-  const figures = checksTable(attribute);
+function furtherCriteria(attribute: AttributeResult, { context }: AuditResult, { go }: ViewContext) {
+  const summary = furtherPhrase(attribute);
+  const further = attribute.checks.filter(({ role }) => role === 'further');
+  return (
+    summary &&
+    h(
+      'details',
+      {},
+      h('summary', {}, capitalized(summary)),
+      h(
+        'p',
+        { class: 'aside' },
+        'When base rates differ these cannot all hold, so they raise no warnings. ',
+        link('Choose the one that fits', () => go({ view: 'choose', attribute: attribute.columns })),
+      ),
+      checkList(attribute, further, context.adverse),
+    )
+  );
+}
+
+function attributeDetails(attribute: AttributeResult, result: AuditResult, view: ViewContext) {
+  const { checks, groups, inequality } = attribute;
+  const { adverse } = result.context;
+  const shown = shownChecks(attribute);
+  const classes = groups[0]?.classes?.map(({ name }) => name);
   return [
-    lead(sentences[0]),
-    chooser(
-      'Rate',
-      metrics.map((metric) => METRIC_TITLES[metric]),
-      0,
-      (at) => ratesChart(attribute, metrics[at]),
-    ),
+    lead(`${capitalized(gapPhrase(attribute, shown[0], adverse, result.legitimate))}.`),
+    classes
+      ? chooser('Class', classes, Math.max(0, classes.indexOf(shown[0].pair?.class ?? '')), (at) =>
+          measureChooser(ofClass(attribute, at), false),
+        )
+      : measureChooser(attribute, adverse),
     section(
       'Criteria',
-      h(
-        'ul',
-        { class: 'checks' },
-        checks.map((check, at) =>
-          h(
-            'li',
-            {},
-            verdictBadge(check.verdict),
-            ' ',
-            h('strong', {}, `${capitalized(criterionName(check.criterion))}. `),
-            sentences[at],
-          ),
-        ),
-      ),
-      foldedTable(figures, 'Differences and ratios between the highest and lowest group'),
-      aside(
-        `A check fails when a selection ratio is under ${tolerances.ratio}, or other rates differ by over ${whole(100 * tolerances.difference)} points, and chance is ruled out across all ${whole(comparisons)} comparisons. It passes when its whole interval is within those limits.`,
-      ),
+      checkList(attribute, shown, adverse, result.legitimate),
+      furtherCriteria(attribute, result, view),
+      foldedTable(checksTable(checks), 'Differences and ratios between the highest and lowest group'),
+      aside(verdictRule(result)),
     ),
     section(
       'Rates by group',
-      table(ratesTable(attribute)),
-      groups[0].confusion && foldedTable(confusionTable(attribute), 'Confusion matrices'),
+      table(mainTable(attribute)),
+      result.context.kind !== 'quantity' && foldedTable(ratesTable(attribute), 'Every metric'),
+      groups[0]?.confusion && foldedTable(confusionTable(attribute), 'Confusion matrices'),
     ),
+    inequality &&
+      section('Inequality', h('p', {}, inequalitySentence(inequality)), table(inequalityTable(inequality))),
   ];
 }
 
-export const fairness: View = ({ call, life, place, remember }) =>
-  loading(life, async (task) => {
-    const result = await call('audit', {}, task);
-    const { attributes } = result;
+export const fairness: View = (view) =>
+  loading(view.life, async (task) => {
+    const result = await view.call('audit', {}, task);
     return [
-      chooser(
-        'Attribute',
-        attributes.map(({ columns }) => attributeName(columns)),
-        chosenAttribute(place, attributes),
-        (at) => {
-          remember({ attribute: attributes[at].columns });
-          return attributeDetails(attributes[at], result);
-        },
-      ),
+      attributeChooser(view, result.attributes, (attribute) => attributeDetails(attribute, result, view)),
       aside(contextSentence(result.context, whole(result.rows))),
     ];
   });

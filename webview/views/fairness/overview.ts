@@ -1,34 +1,44 @@
 import type { AttributeResult } from '../../../src/core/fairness/audit';
+import { leadingCheck, shownChecks } from '../../../src/core/fairness/check';
 import { contextSentence } from '../../../src/present/context';
 import { auditHeadline, criterionName, gapPhrase } from '../../../src/present/fairness';
 import { capitalized, whole } from '../../../src/present/format';
 import { attributeName } from '../../../src/present/groups';
 import { gapSourcesSentence } from '../../../src/present/proxies';
+import { measureOfCheck, ofClass } from '../../../src/present/rates';
 import type { AuditResult } from '../../../src/protocol/fairness';
 import { link } from '../../ui/controls';
 import { aside, h, lead, section } from '../../ui/dom';
 import { loading } from '../../ui/loading';
 import { table, verdictBadge } from '../../ui/table';
-import { ratesChart } from './fairness';
+import { ratesChart } from './parts';
 import type { View, ViewContext } from '../view';
 
-function attributeCard(attribute: AttributeResult, { context }: AuditResult, { go }: ViewContext) {
-  const { columns, checks } = attribute;
-  const check = checks.find(({ verdict }) => verdict === 'fail') ?? checks[0];
+function attributeCard(
+  attribute: AttributeResult,
+  { context, legitimate }: AuditResult,
+  { go }: ViewContext,
+) {
+  const { columns, groups } = attribute;
+  const check = leadingCheck(attribute);
+  const classAt = groups[0]?.classes?.findIndex(({ name }) => name === check.pair?.class);
   return section(
     attributeName(columns),
     h(
       'p',
       {},
       verdictBadge(check.verdict),
-      ` ${capitalized(gapPhrase(attribute, check, context.adverse))}. `,
+      ` ${capitalized(gapPhrase(attribute, check, context.adverse, legitimate))}. `,
       link(
         'Details',
         () => go({ view: 'fairness', attribute: columns }),
         `Details for ${attributeName(columns)}`,
       ),
     ),
-    ratesChart(attribute, 'selectionRate'),
+    ratesChart(
+      classAt === undefined || classAt < 0 ? attribute : ofClass(attribute, classAt),
+      measureOfCheck(check, context.adverse && !context.kind),
+    ),
   );
 }
 
@@ -36,11 +46,11 @@ const verdictsTable = ({ attributes }: AuditResult, { go }: ViewContext) =>
   table({
     head: [
       'Attribute',
-      ...attributes[0].checks.map(({ criterion }) => capitalized(criterionName(criterion))),
+      ...shownChecks(attributes[0]).map(({ criterion }) => capitalized(criterionName(criterion))),
     ],
     rows: attributes.map(({ columns, checks }) => [
       link(attributeName(columns), () => go({ view: 'fairness', attribute: columns })),
-      ...checks.map(({ verdict }) => verdictBadge(verdict)),
+      ...shownChecks({ checks }).map(({ verdict }) => verdictBadge(verdict)),
     ]),
   });
 
@@ -71,6 +81,6 @@ export const overview: View = (view) =>
       result.attributes
         .filter(({ columns }) => columns.length === 1)
         .map((attribute) => attributeCard(attribute, result, view)),
-      section('What carries the gaps', causes(view)),
+      !result.context.kind && section('What carries the gaps', causes(view)),
     ];
   });

@@ -1,39 +1,45 @@
+import { Option } from 'commander';
+import type { AttributeResult } from '../../../core/fairness/audit';
+import { shownChecks } from '../../../core/fairness/check';
 import { contextSentence } from '../../../present/context';
-import { auditHeadline, checkSentence, definedMetrics, ratesTable } from '../../../present/fairness';
-import { whole } from '../../../present/format';
+import { auditHeadline, checkSentence, furtherPhrase } from '../../../present/fairness';
+import { capitalized, whole } from '../../../present/format';
 import { attributeName } from '../../../present/groups';
+import { checksTable, inequalitySentence, inequalityTable, mainTable } from '../../../present/rates';
 import type { AuditResult } from '../../../protocol/fairness';
 import { defineCommand, guessNotes } from '../../command';
 import { tableLines, VERDICT_MARKS, type Paragraph } from '../../terminal';
+import { criterionOptions } from './options';
 
-/** The rest are in the JSON; these fit a terminal. */
-const METRICS_SHOWN = ['selectionRate', 'tpr', 'fpr', 'ppv'];
 const MOST_INTERSECTION_ROWS = 12;
 
-function auditText(title: string, result: AuditResult): Paragraph[] {
+function attributeText(attribute: AttributeResult, result: AuditResult, showsAll: boolean): Paragraph[] {
+  const { columns, groups, inequality } = attribute;
+  const further = attribute.checks.filter(({ role }) => role === 'further');
+  const checks = [...shownChecks(attribute), ...(showsAll ? further : [])];
+  const table = mainTable(attribute);
+  const isLong = columns.length > 1 && table.rows.length > MOST_INTERSECTION_ROWS;
+  const summary = !showsAll && columns.length === 1 && furtherPhrase(attribute);
   return [
-    [title, auditHeadline(result), contextSentence(result.context, whole(result.rows))],
-    ...result.attributes.map((attribute) => {
-      const metrics = definedMetrics(attribute).filter((metric) => METRICS_SHOWN.includes(metric));
-      const isLong = attribute.columns.length > 1 && attribute.groups.length > MOST_INTERSECTION_ROWS;
-      return [
-        ...attribute.checks.map(
-          (check) => `${VERDICT_MARKS[check.verdict]} ${checkSentence(attribute, check, result)}`,
-        ),
-        ...(isLong
-          ? [
-              `  ${attributeName(attribute.columns)} has ${attribute.groups.length} groups; --json lists them.`,
-            ]
-          : tableLines(ratesTable(attribute, metrics))),
-      ];
-    }),
+    [
+      ...checks.map((check) => `${VERDICT_MARKS[check.verdict]} ${checkSentence(attribute, check, result)}`),
+      ...(summary ? [`  ${capitalized(summary)} (--all-criteria).`] : []),
+      ...(isLong
+        ? [`  ${attributeName(columns)} has ${groups.length} groups; --json lists them.`]
+        : tableLines(table)),
+    ],
+    showsAll ? tableLines(checksTable(checks)) : [],
+    showsAll && inequality
+      ? [inequalitySentence(inequality), ...tableLines(inequalityTable(inequality))]
+      : [],
   ];
 }
 
-export const auditCommand = defineCommand({
+export const auditCommand = defineCommand<{ allCriteria?: boolean }>({
   name: 'audit',
   description: 'compare outcomes between groups, with intervals and verdicts',
-  async run({ call, plans, warn }) {
+  options: [...criterionOptions(), new Option('--all-criteria', 'print the further criteria too')],
+  async run({ call, flags, plans, warn }) {
     const results: (AuditResult & { title: string })[] = [];
     for (const plan of await plans()) {
       const result = await call('audit', { audit: plan.audit });
@@ -43,7 +49,13 @@ export const auditCommand = defineCommand({
     const [first, ...otherAudits] = results;
     return {
       json: { ...first, otherAudits },
-      text: () => results.flatMap((result) => auditText(result.title, result)),
+      text: () =>
+        results.flatMap((result) => [
+          [result.title, auditHeadline(result), contextSentence(result.context, whole(result.rows))],
+          ...result.attributes.flatMap((attribute) =>
+            attributeText(attribute, result, flags.allCriteria ?? false),
+          ),
+        ]),
     };
   },
 });

@@ -1,0 +1,36 @@
+import { contextSentence } from '../../../present/context';
+import { whole } from '../../../present/format';
+import { CURVE_AXES, curveTable, performanceSentence } from '../../../present/performance';
+import { confusionTable, definedMeasures, ratesTable } from '../../../present/rates';
+import { defineCommand, guessNotes } from '../../command';
+import { tableLines } from '../../terminal';
+import { attributeOption } from './options';
+
+export const performanceCommand = defineCommand<{ attribute?: string[] }>({
+  name: 'performance',
+  description: 'AUC, calibration and confusion matrices by group; --json adds ROC, lift and score densities',
+  options: [attributeOption()],
+  async run({ call, flags, plan, warn }) {
+    const chosen = await plan();
+    const result = await call('performance', { audit: chosen.audit, attribute: flags.attribute });
+    const { attribute, curves, context, rows } = result;
+    warn([...guessNotes(chosen), ...context.notes]);
+    const measures = definedMeasures(attribute, ['selectionRate', 'auc', 'accuracy', 'tpr', 'fpr']);
+    const calibration = attribute.groups.map(({ values }, at) => ({
+      values,
+      points: curves[at].calibration,
+    }));
+    const tables = [
+      ratesTable(attribute, measures),
+      confusionTable(attribute),
+      curveTable(attribute, calibration, CURVE_AXES.calibration),
+    ];
+    return {
+      json: result,
+      text: () => [
+        [performanceSentence(result), contextSentence(context, whole(rows))],
+        ...tables.filter((table) => table.rows.length > 0).map(tableLines),
+      ],
+    };
+  },
+});

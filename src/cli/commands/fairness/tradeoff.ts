@@ -1,0 +1,31 @@
+import { Option } from 'commander';
+import { IDENTITY, identityTable, opposedChecks, tradeoffSentence } from '../../../present/choice';
+import { contextSentence } from '../../../present/context';
+import { criterionName, gapPhrase } from '../../../present/fairness';
+import { whole } from '../../../present/format';
+import { defineCommand, guessNotes } from '../../command';
+import { tableLines, VERDICT_MARKS } from '../../terminal';
+import { attributeOption } from './options';
+
+export const tradeoffCommand = defineCommand<{ attribute?: string[]; groups?: string[] }>({
+  name: 'tradeoff',
+  description: 'show with your own numbers why the criteria cannot all hold',
+  options: [attributeOption(), new Option('--groups <name...>', 'the two groups; the largest by default')],
+  async run({ call, flags: { attribute, groups }, plan, warn }) {
+    const chosen = await plan();
+    const result = await call('tradeoff', { audit: chosen.audit, attribute, groups });
+    const { pair, context, rows } = result;
+    warn([...guessNotes(chosen), ...context.notes]);
+    return {
+      json: result,
+      text: () => [
+        [tradeoffSentence(result), contextSentence(context, whole(rows))],
+        [`${IDENTITY}:`, ...tableLines(identityTable(result))],
+        opposedChecks(pair).map(
+          (check) =>
+            `${VERDICT_MARKS[check.verdict]} ${criterionName(check.criterion)}: ${gapPhrase(pair, check, context.adverse)}`,
+        ),
+      ],
+    };
+  },
+});

@@ -1,0 +1,36 @@
+import { InputError } from '../../core/errors';
+import { curvesByGroup } from '../../core/fairness/curves';
+import { rankScores } from '../../core/fairness/scores';
+import { MOST_SWEPT_GROUPS, sweepThresholds, thresholdStops } from '../../core/fairness/sweep';
+import type { Handler } from '../request';
+import { openAttribute } from './attribute';
+
+export const performance: Handler<'performance'> = async ({ audit, attribute: columns }, request) => {
+  const { decided, grouping, options, ...result } = await openAttribute(audit, columns, request);
+  if (!decided.scores)
+    throw new InputError(
+      'Curves and thresholds need scores (--model or --score); saved decisions have none.',
+    );
+  if (result.attribute.groups.length > MOST_SWEPT_GROUPS) {
+    throw new InputError(
+      `${grouping.columns.join(' × ')} has more than ${MOST_SWEPT_GROUPS} groups, too many to draw. Choose a coarser attribute.`,
+    );
+  }
+  await request.stage('Tracing curves').checkpoint();
+  const { ranking } = rankScores(decided, decided.scores);
+  const [least, most] = [ranking.sorted[0], ranking.sorted.at(-1)!];
+  if (!Number.isFinite(most - least))
+    throw new InputError('The scores are not all finite, so they cannot be drawn.');
+  const sweep = sweepThresholds(
+    decided,
+    grouping,
+    ranking,
+    thresholdStops(ranking, decided, decided.threshold),
+  );
+  return {
+    ...result,
+    curves: curvesByGroup(decided, grouping, ranking, sweep),
+    sweep,
+    options: { ...options, chosen: audit.criterion },
+  };
+};

@@ -1,0 +1,85 @@
+import type { AttributeResult } from '../../../src/core/fairness/audit';
+import { messageOf } from '../../../src/core/errors';
+import type { Criterion } from '../../../src/core/fairness/criteria';
+import { QUESTIONS, suggestCriterion, suggestionSentence, type Answers } from '../../../src/present/choice';
+import { CRITERION_MEANINGS, criterionName } from '../../../src/present/fairness';
+import { capitalized } from '../../../src/present/format';
+import type { AuditResult } from '../../../src/protocol/fairness';
+import { button, dropdown } from '../../ui/controls';
+import { aside, h, lead, nodesOf, section, toolbar } from '../../ui/dom';
+import { loading } from '../../ui/loading';
+import type { View, ViewContext } from '../view';
+import { attributeChooser } from './parts';
+import { tradeoff } from './tradeoff';
+
+type Save = (changes: { criterion: Criterion | null; adverse?: boolean }) => void;
+
+function questions(offered: readonly Criterion[], save: Save) {
+  const answers: Record<string, string | undefined> = {};
+  const outcome = h('div', { role: 'status' });
+  const update = () => {
+    const suggestion = suggestCriterion(answers as Answers);
+    const action =
+      suggestion && offered.includes(suggestion.criterion)
+        ? toolbar(
+            button(
+              `Use ${criterionName(suggestion.criterion)}`,
+              () => save({ criterion: suggestion.criterion, adverse: suggestion.adverse }),
+              'primary',
+            ),
+          )
+        : aside('It needs a label, which this audit lacks.');
+    outcome.replaceChildren(...nodesOf([suggestion && [h('p', {}, suggestionSentence(suggestion)), action]]));
+  };
+  return [
+    Object.entries(QUESTIONS).map(([key, { question, answers: choices }]) =>
+      toolbar(
+        dropdown(question, ['Choose…', ...Object.values(choices)], 0, (at) => {
+          answers[key] = Object.keys(choices)[at - 1];
+          update();
+        }),
+      ),
+    ),
+    outcome,
+  ];
+}
+
+function choice({ attributes, criterion, context }: AuditResult, { call }: ViewContext) {
+  const offered = attributes[0].checks.map((check) => check.criterion);
+  const problem = h('div', { role: 'alert' });
+  const save: Save = (changes) =>
+    void call('saveSettings', changes).catch((error: unknown) =>
+      problem.replaceChildren(h('p', { class: 'error' }, messageOf(error))),
+    );
+  const names = ['None', ...offered.map((each) => capitalized(criterionName(each)))];
+  let picked = criterion ? offered.indexOf(criterion) + 1 : 0;
+  return [
+    lead(
+      criterion
+        ? `This model is held to ${criterionName(criterion)}. ${CRITERION_MEANINGS[criterion]}`
+        : 'No criterion is chosen yet. Hints and headlines will lead with the one that you choose.',
+    ),
+    !context.kind && questions(offered, save),
+    toolbar(
+      dropdown(context.kind ? 'Criterion' : 'Or name it', names, picked, (at) => (picked = at)),
+      button('Save', () => save({ criterion: offered[picked - 1] ?? null })),
+    ),
+    problem,
+  ];
+}
+
+const canBeTraded = ({ groups }: AttributeResult) => groups.length > 1 && groups[0].confusion !== undefined;
+
+export const choose: View = (view) =>
+  loading(view.life, async (task) => {
+    const result = await view.call('audit', {}, task);
+    const attributes = result.attributes.filter(canBeTraded);
+    return [
+      choice(result, view),
+      attributes.length > 0 &&
+        section(
+          'Why they cannot all hold',
+          attributeChooser(view, attributes, (attribute) => tradeoff(attribute, view)),
+        ),
+    ];
+  });
