@@ -1,9 +1,9 @@
 import type { Interval } from '../stats/interval';
 import { ALPHA } from '../stats/normal';
+import { sumOf } from '../stats/sums';
 import type { Comparison } from './comparison';
 import { CRITERIA, type Criterion, type Measure, type Tolerances } from './criteria';
 import { measureGap, type Gap, type Tolerance, type Verdict } from './gap';
-import { sum } from './metrics';
 
 export interface Check {
   readonly criterion: Criterion;
@@ -55,7 +55,7 @@ export function checkCriterion(
     groupCount < 2
       ? 'there is only one group'
       : tests.toSorted((a, b) => a.comparison.pairCount - b.comparison.pairCount)[0].comparison.reason;
-  const jointAlpha = ALPHA / sum(tests.map(({ comparison }) => comparison.pairCount));
+  const jointAlpha = ALPHA / sumOf(tests.map(({ comparison }) => comparison.pairCount));
   const gaps = tests
     .filter(({ comparison }) => comparison.pairCount > 0)
     .map(({ metric, comparison, alpha }) => {

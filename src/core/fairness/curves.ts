@@ -1,8 +1,9 @@
+import { sumOf } from '../stats/sums';
 import { estimateOf } from './comparison';
 import { confusionByStratum, crossedKeys, FN, FP, TN, TP, type Decisions } from './confusion';
 import type { Grouping } from './groups';
 import { massOf } from './means';
-import { shareOf, sum } from './metrics';
+import { shareOf } from './metrics';
 import { binsOf, evenShares, valuesAt, type Ranking } from './ranking';
 import { confusionByScore, roundSteps, type Sweep } from './sweep';
 
@@ -36,7 +37,7 @@ function rocAndLift(stops: Sweep['groups'][number]['cells']): Pick<Curves, 'roc'
   const selected = [
     ...stops.toReversed().map((cells) => [cells[FP], cells[TP]]),
     [negatives, positives],
-  ].filter(([wrong, right], at, all) => wrong + right > (at === 0 ? 0 : sum(all[at - 1])));
+  ].filter(([wrong, right], at, all) => wrong + right > (at === 0 ? 0 : sumOf(all[at - 1])));
   return {
     roc: [[0, 0], ...selected].map(([wrong, right]) => ({ x: wrong / negatives, y: right / positives })),
     lift: selected.map(([wrong, right]) => {
@@ -56,7 +57,7 @@ function calibrationCurves(decisions: Decisions, grouping: Grouping, ranking: Ra
       const share = decisions.truth && shareOf('baseRate', confusion);
       if (!share) return [];
       const { value, low, high } = estimateOf(share);
-      return [{ x: scoreSums[group * bins.count + bin] / sum(confusion.cells), y: value, low, high }];
+      return [{ x: scoreSums[group * bins.count + bin] / sumOf(confusion.cells), y: value, low, high }];
     }),
   );
 }
@@ -77,7 +78,7 @@ export function curvesByGroup(
     const group = grouping.values.indexOf(values);
     const density = (sweep.hasLabel ? [TN, FN] : [TN]).map((below) => {
       const masses = banded[group].map((band) => band.cells[below] + band.cells[below + 1]);
-      const total = sum(masses);
+      const total = sumOf(masses);
       return total > 0 ? masses.map((mass, band) => ({ x: starts[band], y: mass / total })) : [];
     });
     return { ...rocAndLift(cells), calibration: calibrations[group], density };

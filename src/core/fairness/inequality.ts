@@ -1,6 +1,6 @@
 import type { Rate } from '../stats/interval';
 import { Z_95 } from '../stats/normal';
-import { sum } from './metrics';
+import { sumOf } from '../stats/sums';
 import type { Confusion } from './confusion';
 import type { Mean } from './means';
 
@@ -34,12 +34,12 @@ export type Inequality = Record<Index, { readonly overall: Rate; readonly betwee
 
 /** The matrix must have the favourable outcome as its positive class. */
 export function meanBenefit({ cells, squares }: Confusion): Mean | undefined {
-  const total = sum(cells);
+  const total = sumOf(cells);
   if (total === 0) return undefined;
-  const value = sum(BENEFITS.map((benefit, cell) => benefit * cells[cell])) / total;
-  const size = total ** 2 / sum(squares);
+  const value = sumOf(BENEFITS.map((benefit, cell) => benefit * cells[cell])) / total;
+  const size = total ** 2 / sumOf(squares);
   // One imagined error keeps a small group without any from looking certain.
-  const spread = sum(BENEFITS.map((benefit, cell) => (benefit - value) ** 2 * cells[cell])) / total;
+  const spread = sumOf(BENEFITS.map((benefit, cell) => (benefit - value) ** 2 * cells[cell])) / total;
   return { value, size: Math.max(size, 2), variance: spread + 1 / size };
 }
 
@@ -49,7 +49,7 @@ export function meanBenefit({ cells, squares }: Confusion): Mean | undefined {
  */
 function indexOf(index: Index, groups: readonly Confusion[], isBetween: boolean): Rate {
   const { term, slope, bend, of, byTerm, byMean } = INDICES[index];
-  const total = sum(groups.map(({ cells }) => sum(cells)));
+  const total = sumOf(groups.map(({ cells }) => sumOf(cells)));
   const parts = groups.flatMap((group) => {
     const ofGroup = meanBenefit(group)?.value;
     if (ofGroup === undefined) return [];
@@ -58,11 +58,11 @@ function indexOf(index: Index, groups: readonly Confusion[], isBetween: boolean)
       counted: isBetween ? ofGroup : benefit,
       share: group.cells[cell] / total,
       square: group.squares[cell] / total ** 2,
-      groupShare: sum(group.cells) / total,
+      groupShare: sumOf(group.cells) / total,
     }));
   });
   type Part = (typeof parts)[number];
-  const over = (value: (part: Part) => number) => sum(parts.map(value));
+  const over = (value: (part: Part) => number) => sumOf(parts.map(value));
   const mean = over(({ share, benefit }) => share * benefit);
   if (!(mean > 0)) return { value: null, reason: 'nobody has any benefit' };
   const meanTerm = over(({ share, counted }) => share * term(counted));

@@ -36,12 +36,6 @@ export interface Share {
   readonly size: number;
 }
 
-export function sum(values: Iterable<number>): number {
-  let all = 0;
-  for (const value of values) all += value;
-  return all;
-}
-
 const total = (values: Float64Array, cells: readonly number[]) =>
   cells.reduce((sum, cell) => sum + values[cell], 0);
 

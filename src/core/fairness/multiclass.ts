@@ -1,4 +1,5 @@
 import { UNWATCHED, type Job } from '../job';
+import { sumOf } from '../stats/sums';
 import type { FullAuditOptions } from './audit';
 import { compareReadings, rateOr } from './comparison';
 import { FN, FP, TN, TP, type Confusion } from './confusion';
@@ -6,7 +7,7 @@ import { applicableCriteria } from './criteria';
 import type { Grouping } from './groups';
 import { judgeGroupings, type FairnessAudit, type Tally } from './judge';
 import { massOf, type Amounts } from './means';
-import { rateOf, ratesBy, shareOf, sum, type Metric, type Share } from './metrics';
+import { rateOf, ratesBy, shareOf, type Metric, type Share } from './metrics';
 
 /** Indices into `classes`. Rows where either is -1 are not counted. */
 export interface Classified extends Amounts {
@@ -19,9 +20,9 @@ const NO_RATES = ratesBy(() => ({ value: null, reason: 'there are more than two 
 
 /** One group's total of something in each cell of each class's matrix against the rest. */
 function completed(cells: Float64Array[]): Float64Array[] {
-  const total = sum(cells.map((ofClass) => ofClass[TP] + ofClass[FP]));
+  const total = sumOf(cells.map((ofClass) => ofClass[TP] + ofClass[FP]));
   for (const ofClass of cells) {
-    const rest = total - sum(ofClass);
+    const rest = total - sumOf(ofClass);
     // What rounding leaves of nothing is not somebody.
     ofClass[TN] = rest > 1e-12 * total ? rest : 0;
   }
@@ -57,8 +58,8 @@ function confusionByClass(classified: Classified, { codes, values }: Grouping): 
 
 function accuracyOf(byClass: readonly Confusion[]): Share | undefined {
   const everyone = shareOf('accuracy', byClass[0]);
-  const right = sum(byClass.map(({ cells }) => cells[TP]));
-  return everyone && { value: Math.min(1, right / sum(byClass[0].cells)), size: everyone.size };
+  const right = sumOf(byClass.map(({ cells }) => cells[TP]));
+  return everyone && { value: Math.min(1, right / sumOf(byClass[0].cells)), size: everyone.size };
 }
 
 /** Sets each class against the rest. A criterion's gap is its widest over the classes. */

@@ -1,9 +1,9 @@
+import { sumOf } from '../stats/sums';
 import { tallyConfusions, type FullAuditOptions } from './audit';
 import { confusionByStratum, FN, FP, TN, TP, type Confusion, type Decisions } from './confusion';
 import { applicableCriteria } from './criteria';
 import type { Grouping } from './groups';
 import { prepareChecks, type AttributeResult, type Levels } from './judge';
-import { sum } from './metrics';
 import { binsOf, evenShares, valuesAt, type Ranking } from './ranking';
 
 /** Every group's confusion matrix at each of some thresholds, so that trying another costs nothing per row. */
@@ -82,7 +82,7 @@ export function sweepThresholds(
 ): Sweep {
   const groups = confusionByScore(decisions, grouping, ranking, thresholds).map((bins, group) => ({
     values: grouping.values[group],
-    n: sum(bins.map(({ people }) => people)),
+    n: sumOf(bins.map(({ people }) => people)),
     cells: cumulated(bins.map(({ cells }) => cells)),
     squares: cumulated(bins.map(({ squares }) => squares)),
   }));
