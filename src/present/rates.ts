@@ -3,8 +3,8 @@ import type { Check } from '../core/fairness/check';
 import { CRITERIA, type GroupMeasure } from '../core/fairness/criteria';
 import type { Inequality } from '../core/fairness/inequality';
 import type { Metric } from '../core/fairness/metrics';
-import type { Interval, Rate } from '../core/stats/interval';
-import { criterionName } from './fairness';
+import type { Rate } from '../core/stats/interval';
+import { criterionName, range, rateText, tenths } from './fairness';
 import { figure, percent, ratio, whole } from './format';
 import { attributeName } from './groups';
 import type { TextTable } from './table';
@@ -45,13 +45,6 @@ const MAIN_MEASURES: readonly GroupMeasure[] = [
   'meanError',
   'absoluteError',
 ];
-
-const range = ({ low, high }: Interval, format: (value: number) => string) =>
-  low < 0 ? `${format(low)} to ${format(high)}` : `${format(low)}–${format(high)}`;
-const tenths = (share: number) => (100 * share).toFixed(1);
-
-export const rateText = (rate: Rate): string =>
-  rate.value === null ? 'undefined' : `${percent(rate.value, 1)} (${range(rate, tenths)})`;
 
 const numberText = (rate: Rate): string =>
   rate.value === null ? 'undefined' : `${figure(rate.value)} (${range(rate, figure)})`;
