@@ -2,17 +2,11 @@ import type { AttributeResult } from '../core/fairness/audit';
 import { heldChecks, type Check } from '../core/fairness/check';
 import type { Criterion } from '../core/fairness/criteria';
 import type { Verdict } from '../core/fairness/gap';
-import type { Interval, Rate } from '../core/stats/interval';
 import type { AuditResult } from '../protocol/fairness';
-import { counted, figure, listed, percent, points, ratio, whole } from './format';
+import { counted, figure, listed, points, ratio, whole } from './format';
 import { attributeName, groupName } from './groups';
 
-export const range = ({ low, high }: Interval, format: (value: number) => string) =>
-  low < 0 ? `${format(low)} to ${format(high)}` : `${format(low)}–${format(high)}`;
-export const tenths = (share: number) => (100 * share).toFixed(1);
-
-export const rateText = (rate: Rate): string =>
-  rate.value === null ? 'undefined' : `${percent(rate.value, 1)} (${range(rate, tenths)})`;
+export { ratesTable, rateText } from './rates';
 
 export const criterionName = (criterion: Criterion): string =>
   criterion.replaceAll('-', ' ').replace(/^(fpr|fnr|auc)\b/, (letters) => letters.toUpperCase());

@@ -3,9 +3,8 @@ import type { Check } from '../core/fairness/check';
 import { CRITERIA, type GroupMeasure } from '../core/fairness/criteria';
 import type { Inequality } from '../core/fairness/inequality';
 import type { Metric } from '../core/fairness/metrics';
-import type { Rate } from '../core/stats/interval';
-import { criterionName, range, rateText, tenths } from './fairness';
-import { figure, percent, ratio, whole } from './format';
+import type { Interval, Rate } from '../core/stats/interval';
+import { figure, percent, whole } from './format';
 import { attributeName } from './groups';
 import type { TextTable } from './table';
 
@@ -46,7 +45,14 @@ const MAIN_MEASURES: readonly GroupMeasure[] = [
   'absoluteError',
 ];
 
-const numberText = (rate: Rate): string =>
+export const range = ({ low, high }: Interval, format: (value: number) => string) =>
+  low < 0 ? `${format(low)} to ${format(high)}` : `${format(low)}–${format(high)}`;
+export const tenths = (share: number) => (100 * share).toFixed(1);
+
+export const rateText = (rate: Rate): string =>
+  rate.value === null ? 'undefined' : `${percent(rate.value, 1)} (${range(rate, tenths)})`;
+
+export const numberText = (rate: Rate): string =>
   rate.value === null ? 'undefined' : `${figure(rate.value)} (${range(rate, figure)})`;
 
 export const measureText = (measure: GroupMeasure, rate: Rate): string =>
@@ -118,34 +124,6 @@ export function confusionTable({ columns, groups }: AttributeResult): TextTable 
       const counts = [cells.tp, cells.fp, cells.fn, cells.tn].map(whole);
       return [[values.join(', '), ...counts, cells.fp > 0 ? figure(cells.fn / cells.fp) : 'undefined']];
     }),
-  };
-}
-
-function differenceText({ criterion, difference, differenceInterval }: Check): string {
-  if (difference === null) return 'undefined';
-  return CRITERIA[criterion].judgedBy === 'deviations'
-    ? numberText({ value: difference, ...differenceInterval! })
-    : `${tenths(difference)} points (${range(differenceInterval!, tenths)})`;
-}
-
-function limitText({ criterion, tolerance }: Check): string {
-  if (!tolerance) return '';
-  if ('ratio' in tolerance) return `ratio ${tolerance.ratio}`;
-  return CRITERIA[criterion].judgedBy === 'deviations'
-    ? figure(tolerance.difference)
-    : `${figure(100 * tolerance.difference)} points`;
-}
-
-export function checksTable(checks: readonly Check[]): TextTable {
-  return {
-    head: ['Criterion', 'Difference', 'Ratio', 'Limit', 'Verdict'],
-    rows: checks.map((check) => [
-      criterionName(check.criterion),
-      differenceText(check),
-      check.ratio === null ? 'undefined' : `${ratio(check.ratio)} (${range(check.ratioInterval!, ratio)})`,
-      limitText(check),
-      check.reason ? `${check.verdict}: ${check.reason}` : check.verdict,
-    ]),
   };
 }
 

@@ -1,10 +1,10 @@
 import type { AttributeResult } from '../../../src/core/fairness/audit';
 import { shownChecks } from '../../../src/core/fairness/check';
+import { checksTable } from '../../../src/present/checks';
 import { contextSentence } from '../../../src/present/context';
 import { furtherPhrase, gapPhrase, verdictRule } from '../../../src/present/fairness';
 import { capitalized, whole } from '../../../src/present/format';
 import {
-  checksTable,
   confusionTable,
   definedMeasures,
   inequalitySentence,

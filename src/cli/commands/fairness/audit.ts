@@ -1,11 +1,12 @@
 import { Option } from 'commander';
 import type { AttributeResult } from '../../../core/fairness/audit';
 import { shownChecks } from '../../../core/fairness/check';
+import { checksTable } from '../../../present/checks';
 import { contextSentence } from '../../../present/context';
 import { auditHeadline, checkSentence, furtherPhrase } from '../../../present/fairness';
 import { capitalized, whole } from '../../../present/format';
 import { attributeName } from '../../../present/groups';
-import { checksTable, inequalitySentence, inequalityTable, mainTable } from '../../../present/rates';
+import { inequalitySentence, inequalityTable, mainTable } from '../../../present/rates';
 import type { AuditResult } from '../../../protocol/fairness';
 import { defineCommand, guessNotes } from '../../command';
 import { tableLines, VERDICT_MARKS, type Paragraph } from '../../terminal';
