@@ -1,4 +1,5 @@
 import type { Spread } from '../core/fairness/spread';
+import type { Interval } from '../core/stats/interval';
 import type { ColumnResult, Retrained } from '../protocol/bias';
 import { auc, figure, percent, ratio, whole } from './format';
 import { groupName } from './groups';
@@ -31,13 +32,18 @@ export function importanceSentence({
   return `${percent(share)} of the ${preview ? 'stand-in ' : ''}model's importance, ranked ${rank} of ${of}.`;
 }
 
+const isOutside = (value: number, interval?: Interval) =>
+  interval !== undefined && (value < interval.low || value > interval.high);
+
 /** What retraining without a feature did to a stand-in model, a line for each figure. */
 export function retrainingLines(before: Retrained, after: Retrained): string[] {
-  const gaps = before.ratios.map(({ column, ratio: was }, at) => {
-    const now = after.ratios[at].ratio;
+  const gaps = before.ratios.map(({ column, ratio: was, interval: wasWithin }, at) => {
+    const { ratio: now, interval: nowWithin } = after.ratios[at];
     if (was === null || now === null) return `${column}: no selection ratio to compare`;
+    const direction = now > was ? 'the gap narrows' : 'the gap WIDENS';
+    const isClear = isOutside(now, wasWithin) && isOutside(was, nowWithin);
     const change =
-      Math.abs(now - was) < 0.02 ? 'about the same' : now > was ? 'the gap narrows' : 'the gap WIDENS';
+      Math.abs(now - was) < 0.02 ? 'about the same' : isClear ? direction : 'which may be chance';
     return `${column}: selection ratio ${ratio(was)} → ${ratio(now)}, ${change}`;
   });
   return [...gaps, `Accuracy: ${percent(before.accuracy, 1)} → ${percent(after.accuracy, 1)}`];

@@ -8,7 +8,7 @@ import type { Spread } from '../core/fairness/spread';
 import type { Scale } from '../core/model/model';
 import type { AttributeProxies } from '../core/proxy/proxies';
 import type { Retraining } from '../core/proxy/retrain';
-import type { Rate } from '../core/stats/interval';
+import type { Interval, Rate } from '../core/stats/interval';
 import type { AuditContext, CellValue, OnAudit } from './audit';
 
 export interface ProxiesResult {
@@ -75,7 +75,7 @@ export interface ColumnResult {
 
 export interface Retrained {
   readonly accuracy: number;
-  readonly ratios: readonly { readonly column: string; readonly ratio: number | null }[];
+  readonly ratios: readonly { column: string; ratio: number | null; interval?: Interval }[];
 }
 
 export interface BiasMethods {

@@ -119,6 +119,9 @@ export function heldOutAuc(bins: Bins, { rows, slots, weights }: Deal): number {
   return pairs > 0 ? ordered / pairs : 0.5;
 }
 
-/** How many standard errors an AUC lies above chance (the Mann–Whitney null variance). */
+/**
+ * How many standard errors a held-out AUC lies above chance. The Mann–Whitney null variance is doubled,
+ * since a fluke that two folds share counts for each of them.
+ */
 export const aucZ = (auc: number, { sizes: [zeros, ones] }: Deal): number =>
-  (auc - 0.5) / Math.sqrt((zeros + ones + 1) / (12 * zeros * ones));
+  (auc - 0.5) / Math.sqrt((zeros + ones + 1) / (6 * zeros * ones));

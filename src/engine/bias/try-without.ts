@@ -31,7 +31,11 @@ export const tryWithout: Handler<'tryWithout'> = async ({ audit, column }, reque
       accuracy: right / cells.reduce((sum, { fn, fp }) => sum + fn + fp, right),
       ratios: attributes
         .filter(({ columns }) => columns.length === 1)
-        .map(({ columns, checks }) => ({ column: columns[0], ratio: checks[0].ratio })),
+        .map(({ columns, checks }) => ({
+          column: columns[0],
+          ratio: checks[0].ratio,
+          interval: checks[0].ratioInterval,
+        })),
     };
   };
   const features = candidateFeatures(audit, data);
