@@ -1,5 +1,6 @@
 import type { AuditChanges } from '../config/edit';
 import type { AuditMethods } from './methods';
+import type { Choice } from './mitigate';
 
 /** Where in the panel to look. */
 export interface Place {
@@ -43,6 +44,10 @@ export interface PanelActions {
   saveSettings: { params: AuditChanges; result: null };
   /** Asks the user where to save the text. */
   saveFile: { params: { name: string; text: string }; result: null };
+  /** Asks the user where. It stands in front of the engine's method, so that the page cannot name a path. */
+  saveMitigation: WithoutAudit['saveMitigation'];
+  /** Opens a preview of the edit to the training script. */
+  previewMitigation: { params: Choice; result: null };
 }
 
 export interface HostMethods extends WithoutAudit, PanelActions {}

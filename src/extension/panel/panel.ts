@@ -6,6 +6,7 @@ import { Channel, type CallOptions, type Message } from '../../protocol/channel'
 import type { AuditMethods } from '../../protocol/methods';
 import type { PageMethods, PanelActions, Place, Subject } from '../../protocol/panel';
 import type { WorkspaceMethods } from '../../protocol/workspace';
+import { previewMitigation, saveMitigation } from '../mitigate/apply';
 import type { Plans } from '../plans';
 import { saveSetup } from '../setup/setup';
 import { withShortPaths } from '../text';
@@ -130,6 +131,8 @@ export class Panel implements vscode.Disposable {
       choosePlan: (chosen) => this.show(chosen.planId),
       confirmSetup: () => vscode.commands.executeCommand('evenhand.confirmSetup', planId),
       changeSetup: () => vscode.commands.executeCommand('evenhand.changeSetup', planId),
+      saveMitigation: (choice) => plan && saveMitigation(plan, choice, this.project, options),
+      previewMitigation: (choice) => plan && previewMitigation(plan, choice, this.project, options),
       saveSettings: (changes) => plan && saveSetup(plan, changes, this.project),
       saveFile: ({ name, text }) => plan && saveFile(join(dirname(plan.config.file), basename(name)), text),
     };

@@ -1,1 +1,3 @@
-export const mitigateCommands = [];
+import { mitigateCommand } from './mitigate';
+
+export const mitigateCommands = [mitigateCommand];

@@ -1,0 +1,111 @@
+import { Option as Flag } from 'commander';
+import { resolve } from 'node:path';
+import { InputError, quoteList } from '../../../core/errors';
+import { methodOf, METHODS, MITIGATED_CRITERIA, type Method } from '../../../core/mitigate/methods';
+import { writeNewFile } from '../../../engine/mitigate/new-file';
+import { attributeName } from '../../../present/groups';
+import {
+  mitigationCaveats,
+  mitigationHeadline,
+  optionSentence,
+  optionsTable,
+} from '../../../present/mitigate/options';
+import {
+  groupEffectsTable,
+  BY_GROUP,
+  optionWarnings,
+  otherGapsTable,
+  remedySentence,
+} from '../../../present/mitigate/side-effects';
+import type { Mitigations, Option } from '../../../protocol/mitigate';
+import { defineCommand, guessNotes } from '../../command';
+import { list } from '../../flags';
+import { tableLines } from '../../terminal';
+
+interface Flags {
+  method?: Method;
+  option?: string;
+  criterion?: string;
+  attribute?: string[];
+  randomised?: boolean;
+  out?: string;
+  outScript?: string;
+}
+
+function listing(result: Mitigations) {
+  return [
+    [mitigationHeadline(result)],
+    tableLines(optionsTable(result, ({ id }) => id)),
+    mitigationCaveats(result),
+    result.options.some(({ method }) => method === 'thresholds') ? [`Thresholds by group: ${BY_GROUP}`] : [],
+    ['For the side effects of one, give --option with its name.'],
+  ];
+}
+
+const details = (result: Mitigations, option: Option) => [
+  [optionSentence(result, option), remedySentence(result, option) ?? []].flat(),
+  optionWarnings(result, option),
+  tableLines(groupEffectsTable(result, option)),
+  tableLines(otherGapsTable(option)),
+  result.options.length > 1 ? tableLines(optionsTable(result, ({ id }) => id)) : [],
+  mitigationCaveats(result),
+];
+
+function chosenOption({ options, skipped }: Mitigations, id: string | undefined): Option {
+  const option = options.find((each) => (id === undefined ? each.suggested : each.id === id));
+  if (option) return option;
+  throw new InputError(
+    skipped[0]?.reason ??
+      `There is no option "${id}", only ${quoteList(
+        options.map((each) => each.id),
+        20,
+      )}.`,
+  );
+}
+
+export const mitigateCommand = defineCommand<Flags>({
+  name: 'mitigate',
+  description: 'compare ways to narrow a gap, and apply one',
+  options: [
+    new Flag('--method <name>', 'one method; every option is listed without it').choices(METHODS),
+    new Flag('--option <name>', "one option of the list, in place of the method's best trade"),
+    new Flag('--criterion <name>', "the audit's, or demographic parity, by default").choices(
+      MITIGATED_CRITERIA,
+    ),
+    new Flag('--attribute <a,b>', 'a protected column, or several to cross; the first by default').argParser(
+      list,
+    ),
+    new Flag('--randomised', 'let thresholds and reductions draw lots'),
+    new Flag('--out <file>', 'a new file for the weights or data (.csv), or the thresholds (.json)'),
+    new Flag('--out-script <file>', 'a new file for the training script with the option applied'),
+  ],
+  async run({ flags, call, plan, warn }) {
+    const { criterion, attribute, randomised, out, outScript } = flags;
+    const method = flags.method ?? methodOf(flags.option ?? '');
+    if (!method && flags.option !== undefined)
+      throw new InputError(`There is no option "${flags.option}". Leave --option out to list them.`);
+    if (!method && (out ?? outScript) !== undefined)
+      throw new InputError('Say what to write, with --method or --option.');
+    const chosen = await plan();
+    const question = { audit: chosen.audit, criterion, attribute, randomised };
+    const result = await call('mitigations', { ...question, method });
+    warn([...guessNotes(chosen), ...result.context.notes]);
+    if (!attribute && result.protected.length > 1)
+      warn([
+        `Narrowing the gap for ${attributeName(result.columns)}. For another, or an intersection, give --attribute.`,
+      ]);
+    if (!method) return { json: { ...result, before: result.model }, text: () => listing(result) };
+
+    const option = chosenOption(result, flags.option);
+    const choice = { ...question, option: option.id };
+    const script = outScript === undefined ? undefined : await call('mitigatedScript', choice);
+    const saved = await call('saveMitigation', { ...choice, out: out && resolve(out) });
+    if (script) await writeNewFile(resolve(outScript!), script.cells.join('\n\n# %%\n'));
+    const written = [out, outScript].filter((path) => path !== undefined);
+    warn([...(flags.json ? optionWarnings(result, option) : []), ...(saved?.notes ?? [])]);
+    return {
+      json: { ...result, ...option, written },
+      text: () => [...details(result, option), written.map((path) => `Wrote ${path}.`)],
+    };
+  },
+});

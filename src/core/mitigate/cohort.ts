@@ -1,0 +1,28 @@
+import type { Outcomes } from '../fairness/outcomes';
+
+/** Labelled rows, each in a group. A cell is one group's rows of one label, numbered `2 × group + label`. */
+export interface Cohort {
+  readonly groups: Int32Array;
+  readonly groupCount: number;
+  /** None is missing. */
+  readonly truth: Outcomes;
+  /** How many people each row stands for. */
+  readonly people?: Float64Array;
+  readonly weights?: Float64Array;
+  /** People times weight. */
+  readonly mass?: Float64Array;
+}
+
+export const cellOf = ({ groups, truth }: Cohort, row: number): number => 2 * groups[row] + truth[row];
+
+/** Each cell's sum of `amounts` (1 a row without them), over the rows that `decided` selects, or all. */
+export function cellTotals(cohort: Cohort, amounts?: Float64Array, decided?: Outcomes): Float64Array {
+  const totals = new Float64Array(2 * cohort.groupCount);
+  for (let row = 0; row < cohort.groups.length; row++)
+    totals[cellOf(cohort, row)] += (amounts ? amounts[row] : 1) * (decided ? decided[row] : 1);
+  return totals;
+}
+
+/** Each row's value in a table of cells. */
+export const byCell = (cohort: Cohort, table: ArrayLike<number>): Float64Array =>
+  new Float64Array(cohort.groups.length).map((_, row) => table[cellOf(cohort, row)]);

@@ -1,0 +1,87 @@
+import { InputError } from '../errors';
+import type { Outcomes } from '../fairness/outcomes';
+import type { Random } from '../stats/random';
+import { bandSearch } from './band-search';
+import { curvesOf, cutsAmong, upperHull, type Curve } from './curves';
+import type { Mixed } from './methods';
+import { bestMixture, draw, selectedByMixture } from './mixture';
+import type { Parity, Selected } from './parity';
+
+export interface GroupThresholds {
+  /** Empty for a group that had no rows to fit on. */
+  readonly groups: readonly Mixed<{ readonly threshold: number }>[];
+  readonly selected: Selected;
+}
+
+const selectedAt = (curves: readonly Curve[], cutOf: (group: number) => number): Selected =>
+  new Float64Array(2 * curves.length).map(
+    (_, cell) => curves[cell >> 1].selected[cell % 2][cutOf(cell >> 1)],
+  );
+
+const isEmpty = ({ selected }: Curve) => selected.every((sums) => sums.at(-1) === 0);
+
+/** For a tolerance, the most accurate threshold for everyone whose gap is within it. */
+export function singleThresholds(parity: Parity, scores: Float64Array) {
+  const cuts = cutsAmong(scores);
+  const curves = curvesOf(parity.cohort, scores, cuts);
+  const ranked = Array.from(cuts, (threshold, at) => {
+    const selected = selectedAt(curves, () => at);
+    return { threshold, selected, gain: parity.gain(selected) };
+  }).sort((a, b) => b.gain - a.gain);
+  // Selecting nobody leaves no gap, so one always qualifies.
+  return (tolerance: number) => ranked.find(({ selected }) => parity.gap(selected) <= tolerance)!;
+}
+
+/** For a tolerance, the most accurate thresholds, one for each group, whose gap is within it. */
+export function groupThresholds(
+  parity: Parity,
+  scores: Float64Array,
+): (tolerance: number) => GroupThresholds {
+  const curves = curvesOf(parity.cohort, scores);
+  const search = bandSearch(curves, parity);
+  return (tolerance) => {
+    const cuts = search(tolerance);
+    return {
+      groups: curves.map((curve, group) =>
+        isEmpty(curve) ? [] : [{ threshold: curve.thresholds[cuts[group]], share: 1 }],
+      ),
+      selected: selectedAt(curves, (group) => cuts[group]),
+    };
+  };
+}
+
+/** The same where each decision may draw among a group's thresholds (Hardt, Price and Srebro, 2016). */
+export function randomisedThresholds(
+  parity: Parity,
+  scores: Float64Array,
+): (tolerance: number) => GroupThresholds {
+  const curves = curvesOf(parity.cohort, scores);
+  const hulls = curves.map((curve, group) =>
+    upperHull(curve).map((cut) => ({
+      threshold: curve.thresholds[cut],
+      selected: selectedAt(curves, (other) => (other === group ? cut : 0)),
+    })),
+  );
+  return (tolerance) => {
+    const mixtures = bestMixture(hulls, parity, tolerance);
+    return {
+      groups: mixtures.map((mixed, group) =>
+        isEmpty(curves[group]) ? [] : mixed.map(({ threshold, share }) => ({ threshold, share })),
+      ),
+      selected: selectedByMixture(mixtures.flat()),
+    };
+  };
+}
+
+export function decideByGroup(
+  thresholds: GroupThresholds['groups'],
+  groups: Int32Array,
+  scores: Float64Array,
+  random: Random,
+): Outcomes {
+  return new Int8Array(scores.length).map((_, row) => {
+    const own = thresholds[groups[row]];
+    if (!own?.length) throw new InputError(`Row ${row} is in a group that has no threshold.`);
+    return +(scores[row] >= draw(own, random).threshold);
+  });
+}

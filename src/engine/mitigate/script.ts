@@ -1,0 +1,76 @@
+import { basename, dirname, relative } from 'node:path';
+import { blaming, InputError } from '../../core/errors';
+import { MISSING_GROUP } from '../../core/fairness/groups';
+import { recipeKey } from '../../core/prepare/recipe';
+import { requireColumn } from '../../core/table/table';
+import { tidyLevels } from '../../core/table/tidy';
+import type { Audit } from '../../protocol/audit';
+import type { Fit } from '../../script/analysis';
+import { mitigatedCells } from '../../script/mitigation/edit';
+import type { GroupColumn } from '../../script/mitigation/groups';
+import { ScriptReader } from '../../script/script-reader';
+import { openLabel } from '../open/label';
+import type { Handler } from '../request';
+import { readCells, scriptNeeds } from '../workspace/scripts';
+import type { Setting } from './setting';
+import { openChoice } from './study';
+
+/** The nearest folder that holds both the script and its data. */
+function commonFolder(script: string, data: string): string {
+  let folder = dirname(script);
+  while (relative(folder, data).startsWith('..')) folder = dirname(folder);
+  return folder;
+}
+
+/** The fit that the audit describes: of those that learn the same way, the one that saves its model. */
+function auditedFit(fits: readonly Fit[], { training, model }: Audit): number {
+  const key = training?.recipe && recipeKey(training.recipe);
+  const isAlike = ({ recipe }: Fit) => recipe !== undefined && recipeKey(recipe) === key;
+  const saves = ({ savedTo }: Fit) => savedTo.some((path) => basename(path) === basename(model ?? ''));
+  const saver = fits.findLastIndex((fit) => isAlike(fit) && saves(fit));
+  const index = saver >= 0 ? saver : fits.findLastIndex(isAlike);
+  if (index >= 0) return index;
+  throw new InputError(
+    'The fit that was audited is not in this script. If you have edited it, save it first.',
+  );
+}
+
+function groupColumns({ grouping, decided }: Setting): GroupColumn[] {
+  return grouping.columns.map((name, at) => {
+    const isNumeric = requireColumn(decided.data.table, name, 'a protected attribute').kind === 'numeric';
+    const values = grouping.values.map((each) => each[at]);
+    const isBand = (value: string) => value !== MISSING_GROUP && /under|over|–/.test(value);
+    return { name, values, kind: !isNumeric ? 'text' : values.some(isBand) ? 'bands' : 'numbers' };
+  });
+}
+
+/** Whether the positive class sorts last among the labels that the script trains on. */
+function isPositiveLast({ audit, decided, kept, truth }: Setting): boolean {
+  const { asTrained, column } = openLabel(audit, decided.data, kept)!;
+  const levels = tidyLevels(asTrained ?? column, 2);
+  if (!levels) throw new InputError('The script can be edited only where it trains on two classes.');
+  return levels.codes[truth.indexOf(1)] === 1;
+}
+
+export const mitigatedScript: Handler<'mitigatedScript'> = async ({ audit, cells, ...choice }, request) => {
+  const { script, training } = audit;
+  if (script === undefined || !training)
+    throw new InputError('No training script is known for this audit, so there is none to edit.');
+  const { setting, option } = await openChoice(audit, choice, request);
+  const { scores, output } = setting.decided;
+  if (option.remedy.kind.startsWith('threshold') && !output)
+    throw new InputError("These thresholds fit saved scores, which may not be those of the script's model.");
+  const original = cells ?? (await readCells(script));
+  const place = { script, root: commonFolder(script, training.data) };
+  const reader = new ScriptReader((needs) => scriptNeeds({ ...place, ...needs }, request));
+  const { fits } = await reader.analyze(original);
+  return blaming(script, () => ({
+    cells: mitigatedCells(original, reader.environment, auditedFit(fits, audit), {
+      remedy: option.remedy,
+      columns: groupColumns(setting),
+      isPositiveLast: isPositiveLast(setting),
+      hasProbabilities: scores?.every((score) => score >= 0 && score <= 1) ?? false,
+      seed: audit.seed ?? 0,
+    }),
+  }));
+};

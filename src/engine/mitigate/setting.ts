@@ -1,0 +1,123 @@
+import { InputError, quoteList } from '../../core/errors';
+import { withIntersections, type Grouping } from '../../core/fairness/groups';
+import { decide, labelClasses, outcomesOf, type Outcomes } from '../../core/fairness/outcomes';
+import type { Cohort } from '../../core/mitigate/cohort';
+import { MITIGATED_CRITERIA, type MitigatedCriterion } from '../../core/mitigate/methods';
+import { requireColumn, type Table } from '../../core/table/table';
+import type { Audit } from '../../protocol/audit';
+import type { Question } from '../../protocol/mitigate';
+import { featuresOf } from '../bias/cohort';
+import { openDecisions, type Decided } from '../open/decisions';
+import { openLabel } from '../open/label';
+import { attributesOf, populationOf, requireNumbers, type Population } from '../open/population';
+import { keptRows } from '../open/sample';
+import type { Request } from '../request';
+
+/** Every threshold and multiplier is a group's own, and more than this cannot be estimated or read. */
+const MOST_GROUPS = 100;
+
+/** A question, with what the audit says about every row that the script keeps. Arrays run parallel to `kept`. */
+export interface Setting {
+  readonly audit: Audit;
+  readonly criterion: MitigatedCriterion;
+  readonly decided: Decided;
+  readonly features: Table;
+  readonly kept: Population;
+  readonly truth: Outcomes;
+  readonly grouping: Grouping;
+  /** Each protected column by itself. */
+  readonly attributes: readonly Grouping[];
+  /** Each row's place among the audited rows, or -1. */
+  readonly audited: Int32Array;
+  readonly notes: readonly string[];
+}
+
+/** Some labelled rows of a setting. */
+export interface Part extends Cohort {
+  /** Places in `kept`. */
+  readonly places: Int32Array;
+  /** Rows of the data file. */
+  readonly rows: Int32Array;
+}
+
+export function partOf(setting: Setting, places: Int32Array, counts?: Float64Array): Part {
+  const { kept, grouping, truth } = setting;
+  const pick = (values?: Float64Array) => values && Float64Array.from(places, (place) => values[place]);
+  const [people, weights] = [counts ?? pick(kept.people), pick(kept.weights)];
+  return {
+    places,
+    rows: kept.rows ? places.map((place) => kept.rows![place]) : places,
+    groups: places.map((place) => grouping.codes[place]),
+    groupCount: grouping.values.length,
+    truth: Int8Array.from(places, (place) => truth[place]),
+    people,
+    weights,
+    mass: people && weights ? people.map((count, at) => count * weights[at]) : (people ?? weights),
+  };
+}
+
+/** The places with a label and some weight that pass a test. */
+export const placesWhere = ({ truth, kept }: Setting, isIn: (place: number) => boolean): Int32Array =>
+  new Int32Array(truth.length)
+    .map((_, place) => place)
+    .filter((place) => truth[place] >= 0 && kept.mass?.[place] !== 0 && isIn(place));
+
+const isMitigated = (name?: string): name is MitigatedCriterion =>
+  MITIGATED_CRITERIA.some((each) => each === name);
+
+/** The audit's own criterion may be one that nothing here can meet. That must not stop a report. */
+function criterionOf(audit: Audit & Pick<Question, 'criterion'>, { criterion: asked }: Question) {
+  const criterion = asked ?? audit.criterion;
+  if (isMitigated(criterion)) return { criterion, notes: [] };
+  const limit = `Mitigation covers ${MITIGATED_CRITERIA.join(', ')}, but not ${criterion}.`;
+  if (asked !== undefined) throw new InputError(limit);
+  const notes = criterion === undefined ? [] : [`${limit} These options are for demographic parity.`];
+  return { criterion: MITIGATED_CRITERIA[0], notes };
+}
+
+function groupingOf(attributes: readonly Grouping[], table: Table, names?: readonly string[]): Grouping {
+  const columns = attributes.map((attribute) => attribute.columns[0]);
+  const chosen = (names?.length ? names : [columns[0]]).map((name) => {
+    const at = columns.indexOf(requireColumn(table, name, 'the attribute to mitigate').name);
+    if (at < 0) throw new InputError(`"${name}" is not among the protected columns, ${quoteList(columns)}.`);
+    return attributes[at];
+  });
+  const crossed = [...new Set(chosen)];
+  const grouping = [...withIntersections(crossed)].find((each) => each.columns.length === crossed.length);
+  if (!grouping || grouping.values.length > MOST_GROUPS) {
+    throw new InputError(
+      `${quoteList(crossed.flatMap((each) => each.columns))} gives too many groups: mitigation takes at most ${MOST_GROUPS}. Use fewer or coarser columns.`,
+    );
+  }
+  if (grouping.values.length > 1) return grouping;
+  throw new InputError(`${quoteList(grouping.columns)} has only one group, so there is no gap to close.`);
+}
+
+export async function openSetting(audit: Audit, question: Question, request: Request): Promise<Setting> {
+  const { criterion, notes } = criterionOf(audit, question);
+  const decided = await openDecisions(audit, request);
+  const { data, population, opened } = decided;
+  const kept = populationOf(data.table, opened && keptRows(data), audit);
+  const label = openLabel(audit, data, kept);
+  if (!label)
+    throw new InputError('Mitigation weighs the gap against accuracy, so it needs a label (--label).');
+  const truth =
+    opened?.model.task === 'regression'
+      ? decide(requireNumbers(label.asTrained ?? label.column, 'the label'), decided.threshold!)
+      : outcomesOf(labelClasses(label.column), decided.positive!);
+  const auditedAt = new Int32Array(data.table.rowCount).fill(-1);
+  for (let at = 0; at < population.rowCount; at++) auditedAt[population.rows?.[at] ?? at] = at;
+  const attributes = attributesOf(data.table, kept, audit);
+  return {
+    audit,
+    criterion,
+    decided,
+    features: featuresOf(audit, decided),
+    kept,
+    truth,
+    grouping: groupingOf(attributes, data.table, question.attribute),
+    attributes,
+    audited: kept.rows?.map((row) => auditedAt[row]) ?? auditedAt,
+    notes,
+  };
+}

@@ -1,0 +1,79 @@
+import { basename, dirname, extname, join } from 'node:path';
+import * as vscode from 'vscode';
+import { InputError } from '../../core/errors';
+import { fileExtensionOf, methodOf } from '../../core/mitigate/methods';
+import { METHOD_TITLES } from '../../present/mitigate/options';
+import type { CallOptions } from '../../protocol/channel';
+import type { Choice } from '../../protocol/mitigate';
+import type { Plan } from '../../protocol/workspace';
+import { locationOf, notebookSource, sourceOf, type Source } from '../hints/source';
+import { withShortPaths } from '../text';
+import type { Project } from '../workspace/project';
+
+function shortened(error: unknown): never {
+  if (error instanceof InputError) error.message = withShortPaths(error.message);
+  throw error;
+}
+
+/** The worker writes the file, which may be as large as the data. */
+export async function saveMitigation(
+  { audit }: Plan,
+  choice: Choice,
+  { call }: Project,
+  options: CallOptions,
+) {
+  const method = methodOf(choice.option)!;
+  const name = `${basename(audit.data, extname(audit.data))}-${method}${fileExtensionOf(method)}`;
+  const target = await vscode.window.showSaveDialog({
+    defaultUri: vscode.Uri.file(join(dirname(audit.data), name)),
+  });
+  const saved = await call('saveMitigation', { ...choice, audit, out: target?.fsPath }, options).catch(
+    shortened,
+  );
+  return saved && { ...saved, path: withShortPaths(saved.path) };
+}
+
+async function openSource(path: string | undefined): Promise<Source> {
+  const uri = path === undefined ? undefined : vscode.Uri.file(path);
+  const source =
+    uri &&
+    (/\.ipynb$/i.test(uri.path)
+      ? notebookSource(await vscode.workspace.openNotebookDocument(uri))
+      : sourceOf(await vscode.workspace.openTextDocument(uri)));
+  if (!source) throw new InputError('No training script is known for this audit, so there is none to edit.');
+  return source;
+}
+
+/** One change for each cell, from its first difference to its last, so that no part can be applied alone. */
+function changeOf(before: string, after: string) {
+  let [start, kept] = [0, 0];
+  const most = Math.min(before.length, after.length);
+  while (start < most && before[start] === after[start]) start++;
+  start = before.lastIndexOf('\n', start - 1) + 1;
+  while (start + kept < most && before.at(-1 - kept) === after.at(-1 - kept)) kept++;
+  return { start, end: before.length - kept, text: after.slice(start, after.length - kept) };
+}
+
+/** Shows the edit in the refactor preview. Nothing changes until the user applies it there. */
+export async function previewMitigation(
+  { audit }: Plan,
+  choice: Choice,
+  { call }: Project,
+  options: CallOptions,
+) {
+  const source = await openSource(audit.script);
+  const cells = source.cells.map((cell) => cell.getText());
+  const edited = await call('mitigatedScript', { ...choice, audit, cells }, options).catch(shortened);
+  if (source.cells.some((cell, at) => cell.getText() !== cells[at]))
+    throw new InputError('The script changed while the edit was being prepared. Try again.');
+  const edit = new vscode.WorkspaceEdit();
+  const label = METHOD_TITLES[methodOf(choice.option)!];
+  edited.cells.forEach((after, cell) => {
+    if (after === cells[cell]) return;
+    const { text, ...span } = changeOf(cells[cell], after);
+    const { uri, range } = locationOf(source, { cell, ...span });
+    edit.replace(uri, range, text, { label, needsConfirmation: true });
+  });
+  // Not awaited: it settles only when the user has decided.
+  void vscode.workspace.applyEdit(edit, { isRefactoring: true });
+}

@@ -1,0 +1,83 @@
+import type { Span } from '../analysis';
+import type { Expression, Range, Statement, Syntax } from '../syntax/ast';
+import { parseCell } from '../syntax/parse';
+
+/** A statement, with those that run before it in its scope. Its offsets count from `offset` in `cell`. */
+export interface Line {
+  readonly statement: Statement;
+  readonly cell: number;
+  readonly offset: number;
+  readonly previous?: Line;
+}
+
+export interface MethodCall {
+  readonly line: Line;
+  readonly call: Syntax<'call'>;
+  readonly receiver: Expression;
+  readonly method: string;
+}
+
+function blocksOf(statement: Statement): readonly (readonly Statement[])[] {
+  switch (statement.type) {
+    case 'if':
+      return [statement.then, statement.otherwise];
+    case 'for':
+      return [statement.body, statement.otherwise];
+    case 'try':
+      return [statement.body, ...statement.handlers, statement.last];
+    case 'while':
+    case 'class':
+      return [statement.body];
+    case 'def':
+      return [statement.definition.body];
+    default:
+      return [];
+  }
+}
+
+function* callsIn(node: unknown): Generator<Syntax<'call'>> {
+  if (typeof node !== 'object' || node === null) return;
+  if ((node as Expression).type === 'call') yield node as Syntax<'call'>;
+  for (const child of Object.values(node)) yield* callsIn(child);
+}
+
+/** A script's statements and method calls, with their places in its text. */
+export class Outline {
+  /** In the order written. */
+  readonly lines: Line[] = [];
+  readonly calls: MethodCall[] = [];
+
+  constructor(readonly cells: readonly string[]) {
+    let previous: Line | undefined;
+    cells.forEach((text, cell) => {
+      for (const { offset, statements } of parseCell(text))
+        previous = this.add(statements, { cell, offset, previous });
+    });
+  }
+
+  span({ cell, offset }: Line, { from, to }: Range): Span {
+    return { cell, start: offset + from, end: offset + to };
+  }
+
+  text(line: Line, range: Range = line.statement): string {
+    const { cell, start, end } = this.span(line, range);
+    return this.cells[cell].slice(start, end);
+  }
+
+  private add(statements: readonly Statement[], start: Omit<Line, 'statement'>): Line | undefined {
+    let { previous } = start;
+    for (const statement of statements) {
+      const line = { ...start, statement, previous };
+      this.lines.push(line);
+      const blocks = blocksOf(statement);
+      // A function's variables are its own, and a loop's may have been set further down.
+      const isFresh = statement.type !== 'if' && statement.type !== 'try';
+      for (const block of blocks) this.add(block, { ...start, previous: isFresh ? undefined : previous });
+      for (const call of blocks.length > 0 ? [] : callsIn(statement))
+        if (call.callee.type === 'attribute')
+          this.calls.push({ line, call, receiver: call.callee.owner, method: call.callee.name });
+      previous = line;
+    }
+    return previous;
+  }
+}

@@ -1,0 +1,77 @@
+import { InputError } from '../../core/errors';
+import type { Fit } from '../analysis';
+import type { Expression, Syntax } from '../syntax/ast';
+import type { MethodCall, Outline } from './outline';
+
+/** A call of the form `model.fit(X, y)`. */
+export interface FitSite extends MethodCall {
+  readonly features: Expression;
+  readonly label: Expression;
+  /** The variable that holds the model afterwards, if any does. */
+  readonly model?: string;
+  /** Later calls that hand rows to the model. */
+  readonly uses: readonly (MethodCall & { readonly rows: Expression })[];
+}
+
+const PREDICTING = /^(predict|predict_proba|predict_log_proba|decision_function|score)$/;
+const TAKES_NO_WEIGHTS = /Neighbors|NearestCentroid|DiscriminantAnalysis|GaussianProcess/;
+
+const argument = ({ args }: Syntax<'call'>, position: number, keyword: RegExp) =>
+  (args.find(({ name }) => keyword.test(name ?? '')) ?? (args[position]?.name ? undefined : args[position]))
+    ?.value;
+
+export function fitSiteOf(outline: Outline, { span }: Fit): FitSite {
+  const at = outline.calls.findIndex(({ line, call, method }) => {
+    const { cell, end } = outline.span(line, call);
+    return method === 'fit' && cell === span.cell && end === span.end;
+  });
+  const found = outline.calls.at(at < 0 ? Infinity : at);
+  const features = found && argument(found.call, 0, /^[Xx]$/);
+  const label = found && argument(found.call, 1, /^[Yy]$/);
+  if (!found || !features || !label)
+    throw new InputError(
+      'Only training of the form model.fit(X, y) can be edited. Save the option as a file instead.',
+    );
+  if (found.call.args.some(({ name = '' }) => /sample_weight$|^\*/.test(name)))
+    throw new InputError('The fit may already be given sample weights, so there is no safe edit.');
+  const { statement } = found.line;
+  const holder =
+    statement.type === 'assign' && statement.value === found.call ? statement.targets[0] : found.receiver;
+  const model = holder.type === 'name' ? holder.name : undefined;
+  const later = outline.calls
+    .slice(at + 1)
+    .filter(({ receiver }) => receiver.type === 'name' && receiver.name === model);
+  const refit = later.findIndex(({ method }) => method === 'fit');
+  const uses = later.slice(0, refit < 0 ? undefined : refit).flatMap((use) => {
+    const rows = PREDICTING.test(use.method) && argument(use.call, 0, /^[Xx]$/);
+    return rows ? [{ ...use, rows }] : [];
+  });
+  return { ...found, features, label, model, uses };
+}
+
+/** The argument that hands `weights` to the final estimator. A pipeline wants its step's name in front. */
+export function weightsArgument(
+  outline: Outline,
+  site: FitSite,
+  { estimator = '' }: Fit,
+  weights: string,
+): string {
+  if (TAKES_NO_WEIGHTS.test(estimator))
+    throw new InputError(
+      `${estimator} takes no sample weights. Over- or under-sampling works with any model.`,
+    );
+  const receiver = outline.text(site.line, site.receiver);
+  let made = site.receiver.type === 'name' ? undefined : receiver;
+  for (let line = site.line.previous; line && made === undefined; line = line.previous) {
+    const { statement } = line;
+    if (statement.type === 'assign' && outline.text(line, statement.targets[0]) === receiver)
+      made = outline.text(line, statement.value);
+  }
+  const maker = /^[\w.]*?(\w+)\(/.exec(made ?? '')?.[1];
+  if (maker === estimator || !/pipeline/i.test(outline.cells.join('\n'))) return `sample_weight=${weights}`;
+  if (site.receiver.type === 'name' && (maker === 'Pipeline' || maker === 'make_pipeline'))
+    return `**{${receiver}.steps[-1][0] + "__sample_weight": ${weights}}`;
+  throw new InputError(
+    'It is not clear which step of the pipeline should get the weights. Save them as a file instead.',
+  );
+}

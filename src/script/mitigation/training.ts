@@ -1,0 +1,80 @@
+import { InputError } from '../../core/errors';
+import type { Remedy } from '../../core/mitigate/methods';
+import { literal } from './draft';
+import { byGroup, operand, type Editing } from './editing';
+import { weightsArgument } from './site';
+
+function passWeights({ draft, site, fit }: Editing, weights: string): void {
+  const last = site.call.args[site.call.args.length - 1].value;
+  // An argument's range leaves out its brackets, so the place is found from the call's end.
+  const tail = draft.outline.text(site.line, { from: last.to, to: site.call.to - 1 });
+  const at = last.to + /^[\s)]*\)|^/.exec(tail)![0].length;
+  draft.replace(site.line, { from: at, to: at }, `, ${weightsArgument(draft.outline, site, fit, weights)}`);
+}
+
+/** Code that works out the reweighing from the rows at hand, so that it stays right as the data changes. */
+function balancing(editing: Editing) {
+  const { draft, site } = editing;
+  const [np, pd] = [draft.imported('numpy', 'np'), draft.imported('pandas', 'pd')];
+  const [cells, weights] = [draft.fresh('fair_cells'), draft.fresh('fair_weights')];
+  const { ofTraining } = editing.addGroups();
+  const code = `${cells} = ${pd}.DataFrame({"group": ${ofTraining}.to_numpy(), "label": ${np}.ravel(${operand(editing, site.label)})})
+${weights} = (
+    ${cells}.groupby("group").transform("size")
+    * ${cells}.groupby("label").transform("size")
+    / ${cells}.groupby(["group", "label"]).transform("size")
+    / len(${cells})
+)`;
+  return { np, cells, weights, code };
+}
+
+export function reweigh(editing: Editing): void {
+  const { weights, code } = balancing(editing);
+  editing.draft.before(
+    editing.site.line,
+    `# Reweighing: under these weights, every group has the same base rate.\n${code}`,
+  );
+  passWeights(editing, `${weights}.to_numpy()`);
+}
+
+export function resample(editing: Editing, kind: 'oversample' | 'undersample'): void {
+  const { draft, site, seed } = editing;
+  const { np, cells, weights, code } = balancing(editing);
+  const [copies, rows] = [draft.fresh('fair_copies'), draft.fresh('fair_rows')];
+  const [verb, unchanged] = kind === 'oversample' ? ['Repeats', 'min'] : ['Leaves out', 'max'];
+  draft.before(
+    site.line,
+    `# ${verb} training rows at random until every group has the same base rate.
+${code}
+${copies} = ${weights} / ${weights}.groupby(${cells}["group"]).transform("${unchanged}")
+${copies} += ${np}.random.default_rng(${seed >>> 0}).random(len(${cells}))
+${rows} = ${np}.repeat(${np}.arange(len(${cells})), ${copies}.astype(int))`,
+  );
+  for (const given of [site.features, site.label])
+    draft.replace(site.line, given, `${operand(editing, given)}.take(${rows}, axis=0)`);
+}
+
+export function applyCosts(editing: Editing, { models }: Remedy & { kind: 'costs' }): void {
+  if (models.length > 1)
+    throw new InputError('A randomised mixture cannot be saved as one model. Choose a deterministic option.');
+  const { draft, site, isPositiveLast } = editing;
+  const np = draft.imported('numpy', 'np');
+  const [table, classes, codes, gains] = ['FAIR_GAINS', 'fair_classes', 'fair_codes', 'fair_gains'].map(
+    (name) => draft.fresh(name),
+  );
+  const ofGroup = (group: number) => {
+    const pair = models[0].gains.slice(2 * group, 2 * group + 2);
+    return literal((isPositiveLast ? pair : [-pair[1], -pair[0]]).map((gain) => Number(gain.toFixed(4))));
+  };
+  draft.before(
+    site.line,
+    `# Reductions: what predicting the second class gains, by group and true class. Found on a stand-in model.
+${table} = ${byGroup(editing, ofGroup)}
+${classes}, ${codes} = ${np}.unique(${np}.ravel(${operand(editing, site.label)}), return_inverse=True)
+${gains} = ${np}.array([${table}[group][code] for group, code in zip(${editing.addGroups().ofTraining}, ${codes})])`,
+  );
+  // Where no gain has changed sign the labels stay, and the fit remains plain to read.
+  if (models[0].gains.some((gain, cell) => gain > 0 !== (cell % 2 === 1)))
+    draft.replace(site.line, site.label, `${classes}[(${gains} > 0).astype(int)]`);
+  passWeights(editing, `abs(${gains}) / abs(${gains}).mean()`);
+}

@@ -1,0 +1,60 @@
+import { STAGES } from '../../../src/core/mitigate/methods';
+import { optionSentence } from '../../../src/present/mitigate/options';
+import {
+  groupEffectsTable,
+  optionWarnings,
+  otherGapsTable,
+  remedySentence,
+} from '../../../src/present/mitigate/side-effects';
+import type { Mitigations, Option, Question } from '../../../src/protocol/mitigate';
+import { button } from '../../ui/controls';
+import { aside, h, lead, section, toolbar, type Child } from '../../ui/dom';
+import { slot } from '../../ui/loading';
+import { table } from '../../ui/table';
+import type { ViewContext } from '../view';
+
+function savedName({ method, remedy }: Option): string {
+  if (STAGES[method] === 'after') return 'thresholds';
+  return remedy.kind === 'reweigh' || remedy.kind === 'costs' ? 'data with weights' : 'new data';
+}
+
+function applying({ call, life }: ViewContext, question: Question, option: Option): Child {
+  const choice = { ...question, option: option.id };
+  const { element, fill } = slot(life);
+  const preview = () =>
+    fill(async (task) => {
+      await call('previewMitigation', choice, task);
+      return aside(
+        'The edit is in the Refactor Preview. Tick it there and apply it, then run the script again.',
+      );
+    });
+  const save = () =>
+    fill(async (task) => {
+      const saved = await call('saveMitigation', choice, task);
+      return saved && aside([`Wrote ${saved.path}.`, ...saved.notes].join(' '));
+    });
+  return [
+    toolbar(
+      button('Preview edit to the script', preview, 'primary'),
+      button(`Save ${savedName(option)}…`, save),
+    ),
+    element,
+  ];
+}
+
+export function optionDetails(
+  context: ViewContext,
+  question: Question,
+  result: Mitigations,
+  option: Option,
+): Child {
+  const remedy = remedySentence(result, option);
+  return [
+    lead(optionSentence(result, option)),
+    remedy && h('p', {}, remedy),
+    optionWarnings(result, option).map((warning) => h('p', { class: 'notice', role: 'note' }, warning)),
+    applying(context, question, option),
+    section('Who gains and who loses a favourable decision', table(groupEffectsTable(result, option))),
+    section('The other criteria and attributes', table(otherGapsTable(option))),
+  ];
+}
