@@ -18,8 +18,8 @@ export const CRITERION_MEANINGS: Record<Criterion, string> = {
   'equalized-odds': 'Both kinds of error are equally common in each group.',
   'conditional-parity': 'People alike in a legitimate factor get the favourable outcome equally often.',
   'predictive-parity': 'A positive decision is right equally often.',
-  'fpr-parity': 'True negatives are wrongly called positive equally often.',
-  'fnr-parity': 'True positives are missed equally often.',
+  'fpr-parity': 'Actual negatives are wrongly called positive equally often.',
+  'fnr-parity': 'Actual positives are missed equally often.',
   'accuracy-parity': 'Decisions are right equally often.',
   'treatment-equality': 'Errors divide between false negatives and false positives in the same way.',
   'equal-benefit': 'Errors favour no group on balance, so the between-group entropy indices are near 0.',
@@ -98,9 +98,9 @@ export function gapPhrase(
     case 'auc':
       return against('AUC');
     case 'scoreOfPositives':
-      return against('the mean score of true positives');
+      return against('the mean score of actual positives');
     case 'scoreOfNegatives':
-      return against('the mean score of true negatives');
+      return against('the mean score of actual negatives');
     case 'meanPrediction':
       return against('the mean prediction');
     case 'meanError':

@@ -27,8 +27,8 @@ export const MEASURES: Record<GroupMeasure, Wording> = {
   missShare: { title: 'False negatives among errors' },
   benefit: { title: 'Mean benefit', isNumber: true },
   auc: { title: 'AUC', isNumber: true },
-  scoreOfPositives: { title: 'Mean score of true positives', isNumber: true },
-  scoreOfNegatives: { title: 'Mean score of true negatives', isNumber: true },
+  scoreOfPositives: { title: 'Mean score of actual positives', isNumber: true },
+  scoreOfNegatives: { title: 'Mean score of actual negatives', isNumber: true },
   meanPrediction: { title: 'Mean prediction', isNumber: true },
   meanError: { title: 'Mean error', isNumber: true },
   absoluteError: { title: 'Mean absolute error', isNumber: true },
@@ -44,6 +44,8 @@ const MAIN_MEASURES: readonly GroupMeasure[] = [
   'meanError',
   'absoluteError',
 ];
+
+const PLAIN_MEASURES: readonly GroupMeasure[] = [...MAIN_MEASURES, 'fnr', 'baseRate', 'accuracy'];
 
 export const range = ({ low, high }: Interval, format: (value: number) => string) =>
   low < 0 ? `${format(low)} to ${format(high)}` : `${format(low)}–${format(high)}`;
@@ -79,7 +81,10 @@ export function measureOfCheck({ criterion, pair }: Check, adverse: boolean): Gr
 
 const headOf = (measure: GroupMeasure) => MEASURES[measure].head ?? MEASURES[measure].title;
 
-export function ratesTable(attribute: AttributeResult, measures = definedMeasures(attribute)): TextTable {
+export function ratesTable(
+  attribute: AttributeResult,
+  measures = definedMeasures(attribute, PLAIN_MEASURES),
+): TextTable {
   return {
     head: [attributeName(attribute.columns), 'People', ...measures.map(headOf)],
     rows: attribute.groups.map((group) => [

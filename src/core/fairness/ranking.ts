@@ -1,4 +1,4 @@
-import { binOf } from '../stats/quantiles';
+import { orderBy } from '../stats/order';
 import { massOf, type Amounts } from './means';
 
 /** The rows that have a value and some weight, from the lowest value up. */
@@ -9,21 +9,12 @@ export interface Ranking {
 
 export function rank(values: Float64Array, amounts: Amounts): Ranking {
   const rows = new Int32Array(values.length);
-  const kept = new Float64Array(values.length);
   let count = 0;
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row]) || massOf(amounts, row) === 0) continue;
-    rows[count] = row;
-    kept[count++] = values[row];
-  }
-  // Sorting bare numbers and then finding each row's place is several times faster than a comparator.
-  const sorted = kept.subarray(0, count).sort();
-  const order = new Int32Array(count);
-  const placed = new Int32Array(count + 1);
-  for (let at = 0; at < count; at++) {
-    const end = binOf(sorted, values[rows[at]]);
-    order[end - ++placed[end]] = rows[at];
-  }
+  for (let row = 0; row < values.length; row++)
+    if (!Number.isNaN(values[row]) && massOf(amounts, row) > 0) rows[count++] = row;
+  const order = orderBy(values, rows.subarray(0, count));
+  const sorted = new Float64Array(count);
+  for (let at = 0; at < count; at++) sorted[at] = values[order[at]];
   return { order, sorted };
 }
 

@@ -4,7 +4,7 @@ import { confusionByStratum, isCounted, type Confusion, type Decisions, type Str
 import type { Measure } from './criteria';
 import type { Grouping } from './groups';
 import type { Tally } from './judge';
-import { deviationOf, meansBy, withSomeSpread } from './means';
+import { deviationOf, massOf, meansBy, withSomeSpread } from './means';
 import { shareOf } from './metrics';
 import { binsOf, evenShares, partOfRanking, rank, valuesAt, type Ranking } from './ranking';
 import { compareWithinStrata } from './strata';
@@ -24,10 +24,12 @@ export interface RankedScores {
 
 export function rankScores(decisions: Decisions, all: Float64Array): RankedScores {
   const scores = all.slice();
-  for (let row = 0; row < scores.length; row++) if (!isCounted(decisions, row)) scores[row] = NaN;
-  const ranking = rank(scores, decisions);
   let negatives = 0;
-  for (const row of ranking.order) negatives += 1 - decisions.decided[row];
+  for (let row = 0; row < scores.length; row++) {
+    if (!isCounted(decisions, row)) scores[row] = NaN;
+    else if (massOf(decisions, row) > 0) negatives += 1 - decisions.decided[row];
+  }
+  const ranking = rank(scores, decisions);
   // Each side of the decision gets its own bands, so that the few who are selected are not lumped together.
   const [low, high] = [partOfRanking(ranking, 0, negatives), partOfRanking(ranking, negatives)].map((side) =>
     side.order.length === 0 ? [] : [...new Set(valuesAt(side, [0, ...evenShares(BINS_PER_SIDE)], decisions))],

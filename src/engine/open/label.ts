@@ -26,8 +26,7 @@ export function openLabel(audit: Audit, data: Data, population: Population): Lab
   if (audit.label === undefined) return undefined;
   const raw = requireColumn(data.table, audit.label, 'the label');
   const column = population.take(raw);
-  const recoded =
-    data.isTrainingFile && audit.training?.label === raw.name ? data.replayed?.label : undefined;
+  const recoded = audit.training?.label === raw.name ? data.replayed?.label : undefined;
   if (!recoded) return { name: raw.name, column };
   const asTrained = population.take(recoded);
   const wasReduced = !tidyLevels(column, 4) || classesOf(column, 'The label').labels.length > 2;

@@ -58,7 +58,7 @@ export function curveCharts({ attribute, curves, sweep, context }: PerformanceRe
   }
 
   const densities = (
-    sweep.hasLabel ? ['Scores of true negatives', 'Scores of true positives'] : ['Scores']
+    sweep.hasLabel ? ['Scores of actual negatives', 'Scores of actual positives'] : ['Scores']
   ).map((title, label) =>
     plot(title, 'density', ({ density }) => density[label], 'steps').framed(
       'Curves that lie apart mean that one threshold treats the groups differently.',

@@ -76,7 +76,8 @@ function attributeDetails(attribute: AttributeResult, result: AuditResult, view:
     section(
       'Rates by group',
       table(mainTable(attribute)),
-      result.context.kind !== 'quantity' && foldedTable(ratesTable(attribute), 'Every metric'),
+      result.context.kind !== 'quantity' &&
+        foldedTable(ratesTable(attribute, definedMeasures(attribute)), 'Every metric'),
       groups[0]?.confusion && foldedTable(confusionTable(attribute), 'Confusion matrices'),
     ),
     inequality &&
