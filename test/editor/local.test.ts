@@ -7,11 +7,11 @@ describe('explanations of one row', () => {
   let window: Workbench;
 
   const choose = async (label: string, choice: string) => {
-    await window.panel.getByRole('combobox', { name: label }).click();
-    await window.panel.getByRole('option', { name: choice, exact: true }).click();
+    await window.panel.locator('.field', { hasText: label }).locator('vscode-dropdown').click();
+    await window.panel.locator('vscode-option', { hasText: choice }).click();
   };
   const type = async (label: string, text: string) => {
-    const field = window.panel.locator(`vscode-text-field[aria-label="${label}"] input`);
+    const field = window.panel.locator('.field', { hasText: label }).locator('input');
     await field.fill(text);
     await field.press('Enter');
   };
@@ -21,6 +21,10 @@ describe('explanations of one row', () => {
     window = await editor.open(editor.project('hiring', 'examples/hiring'));
     await window.openFile('train.py');
     await window.lens(/women selected at/).click();
+    await window.panel
+      .getByText(/Women selected at/)
+      .first()
+      .waitFor();
     await window.showView('Explain');
     await type('Row, from 0', '3');
     await window.panel.getByText(/The model gives row 3 a/).waitFor();

@@ -2,9 +2,9 @@ import { InputError } from '../../errors';
 import { quietly, UNWATCHED, type Job } from '../../job';
 import { seededRandom } from '../../stats/random';
 import { cellAt, type Table } from '../../table/table';
-import { rowDrawer } from '../local/draws';
-import { columnLike, entriesOf, type Reference, type Scorer } from '../local/points';
-import { binsOf, positionsByKey, type Condition } from './bins';
+import { columnLike, type Reference, type Scorer } from '../local/points';
+import { hasFewValues, levelBins, type Bins, type Condition } from './bins';
+import { quartileBins } from './quartiles';
 import { fitSurrogate, type Surrogate } from './surrogate';
 
 export const LIME_SAMPLES = 5000;
@@ -15,7 +15,6 @@ export const defaultKernelWidth = (inputCount: number): number => 0.75 * Math.sq
 export interface LimeOptions {
   readonly categorical: readonly boolean[];
   readonly seed: number;
-  readonly samples?: number;
 }
 
 export interface LimeRow extends Surrogate {
@@ -32,39 +31,31 @@ export type Lime = (rows: Table, kernelWidth: number, job?: Job) => Promise<Lime
 export async function createLime(
   score: Scorer,
   background: Reference,
-  { categorical, seed, samples = LIME_SAMPLES }: LimeOptions,
+  { categorical, seed }: LimeOptions,
   job: Job = UNWATCHED,
 ): Promise<Lime> {
   const width = background.rows.columns.length;
   if (width > MAX_INPUTS)
     throw new InputError(`LIME takes at most ${MAX_INPUTS} inputs; this model has ${width}.`);
-  const random = seededRandom(seed);
-  const drawRow = rowDrawer(background, random);
-  const drawn = [];
+  const sampling = { count: LIME_SAMPLES - 1, random: seededRandom(seed), weights: background.weights };
+  const bins: Bins[] = [];
   for (const [at, column] of background.rows.columns.entries()) {
-    const bins = binsOf(column, categorical[at], background.weights);
-    const real = entriesOf(column);
-    const entries = new Float64Array(samples - 1).map(() => real[drawRow()]);
-    const varied = entries.map((entry) => bins.vary(entry, random));
-    drawn.push({
-      bins,
-      positions: positionsByKey(column, bins, entries),
-      column: columnLike(column, varied),
-    });
+    const isContinuous = column.kind === 'numeric' && !categorical[at] && !hasFewValues(column.values);
+    bins.push(isContinuous ? quartileBins(column.values, sampling) : levelBins(column, sampling));
     await job.checkpoint();
   }
-  const scores = await score({ rowCount: samples - 1, columns: drawn.map(({ column }) => column) }, job);
-  const columns = drawn.map(({ bins, positions }) => ({ bins, positions }));
+  const columns = background.rows.columns.map((column, at) => columnLike(column, bins[at].entries));
+  const scores = await score({ rowCount: sampling.count, columns }, job);
 
   return async (rows, kernelWidth, job = UNWATCHED) => {
     const explained: LimeRow[] = [];
     for (const [row, ownScore] of (await score(rows, quietly(job))).entries()) {
       const cells = rows.columns.map((column) => cellAt(column, row));
-      const alike = columns.map(({ bins, positions }, at) => positions.get(bins.keyOf(cells[at])) ?? []);
+      const alike = bins.map((each, at) => ({ keys: each.keys, own: each.keyOf(cells[at]) }));
       explained.push({
         ...fitSurrogate({ scores, alike, ownScore }, kernelWidth),
         score: ownScore,
-        conditions: columns.map(({ bins }, at) => bins.conditionOf(cells[at])),
+        conditions: bins.map((each, at) => each.conditionOf(cells[at])),
       });
       job.progress((row + 1) / rows.rowCount);
       await job.checkpoint();

@@ -3,8 +3,8 @@ import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 /** The made-up rows as LIME sees them from one real row. */
 export interface Neighbourhood {
   readonly scores: Float64Array;
-  /** Per column, the made-up rows that are alike to the real one there. */
-  readonly alike: readonly (readonly number[])[];
+  /** Per column: a made-up row is alike to the real one there when its key is the real one's own. */
+  readonly alike: readonly { readonly keys: Float64Array; readonly own: number | undefined }[];
   readonly ownScore: number;
 }
 
@@ -23,8 +23,13 @@ function alikeColumns({ scores, alike }: Neighbourhood) {
   const width = alike.length;
   const counts = new Int32Array(scores.length + 1);
   const columns = new Int16Array(counts.length * width);
-  alike.forEach((rows, column) => {
-    for (const row of rows) columns[row * width + counts[row]++] = column;
+  alike.forEach(({ keys, own = Infinity }, column) => {
+    const isMissing = Number.isNaN(own);
+    for (let row = 0; row < keys.length; row++) {
+      // Written always and kept only on a match, since a branch here could not be predicted.
+      columns[row * width + counts[row]] = column;
+      counts[row] += +(isMissing ? Number.isNaN(keys[row]) : keys[row] === own);
+    }
     columns[scores.length * width + counts[scores.length]++] = column;
   });
   return { counts, columns };

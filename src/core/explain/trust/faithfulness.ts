@@ -40,7 +40,9 @@ export async function faithfulness(
 ): Promise<Faithfulness> {
   const random = seededRandom(seed);
   const width = point.length;
-  const donors = pointsOf(takeRows(data.rows, Array.from({ length: DONORS }, rowDrawer(data, random))));
+  const donors = pointsOf(
+    takeRows(data.rows, Array.from({ length: DONORS }, rowDrawer(data.rows.rowCount, data.weights, random))),
+  );
   const stepCount = Math.min(width, MOST_STEPS);
   const steps = Array.from({ length: stepCount + 1 }, (_, at) => Math.round((at * width) / stepCount));
 

@@ -3,10 +3,11 @@ import { sameClass } from '../../../core/fairness/outcomes';
 import { protectedKind } from '../../../core/roles/protected';
 import { findColumn, type Column } from '../../../core/table/table';
 import { everydayName } from '../../../present/audiences';
+import { listed } from '../../../present/format';
 import type { ApplicantExport } from '../../../protocol/audiences';
 import type { Audit, CellValue } from '../../../protocol/audit';
 import type { Request } from '../../request';
-import { editableOf } from '../editable';
+import { editableOf, sourcesOf } from '../editable';
 import { isProtected } from '../freedoms';
 import { isReversed } from '../judge';
 import { openRow, outcomeOf, type OpenRow } from '../one-row';
@@ -70,6 +71,12 @@ export async function forApplicant(audit: Audit, row: number | undefined, reques
     return { name: nameOf(column.name), value: isYesOrNo ? (value ? 'yes' : 'no') : value, unit };
   };
   const { table } = editableOf(audit, data, opened);
+  const reasonAt = (at: number) => {
+    const column = opened.rows.columns[at];
+    if (table.columns.includes(column)) return named(column, cells[0][at]);
+    const parts = sourcesOf(column.name, audit, data).map(nameOf);
+    return { name: nameOf(column.name), value: `worked out from ${listed(parts)}` };
+  };
   const used = cellsOfRow(table, row);
   const label = audit.label === undefined ? undefined : findColumn(data.table, audit.label)?.name;
   // A bare "yes" means nothing without its question.
@@ -79,7 +86,7 @@ export async function forApplicant(audit: Audit, row: number | undefined, reques
     audience: 'applicant',
     question: inWords && label && nameOf(label),
     outcome: inWords ?? (positive === (audit.adverse ?? false) ? 'not in your favour' : 'in your favour'),
-    reasons: principal.map((at) => named(opened.rows.columns[at], cells[0][at])),
+    reasons: principal.map(reasonAt),
     valuesUsed: table.columns.map((column, at) => named(column, used[at])),
   };
 
