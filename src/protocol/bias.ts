@@ -10,10 +10,11 @@ import type { AttributeProxies } from '../core/proxy/proxies';
 import type { Retraining } from '../core/proxy/retrain';
 import type { Interval, Rate } from '../core/stats/interval';
 import type { AuditContext, CellValue, OnAudit } from './audit';
+import type { OutputContext } from './fairness';
 
 export interface ProxiesResult {
   readonly attributes: readonly AttributeProxies[];
-  readonly context: AuditContext;
+  readonly context: OutputContext;
   /** The unit of gaps and contributions; absent without a model. */
   readonly scale?: Scale;
   /** False when contributions were estimated from a sample. */

@@ -142,3 +142,14 @@ test.each([
   const { status, stderr } = await evenhand([command, HIRING, ...flags]);
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
 });
+
+test('a predicted quantity can be hunted for proxies, but has no subgroups of errors', async () => {
+  const folder = scratch({
+    'a.csv': csvOf(members.map((row) => ({ ...row, pay: 30.5 + row.club + row.skill }))),
+  });
+  const args = ['--data', 'a.csv', '--score', 'pay', '--protected', 'sex', '--features', 'club,skill'];
+  const [{ proxies, together }] = (await evenhandJson(['proxies', ...args, '--together'], folder)).attributes;
+  expect(proxies[0]).toMatchObject({ features: ['club'], revealing: true });
+  expect(together.value).toBeGreaterThan(0.75);
+  expect((await evenhand(['subgroups', ...args], { cwd: folder })).stderr).toMatch(/--threshold/);
+});

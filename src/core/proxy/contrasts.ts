@@ -1,6 +1,6 @@
 import type { Grouping } from '../fairness/groups';
+import type { Amounts } from '../fairness/means';
 import { momentsByGroup } from './moments';
-import type { Amounts } from './sample';
 
 /** Two groups of one attribute, the one with the less favourable mean score first. */
 export interface Contrast {

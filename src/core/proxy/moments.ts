@@ -1,6 +1,6 @@
 import type { Grouping } from '../fairness/groups';
+import type { Amounts } from '../fairness/means';
 import { wilson, type Estimate } from '../stats/interval';
-import type { Amounts } from './sample';
 
 /** One group's values, weighted. The mean is NaN where the group has none. */
 export interface Moments {

@@ -1,5 +1,6 @@
-import { binOf, quantiles } from '../stats/quantiles';
+import { binOf } from '../stats/quantiles';
 import { randomInt, seededRandom } from '../stats/random';
+import { cutsOf } from '../table/coarse';
 import type { Column } from '../table/table';
 import { tidyLevels } from '../table/tidy';
 
@@ -20,14 +21,13 @@ export function binColumn(column: Column, people?: Float64Array): Bins {
   const levels = tidyLevels(column, column.kind === 'numeric' ? MOST_EXACT_NUMBERS : Infinity);
   if (levels) return { codes: levels.codes.map((code) => code + 1), count: levels.labels.length + 1 };
   const values = column.kind === 'numeric' ? column.values : new Float64Array();
-  const shares = Array.from({ length: QUANTILE_BINS - 1 }, (_, bin) => (bin + 1) / QUANTILE_BINS);
-  const edges = [...new Set(quantiles(values, shares, people))];
+  const edges = Float64Array.from(new Set(cutsOf(values, QUANTILE_BINS, people).slice(1)));
   const codes = new Int32Array(values.length);
   for (let row = 0; row < codes.length; row++) {
     if (Number.isNaN(values[row])) continue;
     // A value that is itself an edge may fill many rows (zero, a cap), so it gets its own bin.
     const bin = binOf(edges, values[row]);
-    codes[row] = 1 + 2 * bin - Number(edges[bin - 1] === values[row]);
+    codes[row] = 1 + 2 * bin - Number(bin > 0 && edges[bin - 1] === values[row]);
   }
   return { codes, count: 2 * edges.length + 2 };
 }

@@ -1,15 +1,12 @@
 import type { Grouping } from '../fairness/groups';
+import type { Amounts } from '../fairness/means';
 import { seededRandom } from '../stats/random';
 import { takeColumnRows, type Column } from '../table/table';
 
 /** People described by features and sorted into groups. All arrays run row for row. */
-export interface Cohort {
+export interface Cohort extends Amounts {
   readonly features: readonly Column[];
   readonly attributes: readonly Grouping[];
-  /** How many people each row stands for. */
-  readonly people?: Float64Array;
-  /** Sample weights: they change averages, but add no evidence. */
-  readonly weights?: Float64Array;
   readonly seed: number;
 }
 
@@ -19,8 +16,6 @@ export interface Sample extends Cohort {
   /** Whether any wanted row was left out. */
   readonly thinned: boolean;
 }
-
-export type Amounts = Pick<Cohort, 'people' | 'weights'>;
 
 /** People times weight, for averages. */
 export const massOf = ({ people, weights }: Amounts): Float64Array | undefined =>

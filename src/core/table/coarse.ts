@@ -13,13 +13,28 @@ export interface CoarseColumn {
   readonly labels?: readonly string[];
 }
 
+const MOST_READ = 2048;
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
+
+/** The start of each of `bins` parts of like size, from enough rows to place them well. */
+export function cutsOf(values: Float64Array, bins: number, people?: Float64Array): number[] {
+  const shares = Array.from({ length: bins }, (_, bin) => bin / bins);
+  if (people || values.length <= MOST_READ) return quantiles(values, shares, people);
+  // Steps of the golden ratio cover the rows evenly without falling in with any period of the file.
+  const read = new Float64Array(MOST_READ).map(
+    (_, at) => values[Math.floor(((at * GOLDEN) % 1) * values.length)],
+  );
+  const present = read.filter((value) => !Number.isNaN(value)).sort();
+  if (present.length < MOST_READ / 4) return quantiles(values, shares);
+  return shares.map((share) => present[Math.floor(share * present.length)]);
+}
+
 function edgesOf(values: Float64Array, bins: number, people?: Float64Array): number[] {
   const distinct = new Set<number>();
   for (let row = 0; row < values.length && distinct.size <= bins; row++)
     if (!Number.isNaN(values[row])) distinct.add(values[row]);
   if (distinct.size <= bins) return [...distinct].sort((a, b) => a - b).slice(1);
-  const shares = Array.from({ length: bins }, (_, bin) => bin / bins);
-  const cuts = quantiles(values, shares, people);
+  const cuts = cutsOf(values, bins, people);
   // A value that fills whole bins (zero, a cap) repeats as a cut; the next value up then starts a bin.
   const after = (cut: number) => values.reduce((least, v) => (v > cut && v < least ? v : least), Infinity);
   const lumps = new Set(cuts.filter((cut, at) => cut === cuts[at - 1]));

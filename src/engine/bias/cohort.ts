@@ -5,7 +5,7 @@ import type { Table } from '../../core/table/table';
 import type { Audit, AuditContext } from '../../protocol/audit';
 import type { GroupPair } from '../../protocol/bias';
 import type { Data } from '../open/data';
-import type { Decided } from '../open/decisions';
+import { openDecisions, openOutputs, type Decided, type Predicted } from '../open/decisions';
 import { dependsOn } from '../open/keys';
 import { attributesOf, type Population } from '../open/population';
 import { candidateFeatures } from '../open/stand-in';
@@ -20,11 +20,17 @@ export const cohortOf = (audit: Audit, data: Data, population: Population, featu
 });
 
 /** The model's inputs, or without a model every column that has no other role. */
-export const featuresOf = (audit: Audit, { data, opened }: Decided): Table =>
+export const featuresOf = (audit: Audit, { data, opened }: Decided | Predicted): Table =>
   opened?.rows ?? candidateFeatures(audit, data);
 
-export const auditedCohort = (audit: Audit, decided: Decided): Cohort =>
+export const auditedCohort = (audit: Audit, decided: Decided | Predicted): Cohort =>
   cohortOf(audit, decided.data, decided.population, featuresOf(audit, decided));
+
+/** One score for each row: that of a decision, or a predicted quantity. Several classes are refused. */
+export async function openScores(audit: Audit, request: Request) {
+  const outputs = await openOutputs(audit, request);
+  return outputs.kind === 'quantity' ? outputs : openDecisions(audit, request);
+}
 
 /** The pair's attribute and the numbers of its two groups. */
 export function locatePair(attributes: readonly Grouping[], pair: GroupPair) {

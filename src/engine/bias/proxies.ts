@@ -7,7 +7,7 @@ import type { ProxiesResult } from '../../protocol/bias';
 import { openDecisions, type Decided } from '../open/decisions';
 import { openExplainer } from '../open/explainer';
 import type { Handler, Request } from '../request';
-import { auditedCohort, remembered, withNotes } from './cohort';
+import { auditedCohort, openScores, remembered, withNotes } from './cohort';
 import { groupShap, tableOfSample } from './group-shap';
 
 /** NaN for those left out: the undecided, and with `qualified` all whose label is not the favourable one. */
@@ -23,8 +23,12 @@ function favourableScoresOf({ scores, decided, truth, context }: Decided, qualif
 }
 
 async function hunt(audit: Audit, qualified: boolean, request: Request): Promise<ProxiesResult> {
-  const decided = await openDecisions(audit, request);
-  const { opened, output, context } = decided;
+  const decided = await (qualified ? openDecisions : openScores)(audit, request);
+  const { opened, context } = decided;
+  const output = decided.kind ? opened && { index: 0, reversed: false } : decided.output;
+  const favourableScores = decided.kind
+    ? decided.scores.map((score) => (context.adverse ? -score : score))
+    : favourableScoresOf(decided, qualified);
   let traced: Pick<ProxiesResult, 'scale' | 'exact'> = { exact: true };
   const explain = async (sample: Sample) => {
     // Where the rows are too many to explain, they are also too many to be the background.
@@ -49,7 +53,7 @@ async function hunt(audit: Audit, qualified: boolean, request: Request): Promise
   const { attributes, notes } = await findProxies(
     {
       ...auditedCohort(audit, decided),
-      favourableScores: favourableScoresOf(decided, qualified),
+      favourableScores,
       explain: output && explain,
       pairs: true,
     },

@@ -10,11 +10,10 @@ import type { Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { GroupPair } from '../../protocol/bias';
 import type { Data } from '../open/data';
-import { openDecisions } from '../open/decisions';
 import { populationOf } from '../open/population';
 import { trainStandIn } from '../open/stand-in';
 import type { Handler, Request } from '../request';
-import { cohortOf, featuresOf, locatePair, remembered } from './cohort';
+import { cohortOf, featuresOf, locatePair, openScores, remembered } from './cohort';
 import { groupShap, tableOfSample } from './group-shap';
 
 const DEFAULT_ROUNDS = 4;
@@ -73,8 +72,8 @@ export const removeAndRetrain: Handler<'removeAndRetrain'> = (
   remembered('retraining', audit, [pair, rounds], request, async () => {
     if (!Number.isInteger(rounds) || rounds < 1 || rounds > MOST_ROUNDS)
       throw new InputError(`The number of rounds must be a whole number from 1 to ${MOST_ROUNDS}.`);
-    const decided = await openDecisions(audit, request);
-    if (decided.opened?.model.task === 'regression')
+    const decided = await openScores(audit, request);
+    if (decided.kind || decided.opened?.model.task === 'regression')
       throw new InputError(
         'A stand-in model learns classes, so it cannot stand in for one that predicts a quantity.',
       );

@@ -1,13 +1,12 @@
-import { openDecisions } from '../open/decisions';
 import { populationOf } from '../open/population';
 import { keptRows } from '../open/sample';
 import type { Handler } from '../request';
-import { cohortOf, featuresOf, locatePair, remembered } from './cohort';
+import { cohortOf, featuresOf, locatePair, openScores, remembered } from './cohort';
 
 /** Uses all of the data, since what features reveal does not depend on the rows that the model learnt from. */
 export const revealTogether: Handler<'revealTogether'> = ({ audit, ...pair }, request) =>
   remembered('together', audit, pair, request, async () => {
-    const decided = await openDecisions(audit, request);
+    const decided = await openScores(audit, request);
     const { data } = decided;
     const cohort = cohortOf(
       audit,

@@ -10,16 +10,15 @@ import {
 } from '../../../src/present/data-bias';
 import { rateText } from '../../../src/present/fairness';
 import { percent } from '../../../src/present/format';
-import { attributeName } from '../../../src/present/groups';
 import { pairName } from '../../../src/present/proxies';
 import type { DataBiasResult } from '../../../src/protocol/bias';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';
-import { chooser } from '../../ui/chooser';
 import { aside, h, lead, section } from '../../ui/dom';
 import { loading } from '../../ui/loading';
 import { table } from '../../ui/table';
-import { chosenAttribute, type View } from '../view';
+import { attributeChooser } from '../fairness/parts';
+import type { View } from '../view';
 
 const MOST_GROUPS = 20;
 
@@ -81,19 +80,11 @@ const attributeDetails = (attribute: AttributeInData, label: Label) => [
   label && labels(attribute, label),
 ];
 
-export const dataBias: View = ({ call, life, place, remember }) =>
-  loading(life, async (task) => {
-    const { attributes, label, notes } = await call('dataBias', {}, task);
+export const dataBias: View = (view) =>
+  loading(view.life, async (task) => {
+    const { attributes, label, notes } = await view.call('dataBias', {}, task);
     return [
-      chooser(
-        'Attribute',
-        attributes.map(({ columns }) => attributeName(columns)),
-        chosenAttribute(place, attributes),
-        (at) => {
-          remember({ attribute: attributes[at].columns });
-          return attributeDetails(attributes[at], label);
-        },
-      ),
+      attributeChooser(view, attributes, (attribute) => attributeDetails(attribute, label)),
       notes.map(aside),
     ];
   });

@@ -53,7 +53,7 @@ function groupsInData(attribute: Grouping, input: DataBiasInput, alpha: number):
 }
 
 /** Simpson's paradox: one group is ahead overall, and the other among similar people. */
-export const isReversed = ({ rawMatters, adjustedMatters, adjusted }: LabelGap): boolean =>
+const isReversed = ({ rawMatters, adjustedMatters, adjusted }: LabelGap): boolean =>
   rawMatters && adjustedMatters && adjusted.value! < 0;
 
 function labelFindings(gaps: readonly LabelGap[]): DataFinding[] {

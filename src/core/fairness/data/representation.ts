@@ -1,11 +1,11 @@
 import { InputError, quoteList } from '../../errors';
 import { THIN_GROUP } from '../../proxy/contrasts';
 import { momentsByGroup, momentsOf } from '../../proxy/moments';
-import type { Amounts } from '../../proxy/sample';
 import { wilson, type Estimate } from '../../stats/interval';
 import { criticalZ, Z_95 } from '../../stats/normal';
 import { tidyText } from '../../table/cells';
 import { MISSING_GROUP, type Grouping } from '../groups';
+import type { Amounts } from '../means';
 
 export interface Representation {
   readonly group: string;
