@@ -5,7 +5,7 @@ export const MAX_TREE_DEPTH = 2000;
 
 export type SourceNode = { cover?: number } & (
   | { values: ArrayLike<number> }
-  | ({ feature: number; left: number; right: number; missingLeft: boolean } & (
+  | ({ feature: number; left: number; right: number; missingLeft: boolean; gain?: number } & (
       { threshold: number } | { categories: Iterable<number>; membersLeft: boolean }
     ))
 );
@@ -166,11 +166,14 @@ export function buildEnsemble(sources: readonly SourceTree[], shape: EnsembleSha
     sources.map(({ nodeCount }) => nodeCount),
   );
   let hasCover = true;
+  let gain: Float64Array | undefined = new Float64Array(shape.featureCount);
   const add = (node: SourceNode): number => {
     if (node.cover === undefined) hasCover = false;
     const { cover = 0 } = node;
     if ('values' in node) return builder.addLeaf(node.values, cover);
     const { feature, left, right } = node;
+    if (node.gain === undefined) gain = undefined;
+    else if (gain) gain[feature] += node.gain;
     const flags = node.missingLeft ? MISSING_LEFT : 0;
     if (!('categories' in node)) return builder.addSplit(feature, node.threshold, flags, left, right, cover);
     const categorical = flags | CATEGORICAL | (node.membersLeft ? MEMBERS_LEFT : 0);
@@ -180,5 +183,5 @@ export function buildEnsemble(sources: readonly SourceTree[], shape: EnsembleSha
     let id = builder.startTree(source.nodeCount, source.root, source.margin);
     while (id !== TREE_DONE) id = add(source.node(id));
   }
-  return builder.finish(hasCover);
+  return { ...builder.finish(hasCover), gain };
 }

@@ -24,6 +24,8 @@ export interface TreeEnsemble {
   readonly leafValues: Float64Array;
   /** Training weight through each node; absent when the file has none. Path-dependent SHAP needs it. */
   readonly cover?: Float64Array;
+  /** Per feature, the impurity or loss that its splits removed in training; absent when the file has none. */
+  readonly gain?: Float64Array;
 }
 
 export const MISSING_LEFT = 1;

@@ -65,6 +65,7 @@ export function sourceTree(
     'cat_boundaries',
     'cat_threshold',
   ].map((key) => numbers(tree, key));
+  const gains = numbers(tree, 'split_gain');
   const splits = leaves.length - 1;
   if (splits < 0 || decision.length !== splits) throw corrupt('a tree has the wrong number of leaves');
   const child = (id: number) => (id < 0 ? splits + ~id : id);
@@ -82,12 +83,21 @@ export function sourceTree(
       if (decision[id] & CATEGORICAL) {
         const categories = setBits(bitsets.slice(boundaries[threshold[id]], boundaries[threshold[id] + 1]));
         const feature = features.indexOf(column[id], false);
-        return { cover, left, right, feature, missingLeft: false, categories, membersLeft: true };
+        return {
+          cover,
+          gain: gains.at(id),
+          left,
+          right,
+          feature,
+          missingLeft: false,
+          categories,
+          membersLeft: true,
+        };
       }
       const missing = (decision[id] >> 2) & 3;
       const feature = features.indexOf(column[id], missing === MISSING.zero);
       const missingLeft = missing === MISSING.none ? 0 <= threshold[id] : (decision[id] & DEFAULT_LEFT) !== 0;
-      return { cover, left, right, feature, missingLeft, threshold: threshold[id] };
+      return { cover, gain: gains.at(id), left, right, feature, missingLeft, threshold: threshold[id] };
     },
   };
 }

@@ -11,6 +11,7 @@ const tree = z.object({
   split_indices: numberList,
   split_conditions: numberList,
   default_left: z.union([numberList, z.array(z.boolean())]),
+  loss_changes: numberList.optional(),
   sum_hessian: numberList.optional(),
   base_weights: numberList,
   leaf_weights: numberList.optional(),

@@ -31,11 +31,13 @@ function sourceTree(tree: Tree, margin: number, weight: number, leafWidth: numbe
       const cover = tree.sum_hessian?.[id];
       if (left[id] === -1) return { cover, values: leafValues(id) };
       const feature = tree.split_indices[id];
+      const gain = tree.loss_changes?.[id];
       const missingLeft = Boolean(tree.default_left[id]);
       const run = categoryRun.get(id);
       return run === undefined
         ? {
             cover,
+            gain,
             feature,
             missingLeft,
             left: left[id],
@@ -44,6 +46,7 @@ function sourceTree(tree: Tree, margin: number, weight: number, leafWidth: numbe
           }
         : {
             cover,
+            gain,
             feature,
             missingLeft,
             left: left[id],

@@ -41,6 +41,12 @@ describe.each<any>(models)('$file', (expected) => {
     expectClose(pair.values.flat(), expected.pair.flat(), 1e-6);
   });
 
+  test.runIf(expected.gain)("gain matches the library's own", async () => {
+    const { importances } = await call('importance', { audit, method: 'gain' });
+    const shareOf = (name: string) => importances.find(({ features }) => features[0] === name)!.value;
+    expectClose(columns.map(shareOf), expected.gain, 1e-5);
+  });
+
   test.each<any>(Object.keys(expected.permutation))(
     'permutation importance matches scikit-learn in %s',
     async (metric) => {

@@ -31,6 +31,7 @@ export const forestReader =
       featureCount: inputs.length,
       classCount: classes?.length,
       factor: 1 / trees.length,
+      treesCountAlike: true,
     });
     const features = savedSince(estimator, gapsSince)
       ? plainFeatures(outline)

@@ -36,6 +36,7 @@ function sourceTree(predictor: PyObject, margin: number): SourceTree {
   ] = 'value count feature_idx num_threshold missing_go_to_left left right is_leaf is_categorical bitset_idx'
     .split(' ')
     .map((name) => nodes.reader(name));
+  const gains = nodes.reader('gain');
   const bitsets = predictor.numbers('raw_left_cat_bitsets');
   return {
     nodeCount: nodes.length,
@@ -44,6 +45,7 @@ function sourceTree(predictor: PyObject, margin: number): SourceTree {
       if (leaves(id)) return { cover: counts(id), values: [values(id)] };
       const split = {
         cover: counts(id),
+        gain: gains(id),
         feature: features(id),
         left: lefts(id),
         right: rights(id),

@@ -2,6 +2,7 @@
 import { float32AtMost } from '../../../core/model/thresholds';
 import { EnsembleBuilder, TREE_DONE } from '../../../core/model/ensemble-builder';
 import { CATEGORICAL, MEMBERS_LEFT, MISSING_LEFT, type TreeEnsemble } from '../../../core/model/trees';
+import { sumOf } from '../../../core/stats/sums';
 import { Scratch } from '../../pickle/byte-source';
 import { corrupt } from '../../pickle/limits';
 import type { NdArray } from '../../pickle/ndarray';
@@ -50,9 +51,11 @@ interface TreeShape {
   readonly classCount?: number;
   /** What every leaf is multiplied by. */
   readonly factor: number;
+  /** In a forest's importances every tree counts alike; in boosting's, by its gain. */
+  readonly treesCountAlike?: boolean;
 }
 
-/** Reads the records where they lie, since a forest has millions. */
+/** Reads the records where they lie, since a forest has millions. Returns each feature's gain. */
 function addTree(
   builder: EnsembleBuilder,
   root: number,
@@ -60,11 +63,11 @@ function addTree(
   nodes: NdArray,
   values: NdArray,
   shape: TreeShape,
-): void {
+): Float64Array {
   const [lefts, rights, features] = ['left_child', 'right_child', 'feature'].map((name) =>
     nodes.rawView(INDEX, name),
   );
-  const [thresholds, covers] = ['threshold', 'weighted_n_node_samples'].map((name) =>
+  const [thresholds, covers, impurities] = ['threshold', 'weighted_n_node_samples', 'impurity'].map((name) =>
     nodes.rawView(['f8'], name),
   );
   const [missingLefts, kinds] = ['missing_go_to_left', 'split_kind'].map((name) =>
@@ -74,6 +77,8 @@ function addTree(
   const { classCount = 0, factor } = shape;
   const leaf = new Float64Array(classCount > 2 ? classCount : 1);
   const recordSize = nodes.dtype.size;
+  const gains = new Float64Array(shape.featureCount);
+  const impurityAt = (at: number) => covers.getFloat64(at, true) * impurities.getFloat64(at, true);
 
   for (let id = root; id !== TREE_DONE;) {
     const at = id * recordSize;
@@ -94,8 +99,11 @@ function addTree(
       : builder.addCategories(leftCategories(tree, nodes, id, kind, feature));
     const flags =
       ((missingLefts?.getUint8(at) ?? 0) & 1) * MISSING_LEFT + (isNumeric ? 0 : CATEGORICAL | MEMBERS_LEFT);
-    id = builder.addSplit(feature, threshold, flags, left, rights.getInt32(at, true), cover);
+    const right = rights.getInt32(at, true);
+    id = builder.addSplit(feature, threshold, flags, left, right, cover);
+    gains[feature] += impurityAt(at) - impurityAt(left * recordSize) - impurityAt(right * recordSize);
   }
+  return gains;
 }
 
 /** The last classes' shares. Leaves hold counts before scikit-learn 1.4 and shares since, so both are divided by their sum. */
@@ -131,11 +139,21 @@ export function readTrees(estimators: readonly PyObject[], shape: TreeShape): Tr
     trees.map(({ nodes }) => nodes.length),
   );
   const [nodeScratch, valueScratch] = [new Scratch(), new Scratch()];
+  const gain = new Float64Array(featureCount);
   trees.forEach(({ tree, nodes, values }, index) => {
     const root = builder.startTree(nodes.length, 0, classCount ? 0 : index % base.length);
-    addTree(builder, root, tree, nodes.borrowing(nodeScratch), values.borrowing(valueScratch), shape);
+    const own = addTree(
+      builder,
+      root,
+      tree,
+      nodes.borrowing(nodeScratch),
+      values.borrowing(valueScratch),
+      shape,
+    );
+    const unit = (shape.treesCountAlike && sumOf(own)) || 1;
+    for (let feature = 0; feature < featureCount; feature++) gain[feature] += own[feature] / unit;
   });
-  return builder.finish(true);
+  return { ...builder.finish(true), gain };
 }
 
 /** The impurity that each column's splits remove. */
