@@ -14,7 +14,7 @@ import { bestTime, inputFolder, runPeer, type Measurement } from '../harness';
 const [POINTS, REPEATS] = [100, 5];
 const CASES = [
   { library: 'xgboost', title: 'XGBoost', rows: 1000, width: 8 },
-  { library: 'xgboost', title: 'XGBoost', rows: 30_000, width: 20 },
+  { library: 'xgboost', title: 'XGBoost', rows: 20_000, width: 20 },
   { library: 'lightgbm', title: 'LightGBM', rows: 10_000, width: 12 },
   { library: 'forest', title: 'random forest', rows: 10_000, width: 12 },
 ];

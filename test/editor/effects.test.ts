@@ -29,7 +29,7 @@ describe('global explanations of the hiring example', () => {
     await shows('importance', /relies most on test_score: shuffling it/);
     await window.panel.getByRole('button', { name: 'Effect of test_score' }).click();
     await choose('Split by', 'gender');
-    await shows('groups', /As test_score goes from .* for women/);
+    await shows('groups', /As test_score goes from .* higher for men than for women/);
     await choose('Split by', 'nothing');
     await choose('Plot', 'Row by row, centred');
     await shows('ice', /Each of 50 rows/);

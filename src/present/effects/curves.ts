@@ -64,16 +64,31 @@ export function curveSentence(about: Described, feature: string, curve: Curve): 
   return `As ${feature} goes ${span(main)}, ${score} ${moves(main)}${isNotable ? `; ${span(back)} it ${moves(back)}` : ''}.`;
 }
 
-export function effectsSentence(effects: Effects): string {
-  const { by, groups = [], feature } = effects;
-  const overall = curveSentence(effects, feature, effects);
-  if (groups.length < 2 || rangeOf(effects.values) === 0) return overall;
-  const ranked = groups.toSorted((a, b) => rangeOf(b.values) - rangeOf(a.values));
-  const [most, least] = [ranked[0], ranked.at(-1)!].map(
-    ({ group, values }) => `${sizeText(effects, rangeOf(values))} for ${groupName([by!], [group])}`,
-  );
-  return `${overall} Its whole range is ${most}, and ${least}.`;
+/** Where the groups' curves lie furthest apart. */
+function groupsSentence(effects: Effects): string {
+  const { by, groups = [], feature, grid } = effects;
+  const gaps = grid.flatMap((cell) => {
+    const heights = groups
+      .filter((curve) => curve.grid.includes(cell))
+      .map((curve) => ({ group: curve.group, height: curve.values[curve.grid.indexOf(cell)] }))
+      .sort((a, b) => b.height - a.height);
+    return heights.length < 2
+      ? []
+      : {
+          cell,
+          ends: [heights[0], heights.at(-1)!],
+          size: dustless(heights[0].height - heights.at(-1)!.height),
+        };
+  });
+  const widest = gaps.sort((a, b) => b.size - a.size).at(0);
+  if (!widest) return '';
+  if (widest.size === 0) return ' The curve is the same for every group.';
+  const [high, low] = widest.ends.map(({ group }) => groupName([by!], [group]));
+  return ` The groups' curves differ most at ${feature} = ${valueText(widest.cell)}: ${sizeText(effects, widest.size)} higher for ${high} than for ${low}.`;
 }
+
+export const effectsSentence = (effects: Effects): string =>
+  curveSentence(effects, effects.feature, effects) + groupsSentence(effects);
 
 /** Whether a curve's heights are changes in the score, and not the score itself. */
 export const isRelative = ({ method, centred }: Effects): boolean => centred || method === 'ale';

@@ -17,10 +17,13 @@ test('following only the rows that turn off their path gives what predicting afr
       async (seed, depth, leafWidth) => {
         const random = seededRandom(seed);
         const model = randomForest(random, { inputCount: 6, treeCount: 4, depth, margins: 3, leafWidth });
-        const data = { rows: randomRows(random, 6, 40), weights: new Float64Array(40).map(random) };
+        const data = {
+          rows: randomRows(random, 6, 70, (seed % 2) / 10),
+          weights: new Float64Array(70).map(random),
+        };
         const loss: Loss = (scores, at, row) =>
           (scores[at] + 2 * scores[at + 1] - scores[at + 2] - row / 40) ** 2;
-        const options = { groups: [[0], [1, 4], [2], [5]], repeats: 2, seed };
+        const options = { groups: [[0], [1, 4], [2], [5, 3]], repeats: 1 + (seed % 9), seed };
         const [walked, predicted] = await Promise.all(
           [model, asBlackBox(model)].map((each) => permutationImportance(each, data, loss, options)),
         );

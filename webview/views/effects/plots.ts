@@ -2,7 +2,7 @@ import { isOverNumbers } from '../../../src/present/effects/curves';
 import { dustless, valueText } from '../../../src/present/effects/scores';
 import { figure, percent } from '../../../src/present/format';
 import type { Curve, Described, Surface } from '../../../src/protocol/effects';
-import { chart } from '../../charts/chart';
+import { chart, type Drawing } from '../../charts/chart';
 import { heatMap } from '../../charts/heat-map';
 import { lanes } from '../../charts/lanes';
 import { lines, type Axis, type Series } from '../../charts/lines';
@@ -25,8 +25,21 @@ export const scoreAxis = ({ scale }: Described, title: string, isRelative = fals
       : `${figure(dustless(100 * value))}${isRelative ? '' : '%'}`,
 });
 
+/** In a cloud, dots of the usual size would hide every series but the first. */
+const withFineDots = (drawing: Drawing<'scatter'>): Drawing<'scatter'> => ({
+  ...drawing,
+  configure(theme) {
+    const configuration = drawing.configure(theme);
+    for (const dataset of configuration.data.datasets)
+      Object.assign(dataset, { pointRadius: 1.8, borderWidth: 0 });
+    return configuration;
+  },
+});
+
 /** Curves over one column. Categories have no order, so they get lanes of dots and no line. */
 export function curvesChart(feature: string, curves: readonly Plotted[], axis: Axis): HTMLElement {
+  const drawn = (drawing: Drawing<'scatter'>) =>
+    chart(curves[0].style === 'dots' ? withFineDots(drawing) : drawing);
   const description = `${axis.title}, by ${feature}`;
   if (curves.every(isOverNumbers)) {
     const series = curves.map(({ name, grid, values, style }): Series => ({
@@ -34,7 +47,7 @@ export function curvesChart(feature: string, curves: readonly Plotted[], axis: A
       style: style ?? (grid.length <= FEW_POINTS ? 'line-and-dots' : 'line'),
       points: grid.flatMap((x, at) => (x === null ? [] : { x: Number(x), y: values[at] })),
     }));
-    return chart(lines(description, series, { title: feature, format: valueText }, axis));
+    return drawn(lines(description, series, { title: feature, format: valueText }, axis));
   }
   const names = [...new Set(curves.flatMap(({ grid }) => grid.map(valueText)))].slice(0, MOST_LANES);
   const series = curves.map(({ name, grid, values, style }): Series => ({
@@ -49,7 +62,7 @@ export function curvesChart(feature: string, curves: readonly Plotted[], axis: A
       }))
       .filter(({ y }) => y > -0.5),
   }));
-  return chart(lanes(description, series, axis, names));
+  return drawn(lanes(description, series, axis, names));
 }
 
 export function surfaceChart(

@@ -1,5 +1,27 @@
 import { CATEGORICAL, goesLeft, MISSING_LEFT, type TreeEnsemble } from '../../model/trees';
 
+let sides = new Uint8Array(0);
+
+function testRows(
+  trees: TreeEnsemble,
+  node: number,
+  values: Float64Array,
+  rows: Int32Array,
+  start: number,
+  end: number,
+) {
+  if (sides.length < end) sides = new Uint8Array(end);
+  const isLeft = sides;
+  const flags = trees.flags[node];
+  const threshold = trees.threshold[node];
+  if (flags & CATEGORICAL)
+    for (let at = start; at < end; at++) isLeft[at] = +goesLeft(trees, node, values[rows[at]]);
+  else if (flags & MISSING_LEFT)
+    for (let at = start; at < end; at++) isLeft[at] = 1 - +(values[rows[at]] > threshold);
+  else for (let at = start; at < end; at++) isLeft[at] = +(values[rows[at]] <= threshold);
+  return isLeft;
+}
+
 /** Moves those of `rows[start..end)` that go left at `node` to the front, and returns where the rest begin. */
 export function splitRows(
   trees: TreeEnsemble,
@@ -9,18 +31,14 @@ export function splitRows(
   start: number,
   end: number,
 ): number {
-  const flags = trees.flags[node];
-  const threshold = trees.threshold[node];
+  const isLeft = testRows(trees, node, values, rows, start, end);
   let middle = start;
   // Every row is swapped, wherever it goes, since a branch here would be mispredicted half the time.
   for (let at = start; at < end; at++) {
     const row = rows[at];
-    const value = values[row];
     rows[at] = rows[middle];
     rows[middle] = row;
-    if (flags & CATEGORICAL) middle += +goesLeft(trees, node, value);
-    else if (flags & MISSING_LEFT) middle += 1 - +(value > threshold);
-    else middle += +(value <= threshold);
+    middle += isLeft[at];
   }
   return middle;
 }
@@ -44,7 +62,7 @@ export class SortedRows {
     this.leafOf = new Int32Array(rowCount);
   }
 
-  /** Four numbers for each split that some row reaches, parents first: its node, start, middle and end. */
+  /** Three numbers for each split that some row reaches, parents first: its node, start and end. */
   sortBy(tree: number): number[] {
     const splits: number[] = [];
     this.margin = this.trees.treeMargin[tree];
@@ -61,7 +79,7 @@ export class SortedRows {
       return;
     }
     const middle = splitRows(trees, node, this.features[feature], order, start, end);
-    splits.push(node, start, middle, end);
+    splits.push(node, start, end);
     if (middle > start) this.descend(node + 1, start, middle, splits);
     if (middle < end) this.descend(right, middle, end, splits);
   }

@@ -71,7 +71,7 @@ export abstract class SweepWalk {
     while (trees.feature[last] >= 0) last = trees.right[last];
     this.lastWalked = last;
     this.margin = sorted.margin;
-    for (let at = start; at < end; at++) rows[at - start] = sorted.order[at];
+    rows.set(sorted.order.subarray(start, end));
     this.forget(sorted.leafOf, end - start);
     this.descend(node, 0, end - start, 0, this.points.length);
   }
@@ -113,8 +113,8 @@ export async function walkSweeps(
 }
 
 function enterSplits(trees: TreeEnsemble, sorted: SortedRows, splits: number[], walksOf: SweepWalk[][]) {
-  for (let at = 0; at < splits.length; at += 4) {
+  for (let at = 0; at < splits.length; at += 3) {
     const node = splits[at];
-    for (const walk of walksOf[trees.feature[node]]) walk.enter(node, sorted, splits[at + 1], splits[at + 3]);
+    for (const walk of walksOf[trees.feature[node]]) walk.enter(node, sorted, splits[at + 1], splits[at + 2]);
   }
 }

@@ -8,14 +8,14 @@ import { takeRows, type Table } from '../../table/table';
 import { linked, predictAll, treesOf, type WeightedRows } from '../effects/scorer';
 import type { Loss } from './losses';
 import { bootstrapRanking, dealBatches, type Ranked } from './ranking';
-import { swappedMargins } from './tree-swaps';
+import { MOST_DONORS, swappedMargins } from './tree-swaps';
 
-const BLOCK_ROWS = { least: 256, most: 16_384 };
+const BLOCK_ROWS = { least: 256, most: 2048 };
 /** How many scores and features one block's shuffled copies may hold. */
 const BLOCK_NUMBERS = 2 ** 22;
 
 export interface PermutationOptions {
-  /** Inputs that are shuffled together, and get one importance. No input is in two. */
+  /** Inputs that are shuffled together, and get one importance. Every input is in exactly one. */
   readonly groups: readonly (readonly number[])[];
   readonly repeats: number;
   readonly seed: number;
@@ -48,8 +48,10 @@ async function swappedScores(
   const structure = treesOf(model);
   if (structure) {
     const [own, ...given] = [rows, ...donors].map((table) => encodeFeatures(structure.features, table));
-    const margins = await swappedMargins(structure, own, given, groups, job);
-    return margins.map((ofGroup) => ofGroup.map((each) => linked(model, each)));
+    await job.checkpoint();
+    return swappedMargins(structure, own, given, groups).map((ofGroup) =>
+      ofGroup.map((each) => linked(model, each)),
+    );
   }
   const scores = groups.map((): Float64Array[] => []);
   for (const [at, group] of groups.entries()) {
@@ -93,16 +95,19 @@ export async function permutationImportance(
       lent[group][batchOf[donor[row]]] += rise;
     }
   };
-  const numbersPerRow = repeats * (groups.length * width + (model.structure?.features.length ?? 0));
+  const numbersPerRow = MOST_DONORS * (groups.length * width + (model.structure?.features.length ?? 0));
   const blockRows = Math.max(
     BLOCK_ROWS.least,
     Math.min(BLOCK_ROWS.most, Math.floor(BLOCK_NUMBERS / numbersPerRow)),
   );
   for (const { start, rows: block } of rowBlocks(rows, blockRows)) {
-    const lenders = donors.map((donor) => takeRows(rows, donor.subarray(start, start + block.rowCount)));
-    (await swappedScores(model, block, lenders, groups, job)).forEach((ofGroup, group) =>
-      ofGroup.forEach((scores, repeat) => add(group, donors[repeat], start, scores)),
-    );
+    for (let first = 0; first < repeats; first += MOST_DONORS) {
+      const some = donors.slice(first, first + MOST_DONORS);
+      const lenders = some.map((donor) => takeRows(rows, donor.subarray(start, start + block.rowCount)));
+      (await swappedScores(model, block, lenders, groups, job)).forEach((ofGroup, group) =>
+        ofGroup.forEach((scores, at) => add(group, some[at], start, scores)),
+      );
+    }
     job.progress((start + block.rowCount) / rows.rowCount);
   }
   const sums = scored.map((ofGroup, group) => {
