@@ -103,7 +103,7 @@ export function tradeoffSentence({ pair, tradeoff }: TradeoffResult): string {
   const forced =
     tradeoff.forcedFpr > 1
       ? `${second} cannot even have the same precision and false negative rate as ${first}.`
-      : `With the same precision and false negative rate as ${first}, ${second} would have a false positive rate of ${percent(tradeoff.forcedFpr)} against ${percent(a.fpr.value!)}, ${points(tradeoff.forcedFpr - a.fpr.value!)} apart.`;
+      : `With the same precision and false negative rate as ${first}, ${second} would have a false positive rate of ${percent(tradeoff.forcedFpr, 1)} against ${percent(a.fpr.value!, 1)}, ${points(tradeoff.forcedFpr - a.fpr.value!)} apart.`;
   return `Base rates are ${rates}, so a model that makes both kinds of error cannot be equal in precision and in both error rates. ${forced}`;
 }
 

@@ -9,7 +9,7 @@ function placements({ order, sorted }: Ranking, keys: Int32Array, count: number,
   // Gathered first, so that the reads from all over memory do not wait for each other.
   const ranked = new Int32Array(order.length);
   for (let at = 0; at < order.length; at++) ranked[at] = keys[order[at]];
-  for (let start = 0, end = 0; start < order.length; start = end) {
+  for (let start = 0, end: number; start < order.length; start = end) {
     end = endOfTie(sorted, start);
     const isTie = end - start > 1;
     if (isTie) for (let at = start; at < end; at++) tied[ranked[at]] += massOf(amounts, order[at]);

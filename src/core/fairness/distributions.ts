@@ -36,7 +36,7 @@ export function compareDistributions(
     const stride = Math.ceil((order.length * pairCount(present.length)) / MOST_STEPS);
     const below = new Float64Array(groupCount);
     const widest = new Float64Array(groupCount ** 2);
-    for (let start = 0, end = 0, tried = 0; start < order.length; start = end) {
+    for (let start = 0, tried = 0, end: number; start < order.length; start = end) {
       end = endOfTie(sorted, start);
       for (let at = start; at < end; at++)
         below[codes[order[at]]] += massOf(amounts, order[at]) / totals[codes[order[at]]];

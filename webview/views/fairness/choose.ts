@@ -1,7 +1,7 @@
 import type { AttributeResult } from '../../../src/core/fairness/audit';
 import { messageOf } from '../../../src/core/errors';
 import type { Criterion } from '../../../src/core/fairness/criteria';
-import { QUESTIONS, suggestCriterion, suggestionSentence, type Answers } from '../../../src/present/choice';
+import { QUESTIONS, suggestCriterion, suggestionSentence } from '../../../src/present/choice';
 import { CRITERION_MEANINGS, criterionName } from '../../../src/present/fairness';
 import { capitalized } from '../../../src/present/format';
 import type { AuditResult } from '../../../src/protocol/fairness';
@@ -18,7 +18,7 @@ function questions(offered: readonly Criterion[], save: Save) {
   const answers: Record<string, string | undefined> = {};
   const outcome = h('div', { role: 'status' });
   const update = () => {
-    const suggestion = suggestCriterion(answers as Answers);
+    const suggestion = suggestCriterion(answers);
     const action =
       suggestion && offered.includes(suggestion.criterion)
         ? toolbar(

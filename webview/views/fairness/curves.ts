@@ -4,6 +4,7 @@ import { CURVE_AXES, curveTable } from '../../../src/present/performance';
 import type { PerformanceResult } from '../../../src/protocol/fairness';
 import { chart } from '../../charts/chart';
 import { lines, type Series } from '../../charts/lines';
+import { withMarks } from '../../charts/marks';
 import { aside, section, type Child } from '../../ui/dom';
 import { foldedTable } from '../../ui/table';
 import { largest, thinnedNote } from './parts';
@@ -14,6 +15,12 @@ const MOST_TABLE_POINTS = 20;
 
 const thinned = (points: readonly Point[]) =>
   points.filter((_, at) => at % Math.ceil(points.length / MOST_TABLE_POINTS) === 0);
+
+/** Steps are drawn from each point to the next, so the last band needs an end. */
+const withLastBand = (points: readonly Point[]): readonly Point[] =>
+  points.length < 2
+    ? points
+    : [...points, { x: 2 * points.at(-1)!.x - points.at(-2)!.x, y: points.at(-1)!.y }];
 
 /** A dashed straight line. */
 const guide = (x0: number, y0: number, x1: number, y1: number): Series => ({
@@ -37,14 +44,17 @@ export function curveCharts({ attribute, curves, sweep, context }: PerformanceRe
     style: Series['style'],
     extras: Series[] = [],
   ) {
+    const outline = (curves: Curves) =>
+      style === 'steps' ? withLastBand(pointsOf(curves)) : pointsOf(curves);
     const series = drawn.map(({ values, auc: area, curves }) => ({
       name: `${values.join(', ')}${kind === 'roc' && area?.value ? ` (AUC ${auc(area.value)})` : ''}`,
       // More bands than two hide the lines.
-      points: drawn.length > 2 ? pointsOf(curves).map(({ x, y }) => ({ x, y })) : pointsOf(curves),
+      points: drawn.length > 2 ? outline(curves).map(({ x, y }) => ({ x, y })) : outline(curves),
       style,
     }));
     const [x, y] = CURVE_AXES[kind];
-    const element = chart(lines(`${title}, by group`, [...series, ...extras], x, y));
+    const drawing = lines(`${title}, by group`, [...series, ...extras], x, y);
+    const element = chart(kind === 'roc' ? withMarks(drawing) : drawing);
     const listed = all.map(({ values, curves }) => ({ values, points: thinned(pointsOf(curves)) }));
     const framed = (sentence: string): Child =>
       section(

@@ -4,7 +4,7 @@ import { contextSentence } from '../../../src/present/context';
 import { whole } from '../../../src/present/format';
 import { atStop, performanceSentence } from '../../../src/present/performance';
 import type { PerformanceResult } from '../../../src/protocol/fairness';
-import { moveLastSeries } from '../../charts/move';
+import { moveMarks } from '../../charts/marks';
 import { aside, h, lead, nodesOf, section, type Child } from '../../ui/dom';
 import { loading } from '../../ui/loading';
 import { slider } from '../../ui/slider';
@@ -27,7 +27,7 @@ function explorer(result: PerformanceResult): Child {
       y: groups[at].tpr.value ?? NaN,
     }));
     marks.splice(0, marks.length, ...places);
-    if (roc) moveLastSeries(roc, marks);
+    if (roc) moveMarks(roc, marks);
   };
   const own = thresholds.indexOf(result.context.threshold ?? NaN);
   const first = own < 0 ? thresholds.length >> 1 : own;
