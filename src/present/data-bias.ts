@@ -122,7 +122,7 @@ export const groupsTable = ({ columns, groups }: AttributeInData, label: Label):
 });
 
 export const labelGapsTable = ({ columns, labelGaps }: AttributeInData, label: Label): TextTable => ({
-  head: ['Gap in labels, second less first', 'Overall', 'Among similar people'],
+  head: ['Groups', 'Lead of the second', 'Among similar people'],
   rows: labelGaps.map((gap) => [
     pairName(columns, gap),
     labelText(gap.raw, label),

@@ -63,18 +63,20 @@ export function pairsSentence({ pairs: [closest] }: IndividualsResult): string {
 }
 
 export function pairsTable({ pairs, attributes }: IndividualsResult): TextTable {
-  const columns = attributes.map(({ columns: [column] }) => column);
-  const personText = ({ row, score, groups }: Person) => {
-    const facts = groups.map((value, at) => groupName([columns[at]], [value]));
-    return `row ${row}: ${[...facts, ...(score === undefined ? [] : [`score ${figure(score)}`])].join(', ')}`;
-  };
+  const personText = ({ row, score }: Person) =>
+    `row ${row}${score === undefined ? '' : ` (score ${figure(score)})`}`;
+  const groupChanges = ({ refused, favoured }: IndividualsResult['pairs'][number]) =>
+    attributes.flatMap(({ columns }, at) => {
+      const [from, to] = [refused, favoured].map(({ groups }) => groupName(columns, [groups[at]]));
+      return from === to ? [] : [`${from} → ${to}`];
+    });
   return {
     head: ['Not favoured', 'Favoured', 'Distance', 'They differ in'],
     rows: pairs.map((pair) => [
       personText(pair.refused),
       personText(pair.favoured),
       figure(pair.distance),
-      differencesText(pair),
+      [differencesText(pair), ...groupChanges(pair)].join('; '),
     ]),
   };
 }

@@ -1,5 +1,5 @@
 import type { Retraining, Round } from '../core/proxy/retrain';
-import { figure, listed, percent, ratio } from './format';
+import { capitalized, figure, listed, percent, ratio } from './format';
 import { groupName } from './groups';
 import { pairName } from './proxies';
 import type { TextTable } from './table';
@@ -33,9 +33,9 @@ export const retrainingTable = (
   head: [
     'Round',
     'Accuracy',
-    ...[lower, higher].map((value) => `Favoured: ${groupName(columns, [value])}`),
+    ...[lower, higher].map((value) => capitalized(groupName(columns, [value]))),
     'Ratio',
-    'Gap (log-odds)',
+    'Log-odds gap',
     'Heir (share of gap)',
   ],
   rows: rounds.map((round) => [

@@ -20,7 +20,7 @@ afterAll(() => editor?.close());
 
 async function see(name: string, sentence: RegExp, charts: number) {
   await window.panel.getByText(sentence).first().waitFor();
-  await expect.poll(() => window.drawnCharts()).toBe(charts);
+  await expect.poll(() => window.panel.locator('canvas').count()).toBe(charts);
   await window.screenshot(`bias-${name}`);
   await window.panel.locator('.aside').last().scrollIntoViewIfNeeded();
   await window.screenshot(`bias-${name}-end`);
