@@ -53,4 +53,4 @@ export const subgroupsTable = ({ measure, slices }: SliceSearch): TextTable => (
 });
 
 export const halvesSentence = ({ searched, confirming }: SliceSearch): string =>
-  `Subgroups were sought among ${whole(searched)} people, and their rates measured on the other ${whole(confirming)}.`;
+  `Subgroups were sought among ${counted(searched, 'person', 'people')}, and their rates measured on the other ${whole(confirming)}.`;

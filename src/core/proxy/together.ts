@@ -44,14 +44,15 @@ export async function revealedTogether(
     { people: taught, weights: sample.weights },
   );
   if (sides.some(({ size }) => size < TRAINING_SHARE * THIN_GROUP)) return { value: null, reason: TOO_FEW };
-  // Both groups get the same weight in training, so that a small one is learnt too.
+  // Both groups get half of the people's weight in training, so that a small one is learnt too.
+  const half = (sides[0].people + sides[1].people) / 2;
   const weights = massOf({ people: taught, weights: sample.weights })!.map(
-    (own, row) => own / sides[classes[row]].weight,
+    (own, row) => (own * half) / sides[classes[row]].weight,
   );
-  const minLeafSize = sample.people ? 1 : undefined;
+  const weightsAreCounts = sample.people !== undefined;
   const model = await fitBooster(
     table,
-    { task: 'binary', target: classes, weights, minLeafSize, ...BOOSTING },
+    { task: 'binary', target: classes, weights, weightsAreCounts, ...BOOSTING },
     job,
   );
   const heldOut = { people: tested, weights: sample.weights };

@@ -183,3 +183,11 @@ test('all features together: counted rows work, and too few people give a reason
   expect(Math.abs((await together(tallied(clubMembers(8000)))).value! - 0.912)).toBeLessThan(0.02);
   expect(await together(clubMembers(12))).toEqual({ value: null, reason: expect.stringMatching(/too few/) });
 });
+
+test('all features together learn a category from a handful of counted rows', async () => {
+  const rows = [...'abcdef'].flatMap((field, at) =>
+    [0, 1].map((man) => ({ group: groupOf(man), field, count: at % 2 === man ? 800 : 200 })),
+  );
+  const { value } = await revealedTogether(cohortOf(rows, ['field']), { lower: 0, higher: 1 }, UNWATCHED);
+  expect(value).toBeCloseTo(0.8, 1);
+});

@@ -1,6 +1,7 @@
 import { InputError } from '../../errors';
 import type { Job } from '../../job';
-import { meanEstimate, momentsByGroup, momentsOf, type Moments } from '../../proxy/moments';
+import { THIN_GROUP } from '../../proxy/contrasts';
+import { meanEstimate, momentsByGroup, momentsOf, shareEstimate, type Moments } from '../../proxy/moments';
 import type { Estimate } from '../../stats/interval';
 import { Z_95 } from '../../stats/normal';
 import { seededRandom, shuffledIndices } from '../../stats/random';
@@ -87,6 +88,8 @@ function favouredAmong(
 }
 
 function bounded(moments: Moments): Estimate {
+  // A few people may agree by luck, so they get the widest spread that values from 0 to 1 can have.
+  if (moments.size < THIN_GROUP) return shareEstimate(moments, Z_95);
   const { value, low, high } = meanEstimate(moments, Z_95);
   return { value, low: Math.max(0, low), high: Math.min(1, high) };
 }
