@@ -1,1 +1,3 @@
-export const causalCommands = [];
+import { causalCommand } from './causal';
+
+export const causalCommands = [causalCommand];

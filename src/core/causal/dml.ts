@@ -1,0 +1,90 @@
+import type { Job } from '../job';
+import { binExamples } from '../learn/histogram';
+import { seededRandom } from '../stats/random';
+import { weightedMean } from '../stats/sums';
+import { crossFit, dealFolds, type Folds } from './cross-fit';
+import { doublyRobust, partiallyLinear, type Moments } from './moments';
+import { residuals, rowsWhere, type Study } from './study';
+
+/** One split of the rows into folds, and what the controls predict of each row from the other folds. */
+export interface Split {
+  readonly folds: Folds;
+  readonly expectedTreatment: Float64Array;
+  readonly treatmentResiduals: Float64Array;
+  readonly outcomeResiduals: Float64Array;
+  readonly partiallyLinear: Moments;
+}
+
+export interface SplitSettings {
+  readonly folds?: number;
+  readonly repeats?: number;
+}
+
+const FOLDS = 5;
+const REPEATS = 3;
+/** With more rows than this, the luck of the split is negligible and one is enough. */
+const MOST_ROWS_REPEATED = 20_000;
+const LEAST_PROPENSITY = 0.01;
+
+/** Takes out of treatment and outcome what the controls predict, once for each repeat. */
+export async function partialOut(study: Study, settings: SplitSettings, job: Job): Promise<Split[]> {
+  const { controls, treatment, outcome, weights } = study;
+  const { folds: count = FOLDS, repeats = weights.length > MOST_ROWS_REPEATED ? 1 : REPEATS } = settings;
+  const binned = await binExamples(
+    controls,
+    rowsWhere(weights.length, () => true),
+    job,
+  );
+  const random = seededRandom(study.seed);
+  const splits: Split[] = [];
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    const folds = { controls, binned, count, foldOf: dealFolds(random, count, treatment) };
+    const expectedTreatment = await crossFit(folds, treatment, weights, job);
+    job.progress((repeat + 0.5) / repeats);
+    const treatmentResiduals = residuals(treatment.values, expectedTreatment);
+    const outcomeResiduals = residuals(outcome.values, await crossFit(folds, outcome, weights, job));
+    job.progress((repeat + 1) / repeats);
+    splits.push({
+      folds,
+      expectedTreatment,
+      treatmentResiduals,
+      outcomeResiduals,
+      partiallyLinear: partiallyLinear(treatmentResiduals, outcomeResiduals, weights),
+    });
+  }
+  return splits;
+}
+
+/** Kept away from 0 and 1, and by less when one side of the treatment is rare. */
+export function clippedPropensity({ treatment, weights }: Study, { expectedTreatment }: Split): Float64Array {
+  const share = weightedMean(treatment.values, weights);
+  const [least, most] = [
+    Math.min(LEAST_PROPENSITY, share / 10),
+    1 - Math.min(LEAST_PROPENSITY, (1 - share) / 10),
+  ];
+  return expectedTreatment.map((chance) => Math.min(Math.max(chance, least), most));
+}
+
+/** For a binary treatment: fits the outcome on each side, and scores every row in each split. */
+export async function scoreArms(study: Study, splits: readonly Split[], job: Job) {
+  const { treatment, outcome, weights } = study;
+  const scores = [];
+  for (const [at, split] of splits.entries()) {
+    const fitArm = (arm: number) => {
+      const own = weights.map((weight, row) => (treatment.values[row] === arm ? weight : 0));
+      return crossFit(split.folds, outcome, own, job);
+    };
+    const propensity = clippedPropensity(study, split);
+    const predictions = { propensity, ifUntreated: await fitArm(0), ifTreated: await fitArm(1) };
+    scores.push(doublyRobust(treatment.values, outcome.values, predictions, weights));
+    job.progress((at + 1) / splits.length);
+  }
+  return { ate: scores.map(({ ate }) => ate), att: scores.map(({ att }) => att) };
+}
+
+/** Each row's moments averaged over the splits. */
+export function pooled(splits: readonly Moments[]): Moments {
+  const mean = (key: keyof Moments) =>
+    splits[0][key].map((_, row) => splits.reduce((sum, split) => sum + split[key][row], 0) / splits.length);
+  return { exposure: mean('exposure'), response: mean('response') };
+}

@@ -1,0 +1,80 @@
+import type { Condition } from '../../core/causal/effect-tree';
+import type { GroupEffect, Heterogeneity } from '../../core/causal/heterogeneity';
+import type { CausalEstimate } from '../../protocol/causal';
+import { capitalized, counted, listed, percent, whole } from '../format';
+import { attributeName, groupName } from '../groups';
+import type { TextTable } from '../table';
+import { effectFormat, effectText } from './estimate';
+
+const QUARTERS = ['Lowest quarter', 'Second quarter', 'Third quarter', 'Highest quarter'];
+
+export interface Breakdown {
+  readonly title: string;
+  readonly groups: readonly (GroupEffect & { readonly name: string })[];
+}
+
+export function conditionText(condition: Condition): string {
+  const { column, missing } = condition;
+  const gaps = missing ? ' or missing' : '';
+  if ('atMost' in condition) return `${column} ≤ ${condition.atMost}${gaps}`;
+  if ('above' in condition) return `${column} > ${condition.above}${gaps}`;
+  const { levels, among } = condition;
+  if (levels.length === 0) return `${column} is ${among ? '' : 'not '}missing`;
+  const shown = levels.length > 5 ? [...levels.slice(0, 4), `${levels.length - 4} more`] : levels;
+  return `${column} is ${among ? '' : 'not '}${shown.join(' or ')}${among ? gaps : ''}`;
+}
+
+export function heterogeneitySentence({ test, heldOutRows }: Heterogeneity): string {
+  const p = test.p < 0.001 ? 'p < 0.001' : `p = ${test.p.toFixed(3)}`;
+  const rows = counted(heldOutRows, 'held-out row');
+  return test.isReal
+    ? `The effect differs between rows: the forest's ranking holds on ${rows} (corrected ${p}).`
+    : `There is no clear sign that the effect differs between rows: the forest's ranking is not confirmed on ${rows} (corrected ${p}).`;
+}
+
+export function groupsSentence({ attributes }: Heterogeneity): string {
+  if (attributes.length === 0) return 'No protected column is there to compare.';
+  const differing = attributes
+    .filter(({ groups }) => groups.some(({ differs }) => differs))
+    .map(({ columns }) => attributeName(columns));
+  return differing.length === 0
+    ? 'No protected group is shown to have a different effect from the rest.'
+    : `The effect differs by ${listed(differing)}.`;
+}
+
+export const byGroup = ({ attributes }: Heterogeneity): Breakdown[] =>
+  attributes.map(({ columns, groups }) => ({
+    title: `By ${attributeName(columns)}`,
+    groups: groups.map((group) => ({ ...group, name: capitalized(groupName(columns, group.values)) })),
+  }));
+
+export const byQuarter = ({ quarters }: Heterogeneity): Breakdown => ({
+  title: 'By predicted effect',
+  groups: quarters.map((quarter, at) => ({ ...quarter, name: QUARTERS[at] })),
+});
+
+/** Undefined unless held-out rows bear out some difference, since a tree of noise reads like a finding. */
+export function byLeaf({ leaves, test }: Heterogeneity): Breakdown | undefined {
+  if (leaves.length < 2 || !(test.isReal || leaves.some(({ differs }) => differs))) return undefined;
+  const groups = leaves.map((leaf) => ({ ...leaf, name: leaf.conditions.map(conditionText).join(' and ') }));
+  return { title: 'By a small tree', groups };
+}
+
+export const breakdownTable = (result: CausalEstimate, { title, groups }: Breakdown): TextTable => ({
+  head: [title, 'Rows', 'Effect (joint 95% interval)', 'Against the rest'],
+  rows: groups.map(({ name, n, effect, differs }) => [
+    name,
+    whole(n),
+    effectText(result, effect),
+    effect.value === null ? '' : differs ? 'differs' : 'no clear difference',
+  ]),
+});
+
+export function spreadSentence(result: CausalEstimate, spread: NonNullable<CausalEstimate['spread']>): string {
+  const [low, high] = [spread[2], spread[spread.length - 3]];
+  const format = effectFormat(result);
+  return `The forest puts the middle ${percent(high.share - low.share)} of rows' effects between ${format(low.value)} and ${format(high.value)}.`;
+}
+
+export const correctionSentence = ({ comparisons }: Heterogeneity): string =>
+  `Quarters and tree are found on half of the rows and measured on the other half. Intervals and tests are corrected for ${comparisons} comparisons.`;
