@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 /** One line of the benchmark's table. */
 export interface Measurement {
   readonly work: string;
-  readonly unit: 'ms' | 'MB' | 'AUC';
+  readonly unit: 'ms' | 'MB' | 'AUC' | 'RMSE';
   readonly ours: number;
   readonly peer?: { readonly name: string; readonly value: number };
   /** `ratio` is the least peer ÷ ours; `atMost` and `atLeast` bound our own figure. */
@@ -42,25 +42,33 @@ export async function bestTime(work: () => unknown, runs = 3): Promise<number> {
   return best;
 }
 
-let python = process.env.EVENHAND_BENCH_PYTHON;
-
-/** The peers' interpreter: `EVENHAND_BENCH_PYTHON`, or a virtual environment set up on first use. */
-export function peerPython(): string {
-  if (python) return python;
-  const environment = join(CACHE, 'venv');
+/** The interpreter of a virtual environment that is set up on first use. `requirements` is from the root. */
+export function ownPython(name: string, requirements: string): string {
+  const environment = join(CACHE, `venv-${name}`);
   const interpreter = join(environment, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
-  if (!existsSync(interpreter)) execFileSync(process.env.PYTHON ?? 'python3', ['-m', 'venv', environment]);
-  const requirements = join(ROOT, 'bench', 'requirements.txt');
-  execFileSync(interpreter, ['-m', 'pip', 'install', '-q', '-r', requirements], { stdio: ['ignore', 2, 2] });
-  return (python = interpreter);
+  const base = process.env.EVENHAND_BENCH_PYTHON ?? process.env.PYTHON ?? 'python3';
+  if (!existsSync(interpreter)) execFileSync(base, ['-m', 'venv', environment]);
+  const install = ['-m', 'pip', 'install', '-q', '-r', join(ROOT, requirements)];
+  execFileSync(interpreter, install, { stdio: ['ignore', 2, 2] });
+  return interpreter;
 }
 
+let python = process.env.EVENHAND_BENCH_PYTHON;
+
+/** The interpreter that most peers share: `EVENHAND_BENCH_PYTHON`, or an environment of their own. */
+export const peerPython = (): string => (python ??= ownPython('peers', 'bench/requirements.txt'));
+
 /** Runs `peers/<script>` with `request` as its one JSON argument, and parses the last line that it prints. */
-export function runPeer<Reply>(script: string, request: object, threads = 1): Reply {
+export function runPeer<Reply>(
+  script: string,
+  request: object,
+  threads = 1,
+  interpreter = peerPython(),
+): Reply {
   const pools = ['OMP', 'OPENBLAS', 'MKL', 'NUMBA'].map(
     (pool) => [`${pool}_NUM_THREADS`, `${threads}`] as const,
   );
-  const output = execFileSync(peerPython(), [join(ROOT, 'bench', 'peers', script), JSON.stringify(request)], {
+  const output = execFileSync(interpreter, [join(ROOT, 'bench', 'peers', script), JSON.stringify(request)], {
     encoding: 'utf8',
     env: { ...process.env, ...Object.fromEntries(pools), ORT_DISABLE_TELEMETRY: '1' },
     maxBuffer: 1 << 28,

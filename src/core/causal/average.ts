@@ -21,7 +21,9 @@ const DISAGREEMENT = 3;
 
 /** The difference in mean outcome, or for an amount the least-squares slope, with no controls. */
 export const rawDifference = ({ treatment, outcome, weights }: Study): EffectEstimate =>
-  acrossSplits([partiallyLinear(centred(treatment.values, weights), centred(outcome.values, weights), weights)]);
+  acrossSplits([
+    partiallyLinear(centred(treatment.values, weights), centred(outcome.values, weights), weights),
+  ]);
 
 /**
  * The partially linear estimate is the steadier, but counts rows by how open their treatment was. So the
@@ -41,14 +43,17 @@ export async function averageEffects(
     scores: linearScores,
   });
   if (!study.treatment.isBinary || overlap.verdict !== 'good') {
-    const reason = study.treatment.isBinary ? 'too many rows have no counterpart' : 'the treatment is an amount';
+    const reason = study.treatment.isBinary
+      ? 'too many rows have no counterpart'
+      : 'the treatment is an amount';
     return ledByLinear({ ate: { value: null, reason }, att: { value: null, reason } });
   }
   const arms = await scoreArms(study, splits, job);
   const [ate, scores] = [acrossSplits(arms.ate), pooled(arms.ate)];
   const result = ledByLinear({ ate, att: acrossSplits(arms.att) });
   const gap = Math.abs(solve(scores).value - solve(linearScores).value);
-  const disagree = gap > DISAGREEMENT * norm(residuals(influence(scores), influence(linearScores)));
+  const isBeyondChance = gap > DISAGREEMENT * norm(residuals(influence(scores), influence(linearScores)));
+  const disagree = isBeyondChance && (ate.value < linear.low || ate.value > linear.high);
   if (method === 'dml' && !disagree) return result;
   return { effects: { ...result.effects, ate, estimator: 'doubly-robust' }, scores };
 }

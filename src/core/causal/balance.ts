@@ -28,7 +28,9 @@ export function numericForms(column: Column): Float64Array[] {
     return [filled, column.values.map((value) => Number(Number.isNaN(value)))];
   }
   const { codes, count } = coarsen(column, 0, MOST_LEVELS);
-  return Array.from({ length: count }, (_, level) => new Float64Array(codes).map((code) => +(code === level)));
+  return Array.from({ length: count }, (_, level) =>
+    new Float64Array(codes).map((code) => +(code === level)),
+  );
 }
 
 /** The least balanced control first. */
@@ -51,7 +53,9 @@ export function balanceOf(study: Study, split: Split): Balance[] {
 
 /** Over the pooled deviation, plain and with inverse-propensity weights (Austin and Stuart, 2015). */
 function meanDifferences({ treatment, weights }: Study, propensity: Float64Array) {
-  const plain = [0, 1].map((arm) => weights.map((weight, row) => (treatment.values[row] === arm ? weight : 0)));
+  const plain = [0, 1].map((arm) =>
+    weights.map((weight, row) => (treatment.values[row] === arm ? weight : 0)),
+  );
   const adjusted = plain.map((own, arm) =>
     own.map((weight, row) => weight / (arm ? propensity[row] : 1 - propensity[row])),
   );

@@ -63,7 +63,8 @@ export async function crossFit(
 
   const gap = residuals(fromLinear, fromConstant);
   const weightedGap = gap.map((value, row) => value * weights[row]);
-  const best = weightedSum(residuals(target.values, fromConstant), weightedGap) / weightedSum(gap, weightedGap);
+  const best =
+    weightedSum(residuals(target.values, fromConstant), weightedGap) / weightedSum(gap, weightedGap);
   const share = Math.min(Math.max(best || 0, 0), 1);
   return fromConstant.map((value, row) => value + share * gap[row]);
 }

@@ -44,7 +44,8 @@ export function segmentsOf(
   const scratch = new Int32Array(effects.length);
   const grow = (conditions: Condition[], own: Int32Array, riders: Int32Array): Segment[] => {
     const totals = fillHistogram(histogram, binned, gradients, own);
-    const split = conditions.length < DEPTH && new SplitSearch(histogram, totals, own.length, rules).over(binned);
+    const split =
+      conditions.length < DEPTH && new SplitSearch(histogram, totals, own.length, rules).over(binned);
     if (!split) return [{ conditions, heldOut: riders }];
     const [ownLeft, ridersLeft] = [own, riders].map((examples) =>
       partition(examples, binned.columns[split.column].bins, split, scratch),

@@ -35,7 +35,8 @@ const MOST_LEAVES = 400;
 export async function causalForest(input: ForestInput, job: Job): Promise<RowEffects> {
   const { binned, moments, learning, others } = input;
   const random = seededRandom(input.seed);
-  const shuffled = (examples: Int32Array) => shuffledIndices(random, examples.length).map((at) => examples[at]);
+  const shuffled = (examples: Int32Array) =>
+    shuffledIndices(random, examples.length).map((at) => examples[at]);
   const readings = COARSENESS.map(() => new LittleBags(binned.starts.length - 1));
   const tree = new HonestTree(input, readings);
   const pairs = Math.ceil(input.trees / (2 * BAG_SIZE));

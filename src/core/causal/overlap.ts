@@ -42,7 +42,8 @@ export function overlapOf({ treatment, weights }: Study, split: Split): Overlap 
   // When one side is rare, its rows may all lack counterparts and still be a small share of everyone.
   const isArmAlone = arms.some((arm) => weightedMean(isExtreme, arm) > 0.9);
   return {
-    verdict: unmatched > UNMATCHED.none || isArmAlone ? 'none' : unmatched > UNMATCHED.partial ? 'partial' : 'good',
+    verdict:
+      unmatched > UNMATCHED.none || isArmAlone ? 'none' : unmatched > UNMATCHED.partial ? 'partial' : 'good',
     explained,
     unmatched,
     histogram: histogramOf([expectedTreatment, expectedTreatment], arms, 0, 1),

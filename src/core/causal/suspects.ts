@@ -6,7 +6,9 @@ import { numericForms } from './balance';
 /** Why a control may have been measured after the treatment. Data alone cannot settle it. */
 export type Suspicion = 'name' | 'tracks-outcome' | 'model-output';
 
-const LATER = wordSet('after post followup later final subsequent result outcome prediction predicted 사후 결과 事後 結果');
+const LATER = wordSet(
+  'after post followup later final subsequent result outcome prediction predicted 사후 결과 事後 結果',
+);
 const CLOSE_CORRELATION = 0.9;
 
 export function suspicionOf(

@@ -57,7 +57,12 @@ async function estimate(
   };
   if (overlap.verdict === 'none') return basis;
 
-  const { effects, scores } = await averageEffects(study, splits, { method, overlap }, request.stage('Estimating'));
+  const { effects, scores } = await averageEffects(
+    study,
+    splits,
+    { method, overlap },
+    request.stage('Estimating'),
+  );
   const average: CausalEstimate = {
     ...effects,
     ...basis,

@@ -28,7 +28,8 @@ export function outcomeOf(table: Table, column: Column, audit: Audit) {
 
 function columnsOf(table: Table, audit: Audit) {
   const outcomeName = audit.outcome ?? audit.label;
-  if (audit.treatment === undefined) throw new InputError('Name the column whose effect you want (--treatment).');
+  if (audit.treatment === undefined)
+    throw new InputError('Name the column whose effect you want (--treatment).');
   if (outcomeName === undefined) throw new InputError('Name the column that it may change (--outcome).');
   const treatment = requireColumn(table, audit.treatment, 'the treatment');
   const outcome = requireColumn(table, outcomeName, 'the outcome');
@@ -38,9 +39,12 @@ function columnsOf(table: Table, audit: Audit) {
     ? [...new Set(audit.controls.map((name) => requireColumn(table, name, 'a control')))]
     : offeredColumns(table, audit).filter((column) => !hasRole(column));
   const twice = controls.find(hasRole);
-  if (twice) throw new InputError(`"${twice.name}" is the treatment or the outcome, so it cannot be a control.`);
+  if (twice)
+    throw new InputError(`"${twice.name}" is the treatment or the outcome, so it cannot be a control.`);
   if (controls.length > MOST_CONTROLS)
-    throw new InputError(`There are ${controls.length} controls. Name at most ${MOST_CONTROLS} (--controls).`);
+    throw new InputError(
+      `There are ${controls.length} controls. Name at most ${MOST_CONTROLS} (--controls).`,
+    );
   return { treatment, outcome, controls };
 }
 
@@ -105,7 +109,9 @@ export function openStudy(audit: Audit, data: Data) {
   const notes = [
     ...data.notes,
     ...(dropped > 0 ? [`${counted(dropped, 'row')} without a treatment or outcome left out.`] : []),
-    ...(total > rows.length ? [`Estimated on a sample of ${whole(rows.length)} of ${whole(total)} people.`] : []),
+    ...(total > rows.length
+      ? [`Estimated on a sample of ${whole(rows.length)} of ${whole(total)} people.`]
+      : []),
   ];
   return { study, rows, allControls, treatment: treatment.role, outcome: outcome.role, notes };
 }

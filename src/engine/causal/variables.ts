@@ -24,19 +24,23 @@ export function variableOf(
       throw new InputError(`${title} "${name}" has an infinite value.`);
     return { values: column.values, isBinary: false, role: { column: name } };
   }
-  const texts = column.kind === 'category' ? column.levels.filter((level) => cellNumber(level) === undefined) : [];
+  const texts =
+    column.kind === 'category' ? column.levels.filter((level) => cellNumber(level) === undefined) : [];
   if (column.kind === 'category' && texts.length > 0 && column.levels.length > 3 * texts.length && !chosen)
     throw new InputError(`${title} "${name}" mixes numbers with text such as ${quoteList(texts, 3)}.`);
   const classes = classesOf(column, title);
   const { labels } = classes;
-  if (labels.length < 2) throw new InputError(`${title} "${name}" never varies, so there is nothing to compare.`);
+  if (labels.length < 2)
+    throw new InputError(`${title} "${name}" never varies, so there is nothing to compare.`);
   if (chosen === undefined && labels.length > 2) {
     throw new InputError(
       `${title} "${name}" has ${labels.length} values: ${quoteList(labels)}. Name the one to compare with the rest (${flag}).`,
     );
   }
   const value =
-    chosen === undefined ? impliedPositive(name, classes) : labels.find((own) => sameClass(own, String(chosen)));
+    chosen === undefined
+      ? impliedPositive(name, classes)
+      : labels.find((own) => sameClass(own, String(chosen)));
   if (value === undefined)
     throw new InputError(`${title} "${name}" is never "${chosen}". Its values are ${quoteList(labels)}.`);
   const values = Float64Array.from(outcomesOf(classes, value), (code) => (code < 0 ? NaN : code));

@@ -24,7 +24,8 @@ export function overlapSentence({ overlap, treatment, balance }: CausalBasis): s
       ? `the controls predict ${percent(explained)} of the variance of ${treatment.column}`
       : `the controls all but settle whether ${roleName(treatment)} for ${percent(unmatched)} of rows`;
   if (verdict === 'good') return `Overlap is good: ${finding}.`;
-  if (verdict === 'partial') return `Overlap is partial: ${finding}. The estimate says nothing of those rows.`;
+  if (verdict === 'partial')
+    return `Overlap is partial: ${finding}. The estimate says nothing of those rows.`;
   return `No effect can be estimated, because there is no overlap: ${finding}, so like rows with unlike treatment cannot be compared. The control most tied to the treatment is ${balance[0].column}. Leave it out only if it is no cause of the outcome, or was measured after the treatment.`;
 }
 

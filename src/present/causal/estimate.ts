@@ -64,7 +64,10 @@ export function estimators(result: CausalEstimate): { name: string; effect: Rate
     { name: 'Doubly robust, everyone', effect: doublyRobust.ate },
     { name: 'Doubly robust, the treated', effect: doublyRobust.att },
   ];
-  return [{ name: 'Partially linear', effect: partiallyLinear }, ...(treatment.value === undefined ? [] : robust)];
+  return [
+    { name: 'Partially linear', effect: partiallyLinear },
+    ...(treatment.value === undefined ? [] : robust),
+  ];
 }
 
 export const estimatorsTable = (result: CausalEstimate): TextTable => ({

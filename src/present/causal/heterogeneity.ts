@@ -70,7 +70,10 @@ export const breakdownTable = (result: CausalEstimate, { title, groups }: Breakd
   ]),
 });
 
-export function spreadSentence(result: CausalEstimate, spread: NonNullable<CausalEstimate['spread']>): string {
+export function spreadSentence(
+  result: CausalEstimate,
+  spread: NonNullable<CausalEstimate['spread']>,
+): string {
   const [low, high] = [spread[2], spread[spread.length - 3]];
   const format = effectFormat(result);
   return `The forest puts the middle ${percent(high.share - low.share)} of rows' effects between ${format(low.value)} and ${format(high.value)}.`;

@@ -1,3 +1,6 @@
 import type { Views } from '../view';
+import { causal } from './causal';
 
-export const causalViews: Views = {};
+export const causalViews: Views = {
+  causal: { tab: 'Causal', title: 'Causal', render: causal },
+};

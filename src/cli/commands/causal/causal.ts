@@ -40,7 +40,9 @@ export const causalCommand = defineCommand<CausalSettings>({
     new Option('--controls <a,b>', 'columns measured before the treatment; all others by default').argParser(
       (text) => list(text).filter(Boolean),
     ),
-    new Option('--method <name>', 'forest adds effects by row and group').choices(['dml', 'forest']).default('dml'),
+    new Option('--method <name>', 'forest adds effects by row and group')
+      .choices(['dml', 'forest'])
+      .default('dml'),
     wholeOption('--folds <n>', 'for cross-fitting (5)', 2, 20),
     wholeOption('--repeats <n>', 'splits into folds (3; 1 above 20,000 rows)', 1, 100),
     wholeOption('--trees <n>', `in the forest (${DEFAULT_TREES})`, 64, 20_000),
@@ -67,7 +69,10 @@ export const causalCommand = defineCommand<CausalSettings>({
       [average.basisSentence(result), ...tableLines(average.estimatorsTable(result))],
       ...whoBenefits(result),
       [checks.overlapSentence(result), checks.placeboSentence(result), average.sensitivitySentence(result)],
-      [checks.balanceSentence(result), ...(result.balance.length > 0 ? tableLines(checks.balanceTable(result)) : [])],
+      [
+        checks.balanceSentence(result),
+        ...(result.balance.length > 0 ? tableLines(checks.balanceTable(result)) : []),
+      ],
     ];
     return { json: result, text };
   },

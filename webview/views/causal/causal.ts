@@ -1,0 +1,83 @@
+import { CONTROLS_WARNING, SUSPICIONS } from '../../../src/present/causal/checks';
+import type { CausalChoices, Question } from '../../../src/protocol/causal';
+import { button, dropdown } from '../../ui/controls';
+import { aside, h, lead, section, toolbar, type Child } from '../../ui/dom';
+import { slot } from '../../ui/loading';
+import type { View, ViewContext } from '../view';
+import { results } from './results';
+
+function controlBoxes({ columns, question, suspects }: CausalChoices) {
+  return columns
+    .filter(({ name }) => name !== question.treatment && name !== question.outcome)
+    .map(({ name }) => {
+      const suspect = suspects.find(({ column }) => column === name);
+      const input = h('input', { type: 'checkbox' }) as HTMLInputElement;
+      input.checked = question.controls?.includes(name) ?? true;
+      return {
+        name,
+        input,
+        element: h('label', {}, input, ` ${name}`, suspect && ` (⚠ ${SUSPICIONS[suspect.why]})`),
+      };
+    });
+}
+
+/** Nothing is estimated until the button confirms the controls, and a change withdraws the result. */
+function form(choices: CausalChoices, context: ViewContext, ask: (question: Question) => void): Child {
+  const names = choices.columns.map(({ name }) => name);
+  const { outcome, treatment } = choices.question;
+  const levels = choices.columns.find(({ name }) => name === treatment)?.levels;
+  const boxes = controlBoxes(choices);
+  const answer = h('div');
+  let treated =
+    levels && (levels.find((level) => level === String(choices.question.treated)) ?? levels.at(-1));
+  let running = new AbortController();
+  const withdraw = () => {
+    running.abort();
+    answer.replaceChildren();
+  };
+  context.life.addEventListener('abort', withdraw);
+  for (const { input } of boxes) input.addEventListener('change', withdraw);
+  const change = (changes: Question) => {
+    withdraw();
+    ask({ treatment, outcome, ...changes });
+  };
+  const run = () => {
+    withdraw();
+    running = new AbortController();
+    const controls = boxes.filter(({ input }) => input.checked).map(({ name }) => name);
+    const question = { treatment, outcome, controls, treated: treated ?? choices.question.treated };
+    answer.append(results(question, context.call, running.signal));
+  };
+  return [
+    lead('Would changing one column change another? This is answered from the data, not from the model.'),
+    toolbar(
+      dropdown('Treatment', ['Choose…', ...names], names.indexOf(treatment ?? '') + 1, (at) =>
+        change({ treatment: names[at - 1] }),
+      ),
+      levels &&
+        dropdown('Treated when', levels, levels.indexOf(treated!), (at) => {
+          treated = levels[at];
+          withdraw();
+        }),
+      dropdown('Outcome', names, names.indexOf(outcome!), (at) => change({ outcome: names[at] })),
+    ),
+    treatment !== undefined &&
+      section(
+        'Controls',
+        aside(CONTROLS_WARNING),
+        toolbar(boxes.map(({ element }) => element)),
+        toolbar(button('Confirm controls and estimate', run, 'primary')),
+      ),
+    answer,
+  ];
+}
+
+export const causal: View = (context) => {
+  const { element, fill } = slot(context.life);
+  const ask = (question: Question) => {
+    context.remember({ feature: question.treatment });
+    fill(async (task) => form(await context.call('causalChoices', { question }, task), context, ask));
+  };
+  ask({ treatment: context.place.feature });
+  return element;
+};

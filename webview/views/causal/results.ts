@@ -1,0 +1,33 @@
+import { overlapSentence, suspectSentence } from '../../../src/present/causal/checks';
+import * as wording from '../../../src/present/causal/estimate';
+import type { CausalEstimate, Question } from '../../../src/protocol/causal';
+import { aside, h, lead, section } from '../../ui/dom';
+import { loading } from '../../ui/loading';
+import { foldedTable, table } from '../../ui/table';
+import type { ViewContext } from '../view';
+import { believability, overlapChart } from './checks';
+import { effectBars } from './effect-bars';
+import { whoBenefits } from './who-benefits';
+
+const averageEffect = (result: CausalEstimate) =>
+  section(
+    'Average effect',
+    lead(wording.estimateSentence(result)),
+    table(wording.comparisonTable(result)),
+    effectBars(result, wording.effectTitle(result), [
+      { name: 'Raw difference', effect: result.raw, tone: 'warm' },
+      ...wording.estimators(result),
+      { name: 'Placebo', effect: result.placebo, tone: 'muted' },
+    ]),
+    foldedTable(wording.estimatorsTable(result)),
+    [wording.basisSentence(result), ...result.suspects.map(suspectSentence), ...result.notes].map(aside),
+  );
+
+export const results = (question: Question, call: ViewContext['call'], life: AbortSignal): HTMLElement =>
+  loading(life, async (task) => {
+    const method = question.controls?.length === 0 ? 'dml' : 'forest';
+    const result = await call('causal', { question, method }, task);
+    if (!('ate' in result))
+      return [h('p', { class: 'error', role: 'alert' }, overlapSentence(result)), overlapChart(result)];
+    return [averageEffect(result), whoBenefits(result), believability(result)];
+  });
