@@ -57,11 +57,16 @@ async function* counterfactualCases(
   const [ours, theirs] = [changed, dice.changed].map((counts) => {
     const solved = counts.filter((each) => each.length > 0);
     const columns = mean(shared.map((row) => mean(counts[row])));
-    const fewest = mean(shared.map((row) => Math.min(...counts[row])));
-    return `${solved.length} solved, ${mean(solved.map(({ length }) => length)).toFixed(1)} options of ${columns.toFixed(2)} columns, the sparsest ${fewest.toFixed(2)}`;
+    const options = mean(solved.map(({ length }) => length));
+    return {
+      columns,
+      text: `${solved.length} solved, ${options.toFixed(1)} options of ${columns.toFixed(2)} columns`,
+    };
   });
+  const comparison = `ours: ${ours.text}; DiCE: ${theirs.text}`;
+  if (ours.columns > theirs.columns) throw new Error(`More columns changed than by DiCE (${comparison}).`);
   yield {
-    work: `Counterfactuals, ${ROWS} rows, ${title} (ours: ${ours}; DiCE: ${theirs})`,
+    work: `Counterfactuals, ${ROWS} rows, ${title} (${comparison})`,
     unit: 'ms',
     ours: ms,
     peer: { name: 'DiCE', value: dice.ms },

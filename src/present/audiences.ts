@@ -8,10 +8,10 @@ import type {
 } from '../protocol/audiences';
 import { sectionOf, type Section, type TextDocument } from './document';
 import { gamingSentences, SCALE_NAMES } from './explanations';
-import { ratesTable } from './fairness';
 import { capitalized, cellText, counted, figure } from './format';
 import { attributeName } from './groups';
 import { counterfactualSection, limeSection, pathSection, shapSection, trustSection } from './local/sections';
+import { mainTable } from './rates';
 
 /** A regulator sees no figure about fewer people than this. */
 export const FEWEST_SHOWN = 10;
@@ -59,7 +59,7 @@ const groupSections = ({ headline, context, attributes }: GroupFindings): Sectio
     sectionOf(
       `By ${attributeName(columns)}`,
       checks.map(({ finding }) => finding),
-      ...(groups.length > 0 ? [ratesTable({ columns, groups, checks: [] })] : []),
+      ...(groups.length > 0 ? [mainTable({ columns, groups, checks: [] })] : []),
       ...(withheld > 0
         ? [
             `Figures for ${counted(withheld, 'group')} are withheld, so that none reveals the outcomes of fewer than ${FEWEST_SHOWN} people.`,

@@ -1,5 +1,4 @@
 import type { Judge } from '../../core/explain/counterfactual/trials';
-import type { Model } from '../../core/model/model';
 import type { Audit } from '../../protocol/audit';
 import type { OpenModel } from '../open/model';
 import { fromModel } from '../open/outputs';
@@ -7,13 +6,6 @@ import { positiveClass, type ClassNames } from './target';
 
 export const NEEDS_THRESHOLD =
   'This model predicts a quantity, so it makes no decision. Say from which value a prediction counts as positive (--threshold).';
-
-/** Why the model makes no yes-or-no decision for every row alike, if it does not. */
-export function whyUndecided({ threshold, positive }: Audit, { task }: Model): string | undefined {
-  if (task === 'regression' && threshold === undefined) return NEEDS_THRESHOLD;
-  if (task === 'multiclass' && positive === undefined)
-    return 'This model has many classes. Name the one to compare with the rest (--positive).';
-}
 
 /** Whether a binary model's positive outcome is its first class, so that its scores run against it. */
 export const isReversed = ({ positive }: Audit, { model, standIn }: OpenModel, names: ClassNames): boolean =>

@@ -6,7 +6,7 @@ import { openModel } from '../open/model';
 import { attributesOf, populationOf } from '../open/population';
 import { auditedSample } from '../open/sample';
 import type { Handler, Request } from '../request';
-import { judgeOf, whyUndecided } from './judge';
+import { judgeOf } from './judge';
 import { cellsOfRow } from './rows';
 import { explainedOutput, openClassNames } from './target';
 
@@ -19,7 +19,8 @@ async function scoreRows(audit: Audit, request: Request) {
   const attributes = audit.protected?.length ? attributesOf(data.table, population, audit) : [];
   const listing = { data, population, attributes, classes: names.classes };
   const [inputs, job] = [population.takeAll(opened.rows), request.stage('Predicting')];
-  if (whyUndecided(audit, opened.model))
+  const { task } = opened.model;
+  if (task !== 'binary' && (task === 'regression' ? audit.threshold : audit.positive) === undefined)
     return { ...listing, scores: await opened.model.predict(inputs, job), decided: undefined };
   const { index } = await explainedOutput(audit, data, opened, population.rows?.[0] ?? 0, request);
   return { ...listing, ...(await judgeOf(audit, opened, names, index)(inputs, job)) };

@@ -41,7 +41,8 @@ export const counterfactualTable = (result: Counterfactuals): TextTable => ({
 
 export function counterfactualMethodSentence(result: Counterfactuals): string {
   const held = result.held.length > 0 ? ` Held fixed: ${listed(result.held)}.` : '';
-  return `Each option uses values from the data and was checked on ${subjectOf(result).toLowerCase()}. It shows what the model would do, not what would happen to the person.${held}`;
+  const meaning = result.isChance ? `Positive means ${result.target}. ` : '';
+  return `${meaning}Each option uses values from the data and was checked on ${subjectOf(result).toLowerCase()}. It shows what the model would do, not what would happen to the person.${held}`;
 }
 
 export function whatIfSentence(result: WhatIf): string {

@@ -63,6 +63,13 @@ describe('the applicant', () => {
     );
   });
 
+  test('is not given reasons from a file that holds nobody else', async () => {
+    const data = join(scratch({ 'one.csv': `${header}\n${lines[0]}\n` }), 'one.csv');
+    await expect(exported('applicant', 0, loanAudit('approved', { data }))).rejects.toThrow(
+      /at least 20 rows/,
+    );
+  });
+
   test("is never given a stand-in's reasons", async () => {
     const audit = { data: loanFile('loans.csv'), label: 'approved', preview: true };
     await expect(exported('applicant', 0, audit)).rejects.toThrow(/stand-in/);
@@ -76,6 +83,11 @@ describe('the regulator', () => {
     expect(numbersIn(both).filter((number) => incomes.includes(number))).toEqual([]);
     expect(both).not.toMatch(/row \d|"rows?"|cells|counterfactual|game|gaming/i);
     expect(both).toBe((await exported('regulator')).both);
+  });
+
+  test.each(['limit', 'tier'])('gets group results for the %s model too', async (label) => {
+    const { markdown } = await exported('regulator', undefined, loanAudit(label, { protected: ['sex'] }));
+    expect(markdown).toMatch(/## By sex[^]*\| F \| \d+ \|/);
   });
 
   test("cannot read or work out a small group's outcomes", async () => {

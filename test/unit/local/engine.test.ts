@@ -31,16 +31,16 @@ describe.each(['approved', 'limit', 'tier'])('the %s model, with no label or pro
 });
 
 test('rows whose labels are still blank are listed and explained', async () => {
-  const rows = [1, 2].map((n) => ({
-    income: 30_000 * n,
+  const rows = [...Array(20).keys()].map((n) => ({
+    income: 20_000 + 3000 * n,
     debt: 0.3,
     years: 9,
     owner: 1,
-    region: n,
+    region: n % 4,
     approved: '',
   }));
   const audit = loanAudit('approved', { data: join(scratch({ 'new.csv': csvOf(rows) }), 'new.csv') });
-  expect((await call('listRows', { audit, ...page })).total).toBe(2);
+  expect((await call('listRows', { audit, ...page })).total).toBe(20);
   const { content, notes }: any = await call('exportFor', { audit, audience: 'applicant', row: 0 });
   expect(content.outcome).toMatch(/in your favour/);
   expect(notes.join()).toContain('--adverse');

@@ -16,6 +16,7 @@ import { explainRows } from '../shap';
 import { textsByColumn } from './wording';
 
 const MOST_REASONS = 4;
+const FEWEST_ROWS = 20;
 /** A value with less than this share of the row's influence is no principal reason. */
 const LEAST_SHARE = 0.01;
 
@@ -50,6 +51,11 @@ export async function forApplicant(audit: Audit, row: number | undefined, reques
     );
   const open = await openRow(audit, row, request);
   const { data, opened, names } = open;
+  if (audit.count === undefined && data.table.rowCount < FEWEST_ROWS) {
+    throw new InputError(
+      `Reasons come from comparing a row with the others, so the data needs at least ${FEWEST_ROWS} rows. It has ${data.table.rowCount}.`,
+    );
+  }
   const { cells, values, base, outputs } = await explainRows(audit, open.rows, 'data', request);
   const { positive } = await outcomeOf(open, open.own);
   const isHigh = positive === null ? outputs[0] > base : positive !== isReversed(audit, opened, names);

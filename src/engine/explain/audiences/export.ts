@@ -6,7 +6,7 @@ import { openData } from '../../open/data';
 import { openModel } from '../../open/model';
 import type { Handler, Request } from '../../request';
 import { counterfactuals } from '../counterfactuals';
-import { NEEDS_THRESHOLD, whyUndecided } from '../judge';
+import { NEEDS_THRESHOLD } from '../judge';
 import { limeRows } from '../lime';
 import { openRow } from '../one-row';
 import { decisionPath, NEEDS_TREES, openTracer } from '../path';
@@ -21,8 +21,7 @@ async function totalsOf(audit: Audit, fewest: number, request: Request) {
   const { model } = await openModel(audit, request);
   const displayNames = textsByColumn('displayNames', audit, await openData(audit, request));
   const summary = await summarize({ audit }, request);
-  const reason = audit.protected?.length ? whyUndecided(audit, model) : 'No column is marked as protected.';
-  const audited = reason === undefined ? await auditGroups({ audit }, request) : undefined;
+  const audited = audit.protected?.length ? await auditGroups({ audit }, request) : undefined;
   const totals = {
     model: model.description,
     preview: summary.preview,
@@ -33,7 +32,7 @@ async function totalsOf(audit: Audit, fewest: number, request: Request) {
       name: displayNames.has(name) ? `${displayNames.get(name)} (${name})` : name,
       meanAbs: value,
     })),
-    fairness: audited ? groupFindings(audited, fewest) : { reason: reason! },
+    fairness: audited ? groupFindings(audited, fewest) : { reason: 'No column is marked as protected.' },
   };
   return { totals, summary, notes: audited?.context.notes ?? summary.notes };
 }

@@ -1,4 +1,5 @@
 import type { AttributeResult, GroupResult } from '../../../core/fairness/audit';
+import { shownChecks } from '../../../core/fairness/check';
 import { contextSentence } from '../../../present/context';
 import { auditHeadline, checkSentence, criterionName } from '../../../present/fairness';
 import { whole } from '../../../present/format';
@@ -25,7 +26,7 @@ export function groupFindings(result: AuditResult, fewest: number): GroupFinding
       const groups = shownGroups(attribute, fewest);
       const withheld = attribute.groups.length - groups.length;
       const isShown = ({ group }: { group: number }) => groups.includes(attribute.groups[group]);
-      const checks = attribute.checks.map((check) => ({
+      const checks = shownChecks(attribute).map((check) => ({
         verdict: check.verdict,
         finding:
           withheld === 0 || (check.pair && isShown(check.pair.lower) && isShown(check.pair.higher))
