@@ -5,7 +5,7 @@ import { button, dropdown } from './ui/controls';
 import { aside, h, lead, toolbar, type Child } from './ui/dom';
 
 export function header({ title, others, guessed }: Subject, call: Caller<HostMethods>): Child {
-  const change = button(guessed.length > 0 ? 'Correct…' : 'Set-up…', () => call('changeSetup', null));
+  const change = button(guessed.length > 0 ? 'Correct…' : 'Set-up…', () => call('changeSetup', {}));
   const choose = (at: number) => at > 0 && void call('choosePlan', { planId: others[at - 1].planId });
   return [
     toolbar(

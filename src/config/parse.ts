@@ -4,7 +4,7 @@ import type * as z from 'zod/mini';
 import { InputError } from '../core/errors';
 import { auditSchema, CONFIG_VERSION, configSchema, type AuditSpec, type Config } from './spec';
 
-function validate<T>(schema: z.ZodMiniType<T>, value: unknown): T {
+export function validate<T>(schema: z.ZodMiniType<T>, value: unknown): T {
   const result = schema.safeParse(value, { error: english().localeError });
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues;
@@ -21,13 +21,18 @@ function requireOneOutput(spec: AuditSpec): AuditSpec {
 export const parseAuditSpec = (value: unknown): AuditSpec => requireOneOutput(validate(auditSchema, value));
 
 /** Comments and trailing commas are allowed, as in VS Code's own settings. */
-export function parseConfig(text: string): Config {
+export function parseJsonc(text: string): unknown {
   const errors: ParseError[] = [];
-  const value = parse(text, errors, { allowTrailingComma: true }) as { version?: unknown } | null | undefined;
+  const value = parse(text, errors, { allowTrailingComma: true }) as unknown;
   if (errors.length > 0) {
     const line = text.slice(0, errors[0].offset).split('\n').length;
     throw new InputError(`Line ${line} is not valid JSON (${printParseErrorCode(errors[0].error)}).`);
   }
+  return value;
+}
+
+export function parseConfig(text: string): Config {
+  const value = parseJsonc(text) as { version?: unknown } | null | undefined;
   if (typeof value?.version === 'number' && value.version > CONFIG_VERSION) {
     throw new InputError(`This is format version ${value.version}; update Evenhand to read it.`);
   }

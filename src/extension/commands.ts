@@ -10,7 +10,8 @@ import { explainRowAtCursor } from './panel/explain-row';
 import type { Panel } from './panel/panel';
 import type { Plans } from './plans';
 import { allowPython } from './setup/python-consent';
-import { acceptFinding, changeSetup, describeFit, saveSetup } from './setup/setup';
+import { changeSetup } from './setup/menu';
+import { acceptFinding, describeFit, saveSetup } from './setup/setup';
 import { withoutLinks, withShortPaths } from './text';
 import type { Project } from './workspace/project';
 import type { AuditTree } from './workspace/tree';
@@ -51,7 +52,7 @@ export function registerCommands({ project, scripts, plans, tree, panel }: Parts
     run: onPlan((plan) => runsOf(plan).forEach((run) => void run.start())),
     cancel: onPlan((plan) => runsOf(plan).forEach((run) => run.status === 'running' && run.stop())),
     confirmSetup: onPlan((plan) => saveSetup(plan, {}, project)),
-    changeSetup: onPlan((plan) => changeSetup(plan, project)),
+    changeSetup: onPlan((plan, key?: string) => changeSetup(plan, project, key)),
     markProtected: onPlan((plan, column: string) =>
       saveSetup(plan, { protected: [...new Set([...(plan.audit.protected ?? []), column])] }, project),
     ),

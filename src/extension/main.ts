@@ -16,7 +16,7 @@ import { AuditTree } from './workspace/tree';
 const TEXT_DATA = { scheme: 'file', pattern: '**/*.{csv,tsv,jsonl,ndjson}' };
 
 /** Only wires things up. The worker starts when a script, the view or a command first needs it. */
-export function activate({ extensionUri, subscriptions }: vscode.ExtensionContext): void {
+export function activate({ extensionUri, storageUri, subscriptions }: vscode.ExtensionContext): void {
   const { languages, window, workspace, CodeActionKind } = vscode;
   const log = window.createOutputChannel('Evenhand', { log: true });
   const worker = new WorkerClient({
@@ -24,7 +24,7 @@ export function activate({ extensionUri, subscriptions }: vscode.ExtensionContex
     threads: () => setting('threads'),
     log: (text) => log.warn(text),
   });
-  const project = new Project(worker.call);
+  const project = new Project(worker.call, storageUri?.fsPath);
   const scripts = new OpenScripts(project);
   const plans = new Plans(project, scripts);
   const tree = new AuditTree(project);

@@ -39,7 +39,8 @@ export interface PanelActions {
   ready: { params: null; result: null };
   choosePlan: { params: { planId: string }; result: null };
   confirmSetup: { params: null; result: null };
-  changeSetup: { params: null; result: null };
+  /** With a `key`, asks just for that. */
+  changeSetup: { params: { key?: keyof AuditChanges }; result: null };
   /** Writes these keys to the audit in `evenhand.json`. */
   saveSettings: { params: AuditChanges; result: null };
   /** Asks the user where to save the text. */

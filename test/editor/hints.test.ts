@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { hiringText } from '../support/hiring';
+import { hiringText, modelWithoutGolf } from '../support/hiring';
 import { launchEditor, type Editor } from './support/editor';
 import type { Workbench } from './support/workbench';
 
@@ -24,18 +24,6 @@ const notebook = JSON.stringify({
 });
 const UNCLEAR =
   'import pandas as pd\nfrom sklearn.svm import SVC\nfrom vendor import prepare\n\npeople = pd.read_csv("applicants.csv")\nSVC().fit(prepare(people), people["hired"])\n';
-
-/** What retraining without golf_club amounts to here: its splits send everyone the same way. */
-function withoutGolf(text: string): string {
-  const model = JSON.parse(text);
-  const golf = model.learner.feature_names.indexOf('golf_club');
-  for (const tree of model.learner.gradient_booster.model.trees) {
-    tree.split_indices.forEach((feature: number, node: number) => {
-      if (feature === golf && tree.left_children[node] >= 0) tree.split_conditions[node] = -1;
-    });
-  }
-  return JSON.stringify(model);
-}
 
 describe('hints while coding, in an untrusted workspace of two folders', () => {
   let editor: Editor;
@@ -128,11 +116,12 @@ describe('hints while coding, in an untrusted workspace of two folders', () => {
 
   test('hints refresh when retraining rewrites the model', async () => {
     await window.lens(/gender: women selected at 0\.5/).waitFor();
-    writeFileSync(join(folder, 'model.json'), withoutGolf(hiringText('model.json')));
+    writeFileSync(join(folder, 'model.json'), modelWithoutGolf());
     const isRefreshed = (lenses: string[]) =>
       lenses.length > 1 &&
       !lenses.some((text) => /stale|cancel|golf_club|gender: women selected at 0\.5/.test(text));
     await expect.poll(() => window.lenses()).toSatisfy(isRefreshed);
+    await window.lens(/gender: ratio 0\.5\d → 0\.9\d since the last training/).waitFor();
     await window.lens(/\d more/).click();
     await window.screenshot('more');
     await expect

@@ -15,3 +15,15 @@ export function hiringRows(): Record<string, string>[] {
     .map((line) => line.split(','));
   return lines.map((cells) => Object.fromEntries(header.map((name, at) => [name, cells[at]])));
 }
+
+/** The example's model as if retrained without golf_club: its splits on that send everyone the same way. */
+export function modelWithoutGolf(): string {
+  const model = JSON.parse(hiringText('model.json'));
+  const golf = model.learner.feature_names.indexOf('golf_club');
+  for (const tree of model.learner.gradient_booster.model.trees) {
+    tree.split_indices.forEach((feature: number, node: number) => {
+      if (feature === golf && tree.left_children[node] >= 0) tree.split_conditions[node] = -1;
+    });
+  }
+  return JSON.stringify(model);
+}

@@ -41,11 +41,12 @@ export async function scanScript(invocation: Invocation<object>, script: string)
     const evidence = await gatherEvidence({ fit, plan: plans[at] }, invocation);
     const known = withStatedColumns(evidence);
     const { label, features, estimator, unknown } = known.fit;
-    const data = plans[at]?.audit.training?.data;
+    const { training, model } = plans[at]?.audit ?? {};
     fits.push({
       ...positionOf(fit.span),
       estimator,
-      data,
+      data: training?.data,
+      model,
       label,
       features,
       protected: protectedInputs(known),

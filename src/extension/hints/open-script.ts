@@ -159,12 +159,12 @@ export class OpenScript {
     const training = this.trainingOf(current);
     const plan = { ...current, audit: { ...current.audit, training } };
     const run =
-      earlier.find((each) => each.plan.id === plan.id) ?? new Run(plan, this.project.call, this.onChange);
+      earlier.find((each) => each.plan.id === plan.id) ?? new Run(plan, this.project, this.onChange);
     const steps: Step[] = !isAuditable({ fit, plan })
       ? ['profile']
       : plan.audit.preview
         ? ['profile', 'audit', 'proxies']
-        : ['audit', 'proxies', 'profile'];
+        : ['audit', 'proxies', 'profile', 'history'];
     run.follow(plan, this.project.revisionOf(plan), steps, setting('autoAudit'));
     const isOutdated =
       !!training && !!current.audit.training && trainingKey(training) !== trainingKey(current.audit.training);

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { Channel, type CallOptions, type Message } from '../../protocol/channel';
-import type { AuditMethods } from '../../protocol/methods';
+import type { AuditMethods, Params } from '../../protocol/methods';
 import type { PageMethods, PanelActions, Place, Subject } from '../../protocol/panel';
 import type { WorkspaceMethods } from '../../protocol/workspace';
 import { previewMitigation, saveMitigation } from '../mitigate/apply';
@@ -130,9 +130,9 @@ export class Panel implements vscode.Disposable {
       },
       choosePlan: (chosen) => this.show(chosen.planId),
       confirmSetup: () => vscode.commands.executeCommand('evenhand.confirmSetup', planId),
-      changeSetup: () => vscode.commands.executeCommand('evenhand.changeSetup', planId),
       saveMitigation: (choice) => plan && saveMitigation(plan, choice, this.project, options),
       previewMitigation: (choice) => plan && previewMitigation(plan, choice, this.project, options),
+      changeSetup: ({ key }) => vscode.commands.executeCommand('evenhand.changeSetup', planId, key),
       saveSettings: (changes) => plan && saveSetup(plan, changes, this.project),
       saveFile: ({ name, text }) => plan && saveFile(join(dirname(plan.config.file), basename(name)), text),
     };
@@ -143,7 +143,7 @@ export class Panel implements vscode.Disposable {
     try {
       return await this.project.call(
         method as keyof AuditMethods,
-        { ...(params as object), audit: plan.audit },
+        { ...(params as object), ...this.project.paramsOf(plan), other: this.plans.find((params as Params<'compare'>).otherPlanId)?.audit },
         options,
       );
     } catch (error) {

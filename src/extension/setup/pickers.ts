@@ -22,6 +22,9 @@ export async function pickColumns(columns: Columns, title: string, chosen: reado
   );
 }
 
+export const pickColumn = async (columns: Columns, title: string): Promise<string | undefined> =>
+  (await vscode.window.showQuickPick(columns.map(itemOf), { title, ignoreFocusOut: true }))?.name;
+
 /** Null for "none". */
 export async function pickLabel(columns: Columns): Promise<string | null | undefined> {
   const twoValuedFirst = columns.toSorted((a, b) => Number(b.distinct === 2) - Number(a.distinct === 2));

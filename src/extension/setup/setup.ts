@@ -1,12 +1,11 @@
-import { dirname, join, relative } from 'node:path';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { AuditChanges } from '../../config/edit';
 import { CONFIG_FILE } from '../../config/file-name';
 import type { Plan } from '../../protocol/workspace';
 import type { OpenScript } from '../hints/open-script';
-import { withoutIcons } from '../text';
 import type { Project } from '../workspace/project';
-import { pickAdverse, pickColumns, pickDataFile, pickLabel, pickThreshold, pickValue } from './pickers';
+import { pickColumns, pickDataFile, pickLabel } from './pickers';
 
 export async function saveSetup(plan: Plan, changes: AuditChanges, project: Project): Promise<void> {
   // The file is edited on disk, so what the user has typed into it must be there first.
@@ -17,67 +16,8 @@ export async function saveSetup(plan: Plan, changes: AuditChanges, project: Proj
   await project.refresh();
 }
 
-const dataFilesOf = ({ found }: Project) =>
+export const dataFilesOf = ({ found }: Project) =>
   found?.files.filter(({ kind }) => kind === 'data').map(({ path }) => path) ?? [];
-
-/** One menu that shows each role as it stands. Nothing is written until the user saves. */
-export async function changeSetup(plan: Plan, project: Project): Promise<void> {
-  let changes: AuditChanges = {};
-  let { data } = plan.audit;
-  for (;;) {
-    const now = { ...plan.audit, ...changes };
-    const columns = () => project.call('listColumns', { audit: { ...plan.audit, data } });
-    const entry = <Key extends keyof AuditChanges>(
-      key: Key,
-      name: string,
-      shown: string,
-      pick: () => Promise<AuditChanges[Key] | undefined>,
-    ) => ({
-      label: withoutIcons(`${name}: ${shown}`),
-      description: plan.guessed.includes(key) && !(key in changes) ? 'guessed' : undefined,
-      async change() {
-        const value = await pick();
-        if (value !== undefined)
-          changes = { ...changes, ...(key === 'label' && { positive: null }), [key]: value };
-      },
-    });
-    const labelValues = async () => (await columns()).find(({ name }) => name === now.label)?.values ?? [];
-    const items = [
-      { label: `$(check) Save to ${CONFIG_FILE}`, change: undefined },
-      entry('protected', 'Protected', now.protected?.join(', ') || 'none', async () =>
-        pickColumns(await columns(), 'Which columns are protected?', now.protected ?? []),
-      ),
-      entry('label', 'Label', now.label ?? 'none', async () => pickLabel(await columns())),
-      ...(now.label
-        ? [
-            entry('positive', 'The score predicts', String(now.positive ?? 'what the model says'), async () =>
-              pickValue(await labelValues(), 'Which value does the score predict?'),
-            ),
-          ]
-        : []),
-      entry(
-        'adverse',
-        'A positive prediction',
-        now.adverse ? 'harms the person' : 'helps the person',
-        pickAdverse,
-      ),
-      entry('threshold', 'Threshold', String(now.threshold ?? "the model's own"), () =>
-        pickThreshold(now.threshold ?? undefined),
-      ),
-      entry('data', 'Data', vscode.workspace.asRelativePath(data), async () => {
-        data = (await pickDataFile(dataFilesOf(project))) ?? data;
-        return relative(dirname(plan.config.file), data).replaceAll('\\', '/');
-      }),
-    ];
-    const chosen = await vscode.window.showQuickPick(items, {
-      title: `Set-up of ${plan.title}`,
-      ignoreFocusOut: true,
-    });
-    if (!chosen) return;
-    if (!chosen.change) return saveSetup(plan, changes, project);
-    await chosen.change();
-  }
-}
 
 /** Asks what the script did not reveal about a training call. */
 export async function describeFit(script: OpenScript, index: number, project: Project): Promise<void> {

@@ -1,10 +1,13 @@
 import { Cancelled } from '../../core/errors';
-import { failureOf, type Caller, type Failure, type Progress } from '../../protocol/channel';
-import type { Methods, Result } from '../../protocol/methods';
+import { failureOf, type Failure, type Progress } from '../../protocol/channel';
+import type { Result } from '../../protocol/methods';
 import type { Plan } from '../../protocol/workspace';
+import type { Project } from '../workspace/project';
 
-export type Step = 'profile' | 'audit' | 'proxies';
+export type Step = 'profile' | 'audit' | 'history' | 'proxies';
 export type Results = { [Name in Step]?: Result<Name> };
+
+const NEED_THE_AUDIT: readonly Step[] = ['history', 'proxies'];
 
 /** What runs unasked gives up after this long, and waits for a click. */
 const UNASKED_MS = 20_000;
@@ -25,7 +28,7 @@ export class Run {
 
   constructor(
     public plan: Plan,
-    private readonly call: Caller<Methods>,
+    private readonly project: Pick<Project, 'call' | 'paramsOf'>,
     private readonly onChange: () => void,
   ) {}
 
@@ -56,9 +59,9 @@ export class Run {
     const onProgress = (progress: Progress) => signal.aborted || this.set({ progress });
     this.set({ status: 'running', progress: undefined, failure: undefined });
     for (const step of this.steps) {
-      if (this.results[step] || (step === 'proxies' && !this.results.audit)) continue;
+      if (this.results[step] || (NEED_THE_AUDIT.includes(step) && !this.results.audit)) continue;
       try {
-        const result = await this.call(step, { audit: this.plan.audit }, { signal, onProgress });
+        const result = await this.project.call(step, this.project.paramsOf(this.plan), { signal, onProgress });
         if (!signal.aborted) this.set({ results: { ...this.results, [step]: result } });
       } catch (error) {
         if (!signal.aborted && !(error instanceof Cancelled))

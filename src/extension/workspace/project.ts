@@ -5,6 +5,7 @@ import { filesOf } from '../../protocol/audit-files';
 import type { Caller } from '../../protocol/channel';
 import type { Methods } from '../../protocol/methods';
 import type { Discovery, FoundFile, Plan, Scope } from '../../protocol/workspace';
+import { ledgerOf } from '../../runtime/ledger';
 import { debounced } from '../debounce';
 import { FileVersions } from './file-versions';
 
@@ -33,7 +34,8 @@ export class Project implements vscode.Disposable {
   private readonly folders = vscode.workspace.onDidChangeWorkspaceFolders(this.refreshSoon);
   private survey?: { controller: AbortController; done: Promise<void> };
 
-  constructor(readonly call: Caller<Methods>) {}
+  /** `storage` is the editor's private folder for this workspace. */
+  constructor(readonly call: Caller<Methods>, private readonly storage?: string) {}
 
   get plans(): readonly Plan[] {
     return this.found?.plans ?? [];
@@ -58,6 +60,11 @@ export class Project implements vscode.Disposable {
     return { root, pythonFor: vscode.workspace.isTrusted ? this.pythonFor : {} };
   }
 
+  /** What the host adds to every call about a plan. */
+  paramsOf(plan: Plan) {
+    return { audit: plan.audit, ledger: ledgerOf(plan, this.storage) };
+  }
+
   /** Lasts until the window closes, and is stored nowhere. */
   allowPython(files: readonly string[], interpreter: string): Promise<void> {
     for (const file of files) this.pythonFor[file] = interpreter;
@@ -66,7 +73,7 @@ export class Project implements vscode.Disposable {
 
   /** Changes whenever the plan's results would. Moving lines about in the script does not change it. */
   revisionOf({ audit }: Plan): string {
-    const versions = filesOf(audit).map((path) => this.versions.of(path));
+    const versions = [...filesOf(audit), audit.reference ?? audit.data].map((path) => this.versions.of(path));
     return JSON.stringify([audit, versions], (key, value: unknown) =>
       key === 'place' || key === 'accepted' ? undefined : value,
     );

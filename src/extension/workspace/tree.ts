@@ -150,9 +150,9 @@ export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposab
   }
 
   private auditNodes(plan: Plan): Node[] {
-    const run = this.runs.get(plan.id) ?? new Run(plan, this.project.call, () => this.changed.fire());
+    const run = this.runs.get(plan.id) ?? new Run(plan, this.project, () => this.changed.fire());
     this.runs.set(plan.id, run);
-    run.follow(plan, this.project.revisionOf(plan), ['audit'], setting('autoAudit'));
+    run.follow(plan, this.project.revisionOf(plan), ['audit', 'history'], setting('autoAudit'));
     return [...resultNodes(run), ...setupNodes(run)];
   }
 }

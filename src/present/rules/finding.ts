@@ -1,3 +1,4 @@
+import type { RecordedRun } from '../../core/compare/runs';
 import type { DataProfile } from '../../core/fairness/profile';
 import type { ProxiesResult } from '../../protocol/bias';
 import type { AuditResult } from '../../protocol/fairness';
@@ -8,6 +9,7 @@ import type { Fit, Span } from '../../script/analysis';
 /** Each has a page in docs/rules. */
 export type RuleCode =
   | 'fairness-gap'
+  | 'since-training'
   | 'proxy'
   | 'protected-input'
   | 'label-leakage'
@@ -41,6 +43,7 @@ export interface Evidence {
   readonly profile?: DataProfile;
   readonly audit?: AuditResult;
   readonly proxies?: ProxiesResult;
+  readonly history?: readonly RecordedRun[];
 }
 
 export type Rule = (evidence: Evidence) => Finding[];
@@ -50,4 +53,4 @@ export const spanOfFeature = ({ inputs, span }: Fit, column: string): Span =>
   inputs?.find((input) => input.span && input.from.includes(column))?.span ?? span;
 
 /** Whether a finding comes from running the model, and so goes stale with it. */
-export const isMeasured = ({ rule }: Finding): boolean => rule === 'fairness-gap' || rule === 'proxy';
+export const isMeasured = ({ rule }: Finding): boolean => ['fairness-gap', 'since-training', 'proxy'].includes(rule);

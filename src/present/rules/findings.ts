@@ -5,6 +5,7 @@ import { labelLeakage } from './label-leakage';
 import { protectedInput } from './protected-input';
 import { proxy } from './proxy';
 import { proxyCandidate } from './proxy-candidate';
+import { sinceTraining } from './since-training';
 import { thinGroup } from './thin-group';
 import { unknownColumns } from './unknown-columns';
 
@@ -12,6 +13,7 @@ const RULES = [
   unknownColumns,
   labelLeakage,
   fairnessGap,
+  sinceTraining,
   protectedInput,
   proxy,
   baseRateGap,

@@ -1,0 +1,84 @@
+import { Option } from 'commander';
+import { relative } from 'node:path';
+import { version } from '../../../../package.json';
+import type { RecordedRun } from '../../../core/compare/runs';
+import { InputError } from '../../../core/errors';
+import { counted } from '../../../present/format';
+import { sarifOf, type Located } from '../../../present/sarif';
+import type { Plan } from '../../../protocol/workspace';
+import { auditKey, ledgerOf } from '../../../runtime/ledger';
+import { readRuns, updateRuns } from '../../../runtime/runs-store';
+import { defineCommand, guessNotes, type Invocation } from '../../command';
+import { writeOutput } from '../../output-file';
+import { VERDICT_MARKS } from '../../terminal';
+import { criterionOptions } from '../fairness/options';
+import { scanScript } from '../scan';
+import { isBlocking, verdictsOf, worseningsOf, type Outcome } from './gate';
+
+interface Flags {
+  baseline?: string;
+  writeBaseline?: string;
+  sarif?: string;
+}
+
+const FAILED = 1;
+const fromHere = (path: string) => relative('.', path).replaceAll('\\', '/');
+
+/** Failures stand at the training call, beside the script's other findings; without a script, on the audited file. */
+async function locate(plan: Plan, outcomes: readonly Outcome[], invocation: Invocation<Flags>): Promise<Located[]> {
+  const { script, model, data } = plan.audit;
+  const scanned = script === undefined ? undefined : await scanScript(invocation, script);
+  const file = fromHere(script ?? model ?? data);
+  // A notebook's lines are those of its JSON, so the cell is named in the message instead.
+  const at = ({ cell, line, column }: { cell?: number; line: number; column?: number }, message: string) =>
+    cell === undefined ? { file, line, column, message } : { file, line: 1, message: `${message} (cell ${cell}, line ${line})` };
+  const fit = scanned?.fits.find((each) => each.model === model) ?? scanned?.fits.at(-1) ?? { line: 1 };
+  const others = scanned?.findings.filter(({ rule, severity }) => rule !== 'fairness-gap' && severity !== 'note') ?? [];
+  return [
+    ...outcomes.filter(({ verdict }) => verdict === 'fail').map(({ rule, sentence, accepted }): Located => ({ rule, level: 'error', accepted, ...at(fit, sentence) })),
+    ...others.map((found): Located => ({ rule: found.rule, level: found.severity === 'warning' ? 'warning' : 'note', accepted: found.accepted, ...at(found, found.title) })),
+  ];
+}
+
+const lineOf = ({ verdict, sentence, accepted }: Outcome) => `${VERDICT_MARKS[verdict]} ${sentence}${verdict === 'fail' && accepted ? ` · accepted: ${accepted}` : ''}`;
+
+export const checkCommand = defineCommand<Flags>({
+  name: 'check',
+  description: 'exit with status 1 if a check fails, or a gap is significantly wider than in a baseline',
+  options: [
+    ...criterionOptions(),
+    new Option('--baseline <file>', 'a committed baseline to compare with'),
+    new Option('--write-baseline <file>', 'record these results as the baseline'),
+    new Option('--sarif <file>', 'write the findings as SARIF'),
+  ],
+  async run(invocation) {
+    const { flags, call, warn } = invocation;
+    const plans = (await invocation.plans()).filter(({ audit }) => !audit.preview || flags.preview);
+    if (plans.length === 0) throw new InputError('No saved model was found, and a stand-in says nothing of yours. Train it first, or pass --preview.');
+    const baseline = flags.baseline === undefined ? undefined : await readRuns(flags.baseline);
+    const audits: { title: string; checks: Outcome[] }[] = [];
+    const located = new Map<string, Located>();
+    const recorded = new Map<string, RecordedRun[]>();
+    for (const plan of plans) {
+      warn(guessNotes(plan));
+      const held = await verdictsOf(plan, invocation);
+      const checks = [...held, ...(baseline ? await worseningsOf(plan, held, baseline, plans.length === 1, invocation) : [])];
+      audits.push({ title: plan.title, checks });
+      await call('history', { audit: plan.audit, ledger: ledgerOf(plan) });
+      if (flags.sarif !== undefined) for (const each of await locate(plan, checks, invocation)) located.set(JSON.stringify(each), each);
+      if (flags.writeBaseline !== undefined) recorded.set(auditKey(plan), [await call('describeRun', { audit: plan.audit })]);
+    }
+    if (flags.sarif !== undefined) await writeOutput(flags.sarif, `${JSON.stringify(sarifOf([...located.values()], version), null, 2)}\n`, '"name": "Evenhand"');
+    if (flags.writeBaseline !== undefined) await updateRuns(flags.writeBaseline, (before) => new Map([...before, ...recorded]));
+
+    const all = audits.flatMap(({ checks }) => checks);
+    const failures = all.filter(isBlocking).length;
+    const unsettled = all.filter(({ verdict }) => verdict === 'inconclusive').length;
+    const summary = `${counted(failures, 'failure')} and ${unsettled} inconclusive, in ${counted(all.length, 'check')}.`;
+    return {
+      json: { passed: failures === 0, failures, audits },
+      text: () => [...audits.map(({ title, checks }) => [title, ...checks.map(lineOf)]), [summary]],
+      exitCode: failures > 0 ? FAILED : 0,
+    };
+  },
+});

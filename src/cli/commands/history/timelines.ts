@@ -1,0 +1,37 @@
+import { Option } from 'commander';
+import { PERIODS } from '../../../core/drift/periods';
+import { feedbackTable, FEEDBACK_ASSUMPTIONS, periodsContext, timelineSentence, timelineTable } from '../../../present/history/timelines';
+import { defineCommand, guessNotes } from '../../command';
+import { number } from '../../flags';
+import { tableLines } from '../../terminal';
+import { criterionOptions } from '../fairness/options';
+
+export const periodsCommand = defineCommand({
+  name: 'periods',
+  description: 'follow fairness period by period',
+  options: [
+    new Option('--date <column>', 'the column of dates'),
+    new Option('--period <period>').choices(PERIODS),
+    new Option('--date-order <order>', 'for dates such as 01/02/2024').choices(['day-first', 'month-first']),
+    criterionOptions()[0],
+  ],
+  async run({ call, plan, warn }) {
+    const chosen = await plan();
+    const json = await call('periods', { audit: chosen.audit });
+    warn([...guessNotes(chosen), ...json.context.notes]);
+    return { json, text: () => [[timelineSentence(json, json.period), ...tableLines(timelineTable(json, 'Period'))], [periodsContext(json)]] };
+  },
+});
+
+export const feedbackCommand = defineCommand<{ rounds?: number }>({
+  name: 'feedback',
+  description: 'simulate retraining a stand-in model on its own decisions',
+  options: [new Option('--rounds <n>', '6 by default').argParser(number), criterionOptions()[0]],
+  async run({ flags, call, plan, warn }) {
+    const chosen = await plan();
+    warn(guessNotes(chosen));
+    const result = await call('feedback', { audit: chosen.audit, rounds: flags.rounds });
+    const text = () => [[timelineSentence(result, 'round'), ...tableLines(feedbackTable(result))], FEEDBACK_ASSUMPTIONS];
+    return { json: { ...result, assumptions: FEEDBACK_ASSUMPTIONS }, text };
+  },
+});

@@ -1,0 +1,51 @@
+import type { RecordedCheck, RecordedRun } from '../../core/compare/runs';
+import { shownChecks, type Check } from '../../core/fairness/check';
+import { sumOf } from '../../core/stats/sums';
+import { favourableOutcome } from '../../present/context';
+import type { Audit } from '../../protocol/audit';
+import { modelFiles } from '../../protocol/audit-files';
+import { hashFiles } from '../../runtime/hash';
+import { updateRuns } from '../../runtime/runs-store';
+import { summarize } from '../explain/shap';
+import { audit as runAudit } from '../fairness/audit';
+import { dependsOn } from '../open/keys';
+import { hasModel } from '../open/model';
+import type { Handler, Request } from '../request';
+
+export const recordOf = ({ criterion, verdict, difference, ratio, differenceInterval, ratioInterval }: Check): RecordedCheck => ({ criterion, verdict, difference, ratio, differenceInterval, ratioInterval });
+
+export async function relianceOf(audit: Audit, request: Request): Promise<RecordedRun['reliance']> {
+  if (!hasModel(audit)) return undefined;
+  const { features, meanAbs } = await summarize({ audit }, request);
+  const total = sumOf(meanAbs) || 1;
+  return features.map((name, at) => ({ name, share: meanAbs[at] / total }));
+}
+
+export const describeRun: Handler<'describeRun'> = ({ audit }, request) => {
+  const compute = async (): Promise<RecordedRun> => {
+    const { rows, context, attributes } = await runAudit({ audit }, request);
+    return {
+      at: new Date().toISOString(),
+      fingerprint: await hashFiles(audit.model === undefined ? [audit.data] : modelFiles(audit)),
+      rows,
+      favourable: favourableOutcome(context),
+      attributes: attributes.map((attribute) => ({ columns: attribute.columns, checks: shownChecks(attribute).map(recordOf) })),
+      reliance: await relianceOf(audit, request),
+    };
+  };
+  // Cached for the check that no file changed between the audit and its fingerprint.
+  const { key, files } = dependsOn('run', audit);
+  return request.cache.get({ key: [key, audit], files, compute }, request.job);
+};
+
+/** Another audit of the same model, with other settings or data, replaces that model's record. */
+export const history: Handler<'history'> = async ({ audit, ledger }, request) => {
+  if (!ledger) return [];
+  const run = await describeRun({ audit }, request);
+  const audits = await updateRuns(ledger.file, (before) => {
+    const runs = before.get(ledger.key) ?? [];
+    const last = runs.at(-1);
+    return new Map(before).set(ledger.key, last?.fingerprint === run.fingerprint ? runs.with(-1, { ...run, at: last.at }) : [...runs, run]);
+  });
+  return audits.get(ledger.key)!;
+};
