@@ -54,7 +54,7 @@ await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: ['webview/main.ts', 'webview/main.css'],
+    entryPoints: ['main.ts', 'main.css', 'report.ts', 'report.css'].map((name) => `webview/${name}`),
     outdir: 'dist/webview',
     target: 'chrome120',
   }),

@@ -12,6 +12,7 @@ export function header({ title, others, guessed }: Subject, call: Caller<HostMet
       h('h1', {}, title),
       others.length > 0 &&
         dropdown('Switch to', ['another audit…', ...others.map((other) => other.title)], 0, choose),
+      button('Report…', () => call('saveReport', null)),
       guessed.length === 0 && change,
     ),
     guessed.length > 0 &&

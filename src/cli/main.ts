@@ -11,6 +11,7 @@ import { fairnessCommands } from './commands/fairness/all';
 import { mitigateCommands } from './commands/mitigate/all';
 import { historyCommands } from './commands/history/all';
 import { causalCommands } from './commands/causal/all';
+import { reportCommand } from './commands/report';
 import { scanCommand } from './commands/scan';
 import { plain } from './terminal';
 
@@ -51,6 +52,7 @@ for (const command of [
   ...historyCommands,
   ...causalCommands,
   scanCommand,
+  reportCommand,
 ]) {
   program.addCommand(command.copyInheritedSettings(program));
 }

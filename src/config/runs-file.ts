@@ -28,13 +28,16 @@ function schema() {
     attributes: z.array(z.object({ columns: z.array(z.string()), checks: z.array(check) })),
     reliance: z.optional(z.array(z.object({ name: z.string(), share: z.number() }))),
   });
-  return z.object({ audits: z.array(z.object({ audit: z.string(), runs: z.array(run).check(z.minLength(1)) })) });
+  return z.object({
+    audits: z.array(z.object({ audit: z.string(), runs: z.array(run).check(z.minLength(1)) })),
+  });
 }
 
 export function parseRuns(text: string): RunsByAudit {
   const value = parseJsonc(text) as { format?: unknown; version?: unknown } | null | undefined;
   if (value?.format !== FORMAT) throw new InputError('This is not an Evenhand history or baseline.');
-  if (value.version !== VERSION) throw new InputError(`This is format version ${String(value.version)}; update Evenhand to read it.`);
+  if (value.version !== VERSION)
+    throw new InputError(`This is format version ${String(value.version)}; update Evenhand to read it.`);
   return new Map(validate(schema(), value).audits.map(({ audit, runs }) => [audit, runs]));
 }
 

@@ -10,6 +10,7 @@ import { fairnessHandlers } from './fairness/handlers';
 import { mitigateHandlers } from './mitigate/handlers';
 import { historyHandlers } from './history/handlers';
 import { causalHandlers } from './causal/handlers';
+import { reportHandlers } from './report/handlers';
 import { workspaceHandlers } from './workspace/handlers';
 import { watchedJob, type Handler, type Handlers } from './request';
 
@@ -21,6 +22,7 @@ const HANDLERS: Handlers<Methods> = {
   ...mitigateHandlers,
   ...historyHandlers,
   ...causalHandlers,
+  ...reportHandlers,
   ...workspaceHandlers,
 };
 

@@ -8,6 +8,7 @@ import type { OpenScript } from './hints/open-script';
 import type { OpenScripts } from './hints/open-scripts';
 import { explainRowAtCursor } from './panel/explain-row';
 import type { Panel } from './panel/panel';
+import { saveReport } from './panel/save-report';
 import type { Plans } from './plans';
 import { allowPython } from './setup/python-consent';
 import { changeSetup } from './setup/menu';
@@ -48,6 +49,7 @@ export function registerCommands({ project, scripts, plans, tree, panel }: Parts
   const commands: Record<string, (...args: never[]) => unknown> = {
     open: onPlan((plan, place?: Place) => panel.show(plan.id, place?.view ? place : undefined)),
     explainRow: () => explainRowAtCursor(project, plans, panel),
+    saveReport: onPlan((plan) => saveReport(plan, project)),
     refresh: () => project.refresh(),
     run: onPlan((plan) => runsOf(plan).forEach((run) => void run.start())),
     cancel: onPlan((plan) => runsOf(plan).forEach((run) => run.status === 'running' && run.stop())),

@@ -20,13 +20,26 @@ export const sarifOf = (findings: readonly Located[], version: string): object =
   version: '2.1.0',
   runs: [
     {
-      tool: { driver: { name: 'Evenhand', version, rules: [...new Set(findings.map(({ rule }) => rule))].map((id) => ({ id })) } },
+      tool: {
+        driver: {
+          name: 'Evenhand',
+          version,
+          rules: [...new Set(findings.map(({ rule }) => rule))].map((id) => ({ id })),
+        },
+      },
       columnKind: 'utf16CodeUnits',
       results: findings.map(({ rule, level, message, file, line, column, accepted }) => ({
         ruleId: rule,
         level,
         message: { text: plainText(message) },
-        locations: [{ physicalLocation: { artifactLocation: { uri: file.split('/').map(encodeURIComponent).join('/') }, region: { startLine: line, startColumn: column } } }],
+        locations: [
+          {
+            physicalLocation: {
+              artifactLocation: { uri: file.split('/').map(encodeURIComponent).join('/') },
+              region: { startLine: line, startColumn: column },
+            },
+          },
+        ],
         suppressions: accepted === undefined ? undefined : [{ kind: 'external', justification: accepted }],
       })),
     },

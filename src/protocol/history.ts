@@ -34,7 +34,10 @@ export interface Drift {
 /** Each attribute's leading criterion at each step of time. */
 export interface Timeline {
   readonly steps: readonly { readonly name: string; readonly rows: number }[];
-  readonly attributes: readonly { readonly columns: readonly string[]; readonly checks: readonly (RecordedCheck | null)[] }[];
+  readonly attributes: readonly {
+    readonly columns: readonly string[];
+    readonly checks: readonly (RecordedCheck | null)[];
+  }[];
 }
 
 export interface HistoryMethods {

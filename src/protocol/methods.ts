@@ -5,6 +5,7 @@ import type { FairnessMethods } from './fairness';
 import type { MitigateMethods } from './mitigate';
 import type { HistoryMethods } from './history';
 import type { CausalMethods } from './causal';
+import type { ReportMethods } from './report';
 import type { WorkspaceMethods } from './workspace';
 
 /** Methods that take an audit. The panel may call these, and the host supplies the audit. */
@@ -19,7 +20,7 @@ export interface AuditMethods
     CausalMethods {}
 
 /** Everything that the engine does, for the worker and the CLI alike. */
-export interface Methods extends AuditMethods, WorkspaceMethods {}
+export interface Methods extends AuditMethods, ReportMethods, WorkspaceMethods {}
 
 export type Params<Name extends keyof Methods> = Methods[Name]['params'];
 export type Result<Name extends keyof Methods> = Methods[Name]['result'];

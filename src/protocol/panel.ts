@@ -38,6 +38,7 @@ type WithoutAudit = {
 export interface PanelActions {
   ready: { params: null; result: null };
   choosePlan: { params: { planId: string }; result: null };
+  saveReport: { params: null; result: null };
   confirmSetup: { params: null; result: null };
   /** With a `key`, asks just for that. */
   changeSetup: { params: { key?: keyof AuditChanges }; result: null };

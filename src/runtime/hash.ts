@@ -7,7 +7,9 @@ import { glob } from 'tinyglobby';
 export async function hashFiles(paths: readonly string[]): Promise<string> {
   const hash = createHash('sha256');
   for (const path of paths) {
-    const files = (await stat(path)).isDirectory() ? (await glob('**', { cwd: path, absolute: true })).sort() : [path];
+    const files = (await stat(path)).isDirectory()
+      ? (await glob('**', { cwd: path, absolute: true })).sort()
+      : [path];
     for (const file of files) for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
   }
   return hash.digest('hex');

@@ -12,7 +12,10 @@ export function auditKey({ audit, config }: Plan): string {
 /** In the project where the audit asks for that, and otherwise in `privateFolder`, if there is one. */
 export function ledgerOf(plan: Plan, privateFolder?: string): Ledger | undefined {
   if (plan.audit.preview) return undefined;
-  if (plan.audit.history) return { file: join(dirname(plan.config.file), '.evenhand', 'history.json'), key: auditKey(plan) };
+  if (plan.audit.history)
+    return { file: join(dirname(plan.config.file), '.evenhand', 'history.json'), key: auditKey(plan) };
   // One private file serves every folder of a workspace.
-  return privateFolder === undefined ? undefined : { file: join(privateFolder, 'history.json'), key: join(dirname(plan.config.file), auditKey(plan)) };
+  return privateFolder === undefined
+    ? undefined
+    : { file: join(privateFolder, 'history.json'), key: join(dirname(plan.config.file), auditKey(plan)) };
 }

@@ -6,7 +6,8 @@ import { exists, readText, writeWhole } from './files';
 
 const MAX_RUNS_BYTES = 64 * 2 ** 20;
 
-export const readRuns = (file: string): Promise<RunsByAudit> => blaming(file, async () => parseRuns(await readText(file, MAX_RUNS_BYTES)));
+export const readRuns = (file: string): Promise<RunsByAudit> =>
+  blaming(file, async () => parseRuns(await readText(file, MAX_RUNS_BYTES)));
 
 let lastUpdate: Promise<unknown> = Promise.resolve();
 

@@ -8,31 +8,48 @@ import { evenhand, scratch } from '../support/cli';
 import { hiringFiles, modelWithoutGolf } from '../support/hiring';
 
 // Its draft-04 header is all that keeps Ajv 8 from reading it.
-const SCHEMA = Object.fromEntries(Object.entries(schema).filter(([key]) => key !== '$schema' && key !== 'id'));
+const SCHEMA = Object.fromEntries(
+  Object.entries(schema).filter(([key]) => key !== '$schema' && key !== 'id'),
+);
 const example = hiringFiles('applicants.csv', 'model.json', 'train.py');
-const config = (settings: object = {}) => JSON.stringify({ version: 1, audits: [{ script: 'train.py', protected: ['gender'], ...settings }] });
+const config = (settings: object = {}) =>
+  JSON.stringify({ version: 1, audits: [{ script: 'train.py', protected: ['gender'], ...settings }] });
 const accepted = [{ rule: 'fairness-gap', subject: 'gender', reason: 'Under review.' }];
-const statusOf = async (cwd: string, ...flags: string[]) => (await evenhand(['check', ...flags], { cwd })).status;
+const statusOf = async (cwd: string, ...flags: string[]) =>
+  (await evenhand(['check', ...flags], { cwd })).status;
 
 test('a failure exits with 1, unless it is accepted or the criterion is another', async () => {
   expect(await statusOf(scratch({ ...example, 'evenhand.json': config() }))).toBe(1);
-  expect(await statusOf(scratch({ ...example, 'evenhand.json': config() }), '--criterion', 'predictive-parity')).toBe(0);
+  expect(
+    await statusOf(scratch({ ...example, 'evenhand.json': config() }), '--criterion', 'predictive-parity'),
+  ).toBe(0);
   expect(await statusOf(scratch({ ...example, 'evenhand.json': config({ accepted }) }))).toBe(0);
-  expect(await statusOf(scratch({ ...example, 'model.json': modelWithoutGolf(), 'evenhand.json': config() }))).toBe(0);
+  expect(
+    await statusOf(scratch({ ...example, 'model.json': modelWithoutGolf(), 'evenhand.json': config() })),
+  ).toBe(0);
 });
 
 test('a stand-in never passes for the model', async () => {
-  const { status, stderr } = await evenhand(['check'], { cwd: scratch(hiringFiles('applicants.csv', 'train.py')) });
+  const { status, stderr } = await evenhand(['check'], {
+    cwd: scratch(hiringFiles('applicants.csv', 'train.py')),
+  });
   expect([status, stderr]).toEqual([2, expect.stringMatching(/No saved model/)]);
 });
 
 test('an accepted gap still fails when it is significantly wider than in the baseline', async () => {
-  const cwd = scratch({ ...example, 'model.json': modelWithoutGolf(), 'evenhand.json': config({ accepted }) });
+  const cwd = scratch({
+    ...example,
+    'model.json': modelWithoutGolf(),
+    'evenhand.json': config({ accepted }),
+  });
   expect(await statusOf(cwd, '--write-baseline', 'baseline.json')).toBe(0);
   expect(await statusOf(cwd, '--baseline', 'baseline.json')).toBe(0);
   writeFileSync(join(cwd, 'model.json'), example['model.json']);
   const { status, stdout } = await evenhand(['check', '--baseline', 'baseline.json'], { cwd });
-  expect([status, stdout]).toEqual([1, expect.stringMatching(/gender: ratio 0\.9\d → 0\.5\d · significantly worse/)]);
+  expect([status, stdout]).toEqual([
+    1,
+    expect.stringMatching(/gender: ratio 0\.9\d → 0\.5\d · significantly worse/),
+  ]);
   expect(await statusOf(cwd, '--baseline', 'baseline.json', '--protected', 'degree')).toBe(2);
 });
 
@@ -48,8 +65,14 @@ test("SARIF is valid, and points at the script's lines", async () => {
   const sarif = JSON.parse(readFileSync(join(cwd, 'out.sarif'), 'utf8'));
   const validate = new Ajv({ strict: false, validateFormats: false, unicodeRegExp: false }).compile(SCHEMA);
   expect(validate(sarif) ? [] : validate.errors).toEqual([]);
-  const placeOf = (rule: string) => sarif.runs[0].results.find(({ ruleId }: any) => ruleId === rule).locations[0].physicalLocation;
-  expect(placeOf('fairness-gap')).toEqual({ artifactLocation: { uri: 'train.py' }, region: { startLine: 22, startColumn: 1 } });
+  const placeOf = (rule: string) =>
+    sarif.runs[0].results.find(({ ruleId }: any) => ruleId === rule).locations[0].physicalLocation;
+  expect(placeOf('fairness-gap')).toEqual({
+    artifactLocation: { uri: 'train.py' },
+    region: { startLine: 22, startColumn: 1 },
+  });
   expect(placeOf('proxy').region.startLine).toBe(11);
-  expect(sarif.runs[0].results[0].suppressions).toEqual([{ kind: 'external', justification: 'Under review.' }]);
+  expect(sarif.runs[0].results[0].suppressions).toEqual([
+    { kind: 'external', justification: 'Under review.' },
+  ]);
 });

@@ -11,12 +11,25 @@ const roles = '--label hired --protected gender';
 test('two models are compared row for row', async () => {
   const cwd = scratch({ ...example, 'fair.json': modelWithoutGolf() });
   const flags = words(`--data applicants.csv ${roles}`);
-  const result = await evenhandJson(['compare', '--model', 'fair.json', '--against', 'model.json', ...flags], cwd);
-  const [before, after] = await Promise.all(['model.json', 'fair.json'].map(async (model) => (await evenhandJson(['predict', '--model', model, ...flags], cwd)).scores));
-  const flipped = before.flatMap((score: number, row: number) => (score >= 0.5 === after[row] >= 0.5 ? [] : [row]));
+  const result = await evenhandJson(
+    ['compare', '--model', 'fair.json', '--against', 'model.json', ...flags],
+    cwd,
+  );
+  const [before, after] = await Promise.all(
+    ['model.json', 'fair.json'].map(
+      async (model) => (await evenhandJson(['predict', '--model', model, ...flags], cwd)).scores,
+    ),
+  );
+  const flipped = before.flatMap((score: number, row: number) =>
+    score >= 0.5 === after[row] >= 0.5 ? [] : [row],
+  );
   expect(result.flippedCount).toBe(flipped.length);
   expect(result.flipped.map(({ row }: any) => row)).toEqual(flipped.slice(0, 200));
-  expect(result.attributes[0].gaps[0]).toMatchObject({ metric: 'selectionRate', significant: true, change: { high: expect.toSatisfy((high: number) => high < -0.1) } });
+  expect(result.attributes[0].gaps[0]).toMatchObject({
+    metric: 'selectionRate',
+    significant: true,
+    change: { high: expect.toSatisfy((high: number) => high < -0.1) },
+  });
   expect(result.reliance[0]).toMatchObject({ name: 'golf_club', after: expect.closeTo(0, 9) });
 });
 
@@ -34,10 +47,24 @@ test('a changed model is recorded once, as totals only', async () => {
 
 test('drift names the shifted column and the score, without labels in the live data', async () => {
   const rows = hiringRows();
-  const live = rows.slice(3000).map((row) => ({ ...Object.fromEntries(Object.entries(row).filter(([key]) => key !== 'hired')), test_score: Number(row.test_score) - 8 }));
-  const cwd = scratch({ 'model.json': example['model.json'], 'train.csv': csvOf(rows.slice(0, 3000)), 'live.csv': csvOf(live) });
-  const result = await evenhandJson(words(`drift --data live.csv --reference train.csv --model model.json ${roles}`), cwd);
-  expect(result.columns.filter(({ shifted }: any) => shifted).map(({ name }: any) => name)).toEqual(['test_score']);
+  const live = rows
+    .slice(3000)
+    .map((row) => ({
+      ...Object.fromEntries(Object.entries(row).filter(([key]) => key !== 'hired')),
+      test_score: Number(row.test_score) - 8,
+    }));
+  const cwd = scratch({
+    'model.json': example['model.json'],
+    'train.csv': csvOf(rows.slice(0, 3000)),
+    'live.csv': csvOf(live),
+  });
+  const result = await evenhandJson(
+    words(`drift --data live.csv --reference train.csv --model model.json ${roles}`),
+    cwd,
+  );
+  expect(result.columns.filter(({ shifted }: any) => shifted).map(({ name }: any) => name)).toEqual([
+    'test_score',
+  ]);
   expect([result.score.shifted, result.unmatched]).toEqual([true, ['hired']]);
   expect(result.groups[0].shifted.map(({ name }: any) => name)).toContain('test_score');
 });
@@ -48,13 +75,19 @@ test('a gap that opens in one period is placed there', async () => {
     when: `15/0${1 + (at % 3)}/2024`,
     decision: at % 3 === 2 ? golf_club : Number(Number(test_score) > 60),
   }));
-  const result = await evenhandJson(words('periods --data d.csv --prediction decision --protected gender --date when'), scratch({ 'd.csv': csvOf(rows) }));
+  const result = await evenhandJson(
+    words('periods --data d.csv --prediction decision --protected gender --date when'),
+    scratch({ 'd.csv': csvOf(rows) }),
+  );
   expect(result.steps).toEqual(['2024-01', '2024-02', '2024-03'].map((name) => ({ name, rows: 2000 })));
   expect(result.attributes[0].checks.map(({ verdict }: any) => verdict)).toEqual(['pass', 'pass', 'fail']);
 });
 
 test('a model retrained on its own decisions does not close the gap, and the assumptions are stated', async () => {
-  const { attributes, assumptions, accuracy } = await evenhandJson(words(`feedback train.py --rounds 3 ${roles}`), scratch(example));
+  const { attributes, assumptions, accuracy } = await evenhandJson(
+    words(`feedback train.py --rounds 3 ${roles}`),
+    scratch(example),
+  );
   expect(attributes[0].checks.map(({ verdict }: any) => verdict)).toEqual(['fail', 'fail', 'fail', 'fail']);
   expect(Math.min(...accuracy)).toBeGreaterThan(0.7);
   expect(assumptions[0]).toMatch(/simulation/);

@@ -38,7 +38,11 @@ test.skipIf(!python)('a model runs in Python only with trust, and a yes to its f
     .first()
     .click();
   await page.locator('.workspace-trust-editor.trusted').waitFor();
-  await page.locator('.monaco-modal-editor-block').getByRole('button', { name: /^Close/ }).first().click();
+  await page
+    .locator('.monaco-modal-editor-block')
+    .getByRole('button', { name: /^Close/ })
+    .first()
+    .click();
   await window.lens(/Only your Python can run this model/).click();
   await page.locator('.quick-input-box input').fill(python!);
   await page.keyboard.press('Enter');

@@ -22,7 +22,12 @@ export interface AttributeChange {
   readonly columns: readonly string[];
   readonly gaps: readonly GapChange[];
   /** How many people newly get the favourable decision, and how many no longer do. */
-  readonly groups: readonly { readonly value: string; readonly n: number; readonly gained: number; readonly lost: number }[];
+  readonly groups: readonly {
+    readonly value: string;
+    readonly n: number;
+    readonly gained: number;
+    readonly lost: number;
+  }[];
 }
 
 /** By whether the decision was favourable: 2 × before + after. */
@@ -46,7 +51,15 @@ class Flips {
     const [gained, lost, kept] = [GAINED, LOST, KEPT].map((cell) => this.mass[cell] / total);
     const size = total ** 2 / this.squares;
     const [up, down] = [gained, lost].map((share) => (share * size + 0.5) / (size + 2));
-    return [{ value, size, before: kept + lost, after: kept + gained, variance: (up + down - (up - down) ** 2) / (size + 2) }];
+    return [
+      {
+        value,
+        size,
+        before: kept + lost,
+        after: kept + gained,
+        variance: (up + down - (up - down) ** 2) / (size + 2),
+      },
+    ];
   }
 }
 
@@ -66,7 +79,12 @@ function clearestPair(readings: readonly Reading[]): [Reading, Reading] | undefi
 }
 
 /** How each gap differs between two models' decisions about the same people. */
-export function compareDecisions(before: Decisions, after: Decisions, attributes: readonly Grouping[], adverse: boolean): AttributeChange[] {
+export function compareDecisions(
+  before: Decisions,
+  after: Decisions,
+  attributes: readonly Grouping[],
+  adverse: boolean,
+): AttributeChange[] {
   const { truth, people, weights } = after;
   const metrics: PairedMetric[] = truth ? ['selectionRate', 'tpr', 'fpr'] : ['selectionRate'];
   const critical = criticalZ(ALPHA / (metrics.length * attributes.length));
@@ -88,9 +106,24 @@ export function compareDecisions(before: Decisions, after: Decisions, attributes
       const [was, is] = [higher.before - lower.before, higher.after - lower.after];
       const error = Math.sqrt(lower.variance + higher.variance);
       const change = { value: is - was, low: is - was - Z_95 * error, high: is - was + Z_95 * error };
-      return [{ metric, lower: lower.value, higher: higher.value, before: was, after: is, change, significant: Math.abs(is - was) > critical * error }];
+      return [
+        {
+          metric,
+          lower: lower.value,
+          higher: higher.value,
+          before: was,
+          after: is,
+          change,
+          significant: Math.abs(is - was) > critical * error,
+        },
+      ];
     });
-    const groups = flips.map(([{ people: counts }], group) => ({ value: values[group][0], n: counts.reduce((sum, count) => sum + count), gained: counts[GAINED], lost: counts[LOST] }));
+    const groups = flips.map(([{ people: counts }], group) => ({
+      value: values[group][0],
+      n: counts.reduce((sum, count) => sum + count),
+      gained: counts[GAINED],
+      lost: counts[LOST],
+    }));
     return { columns, gaps, groups };
   });
 }

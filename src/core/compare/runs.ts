@@ -3,7 +3,10 @@ import { CRITERIA, type Criterion } from '../fairness/criteria';
 import { differenceOf, type Estimate } from '../stats/interval';
 import { ALPHA, criticalZ, Z_95 } from '../stats/normal';
 
-export type RecordedCheck = Pick<Check, 'criterion' | 'verdict' | 'difference' | 'ratio' | 'differenceInterval' | 'ratioInterval'>;
+export type RecordedCheck = Pick<
+  Check,
+  'criterion' | 'verdict' | 'difference' | 'ratio' | 'differenceInterval' | 'ratioInterval'
+>;
 
 /** What is kept of one audit. It holds no row, and no group's name or figures. */
 export interface RecordedRun {
@@ -14,7 +17,10 @@ export interface RecordedRun {
   readonly rows: number;
   readonly favourable: string;
   /** Each attribute's checks, the leading criterion first. */
-  readonly attributes: readonly { readonly columns: readonly string[]; readonly checks: readonly RecordedCheck[] }[];
+  readonly attributes: readonly {
+    readonly columns: readonly string[];
+    readonly checks: readonly RecordedCheck[];
+  }[];
   /** Each feature's share of mean absolute SHAP. */
   readonly reliance?: readonly { readonly name: string; readonly share: number }[];
 }
@@ -45,16 +51,32 @@ export function compareRuns(before: RecordedRun, after: RecordedRun): CheckChang
   if (before.favourable !== after.favourable) return [];
   const changes = after.attributes.flatMap(({ columns, checks }) =>
     checks.flatMap((check) => {
-      const earlier = before.attributes.find((other) => sameColumns(other.columns, columns))?.checks.find(({ criterion }) => criterion === check.criterion);
+      const earlier = before.attributes
+        .find((other) => sameColumns(other.columns, columns))
+        ?.checks.find(({ criterion }) => criterion === check.criterion);
       const [was, is] = [earlier && figureOf(earlier), figureOf(check)];
-      return was && is ? [{ columns, criterion: check.criterion, figure: is.figure, before: was.value, after: is.value, change: differenceOf(is, was) }] : [];
+      return was && is
+        ? [
+            {
+              columns,
+              criterion: check.criterion,
+              figure: is.figure,
+              before: was.value,
+              after: is.value,
+              change: differenceOf(is, was),
+            },
+          ]
+        : [];
     }),
   );
   const widening = criticalZ(ALPHA / Math.max(1, changes.length)) / Z_95;
   return changes.map((each) => {
     const { value, low, high } = each.change;
     const isClear = Math.abs(value) > widening * (value > 0 ? value - low : high - value);
-    return { ...each, trend: !isClear ? 'unclear' : value > 0 === (each.figure === 'ratio') ? 'better' : 'worse' };
+    return {
+      ...each,
+      trend: !isClear ? 'unclear' : value > 0 === (each.figure === 'ratio') ? 'better' : 'worse',
+    };
   });
 }
 
@@ -65,7 +87,10 @@ export interface RelianceChange {
 }
 
 /** The largest change first. A feature that only one model reads has no share in the other. */
-export function compareReliance(before: RecordedRun['reliance'], after: RecordedRun['reliance']): RelianceChange[] {
+export function compareReliance(
+  before: RecordedRun['reliance'],
+  after: RecordedRun['reliance'],
+): RelianceChange[] {
   if (!before || !after) return [];
   const [was, is] = [before, after].map((shares) => new Map(shares.map(({ name, share }) => [name, share])));
   return [...new Set([...is.keys(), ...was.keys()])]

@@ -11,7 +11,12 @@ export interface ColumnDrift extends Omit<Shift, 'bins'> {
   /** Beyond chance after correcting for every column, and not trivially small. */
   readonly shifted: boolean;
   /** `from` and `to` are equal for a category, and null for missing cells. */
-  readonly bins: readonly { readonly from: string | null; readonly to: string | null; readonly reference: number; readonly current: number }[];
+  readonly bins: readonly {
+    readonly from: string | null;
+    readonly to: string | null;
+    readonly reference: number;
+    readonly current: number;
+  }[];
 }
 
 export interface GroupDrift {
@@ -36,7 +41,8 @@ const FEWEST_COMPARED = 30;
 const MOST_GROUPS = 20;
 
 export function stack(top: Column, bottom: Column): Column {
-  const cellsOf = (column: Column) => Array.from({ length: columnLength(column) }, (_, row) => cellAt(column, row));
+  const cellsOf = (column: Column) =>
+    Array.from({ length: columnLength(column) }, (_, row) => cellAt(column, row));
   return columnOf(bottom.name, cellsOf(top).concat(cellsOf(bottom)));
 }
 
@@ -48,7 +54,12 @@ function significant(ps: readonly number[]): boolean[] {
 }
 
 /** For each group, its reference and its current histogram. Without `groups`, everyone is one group. */
-function histograms(stacked: Stacked, codes: Int32Array, levelCount: number, groups?: Grouping): Histogram[][] {
+function histograms(
+  stacked: Stacked,
+  codes: Int32Array,
+  levelCount: number,
+  groups?: Grouping,
+): Histogram[][] {
   const { referenceRows, people, weights } = stacked;
   const blank = () => ({ weights: new Float64Array(levelCount + 1), total: 0, squares: 0 });
   const tallies = (groups?.values ?? [[]]).map(() => [blank(), blank()]);
@@ -60,13 +71,22 @@ function histograms(stacked: Stacked, codes: Int32Array, levelCount: number, gro
     tally.total += mass;
     tally.squares += mass * weight;
   }
-  return tallies.map((pair) => pair.map((tally) => ({ weights: tally.weights, size: tally.total ** 2 / tally.squares || 0 })));
+  return tallies.map((pair) =>
+    pair.map((tally) => ({ weights: tally.weights, size: tally.total ** 2 / tally.squares || 0 })),
+  );
 }
 
 /** How each column's values differ between the files, for everyone and within each group. */
 export async function measureDrift(stacked: Stacked, attributes: readonly Grouping[], job: Job) {
   const few = attributes.filter(({ values }) => values.length <= MOST_GROUPS);
-  const groups = few.map(({ columns, values }) => values.map(([value]) => ({ column: columns[0], value, compared: false, tests: [] as (Shift & { name: string })[] })));
+  const groups = few.map(({ columns, values }) =>
+    values.map(([value]) => ({
+      column: columns[0],
+      value,
+      compared: false,
+      tests: [] as (Shift & { name: string })[],
+    })),
+  );
   const columns = [];
   for (const column of stacked.columns) {
     await job.checkpoint();
@@ -76,8 +96,17 @@ export async function measureDrift(stacked: Stacked, attributes: readonly Groupi
     const shift = column.kind === 'numeric' && labels.length > 2 ? numberShift : categoryShift;
     const [[reference, current]] = histograms(stacked, codes, labels.length);
     const { bins, ...overall } = shift(reference, current);
-    const labelOf = (code: number | null) => (code === null ? null : code === OTHER_CATEGORIES ? '(other)' : labels[code]);
-    columns.push({ name, ...overall, bins: bins.map(({ first, last, ...shares }) => ({ from: labelOf(first), to: labelOf(last), ...shares })) });
+    const labelOf = (code: number | null) =>
+      code === null ? null : code === OTHER_CATEGORIES ? '(other)' : labels[code];
+    columns.push({
+      name,
+      ...overall,
+      bins: bins.map(({ first, last, ...shares }) => ({
+        from: labelOf(first),
+        to: labelOf(last),
+        ...shares,
+      })),
+    });
     few.forEach((attribute, at) => {
       if (attribute.columns[0] === name) return;
       histograms(stacked, codes, labels.length, attribute).forEach(([before, now], group) => {
@@ -91,9 +120,17 @@ export async function measureDrift(stacked: Stacked, attributes: readonly Groupi
     const isSignificant = significant(tests.map(({ p }) => p));
     return new Set(tests.filter(({ psi }, at) => isSignificant[at] && psi >= LEAST_PSI));
   };
-  const [overall, inGroups] = [shiftedAmong(columns), shiftedAmong(groups.flat().flatMap(({ tests }) => tests))];
+  const [overall, inGroups] = [
+    shiftedAmong(columns),
+    shiftedAmong(groups.flat().flatMap(({ tests }) => tests)),
+  ];
   return {
     columns: columns.map((column): ColumnDrift => ({ ...column, shifted: overall.has(column) })),
-    groups: groups.flat().map(({ tests, ...group }): GroupDrift => ({ ...group, shifted: tests.filter((test) => inGroups.has(test)).map(({ name, psi }) => ({ name, psi })) })),
+    groups: groups
+      .flat()
+      .map(({ tests, ...group }): GroupDrift => ({
+        ...group,
+        shifted: tests.filter((test) => inGroups.has(test)).map(({ name, psi }) => ({ name, psi })),
+      })),
   };
 }

@@ -27,8 +27,18 @@ export async function* retrainOnOwnDecisions(loop: FeedbackLoop, job: Job): Asyn
   const recorded = Float64Array.from(truth, (outcome) => (outcome < 0 ? NaN : outcome));
   const arrivedBy = (round: number) => Math.ceil((arrivals.length * (round + 1)) / (rounds + 1));
   for (let round = 0; round <= rounds; round++) {
-    const training = { ...LEARNER, target: recorded, rows: arrivals.subarray(0, arrivedBy(round)), weights, weightsAreCounts };
-    const model = await fitBooster(features, training, partOf(job, round / (rounds + 1), (round + 1) / (rounds + 1)));
+    const training = {
+      ...LEARNER,
+      target: recorded,
+      rows: arrivals.subarray(0, arrivedBy(round)),
+      weights,
+      weightsAreCounts,
+    };
+    const model = await fitBooster(
+      features,
+      training,
+      partOf(job, round / (rounds + 1), (round + 1) / (rounds + 1)),
+    );
     yield model;
     const cohort = arrivals.subarray(arrivedBy(round), arrivedBy(round + 1));
     const scores = await model.predict(takeRows(features, cohort));

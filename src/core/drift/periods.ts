@@ -14,7 +14,8 @@ const MOST_SUGGESTED = 16;
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const YEAR_FIRST = /^(\d{4})(?:[-/.년年]\s*(\d\d?)(?:[-/.월月]\s*(\d\d?))?|(\d\d)(\d\d))?(?!\d)/;
 const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)/;
-const NAMED_MONTH = /^(?:(\d\d?)(?:st|nd|rd|th)?[-. ]+)?([a-z]{3})[a-z]*[-. ]+(?:(\d\d?)(?:st|nd|rd|th)?,? +)?(\d{4})(?!\d)/i;
+const NAMED_MONTH =
+  /^(?:(\d\d?)(?:st|nd|rd|th)?[-. ]+)?([a-z]{3})[a-z]*[-. ]+(?:(\d\d?)(?:st|nd|rd|th)?,? +)?(\d{4})(?!\d)/i;
 
 /** The date as written. A time of day and its zone are ignored. */
 function parseDay(text: string, order: DateOrder): Day | undefined {
@@ -29,14 +30,22 @@ function parseDay(text: string, order: DateOrder): Day | undefined {
 }
 
 function parseDays(name: string, texts: readonly string[], order?: DateOrder): Day[] {
-  const readings = (order ? [order] : (['day-first', 'month-first'] as const)).map((each) => texts.map((text) => parseDay(text, each)));
+  const readings = (order ? [order] : (['day-first', 'month-first'] as const)).map((each) =>
+    texts.map((text) => parseDay(text, each)),
+  );
   const [reading, rival] = readings.filter((days): days is Day[] => !days.includes(undefined));
   if (!reading) {
-    const text = texts.find((_, at) => readings.every((days) => !days[at])) ?? texts[readings[0].indexOf(undefined)];
-    throw new InputError(`"${name}" has "${text}", which cannot be read as a date like the others. Write dates as 2024-01-31.`);
+    const text =
+      texts.find((_, at) => readings.every((days) => !days[at])) ?? texts[readings[0].indexOf(undefined)];
+    throw new InputError(
+      `"${name}" has "${text}", which cannot be read as a date like the others. Write dates as 2024-01-31.`,
+    );
   }
   const unclear = rival && texts.find((_, at) => reading[at].join() !== rival[at].join());
-  if (unclear) throw new InputError(`"${name}" has "${unclear}", which may have the day or the month first. Say which (--date-order).`);
+  if (unclear)
+    throw new InputError(
+      `"${name}" has "${unclear}", which may have the day or the month first. Say which (--date-order).`,
+    );
   return reading;
 }
 
@@ -59,7 +68,10 @@ export function periodsOf(column: Column, period?: Period, order?: DateOrder): L
   const chosen = period ?? fitting.findLast((each) => countBy(each) === countBy(fitting[0])) ?? 'year';
   const names = days.map(NAMERS[chosen]);
   const labels = [...new Set(names)].sort();
-  if (labels.length > MOST_PERIODS) throw new InputError(`"${column.name}" spans more than ${MOST_PERIODS} ${chosen}s. Choose a longer period (--period).`);
+  if (labels.length > MOST_PERIODS)
+    throw new InputError(
+      `"${column.name}" spans more than ${MOST_PERIODS} ${chosen}s. Choose a longer period (--period).`,
+    );
   const codeOf = names.map((name) => labels.indexOf(name));
   return { period: chosen, labels, codes: dates.codes.map((code) => (code < 0 ? code : codeOf[code])) };
 }

@@ -15,7 +15,12 @@ export interface Shift {
   /** The population stability index. */
   readonly psi: number;
   /** Runs of neighbouring values, or single categories, with each sample's share. Null marks the missing. */
-  readonly bins: readonly { readonly first: number | null; readonly last: number | null; readonly reference: number; readonly current: number }[];
+  readonly bins: readonly {
+    readonly first: number | null;
+    readonly last: number | null;
+    readonly reference: number;
+    readonly current: number;
+  }[];
 }
 
 /** Rarer categories are pooled, as the chi-square approximation needs. */
@@ -52,7 +57,8 @@ function stabilityIndex(bins: Shift['bins'], reference: Histogram, current: Hist
   return sumOf(bins.map(term));
 }
 
-const missingBin = (a: Float64Array, b: Float64Array) => (a[0] + b[0] > 0 ? [{ first: null, last: null, reference: a[0], current: b[0] }] : []);
+const missingBin = (a: Float64Array, b: Float64Array) =>
+  a[0] + b[0] > 0 ? [{ first: null, last: null, reference: a[0], current: b[0] }] : [];
 
 /** `first` and `last` of the bin that pools rare categories. */
 export const OTHER_CATEGORIES = -1;
@@ -60,13 +66,27 @@ export const OTHER_CATEGORIES = -1;
 export function categoryShift(reference: Histogram, current: Histogram): Shift {
   const [a, b] = [sharesOf(reference), sharesOf(current)];
   const [sizeA, sizeB] = [reference.size, current.size];
-  const expected = (at: number) => ((a[at] * sizeA + b[at] * sizeB) / (sizeA + sizeB)) * Math.min(sizeA, sizeB);
-  const common = [...a.keys()].filter((at) => expected(at) >= LEAST_EXPECTED).sort((x, y) => expected(y) - expected(x)).slice(0, MOST_CATEGORIES);
-  const bins = common.map((at) => ({ first: at === 0 ? null : at - 1, last: at === 0 ? null : at - 1, reference: a[at], current: b[at] }));
+  const expected = (at: number) =>
+    ((a[at] * sizeA + b[at] * sizeB) / (sizeA + sizeB)) * Math.min(sizeA, sizeB);
+  const common = [...a.keys()]
+    .filter((at) => expected(at) >= LEAST_EXPECTED)
+    .sort((x, y) => expected(y) - expected(x))
+    .slice(0, MOST_CATEGORIES);
+  const bins = common.map((at) => ({
+    first: at === 0 ? null : at - 1,
+    last: at === 0 ? null : at - 1,
+    reference: a[at],
+    current: b[at],
+  }));
   const restOf = (shares: Float64Array) => sumOf(shares.filter((_, at) => !common.includes(at)));
   const rest = { first: OTHER_CATEGORIES, last: OTHER_CATEGORIES, reference: restOf(a), current: restOf(b) };
   if (rest.reference + rest.current > 0) bins.push(rest);
-  const test = chiSquare(bins.map((bin) => bin.reference), sizeA, bins.map((bin) => bin.current), sizeB);
+  const test = chiSquare(
+    bins.map((bin) => bin.reference),
+    sizeA,
+    bins.map((bin) => bin.current),
+    sizeB,
+  );
   return { test: 'chi-square', ...test, psi: stabilityIndex(bins, reference, current), bins };
 }
 
@@ -79,7 +99,8 @@ export function numberShift(reference: Histogram, current: Histogram): Shift {
   let [belowA, belowB] = [0, 0];
   for (let at = 1, binned = Infinity; at < a.length; at++) {
     if (a[at] + b[at] === 0) continue;
-    if (bins.length === 0 || (presentA > 0 && binned >= presentA / NUMBER_BINS)) bins.push({ first: at - 1, last: at - 1, reference: (binned = 0), current: 0 });
+    if (bins.length === 0 || (presentA > 0 && binned >= presentA / NUMBER_BINS))
+      bins.push({ first: at - 1, last: at - 1, reference: (binned = 0), current: 0 });
     const bin = bins[bins.length - 1];
     bin.last = at - 1;
     binned = bin.reference += a[at];

@@ -14,37 +14,76 @@ const MOST_FLIPS_LISTED = 200;
 /** The other audit's outputs, judged on this audit's data and by its roles. */
 function judgedAlike(other: Audit, audit: Audit, positive: string | undefined): Audit {
   const { data, read, join, label, adverse, count, weight, seed, protected: attributes } = audit;
-  return { ...other, data, read, join, label, adverse, count, weight, seed, protected: attributes, positive: label === undefined ? audit.positive : positive };
+  return {
+    ...other,
+    data,
+    read,
+    join,
+    label,
+    adverse,
+    count,
+    weight,
+    seed,
+    protected: attributes,
+    positive: label === undefined ? audit.positive : positive,
+  };
 }
 
 /** The earlier decisions, row for row with the later. A row that only the later model was audited on gets none. */
 function aligned(before: Decided, after: Decided) {
   const placeOf = new Int32Array(after.data.table.rowCount).fill(-1);
   for (let at = 0; at < before.population.rowCount; at++) placeOf[before.population.rows?.[at] ?? at] = at;
-  const places = new Int32Array(after.population.rowCount).map((_, at) => placeOf[after.population.rows?.[at] ?? at]);
-  return { decided: Int8Array.from(places, (at) => (at < 0 ? -1 : before.decided[at])), scoreAt: (at: number) => before.scores?.[places[at]] ?? null };
+  const places = new Int32Array(after.population.rowCount).map(
+    (_, at) => placeOf[after.population.rows?.[at] ?? at],
+  );
+  return {
+    decided: Int8Array.from(places, (at) => (at < 0 ? -1 : before.decided[at])),
+    scoreAt: (at: number) => before.scores?.[places[at]] ?? null,
+  };
 }
 
 export const compare: Handler<'compare'> = async ({ audit, other }, request) => {
   if (!other) throw new InputError('There is no other model to compare with (--against).');
   const after = await openDecisions(audit, request);
-  const earlier = judgedAlike(other, audit, after.opened?.model.task === 'regression' ? undefined : after.positive);
+  const earlier = judgedAlike(
+    other,
+    audit,
+    after.opened?.model.task === 'regression' ? undefined : after.positive,
+  );
   const opened = await openDecisions(earlier, request);
   const before = aligned(opened, after);
   const { adverse } = after.context;
-  const attributes = compareDecisions(before, after, attributesOf(after.data.table, after.population, audit), adverse);
+  const attributes = compareDecisions(
+    before,
+    after,
+    attributesOf(after.data.table, after.population, audit),
+    adverse,
+  );
   const rows = sumOf(attributes[0].groups.map(({ n }) => n));
-  if (rows === 0) throw new InputError('No row is held out from both models, so they cannot be compared on the same people.');
+  if (rows === 0)
+    throw new InputError(
+      'No row is held out from both models, so they cannot be compared on the same people.',
+    );
 
   const flipped = [];
   for (let at = 0; at < after.decided.length && flipped.length < MOST_FLIPS_LISTED; at++) {
     if (!isCounted(after, at) || before.decided[at] < 0 || before.decided[at] === after.decided[at]) continue;
     const gained = (after.decided[at] === 1) !== adverse;
-    flipped.push({ row: after.population.rows?.[at] ?? at, gained, before: before.scoreAt(at), after: after.scores?.[at] ?? null });
+    flipped.push({
+      row: after.population.rows?.[at] ?? at,
+      gained,
+      before: before.scoreAt(at),
+      after: after.scores?.[at] ?? null,
+    });
   }
-  const sample = opened.context.sample === 'may-include-training' ? opened.context.sample : after.context.sample;
+  const sample =
+    opened.context.sample === 'may-include-training' ? opened.context.sample : after.context.sample;
   return {
-    context: { ...after.context, sample, notes: [...new Set([...after.context.notes, ...opened.context.notes])] },
+    context: {
+      ...after.context,
+      sample,
+      notes: [...new Set([...after.context.notes, ...opened.context.notes])],
+    },
     rows,
     attributes,
     reliance: compareReliance(await relianceOf(earlier, request), await relianceOf(audit, request)),

@@ -5,4 +5,11 @@ import { drift } from './drift';
 import { describeRun, history } from './runs';
 import { feedback, periods } from './timelines';
 
-export const historyHandlers: Handlers<HistoryMethods> = { describeRun, history, compare, drift, periods, feedback };
+export const historyHandlers: Handlers<HistoryMethods> = {
+  describeRun,
+  history,
+  compare,
+  drift,
+  periods,
+  feedback,
+};

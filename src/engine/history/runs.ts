@@ -12,7 +12,14 @@ import { dependsOn } from '../open/keys';
 import { hasModel } from '../open/model';
 import type { Handler, Request } from '../request';
 
-export const recordOf = ({ criterion, verdict, difference, ratio, differenceInterval, ratioInterval }: Check): RecordedCheck => ({ criterion, verdict, difference, ratio, differenceInterval, ratioInterval });
+export const recordOf = ({
+  criterion,
+  verdict,
+  difference,
+  ratio,
+  differenceInterval,
+  ratioInterval,
+}: Check): RecordedCheck => ({ criterion, verdict, difference, ratio, differenceInterval, ratioInterval });
 
 export async function relianceOf(audit: Audit, request: Request): Promise<RecordedRun['reliance']> {
   if (!hasModel(audit)) return undefined;
@@ -29,7 +36,10 @@ export const describeRun: Handler<'describeRun'> = ({ audit }, request) => {
       fingerprint: await hashFiles(audit.model === undefined ? [audit.data] : modelFiles(audit)),
       rows,
       favourable: favourableOutcome(context),
-      attributes: attributes.map((attribute) => ({ columns: attribute.columns, checks: shownChecks(attribute).map(recordOf) })),
+      attributes: attributes.map((attribute) => ({
+        columns: attribute.columns,
+        checks: shownChecks(attribute).map(recordOf),
+      })),
       reliance: await relianceOf(audit, request),
     };
   };
@@ -45,7 +55,10 @@ export const history: Handler<'history'> = async ({ audit, ledger }, request) =>
   const audits = await updateRuns(ledger.file, (before) => {
     const runs = before.get(ledger.key) ?? [];
     const last = runs.at(-1);
-    return new Map(before).set(ledger.key, last?.fingerprint === run.fingerprint ? runs.with(-1, { ...run, at: last.at }) : [...runs, run]);
+    return new Map(before).set(
+      ledger.key,
+      last?.fingerprint === run.fingerprint ? runs.with(-1, { ...run, at: last.at }) : [...runs, run],
+    );
   });
   return audits.get(ledger.key)!;
 };

@@ -25,20 +25,32 @@ function timelineOf(names: readonly string[], audits: readonly FairnessAudit[]):
   const singles = audits.map(({ attributes }) => attributes.filter(({ columns }) => columns.length === 1));
   return {
     steps: names.map((name, step) => ({ name, rows: sumOf(singles[step][0].groups.map(({ n }) => n)) })),
-    attributes: singles[0].map(({ columns }, at) => ({ columns, checks: singles.map((attributes) => recordOf(heldChecks(attributes[at])[0])) })),
+    attributes: singles[0].map(({ columns }, at) => ({
+      columns,
+      checks: singles.map((attributes) => recordOf(heldChecks(attributes[at])[0])),
+    })),
   };
 }
 
 export const periods: Handler<'periods'> = async ({ audit }, request) => {
-  if (audit.date === undefined) throw new InputError('Name the column of dates (--date, or "Date" in the set-up).');
+  if (audit.date === undefined)
+    throw new InputError('Name the column of dates (--date, or "Date" in the set-up).');
   const decided = await openDecisions(audit, request);
   const { data, population, context } = decided;
-  const { period, labels, codes } = periodsOf(population.take(requireColumn(data.table, audit.date, 'the date')), audit.period, audit.dateOrder);
+  const { period, labels, codes } = periodsOf(
+    population.take(requireColumn(data.table, audit.date, 'the date')),
+    audit.period,
+    audit.dateOrder,
+  );
   const attributes = attributesOf(data.table, population, audit);
   const { levels } = await runAudit({ audit }, request);
   // Every period is another chance of a false alarm.
   const shared = { shown: levels.shown / labels.length, further: levels.further / labels.length };
-  const options = { ...auditOptions(audit), chosen: audit.legitimate === undefined ? audit.criterion : undefined, levels: shared };
+  const options = {
+    ...auditOptions(audit),
+    chosen: audit.legitimate === undefined ? audit.criterion : undefined,
+    levels: shared,
+  };
 
   const rowsOf = labels.map((): number[] => []);
   codes.forEach((code, row) => code >= 0 && rowsOf[code].push(row));
@@ -46,27 +58,54 @@ export const periods: Handler<'periods'> = async ({ audit }, request) => {
   for (const rows of rowsOf) {
     const within = <Values extends Int8Array | Int32Array | Float64Array | undefined>(values: Values) =>
       values?.slice(0, rows.length).map((_, at) => values[rows[at]]) as Values;
-    const part = { decided: within(decided.decided), truth: within(decided.truth), scores: within(decided.scores), people: within(decided.people), weights: within(decided.weights) };
-    audits.push(await auditEveryCriterion(part, attributes.map((each) => ({ ...each, codes: within(each.codes) })), options, request.job));
+    const part = {
+      decided: within(decided.decided),
+      truth: within(decided.truth),
+      scores: within(decided.scores),
+      people: within(decided.people),
+      weights: within(decided.weights),
+    };
+    audits.push(
+      await auditEveryCriterion(
+        part,
+        attributes.map((each) => ({ ...each, codes: within(each.codes) })),
+        options,
+        request.job,
+      ),
+    );
   }
   return { ...timelineOf(labels, audits), period, undated: codes.length - rowsOf.flat().length, context };
 };
 
 export const feedback: Handler<'feedback'> = async ({ audit, rounds = DEFAULT_ROUNDS }, request) => {
-  if (!Number.isInteger(rounds) || rounds < 1 || rounds > MOST_ROUNDS) throw new InputError(`Give from 1 to ${MOST_ROUNDS} rounds.`);
+  if (!Number.isInteger(rounds) || rounds < 1 || rounds > MOST_ROUNDS)
+    throw new InputError(`Give from 1 to ${MOST_ROUNDS} rounds.`);
   const data = await openData(audit, request);
   const everyone = populationOf(data.table, undefined, audit);
   const label = openLabel(audit, data, everyone);
   if (!label) throw new InputError('The simulation needs a label (--label).');
   const { outcomes } = truthOf(audit, label);
   const { heldOut, training } = splitRows(audit, data);
-  if (training.length < FEWEST_IN_COHORT * (rounds + 1)) throw new InputError(`${training.length} training rows are too few for ${rounds} rounds.`);
+  if (training.length < FEWEST_IN_COHORT * (rounds + 1))
+    throw new InputError(`${training.length} training rows are too few for ${rounds} rounds.`);
   const features = candidateFeatures(audit, data);
   const arrivals = shuffledIndices(seededRandom(audit.seed ?? 0), training.length).map((at) => training[at]);
   const options = auditOptions(audit);
-  const loop = { features, truth: outcomes, arrivals, adverse: options.adverse, rounds, weights: everyone.mass, weightsAreCounts: !everyone.weights };
+  const loop = {
+    features,
+    truth: outcomes,
+    arrivals,
+    adverse: options.adverse,
+    rounds,
+    weights: everyone.mass,
+    weightsAreCounts: !everyone.weights,
+  };
 
-  const judged = populationOf(data.table, heldOut.filter((row) => outcomes[row] >= 0), audit);
+  const judged = populationOf(
+    data.table,
+    heldOut.filter((row) => outcomes[row] >= 0),
+    audit,
+  );
   const truth = Int8Array.from(judged.rows!, (row) => outcomes[row]);
   const attributes = attributesOf(data.table, judged, audit);
   const chosen = audit.legitimate === undefined ? audit.criterion : undefined;
@@ -74,8 +113,21 @@ export const feedback: Handler<'feedback'> = async ({ audit, rounds = DEFAULT_RO
   for await (const model of retrainOnOwnDecisions(loop, request.stage('Retraining round by round'))) {
     const scores = await model.predict(judged.takeAll(features));
     const decided = decide(scores, 0.5);
-    audits.push(await auditEveryCriterion({ ...judged, decided, truth, scores }, attributes, { ...options, chosen }));
-    accuracy.push(weightedMean(decided.map((decision, at) => Number(decision === truth[at])), judged.mass ?? decided.map(() => 1)));
+    audits.push(
+      await auditEveryCriterion({ ...judged, decided, truth, scores }, attributes, { ...options, chosen }),
+    );
+    accuracy.push(
+      weightedMean(
+        decided.map((decision, at) => Number(decision === truth[at])),
+        judged.mass ?? decided.map(() => 1),
+      ),
+    );
   }
-  return { ...timelineOf(audits.map((_, round) => `round ${round}`), audits), accuracy };
+  return {
+    ...timelineOf(
+      audits.map((_, round) => `round ${round}`),
+      audits,
+    ),
+    accuracy,
+  };
 };

@@ -129,6 +129,7 @@ export class Panel implements vscode.Disposable {
         this.refresh();
       },
       choosePlan: (chosen) => this.show(chosen.planId),
+      saveReport: () => vscode.commands.executeCommand('evenhand.saveReport', planId),
       confirmSetup: () => vscode.commands.executeCommand('evenhand.confirmSetup', planId),
       saveMitigation: (choice) => plan && saveMitigation(plan, choice, this.project, options),
       previewMitigation: (choice) => plan && previewMitigation(plan, choice, this.project, options),
@@ -143,7 +144,11 @@ export class Panel implements vscode.Disposable {
     try {
       return await this.project.call(
         method as keyof AuditMethods,
-        { ...(params as object), ...this.project.paramsOf(plan), other: this.plans.find((params as Params<'compare'>).otherPlanId)?.audit },
+        {
+          ...(params as object),
+          ...this.project.paramsOf(plan),
+          other: this.plans.find((params as Params<'compare'>).otherPlanId)?.audit,
+        },
         options,
       );
     } catch (error) {

@@ -5,7 +5,15 @@ import { CONFIG_FILE } from '../../config/file-name';
 import type { Plan } from '../../protocol/workspace';
 import { withoutIcons } from '../text';
 import type { Project } from '../workspace/project';
-import { pickAdverse, pickColumn, pickColumns, pickDataFile, pickLabel, pickThreshold, pickValue } from './pickers';
+import {
+  pickAdverse,
+  pickColumn,
+  pickColumns,
+  pickDataFile,
+  pickLabel,
+  pickThreshold,
+  pickValue,
+} from './pickers';
 import { dataFilesOf, saveSetup } from './setup';
 
 /** Each role as it stands after `changes`, and how to ask for another. */
@@ -19,8 +27,14 @@ function rolesOf(plan: Plan, changes: AuditChanges, project: Project) {
     const path = await pickDataFile(dataFilesOf(project));
     return path && relative(folder, path).replaceAll('\\', '/');
   };
-  const pathText = (path?: string | null) => (path ? vscode.workspace.asRelativePath(resolve(folder, path)) : 'none');
-  const role = <Key extends keyof AuditChanges>(key: Key, name: string, shown: string, pick: () => Promise<AuditChanges[Key] | undefined>) => ({
+  const pathText = (path?: string | null) =>
+    path ? vscode.workspace.asRelativePath(resolve(folder, path)) : 'none';
+  const role = <Key extends keyof AuditChanges>(
+    key: Key,
+    name: string,
+    shown: string,
+    pick: () => Promise<AuditChanges[Key] | undefined>,
+  ) => ({
     key,
     label: withoutIcons(`${name}: ${shown}`),
     description: plan.guessed.includes(key) && !(key in changes) ? 'guessed' : undefined,
@@ -30,14 +44,27 @@ function rolesOf(plan: Plan, changes: AuditChanges, project: Project) {
     },
   });
   return [
-    role('protected', 'Protected', now.protected?.join(', ') || 'none', async () => pickColumns(await columns(), 'Which columns are protected?', now.protected ?? [])),
+    role('protected', 'Protected', now.protected?.join(', ') || 'none', async () =>
+      pickColumns(await columns(), 'Which columns are protected?', now.protected ?? []),
+    ),
     role('label', 'Label', now.label ?? 'none', async () => pickLabel(await columns())),
-    role('positive', 'The score predicts', String(now.positive ?? 'what the model says'), async () => pickValue(await labelValues(), 'Which value does the score predict?')),
-    role('adverse', 'A positive prediction', now.adverse ? 'harms the person' : 'helps the person', pickAdverse),
-    role('threshold', 'Threshold', String(now.threshold ?? "the model's own"), () => pickThreshold(now.threshold ?? undefined)),
+    role('positive', 'The score predicts', String(now.positive ?? 'what the model says'), async () =>
+      pickValue(await labelValues(), 'Which value does the score predict?'),
+    ),
+    role(
+      'adverse',
+      'A positive prediction',
+      now.adverse ? 'harms the person' : 'helps the person',
+      pickAdverse,
+    ),
+    role('threshold', 'Threshold', String(now.threshold ?? "the model's own"), () =>
+      pickThreshold(now.threshold ?? undefined),
+    ),
     role('data', 'Data', pathText(data), file),
     role('reference', 'Reference data, for drift', pathText(now.reference), file),
-    role('date', 'Date, for fairness by period', now.date ?? 'none', async () => pickColumn(await columns(), 'Which column holds the date?')),
+    role('date', 'Date, for fairness by period', now.date ?? 'none', async () =>
+      pickColumn(await columns(), 'Which column holds the date?'),
+    ),
   ].filter(({ key }) => key !== 'positive' || now.label);
 }
 
@@ -48,9 +75,15 @@ export async function changeSetup(plan: Plan, project: Project, only?: string): 
     const answer = await asked.ask();
     return answer && saveSetup(plan, answer, project);
   }
-  for (let changes: AuditChanges = {}; ; ) {
-    const items = [{ label: `$(check) Save to ${CONFIG_FILE}`, ask: undefined }, ...rolesOf(plan, changes, project)];
-    const chosen = await vscode.window.showQuickPick(items, { title: `Set-up of ${plan.title}`, ignoreFocusOut: true });
+  for (let changes: AuditChanges = {}; ;) {
+    const items = [
+      { label: `$(check) Save to ${CONFIG_FILE}`, ask: undefined },
+      ...rolesOf(plan, changes, project),
+    ];
+    const chosen = await vscode.window.showQuickPick(items, {
+      title: `Set-up of ${plan.title}`,
+      ignoreFocusOut: true,
+    });
     if (!chosen) return;
     if (!chosen.ask) return saveSetup(plan, changes, project);
     changes = { ...changes, ...(await chosen.ask()) };

@@ -61,7 +61,10 @@ export class Run {
     for (const step of this.steps) {
       if (this.results[step] || (NEED_THE_AUDIT.includes(step) && !this.results.audit)) continue;
       try {
-        const result = await this.project.call(step, this.project.paramsOf(this.plan), { signal, onProgress });
+        const result = await this.project.call(step, this.project.paramsOf(this.plan), {
+          signal,
+          onProgress,
+        });
         if (!signal.aborted) this.set({ results: { ...this.results, [step]: result } });
       } catch (error) {
         if (!signal.aborted && !(error instanceof Cancelled))

@@ -35,7 +35,10 @@ export class Project implements vscode.Disposable {
   private survey?: { controller: AbortController; done: Promise<void> };
 
   /** `storage` is the editor's private folder for this workspace. */
-  constructor(readonly call: Caller<Methods>, private readonly storage?: string) {}
+  constructor(
+    readonly call: Caller<Methods>,
+    private readonly storage?: string,
+  ) {}
 
   get plans(): readonly Plan[] {
     return this.found?.plans ?? [];

@@ -9,8 +9,10 @@ import type { TextTable } from '../table';
 
 const MOST_FEATURES = 12;
 
-export const figureText = (kind: CheckChange['figure'], value: number): string => (kind === 'ratio' ? ratio(value) : figure(value));
-const changeText = ({ value, low, high }: Estimate, unit = 1) => `${signed(unit * value)} (${signed(unit * low)} to ${signed(unit * high)})`;
+export const figureText = (kind: CheckChange['figure'], value: number): string =>
+  kind === 'ratio' ? ratio(value) : figure(value);
+const changeText = ({ value, low, high }: Estimate, unit = 1) =>
+  `${signed(unit * value)} (${signed(unit * low)} to ${signed(unit * high)})`;
 const TRENDS = { better: 'better', worse: 'worse', unclear: 'within chance' };
 
 /** "gender: ratio 0.71 → 0.83" */
@@ -19,13 +21,23 @@ export const checkChangePhrase = ({ columns, criterion, figure: kind, before, af
 
 export function runChangesSentence(changes: readonly CheckChange[]): string {
   if (changes.length === 0) return 'The two runs have no check in common, so they cannot be compared.';
-  const clear = changes.find(({ trend }) => trend === 'worse') ?? changes.find(({ trend }) => trend === 'better');
-  return clear ? `${checkChangePhrase(clear)}, which is significantly ${clear.trend}.` : `No gap has changed by more than chance (${checkChangePhrase(changes[0])}).`;
+  const clear =
+    changes.find(({ trend }) => trend === 'worse') ?? changes.find(({ trend }) => trend === 'better');
+  return clear
+    ? `${checkChangePhrase(clear)}, which is significantly ${clear.trend}.`
+    : `No gap has changed by more than chance (${checkChangePhrase(changes[0])}).`;
 }
 
 export const runChangesTable = (changes: readonly CheckChange[]): TextTable => ({
   head: ['Attribute', 'Criterion', 'Before', 'After', 'Change (95%)', 'Trend'],
-  rows: changes.map((each) => [attributeName(each.columns), `${criterionName(each.criterion)} (${each.figure})`, figureText(each.figure, each.before), figureText(each.figure, each.after), changeText(each.change), TRENDS[each.trend]]),
+  rows: changes.map((each) => [
+    attributeName(each.columns),
+    `${criterionName(each.criterion)} (${each.figure})`,
+    figureText(each.figure, each.before),
+    figureText(each.figure, each.after),
+    changeText(each.change),
+    TRENDS[each.trend],
+  ]),
 });
 
 export const largestChanges = (reliance: readonly RelianceChange[]) => reliance.slice(0, MOST_FEATURES);
@@ -35,7 +47,11 @@ export const relianceSentence = ([{ name, before, after }]: readonly RelianceCha
 
 export const relianceTable = (reliance: readonly RelianceChange[]): TextTable => ({
   head: ['Feature', 'Share before', 'Share after'],
-  rows: largestChanges(reliance).map(({ name, before, after }) => [name, percent(before, 1), percent(after, 1)]),
+  rows: largestChanges(reliance).map(({ name, before, after }) => [
+    name,
+    percent(before, 1),
+    percent(after, 1),
+  ]),
 });
 
 const GAP_NAMES = { selectionRate: 'favourable decisions', tpr: 'deserved ones', fpr: 'undeserved ones' };
@@ -45,7 +61,11 @@ export const gapName = ({ columns }: AttributeChange, { metric, lower, higher }:
 
 export function comparisonSentence({ attributes, flippedCount, rows }: ModelComparison): string {
   const flips = `${counted(flippedCount, 'decision')} of ${whole(rows)} ${flippedCount === 1 ? 'differs' : 'differ'}`;
-  const clear = attributes.flatMap((attribute) => attribute.gaps.filter((gap) => gap.significant).map((gap) => ({ ...gap, columns: attribute.columns }))).at(0);
+  const clear = attributes
+    .flatMap((attribute) =>
+      attribute.gaps.filter((gap) => gap.significant).map((gap) => ({ ...gap, columns: attribute.columns })),
+    )
+    .at(0);
   if (!clear) return `${flips}, and no gap has changed by more than chance.`;
   const [lower, higher] = [clear.lower, clear.higher].map((value) => groupName(clear.columns, [value]));
   const verb = clear.before < 0 ? 'reverses' : clear.after > clear.before ? 'widens' : 'narrows';
@@ -54,15 +74,34 @@ export function comparisonSentence({ attributes, flippedCount, rows }: ModelComp
 
 export const gapChangesTable = (attributes: readonly AttributeChange[]): TextTable => ({
   head: ['Gap, in points', 'Before', 'After', 'Change (paired 95%)', 'Beyond chance'],
-  rows: attributes.flatMap((attribute) => attribute.gaps.map((gap) => [gapName(attribute, gap), figure(100 * gap.before), figure(100 * gap.after), changeText(gap.change, 100), gap.significant ? 'yes' : 'no'])),
+  rows: attributes.flatMap((attribute) =>
+    attribute.gaps.map((gap) => [
+      gapName(attribute, gap),
+      figure(100 * gap.before),
+      figure(100 * gap.after),
+      changeText(gap.change, 100),
+      gap.significant ? 'yes' : 'no',
+    ]),
+  ),
 });
 
 export const flipsTable = (attributes: readonly AttributeChange[]): TextTable => ({
   head: ['Group', 'People', 'Gain the favourable decision', 'Lose it'],
-  rows: attributes.flatMap(({ columns, groups }) => groups.map(({ value, n, gained, lost }) => [groupName(columns, [value]), whole(n), whole(gained), whole(lost)])),
+  rows: attributes.flatMap(({ columns, groups }) =>
+    groups.map(({ value, n, gained, lost }) => [
+      groupName(columns, [value]),
+      whole(n),
+      whole(gained),
+      whole(lost),
+    ]),
+  ),
 });
 
 export const flippedRowsTable = ({ flipped }: Pick<ModelComparison, 'flipped'>): TextTable => ({
   head: ['Row', 'Favourable decision', 'Score before', 'Score after'],
-  rows: flipped.map(({ row, gained, before, after }) => [String(row), gained ? 'gained' : 'lost', ...[before, after].map((score) => (score === null ? '' : figure(score)))]),
+  rows: flipped.map(({ row, gained, before, after }) => [
+    String(row),
+    gained ? 'gained' : 'lost',
+    ...[before, after].map((score) => (score === null ? '' : figure(score))),
+  ]),
 });

@@ -9,18 +9,26 @@ import { attributeName } from '../groups';
 import type { TextTable } from '../table';
 import { figureText } from './changes';
 
-export const runName = ({ at, fingerprint }: RecordedRun): string => `${at.slice(0, 16).replace('T', ' ')} UTC · ${fingerprint.slice(0, 7)}`;
+export const runName = ({ at, fingerprint }: RecordedRun): string =>
+  `${at.slice(0, 16).replace('T', ' ')} UTC · ${fingerprint.slice(0, 7)}`;
 
 /** The latest run decides which attributes and criterion are followed. */
 export function timelineOfRuns(runs: readonly RecordedRun[]): Timeline {
   const latest = runs[runs.length - 1];
   const checkIn = (run: RecordedRun, columns: readonly string[], { criterion }: RecordedCheck) =>
-    run.attributes.find((other) => sameColumns(other.columns, columns))?.checks.find((check) => check.criterion === criterion);
+    run.attributes
+      .find((other) => sameColumns(other.columns, columns))
+      ?.checks.find((check) => check.criterion === criterion);
   return {
     steps: runs.map((run) => ({ name: runName(run), rows: run.rows })),
     attributes: latest.attributes
       .filter(({ columns }) => columns.length === 1)
-      .map(({ columns, checks }) => ({ columns, checks: runs.map((run) => (run.favourable === latest.favourable && checkIn(run, columns, checks[0])) || null) })),
+      .map(({ columns, checks }) => ({
+        columns,
+        checks: runs.map(
+          (run) => (run.favourable === latest.favourable && checkIn(run, columns, checks[0])) || null,
+        ),
+      })),
   };
 }
 
@@ -33,22 +41,33 @@ export function followedFigure({ attributes }: Timeline): string {
 function checkText(check: RecordedCheck | null): string {
   const reading = check && figureOf(check);
   if (!check || !reading) return 'undefined';
-  const [value, low, high] = [reading.value, reading.low, reading.high].map((each) => figureText(reading.figure, each));
+  const [value, low, high] = [reading.value, reading.low, reading.high].map((each) =>
+    figureText(reading.figure, each),
+  );
   return `${value} (${low}–${high}) ${check.verdict}`;
 }
 
 export const timelineTable = (timeline: Timeline, stepTitle: string): TextTable => ({
   head: [stepTitle, 'People', ...timeline.attributes.map(({ columns }) => attributeName(columns))],
-  rows: timeline.steps.map(({ name, rows }, step) => [name, whole(rows), ...timeline.attributes.map(({ checks }) => checkText(checks[step]))]),
+  rows: timeline.steps.map(({ name, rows }, step) => [
+    name,
+    whole(rows),
+    ...timeline.attributes.map(({ checks }) => checkText(checks[step])),
+  ]),
 });
 
 /** About the attribute that fails most often. `unit` is what a step is: a month, a round. */
 export function timelineSentence(timeline: Timeline, unit: string): string {
-  const failures = ({ checks }: Timeline['attributes'][number]) => checks.filter((check) => check?.verdict === 'fail').length;
+  const failures = ({ checks }: Timeline['attributes'][number]) =>
+    checks.filter((check) => check?.verdict === 'fail').length;
   const [worst] = timeline.attributes.toSorted((a, b) => failures(b) - failures(a));
-  const readings = worst.checks.flatMap((check, step) => (check && figureOf(check) ? [{ ...figureOf(check)!, step }] : []));
+  const readings = worst.checks.flatMap((check, step) =>
+    check && figureOf(check) ? [{ ...figureOf(check)!, step }] : [],
+  );
   if (readings.length === 0) return `No ${unit} has two groups to compare.`;
-  const [first, last] = [readings[0], readings[readings.length - 1]].map(({ figure, value, step }) => `${figureText(figure, value)} (${timeline.steps[step].name})`);
+  const [first, last] = [readings[0], readings[readings.length - 1]].map(
+    ({ figure, value, step }) => `${figureText(figure, value)} (${timeline.steps[step].name})`,
+  );
   const path = readings.length === 1 ? `is ${first}` : `goes from ${first} to ${last}`;
   return `${attributeName(worst.columns)}: the ${followedFigure(timeline)} ${path}, and fails in ${failures(worst)} of ${counted(timeline.steps.length, unit)}.`;
 }
@@ -62,7 +81,10 @@ export const FEEDBACK_ASSUMPTIONS = [
 
 export function feedbackTable(result: Result<'feedback'>): TextTable {
   const { head, rows } = timelineTable(result, 'Round');
-  return { head: [...head, 'Accuracy'], rows: rows.map((row, round) => [...row, percent(result.accuracy[round], 1)]) };
+  return {
+    head: [...head, 'Accuracy'],
+    rows: rows.map((row, round) => [...row, percent(result.accuracy[round], 1)]),
+  };
 }
 
 export const periodsContext = ({ context, steps, undated }: Result<'periods'>): string =>

@@ -53,4 +53,5 @@ export const spanOfFeature = ({ inputs, span }: Fit, column: string): Span =>
   inputs?.find((input) => input.span && input.from.includes(column))?.span ?? span;
 
 /** Whether a finding comes from running the model, and so goes stale with it. */
-export const isMeasured = ({ rule }: Finding): boolean => ['fairness-gap', 'since-training', 'proxy'].includes(rule);
+export const isMeasured = ({ rule }: Finding): boolean =>
+  ['fairness-gap', 'since-training', 'proxy'].includes(rule);

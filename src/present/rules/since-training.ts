@@ -11,7 +11,8 @@ const DETAILS = {
 
 /** Each attribute's leading figure, against that of the model before. */
 export const sinceTraining: Rule = ({ fit, history = [] }) => {
-  const changes = history.length < 2 ? [] : compareRuns(history[history.length - 2], history[history.length - 1]);
+  const changes =
+    history.length < 2 ? [] : compareRuns(history[history.length - 2], history[history.length - 1]);
   return changes
     .filter(({ columns }, at) => columns.length === 1 && changes[at - 1]?.columns !== columns)
     .map((change, at): Finding => ({

@@ -101,6 +101,7 @@ export async function launchEditor({ askForTrust = false } = {}) {
 
   return {
     home,
+    browser,
     /** A scratch folder with a copy of `template` and these files. */
     project(name: string, template?: string, files: Record<string, string> = {}): string {
       const folder = join(home, 'projects', name);

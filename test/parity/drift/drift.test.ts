@@ -7,39 +7,83 @@ import { columnOf } from '../../../src/core/table/build';
 import type { Cell } from '../../../src/core/table/table';
 import cases from './fixtures/scipy.json';
 
-const both = (name: string, reference: Cell[], current: Cell[]) => stack(columnOf(name, reference), columnOf(name, current));
-const draw = <T>(count: number, make: (at: number) => T) => Array.from({ length: count }, (_, at) => make(at));
+const both = (name: string, reference: Cell[], current: Cell[]) =>
+  stack(columnOf(name, reference), columnOf(name, current));
+const draw = <T>(count: number, make: (at: number) => T) =>
+  Array.from({ length: count }, (_, at) => make(at));
 
 test.each(cases)("case %# matches SciPy's test", async ({ reference, current, ...expected }) => {
-  const { columns } = await measureDrift({ columns: [both('x', reference, current)], referenceRows: reference.length }, [], UNWATCHED);
+  const { columns } = await measureDrift(
+    { columns: [both('x', reference, current)], referenceRows: reference.length },
+    [],
+    UNWATCHED,
+  );
   for (const [key, value] of Object.entries(expected)) expect(columns[0][key as 'p']).toBeCloseTo(value, 10);
 });
 
 test('with nothing shifted, at most 5% of comparisons find a shift in any of many columns', async () => {
   const random = seededRandom(1);
-  const makers = [() => randomNormal(random), () => 'abcd'[Math.floor(4 * random() ** 2)], () => (random() < 0.2 ? NaN : Math.round(5 * random()))];
+  const makers = [
+    () => randomNormal(random),
+    () => 'abcd'[Math.floor(4 * random() ** 2)],
+    () => (random() < 0.2 ? NaN : Math.round(5 * random())),
+  ];
   let alarms = 0;
   for (let trial = 0; trial < 200; trial++) {
     const columns = draw(9, (at) => columnOf(`c${at}`, draw<Cell>(400, makers[at % 3])));
-    alarms += Number((await measureDrift({ columns, referenceRows: 250 }, [], UNWATCHED)).columns.some(({ shifted }) => shifted));
+    alarms += Number(
+      (await measureDrift({ columns, referenceRows: 250 }, [], UNWATCHED)).columns.some(
+        ({ shifted }) => shifted,
+      ),
+    );
   }
   expect(alarms).toBeLessThanOrEqual(10);
 });
 
 test('more missing cells, or a new category, is a shift; another spelling is not', async () => {
   const columns = [
-    both('gaps', draw(500, (at) => at % 50), draw(500, (at) => (at < 150 ? NaN : at % 50))),
-    both('new', draw(500, (at) => 'ab'[at % 2]), draw(500, (at) => 'abc'[at % 3])),
-    both('spelling', draw(500, (at) => ['Male', 'Female'][at % 2]), draw(500, (at) => [' male', 'FEMALE'][at % 2])),
-    both('ids', draw(500, (at) => `a${at}`), draw(500, (at) => `b${at}`)),
+    both(
+      'gaps',
+      draw(500, (at) => at % 50),
+      draw(500, (at) => (at < 150 ? NaN : at % 50)),
+    ),
+    both(
+      'new',
+      draw(500, (at) => 'ab'[at % 2]),
+      draw(500, (at) => 'abc'[at % 3]),
+    ),
+    both(
+      'spelling',
+      draw(500, (at) => ['Male', 'Female'][at % 2]),
+      draw(500, (at) => [' male', 'FEMALE'][at % 2]),
+    ),
+    both(
+      'ids',
+      draw(500, (at) => `a${at}`),
+      draw(500, (at) => `b${at}`),
+    ),
   ];
   const result = await measureDrift({ columns, referenceRows: 500 }, [], UNWATCHED);
   expect(result.columns.map(({ shifted }) => shifted)).toEqual([true, true, false, false]);
 });
 
 test('shifts that cancel out overall are found within groups', async () => {
-  const sex = columnOf('sex', draw(2000, (at) => 'FM'[at % 2]));
-  const pay = columnOf('pay', draw(2000, (at) => (Math.floor(at / 2) % 10) + (at < 1000 === (at % 2 === 0) ? 5 : 0)));
-  const { columns, groups } = await measureDrift({ columns: [pay], referenceRows: 1000 }, [groupBy(sex)], UNWATCHED);
-  expect([columns[0].shifted, ...groups.map(({ shifted }) => shifted[0]?.name)]).toEqual([false, 'pay', 'pay']);
+  const sex = columnOf(
+    'sex',
+    draw(2000, (at) => 'FM'[at % 2]),
+  );
+  const pay = columnOf(
+    'pay',
+    draw(2000, (at) => (Math.floor(at / 2) % 10) + (at < 1000 === (at % 2 === 0) ? 5 : 0)),
+  );
+  const { columns, groups } = await measureDrift(
+    { columns: [pay], referenceRows: 1000 },
+    [groupBy(sex)],
+    UNWATCHED,
+  );
+  expect([columns[0].shifted, ...groups.map(({ shifted }) => shifted[0]?.name)]).toEqual([
+    false,
+    'pay',
+    'pay',
+  ]);
 });

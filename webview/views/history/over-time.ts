@@ -1,5 +1,11 @@
 import { capitalized } from '../../../src/present/format';
-import { FEEDBACK_ASSUMPTIONS, feedbackTable, periodsContext, timelineSentence, timelineTable } from '../../../src/present/history/timelines';
+import {
+  FEEDBACK_ASSUMPTIONS,
+  feedbackTable,
+  periodsContext,
+  timelineSentence,
+  timelineTable,
+} from '../../../src/present/history/timelines';
 import { button } from '../../ui/controls';
 import { aside, h, lead, section, toolbar } from '../../ui/dom';
 import { loading, slot } from '../../ui/loading';
@@ -10,7 +16,12 @@ import { timelineChart } from './timeline';
 export const periods: View = ({ call, life }) => [
   loading(life, async (task) => {
     const result = await call('periods', {}, task);
-    return [lead(timelineSentence(result, result.period)), timelineChart(result, capitalized(result.period)), table(timelineTable(result, 'Period')), aside(periodsContext(result))];
+    return [
+      lead(timelineSentence(result, result.period)),
+      timelineChart(result, capitalized(result.period)),
+      table(timelineTable(result, 'Period')),
+      aside(periodsContext(result)),
+    ];
   }),
   toolbar(button('Choose the date column…', () => call('changeSetup', { key: 'date' }))),
 ];
@@ -20,12 +31,23 @@ export const feedback: View = ({ call, life }) => {
   const simulate = () =>
     results.fill(async (task) => {
       const result = await call('feedback', {}, task);
-      return [lead(timelineSentence(result, 'round')), timelineChart(result, 'Round', String), foldedTable(feedbackTable(result))];
+      return [
+        lead(timelineSentence(result, 'round')),
+        timelineChart(result, 'Round', String),
+        foldedTable(feedbackTable(result)),
+      ];
     });
   return [
     h('p', {}, 'What happens to the gap when a model keeps being retrained on its own decisions?'),
     toolbar(button('Simulate', simulate, 'primary')),
     results.element,
-    section('Assumptions', h('ul', {}, FEEDBACK_ASSUMPTIONS.map((assumption) => h('li', {}, assumption)))),
+    section(
+      'Assumptions',
+      h(
+        'ul',
+        {},
+        FEEDBACK_ASSUMPTIONS.map((assumption) => h('li', {}, assumption)),
+      ),
+    ),
   ];
 };

@@ -13,5 +13,13 @@ export function relianceSection(reliance: readonly RelianceChange[]) {
     tone: after > before ? 'warm' : 'cool',
     text: `${percent(before, 1)} → ${percent(after, 1)}`,
   }));
-  return rows.length > 0 && section('Reliance on features', h('p', {}, relianceSentence(reliance)), chart(bars('Change in share of importance, in points', rows, signed)), foldedTable(relianceTable(reliance)));
+  return (
+    rows.length > 0 &&
+    section(
+      'Reliance on features',
+      h('p', {}, relianceSentence(reliance)),
+      chart(bars('Change in share of importance, in points', rows, signed)),
+      foldedTable(relianceTable(reliance)),
+    )
+  );
 }

@@ -7,7 +7,11 @@ import { chart } from '../../charts/chart';
 import { lines, type Series } from '../../charts/lines';
 
 /** A line with its 95% band for each attribute. `stepName` labels the axis. */
-export function timelineChart(timeline: Timeline, title: string, stepName = (step: number) => timeline.steps[step].name) {
+export function timelineChart(
+  timeline: Timeline,
+  title: string,
+  stepName = (step: number) => timeline.steps[step].name,
+) {
   const series = timeline.attributes.map(({ columns, checks }): Series => ({
     name: attributeName(columns),
     style: 'line-and-dots',
@@ -17,6 +21,14 @@ export function timelineChart(timeline: Timeline, title: string, stepName = (ste
     }),
   }));
   const name = followedFigure(timeline);
-  const steps = { title, min: 0, max: timeline.steps.length - 1, format: (step: number) => (timeline.steps[step] ? stepName(step) : '') };
-  return timeline.steps.length > 1 && chart(lines(`The ${name} over time`, series, steps, { title: capitalized(name), min: 0, format: figure }));
+  const steps = {
+    title,
+    min: 0,
+    max: timeline.steps.length - 1,
+    format: (step: number) => (timeline.steps[step] ? stepName(step) : ''),
+  };
+  return (
+    timeline.steps.length > 1 &&
+    chart(lines(`The ${name} over time`, series, steps, { title: capitalized(name), min: 0, format: figure }))
+  );
 }

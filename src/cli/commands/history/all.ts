@@ -4,4 +4,11 @@ import { driftCommand } from './drift';
 import { historyCommand } from './history';
 import { feedbackCommand, periodsCommand } from './timelines';
 
-export const historyCommands = [compareCommand, historyCommand, driftCommand, periodsCommand, feedbackCommand, checkCommand];
+export const historyCommands = [
+  compareCommand,
+  historyCommand,
+  driftCommand,
+  periodsCommand,
+  feedbackCommand,
+  checkCommand,
+];

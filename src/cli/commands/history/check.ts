@@ -25,22 +25,42 @@ const FAILED = 1;
 const fromHere = (path: string) => relative('.', path).replaceAll('\\', '/');
 
 /** Failures stand at the training call, beside the script's other findings; without a script, on the audited file. */
-async function locate(plan: Plan, outcomes: readonly Outcome[], invocation: Invocation<Flags>): Promise<Located[]> {
+async function locate(
+  plan: Plan,
+  outcomes: readonly Outcome[],
+  invocation: Invocation<Flags>,
+): Promise<Located[]> {
   const { script, model, data } = plan.audit;
   const scanned = script === undefined ? undefined : await scanScript(invocation, script);
   const file = fromHere(script ?? model ?? data);
   // A notebook's lines are those of its JSON, so the cell is named in the message instead.
   const at = ({ cell, line, column }: { cell?: number; line: number; column?: number }, message: string) =>
-    cell === undefined ? { file, line, column, message } : { file, line: 1, message: `${message} (cell ${cell}, line ${line})` };
+    cell === undefined
+      ? { file, line, column, message }
+      : { file, line: 1, message: `${message} (cell ${cell}, line ${line})` };
   const fit = scanned?.fits.find((each) => each.model === model) ?? scanned?.fits.at(-1) ?? { line: 1 };
-  const others = scanned?.findings.filter(({ rule, severity }) => rule !== 'fairness-gap' && severity !== 'note') ?? [];
+  const others =
+    scanned?.findings.filter(({ rule, severity }) => rule !== 'fairness-gap' && severity !== 'note') ?? [];
   return [
-    ...outcomes.filter(({ verdict }) => verdict === 'fail').map(({ rule, sentence, accepted }): Located => ({ rule, level: 'error', accepted, ...at(fit, sentence) })),
-    ...others.map((found): Located => ({ rule: found.rule, level: found.severity === 'warning' ? 'warning' : 'note', accepted: found.accepted, ...at(found, found.title) })),
+    ...outcomes
+      .filter(({ verdict }) => verdict === 'fail')
+      .map(({ rule, sentence, accepted }): Located => ({
+        rule,
+        level: 'error',
+        accepted,
+        ...at(fit, sentence),
+      })),
+    ...others.map((found): Located => ({
+      rule: found.rule,
+      level: found.severity === 'warning' ? 'warning' : 'note',
+      accepted: found.accepted,
+      ...at(found, found.title),
+    })),
   ];
 }
 
-const lineOf = ({ verdict, sentence, accepted }: Outcome) => `${VERDICT_MARKS[verdict]} ${sentence}${verdict === 'fail' && accepted ? ` · accepted: ${accepted}` : ''}`;
+const lineOf = ({ verdict, sentence, accepted }: Outcome) =>
+  `${VERDICT_MARKS[verdict]} ${sentence}${verdict === 'fail' && accepted ? ` · accepted: ${accepted}` : ''}`;
 
 export const checkCommand = defineCommand<Flags>({
   name: 'check',
@@ -54,7 +74,10 @@ export const checkCommand = defineCommand<Flags>({
   async run(invocation) {
     const { flags, call, warn } = invocation;
     const plans = (await invocation.plans()).filter(({ audit }) => !audit.preview || flags.preview);
-    if (plans.length === 0) throw new InputError('No saved model was found, and a stand-in says nothing of yours. Train it first, or pass --preview.');
+    if (plans.length === 0)
+      throw new InputError(
+        'No saved model was found, and a stand-in says nothing of yours. Train it first, or pass --preview.',
+      );
     const baseline = flags.baseline === undefined ? undefined : await readRuns(flags.baseline);
     const audits: { title: string; checks: Outcome[] }[] = [];
     const located = new Map<string, Located>();
@@ -62,14 +85,25 @@ export const checkCommand = defineCommand<Flags>({
     for (const plan of plans) {
       warn(guessNotes(plan));
       const held = await verdictsOf(plan, invocation);
-      const checks = [...held, ...(baseline ? await worseningsOf(plan, held, baseline, plans.length === 1, invocation) : [])];
+      const checks = [
+        ...held,
+        ...(baseline ? await worseningsOf(plan, held, baseline, plans.length === 1, invocation) : []),
+      ];
       audits.push({ title: plan.title, checks });
       await call('history', { audit: plan.audit, ledger: ledgerOf(plan) });
-      if (flags.sarif !== undefined) for (const each of await locate(plan, checks, invocation)) located.set(JSON.stringify(each), each);
-      if (flags.writeBaseline !== undefined) recorded.set(auditKey(plan), [await call('describeRun', { audit: plan.audit })]);
+      if (flags.sarif !== undefined)
+        for (const each of await locate(plan, checks, invocation)) located.set(JSON.stringify(each), each);
+      if (flags.writeBaseline !== undefined)
+        recorded.set(auditKey(plan), [await call('describeRun', { audit: plan.audit })]);
     }
-    if (flags.sarif !== undefined) await writeOutput(flags.sarif, `${JSON.stringify(sarifOf([...located.values()], version), null, 2)}\n`, '"name": "Evenhand"');
-    if (flags.writeBaseline !== undefined) await updateRuns(flags.writeBaseline, (before) => new Map([...before, ...recorded]));
+    if (flags.sarif !== undefined)
+      await writeOutput(
+        flags.sarif,
+        `${JSON.stringify(sarifOf([...located.values()], version), null, 2)}\n`,
+        '"name": "Evenhand"',
+      );
+    if (flags.writeBaseline !== undefined)
+      await updateRuns(flags.writeBaseline, (before) => new Map([...before, ...recorded]));
 
     const all = audits.flatMap(({ checks }) => checks);
     const failures = all.filter(isBlocking).length;

@@ -3,7 +3,14 @@ import { resolve } from 'node:path';
 import { InputError } from '../../../core/errors';
 import { contextSentence } from '../../../present/context';
 import { whole } from '../../../present/format';
-import { comparisonSentence, flippedRowsTable, flipsTable, gapChangesTable, relianceSentence, relianceTable } from '../../../present/history/changes';
+import {
+  comparisonSentence,
+  flippedRowsTable,
+  flipsTable,
+  gapChangesTable,
+  relianceSentence,
+  relianceTable,
+} from '../../../present/history/changes';
 import type { Audit } from '../../../protocol/audit';
 import { defineCommand, guessNotes } from '../../command';
 import { tableLines } from '../../terminal';
@@ -26,17 +33,31 @@ export const compareCommand = defineCommand<Flags>({
   ],
   async run({ flags, call, plan, warn }) {
     const { against, againstScore: score, againstPrediction: prediction } = flags;
-    if ((against ?? score ?? prediction) === undefined) throw new InputError('Name the earlier model (--against).');
+    if ((against ?? score ?? prediction) === undefined)
+      throw new InputError('Name the earlier model (--against).');
     const chosen = await plan();
     const { audit } = chosen;
-    const other: Audit = { ...audit, model: against && resolve(against), score, prediction, preview: undefined };
+    const other: Audit = {
+      ...audit,
+      model: against && resolve(against),
+      score,
+      prediction,
+      preview: undefined,
+    };
     const json = await call('compare', { audit, other });
     warn([...guessNotes(chosen), ...json.context.notes]);
     const text = () => [
       [comparisonSentence(json), ...tableLines(gapChangesTable(json.attributes))],
       tableLines(flipsTable(json.attributes)),
-      json.reliance.length > 0 ? [relianceSentence(json.reliance), ...tableLines(relianceTable(json.reliance))] : [],
-      json.flipped.length > 0 ? ['The first rows that flipped:', ...tableLines(flippedRowsTable({ flipped: json.flipped.slice(0, ROWS_PRINTED) }))] : [],
+      json.reliance.length > 0
+        ? [relianceSentence(json.reliance), ...tableLines(relianceTable(json.reliance))]
+        : [],
+      json.flipped.length > 0
+        ? [
+            'The first rows that flipped:',
+            ...tableLines(flippedRowsTable({ flipped: json.flipped.slice(0, ROWS_PRINTED) })),
+          ]
+        : [],
       [contextSentence(json.context, whole(json.rows))],
     ];
     return { json, text };

@@ -10,7 +10,11 @@ export const driftCommand = defineCommand({
   async run({ call, plan, warn }) {
     const json = await call('drift', { audit: (await plan()).audit });
     warn(json.notes);
-    const text = () => [[driftSentence(json), ...tableLines(driftTable(json))], json.groups.length > 0 ? tableLines(groupDriftTable(json)) : [], [driftContext(json)]];
+    const text = () => [
+      [driftSentence(json), ...tableLines(driftTable(json))],
+      json.groups.length > 0 ? tableLines(groupDriftTable(json)) : [],
+      [driftContext(json)],
+    ];
     return { json, text };
   },
 });

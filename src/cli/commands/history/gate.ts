@@ -21,7 +21,8 @@ export interface Outcome {
   readonly accepted?: string;
 }
 
-export const isBlocking = ({ verdict, accepted }: Outcome): boolean => verdict === 'fail' && accepted === undefined;
+export const isBlocking = ({ verdict, accepted }: Outcome): boolean =>
+  verdict === 'fail' && accepted === undefined;
 
 /** The checks that the model is held to, exactly as the editor judges them. */
 export async function verdictsOf({ audit }: Plan, { call, warn }: Invocation<object>): Promise<Outcome[]> {
@@ -34,20 +35,49 @@ export async function verdictsOf({ audit }: Plan, { call, warn }: Invocation<obj
       criterion: check.criterion,
       verdict: check.verdict,
       sentence: withCaveats(checkSentence(attribute, check, result), result.context),
-      accepted: audit.accepted?.find(({ rule, subject }) => rule === 'fairness-gap' && subject === attributeName(attribute.columns))?.reason,
+      accepted: audit.accepted?.find(
+        ({ rule, subject }) => rule === 'fairness-gap' && subject === attributeName(attribute.columns),
+      )?.reason,
     })),
   );
 }
 
 /** Accepting a gap does not accept its widening. A baseline that says nothing of this audit is an error, never a pass. */
-export async function worseningsOf(plan: Plan, held: readonly Outcome[], baseline: RunsByAudit, isOnlyAudit: boolean, { call, warn }: Invocation<object>): Promise<Outcome[]> {
-  const runs = baseline.get(auditKey(plan)) ?? (isOnlyAudit && baseline.size === 1 ? [...baseline.values()][0] : undefined);
-  if (!runs) throw new InputError(`The baseline has no "${auditKey(plan)}", only ${quoteList([...baseline.keys()])}. Write it again (--write-baseline).`);
-  const changes = compareRuns(runs[runs.length - 1], await call('describeRun', { audit: plan.audit })).filter((change) => held.some(({ criterion }) => criterion === change.criterion));
-  if (changes.length === 0) throw new InputError('The baseline has other attributes, criteria or another favourable outcome. Write it again (--write-baseline).');
+export async function worseningsOf(
+  plan: Plan,
+  held: readonly Outcome[],
+  baseline: RunsByAudit,
+  isOnlyAudit: boolean,
+  { call, warn }: Invocation<object>,
+): Promise<Outcome[]> {
+  const runs =
+    baseline.get(auditKey(plan)) ??
+    (isOnlyAudit && baseline.size === 1 ? [...baseline.values()][0] : undefined);
+  if (!runs)
+    throw new InputError(
+      `The baseline has no "${auditKey(plan)}", only ${quoteList([...baseline.keys()])}. Write it again (--write-baseline).`,
+    );
+  const changes = compareRuns(runs[runs.length - 1], await call('describeRun', { audit: plan.audit })).filter(
+    (change) => held.some(({ criterion }) => criterion === change.criterion),
+  );
+  if (changes.length === 0)
+    throw new InputError(
+      'The baseline has other attributes, criteria or another favourable outcome. Write it again (--write-baseline).',
+    );
   const compared = new Set(changes.map(({ columns }) => attributeName(columns)));
-  warn(held.map(({ columns }) => attributeName(columns)).filter((name) => !compared.has(name)).map((name) => `The baseline has nothing on ${name}.`));
+  warn(
+    held
+      .map(({ columns }) => attributeName(columns))
+      .filter((name) => !compared.has(name))
+      .map((name) => `The baseline has nothing on ${name}.`),
+  );
   return changes
     .filter(({ trend }) => trend === 'worse')
-    .map((change) => ({ rule: 'since-training', columns: change.columns, criterion: change.criterion, verdict: 'fail', sentence: `${checkChangePhrase(change)} · significantly worse than the baseline` }));
+    .map((change) => ({
+      rule: 'since-training',
+      columns: change.columns,
+      criterion: change.criterion,
+      verdict: 'fail',
+      sentence: `${checkChangePhrase(change)} · significantly worse than the baseline`,
+    }));
 }

@@ -20,7 +20,9 @@ export const historyCommand = defineCommand({
     const timeline = timelineOfRuns(runs);
     const text = () => [
       [timelineSentence(timeline, 'run'), ...tableLines(timelineTable(timeline, 'Run'))],
-      before ? [`Since the run before: ${runChangesSentence(changes)}`, ...tableLines(runChangesTable(changes))] : [],
+      before
+        ? [`Since the run before: ${runChangesSentence(changes)}`, ...tableLines(runChangesTable(changes))]
+        : [],
       reliance.length > 0 ? [relianceSentence(reliance)] : [],
     ];
     return { json: { runs, changes, reliance }, text };

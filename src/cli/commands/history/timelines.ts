@@ -1,6 +1,12 @@
 import { Option } from 'commander';
 import { PERIODS } from '../../../core/drift/periods';
-import { feedbackTable, FEEDBACK_ASSUMPTIONS, periodsContext, timelineSentence, timelineTable } from '../../../present/history/timelines';
+import {
+  feedbackTable,
+  FEEDBACK_ASSUMPTIONS,
+  periodsContext,
+  timelineSentence,
+  timelineTable,
+} from '../../../present/history/timelines';
 import { defineCommand, guessNotes } from '../../command';
 import { number } from '../../flags';
 import { tableLines } from '../../terminal';
@@ -19,7 +25,13 @@ export const periodsCommand = defineCommand({
     const chosen = await plan();
     const json = await call('periods', { audit: chosen.audit });
     warn([...guessNotes(chosen), ...json.context.notes]);
-    return { json, text: () => [[timelineSentence(json, json.period), ...tableLines(timelineTable(json, 'Period'))], [periodsContext(json)]] };
+    return {
+      json,
+      text: () => [
+        [timelineSentence(json, json.period), ...tableLines(timelineTable(json, 'Period'))],
+        [periodsContext(json)],
+      ],
+    };
   },
 });
 
@@ -31,7 +43,10 @@ export const feedbackCommand = defineCommand<{ rounds?: number }>({
     const chosen = await plan();
     warn(guessNotes(chosen));
     const result = await call('feedback', { audit: chosen.audit, rounds: flags.rounds });
-    const text = () => [[timelineSentence(result, 'round'), ...tableLines(feedbackTable(result))], FEEDBACK_ASSUMPTIONS];
+    const text = () => [
+      [timelineSentence(result, 'round'), ...tableLines(feedbackTable(result))],
+      FEEDBACK_ASSUMPTIONS,
+    ];
     return { json: { ...result, assumptions: FEEDBACK_ASSUMPTIONS }, text };
   },
 });

@@ -1,0 +1,42 @@
+import { InputError } from '../../core/errors';
+import { gapsOf } from '../../present/proxies';
+import type { Audit } from '../../protocol/audit';
+import type { Params, Result } from '../../protocol/methods';
+import { callKey } from '../../protocol/report';
+import { biasHandlers } from '../bias/handlers';
+import { effectsHandlers } from '../effects/handlers';
+import { fairnessHandlers } from '../fairness/handlers';
+import type { Handler, Request } from '../request';
+
+type Asked = 'audit' | 'performance' | 'proxies' | 'revealTogether' | 'importance';
+
+const HANDLERS: { [Name in Asked]: Handler<Name> } = {
+  ...fairnessHandlers,
+  ...biasHandlers,
+  ...effectsHandlers,
+};
+
+/** Makes the calls that the report's views will make. One that does not apply to this audit is left out, with its view. */
+export async function answersFor(audit: Audit, request: Request): Promise<Record<string, unknown>> {
+  const answers: Record<string, unknown> = {};
+  async function ask<Name extends Asked>(
+    method: Name,
+    params: Omit<Params<Name>, 'audit'>,
+  ): Promise<Result<Name> | undefined> {
+    try {
+      const result = await HANDLERS[method]({ ...params, audit } as Params<Name>, request);
+      answers[callKey(method, params)] = result;
+      return result;
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  }
+  for (const { columns } of (await ask('audit', {}))?.attributes ?? []) {
+    if (columns.length === 1) await ask('performance', { attribute: columns });
+  }
+  const proxies = await ask('proxies', {});
+  for (const { pair } of proxies ? gapsOf(proxies) : []) await ask('revealTogether', pair);
+  for (const method of ['permutation', 'shap', 'gain'] as const) await ask('importance', { method });
+  return answers;
+}

@@ -1,0 +1,71 @@
+import { basename } from 'node:path';
+import { version } from '../../../package.json';
+import { withPaths } from '../../config/paths';
+import { InputError } from '../../core/errors';
+import { audienceDocument } from '../../present/audiences';
+import { markdownOf } from '../../present/markdown';
+import { optionsTable } from '../../present/mitigate/options';
+import { recordDocument } from '../../present/report';
+import type { Audit } from '../../protocol/audit';
+import { callKey, type ReportMethods } from '../../protocol/report';
+import { hashFiles } from '../../runtime/hash';
+import { explainHandlers } from '../explain/handlers';
+import { mitigateHandlers } from '../mitigate/handlers';
+import type { Handler, Handlers, Request } from '../request';
+import { answersFor } from './answers';
+import { reportPage } from './page';
+
+async function inputsOf({ data, join, training, model, preprocessors = [], script }: Audit) {
+  const files = [
+    ['data', data],
+    ['second file', join?.data],
+    ['training data', training?.data === data ? undefined : training?.data],
+    ['model', model],
+    ...preprocessors.map((path) => ['preprocessor', path] as const),
+    ['script', script],
+  ] as const;
+  const inputs = [];
+  for (const [role, path] of files)
+    if (path !== undefined) inputs.push({ role, name: basename(path), sha256: await hashFiles([path]) });
+  return inputs;
+}
+
+/** The reason stands in for the options where none can be tried. */
+const alternativesOf = (audit: Audit, request: Request) =>
+  mitigateHandlers.mitigations({ audit }, request).catch((error: unknown) => {
+    if (error instanceof InputError) return `None could be tried. ${error.message}`;
+    throw error;
+  });
+
+const report: Handler<'report'> = async ({ audit, title, audience, row, withAlternatives }, request) => {
+  const { content, notes } = await explainHandlers.exportFor({ audit, audience, row }, request);
+  const document = audienceDocument(content);
+  if (audience === 'applicant')
+    return {
+      html: await reportPage({ title: document.title, content, answers: {} }),
+      card: markdownOf(document),
+      notes,
+    };
+
+  const alternatives = withAlternatives
+    ? await alternativesOf(audit, request)
+    : 'None were tried for this report.';
+  const record = recordDocument({
+    version,
+    at: new Date().toISOString(),
+    inputs: await inputsOf(audit),
+    // A reader has no use for the folders of this machine, nor any business with them.
+    settings: withPaths({ ...audit, training: undefined, python: undefined }, (path) => basename(path)),
+    alternatives: typeof alternatives === 'string' ? alternatives : optionsTable(alternatives),
+  });
+  const answers = audience === 'developer' ? await answersFor(audit, request) : {};
+  if (audience === 'developer' && typeof alternatives !== 'string')
+    answers[callKey('mitigations', { quick: true })] = alternatives;
+  return {
+    html: await reportPage({ title, content, record, answers }),
+    card: markdownOf({ title: `Model card: ${title}`, sections: [...document.sections, ...record.sections] }),
+    notes,
+  };
+};
+
+export const reportHandlers: Handlers<ReportMethods> = { report };
