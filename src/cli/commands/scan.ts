@@ -22,7 +22,13 @@ async function gatherEvidence(
   warn(guessNotes(plan));
   const profile = await call('profile', params).catch(orNote);
   const audit = isAuditable({ fit, plan }) ? await call('audit', params).catch(orNote) : undefined;
-  return { fit, plan, profile, audit, proxies: audit && (await call('proxies', params).catch(orNote)) };
+  return {
+    fit,
+    plan,
+    profile,
+    audit,
+    proxies: audit && !audit.context.kind ? await call('proxies', params).catch(orNote) : undefined,
+  };
 }
 
 export async function scanScript(invocation: Invocation<object>, script: string) {

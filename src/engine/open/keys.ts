@@ -3,7 +3,16 @@ import { filesOf } from '../../protocol/audit-files';
 
 /** The cache key and files of a result that depends on all of the audit but the keys named. */
 export function dependsOn(kind: string, audit: Audit, ignoring: readonly (keyof Audit)[] = []) {
-  const ignored = new Set<string>(['name', 'accepted', 'tolerance', 'history', 'reference', ...ignoring]);
+  const ignored = new Set<string>([
+    'name',
+    'accepted',
+    'tolerance',
+    'criterion',
+    'legitimate',
+    'history',
+    'reference',
+    ...ignoring,
+  ]);
   const settings = Object.entries(audit).filter(([key, value]) => value !== undefined && !ignored.has(key));
   return {
     key: [kind, settings.sort(([a], [b]) => (a < b ? -1 : 1))],

@@ -7,7 +7,9 @@ import type { Project } from '../workspace/project';
 export type Step = 'profile' | 'audit' | 'history' | 'proxies';
 export type Results = { [Name in Step]?: Result<Name> };
 
-const NEED_THE_AUDIT: readonly Step[] = ['history', 'proxies'];
+/** Proxies are traced only for yes-or-no decisions. */
+const isPossible = (step: Step, { audit }: Results) =>
+  step === 'proxies' ? audit !== undefined && !audit.context.kind : step !== 'history' || audit !== undefined;
 
 /** What runs unasked gives up after this long, and waits for a click. */
 const UNASKED_MS = 20_000;
@@ -59,7 +61,7 @@ export class Run {
     const onProgress = (progress: Progress) => signal.aborted || this.set({ progress });
     this.set({ status: 'running', progress: undefined, failure: undefined });
     for (const step of this.steps) {
-      if (this.results[step] || (NEED_THE_AUDIT.includes(step) && !this.results.audit)) continue;
+      if (this.results[step] || !isPossible(step, this.results)) continue;
       try {
         const result = await this.project.call(step, this.project.paramsOf(this.plan), {
           signal,

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { leadingCheck } from '../../core/fairness/check';
 import type { Verdict } from '../../core/fairness/gap';
 import { favourableOutcome, withCaveats } from '../../present/context';
 import { checkSentence } from '../../present/fairness';
@@ -75,7 +76,7 @@ function resultNodes(run: Run): Node[] {
       ? [{ label: status.text, tooltip: status.text, iconPath: icon(status.icon), command: status.command }]
       : [];
   return audit.attributes.flatMap((attribute): Node[] => {
-    const check = attribute.checks.find(({ verdict }) => verdict === 'fail') ?? attribute.checks[0];
+    const check = leadingCheck(attribute);
     if (attribute.columns.length > 1 && check.verdict !== 'fail') return [];
     const sentence = withCaveats(checkSentence(attribute, check, audit), audit.context);
     const place = { view: 'fairness', attribute: attribute.columns };

@@ -89,7 +89,7 @@ export class Workbench {
           if (width * height === 0) return false;
           const { data } = (element as unknown as Canvas).getContext('2d').getImageData(0, 0, width, height);
           return data.some(
-            (red, at) => at % 4 === 0 && data[at + 3] === 255 && Math.abs(red - data[at + 2]) > 80,
+            (red, at) => at % 4 === 0 && data[at + 3] > 128 && Math.abs(red - data[at + 2]) > 80,
           );
         }).length,
     );
