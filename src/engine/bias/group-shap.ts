@@ -17,12 +17,12 @@ export async function groupShap(
   job: Job,
 ): Promise<GroupShap & { exact: boolean }> {
   const groupings = sample.attributes.map(({ codes, values }) => ({ codes, count: values.length }));
-  const { base, groupMeans, rowsUsed } = await explainer.summary(
+  const { base, groupMeans, rowsUsed, sampled } = await explainer.summary(
     tableOfSample(sample),
     { weights: massOf(sample), groupings, meanAbs: false },
     job,
   );
-  const exact = explainer.exact && !sample.thinned && rowsUsed === sample.rows.length;
+  const exact = explainer.exact && !sampled && !sample.thinned && rowsUsed === sample.rows.length;
   if (!against) return { base, groupMeans, exact };
   return {
     base: (explainer.scale === 'probability' ? 1 : 0) - base,
