@@ -78,10 +78,14 @@ export const summarize: Handler<'summarize'> = (
     const rows = rowsInRange(range, await openData(audit, request));
     const { data, explainer, about, table, job } = await prepare(audit, rows, background, request);
     const weights = populationOf(data.table, rows, audit).mass;
-    const { base, meanAbs, rowsUsed } = await explainer.summary(table, { weights, meanAbs: true }, job);
+    const { base, meanAbs, rowsUsed, sampled } = await explainer.summary(
+      table,
+      { weights, meanAbs: true },
+      job,
+    );
     return {
       ...about,
-      exact: about.exact && rowsUsed === rows.length,
+      exact: about.exact && !sampled && rowsUsed === rows.length,
       base,
       meanAbs: Array.from(meanAbs!),
       gaming: gamingWarnings(audit, data, about.features, meanAbs!),

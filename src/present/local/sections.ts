@@ -8,7 +8,8 @@ import { pathMethodSentence, pathSentence, pathTotalsTable, treeTable, treeTitle
 import {
   agreementSentence,
   faithfulnessSentence,
-  methodsTable,
+  gainsTable,
+  topReasonsTable,
   stabilitySentence,
   stabilityTable,
 } from './trust';
@@ -47,8 +48,9 @@ export const trustSection = (trust: Trust): Section =>
   sectionOf(
     'Trust',
     agreementSentence(trust),
+    topReasonsTable(trust),
     faithfulnessSentence(trust),
-    methodsTable(trust),
+    gainsTable(trust),
     stabilitySentence(trust),
     stabilityTable(trust),
   );

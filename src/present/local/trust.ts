@@ -41,13 +41,17 @@ export function faithfulnessSentence({ methods }: Trust): string {
   return `Columns taken in the order of ${names(useful)} move the score faster than in a random order${others.length > 0 ? `; in that of ${names(others)}, they do not` : ''}.`;
 }
 
-export const methodsTable = (trust: Trust): TextTable => ({
-  head: ['Method', `Deletion gain (${SCALE_NAMES[trust.scale]})`, 'Insertion gain', 'Top reasons'],
-  rows: trust.methods.map(({ method, deletionGain, insertionGain, reasons }) => [
+export const topReasonsTable = (trust: Trust): TextTable => ({
+  head: ['Method', 'Top reasons'],
+  rows: trust.methods.map(({ method, reasons }) => [METHOD_NAMES[method], reasonsText(trust, reasons)]),
+});
+
+export const gainsTable = ({ scale, methods }: Trust): TextTable => ({
+  head: ['Method', `Deletion gain (${SCALE_NAMES[scale]})`, 'Insertion gain'],
+  rows: methods.map(({ method, deletionGain, insertionGain }) => [
     METHOD_NAMES[method],
     signed(deletionGain),
     signed(insertionGain),
-    reasonsText(trust, reasons),
   ]),
 });
 
@@ -74,7 +78,7 @@ export function stabilitySentence({ stability }: Trust): string {
 }
 
 export const stabilityTable = ({ stability }: Trust): TextTable => ({
-  head: ['Method', 'Across', 'Top reasons kept', 'At worst', 'Tried'],
+  head: ['Method', 'Across', 'Kept', 'Least', 'Tried'],
   rows: stability.map(({ method, across, tried, agreements }) => [
     METHOD_NAMES[method],
     across,

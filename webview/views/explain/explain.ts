@@ -13,7 +13,8 @@ import type { RowExplanations, RowSample, ShapSummary } from '../../../src/proto
 import { bars } from '../../charts/bars';
 import { beeswarm } from '../../charts/beeswarm';
 import { chart } from '../../charts/chart';
-import { aside, h, lead, section } from '../../ui/dom';
+import { link } from '../../ui/controls';
+import { aside, h, lead, section, toolbar } from '../../ui/dom';
 import { loading } from '../../ui/loading';
 import { foldedTable } from '../../ui/table';
 import { rowPicker, shapWaterfall } from './one-row';
@@ -75,14 +76,18 @@ function summaryOfSample(sample: RowSample): ShapSummary {
 }
 
 /** A first answer from a sample, marked as such, and then the one from every row. */
-const wholeModel = ({ call, life }: ViewContext, onRow: (row: number) => void) =>
+const wholeModel = ({ call, life, go }: ViewContext, onRow: (row: number) => void) =>
   loading(life, async (task) => {
     const sample = await call('explainSample', {}, task);
     task.meanwhile([
       aside('A first answer, from a sample. The full one is on its way.'),
       summaryDetails(summaryOfSample(sample), sample, onRow),
     ]);
-    return summaryDetails(await call('summarize', {}, task), sample, onRow);
+    const summary = await call('summarize', {}, task);
+    const causalLinks = rankedFeatures(summary)
+      .slice(0, MOST_FEATURES)
+      .map(({ name }) => link(name, () => go({ view: 'causal', feature: name }), `Causal effect of ${name}`));
+    return [summaryDetails(summary, sample, onRow), toolbar('Does it cause the outcome?', causalLinks)];
   });
 
 export const explain: View = (view) => {

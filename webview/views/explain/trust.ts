@@ -5,7 +5,8 @@ import {
   curvesTable,
   faithfulnessSentence,
   METHOD_NAMES,
-  methodsTable,
+  gainsTable,
+  topReasonsTable,
   stabilitySentence,
   stabilityTable,
 } from '../../../src/present/local/trust';
@@ -42,10 +43,11 @@ export const trust: View = (view) =>
     const trust = await view.call('trust', { row }, task);
     return [
       lead(agreementSentence(trust)),
-      table(methodsTable(trust)),
+      table(topReasonsTable(trust)),
       section(
         'Faithfulness',
         h('p', {}, faithfulnessSentence(trust)),
+        table(gainsTable(trust)),
         chooser(
           'Curve',
           CURVES.map(({ title }) => title),
