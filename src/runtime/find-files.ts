@@ -1,9 +1,10 @@
+import { readdir } from 'node:fs/promises';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { glob } from 'tinyglobby';
 import { CONFIG_FILE } from '../config/file-name';
 import { modelFormatOf, MODEL_EXTENSIONS } from '../formats/model-format';
 import { formatOfName } from '../formats/table/options';
-import { exists, readHead } from './files';
+import { exists, fileState, readHead } from './files';
 import { isInside, RELEVANT_ENDINGS, SKIPPED_FOLDERS } from './workspace-files';
 
 /** How many files of each kind are looked into, nearest to the root first. */
@@ -78,4 +79,15 @@ export async function findFiles(root: string): Promise<WorkspaceFiles> {
 export async function nearest(path: string, folder: string, root: string): Promise<string | undefined> {
   if (await exists(resolve(folder, path))) return resolve(folder, path);
   return folder !== root && isInside(root, folder) ? nearest(path, dirname(folder), root) : undefined;
+}
+
+/** The name of the file in a folder that passes the test and was written last. */
+export async function newestMatch(
+  folder: string,
+  test: (name: string) => boolean,
+): Promise<string | undefined> {
+  const names = (await readdir(folder).catch(() => [])).filter(test);
+  const states = await Promise.all(names.map((name) => fileState(resolve(folder, name))));
+  const times = states.map((state) => state?.modified ?? 0);
+  return names[times.indexOf(Math.max(...times))];
 }

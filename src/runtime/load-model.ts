@@ -32,6 +32,8 @@ export interface LoadOptions {
   readonly python?: string;
   /** The user's own list of columns, for a model run in Python that does not record them. */
   readonly features?: readonly string[];
+  /** Set when the caller prepares the inputs, so that transformers saved beside the model are not applied too. */
+  readonly bare?: boolean;
   readonly threads: number;
 }
 
@@ -105,21 +107,21 @@ async function readModel(file: ModelFile, options: ReadOptions, threads: number)
 
 /** `path` is a model file, an MLflow folder or its MLmodel file. See docs/pickles.md. */
 export async function loadModel(path: string, options: LoadOptions): Promise<Model> {
-  const { preprocessors = [], python, features, threads } = options;
+  const { preprocessors = [], python, features, bare, threads } = options;
   const releases: (() => void)[] = [];
   const dispose = () => releases.splice(0).forEach((release) => release());
   const steps: { path: string; step: Preprocessor }[] = [];
 
   const optionsFor = (file: ModelFile): ReadOptions => {
     const sparse = steps.at(-1)?.step.sparse ?? false;
-    if (python === undefined) return { sparse };
+    if (python === undefined) return { sparse, bare };
     const start = () => {
       const child = new PythonProcess(python, threads);
       releases.push(() => child.stop());
       return child;
     };
     const inputNames = file.inputNames ?? (steps.length === 0 ? features : undefined);
-    return { sparse, fallback: pythonFallback(start, { ...file, inputNames }) };
+    return { sparse, bare, fallback: pythonFallback(start, { ...file, inputNames }) };
   };
 
   try {

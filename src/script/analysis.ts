@@ -29,7 +29,7 @@ export interface HeaderColumn {
 /** Both return undefined for what is not at hand. The caller may fetch it and analyse again. */
 export interface ScriptEnvironment {
   header(source: DataSource): readonly HeaderColumn[] | undefined;
-  /** The text of a module beside the script, by its dotted name: `config`, `src.features`. */
+  /** The text of a module beside the script, by its dotted name (`src.features`), or of a settings file, by a path with a slash. */
   module(name: string): string | undefined;
 }
 
@@ -40,6 +40,9 @@ export interface FitInput {
   /** The place that best names it. */
   span?: Span;
 }
+
+/** In a saved file's name, stands for a number or a time that is known only when the script runs. */
+export const SOME_NUMBER = '*';
 
 /** A call that trains a model. One in a loop or a function appears once for each different outcome. */
 export interface Fit {

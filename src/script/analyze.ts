@@ -11,6 +11,7 @@ const LONGEST_SCRIPT = 1_000_000;
 
 /** Functions that nothing calls yet may still hold a fit: an entry point, or one being written. */
 function runUncalledFunctions(machine: Machine): void {
+  machine.isSpeculating = true;
   const required = (closure: Machine['functions'][number]) =>
     closure.syntax.parameters.length - closure.defaults.size;
   for (const closure of machine.functions.toReversed().sort((a, b) => required(a) - required(b))) {

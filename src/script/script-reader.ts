@@ -14,6 +14,7 @@ export interface Supplies {
 
 /** A module may name a file that names another. */
 const MOST_ROUNDS = 6;
+const MAY_TRAIN = /fit|train|cross_val|_curve|\.cv\b/;
 
 /** Analyses one script, fetching the headers and sibling modules that it turns out to need, once each. */
 export class ScriptReader {
@@ -29,6 +30,7 @@ export class ScriptReader {
   };
 
   async analyze(cells: readonly string[]): Promise<ScriptAnalysis> {
+    if (!cells.some((cell) => MAY_TRAIN.test(cell))) return { fits: [], mentions: [] };
     for (let round = 1; ; round++) {
       const sources = new Map<string, DataSource>();
       const modules = new Set<string>();

@@ -99,7 +99,8 @@ export const CELL_FUNCTIONS: Record<CellFunction, Implementation> = {
   trunc: unary(Math.trunc),
   number: toNumber,
   float32: unary(Math.fround),
-  text: (cell) => (isMissing(cell) ? cell : String(cell)),
+  text: (cell, afterWhole = '') =>
+    isMissing(cell) ? cell : `${cell}${Number.isInteger(cell) ? afterWhole : ''}`,
   /** `pandas.cut`: the index of the interval, closed on the right or else on the left. */
   bin(cell, right, includeLowest, ...edges) {
     if (isTrue(includeLowest) && cell === edges[0]) return 0;

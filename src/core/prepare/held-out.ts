@@ -16,8 +16,10 @@ export interface Population {
 function lineage(replayer: Replayer): number[] {
   const { steps, rows } = replayer.recipe;
   const chain: number[] = [];
-  for (let step: number | undefined = rows; step !== undefined; step = replayer.parent(steps[step]))
+  for (let step: number | undefined = rows; step !== undefined; step = replayer.parent(steps[step])) {
+    if (steps[step].op === 'opaque') throw Unreplayable.at(steps[step]);
     chain.push(step);
+  }
   return chain.reverse();
 }
 
@@ -25,7 +27,7 @@ function lineage(replayer: Replayer): number[] {
 function partingPoint(chain: readonly Step[], steps: readonly Step[]): number {
   const cuts = (step: Step) =>
     step.op === 'slice' || (step.op === 'sample' && !('share' in step.size && step.size.share === 1));
-  const split = chain.findIndex(({ op }) => op === 'split' || op === 'subset');
+  const split = chain.findIndex(({ op }) => op === 'split' || op === 'subset' || op === 'stack');
   return split >= 0
     ? split
     : chain.findLastIndex((step) => cuts(step) || (step.op === 'without' && cuts(steps[step.args[1]])));

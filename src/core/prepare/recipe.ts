@@ -44,6 +44,8 @@ type RowOperation =
   | { op: 'without' }
   /** Further arguments: the keys. A sort that is not `stable` can be reproduced only without ties. */
   | { op: 'sort'; descending: readonly boolean[]; stable: boolean }
+  /** Further arguments: parts of these rows, which are put one after another. */
+  | { op: 'stack' }
   /** The same rows in an order that we cannot reproduce. */
   | { op: 'reorder' }
   /** Some of the rows, chosen in a way that we cannot reproduce. */

@@ -71,6 +71,10 @@ function labelOn(table: Table, replayer: Replayer, step: number): Column | undef
   return columnsOf(formula).every(isSpelledAlike) ? replayer.materializeOn(table, formula) : undefined;
 }
 
+/** Only the label, for a quick look. */
+export const replayLabel = (recipe: Recipe, table: Table): Column | undefined =>
+  known(() => (recipe.label === undefined ? undefined : new Replayer(recipe, table).cells(recipe.label)));
+
 /**
  * Repeats a script's preparation without running the script. What it learns comes from `source`, its own
  * data file. The result is row for row with `table`, which may be another, such as a test file.

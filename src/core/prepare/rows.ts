@@ -111,6 +111,8 @@ export function replayRows(step: Step, replayer: Replayer): Rows {
           : distinctRows(inOrder.toReversed(), args, replayer).reverse();
       return { rows: kept, ordered };
     }
+    case 'stack':
+      return { rows: Int32Array.from(args.flatMap((part) => [...replayer.orderedRows(part)])), ordered };
     case 'sort':
       return sortedRows(step, { rows, ordered }, replayer);
     case 'slice': {

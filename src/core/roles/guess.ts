@@ -79,3 +79,9 @@ const NEGATIONS = wordSet('no not non');
 
 /** Whether a label or class of this name sounds like something that harms the person. */
 export const soundsAdverse = (name: string): boolean => nameHas(name, HARMS) && !nameHas(name, NEGATIONS);
+
+const DENIAL = /^(0|0\.0|-1|n|f|no|not|non|none|false|good|paid|정상|아니오|なし|正常)([^\p{L}\p{N}]|$)/u;
+
+/** "Charged Off" is a harm under any label. Under a label such as "default", so is any class but a denial. */
+export const isHarmfulClass = (label: string, value: string): boolean =>
+  soundsAdverse(value) || (soundsAdverse(label) && !DENIAL.test(tidyText(value)));

@@ -1,5 +1,13 @@
 import { isMissing } from './cells';
-import { allocateCodes, cellAt, columnLength, type Cell, type Column, type Table } from './table';
+import {
+  allocateCodes,
+  cellAt,
+  columnLength,
+  type CategoryColumn,
+  type Cell,
+  type Column,
+  type Table,
+} from './table';
 
 /** A numeric column when every cell is a number, otherwise a category column. */
 export function columnOf(name: string, cells: readonly Cell[]): Column {
@@ -32,6 +40,24 @@ export function mapColumn(column: Column, map: (cell: Cell) => Cell, name = colu
     }
     return { kind: 'numeric', name, values };
   }
+  const { codes, levels } = column;
+  const values = new Float64Array(codes.length);
+  const numbers = new Float64Array(levels.length + 1);
+  const isMapped = new Uint8Array(levels.length + 1);
+  for (let row = 0; row < codes.length; row++) {
+    const slot = codes[row] + 1;
+    if (!isMapped[slot]) {
+      const cell = map(cellAt(column, row));
+      if (typeof cell === 'string') return mapToTexts(column, map, name);
+      numbers[slot] = cell;
+      isMapped[slot] = 1;
+    }
+    values[row] = numbers[slot];
+  }
+  return { kind: 'numeric', name, values };
+}
+
+function mapToTexts(column: CategoryColumn, map: (cell: Cell) => Cell, name: string): Column {
   const { codes } = column;
   const slotOfCode = new Int32Array(column.levels.length + 1).fill(-1);
   const results: Cell[] = [];
@@ -39,12 +65,7 @@ export function mapColumn(column: Column, map: (cell: Cell) => Cell, name = colu
     if (slotOfCode[codes[row] + 1] < 0)
       slotOfCode[codes[row] + 1] = results.push(map(cellAt(column, row))) - 1;
   }
-  const mapped = columnOf(name, results);
-  if (mapped.kind === 'numeric') {
-    const values = new Float64Array(codes.length);
-    for (let row = 0; row < codes.length; row++) values[row] = mapped.values[slotOfCode[codes[row] + 1]];
-    return { ...mapped, values };
-  }
+  const mapped = columnOf(name, results) as CategoryColumn;
   const recoded = allocateCodes(codes.length, mapped.levels.length);
   for (let row = 0; row < codes.length; row++) recoded[row] = mapped.codes[slotOfCode[codes[row] + 1]];
   return { ...mapped, codes: recoded };

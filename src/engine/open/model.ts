@@ -23,26 +23,28 @@ export interface OpenModel extends Binding {
 
 export const hasModel = (audit: Audit): boolean => audit.model !== undefined || audit.preview === true;
 
+/** The script says how the model is fed, unless the user does. */
+const isScripted = ({ training, features, preprocessors }: Audit): boolean =>
+  training?.recipe !== undefined && !features && !preprocessors?.length;
+
 /** The model as its file has it, not yet bound to any data. */
-function openModelFile(
-  audit: Pick<Audit, 'preprocessors' | 'python' | 'features'> & { model: string },
-  request: Request,
-) {
+function openModelFile(audit: Audit & { model: string }, request: Request) {
   const { model, preprocessors, python, features } = audit;
+  const bare = isScripted(audit);
   const compute = () => {
     request.stage(`Reading ${basename(model)}`);
-    return loadModel(model, { preprocessors, python, features, threads: request.threads });
+    return loadModel(model, { preprocessors, python, features, bare, threads: request.threads });
   };
   const release = (loaded: Model) => loaded.dispose?.();
   return request.cache.get(
-    { key: ['model', python, features], files: modelFiles(audit), compute, release },
+    { key: ['model', python, features, bare], files: modelFiles(audit), compute, release },
     request.job,
   );
 }
 
 function bind(model: Model, audit: Audit, data: Data): Binding {
   const table = data.withIndex;
-  const scripted = data.replayed && !audit.features && bindThroughRecipe(model, table, data.replayed);
+  const scripted = data.replayed && isScripted(audit) && bindThroughRecipe(model, table, data.replayed);
   if (scripted) return scripted;
   const index = table.columns.length > data.table.columns.length ? table.columns[0] : undefined;
   const usesIndex = index && matchInputs(model, [index.name]).share > 0;

@@ -29,12 +29,14 @@ function catalogued<T>(path: string, key: unknown, { catalogue, job }: Request, 
   return catalogue.get<T | InputError>({ key, files: [path], compute }, job);
 }
 
-export const pythonFor = (model: string, scope: Scope): string | undefined =>
-  scope.overrides?.python ?? scope.pythonFor?.[model];
+/** Python loads every one of a model's files, so each needs consent. */
+export const pythonFor = (files: readonly string[], scope: Scope): string | undefined =>
+  scope.overrides?.python ??
+  (files.every((file) => scope.pythonFor?.[file]) ? scope.pythonFor?.[files[0]] : undefined);
 
 /** Undefined for a model too large to open unasked. */
 export function modelEntry(path: string, scope: Scope, request: Request) {
-  const python = pythonFor(path, scope);
+  const python = pythonFor([path], scope);
   return catalogued(path, ['model', python], request, async (): Promise<ModelEntry | undefined> => {
     if (((await fileState(path))?.bytes ?? 0) > LARGE_BYTES) return undefined;
     const model = await loadModel(path, { python, threads: 1 });

@@ -8,13 +8,12 @@ import { findFiles } from '../../runtime/find-files';
 import type { Handler, Request } from '../request';
 import { dataEntry, modelEntry, type DataEntry } from './catalogue';
 import { configFor, readConfig, settledAbout } from './config-file';
+import { locateFits } from './locate-fits';
 import { pairedData } from './pairing';
 import { completePlan, overridden } from './plan';
-import { locateFits, planFits } from './plan-fits';
+import { planFits } from './plan-fits';
 import { distinctPlans, planSpec } from './plan-spec';
 import { analyzeCells, readCells } from './scripts';
-
-const MAY_TRAIN = /fit|train|cross_val|\.cv\b/;
 
 /** One pass over a workspace. A file that cannot be used is listed with the reason, and spoils nothing else. */
 class Survey {
@@ -110,10 +109,9 @@ export const discover: Handler<'discover'> = async (scope, request) => {
   const fitsOf = new Map<string, Awaited<ReturnType<typeof locateFits>>>();
   await survey.visit('script', found.scripts, async (script) => {
     const cells = await readCells(script);
-    if (!cells.some((cell) => MAY_TRAIN.test(cell))) return;
     const place = { ...scope, script };
     const { fits } = await analyzeCells(cells, place, request);
-    if (fits.length > 0) fitsOf.set(script, await locateFits(fits, place));
+    if (fits.length > 0) fitsOf.set(script, await locateFits(fits, place, request));
   });
   const scripted = new Set(
     [...fitsOf.values()].flat().flatMap(({ training, models }) => (training ? models : [])),

@@ -5,33 +5,12 @@ import { matchInputs } from '../../core/model/bind/match';
 import type { Training } from '../../protocol/audit';
 import type { Plan, ScriptPlace } from '../../protocol/workspace';
 import { exists } from '../../runtime/files';
-import type { Fit } from '../../script/analysis';
 import type { Handler, Request } from '../request';
 import { dataEntry, modelEntry } from './catalogue';
 import { configFor, settledAbout, type Configured } from './config-file';
+import { locateFits, type LocatedFit } from './locate-fits';
 import { completePlan, hasOutput, overridden } from './plan';
-import { analyzeCells, locate, readCells } from './scripts';
-
-/** A fit with its files found. */
-export interface LocatedFit {
-  readonly fit: Fit;
-  readonly index: number;
-  readonly models: readonly string[];
-  readonly training?: Training;
-}
-
-export function locateFits(fits: readonly Fit[], place: ScriptPlace): Promise<LocatedFit[]> {
-  return Promise.all(
-    fits.map(async (fit, index) => {
-      const { source, label, features, recipe } = fit;
-      const models = await Promise.all(fit.savedTo.map((path) => locate(path, place)));
-      const data = source && ((await locate(source.path, place)) ?? place.overrides?.data);
-      const training =
-        source && data !== undefined ? { data, read: source.options, label, features, recipe } : undefined;
-      return { fit, index, models: models.filter((path) => path !== undefined), training };
-    }),
-  );
-}
+import { analyzeCells, readCells } from './scripts';
 
 /** Whether an audit is about this fit's model. One that names only the script is about all of its fits. */
 export function covers(
@@ -110,14 +89,14 @@ async function unclaimedModelFor(
 
 export const planFits: Handler<'planFits'> = async ({ fits, known, ...place }, request) => {
   const config = await configFor(dirname(place.script), place.root);
-  const all = await locateFits(fits, place);
+  const all = await locateFits(fits, place, request);
   const plans = [];
   for (const located of all) {
     const covering = config.specs.filter((spec) => covers(spec, located, all, place.script));
     const stated = covering.find(({ model }) => model !== undefined) ?? covering[0];
     const mayClaim = stated?.model === undefined && (all.length === 1 || located.models.length > 0);
     const unclaimed = mayClaim ? await unclaimedModelFor(located, known, place, request) : undefined;
-    // A later fit has overwritten the file that this one saved.
+    // Of several fits that may have made a file, the last stands for all.
     const models = located.models.filter((model) => covers({ model }, located, all, place.script));
     plans.push(unclaimed ?? (await planFit({ ...located, models }, stated, config, place, request)));
   }

@@ -3,8 +3,9 @@ import { InputError } from '../../core/errors';
 import type { Plan, Scope } from '../../protocol/workspace';
 import type { Request } from '../request';
 import type { Configured } from './config-file';
+import { locateFits } from './locate-fits';
 import { completePlan, overridden } from './plan';
-import { covers, locateFits, planFit } from './plan-fits';
+import { covers, planFit } from './plan-fits';
 import { analyzeCells, readCells } from './scripts';
 
 /** Trained models before previews, and no audit twice. */
@@ -32,6 +33,7 @@ export async function planSpec(
     const all = await locateFits(
       (await analyzeCells(await readCells(spec.script), place, request)).fits,
       place,
+      request,
     );
     const plans = [];
     for (const located of all.filter((fit) => covers(spec, fit, all, place.script))) {

@@ -2,19 +2,14 @@ import { basename } from 'node:path';
 import type { AuditSpec } from '../../config/spec';
 import { InputError } from '../../core/errors';
 import { matchInputs } from '../../core/model/bind/match';
-import {
-  guessLabel,
-  guessProtected,
-  protectedLooking,
-  soundsAdverse,
-  soundsLikeLabel,
-} from '../../core/roles/guess';
+import { guessLabel, guessProtected, protectedLooking, soundsLikeLabel } from '../../core/roles/guess';
 import { columnNames, type Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
-import { filesOf } from '../../protocol/audit-files';
+import { filesOf, modelFiles } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import { fileState } from '../../runtime/files';
 import type { Request } from '../request';
+import { seemsAdverse } from './adverse';
 import { LARGE_BYTES, modelEntry, pythonFor } from './catalogue';
 import { peekColumns } from './columns';
 
@@ -66,7 +61,7 @@ function titleOf({ name, model, score, prediction, script, data }: Audit): strin
 
 /** Fills in what a draft leaves open with guesses, and says which they are. */
 export async function completePlan(draft: Draft, scope: Scope, request: Request): Promise<Plan> {
-  const audit = { ...draft.audit, python: draft.audit.model && pythonFor(draft.audit.model, scope) };
+  const audit = { ...draft.audit, python: draft.audit.model && pythonFor(modelFiles(draft.audit), scope) };
   const guessed = [...(draft.guessed ?? [])];
   const guess = <Key extends keyof Audit>(key: Key, value: (typeof audit)[Key] | undefined) => {
     if (value === undefined || audit[key] !== undefined) return;
@@ -81,7 +76,7 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
   audit.label ??= audit.training?.label ?? undefined;
   if (!draft.isStated) {
     if (audit.label === undefined) guess('label', await guessedLabel(audit, table, scope, request));
-    if (soundsAdverse(audit.label ?? audit.score ?? audit.prediction ?? '')) guess('adverse', true);
+    if (seemsAdverse(audit, table)) guess('adverse', true);
   }
   if (table.rowCount > 0) guess('protected', guessProtected(table, audit.label));
 

@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { dirname, join, win32 } from 'node:path';
 import { blaming, InputError } from '../../core/errors';
 import type { Column } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
@@ -16,9 +16,18 @@ import { isWhole, peek } from './columns';
 const MAX_SCRIPT_BYTES = 64 * 2 ** 20;
 const MOST_LEVELS = 200;
 const MOST_NUMBERS = 20;
+const ELSEWHERE = /^([/\\~]|[a-z]+:|\.\.\/input\/)/i;
 
 /** We cannot know where a script is run from, so try its folder and then each one up to the root. */
 export const locate = (path: string, { root, script }: ScriptPlace) => nearest(path, dirname(script), root);
+
+/** A script written on Kaggle, on Colab or for a URL names a file that now lies beside it, or that --data names. */
+export async function locateData(path: string, place: ScriptPlace): Promise<string | undefined> {
+  const found = (await locate(path, place)) ?? place.overrides?.data;
+  if (found !== undefined || !ELSEWHERE.test(path)) return found;
+  const name = win32.basename(path);
+  return (await locate(name, place)) ?? locate(join('data', name), place);
+}
 
 function describe(column: Column, isComplete: boolean): HeaderColumn {
   const { name, kind } = column;
@@ -49,7 +58,7 @@ async function headerOf(
   place: ScriptPlace,
   request: Request,
 ): Promise<HeaderColumn[] | null> {
-  const path = await locate(source.path, place);
+  const path = await locateData(source.path, place);
   if (path === undefined) return null;
   const compute = async () => {
     const isSmall = ((await fileState(path))?.bytes ?? 0) <= WHOLE_READ_BYTES;
@@ -72,7 +81,9 @@ async function headerOf(
 
 async function moduleText(name: string, place: ScriptPlace): Promise<string | null> {
   const stem = join(...name.split('.').filter(Boolean));
-  const path = (await locate(`${stem}.py`, place)) ?? (await locate(join(stem, '__init__.py'), place));
+  const path = name.includes('/')
+    ? await locate(name, place)
+    : ((await locate(`${stem}.py`, place)) ?? (await locate(join(stem, '__init__.py'), place)));
   return path === undefined ? null : readText(path, MAX_SCRIPT_BYTES).catch(() => null);
 }
 

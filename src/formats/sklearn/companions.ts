@@ -84,7 +84,7 @@ function withLabelEncoders(model: Model, encoders: readonly Found[]): Model {
   );
 }
 
-function withSavedThreshold(model: Model, { thresholds }: Contents): Model {
+export function withSavedThreshold(model: Model, { thresholds }: Contents): Model {
   const values = [...new Set(thresholds.map(({ value }) => value))];
   if (model.task !== 'binary' || values.length === 0) return model;
   if (values.length > 1)

@@ -5,7 +5,7 @@ import { NotAModel } from '../not-a-model';
 import type { ByteSource } from '../pickle/byte-source';
 import { readPythonObjects } from '../pickle/read';
 import { PyObject, type PyValue } from '../pickle/values';
-import { ambiguous, withCompanions } from './companions';
+import { ambiguous, withCompanions, withSavedThreshold } from './companions';
 import { contentsOf, describeFound, type Contents, type Found } from './contents';
 import { readEstimator } from './estimators';
 import { describeInputs } from './feed';
@@ -24,6 +24,8 @@ export interface Fallback {
 export interface ReadOptions {
   /** Whether the steps before this file's give a sparse matrix. */
   readonly sparse: boolean;
+  /** Leaves out the transformers and encoders that were saved beside the model. */
+  readonly bare?: boolean;
   /** Without it, what we cannot read throws NeedsPython. */
   readonly fallback?: Fallback;
 }
@@ -96,7 +98,7 @@ export async function readPickledModel(file: ByteSource, options: ReadOptions): 
   const found = chooseModel(contents);
   const inside = ownSteps(found.value);
   const beside = [...contents.transformers, ...contents.strangers].filter(
-    (other) => other !== found && !inside.includes(other.value),
+    (other) => !options.bare && other !== found && !inside.includes(other.value),
   );
   const steps = await readSteps(beside, options);
   if (steps.length > 0 && inside.length > 0) {
@@ -117,7 +119,7 @@ export async function readPickledModel(file: ByteSource, options: ReadOptions): 
           ),
         )),
   );
-  return withCompanions(model, contents, steps);
+  return options.bare ? withSavedThreshold(model, contents) : withCompanions(model, contents, steps);
 }
 
 /** A file of fitted transformers, label encoders keyed by column, or column names. */

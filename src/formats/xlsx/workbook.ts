@@ -3,6 +3,8 @@ import readWorkbook, { type Sheet } from 'read-excel-file/universal';
 import { InputError, messageOf } from '../../core/errors';
 import { checkBytes, MAX_WORKBOOK_BYTES } from '../table/limits';
 
+const MOST_PADDED_CELLS = 5_000_000;
+const FILLED_CELL = /<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^<>/]*>/g;
 const ROW_END = /<\/(\w+:)?row>/;
 
 /** A sheet's XML without its rows after the first `rowLimit`. */
@@ -15,12 +17,32 @@ function firstRows(xml: Uint8Array, rowLimit: number): Uint8Array {
   return Buffer.concat([bytes.subarray(0, cut), bytes.subarray(bytes.lastIndexOf(rowEnd))]);
 }
 
-/** The library parses whole sheets, so a quick look needs a workbook with shorter ones. */
-function shortened(bytes: Uint8Array, rowLimit: number): Uint8Array {
+/** Refuses a sheet that a stray value far from its table would make huge and all but empty. */
+function checkPadding(xml: Uint8Array): void {
+  let [count, lastRow, lastColumn] = [0, 0, ''];
+  const text = Buffer.from(xml.buffer, xml.byteOffset, xml.length).toString('latin1');
+  for (const [, column, row] of text.matchAll(FILLED_CELL)) {
+    count++;
+    lastRow = Math.max(lastRow, Number(row));
+    if (column.padStart(3) > lastColumn.padStart(3)) lastColumn = column;
+  }
+  const width = [...lastColumn].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
+  if (lastRow * width > Math.max(MOST_PADDED_CELLS, 20 * count)) {
+    throw new InputError(
+      `A sheet has only ${count} values, yet reaches to column ${lastColumn} and row ${lastRow}. Delete the stray cells far from the table.`,
+    );
+  }
+}
+
+/** The library parses whole sheets and pads them to a rectangle, so they are cut short and checked first. */
+function prepared(bytes: Uint8Array, rowLimit: number): Uint8Array {
   const files: Record<string, Uint8Array> = unzipSync(bytes, {
     filter: ({ name }) => /\.(xml|rels)$/.test(name),
   });
-  for (const name in files) if (name.includes('worksheets/')) files[name] = firstRows(files[name], rowLimit);
+  for (const name of Object.keys(files).filter((path) => path.includes('worksheets/'))) {
+    if (rowLimit < Infinity) files[name] = firstRows(files[name], rowLimit);
+    checkPadding(files[name]);
+  }
   return zipSync(files, { level: 0 });
 }
 
@@ -41,8 +63,7 @@ const parseNumber = (text: string) => (/^-?\d+$/.test(text) ? text : Number(text
 export async function readSheets(bytes: Uint8Array, rowLimit: number): Promise<Sheet<string | number>[]> {
   try {
     checkUnpackedSize(bytes);
-    const workbook = rowLimit < Infinity ? shortened(bytes, rowLimit) : bytes;
-    return await readWorkbook(workbook, { trim: false, parseNumber });
+    return await readWorkbook(prepared(bytes, rowLimit), { trim: false, parseNumber });
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(

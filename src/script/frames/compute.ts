@@ -73,11 +73,16 @@ export function combine(name: CellFunction, operands: readonly Column[]): Column
   if (TESTS.has(name)) return derive(value, operands, { type: 'bool' });
   const levels = levelsOf(name, operands);
   if (!CHOICES.has(name)) {
+    const isFloat =
+      name === '/' ||
+      (name !== 'bin' && operands.some(({ type, integer }) => type === 'number' && integer === false));
     const text = TEXT_FUNCTIONS.has(name) || (name === '+' && operands.some(({ type }) => type === 'text'));
     return derive(
       value,
       operands,
-      text ? { type: 'text', levels } : { type: 'number', integer: name === 'trunc' || undefined },
+      text
+        ? { type: 'text', levels }
+        : { type: 'number', integer: name === 'trunc' || (isFloat ? false : undefined) },
     );
   }
   const choices = outcomes(name, operands).filter(({ levels: own }) => own?.length !== 1 || own[0] !== null);

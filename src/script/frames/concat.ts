@@ -2,7 +2,7 @@ import type { Machine } from '../run/machine';
 import { reasonOf } from '../run/unknown';
 import { Frame, itemsOf, type Value } from '../run/values';
 import { derive } from './compute';
-import { isSingle, type Column, type Data } from './data';
+import { isSingle, type Column, type Data, type Term } from './data';
 import { someRows } from './rows';
 import { widenData } from './select';
 
@@ -30,6 +30,21 @@ const sharesRows = (rows: Data['rows'], parts: readonly Data[]) =>
 const descends = (rows: Data['rows'] | undefined, from: Data['rows']): boolean =>
   rows !== undefined && (rows === from || descends(rows.args[0], from));
 
+const isSplitFrom = (rows: Term, from: Term): boolean =>
+  rows.op === 'split' && (rows.args[0] === from || isSplitFrom(rows.args[0], from));
+
+function stackedRows(machine: Machine, parts: readonly Data[]): Term {
+  const [first] = parts;
+  let common: Term | undefined = first.rows;
+  while (common && !sharesRows(common, parts)) common = common.args.at(0);
+  // The first table's rows are kept, for a script that slices them off again.
+  if (!common) return { ...machine.opaque('stacking tables'), args: [first.rows] };
+  if (parts.every(({ rows }) => isSplitFrom(rows, common)))
+    return { op: 'stack', args: [common, ...parts.map(({ rows }) => rows)] };
+  // Upsampling stacks parts of the training rows, which leaves the held-out rows as they were.
+  return someRows(machine, { ...first, rows: common }, 'the script stacks tables').rows;
+}
+
 function stacked(machine: Machine, parts: readonly Data[]): Data {
   const [first] = parts;
   const byName = first.form === 'frame';
@@ -52,12 +67,7 @@ function stacked(machine: Machine, parts: readonly Data[]): Data {
       );
     });
   }
-  // Upsampling stacks parts of the training rows, which leaves the held-out rows as they were.
-  let common: Data['rows'] | undefined = first.rows;
-  while (common && !sharesRows(common, parts)) common = common.args.at(0);
-  const rows = common
-    ? someRows(machine, { ...first, rows: common }, 'the script stacks tables').rows
-    : machine.opaque('stacking tables');
+  const rows = stackedRows(machine, parts);
   // A file that is not at hand is taken to have the same columns as the one that it is stacked on.
   const rest = parts.find(
     (part) => part.rest && !(part.rest.raw && part.columns.length === 0 && !first.rest),

@@ -101,3 +101,7 @@ export const transformed = (data: Data, columns: readonly Column[]): Data => ({
 /** A wide column's name that fails a test may stand for names that pass it. */
 export const searched = (name: string, found: boolean | undefined): boolean | undefined =>
   found === false && name.endsWith(WILDCARD) ? undefined : found;
+
+/** A single column's values, where they are all sure to occur. */
+export const exactLevels = ({ columns: [{ value, levels }], rows }: Data): readonly Literal[] | undefined =>
+  value.op === 'column' && rows.op === 'all' ? levels : undefined;

@@ -53,5 +53,14 @@ export function selectRows(machine: Machine, data: Data, key: Value, positional:
   if (!(key instanceof Slice) || !positional || key.step !== null)
     return withRows(data, machine.opaque('a choice of rows'));
   const bounds: Term[] = [key.start, key.stop].map((bound) => asColumn(machine, bound).value);
-  return withRows(data, { op: 'slice', args: [data.rows, ...bounds] });
+  const [start, stop] = bounds;
+  // `pd.concat([train, test])[: len(train)]`
+  const isFirstPart =
+    data.rows.op === 'opaque' &&
+    start.op === 'constant' &&
+    !start.value &&
+    stop.op === 'statistic' &&
+    stop.name === 'size' &&
+    stop.args[1] === data.rows.args[0];
+  return withRows(data, isFirstPart ? stop.args[1] : { op: 'slice', args: [data.rows, ...bounds] });
 }

@@ -5,6 +5,18 @@ import { lookUp } from '../frames/encode';
 import { Call } from '../run/call';
 import { allKnown, itemsOf, literalOf } from '../run/values';
 
+/** As pandas writes intervals between whole numbers. */
+function intervalNames(edges: readonly Column[], right: boolean): string[] | undefined {
+  const numbers = allKnown(
+    edges.map(({ value }) =>
+      value.op === 'constant' && Number.isInteger(value.value) ? value.value : undefined,
+    ),
+  );
+  return numbers
+    ?.slice(1)
+    .map((high, i) => (right ? `(${numbers[i]}, ${high}]` : `[${numbers[i]}, ${high})`));
+}
+
 function binned(
   data: Data,
   call: Call,
@@ -33,8 +45,9 @@ function binned(
   }
   const bin = combine('bin', [column, constant(Number(right)), constant(Number(lowest)), ...edges]);
   if (labels === false) return withColumns(data, [bin]);
-  // Without labels the categories are intervals, which only their order stands for.
-  const categories: Literal[] = names ?? edges.slice(1).map((_, i) => i);
+  // Where we cannot spell the intervals, their order stands for them.
+  const categories: Literal[] =
+    names ?? (lowest ? undefined : intervalNames(edges, right)) ?? edges.slice(1).map((_, i) => i);
   const named = lookUp(
     bin,
     categories.map((name, i) => [i, name]),

@@ -1,5 +1,6 @@
 import { combine, constant, derive } from '../frames/compute';
 import { transformed, withColumns, type Column, type Data } from '../frames/data';
+import { lookUp } from '../frames/encode';
 import type { Machine } from '../run/machine';
 import { External, oneOrMany, Text, textOf, Thing, type Value } from '../run/values';
 
@@ -55,11 +56,29 @@ export function selectTypes(
   return withColumns(data, columns);
 }
 
+/** Python writes a truth value as `True`, and a whole number among floats as `1.0`. */
+function asText(column: Column): Column {
+  if (column.type === 'text') return column;
+  if (column.type === 'bool')
+    return lookUp(
+      column,
+      [
+        [1, 'True'],
+        [0, 'False'],
+      ],
+      constant(null),
+    );
+  return combine(
+    'text',
+    column.type === 'number' && column.integer === false ? [column, constant('.0')] : [column],
+  );
+}
+
 export function convertColumn(machine: Machine, column: Column, type: string | undefined): Column {
   if (type?.startsWith('categor')) return { ...column, type: 'category' };
   if (type?.startsWith('bool')) return combine('!=', [column, constant(0)]);
   if (type === 'object' || type === 'o') return { ...column, type: 'text' };
-  if (TEXT_TYPE.test(type ?? '')) return column.type === 'text' ? column : combine('text', [column]);
+  if (TEXT_TYPE.test(type ?? '')) return asText(column);
   if (!NUMBER_TYPE.test(type ?? '')) return derive(machine.opaque('a change of type'), [column]);
   const integer = type!.includes('int');
   return { ...combine(integer ? 'trunc' : type === 'float32' ? 'float32' : 'number', [column]), integer };

@@ -79,7 +79,7 @@ export class Estimator extends Thing {
       call.keywords.forEach((value, parameter) => this.settings.set(parameter, value));
     if (SAME_MODEL.has(name) || name === 'set_params') return this;
     if (name === 'save' || name === 'save_model')
-      return save(this, call.get(0, 'fname', 'filename', 'filepath'));
+      return save(machine, this, call.get(0, 'fname', 'filename', 'filepath'));
     if (name === 'split') return folds(this.name, this.parameters, call);
     if (name === 'fit_resample' || name === 'fit_sample') return resample(call);
     if (PREDICTING.has(name)) return this.predict(call);

@@ -1,6 +1,6 @@
 import type { Statistic } from '../../core/prepare/recipe';
 import { asColumn, combine, constant, derive, statistic } from '../frames/compute';
-import { isSingle, withColumns, type Column, type Data, type Term } from '../frames/data';
+import { exactLevels, isSingle, withColumns, type Column, type Data, type Term } from '../frames/data';
 import { labelCodes, lookUp } from '../frames/encode';
 import { words, type Call } from '../run/call';
 import type { Box } from '../run/heap';
@@ -117,7 +117,9 @@ export class Distinct extends Learnt {
       : undefined;
   }
 
-  count(): Frame {
+  count(): Value {
+    const levels = this.isIntact ? exactLevels(this.data) : undefined;
+    if (levels) return levels.length;
     const last = statistic(this.position, this.data.rows, 'quantile', 1);
     return this.machine.frame({
       ...this.data,

@@ -72,10 +72,13 @@ export const NUMPY: Functions = {
   logical_not: cellwise('not', 1),
   square: (call) => cellwise('**', 2)(call.with([...call.args, 2])),
   nan_to_num: (call) => (call.only() ? cellwise('fill', 2)(call.with([...call.args, 0])) : undefined),
-  percentile: (call) =>
-    typeof call.args[1] === 'number'
-      ? method('quantile')(call.with([call.args[0], call.args[1] / 100]))
-      : call.machine.inert('percentile()'),
+  percentile(call) {
+    const at = (share: Value | undefined) =>
+      (typeof share === 'number' ? method('quantile')(call.with([call.args[0], share / 100])) : undefined) ??
+      call.machine.inert('percentile()');
+    const shares = itemsOf(call.args[1]);
+    return shares ? call.machine.list(shares.map(at), 'index') : at(call.args[1]);
+  },
   select(call) {
     const [tests, choices] = [itemsOf(call.get(0, 'condlist')), itemsOf(call.get(1, 'choicelist'))];
     if (!tests || tests.length !== choices?.length) return undefined;

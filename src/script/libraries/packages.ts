@@ -12,6 +12,7 @@ import { PATHS } from './paths';
 import { POLARS } from './polars';
 import { READERS } from './reading';
 import { SAVING } from './saving';
+import { SETTINGS } from './settings';
 import { SPLITTING } from './splitting';
 import { STANDARD } from './standard';
 import { TRAINING } from './training';
@@ -51,6 +52,7 @@ function handlerOf({ path, name }: External) {
     ...PATHS,
     ...READERS,
     ...SAVING,
+    ...SETTINGS,
     ...SPLITTING,
     ...STANDARD,
     ...TRAINING,

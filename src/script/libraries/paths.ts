@@ -53,7 +53,8 @@ export const PATH_METHODS: Methods<string> = {
       ? undefined
       : new Text(path.slice(0, path.length - posix.extname(path).length) + call.text(0)),
   open: (path) => new OpenFile(path),
-  write_bytes: (path, { args }) => save(args[0], new Text(path)),
+  write_bytes: (path, { machine, args }) => save(machine, args[0], new Text(path)),
+  read_text: (path) => new OpenFile(path),
 };
 
 export const PATHS: Functions = {

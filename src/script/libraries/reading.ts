@@ -28,6 +28,7 @@ import {
   truthOf,
   type Value,
 } from '../run/values';
+import { typeName } from './dtypes';
 import { locatePath } from './paths';
 import { PADDED_SEPARATOR, readOptions, separatorOf } from './read-options';
 import { OpenFile } from './saving';
@@ -158,7 +159,17 @@ function applyOptions(call: Call, read: Data): Value {
   );
   let frame: Value = machine.frame(data);
   const [types, index] = [call.option('dtype'), call.option('index_col')];
-  if (types !== undefined) frame = callMethod(frame, new Call(machine, 'astype', [types]));
+  if (types !== undefined) {
+    // Read as text, a number keeps the file's spelling, whether or not its column has gaps.
+    const isText = (name: string) =>
+      /^(str|string|object)/.test(
+        typeName(entriesOf(types)?.find(([key]) => textOf(key) === name)?.[1] ?? types) ?? '',
+      );
+    const columns = data.columns.map((column) =>
+      isText(column.name) && !column.integer ? { ...column, integer: undefined } : column,
+    );
+    frame = callMethod(machine.frame(withColumns(data, columns)), new Call(machine, 'astype', [types]));
+  }
   if (index === undefined || index === false) return frame;
   const labels = oneOrMany(index).map((key) =>
     typeof key === 'number' && data.columns[key] ? new Text(data.columns[key].name) : key,

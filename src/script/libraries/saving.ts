@@ -1,5 +1,6 @@
+import { SOME_NUMBER } from '../analysis';
 import { aliases, type Call, type Functions } from '../run/call';
-
+import type { Machine } from '../run/machine';
 import { reachable, textOf, Thing, type Value } from '../run/values';
 import { Estimator } from './estimators';
 import { locatePath } from './paths';
@@ -9,18 +10,22 @@ export class OpenFile extends Thing {
     super();
   }
 
-  override method(name: string, { args }: Call): Value | undefined {
-    return name === 'write' ? save(args[0], this) : undefined;
+  override method(name: string, { machine, args }: Call): Value | undefined {
+    if (name === 'read') return this;
+    return name === 'write' ? save(machine, args[0], this) : undefined;
   }
 }
 
 /** Links a file to the fits of every model in the value, which may be a bundle. */
-export function save(value: Value | undefined, file: Value | undefined): null {
+export function save(machine: Machine, value: Value | undefined, file: Value | undefined): null {
   const path = file instanceof OpenFile ? file.path : textOf(file);
   if (path === undefined || value === undefined) return null;
-  for (const part of reachable(value)) {
-    if (part instanceof Estimator) for (const fit of part.fits.value) fit.savedTo.push(locatePath(path).path);
-  }
+  const saved = locatePath(path).path;
+  const fits = [...reachable(value)].flatMap((part) => (part instanceof Estimator ? part.fits.value : []));
+  // What is certain to be written replaces what was there.
+  if (fits.length > 0 && machine.forks.length === 0 && !machine.isSpeculating && !saved.includes(SOME_NUMBER))
+    for (const fit of machine.findings.fits) fit.savedTo = fit.savedTo.filter((other) => other !== saved);
+  for (const fit of fits) fit.savedTo.push(saved);
   return null;
 }
 
@@ -29,6 +34,7 @@ export const SAVING: Functions = {
     'joblib.dump sklearn.dump pickle.dump cloudpickle.dump dill.dump skops.dump pandas.to_pickle onnx.save onnx.save_model onnxmltools.save_model mlflow.save_model keras.save_model tensorflow.save_model',
     (call: Call) =>
       save(
+        call.machine,
         call.get(0, 'value', 'obj', 'model', 'proto', 'sk_model', 'xgb_model', 'lgb_model', 'cb_model'),
         call.get(1, 'filename', 'file', 'f', 'path', 'filepath'),
       ),

@@ -1,3 +1,5 @@
+import { combine, constant, statistic } from '../frames/compute';
+import { transformed } from '../frames/data';
 import { aliases, Call, type Functions } from '../run/call';
 import { Bound, Class } from '../run/definitions';
 import { callMethod, callValue } from '../run/members';
@@ -40,10 +42,19 @@ export const STANDARD: Functions = {
     return items && machine.dict(items.map((key) => [key, value]));
   },
   'collections.OrderedDict': (call) => BUILTINS.dict(call),
-  ...aliases(
-    'scipy.zscore scipy.winsorize sklearn.scale sklearn.minmax_scale sklearn.robust_scale',
-    columnwise,
-  ),
+  ...aliases('scipy.winsorize sklearn.scale sklearn.minmax_scale sklearn.robust_scale', columnwise),
+  'scipy.zscore'(call) {
+    const [frame] = call.args;
+    if (!(frame instanceof Frame) || call.values().length > 1) return columnwise(call);
+    const { columns, rows } = frame.data;
+    const scored = columns.map((column) => {
+      // One gap makes a gap of every score.
+      const hasGaps = statistic(combine('isMissing', [column]), rows, 'sum');
+      const mean = combine('where', [hasGaps, constant(null), statistic(column, rows, 'mean')]);
+      return combine('/', [combine('-', [column, mean]), statistic(column, rows, 'deviation')]);
+    });
+    return call.machine.frame(transformed(frame.data, scored));
+  },
   'tqdm.tqdm': ({ args }) => args[0],
   'random.shuffle': ({ machine, args }) => (
     widen(machine, args[0] ?? null, machine.cannotFollow('shuffle()'), false),

@@ -1,6 +1,14 @@
 import type { Statistic } from '../../core/prepare/recipe';
 import { combine, constant, derive, statistic } from '../frames/compute';
-import { hasRows, isSingle, isTable, singleColumn, type Column, type Data } from '../frames/data';
+import {
+  exactLevels,
+  hasRows,
+  isSingle,
+  isTable,
+  singleColumn,
+  type Column,
+  type Data,
+} from '../frames/data';
 import { selectColumns } from '../frames/select';
 import { aliases, type Call, type Methods } from '../run/call';
 import { Frame, type Value } from '../run/values';
@@ -45,7 +53,19 @@ const total = (columns: readonly Column[]) =>
 
 /** Methods that summarise a column, or a row when given `axis=1`. */
 export const SUMMARY_METHODS: Methods<Frame> = {
-  mean: measure('mean'),
+  mean: ({ data }, call) =>
+    summarise(
+      data,
+      call,
+      (column) => statistic(column, data.rows, 'mean'),
+      data.form === 'frame'
+        ? (columns) =>
+            combine('/', [
+              total(columns),
+              total(columns.map((column) => combine('not', [combine('isMissing', [column])]))),
+            ])
+        : undefined,
+    ),
   mode: measure('mode'),
   median: measure('quantile', 0.5),
   min: measure('quantile', 0),
@@ -79,10 +99,7 @@ export const SUMMARY_METHODS: Methods<Frame> = {
     ),
   factorize: (frame, call) => factorize(call, frame),
   nunique({ data }) {
-    const [{ value, levels }] = isSingle(data) ? data.columns : [constant(null)];
-    return value.op === 'column' && data.rows.op === 'all'
-      ? levels?.filter((level) => level !== null).length
-      : undefined;
+    return isSingle(data) ? exactLevels(data)?.filter((level) => level !== null).length : undefined;
   },
   unique: (frame, { machine }) => distinctValues(machine, frame, 'seen'),
   value_counts: valueCounts,

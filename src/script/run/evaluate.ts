@@ -6,6 +6,7 @@ import { assign, setItem } from './assign';
 import { Call } from './call';
 import { defineFunction } from './definitions';
 import type { Context } from './execute';
+import { interpolate } from './f-string';
 import { externalValue } from './imports';
 import { eachItem } from './loops';
 import { callMethod, callValue, getAttribute, getItem } from './members';
@@ -150,13 +151,15 @@ export function evaluate(syntax: Expression, context: Context): Value {
       return syntax.value;
     case 'string':
       return new Text(syntax.value, machine.span(code, syntax));
-    case 'format': {
-      const values = syntax.parts.map((part) =>
-        typeof part === 'string' ? new Text(part) : evaluate(part, context),
+    case 'format':
+      return interpolate(
+        machine,
+        syntax.parts.map((part) =>
+          typeof part === 'string'
+            ? { value: new Text(part), spec: '' }
+            : { ...part, value: evaluate(part.value, context) },
+        ),
       );
-      const parts = values.map(formatValue);
-      return allKnown(parts) ? machine.text(parts.join('')) : vagueResult(machine, 'the f-string', values);
-    }
     case 'list':
     case 'tuple':
     case 'set':

@@ -35,7 +35,10 @@ function lookIntoSkipped(statements: readonly Statement[], { machine, scope, cod
     return;
   const { findings, heap } = machine;
   const [mark, count, faults] = [heap.mark(), findings.fits.length, findings.faults];
+  const { isSpeculating } = machine;
+  machine.isSpeculating = true;
   executeBlock(statements, { machine, scope, code });
+  machine.isSpeculating = isSpeculating;
   heap.undo(mark);
   findings.faults = faults;
   findings.skippedFits.push(...findings.fits.splice(count));

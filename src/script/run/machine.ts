@@ -36,6 +36,8 @@ export class Machine {
   readonly forks: Fork[] = [];
   /** The script's own variables. */
   globals?: Scope;
+  /** Set while we run code that the script itself never reaches. */
+  isSpeculating = false;
   steps = 0;
   private readonly files = new Map<string, Term>();
   private at: Span = { cell: 0, start: 0, end: 0 };

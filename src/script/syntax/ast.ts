@@ -29,7 +29,7 @@ export type Expression = Range &
     | { type: 'name'; name: string }
     | { type: 'constant'; value: number | boolean | null }
     | { type: 'string'; value: string }
-    | { type: 'format'; parts: (string | Expression)[] }
+    | { type: 'format'; parts: (string | { value: Expression; spec: string })[] }
     | { type: 'list' | 'tuple' | 'set'; items: Expression[] }
     | { type: 'dict'; entries: { key?: Expression; value: Expression }[] }
     | { type: 'comprehension'; key?: Expression; item: Expression; clauses: Clause[]; set: boolean }

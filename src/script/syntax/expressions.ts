@@ -99,7 +99,10 @@ function string(node: Node): Expression {
   const parts = stringParts(node);
   if (parts.every((part) => typeof part === 'string'))
     return { type: 'string', value: parts.join(''), from, to };
-  const field = (part: Node) => single(inside(part), part);
+  const field = (part: Node) => {
+    const [value, ...rest] = inside(part);
+    return { value: single(value ? [value] : [], part), spec: rest.map(textOf).join('') };
+  };
   return {
     type: 'format',
     parts: parts.map((part) => (typeof part === 'string' ? part : field(part))),

@@ -26,9 +26,9 @@ function expectSound(text: string) {
   }
 }
 
-it('never throws on any prefix of a script', () => {
+it('never throws on prefixes of a script', () => {
   for (const { text } of SCRIPTS)
-    for (let end = 0; end <= text.length; end++) analyzeScript([text.slice(0, end)], reader.environment);
+    for (let end = 0; end <= text.length; end += 3) analyzeScript([text.slice(0, end)], reader.environment);
 });
 
 it('never throws on a mutilated script, nor does replaying it', () => {

@@ -1,0 +1,94 @@
+import { basename, dirname, join } from 'node:path';
+import { InputError } from '../../core/errors';
+import { recipeKey, type Recipe } from '../../core/prepare/recipe';
+import type { Training } from '../../protocol/audit';
+import type { ScriptPlace } from '../../protocol/workspace';
+import { newestMatch } from '../../runtime/find-files';
+import { SOME_NUMBER, type Fit } from '../../script/analysis';
+import type { Request } from '../request';
+import { modelEntry } from './catalogue';
+import { locate, locateData } from './scripts';
+
+/** A fit with its files found. */
+export interface LocatedFit {
+  readonly fit: Fit;
+  readonly index: number;
+  readonly models: readonly string[];
+  readonly training?: Training;
+}
+
+/** The analysis cannot tell 1 from 1.0, and knows no times or scores, so numbers in a name match loosely. */
+async function locateModel(path: string, place: ScriptPlace): Promise<string | undefined> {
+  const exact = await locate(path, place);
+  const folder = exact === undefined ? await locate(dirname(path), place) : undefined;
+  if (folder === undefined) return exact;
+  const plain = (name: string) => name.replace(/(\d)\.0(?!\d)/g, '$1');
+  const numberless = (name: string) => name.replaceAll(SOME_NUMBER, '0').replace(/\d[\d_.:T -]*/g, '0');
+  const key = path.includes(SOME_NUMBER) ? numberless : plain;
+  const name = await newestMatch(folder, (other) => key(other) === key(basename(path)));
+  return name && join(folder, name);
+}
+
+const LIBRARY_OF_CLASS = [
+  ['XGB', 'XGBoost'],
+  ['LGBM', 'LightGBM'],
+  ['CatBoost', 'CatBoost'],
+];
+
+function isDescribedBy(description: string, { estimator = '' }: Fit): boolean {
+  const name = LIBRARY_OF_CLASS.find(([prefix]) => estimator.startsWith(prefix))?.[1] ?? estimator;
+  return description.split(/[\s,]+/).includes(name);
+}
+
+/** Feeds nothing and holds nothing out, since either might follow the wrong fit. */
+function undecided(recipe: Recipe): Recipe {
+  const step = recipe.steps.length;
+  return {
+    ...recipe,
+    steps: [
+      ...recipe.steps,
+      { op: 'opaque', what: 'which of its models is saved depends', place: 'their scores', args: [] },
+    ],
+    rows: step,
+    inputs: recipe.inputs.map((input) => ({ ...input, value: step })),
+  };
+}
+
+/** A script that saves the best of several models leaves only the file to tell which that was. */
+async function settleRivals(
+  all: readonly LocatedFit[],
+  model: string,
+  place: ScriptPlace,
+  request: Request,
+): Promise<readonly LocatedFit[]> {
+  const rivals = all.filter(({ models }) => models.includes(model));
+  if (rivals.length < 2) return all;
+  const entry = await modelEntry(model, place, request);
+  const description = entry && !(entry instanceof InputError) ? entry.description : '';
+  const matching = rivals.filter(({ fit }) => isDescribedBy(description, fit));
+  const makers = matching.length > 0 ? matching : rivals;
+  const agree = new Set(makers.map(({ fit }) => fit.recipe && recipeKey(fit.recipe))).size === 1;
+  return all.map((located) => {
+    const { models, training } = located;
+    if (!makers.includes(located)) return { ...located, models: models.filter((other) => other !== model) };
+    return agree || !training?.recipe
+      ? located
+      : { ...located, training: { ...training, recipe: undecided(training.recipe) } };
+  });
+}
+
+export async function locateFits(fits: readonly Fit[], place: ScriptPlace, request: Request) {
+  let all: readonly LocatedFit[] = await Promise.all(
+    fits.map(async (fit, index) => {
+      const { source, label, features, recipe } = fit;
+      const models = await Promise.all(fit.savedTo.map((path) => locateModel(path, place)));
+      const data = source && (await locateData(source.path, place));
+      const training =
+        source && data !== undefined ? { data, read: source.options, label, features, recipe } : undefined;
+      return { fit, index, models: models.filter((path) => path !== undefined), training };
+    }),
+  );
+  for (const model of new Set(all.flatMap(({ models }) => models)))
+    all = await settleRivals(all, model, place, request);
+  return all;
+}

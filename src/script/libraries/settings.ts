@@ -1,0 +1,51 @@
+import { parseDocument, visit } from 'yaml';
+import { aliases, type Call, type Functions } from '../run/call';
+import type { Machine } from '../run/machine';
+import { Text, type Value } from '../run/values';
+import { locatePath } from './paths';
+import { OpenFile } from './saving';
+
+const LONGEST_FILE = 100_000;
+
+function valueOf(machine: Machine, parsed: unknown): Value {
+  machine.step();
+  if (typeof parsed === 'string') return new Text(parsed);
+  if (Array.isArray(parsed)) return machine.list(parsed.map((item) => valueOf(machine, item)));
+  if (parsed instanceof Map)
+    return machine.dict([...parsed].map(([key, item]) => [valueOf(machine, key), valueOf(machine, item)]));
+  return parsed === null || typeof parsed === 'number' || typeof parsed === 'boolean'
+    ? parsed
+    : machine.inert('the setting');
+}
+
+/** PyYAML reads a bare `yes` or `no` as a truth value. */
+function parseYaml(text: string): unknown {
+  const document = parseDocument(text);
+  if (document.errors.length > 0) return undefined;
+  visit(document, {
+    Scalar(_, node) {
+      const word = node.type === 'PLAIN' && /^(?:(yes|on)|no|off)$/i.exec(String(node.value));
+      if (word) node.value = word[1] !== undefined;
+    },
+  });
+  return document.toJS({ mapAsMap: true });
+}
+
+/** JSON is also YAML. */
+function load({ machine, name, args: [file] }: Call): Value | undefined {
+  if (!(file instanceof OpenFile)) return undefined;
+  const { path } = locatePath(file.path);
+  const text = machine.environment.module(path.includes('/') ? path : `./${path}`);
+  let parsed: unknown;
+  try {
+    if (text !== undefined && text.length <= LONGEST_FILE) parsed = parseYaml(text);
+  } catch {
+    // Too many aliases, or one that points nowhere.
+  }
+  return parsed === undefined ? machine.unknown(`${name}()`) : valueOf(machine, parsed);
+}
+
+export const SETTINGS: Functions = aliases(
+  'json.load json.loads yaml.safe_load yaml.load yaml.full_load',
+  load,
+);
