@@ -1,7 +1,7 @@
 import { columnNames } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { EffectsMethods } from '../../protocol/effects';
-import { dependsOn } from '../open/keys';
+import { remembered } from '../bias/cohort';
 import { openModel } from '../open/model';
 import type { Handlers, Request } from '../request';
 import { effects, pairEffects } from './curves';
@@ -11,16 +11,13 @@ import { importance } from './importance';
 import { surrogate } from './surrogate';
 
 /** A handler whose answers are kept until the audit or its files change. */
-const remembered =
+const cached =
   <Params extends { audit: Audit }, Result>(
     name: string,
     handler: (params: Params, request: Request) => Promise<Result>,
   ) =>
-  (params: Params, request: Request): Promise<Result> => {
-    const { key, files } = dependsOn(name, params.audit);
-    const compute = () => handler(params, request);
-    return request.cache.get({ key: [key, { ...params, audit: undefined }], files, compute }, request.job);
-  };
+  (params: Params, request: Request): Promise<Result> =>
+    remembered(name, params.audit, { ...params, audit: undefined }, request, () => handler(params, request));
 
 export const effectsHandlers: Handlers<EffectsMethods> = {
   async listFeatures({ audit }, request) {
@@ -29,10 +26,10 @@ export const effectsHandlers: Handlers<EffectsMethods> = {
       attributes: audit.protected ?? [],
     };
   },
-  effects: remembered('effects', effects),
-  pairEffects: remembered('pairEffects', pairEffects),
-  dependence: remembered('dependence', dependence),
-  importance: remembered('importance', importance),
-  decompose: remembered('decompose', decomposeModel),
-  surrogate: remembered('surrogate', surrogate),
+  effects: cached('effects', effects),
+  pairEffects: cached('pairEffects', pairEffects),
+  dependence: cached('dependence', dependence),
+  importance: cached('importance', importance),
+  decompose: cached('decompose', decomposeModel),
+  surrogate: cached('surrogate', surrogate),
 };

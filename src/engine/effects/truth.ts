@@ -1,7 +1,7 @@
 import { InputError, quoteList } from '../../core/errors';
 import { labelClasses, sameClass } from '../../core/fairness/outcomes';
 import { openDecisions } from '../open/decisions';
-import { classesOfOutputs, openLabel, type Label } from '../open/label';
+import { openLabel, outputNames, type Label } from '../open/label';
 import { populationOf, requireNumbers } from '../open/population';
 import { auditedSample } from '../open/sample';
 import type { Request } from '../request';
@@ -15,9 +15,7 @@ export async function ownThreshold({ audit, about }: Scored, request: Request): 
 
 function outputsOfClasses({ opened: { model } }: Scored, label: Label): Float64Array {
   const classes = labelClasses(label.column);
-  const names =
-    classesOfOutputs(model, label, classes) ??
-    (classes.labels.length === model.outputCount ? classes.labels : (model.classes ?? []));
+  const names = outputNames(model, label);
   const outputs = classes.labels.map((value) => names.findIndex((name) => sameClass(name, value)));
   if (outputs.includes(-1))
     throw new InputError(
