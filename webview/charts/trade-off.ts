@@ -124,7 +124,7 @@ export function tradeOff(series: readonly TradeSeries[], gapTitle: string): Draw
           },
         },
       },
-      plugins: [Legend as Plugin<'scatter'>, intervals(series, theme)],
+      plugins: [Legend, intervals(series, theme)],
     }),
   };
 }

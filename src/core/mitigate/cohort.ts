@@ -24,5 +24,8 @@ export function cellTotals(cohort: Cohort, amounts?: Float64Array, decided?: Out
 }
 
 /** Each row's value in a table of cells. */
-export const byCell = (cohort: Cohort, table: ArrayLike<number>): Float64Array =>
-  new Float64Array(cohort.groups.length).map((_, row) => table[cellOf(cohort, row)]);
+export function byCell(cohort: Cohort, table: ArrayLike<number>): Float64Array {
+  const values = new Float64Array(cohort.groups.length);
+  for (let row = 0; row < values.length; row++) values[row] = table[cellOf(cohort, row)];
+  return values;
+}

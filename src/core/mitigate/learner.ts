@@ -9,6 +9,7 @@ import type { Table } from '../table/table';
 import { byCell } from './cohort';
 import type { Parity } from './parity';
 import type { Oracle, Response } from './reductions';
+import { logisticRefitter } from './refit';
 
 export type Learner = (table: Table, training: Training, job: Job) => Promise<LearnedModel>;
 
@@ -40,12 +41,22 @@ export interface Trained extends Response {
 /** Learns to decide positive where that gains, each row weighted by how much is at stake. */
 export function costSensitive(learn: Learner, table: Table, parity: Parity, job: Job): Oracle<Trained> {
   const { cohort } = parity;
-  return async (gains) => {
-    const signed = byCell(cohort, gains);
-    const weights = signed.map((gain, row) => Math.abs(gain) * (cohort.mass?.[row] ?? 1));
-    const target = signed.map((gain) => +(gain > 0));
+  const { mass } = cohort;
+  let refitter: ReturnType<typeof logisticRefitter> | undefined;
+  const fit = async (signed: Float64Array) => {
+    if (learn === fitLinear) {
+      const refit = await (refitter ??= logisticRefitter(table, mass, job));
+      const { model, margins } = await refit(signed);
+      return { model, decided: decide(margins, 0) };
+    }
+    const [target, weights] = [signed.map((gain) => +(gain > 0)), signed.map(Math.abs)];
     const weightsAreCounts = cohort.people !== undefined && !cohort.weights;
     const model = await learn(table, { task: 'binary', target, weights, weightsAreCounts }, job);
-    return { gains, model, selected: parity.selectedBy(decide(await model.predict(table, job), 0.5)) };
+    return { model, decided: decide(await model.predict(table, job), 0.5) };
+  };
+  return async (gains) => {
+    const signed = byCell(cohort, gains);
+    const { model, decided } = await fit(mass ? signed.map((gain, row) => gain * mass[row]) : signed);
+    return { gains, model, selected: parity.selectedBy(decided) };
   };
 }

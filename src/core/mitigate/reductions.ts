@@ -10,6 +10,10 @@ export interface Response {
 export type Oracle<Fitted extends Response> = (gains: readonly number[]) => Promise<Fitted>;
 
 const GRID_SIZE = 8;
+/** Of those, how many at least lie evenly between no constraint and no gap. */
+const LEAST_BETWEEN = 2;
+/** A share of the plain model's violations that counts as none. */
+const CLOSE_ENOUGH = 0.02;
 const COARSE_STRENGTHS = [0.5, 1, 2, 4];
 /** How the two families of equalized odds are weighed against each other, off the grid's main line. */
 const TILTS = [
@@ -84,9 +88,12 @@ export async function gridSearch<Fitted extends Response>(
   };
   for (const strength of COARSE_STRENGTHS)
     if (line.every(({ left }) => left > 0)) line.push(await fitAt(strength));
-  if (line.some(({ left }) => left < 0)) line.push(await fitAt(reversal()));
+  const isBracketed = line.some(({ left }) => left < 0);
+  const isClose = ({ left }: { left: number }) => Math.abs(left) < CLOSE_ENOUGH * line[0].left;
+  while (isBracketed && fits.length < GRID_SIZE - LEAST_BETWEEN && !line.some(isClose))
+    line.push(await fitAt(reversal()));
   const [end, steps] = [reversal(), GRID_SIZE - fits.length];
-  for (let step = 1; step <= steps; step++) await fitAt((end * step) / (steps + 0.1));
+  for (let step = 1; step <= steps; step++) await fitAt((end * step) / (steps + 1));
   if (parity.families.length > 1) for (const tilt of TILTS) await fitAt(end, tilt);
   return fits;
 }

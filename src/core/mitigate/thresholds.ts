@@ -7,6 +7,9 @@ import type { Mixed } from './methods';
 import { bestMixture, draw, selectedByMixture } from './mixture';
 import type { Parity, Selected } from './parity';
 
+/** The gaps to allow on the fitting rows, to trace a front. */
+export const TOLERANCES = [0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3];
+
 export interface GroupThresholds {
   /** Empty for a group that had no rows to fit on. */
   readonly groups: readonly Mixed<{ readonly threshold: number }>[];

@@ -6,15 +6,14 @@ import {
   groupThresholds,
   randomisedThresholds,
   singleThresholds,
+  TOLERANCES,
 } from '../../core/mitigate/thresholds';
 import { seededRandom } from '../../core/stats/random';
 import type { Setting } from './setting';
 import type { Split } from './split';
 import { shortlist, type Trials } from './trial';
 
-/** The gaps to allow on the fitting rows, as far as they are narrower than the gap there now. */
-const TOLERANCES = [0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3];
-/** The same for a single threshold, as shares of the gap at the most accurate one. */
+/** The gaps to allow a single threshold, as shares of the gap at the most accurate one. */
 const GAP_SHARES = [1, 0.75, 0.5, 0.25];
 
 const NO_SCORES = { skipped: 'Saved decisions have no scores to set a threshold on.' };

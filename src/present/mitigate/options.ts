@@ -63,8 +63,10 @@ export function mitigationHeadline(result: Mitigations): string {
   const { model, criterion, columns, options } = result;
   const subject = `The ${criterionName(criterion)} gap for ${attributeName(columns)}`;
   if (model.difference === null) return `${subject} is undefined: ${model.reason}.`;
-  const narrower = options.filter(({ before, after }) => (after.difference ?? 1) < (before.difference ?? 0));
-  return `${subject} is ${points(model.difference)}, at ${shareText(model.accuracy)} accuracy. Options that narrow it: ${narrower.length} of ${options.length} tried.`;
+  const narrower = options.filter(
+    ({ before, after }) => (after.differenceInterval?.high ?? 1) < (before.difference ?? 0),
+  );
+  return `${subject} is ${points(model.difference)}, at ${shareText(model.accuracy)} accuracy. Options that clearly narrow it: ${narrower.length} of ${options.length} tried.`;
 }
 
 /** The two baselines come first, then `options`. `nameOf` says how to call an option. */

@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import type { Remedy } from '../../../src/core/mitigate/methods';
+import { mitigatedCells } from '../../../src/script/mitigation/edit';
+import { ENVIRONMENT } from '../script/support';
+
+const START = `import pandas as pd
+from sklearn.all import *
+people = pd.read_csv("d.csv")
+`;
+const FIT = 'clf = SVC()\nclf.fit(A, b)\n';
+const PICK = 'A = people[["age", "pay"]]\nb = people["y"]\n';
+
+const edit = (cells: string | string[], remedy: Remedy = { kind: 'reweigh' }) =>
+  mitigatedCells([cells].flat(), ENVIRONMENT, 0, {
+    remedy,
+    columns: [{ name: 'sex', kind: 'text', values: ['F', 'M'] }],
+    isPositiveLast: true,
+    hasProbabilities: true,
+    seed: 0,
+  }).join('<cell>');
+
+test("uses the script's names, and takes none of them", () => {
+  const text = edit(`${START}fair_weights = np = 1\n${PICK}${FIT}`);
+  expect(text).toContain('import numpy as np_2\n');
+  expect(text).toContain('row_groups = people["sex"]');
+  expect(text).toContain('clf.fit(A, b, sample_weight=fair_weights_2.to_numpy())');
+});
+
+test('notes the groups before the script recodes or drops them', () => {
+  const text = edit(`${START}people["sex"] = people["sex"].map({"F": 0, "M": 1})\n${PICK}${FIT}`);
+  expect(text.indexOf('row_groups =')).toBeLessThan(text.indexOf('.map({'));
+});
+
+test.each(['people = people.dropna().reset_index(drop=True)', 'people.reset_index(drop=True, inplace=True)'])(
+  'notes them after the rows are renumbered: %s',
+  (line) => {
+    const text = edit(`${START}${line}\n${PICK}${FIT}`);
+    expect(text.indexOf('row_groups =')).toBeGreaterThan(text.indexOf('reset_index'));
+  },
+);
+
+test('keeps indentation, line ends, brackets and cells', () => {
+  const body = `${START.split('\n')[2]}\n${PICK}clf = SVC()\nclf.fit(\n    A,\n    (b),\n)`.replace(
+    /^/gm,
+    '    ',
+  );
+  const text = edit([
+    'import pandas as pd\nfrom sklearn.all import *',
+    `def main():\n${body}\n`.replaceAll('\n', '\r\n'),
+  ]);
+  expect(text.split('<cell>')[1]).not.toMatch(/[^\r]\n|\n\S/);
+  expect(text).toContain('(b), sample_weight=fair_weights.to_numpy(),');
+});
+
+test.each([
+  ['A = people[["age"]].values\nb = people["y"].values\n' + FIT, /cannot be traced/],
+  [
+    'rest = people.drop(columns="sex").dropna().reset_index(drop=True)\nA = rest[["age"]]\nb = rest["y"]\n' +
+      FIT,
+    /cannot be traced/,
+  ],
+  [`${PICK}SVC().fit(A, b, sample_weight=people.pay)`, /already be given sample weights/],
+  [`${PICK}KNeighborsClassifier().fit(A, b)`, /takes no sample weights/],
+  [`${PICK}import xgboost\nxgboost.train({}, xgboost.DMatrix(A, b))`, /model\.fit\(X, y\)/],
+  [`${PICK}clf = SVC(); clf.fit(A, b)`, /line of its own/],
+])('refuses what it cannot make right: %s', (code, message) => {
+  expect(() => edit(START + code)).toThrow(message);
+});
