@@ -35,10 +35,10 @@ export function applyFormula(
   return formula;
 }
 
-/** The formula as a function of its base's cell. Shared parts are computed once. */
-export function compile(formula: Formula): (cell: Cell) => Cell {
+/** The formula as a function of the cell of its base, or of a part that all of it goes through. Shared parts are computed once. */
+export function compile(formula: Formula, from = formula.base): (cell: Cell) => Cell {
   const registers: Cell[] = [NaN];
-  const slots = new Map([[formula.base, 0]]);
+  const slots = new Map([[from, 0]]);
   const program: { apply: Formula['apply']; reads: number[]; cells: Cell[]; slot: number }[] = [];
   const slotOf = (part: Formula): number => {
     if (slots.has(part)) return slots.get(part)!;

@@ -1,6 +1,7 @@
 import { quoteList } from '../errors';
 import { isMissingMark } from '../table/cells';
 import { findColumn, type Cell, type Column, type Table } from '../table/table';
+import { CELL_FUNCTIONS } from './cell-functions';
 import { columnsOf, compile, materialize, type Formula } from './formula';
 import { replayPopulation, survivorsIn, type Population } from './held-out';
 import type { Recipe, RecipeInput } from './recipe';
@@ -33,6 +34,18 @@ export interface Replayed extends Population {
   readonly refusals: readonly { readonly name: string; readonly message: string }[];
 }
 
+/** What the name of a value made from several columns means to the user: that value before any scaler or one-hot encoding. */
+function namedPart(formula: Formula): Formula {
+  let named = formula;
+  for (let part = formula; part !== formula.base;) {
+    const [inner, ...others] = new Set(part.args.filter(({ base }) => base));
+    if (others.length > 0) break;
+    if (part.level !== undefined || part.apply === CELL_FUNCTIONS.scale) named = inner;
+    part = inner;
+  }
+  return named;
+}
+
 function inputMaker(table: Table) {
   const derived = new Map<Formula, Pick<ReplayedInput, 'column' | 'derive'>>();
   const sourceOf = (base: Formula, { name, from }: RecipeInput) => {
@@ -48,9 +61,19 @@ function inputMaker(table: Table) {
     return derived.get(base)!;
   };
   return (formula: Formula, input: RecipeInput): ReplayedInput => {
-    const { level, base = formula } = formula;
+    const { level } = formula;
+    const base = !formula.base
+      ? formula
+      : formula.base.column === undefined
+        ? namedPart(formula)
+        : formula.base;
     const name = input.wide && level !== undefined ? input.name + levelName(level) : input.name;
-    return { name, level, ...sourceOf(base, input), map: base === formula ? undefined : compile(formula) };
+    return {
+      name,
+      level,
+      ...sourceOf(base, input),
+      map: base === formula ? undefined : compile(formula, base),
+    };
   };
 }
 

@@ -52,6 +52,14 @@ describe('binding through a recipe', () => {
     });
   });
 
+  it('shows a value made from several columns as the script names it, unscaled', () => {
+    const code =
+      'df["debt"] = df.pay * df.age / 100\nmodel.fit(MaxAbsScaler().fit_transform(df[["debt"]]), y)';
+    const [{ derive, map }] = replayed(code).inputs!;
+    expect(derive!(TABLE)).toMatchObject({ name: 'debt', values: Float64Array.of(2, 32, 18, NaN) });
+    expect(map!(16)).toBe(0.5);
+  });
+
   it('converts the columns that dict.fromkeys names', async () => {
     const code = 'model.fit((df[["pay"]] / 100).astype(dict.fromkeys(["pay"], "float32")), y)';
     expect((await feed(code, ['pay']))?.given).toEqual([[0.1, 0.8, 0.3, 0.05].map(Math.fround)]);
