@@ -60,13 +60,22 @@ export async function crossFit(
   );
   const fromLinear = await boostFolds(folds, target, weights, linearStarts, job);
   const fromConstant = await boostFolds(folds, target, weights, constantStarts, job);
+  return blend(fromConstant, fromLinear, target.values, weights);
+}
 
-  const gap = residuals(fromLinear, fromConstant);
+/** The mixture of two held-out predictions that is nearest to `target`, with at most `mostShare` of the second. */
+export function blend(
+  first: Float64Array,
+  second: Float64Array,
+  target: Float64Array,
+  weights: Float64Array,
+  mostShare = 1,
+): Float64Array {
+  const gap = residuals(second, first);
   const weightedGap = gap.map((value, row) => value * weights[row]);
-  const best =
-    weightedSum(residuals(target.values, fromConstant), weightedGap) / weightedSum(gap, weightedGap);
-  const share = Math.min(Math.max(best || 0, 0), 1);
-  return fromConstant.map((value, row) => value + share * gap[row]);
+  const best = weightedSum(residuals(target, first), weightedGap) / weightedSum(gap, weightedGap);
+  const share = Math.min(Math.max(best || 0, 0), mostShare);
+  return first.map((value, row) => value + share * gap[row]);
 }
 
 async function linearMargins(controls: Table, training: Training, job: Job): Promise<Float64Array> {

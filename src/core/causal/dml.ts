@@ -1,7 +1,7 @@
 import type { Job } from '../job';
 import { binExamples } from '../learn/histogram';
 import { seededRandom } from '../stats/random';
-import { weightedMean } from '../stats/sums';
+import { weightedCovariance, weightedMean } from '../stats/sums';
 import { crossFit, dealFolds, type Folds } from './cross-fit';
 import { doublyRobust, partiallyLinear, type Moments } from './moments';
 import { residuals, rowsWhere, type Study } from './study';
@@ -28,7 +28,7 @@ const LEAST_PROPENSITY = 0.01;
 
 /** Takes out of treatment and outcome what the controls predict, once for each repeat. */
 export async function partialOut(study: Study, settings: SplitSettings, job: Job): Promise<Split[]> {
-  const { controls, treatment, outcome, weights } = study;
+  const { controls, treatment, weights } = study;
   const { folds: count = FOLDS, repeats = weights.length > MOST_ROWS_REPEATED ? 1 : REPEATS } = settings;
   const binned = await binExamples(
     controls,
@@ -42,7 +42,7 @@ export async function partialOut(study: Study, settings: SplitSettings, job: Job
     const expectedTreatment = await crossFit(folds, treatment, weights, job);
     job.progress((repeat + 0.5) / repeats);
     const treatmentResiduals = residuals(treatment.values, expectedTreatment);
-    const outcomeResiduals = residuals(outcome.values, await crossFit(folds, outcome, weights, job));
+    const outcomeResiduals = await outcomeResidualsOf(study, folds, treatmentResiduals, job);
     job.progress((repeat + 1) / repeats);
     splits.push({
       folds,
@@ -53,6 +53,22 @@ export async function partialOut(study: Study, settings: SplitSettings, job: Job
     });
   }
   return splits;
+}
+
+/**
+ * A rough effect is taken out of the outcome before it is learnt, and put back after. Otherwise errors in
+ * the expected treatment would pull the estimate towards zero, the more so the larger the effect.
+ */
+async function outcomeResidualsOf(study: Study, folds: Folds, treatmentResiduals: Float64Array, job: Job) {
+  const { treatment, outcome, weights } = study;
+  const [toOutcome, toTreatment] = [outcome, treatment].map(({ values }) =>
+    weightedCovariance(treatmentResiduals, values, weights),
+  );
+  // A binary outcome is better learnt as it is, on the log-odds scale.
+  const rough = outcome.isBinary || !(toTreatment > 0) ? 0 : toOutcome / toTreatment;
+  const values = outcome.values.map((value, row) => value - rough * treatment.values[row]);
+  const expected = await crossFit(folds, { ...outcome, values }, weights, job);
+  return values.map((value, row) => value - expected[row] + rough * treatmentResiduals[row]);
 }
 
 /** Kept away from 0 and 1, and by less when one side of the treatment is rare. */

@@ -3,9 +3,10 @@ import type { BinnedExamples } from '../learn/histogram';
 import type { Rate } from '../stats/interval';
 import { ALPHA, criticalZ, twoSidedP } from '../stats/normal';
 import { seededRandom, shuffledIndices } from '../stats/random';
+import { bestLinearPredictor } from './calibrate';
 import { segmentsOf, type Condition } from './effect-tree';
-import { causalForest } from './forest';
-import { centred, momentsAt, solve, withInterval, type Moments } from './moments';
+import { momentsAt, solve, withInterval, type Moments } from './moments';
+import { effectsByRow } from './row-effects';
 import { LEAST_IN_ARM, LEAST_ROWS, rowsWhere, type Study } from './study';
 
 export interface GroupEffect {
@@ -17,7 +18,7 @@ export interface GroupEffect {
 }
 
 export interface Heterogeneity {
-  /** One-sided and corrected: do held-out rows with larger predicted effects have larger effects? */
+  /** One-sided, and doubled for its half of the error rate: do held-out rows with larger predicted effects have larger effects? */
   readonly test: { readonly p: number; readonly isReal: boolean };
   readonly heldOutRows: number;
   readonly comparisons: number;
@@ -59,7 +60,7 @@ export async function whoBenefits(input: HeterogeneityInput, job: Job): Promise<
   const order = shuffledIndices(seededRandom(seed), size);
   const [learning, heldOut] = [order.subarray(0, size >> 1), order.subarray(size >> 1)];
   const forest = { binned, moments: input.partiallyLinear, learning, others: heldOut, trees: TREES, seed };
-  const { values: predicted } = await causalForest(forest, job);
+  const { values: predicted } = await effectsByRow(study.controls, forest, job);
   const segments = segmentsOf(study.controls, binned, predicted, [learning, heldOut]);
   const ranked = heldOut.toSorted((a, b) => predicted[a] - predicted[b]);
 
@@ -68,7 +69,8 @@ export async function whoBenefits(input: HeterogeneityInput, job: Job): Promise<
   const z = criticalZ(ALPHA / 2 / comparisons);
   const confirm = comparer(study, scores, heldOut, z);
   const compare = comparer(study, scores, order, z);
-  const p = Math.min(1, 2 * calibrationP(scores, predicted, heldOut));
+  const { slope } = bestLinearPredictor(scores, (row) => predicted[row], heldOut);
+  const p = slope.value > 0 ? twoSidedP(slope.value / slope.standardError) : 1;
   const cut = (quarter: number) => Math.round((quarter * ranked.length) / QUARTERS);
   return {
     test: { p, isReal: p < ALPHA },
@@ -84,21 +86,6 @@ export async function whoBenefits(input: HeterogeneityInput, job: Job): Promise<
       })),
     })),
   };
-}
-
-/** Tests the slope of the best linear predictor of the effect from its prediction. */
-function calibrationP(scores: Moments, predicted: Float64Array, rows: Int32Array): number {
-  const { exposure, response } = momentsAt(scores, rows);
-  const average = solve({ exposure, response }).value;
-  const deviations = centred(
-    Float64Array.from(rows, (row) => predicted[row]),
-    exposure,
-  );
-  const slope = solve({
-    exposure: deviations.map((deviation, at) => deviation ** 2 * exposure[at]),
-    response: deviations.map((deviation, at) => deviation * (response[at] - average * exposure[at])),
-  });
-  return slope.value > 0 ? twoSidedP(slope.value / slope.standardError) / 2 : 1;
 }
 
 /** Estimates the effect in some of the rows `among`, and compares it with the rest of them. */

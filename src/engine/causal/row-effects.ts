@@ -1,8 +1,10 @@
-import { causalForest, DEFAULT_TREES } from '../../core/causal/forest';
+import { DEFAULT_TREES } from '../../core/causal/forest';
 import { withInterval, type Moments } from '../../core/causal/moments';
+import { effectsByRow } from '../../core/causal/row-effects';
 import { rowsWhere } from '../../core/causal/study';
 import type { Job } from '../../core/job';
 import { binExamples } from '../../core/learn/histogram';
+import { takeRows } from '../../core/table/table';
 import type { CausalEstimate, CausalSettings } from '../../protocol/causal';
 import type { OpenStudy } from './open-study';
 
@@ -19,9 +21,15 @@ export async function rowEffects(
   rows.forEach((row, example) => (exampleOf[row] = example));
   const leftOut = rowsWhere(everyRow ? exampleOf.length : 0, (row) => exampleOf[row] < 0);
   const others = leftOut.map((row, nth) => (exampleOf[row] = rows.length + nth));
-  const binned = await binExamples(allControls, Int32Array.from([...rows, ...leftOut]), job);
+  const controls = takeRows(allControls, [...rows, ...leftOut]);
+  const binned = await binExamples(
+    controls,
+    rowsWhere(controls.rowCount, () => true),
+    job,
+  );
   const learning = rows.map((_, example) => example);
-  const { values, standardErrors } = await causalForest(
+  const { values, standardErrors } = await effectsByRow(
+    controls,
     { binned, moments, learning, others, trees, seed: study.seed },
     job,
   );
