@@ -16,7 +16,7 @@ export interface Mean extends Share {
 export const massOf = ({ people, weights }: Amounts, row: number): number =>
   (people ? people[row] : 1) * (weights ? weights[row] : 1);
 
-/** The mean of `values` for each key below `count`; rows with a negative key are left out. It takes two people. */
+/** The mean of `values` for each key below `count`; rows with a negative key are left out. It takes two people, and finite values. */
 export function meansBy(
   keys: Int32Array,
   count: number,
@@ -42,17 +42,17 @@ export function meansBy(
   }
   return Array.from(totals, (total, key) => {
     const size = total ** 2 / squares[key];
-    if (!(size > 1 + 1e-9)) return undefined;
+    if (!(size > 1 + 1e-9 && Number.isFinite(seconds[key]))) return undefined;
     const offset = firsts[key] / total;
     const spread = Math.max(0, seconds[key] / total - offset ** 2);
     return { value: origins[key] + offset, size, variance: (spread * size) / (size - 1) };
   });
 }
 
-/** The standard deviation of the values that are not NaN. */
+/** The standard deviation of the finite values. */
 export function deviationOf(values: Float64Array, amounts: Amounts): number {
   const keys = new Int32Array(values.length);
-  for (let row = 0; row < keys.length; row++) if (Number.isNaN(values[row])) keys[row] = -1;
+  for (let row = 0; row < keys.length; row++) if (!Number.isFinite(values[row])) keys[row] = -1;
   return Math.sqrt(meansBy(keys, 1, values, amounts)[0]?.variance ?? 0);
 }
 

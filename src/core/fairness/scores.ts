@@ -44,6 +44,9 @@ export function rankScores(decisions: Decisions, all: Float64Array): RankedScore
   };
 }
 
+const noMean = (label: string) =>
+  `fewer than two in the group have the ${label} label, or a score is infinite`;
+
 /** Adds to a labelled tally what takes scores: AUC, mean scores by label, and outcomes at equal scores. */
 export function withScoreMeasures(
   tally: Tally,
@@ -79,8 +82,8 @@ export function withScoreMeasures(
     groups: tally.groups.map((group, at) => ({
       ...group,
       auc: rateOr(aucs[at], 'the group lacks one of the two labels'),
-      scoreOfPositives: rateOr(ofPositives[at], 'fewer than two in the group have the positive label'),
-      scoreOfNegatives: rateOr(ofNegatives[at], 'fewer than two in the group have the negative label'),
+      scoreOfPositives: rateOr(ofPositives[at], noMean('positive')),
+      scoreOfNegatives: rateOr(ofNegatives[at], noMean('negative')),
     })),
     compare: (metric, ofFavourable) => comparers[metric]?.() ?? tally.compare(metric, ofFavourable),
   };

@@ -71,6 +71,12 @@ describe('verdicts', () => {
     });
   });
 
+  test('an infinite score leaves its mean undefined, and the rest as it was', async () => {
+    const attribute = await auditOf([...selecting(2000, 0.3, 0.5), [0, Infinity, 1, 1]]);
+    expect(attribute.groups[0]).toMatchObject({ scoreOfPositives: { value: null }, auc: { value: 1 } });
+    expect(attribute.checks[0].verdict).toBe('fail');
+  });
+
   test('a limit for one criterion leaves the others alone', async () => {
     const tolerances = { ...OPTIONS.tolerances, criteria: { 'demographic-parity': 0.5 } };
     const attribute = await auditOf(selecting(2000, 0.3, 0.5), { tolerances });
