@@ -1,6 +1,6 @@
 import { InputError, quoteList } from '../../core/errors';
 import { isCounted, type Decisions } from '../../core/fairness/confusion';
-import { soundsAdverse } from '../../core/roles/guess';
+import { isHarmfulClass } from '../../core/roles/guess';
 import { requireColumn } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { OutputContext } from '../../protocol/fairness';
@@ -103,9 +103,10 @@ export async function openOutputs(audit: Audit, request: Request): Promise<Decid
     const population = populationOf(data.table, sample.rows, audit);
     const { subject, label, outputs } = await readOutputs(audit, data, population, opened, request);
     const notes = [...data.notes, ...(opened?.notes ?? []), ...sample.notes];
-    if (!outputs.kind && audit.adverse === undefined && label !== undefined && soundsAdverse(label)) {
+    const positive = outputs.kind ? undefined : outputs.positive;
+    if (audit.adverse === undefined && label && positive !== undefined && isHarmfulClass(label, positive)) {
       notes.push(
-        `"${label}" sounds like a harm. If it is, say so (--adverse), and ratios will compare the favourable outcome.`,
+        `"${label}" sounds like a harm when it is ${positive}. If it is, say so (--adverse), and ratios will compare the favourable outcome.`,
       );
     }
     const context: OutputContext = {
@@ -115,9 +116,7 @@ export async function openOutputs(audit: Audit, request: Request): Promise<Decid
       dropped: countDropped(outputs, population.rowCount),
       label,
       adverse: audit.adverse ?? false,
-      ...(outputs.kind
-        ? { kind: outputs.kind }
-        : { positive: outputs.positive, threshold: outputs.threshold }),
+      ...(outputs.kind ? { kind: outputs.kind } : { positive, threshold: outputs.threshold }),
       notes,
     };
     return { ...outputs, people: population.people, weights: population.weights, data, population, context };
