@@ -97,5 +97,5 @@ export default async function* (): AsyncIterable<Measurement> {
   yield* thresholds(5000, 2);
   yield* reductions(30_000, 'linear');
   yield* reductions(5000, 'linear');
-  yield* reductions(10_000, 'boosted');
+  yield* reductions(5000, 'boosted');
 }

@@ -48,6 +48,23 @@ test('thresholds on saved scores are measured on half the rows, and written only
   expect(refused.stderr).toContain('never writes over');
 }, 60_000);
 
+test('without a script, the weights make label and group independent over the whole file', async () => {
+  const folder = scratch({ 'd.csv': csvOf(scored()) });
+  await mitigate(
+    folder,
+    '--data d.csv --preview --label hired --protected gender --method reweigh --out w.csv',
+  );
+  const rows = read(folder, 'w.csv')
+    .trim()
+    .split('\n')
+    .map((line) => line.split(','));
+  const weightOf = (some: string[][]) => some.reduce((sum, cells) => sum + Number(cells[3]), 0);
+  const [women, men] = ['Female', 'Male']
+    .map((name) => rows.filter(([gender]) => gender === name))
+    .map((own) => weightOf(own.filter(([, hired]) => hired === '1')) / weightOf(own));
+  expect(women).toBeCloseTo(men, 9);
+}, 60_000);
+
 test('counted rows are split by people, and resampled by their counts', async () => {
   const cells = [
     ['F', 0.2, 0, 7000],

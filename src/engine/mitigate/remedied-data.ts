@@ -34,7 +34,8 @@ export function remediedData(
   remedy: Exclude<Remedy, { kind: `threshold${string}` }>,
 ): RemediedData {
   const { audit, kept, truth, grouping, decided } = setting;
-  const training = trainingPlaces(setting);
+  // A preview's own split is not the user's, who will train on every row.
+  const training = decided.data.replayed?.heldOut ? trainingPlaces(setting) : new Int32Array();
   const basis = partOf(setting, training.length > 0 ? training : placesWhere(setting, () => true));
   const table = kept.takeAll(decided.data.withIndex);
   const ofCell = (cells: ArrayLike<number>) =>

@@ -66,7 +66,7 @@ const isMitigated = (name?: string): name is MitigatedCriterion =>
   MITIGATED_CRITERIA.some((each) => each === name);
 
 /** The audit's own criterion may be one that nothing here can meet. That must not stop a report. */
-function criterionOf(audit: Audit & Pick<Question, 'criterion'>, { criterion: asked }: Question) {
+function criterionOf(audit: Audit, { criterion: asked }: Question) {
   const criterion = asked ?? audit.criterion;
   if (isMitigated(criterion)) return { criterion, notes: [] };
   const limit = `Mitigation covers ${MITIGATED_CRITERIA.join(', ')}, but not ${criterion}.`;

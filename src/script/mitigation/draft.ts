@@ -41,7 +41,7 @@ export class Draft {
       if (found) return found.alias ?? path;
     }
     const name = this.fresh(usual);
-    const statement = `import ${path} as ${name}`;
+    const statement = name === path ? `import ${path}` : `import ${path} as ${name}`;
     if (!this.edits.some(({ text }) => text.startsWith(statement)))
       this.before(imports[0] ?? this.outline.lines[0], statement);
     return name;
