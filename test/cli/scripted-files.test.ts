@@ -19,6 +19,11 @@ test.each([
   expect(await audit(project(SCRIPT.replace('"model.json"', written), name))).toMatchObject(HELD_OUT);
 });
 
+test('--model alone chooses a model that was found, with its script and data', async () => {
+  const folder = project(SCRIPT, 'model.json', { 'other.json': hiringText('model.json') });
+  expect(await evenhandJson(['audit', '--model', 'model.json'], folder)).toMatchObject(HELD_OUT);
+});
+
 test('finds data that the script reads from a path on Kaggle', async () => {
   const script = SCRIPT.replace('"applicants.csv"', '"/kaggle/input/hiring/applicants.csv"');
   expect(await audit(project(script))).toMatchObject(HELD_OUT);

@@ -82,8 +82,32 @@ export async function configFor(folder: string, root: string): Promise<Configure
 export function settledAbout(data: string, label: string | undefined, { specs }: Configured): AuditSpec {
   const sibling = specs.find((spec) => spec.data === data);
   if (!sibling) return {};
-  const { read, join, count, weight, bands, tolerance, seed, positive, adverse = false } = sibling;
+  const {
+    read,
+    join,
+    count,
+    weight,
+    bands,
+    tolerance,
+    seed,
+    criterion,
+    legitimate,
+    positive,
+    adverse = false,
+  } = sibling;
   const sameLabel = label === undefined || label === sibling.label;
   const outcome = sameLabel && { label: sibling.label, positive, adverse };
-  return { read, join, count, weight, bands, tolerance, seed, protected: sibling.protected, ...outcome };
+  return {
+    read,
+    join,
+    count,
+    weight,
+    bands,
+    tolerance,
+    seed,
+    criterion,
+    legitimate,
+    protected: sibling.protected,
+    ...outcome,
+  };
 }

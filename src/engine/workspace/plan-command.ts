@@ -1,7 +1,7 @@
 import type { AuditSpec } from '../../config/spec';
 import { InputError, quoteList } from '../../core/errors';
-import type { Plan } from '../../protocol/workspace';
-import type { Handler } from '../request';
+import type { Plan, Scope } from '../../protocol/workspace';
+import type { Handler, Request } from '../request';
 import { configFor } from './config-file';
 import { discover } from './discover';
 import { hasOutput } from './plan';
@@ -29,6 +29,15 @@ function adjustedBy(flags: AuditSpec, specs: readonly AuditSpec[]): readonly Aud
   return related ? [related] : standsAlone ? [{}] : specs.slice(0, 1);
 }
 
+/** `--model` alone chooses among the models that are found, each of which comes with its data. */
+async function plansOfModel(scope: Scope, request: Request): Promise<Plan[]> {
+  const { model, ...overrides } = scope.overrides ?? {};
+  const found = model === undefined ? [] : (await discover({ ...scope, overrides }, request)).plans;
+  const chosen = found.filter(({ audit }) => audit.model === model);
+  if (chosen.length === 0) throw new InputError('No data file is named (--data).');
+  return chosen;
+}
+
 export const planCommand: Handler<'planCommand'> = async ({ script, name, ...scope }, request) => {
   const flags = scope.overrides ?? {};
   if (script !== undefined) {
@@ -52,7 +61,7 @@ export const planCommand: Handler<'planCommand'> = async ({ script, name, ...sco
   for (const spec of specs.length === 0 && flags.data !== undefined ? [{}] : specs)
     plans.push(...(await planSpec(spec, config, scope, request)));
   if (plans.length > 0) return plans;
-  if (hasOutput(flags)) throw new InputError('No data file is named (--data).');
+  if (hasOutput(flags)) return plansOfModel(scope, request);
 
   const found = await discover(scope, request);
   if (found.plans.length > 0) return [...found.plans];
