@@ -41,6 +41,7 @@ test.each([
     `audit --data applicants.csv --model model.json ${usual} --positive yes!`,
     /never has the positive value "yes!"/,
   ],
+  [`audit --data applicants.csv --model model.json ${usual} --positive 0`, /scores are lower for "0"/],
   [`audit --data applicants.csv --score test_score ${usual}`, /not probabilities.*--threshold/],
   [`audit --data applicants.csv --score degree ${usual}`, /"degree" is the score, so it must hold numbers/],
   [

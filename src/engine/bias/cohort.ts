@@ -6,7 +6,6 @@ import type { Audit, AuditContext } from '../../protocol/audit';
 import type { GroupPair } from '../../protocol/bias';
 import type { Data } from '../open/data';
 import { openDecisions, openOutputs, type Decided, type Predicted } from '../open/decisions';
-import { dependsOn } from '../open/keys';
 import { attributesOf, type Population } from '../open/population';
 import { candidateFeatures } from '../open/stand-in';
 import type { Request } from '../request';
@@ -50,15 +49,3 @@ export const withNotes = (context: AuditContext, notes: readonly string[]): Audi
   ...context,
   notes: [...context.notes, ...notes],
 });
-
-/** Keeps a result until the audit, its files or `params` change. */
-export function remembered<T>(
-  kind: string,
-  audit: Audit,
-  params: unknown,
-  request: Request,
-  compute: () => Promise<T>,
-): Promise<T> {
-  const { key, files } = dependsOn(kind, audit);
-  return request.cache.get({ key: [key, params], files, compute }, request.job);
-}

@@ -12,7 +12,8 @@ import { populationOf } from '../open/population';
 import { keptRows } from '../open/sample';
 import { candidateFeatures } from '../open/stand-in';
 import type { Handler, Request } from '../request';
-import { cohortOf, remembered } from './cohort';
+import { remembered } from '../open/keys';
+import { cohortOf } from './cohort';
 
 /** A label of numbers with more values than this is a quantity. */
 const MOST_NUMBERED_CLASSES = 10;

@@ -9,7 +9,8 @@ import type { IndividualsResult } from '../../protocol/bias';
 import { cellsOfRow } from '../explain/rows';
 import { openDecisions, type Decided } from '../open/decisions';
 import type { Handler, Request } from '../request';
-import { auditedCohort, remembered, withNotes } from './cohort';
+import { remembered } from '../open/keys';
+import { auditedCohort, withNotes } from './cohort';
 import { flipTests } from './flips';
 
 const DEFAULT_NEIGHBOURS = 5;

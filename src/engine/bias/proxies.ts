@@ -7,7 +7,8 @@ import type { ProxiesResult } from '../../protocol/bias';
 import { openDecisions, type Decided } from '../open/decisions';
 import { openExplainer } from '../open/explainer';
 import type { Handler, Request } from '../request';
-import { auditedCohort, openScores, remembered, withNotes } from './cohort';
+import { remembered } from '../open/keys';
+import { auditedCohort, openScores, withNotes } from './cohort';
 import { groupShap, tableOfSample } from './group-shap';
 
 /** NaN for those left out: the undecided, and with `qualified` all whose label is not the favourable one. */

@@ -13,7 +13,8 @@ import type { Data } from '../open/data';
 import { populationOf } from '../open/population';
 import { trainStandIn } from '../open/stand-in';
 import type { Handler, Request } from '../request';
-import { cohortOf, featuresOf, locatePair, openScores, remembered } from './cohort';
+import { remembered } from '../open/keys';
+import { cohortOf, featuresOf, locatePair, openScores } from './cohort';
 import { groupShap, tableOfSample } from './group-shap';
 
 const DEFAULT_ROUNDS = 4;

@@ -3,7 +3,8 @@ import { findSlices } from '../../core/fairness/slices/slices';
 import { requireColumn } from '../../core/table/table';
 import { openDecisions } from '../open/decisions';
 import type { Handler } from '../request';
-import { featuresOf, remembered } from './cohort';
+import { remembered } from '../open/keys';
+import { featuresOf } from './cohort';
 
 export const subgroups: Handler<'subgroups'> = ({ audit, measures: asked }, request) =>
   remembered('subgroups', audit, asked, request, async () => {

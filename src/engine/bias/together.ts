@@ -1,7 +1,8 @@
 import { populationOf } from '../open/population';
 import { keptRows } from '../open/sample';
 import type { Handler } from '../request';
-import { cohortOf, featuresOf, locatePair, openScores, remembered } from './cohort';
+import { remembered } from '../open/keys';
+import { cohortOf, featuresOf, locatePair, openScores } from './cohort';
 
 /** Uses all of the data, since what features reveal does not depend on the rows that the model learnt from. */
 export const revealTogether: Handler<'revealTogether'> = ({ audit, ...pair }, request) =>

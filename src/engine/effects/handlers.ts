@@ -1,7 +1,7 @@
 import { columnNames } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { EffectsMethods } from '../../protocol/effects';
-import { remembered } from '../bias/cohort';
+import { remembered } from '../open/keys';
 import { openModel } from '../open/model';
 import type { Handlers, Request } from '../request';
 import { effects, pairEffects } from './curves';

@@ -73,8 +73,8 @@ async function compareGroups(audit: Audit, request: Request): Promise<AuditResul
   };
 }
 
-export const audit: Handler<'audit'> = ({ audit }, request) => {
-  const { key, files } = dependsOn('audit', audit);
-  const judged = [key, audit.tolerance, audit.criterion, audit.legitimate];
-  return request.cache.get({ key: judged, files, compute: () => compareGroups(audit, request) }, request.job);
-};
+export const audit: Handler<'audit'> = ({ audit }, request) =>
+  request.cache.get(
+    { ...dependsOn('audit', audit), compute: () => compareGroups(audit, request) },
+    request.job,
+  );

@@ -7,7 +7,7 @@ import { sumOf } from '../../core/stats/sums';
 import { METHOD_TITLES } from '../../present/mitigate/options';
 import type { Audit } from '../../protocol/audit';
 import type { Choice, Option, Question } from '../../protocol/mitigate';
-import { remembered } from '../bias/cohort';
+import { remembered } from '../open/keys';
 import { proxies } from '../bias/proxies';
 import type { Request } from '../request';
 import { tryGroupThresholds, trySingleThreshold } from './after-training';

@@ -11,6 +11,7 @@ import {
   sameClass,
   type Outcomes,
 } from '../../core/fairness/outcomes';
+import { meansBy } from '../../core/fairness/means';
 import type { Model } from '../../core/model/model';
 import type { Column } from '../../core/table/table';
 import type { Levels } from '../../core/table/tidy';
@@ -96,6 +97,8 @@ export function fromModel(audit: Audit, model: Model, scores: Float64Array, labe
   const named = label && classes ? classesOfOutputs(model, label, classes) : model.classes;
   const given = givenPositive(audit);
   const wanted = given !== undefined && label && classes ? requireClass(label.name, classes, given) : given;
+  if (model.task === 'binary' && !named && classes && wanted !== undefined)
+    refuseContraryScores(scores, classes, wanted);
   const outputs =
     model.task === 'binary'
       ? fromBinary(
@@ -107,6 +110,23 @@ export function fromModel(audit: Audit, model: Model, scores: Float64Array, labe
         )
       : fromMulticlass(audit, scores, outputNames(model, label), wanted);
   return { ...outputs, truth: classes && outcomesOf(classes, outputs.positive!) };
+}
+
+/** Standard errors by which scores must run the wrong way; no merely weak model does that. */
+const CLEARLY_CONTRARY = 4;
+
+/** A model that keeps no class names is taken at the user's word, unless its scores plainly say otherwise. */
+function refuseContraryScores(scores: Float64Array, classes: Levels, positive: string): void {
+  const [others, own] = meansBy(Int32Array.from(outcomesOf(classes, positive)), 2, scores, {});
+  if (!own || !others) return;
+  if (
+    others.value - own.value <=
+    CLEARLY_CONTRARY * Math.sqrt(own.variance / own.size + others.variance / others.size)
+  )
+    return;
+  throw new InputError(
+    `The model's scores are lower for "${positive}" than for the rest, so that is not the value it predicts. Give --positive the other value, and --adverse if "${positive}" is the favourable one.`,
+  );
 }
 
 function fromBinary(

@@ -25,7 +25,7 @@ export function runChangesSentence(changes: readonly CheckChange[]): string {
     changes.find(({ trend }) => trend === 'worse') ?? changes.find(({ trend }) => trend === 'better');
   return clear
     ? `${checkChangePhrase(clear)}, which is significantly ${clear.trend}.`
-    : `No gap has changed by more than chance (${checkChangePhrase(changes[0])}).`;
+    : `No change is clear of chance (${checkChangePhrase(changes[0])}). A very small group can hide one.`;
 }
 
 export const runChangesTable = (changes: readonly CheckChange[]): TextTable => ({
@@ -54,10 +54,10 @@ export const relianceTable = (reliance: readonly RelianceChange[]): TextTable =>
   ]),
 });
 
-const GAP_NAMES = { selectionRate: 'favourable decisions', tpr: 'deserved ones', fpr: 'undeserved ones' };
+const GAP_NAMES = { selectionRate: 'favoured', tpr: 'rightly favoured', fpr: 'wrongly favoured' };
 
 export const gapName = ({ columns }: AttributeChange, { metric, lower, higher }: GapChange): string =>
-  `${groupName(columns, [higher])} less ${groupName(columns, [lower])}, ${GAP_NAMES[metric]}`;
+  `${GAP_NAMES[metric]}: ${groupName(columns, [higher])} − ${groupName(columns, [lower])}`;
 
 export function comparisonSentence({ attributes, flippedCount, rows }: ModelComparison): string {
   const flips = `${counted(flippedCount, 'decision')} of ${whole(rows)} ${flippedCount === 1 ? 'differs' : 'differ'}`;
@@ -86,7 +86,7 @@ export const gapChangesTable = (attributes: readonly AttributeChange[]): TextTab
 });
 
 export const flipsTable = (attributes: readonly AttributeChange[]): TextTable => ({
-  head: ['Group', 'People', 'Gain the favourable decision', 'Lose it'],
+  head: ['Group', 'People', 'Now favoured', 'No longer'],
   rows: attributes.flatMap(({ columns, groups }) =>
     groups.map(({ value, n, gained, lost }) => [
       groupName(columns, [value]),

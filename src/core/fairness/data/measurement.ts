@@ -1,11 +1,11 @@
 import { THIN_GROUP } from '../../proxy/contrasts';
-import { meanEstimate, momentsByGroup, shareEstimate, type Moments } from '../../proxy/moments';
+import { meanEstimate, momentsByGroup, shareEstimate } from '../../proxy/moments';
 import { differenceOf } from '../../stats/interval';
 import { criticalZ } from '../../stats/normal';
 import type { Column } from '../../table/table';
 import { tidyLevels } from '../../table/tidy';
 import type { Grouping } from '../groups';
-import type { Amounts } from '../means';
+import type { Amounts, Moments } from '../means';
 
 /** A column that is recorded differently for two groups. */
 export interface MeasurementGap {

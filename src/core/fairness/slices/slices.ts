@@ -1,5 +1,6 @@
 import { partOf, type Job } from '../../job';
-import { momentsByGroup, momentsOf, shareEstimate, type Moments } from '../../proxy/moments';
+import { momentsByGroup, momentsOf, shareEstimate } from '../../proxy/moments';
+import type { Moments } from '../means';
 import { rowsWhere } from '../../proxy/sample';
 import { fisherLowerTail } from '../../stats/fisher';
 import type { Estimate } from '../../stats/interval';

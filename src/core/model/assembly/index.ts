@@ -1,8 +1,10 @@
 // Tree prediction without branches: a tile of rows descends a tree in step, so their memory reads overlap.
 
+import { leafValues, treeMargin, treeStart } from './forest';
 import { Span } from './memory';
-import { Node, nodeAt, useNodes } from './node';
+import { Node, nodeAt } from './node';
 
+export { useModel } from './forest';
 export { allocate, mark, release } from './memory';
 
 /** A band holds eight rows, column by column: 64 bytes a column, so a node's test is also a byte offset. */
@@ -10,23 +12,6 @@ const BAND_ROWS = 8;
 /** The rows that pass through one tree before the next should stay in the fastest cache. */
 const TILE_CELLS = 2048;
 const FEWEST_TILE_BANDS = 8;
-
-let treeStart = changetype<Span<i32>>(0);
-let treeMargin = changetype<Span<i32>>(0);
-let leafValues = changetype<Span<f64>>(0);
-
-export function useModel(
-  nodes: usize,
-  categories: Span<u8>,
-  starts: Span<i32>,
-  margins: Span<i32>,
-  values: Span<f64>,
-): void {
-  useNodes(nodes, categories);
-  treeStart = starts;
-  treeMargin = margins;
-  leafValues = values;
-}
 
 class Descent {
   @inline static step(nodes: Span<Node>, band: usize, row: i32, plain: bool): void {

@@ -1,9 +1,11 @@
 // Margins of rows that have taken a group of columns from a donor. Most still reach their own leaf, so only
 // those that turn off their own path are followed, from the split where they do. No loop branches on a row.
 
+import { leafValues, treeMargin, treeStart } from '../../../model/assembly/forest';
 import { create, Span } from '../../../model/assembly/memory';
-import { Node, nodeAt, useNodes } from '../../../model/assembly/node';
+import { Node, nodeAt } from '../../../model/assembly/node';
 
+export { useModel } from '../../../model/assembly/forest';
 export { allocate, mark, release } from '../../../model/assembly/memory';
 
 const ROW_BITS = 6;
@@ -17,23 +19,6 @@ const GROUP_SHIFT = ROW_BITS + LANE_BITS;
 class Detour {
   node: Node;
   who: i32;
-}
-
-let treeStart = changetype<Span<i32>>(0);
-let treeMargin = changetype<Span<i32>>(0);
-let leafValues = changetype<Span<f64>>(0);
-
-export function useModel(
-  nodes: usize,
-  categories: Span<u8>,
-  starts: Span<i32>,
-  margins: Span<i32>,
-  values: Span<f64>,
-): void {
-  useNodes(nodes, categories);
-  treeStart = starts;
-  treeMargin = margins;
-  leafValues = values;
 }
 
 @unmanaged
