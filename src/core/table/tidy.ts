@@ -24,12 +24,12 @@ function numericLevels({ values }: NumericColumn, most: number): Levels | undefi
   return { codes, labels: sorted.map(String) };
 }
 
-/** Spellings that differ in case or padding are one level, named by the commonest. */
+/** Spellings that differ in case, padding or a final full stop are one level, named by the commonest. */
 function categoryLevels(column: CategoryColumn, most: number): Levels | undefined {
   const uses = new Int32Array(column.levels.length + 1);
   for (let row = 0; row < column.codes.length; row++) uses[column.codes[row] + 1]++;
   const keys = column.levels.map((level, code) =>
-    uses[code + 1] === 0 || isMissingMark(level) ? undefined : tidyText(level),
+    uses[code + 1] === 0 || isMissingMark(level) ? undefined : tidyText(level).replace(/(?<=\p{L})\.$/u, ''),
   );
   const commonest = new Map<string, number>();
   keys.forEach((key, code) => {
