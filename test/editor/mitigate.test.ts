@@ -55,6 +55,8 @@ test('the edit is previewed, and changes the script only once applied', async ()
   await window.screenshot('mitigate-preview');
   expect(readFileSync(join(folder, 'train.py'), 'utf8')).toBe(hiringText('train.py'));
   await preview.getByRole('button', { name: 'Apply' }).click();
+  await window.page.locator('.tab.dirty', { hasText: 'train.py' }).click();
+  await window.page.keyboard.press('Control+s');
   await expect
     .poll(() => readFileSync(join(folder, 'train.py'), 'utf8'), { timeout: 30_000 })
     .toContain('sample_weight=fair_weights');

@@ -49,7 +49,7 @@ function changeOf(before: string, after: string) {
   let [start, kept] = [0, 0];
   const most = Math.min(before.length, after.length);
   while (start < most && before[start] === after[start]) start++;
-  start = before.lastIndexOf('\n', start - 1) + 1;
+  start = before.slice(0, start).lastIndexOf('\n') + 1;
   while (start + kept < most && before.at(-1 - kept) === after.at(-1 - kept)) kept++;
   return { start, end: before.length - kept, text: after.slice(start, after.length - kept) };
 }

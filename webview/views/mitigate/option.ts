@@ -25,7 +25,7 @@ function applying({ call, life }: ViewContext, question: Question, option: Optio
     fill(async (task) => {
       await call('previewMitigation', choice, task);
       return aside(
-        'The edit is in the Refactor Preview. Tick it there and apply it, then run the script again.',
+        'The edit is in the Refactor Preview. Tick it there and apply it, then save and run the script.',
       );
     });
   const save = () =>
