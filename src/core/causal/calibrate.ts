@@ -1,6 +1,6 @@
 import { weightedMean, weightedSum } from '../stats/sums';
 import type { LittleBags, RowEffects } from './little-bags';
-import { momentsAt, solve, type Moments } from './moments';
+import { momentsAt, solve, solveCautiously, type Moments } from './moments';
 
 /** Never 0, which would erase the order of the rows. */
 const SLOPES = { least: 0.1, most: 1.5 };
@@ -13,7 +13,7 @@ export function bestLinearPredictor(moments: Moments, predicted: (row: number) =
   const centre = weightedMean(predictions, exposure);
   const deviations = predictions.map((prediction) => prediction - centre);
   const squares = deviations.map((deviation) => deviation * deviation);
-  const slope = solve({
+  const slope = solveCautiously({
     exposure: squares.map((square, at) => square * exposure[at]),
     response: deviations.map((deviation, at) => deviation * (response[at] - average * exposure[at])),
   });

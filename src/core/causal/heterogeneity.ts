@@ -1,11 +1,13 @@
+import tCdf from '@stdlib/stats-base-dists-t-cdf';
+import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import type { Job } from '../job';
 import type { BinnedExamples } from '../learn/histogram';
 import type { Rate } from '../stats/interval';
-import { ALPHA, criticalZ, twoSidedP } from '../stats/normal';
+import { ALPHA } from '../stats/normal';
 import { seededRandom, shuffledIndices } from '../stats/random';
 import { bestLinearPredictor } from './calibrate';
 import { segmentsOf, type Condition } from './effect-tree';
-import { momentsAt, solve, withInterval, type Moments } from './moments';
+import { momentsAt, solveCautiously, withInterval, type Moments } from './moments';
 import { effectsByRow } from './row-effects';
 import { LEAST_IN_ARM, LEAST_ROWS, rowsWhere, type Study } from './study';
 
@@ -66,11 +68,11 @@ export async function whoBenefits(input: HeterogeneityInput, job: Job): Promise<
 
   const comparisons = attributes.reduce((sum, { values }) => sum + values.length, QUARTERS + segments.length);
   // Weighted Bonferroni: half of the allowed error goes to the overall test, and the groups share the rest.
-  const z = criticalZ(ALPHA / 2 / comparisons);
-  const confirm = comparer(study, scores, heldOut, z);
-  const compare = comparer(study, scores, order, z);
+  const alpha = ALPHA / 2 / comparisons;
+  const confirm = comparer(study, scores, heldOut, alpha);
+  const compare = comparer(study, scores, order, alpha);
   const { slope } = bestLinearPredictor(scores, (row) => predicted[row], heldOut);
-  const p = slope.value > 0 ? twoSidedP(slope.value / slope.standardError) : 1;
+  const p = slope.value > 0 ? 2 * tCdf(-slope.value / slope.standardError, slope.freedom) : 1;
   const cut = (quarter: number) => Math.round((quarter * ranked.length) / QUARTERS);
   return {
     test: { p, isReal: p < ALPHA },
@@ -89,7 +91,7 @@ export async function whoBenefits(input: HeterogeneityInput, job: Job): Promise<
 }
 
 /** Estimates the effect in some of the rows `among`, and compares it with the rest of them. */
-function comparer({ treatment, outcome }: Study, scores: Moments, among: Int32Array, z: number) {
+function comparer({ treatment, outcome }: Study, scores: Moments, among: Int32Array, alpha: number) {
   const shortfall = (rows: Int32Array) => {
     if (rows.length < LEAST_ROWS) return `fewer than ${LEAST_ROWS} rows`;
     const treated = rows.reduce((sum, row) => sum + treatment.values[row], 0);
@@ -102,11 +104,12 @@ function comparer({ treatment, outcome }: Study, scores: Moments, among: Int32Ar
   return (rows: Int32Array): GroupEffect => {
     const reason = shortfall(rows);
     if (reason) return { n: rows.length, effect: { value: null, reason }, differs: false };
-    const own = solve(momentsAt(scores, rows));
+    const own = solveCautiously(momentsAt(scores, rows));
+    const z = -tQuantile(alpha / 2, own.freedom);
     const isOwn = new Uint8Array(outcome.values.length);
     for (const row of rows) isOwn[row] = 1;
     const others = among.filter((row) => !isOwn[row]);
-    const rest = shortfall(others) ? own : solve(momentsAt(scores, others));
+    const rest = shortfall(others) ? own : solveCautiously(momentsAt(scores, others));
     const differs = Math.abs(own.value - rest.value) > z * Math.hypot(own.standardError, rest.standardError);
     return { n: rows.length, effect: withInterval(own, z), differs };
   };

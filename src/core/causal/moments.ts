@@ -37,6 +37,18 @@ export const solve = (moments: Moments): Effect => ({
   standardError: norm(influence(moments)),
 });
 
+/**
+ * For a part of the rows, where a few may carry the estimate: the jackknife's error, and as degrees of
+ * freedom those of Satterthwaite, from how evenly the rows contribute to it.
+ */
+export function solveCautiously(moments: Moments): Effect & { readonly freedom: number } {
+  const total = sumOf(moments.exposure);
+  const errors = influence(moments).map((own, row) => own / (1 - moments.exposure[row] / total));
+  const standardError = norm(errors);
+  const freedom = 1 / sumOf(errors.map((own) => (own / standardError) ** 4));
+  return { value: sumOf(moments.response) / total, standardError, freedom };
+}
+
 export const withInterval = ({ value, standardError }: Effect, z = Z_95): EffectEstimate => ({
   value,
   low: value - z * standardError,

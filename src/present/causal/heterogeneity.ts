@@ -24,9 +24,23 @@ export function conditionText(condition: Condition): string {
   return `${column} is ${among ? '' : 'not '}${shown.join(' or ')}${among ? gaps : ''}`;
 }
 
-export function heterogeneitySentence({ test, heldOutRows }: Heterogeneity): string {
+/** A bound that a later one tightens goes unsaid. */
+function pathText(conditions: readonly Condition[]): string {
+  const tightens = (later: Condition, own: Condition) =>
+    later.column === own.column &&
+    later.missing === own.missing &&
+    ['atMost', 'above'].some((bound) => bound in later && bound in own);
+  return conditions
+    .filter((own, at) => !conditions.slice(at + 1).some((later) => tightens(later, own)))
+    .map(conditionText)
+    .join(' and ');
+}
+
+export function heterogeneitySentence({ test, heldOutRows, quarters, leaves }: Heterogeneity): string {
   const p = test.p < 0.001 ? 'p < 0.001' : `p = ${test.p.toFixed(3)}`;
   const rows = counted(heldOutRows, 'held-out row');
+  if (!test.isReal && [...quarters, ...leaves].some(({ differs }) => differs))
+    return `The effect differs in part of the ${rows}, though the forest's ranking as a whole is not confirmed there (corrected ${p}).`;
   return test.isReal
     ? `The effect differs between rows: the forest's ranking holds on ${rows} (corrected ${p}).`
     : `There is no clear sign that the effect differs between rows: the forest's ranking is not confirmed on ${rows} (corrected ${p}).`;
@@ -56,17 +70,19 @@ export const byQuarter = ({ quarters }: Heterogeneity): Breakdown => ({
 /** Undefined unless held-out rows bear out some difference, since a tree of noise reads like a finding. */
 export function byLeaf({ leaves, test }: Heterogeneity): Breakdown | undefined {
   if (leaves.length < 2 || !(test.isReal || leaves.some(({ differs }) => differs))) return undefined;
-  const groups = leaves.map((leaf) => ({ ...leaf, name: leaf.conditions.map(conditionText).join(' and ') }));
+  const groups = leaves.map((leaf) => ({ ...leaf, name: pathText(leaf.conditions) }));
   return { title: 'By a small tree', groups };
 }
 
+export const TREE_SENTENCE = 'A small tree describes where the effect is larger and smaller.';
+
 export const breakdownTable = (result: CausalEstimate, { title, groups }: Breakdown): TextTable => ({
-  head: [title, 'Rows', 'Effect (joint 95% interval)', 'Against the rest'],
+  head: [title, 'Rows', 'Effect (joint 95%)', 'Differs'],
   rows: groups.map(({ name, n, effect, differs }) => [
     name,
     whole(n),
     effectText(result, effect),
-    effect.value === null ? '' : differs ? 'differs' : 'no clear difference',
+    effect.value === null ? '' : differs ? 'yes' : 'not shown',
   ]),
 });
 

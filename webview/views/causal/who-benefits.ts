@@ -61,6 +61,7 @@ export function whoBenefits(result: CausalEstimate): Child {
       ],
     ),
     leaves && [
+      h('p', {}, wording.TREE_SENTENCE),
       chart(tree('A small tree of effects', branchesOf(result, heterogeneity.leaves, 0), axis)),
       table(wording.breakdownTable(result, leaves)),
     ],
