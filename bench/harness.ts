@@ -46,8 +46,10 @@ export async function bestTime(work: () => unknown, runs = 3): Promise<number> {
 export function ownPython(name: string, requirements: string): string {
   const environment = join(CACHE, `venv-${name}`);
   const interpreter = join(environment, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
-  const base = process.env.EVENHAND_BENCH_PYTHON ?? process.env.PYTHON ?? 'python3';
-  if (!existsSync(interpreter)) execFileSync(base, ['-m', 'venv', environment]);
+  // The newest peers need Python 3.12. pyenv's shim for it runs only when that version is asked for.
+  const env = { PYENV_VERSION: '3.12', ...process.env };
+  const base = process.env.EVENHAND_BENCH_PYTHON ?? process.env.PYTHON ?? 'python3.12';
+  if (!existsSync(interpreter)) execFileSync(base, ['-m', 'venv', environment], { env });
   const install = ['-m', 'pip', 'install', '-q', '-r', join(ROOT, requirements)];
   execFileSync(interpreter, install, { stdio: ['ignore', 2, 2] });
   return interpreter;

@@ -37,7 +37,13 @@ async function main(wanted: string[]): Promise<void> {
       default: Suite;
     };
     console.log(`\n### ${name}\n\n| work | Evenhand | peer | ratio | target |\n|---|---|---|---|---|`);
-    for await (const measurement of suite()) console.log(markdownRow(measurement));
+    try {
+      for await (const measurement of suite()) console.log(markdownRow(measurement));
+    } catch (error) {
+      // The other suites take many minutes, and should not be lost with this one.
+      console.error(error);
+      process.exitCode = 1;
+    }
   }
 }
 
