@@ -1,7 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { basename, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { ROOT, type Measurement, type Suite } from './harness';
 
 const figure = (value: number, unit = '') =>
@@ -33,7 +32,7 @@ async function main(wanted: string[]): Promise<void> {
   if (unknown.length > 0) throw new Error(`No suite ${unknown.join(', ')}. There are: ${suites.join(', ')}.`);
   console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}`);
   for (const name of wanted.length > 0 ? wanted : suites) {
-    const { default: suite } = (await import(pathToFileURL(join(folder, `${name}.ts`)).href)) as {
+    const { default: suite } = (await import(`./cases/${name}.ts`)) as {
       default: Suite;
     };
     console.log(`\n### ${name}\n\n| work | Evenhand | peer | ratio | target |\n|---|---|---|---|---|`);

@@ -11,6 +11,12 @@ const { values } = parseArgs({
 const common = { bundle: true, minify: true, logLevel: 'warning', legalComments: 'linked' };
 const forNode = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
+/** CommonJS libraries, and code that looks for the files beside it, expect these. */
+const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from 'node:module';
+import { fileURLToPath as __toPath } from 'node:url';
+const require = __createRequire(import.meta.url), __dirname = __toPath(new URL('.', import.meta.url));`;
+const asModules = { ...forNode, format: 'esm', banner: { js: COMMONJS_GLOBALS } };
+
 /** onnxruntime finds its native library relative to its own file, so it keeps a folder of its own. */
 const ONNXRUNTIME = 'onnxruntime/dist/index.js';
 const onnxruntimeBeside = {
@@ -21,9 +27,10 @@ const onnxruntimeBeside = {
 
 async function packOnnxruntime() {
   const native = `bin/napi-v6/${values.target.replace('-', '/')}`;
+  const contents = "export const { InferenceSession, Tensor, env } = require('onnxruntime-node');";
   await build({
-    ...forNode,
-    entryPoints: ['onnxruntime-node'],
+    ...asModules,
+    stdin: { contents, resolveDir: '.' },
     outfile: `dist/${ONNXRUNTIME}`,
     external: ['*.node'],
   });
@@ -37,20 +44,19 @@ async function packOnnxruntime() {
 
 await rm('dist', { recursive: true, force: true });
 await Promise.all([
+  // Split, so that a process parses only the readers that it uses.
+  build({
+    ...asModules,
+    entryPoints: { cli: 'src/cli/main.ts', worker: 'src/worker/main.ts', thread: 'src/worker/thread.ts' },
+    outdir: 'dist',
+    splitting: true,
+    plugins: [onnxruntimeBeside],
+  }),
   build({
     ...forNode,
-    entryPoints: {
-      cli: 'src/cli/main.ts',
-      extension: 'src/extension/main.ts',
-      worker: 'src/worker/main.ts',
-      thread: 'src/worker/thread.ts',
-    },
-    outdir: 'dist',
+    entryPoints: ['src/extension/main.ts'],
+    outfile: 'dist/extension.cjs',
     external: ['vscode'],
-    // Libraries pass this to createRequire, which takes a path too.
-    define: { 'import.meta.url': '__filename' },
-    supported: { 'dynamic-import': false },
-    plugins: [onnxruntimeBeside],
   }),
   build({
     ...common,
@@ -62,3 +68,4 @@ await Promise.all([
 ]);
 const { configJsonSchema } = await tsImport('../src/config/spec.ts', import.meta.url);
 await writeFile('dist/evenhand.schema.json', JSON.stringify(configJsonSchema(), null, 2));
+await writeFile('dist/package.json', '{ "type": "module" }\n');

@@ -11,6 +11,7 @@ export const MODEL_EXTENSIONS: readonly string[] = [
   ...['json', 'ubj', 'xgb', 'bst', 'model', 'bin', 'txt', 'lgb', 'cbm', 'onnx', 'keras', 'h5'],
 ];
 
+export const MANIFEST_FILE = 'MLmodel';
 export const HEAD_BYTES = 4096;
 const COMPRESSED_DATA = /\.(csv|tsv|txt|json|jsonl|ndjson|parquet|data|log|sql|tar)\.\w+$/i;
 

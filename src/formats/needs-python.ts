@@ -11,3 +11,13 @@ export class NeedsPython extends InputError {
     );
   }
 }
+
+/** Our own reading where there is one, and otherwise the fallback's. */
+export async function nativeOr<T>(read: () => T | Promise<T>, fallback?: () => T | Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof NeedsPython && fallback) return fallback();
+    throw error;
+  }
+}

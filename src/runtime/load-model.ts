@@ -2,26 +2,16 @@ import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { blaming, InputError } from '../core/errors';
 import type { Model } from '../core/model/model';
-import { readCatboost } from '../formats/catboost/read';
-import { readLightgbm } from '../formats/lightgbm/read';
-import { MANIFEST_FILE, MAX_MANIFEST_BYTES, readManifest } from '../formats/mlflow/manifest';
-import { HEAD_BYTES, modelFormatOf } from '../formats/model-format';
-import { NeedsPython } from '../formats/needs-python';
+import { HEAD_BYTES, MANIFEST_FILE, modelFormatOf } from '../formats/model-format';
+import { nativeOr, NeedsPython } from '../formats/needs-python';
 import { NotAModel } from '../formats/not-a-model';
 import { sourceOfChunks } from '../formats/pickle/byte-source';
 import { MAX_MODEL_BYTES, MAX_TEXT_BYTES, tooLarge } from '../formats/pickle/limits';
 import { withInputNames, withoutUnusedInputs } from '../formats/sklearn/inputs';
 import type { Preprocessor } from '../formats/sklearn/preprocessor';
-import {
-  nativeOr,
-  readPickledModel,
-  readPickledPreprocessor,
-  type ReadOptions,
-} from '../formats/sklearn/read';
-import { readXgboost } from '../formats/xgboost/read';
+import type { ReadOptions } from '../formats/sklearn/read';
 import { withFileSource } from './file-source';
 import { exists, readHead, readText } from './files';
-import { loadOnnx } from './onnx';
 import { pythonFallback, type BridgedFile } from './python-bridge';
 import { PythonProcess } from './python-bridge-process';
 
@@ -80,18 +70,28 @@ async function locate(path: string): Promise<ModelFile> {
   const manifestPath = join(folder, MANIFEST_FILE);
   if (isFolder && !(await exists(manifestPath)))
     throw new NotAModel(`The folder has no ${MANIFEST_FILE} file.`);
+  const { MAX_MANIFEST_BYTES, readManifest } = await import('../formats/mlflow/manifest');
   const { modelFile, codeFolder, ...facts } = readManifest(await readText(manifestPath, MAX_MANIFEST_BYTES));
   const file = await identify(await insideFolder(folder, modelFile));
   const code = codeFolder ? [await insideFolder(folder, codeFolder)] : [];
   return { ...file, ...facts, folders: [...code, ...file.folders] };
 }
 
+// Each reader is loaded when its format is met, so that a command starts sooner.
+const pickles = () => import('../formats/sklearn/read');
+
 async function readNatively(file: ModelFile, sparse: boolean, threads: number): Promise<Model> {
   const { path, format, allRounds } = file;
-  if (format === 'xgboost') return readXgboost(await readFile(path), { zeroIsMissing: sparse, allRounds });
-  if (format === 'lightgbm') return readLightgbm(await readFile(path, 'utf8'));
-  if (format === 'catboost') return readCatboost(await readFile(path));
-  if (format === 'onnx') return loadOnnx(path, { threads });
+  if (format === 'xgboost')
+    return (await import('../formats/xgboost/read')).readXgboost(await readFile(path), {
+      zeroIsMissing: sparse,
+      allRounds,
+    });
+  if (format === 'lightgbm')
+    return (await import('../formats/lightgbm/read')).readLightgbm(await readFile(path, 'utf8'));
+  if (format === 'catboost')
+    return (await import('../formats/catboost/read')).readCatboost(await readFile(path));
+  if (format === 'onnx') return (await import('./onnx')).loadOnnx(path, { threads });
   if (format === 'keras') throw new NeedsPython('a Keras model');
   if (format === 'catboost-binary')
     throw new NeedsPython("CatBoost's binary format (its JSON export needs no Python)");
@@ -100,7 +100,7 @@ async function readNatively(file: ModelFile, sparse: boolean, threads: number): 
 
 async function readModel(file: ModelFile, options: ReadOptions, threads: number): Promise<Model> {
   if (file.format === 'pickle')
-    return withFileSource(file.path, (source) => readPickledModel(source, options));
+    return withFileSource(file.path, async (source) => (await pickles()).readPickledModel(source, options));
   const { sparse, fallback } = options;
   return nativeOr(() => readNatively(file, sparse, threads), fallback && (() => fallback.model([0])));
 }
@@ -129,7 +129,10 @@ export async function loadModel(path: string, options: LoadOptions): Promise<Mod
       const step = await blaming(stepPath, async () => {
         const file = await identify(stepPath);
         // Read whole, because it is put to use only once the model is there.
-        return readPickledPreprocessor(sourceOfChunks([await readFile(file.path)]), optionsFor(file));
+        return (await pickles()).readPickledPreprocessor(
+          sourceOfChunks([await readFile(file.path)]),
+          optionsFor(file),
+        );
       });
       steps.push({ path: stepPath, step });
     }

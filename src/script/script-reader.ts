@@ -1,5 +1,4 @@
 import type { DataSource, HeaderColumn, ScriptAnalysis } from './analysis';
-import { analyzeScript } from './analyze';
 
 export interface Needs {
   readonly sources: readonly DataSource[];
@@ -31,6 +30,8 @@ export class ScriptReader {
 
   async analyze(cells: readonly string[]): Promise<ScriptAnalysis> {
     if (!cells.some((cell) => MAY_TRAIN.test(cell))) return { fits: [], mentions: [] };
+    // The parser and its tables are the larger part of the extension, and most Python files never need them.
+    const { analyzeScript } = await import('./analyze');
     for (let round = 1; ; round++) {
       const sources = new Map<string, DataSource>();
       const modules = new Set<string>();

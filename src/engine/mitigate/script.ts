@@ -6,7 +6,6 @@ import { requireColumn } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
 import type { Fit } from '../../script/analysis';
-import { mitigatedCells } from '../../script/mitigation/edit';
 import type { GroupColumn } from '../../script/mitigation/groups';
 import { ScriptReader } from '../../script/script-reader';
 import { openLabel } from '../open/label';
@@ -64,6 +63,7 @@ export const mitigatedScript: Handler<'mitigatedScript'> = async ({ audit, cells
   const place = { script, root: commonFolder(script, training.data) };
   const reader = new ScriptReader((needs) => scriptNeeds({ ...place, ...needs }, request));
   const { fits } = await reader.analyze(original);
+  const { mitigatedCells } = await import('../../script/mitigation/edit');
   return blaming(script, () => ({
     cells: mitigatedCells(original, reader.environment, auditedFit(fits, audit), {
       remedy: option.remedy,

@@ -4,7 +4,6 @@ import type { Column } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import type { ScriptPlace } from '../../protocol/workspace';
 import type { DataSource, HeaderColumn } from '../../script/analysis';
-import { notebookCells } from '../../script/notebook';
 import { ScriptReader } from '../../script/script-reader';
 import { fileState, readText } from '../../runtime/files';
 import { nearest } from '../../runtime/find-files';
@@ -95,7 +94,7 @@ export const scriptNeeds: Handler<'scriptNeeds'> = async ({ sources, modules, ..
 export const readCells = (script: string): Promise<string[]> =>
   blaming(script, async () => {
     const text = await readText(script, MAX_SCRIPT_BYTES);
-    return /\.ipynb$/i.test(script) ? notebookCells(text) : [text];
+    return /\.ipynb$/i.test(script) ? (await import('../../script/notebook')).notebookCells(text) : [text];
   });
 
 export const analyzeCells = (cells: readonly string[], place: ScriptPlace, request: Request) =>

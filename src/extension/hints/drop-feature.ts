@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import { InputError, messageOf } from '../../core/errors';
 import { retrainingLines } from '../../present/columns';
 import type { Plan } from '../../protocol/workspace';
-import { dropFeatureEdit } from '../../script/drop-feature';
 import { signalOf } from '../signal';
 import { withoutLinks, withShortPaths } from '../text';
 import type { Project } from '../workspace/project';
@@ -47,6 +46,7 @@ export async function dropFeature(
     ))
   )
     return;
+  const { dropFeatureEdit } = await import('../../script/drop-feature');
   await script.analyse();
   const { source, reader } = script;
   const edits = dropFeatureEdit(

@@ -11,6 +11,8 @@ export type Results = { [Name in Step]?: Result<Name> };
 const isPossible = (step: Step, { audit }: Results) =>
   step === 'proxies' ? audit !== undefined && !audit.context.kind : step !== 'history' || audit !== undefined;
 
+/** VS Code redraws lenses only after a pause in their changes, so frequent progress would hold results back. */
+const PROGRESS_EVERY_MS = 1000;
 /** What runs unasked gives up after this long, and waits for a click. */
 const UNASKED_MS = 20_000;
 
@@ -58,7 +60,12 @@ export class Run {
     const { signal } = controller;
     const deadline =
       budgetMs === undefined ? undefined : setTimeout(() => signal.aborted || this.stop(), budgetMs);
-    const onProgress = (progress: Progress) => signal.aborted || this.set({ progress });
+    let reportedAt = Date.now();
+    const onProgress = (progress: Progress) => {
+      if (signal.aborted || Date.now() - reportedAt < PROGRESS_EVERY_MS) return;
+      reportedAt = Date.now();
+      this.set({ progress });
+    };
     this.set({ status: 'running', progress: undefined, failure: undefined });
     for (const step of this.steps) {
       if (this.results[step] || !isPossible(step, this.results)) continue;

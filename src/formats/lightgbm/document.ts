@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import type { Cell } from '../../core/table/table';
 import { corrupt, parseJson, validated } from '../booster/validate';

@@ -1,8 +1,8 @@
 import { parse } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, messageOf, quoteList } from '../../core/errors';
+import { MANIFEST_FILE } from '../model-format';
 
-export const MANIFEST_FILE = 'MLmodel';
 export const MAX_MANIFEST_BYTES = 16 * 2 ** 20;
 
 /** Paths are as written, relative to the model's folder, and not yet checked. */

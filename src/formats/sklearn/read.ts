@@ -1,6 +1,6 @@
 import { InputError, quoteList } from '../../core/errors';
 import type { Model, ModelInput } from '../../core/model/model';
-import { NeedsPython } from '../needs-python';
+import { nativeOr, NeedsPython } from '../needs-python';
 import { NotAModel } from '../not-a-model';
 import type { ByteSource } from '../pickle/byte-source';
 import { readPythonObjects } from '../pickle/read';
@@ -28,16 +28,6 @@ export interface ReadOptions {
   readonly bare?: boolean;
   /** Without it, what we cannot read throws NeedsPython. */
   readonly fallback?: Fallback;
-}
-
-/** Our own reading where there is one, and otherwise the fallback's. */
-export async function nativeOr<T>(read: () => T | Promise<T>, fallback?: () => T | Promise<T>): Promise<T> {
-  try {
-    return await read();
-  } catch (error) {
-    if (error instanceof NeedsPython && fallback) return fallback();
-    throw error;
-  }
 }
 
 async function readSteps(

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import { MAX_CLASSES, MAX_INPUTS, numberList, parseJson, validated } from '../booster/validate';
 import { isUbjson, parseUbjson } from './ubjson';

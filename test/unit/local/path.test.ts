@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { createPathTracer } from '../../../src/core/explain/path/path';
 import { identityLink } from '../../../src/core/model/link';
 import { structuredModel } from '../../../src/core/model/structured';
-import { buildEnsemble } from '../../../src/core/model/trees';
+import { buildEnsemble } from '../../../src/core/model/ensemble-builder';
 import { tableOf } from '../../../src/core/table/build';
 import { takeRows } from '../../../src/core/table/table';
 
