@@ -2,7 +2,7 @@ import { execSync, spawnSync } from 'node:child_process';
 import { launchEditor } from '../../test/editor/support/editor';
 import type { Workbench } from '../../test/editor/support/workbench';
 import { adultProject } from '../adult';
-import { bestTime, ROOT, type Measurement } from '../harness';
+import { ROOT, type Measurement } from '../harness';
 
 /** Runs in the panel, so that the driver's own delays are not counted. Ends on the frame after the chart is drawn. */
 const clickToChart = (nth: number) => `new Promise((done) => {
@@ -15,6 +15,13 @@ const clickToChart = (nth: number) => `new Promise((done) => {
     requestAnimationFrame(() => done(performance.now() - start));
   }).observe(document.body, { childList: true, subtree: true });
   link.click();
+})`;
+
+const CLICK_TO_LENS = `new Promise((done) => {
+  let start;
+  addEventListener('mousedown', () => (start ??= performance.now()), true);
+  const isShown = () => [...document.querySelectorAll('.codelens-decoration')].some((lens) => /selected.at/.test(lens.textContent));
+  const timer = setInterval(() => isShown() && (clearInterval(timer), done(performance.now() - start)), 10);
 })`;
 
 async function activationMs(window: Workbench): Promise<number> {
@@ -35,14 +42,14 @@ export default async function* (): AsyncIterable<Measurement> {
     const window = await editor.open(editor.project('adult', adult.folder));
     // Lets the editor finish its own start. The worker is not running yet.
     await window.page.waitForTimeout(8000);
-    const firstLens = async () => {
-      await window.openFile('train.py');
-      await window.lens(/selected at/).waitFor();
-    };
+    const [firstLens] = await Promise.all([
+      window.page.evaluate<number>(CLICK_TO_LENS),
+      window.openFile('train.py'),
+    ]);
     yield {
       work: 'Adult: from opening the script to a lens with numbers',
       unit: 'ms',
-      ours: await bestTime(firstLens, 1),
+      ours: firstLens,
       target: { atMost: 2000 },
     };
 

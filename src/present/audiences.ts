@@ -76,14 +76,19 @@ function totalSections(totals: Omit<RegulatorExport, 'audience'>): Section[] {
       undefined,
       preview ? `A preview from a stand-in model (${model}), not the one in use.` : `Model: ${model}.`,
     ),
-    sectionOf(
-      'What the model relies on',
-      {
-        head: ['Column', `Mean |SHAP| (${SCALE_NAMES[scale]})`],
-        rows: importance.map(({ name, meanAbs }) => [name, figure(meanAbs)]),
-      },
-      method,
-    ),
+    scale === undefined || method === undefined
+      ? sectionOf(
+          'What the model relies on',
+          'Only its saved outputs were audited, and they cannot show this.',
+        )
+      : sectionOf(
+          'What the model relies on',
+          {
+            head: ['Column', `Mean |SHAP| (${SCALE_NAMES[scale]})`],
+            rows: importance.map(({ name, meanAbs }) => [name, figure(meanAbs)]),
+          },
+          method,
+        ),
     ...('reason' in fairness ? [sectionOf('Results by group', fairness.reason)] : groupSections(fairness)),
   ];
 }

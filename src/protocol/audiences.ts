@@ -47,9 +47,10 @@ export interface RegulatorExport {
   readonly audience: 'regulator';
   readonly model: string;
   readonly preview: boolean;
-  readonly target: string;
-  readonly scale: Scale;
-  readonly method: string;
+  /** Saved outputs come with no model to explain, so they have none of these three, and no importances. */
+  readonly target?: string;
+  readonly scale?: Scale;
+  readonly method?: string;
   readonly importance: readonly { readonly name: string; readonly meanAbs: number }[];
   readonly fairness: GroupFindings | Unavailable;
 }

@@ -47,6 +47,19 @@ test("a column's name cannot end the data's element or become markup", async () 
   expect(html + card).not.toContain('<script>alert');
 });
 
+test('saved decisions get a report too', async () => {
+  const { card } = await report([
+    '--data',
+    'applicants.csv',
+    '--prediction',
+    'referred',
+    '--label',
+    'hired',
+    '--no-alternatives',
+  ]);
+  expect(card).toMatch(/Decisions in "referred"[^]*Only its saved outputs[^]*By gender/);
+});
+
 test('a file of another kind is never overwritten', async () => {
   const cwd = scratch(example);
   expect((await evenhand(['report', '--out', 'applicants.csv', '--no-alternatives'], { cwd })).status).toBe(

@@ -1,20 +1,25 @@
 import { tidyLevels } from '../../core/table/tidy';
 import type { ReadOptions } from '../../formats/table/options';
 import type { Audit } from '../../protocol/audit';
+import { fileState } from '../../runtime/files';
 import * as tables from '../../runtime/load-table';
+import { openTable } from '../open/data';
 import type { Handler, Request } from '../request';
 
 /** Enough rows to meet both classes of a label in most files, even sorted ones. */
 const PEEK_ROWS = 20_000;
+const WHOLE_READ_BYTES = 16 * 2 ** 20;
 const VALUES_SHOWN = 12;
 
-export const peek = (path: string, read: ReadOptions | undefined, { cache, job }: Request) =>
-  cache.get(
-    { key: ['peek', read ?? {}], files: [path], compute: () => tables.peekTable(path, read, PEEK_ROWS) },
-    job,
-  );
-
-export const isWhole = ({ rowCount }: { rowCount: number }): boolean => rowCount < PEEK_ROWS;
+/** A small file is read whole, which the audit would do next anyway; of a larger one, the first rows. */
+export async function peek(path: string, read: ReadOptions | undefined, request: Request) {
+  if (((await fileState(path))?.bytes ?? 0) <= WHOLE_READ_BYTES) {
+    return { ...(await openTable(path, read, request)).withIndex, isWhole: true };
+  }
+  const compute = () => tables.peekTable(path, read, PEEK_ROWS);
+  const table = await request.cache.get({ key: ['peek', read ?? {}], files: [path], compute }, request.job);
+  return { ...table, isWhole: table.rowCount < PEEK_ROWS };
+}
 
 export const readOptionsOf = ({ data, read, training }: Audit): ReadOptions => ({
   ...(training?.data === data && training.read),

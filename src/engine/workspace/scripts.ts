@@ -5,11 +5,10 @@ import { tidyLevels } from '../../core/table/tidy';
 import type { ScriptPlace } from '../../protocol/workspace';
 import type { DataSource, HeaderColumn } from '../../script/analysis';
 import { ScriptReader } from '../../script/script-reader';
-import { fileState, readText } from '../../runtime/files';
+import { readText } from '../../runtime/files';
 import { nearest } from '../../runtime/find-files';
-import { openTable } from '../open/data';
 import type { Handler, Request } from '../request';
-import { isWhole, peek } from './columns';
+import { peek } from './columns';
 
 /** Notebooks carry their outputs, pictures included. */
 const MAX_SCRIPT_BYTES = 64 * 2 ** 20;
@@ -49,9 +48,6 @@ function describe(column: Column, isComplete: boolean): HeaderColumn {
   };
 }
 
-/** Reading a file this small in full is quick, and gives every category. */
-const WHOLE_READ_BYTES = 16 * 2 ** 20;
-
 async function headerOf(
   source: DataSource,
   place: ScriptPlace,
@@ -60,11 +56,8 @@ async function headerOf(
   const path = await locateData(source.path, place);
   if (path === undefined) return null;
   const compute = async () => {
-    const isSmall = ((await fileState(path))?.bytes ?? 0) <= WHOLE_READ_BYTES;
-    const table = isSmall
-      ? (await openTable(path, source.options, request)).withIndex
-      : await peek(path, source.options, request);
-    return table.columns.map((column) => describe(column, isSmall || isWhole(table)));
+    const { columns, isWhole } = await peek(path, source.options, request);
+    return columns.map((column) => describe(column, isWhole));
   };
   try {
     return await request.catalogue.get(

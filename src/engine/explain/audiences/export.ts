@@ -3,7 +3,7 @@ import { gamingSentences, methodSentence, rankedFeatures } from '../../../presen
 import type { Audit } from '../../../protocol/audit';
 import { audit as auditGroups } from '../../fairness/audit';
 import { openData } from '../../open/data';
-import { openModel } from '../../open/model';
+import { hasModel, openModel } from '../../open/model';
 import type { Handler, Request } from '../../request';
 import { counterfactuals } from '../counterfactuals';
 import { NEEDS_THRESHOLD } from '../judge';
@@ -18,6 +18,14 @@ import { textsByColumn } from './wording';
 
 /** Each field is named here, so that nothing added to a result later reaches a regulator unseen. */
 async function totalsOf(audit: Audit, fewest: number, request: Request) {
+  if (!hasModel(audit)) {
+    const audited = await auditGroups({ audit }, request);
+    const { subject, notes } = audited.context;
+    return {
+      totals: { model: subject, preview: false, importance: [], fairness: groupFindings(audited, fewest) },
+      notes,
+    };
+  }
   const { model } = await openModel(audit, request);
   const displayNames = textsByColumn('displayNames', audit, await openData(audit, request));
   const summary = await summarize({ audit }, request);
@@ -59,7 +67,10 @@ export const exportFor: Handler<'exportFor'> = async ({ audit, audience, row }, 
     request,
   );
   if (audience === 'regulator')
-    return { content: { audience, ...totals }, notes: [...notes, ...gamingSentences(summary)] };
+    return {
+      content: { audience, ...totals },
+      notes: [...notes, ...(summary ? gamingSentences(summary) : [])],
+    };
   const details = row === undefined ? undefined : await everythingAbout(audit, row, request);
-  return { content: { audience, ...totals, gaming: summary.gaming, notes, row: details }, notes: [] };
+  return { content: { audience, ...totals, gaming: summary?.gaming ?? [], notes, row: details }, notes: [] };
 };
