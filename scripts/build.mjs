@@ -1,6 +1,7 @@
 // Bundles everything into dist/. `--target linux-arm64` packs that platform's onnxruntime; `universal`, none.
 import { build } from 'esbuild';
 import { cp, rm, writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { tsImport } from 'tsx/esm/api';
 import './compile-kernels.mjs';
@@ -23,6 +24,15 @@ const onnxruntimeBeside = {
   name: 'onnxruntime-beside',
   setup: (bundler) =>
     bundler.onResolve({ filter: /^onnxruntime-node$/ }, () => ({ path: `./${ONNXRUNTIME}`, external: true })),
+};
+
+/** The extension must be CommonJS, which esbuild cannot split, and activation should not parse the analyser. */
+const analyserBeside = {
+  name: 'analyser-beside',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /\/(analyze|drop-feature)$/ }, ({ kind, path }) =>
+      kind === 'dynamic-import' ? { path: `./${basename(path)}.cjs`, external: true } : undefined,
+    ),
 };
 
 async function packOnnxruntime() {
@@ -54,9 +64,16 @@ await Promise.all([
   }),
   build({
     ...forNode,
-    entryPoints: ['src/extension/main.ts'],
-    outfile: 'dist/extension.cjs',
+    entryPoints: {
+      extension: 'src/extension/main.ts',
+      analyze: 'src/script/analyze.ts',
+      'drop-feature': 'src/script/drop-feature.ts',
+    },
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
     external: ['vscode'],
+    supported: { 'dynamic-import': false },
+    plugins: [analyserBeside],
   }),
   build({
     ...common,

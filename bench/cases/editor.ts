@@ -32,43 +32,54 @@ async function activationMs(window: Workbench): Promise<number> {
   return Number(/Activation: (\d+)ms/.exec(row)?.[1]);
 }
 
+const WINDOWS = 3;
+const CLICKS = 9;
+const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1];
+
+/** A new window has a new extension host and worker, so each starts cold. */
+async function timeWindow(window: Workbench) {
+  // Lets the editor finish its own start. The worker is not running yet.
+  await window.page.waitForTimeout(8000);
+  const [lens] = await Promise.all([
+    window.page.evaluate<number>(CLICK_TO_LENS),
+    window.openFile('train.py'),
+  ]);
+  await window.lens(/selected at/).click();
+  await window.showView('Explain');
+  await window.panel.getByText(/over all [\d,]+ rows/).waitFor();
+  const frame = (await (await window.panel.locator('body').elementHandle())!.ownerFrame())!;
+  const clicks: number[] = [];
+  for (let nth = 0; nth < CLICKS; nth++) clicks.push(await frame.evaluate<number>(clickToChart(nth)));
+  return { lens, firstClick: clicks[0], click: median(clicks), activation: await activationMs(window) };
+}
+
 export default async function* (): AsyncIterable<Measurement> {
   const adult = adultProject();
   if (!adult || spawnSync('code-server', ['--version']).status !== 0)
     return console.error('Skipped: needs Adult, and code-server on PATH.');
   execSync('npm run package', { cwd: ROOT, stdio: 'ignore' });
-  const editor = await launchEditor();
-  try {
-    const window = await editor.open(editor.project('adult', adult.folder));
-    // Lets the editor finish its own start. The worker is not running yet.
-    await window.page.waitForTimeout(8000);
-    const [firstLens] = await Promise.all([
-      window.page.evaluate<number>(CLICK_TO_LENS),
-      window.openFile('train.py'),
-    ]);
+  const windows: Awaited<ReturnType<typeof timeWindow>>[] = [];
+  while (windows.length < WINDOWS) {
+    const editor = await launchEditor();
+    try {
+      windows.push(await timeWindow(await editor.open(editor.project('adult', adult.folder))));
+    } finally {
+      await editor.close();
+    }
+  }
+  const rows = [
+    ['lens', 'Adult: from opening the script to a lens with numbers', 2000],
+    ['firstClick', 'Adult: from a click to a drawn waterfall, the first time', 100],
+    ['click', 'Adult: from a click to a drawn waterfall', 100],
+    ['activation', 'Activation, as VS Code reports it', 100],
+  ] as const;
+  for (const [key, work, atMost] of rows) {
+    const times = windows.map((each) => each[key]);
     yield {
-      work: 'Adult: from opening the script to a lens with numbers',
+      work: `${work} (slowest ${Math.round(Math.max(...times))} ms)`,
       unit: 'ms',
-      ours: firstLens,
-      target: { atMost: 2000 },
+      ours: median(times),
+      target: { atMost },
     };
-
-    await window.lens(/selected at/).click();
-    await window.showView('Explain');
-    await window.panel.getByText(/over all [\d,]+ rows/).waitFor();
-    const frame = (await (await window.panel.locator('body').elementHandle())!.ownerFrame())!;
-    const times: number[] = [];
-    for (let nth = 0; nth < 9; nth++) times.push(await frame.evaluate<number>(clickToChart(nth)));
-    const target = { atMost: 100 };
-    yield { work: 'Adult: from a click to a drawn waterfall, first', unit: 'ms', ours: times[0], target };
-    yield {
-      work: 'Adult: from a click to a drawn waterfall, median of 9',
-      unit: 'ms',
-      ours: times.sort((a, b) => a - b)[4],
-      target,
-    };
-    yield { work: 'Activation, as VS Code reports it', unit: 'ms', ours: await activationMs(window), target };
-  } finally {
-    await editor.close();
   }
 }

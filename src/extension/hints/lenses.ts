@@ -1,15 +1,19 @@
+import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { guessSentence } from '../../present/context';
 import { isMeasured, type Finding } from '../../present/rules/finding';
 import type { Span } from '../../script/analysis';
 import { setting } from '../settings';
 import { withoutIcons, withShortPaths } from '../text';
+import type { Run } from '../worker/run';
 import { statusOf } from '../workspace/status';
 import type { FitHints, OpenScript } from './open-script';
 import type { OpenScripts } from './open-scripts';
 import { locationOf } from './source';
 
 const MOST_ON_A_LINE = 2;
+const LONGEST_WAIT_MS = 600;
+const POLL_MS = 20;
 const LONGEST_TITLE = 140;
 /** Lenses do not wrap, so a longer line would push "n more" out of sight. */
 const LONGEST_LINE = 135;
@@ -92,6 +96,14 @@ function hintsOf(hints: FitHints, script: OpenScript): Hint[] {
   return all;
 }
 
+/** VS Code takes half a second to ask again, so a short wait here shows the first numbers sooner. */
+async function firstNumbers(script: OpenScript): Promise<void> {
+  const isBlank = ({ status, results, previous }: Run) =>
+    status === 'running' && !results.audit && !previous.audit;
+  for (let waited = 0; waited < LONGEST_WAIT_MS && script.runs.some(isBlank); waited += POLL_MS)
+    await setTimeout(POLL_MS);
+}
+
 /** The most important hints for each line, with the rest behind "n more". */
 export class Lenses implements vscode.CodeLensProvider {
   readonly onDidChangeCodeLenses: vscode.Event<void>;
@@ -103,6 +115,7 @@ export class Lenses implements vscode.CodeLensProvider {
   async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const script = setting('codeLens') ? await this.scripts.of(document) : undefined;
     if (!script) return [];
+    await firstNumbers(script);
     const byLine = new Map<number, Map<string, vscode.Command>>();
     const hints = script.hints().flatMap((each) => hintsOf(each, script));
     for (const { span, command } of hints.sort((a, b) => a.rank - b.rank)) {
