@@ -47,7 +47,7 @@ async function timeWindow(window: Workbench) {
   await window.lens(/selected at/).click();
   await window.showView('Explain');
   await window.panel.getByText(/over all [\d,]+ rows/).waitFor();
-  const frame = (await (await window.panel.locator('body').elementHandle())!.ownerFrame())!;
+  const frame = (await (await window.panel.locator('body').elementHandle()).ownerFrame())!;
   const clicks: number[] = [];
   for (let nth = 0; nth < CLICKS; nth++) clicks.push(await frame.evaluate<number>(clickToChart(nth)));
   return { lens, firstClick: clicks[0], click: median(clicks), activation: await activationMs(window) };

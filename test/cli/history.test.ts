@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { csvOf, evenhand, evenhandJson, scratch } from '../support/cli';
+import { csvOf, evenhandJson, scratch } from '../support/cli';
 import { hiringFiles, hiringRows, modelWithoutGolf } from '../support/hiring';
 
 const example = hiringFiles('applicants.csv', 'model.json', 'train.py');
@@ -47,12 +47,10 @@ test('a changed model is recorded once, as totals only', async () => {
 
 test('drift names the shifted column and the score, without labels in the live data', async () => {
   const rows = hiringRows();
-  const live = rows
-    .slice(3000)
-    .map((row) => ({
-      ...Object.fromEntries(Object.entries(row).filter(([key]) => key !== 'hired')),
-      test_score: Number(row.test_score) - 8,
-    }));
+  const live = rows.slice(3000).map((row) => ({
+    ...Object.fromEntries(Object.entries(row).filter(([key]) => key !== 'hired')),
+    test_score: Number(row.test_score) - 8,
+  }));
   const cwd = scratch({
     'model.json': example['model.json'],
     'train.csv': csvOf(rows.slice(0, 3000)),

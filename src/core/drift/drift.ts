@@ -126,11 +126,9 @@ export async function measureDrift(stacked: Stacked, attributes: readonly Groupi
   ];
   return {
     columns: columns.map((column): ColumnDrift => ({ ...column, shifted: overall.has(column) })),
-    groups: groups
-      .flat()
-      .map(({ tests, ...group }): GroupDrift => ({
-        ...group,
-        shifted: tests.filter((test) => inGroups.has(test)).map(({ name, psi }) => ({ name, psi })),
-      })),
+    groups: groups.flat().map(({ tests, ...group }): GroupDrift => ({
+      ...group,
+      shifted: tests.filter((test) => inGroups.has(test)).map(({ name, psi }) => ({ name, psi })),
+    })),
   };
 }

@@ -94,16 +94,16 @@ export function categoryShift(reference: Histogram, current: Histogram): Shift {
 export function numberShift(reference: Histogram, current: Histogram): Shift {
   const [a, b] = [sharesOf(reference), sharesOf(current)];
   const [presentA, presentB] = [sumOf(a.subarray(1)), sumOf(b.subarray(1))];
-  const bins = [];
+  const bins: { first: number; last: number; reference: number; current: number }[] = [];
   let statistic = 0;
   let [belowA, belowB] = [0, 0];
-  for (let at = 1, binned = Infinity; at < a.length; at++) {
+  for (let at = 1; at < a.length; at++) {
     if (a[at] + b[at] === 0) continue;
-    if (bins.length === 0 || (presentA > 0 && binned >= presentA / NUMBER_BINS))
-      bins.push({ first: at - 1, last: at - 1, reference: (binned = 0), current: 0 });
+    if (bins.length === 0 || (presentA > 0 && bins[bins.length - 1].reference >= presentA / NUMBER_BINS))
+      bins.push({ first: at - 1, last: at - 1, reference: 0, current: 0 });
     const bin = bins[bins.length - 1];
     bin.last = at - 1;
-    binned = bin.reference += a[at];
+    bin.reference += a[at];
     bin.current += b[at];
     belowA += a[at] / presentA;
     belowB += b[at] / presentB;

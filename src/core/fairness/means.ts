@@ -68,7 +68,9 @@ export const meansBy = (
   amounts: Amounts,
 ): (Mean | undefined)[] =>
   momentsBy(keys, count, values, amounts).map(({ mean, size, variance }) =>
-    size > 1 + 1e-9 && Number.isFinite(mean) ? { value: mean, size, variance: (variance * size) / (size - 1) } : undefined,
+    size > 1 + 1e-9 && Number.isFinite(mean)
+      ? { value: mean, size, variance: (variance * size) / (size - 1) }
+      : undefined,
   );
 
 /** The standard deviation of the finite values. */

@@ -24,7 +24,7 @@ export async function answersFor(audit: Audit, request: Request): Promise<Record
     params: Omit<Params<Name>, 'audit'>,
   ): Promise<Result<Name> | undefined> {
     try {
-      const result = await HANDLERS[method]({ ...params, audit } as Params<Name>, request);
+      const result = await HANDLERS[method]({ ...params, audit }, request);
       answers[callKey(method, params)] = result;
       return result;
     } catch (error) {

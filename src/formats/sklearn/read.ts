@@ -1,6 +1,6 @@
 import { InputError, quoteList } from '../../core/errors';
 import type { Model, ModelInput } from '../../core/model/model';
-import { nativeOr, NeedsPython } from '../needs-python';
+import { nativeOr } from '../needs-python';
 import { NotAModel } from '../not-a-model';
 import type { ByteSource } from '../pickle/byte-source';
 import { readPythonObjects } from '../pickle/read';

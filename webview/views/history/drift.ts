@@ -38,14 +38,12 @@ export const drift: View = ({ call, life }) => [
   loading(life, async (task) => {
     const result = await call('drift', {}, task);
     const ranked = byShift(result);
-    const rows = ranked
-      .slice(0, MOST_BARS)
-      .map(({ name, psi, shifted }): Bar => ({
-        name,
-        value: psi,
-        tone: shifted ? 'warm' : 'muted',
-        text: `PSI ${psiText(psi)}${shifted ? ', shifted' : ''}`,
-      }));
+    const rows = ranked.slice(0, MOST_BARS).map(({ name, psi, shifted }): Bar => ({
+      name,
+      value: psi,
+      tone: shifted ? 'warm' : 'muted',
+      text: `PSI ${psiText(psi)}${shifted ? ', shifted' : ''}`,
+    }));
     return [
       lead(driftSentence(result)),
       aside(driftContext(result)),
