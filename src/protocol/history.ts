@@ -45,8 +45,8 @@ export interface HistoryMethods {
   describeRun: OnAudit<RecordedRun>;
   /** Records the audit if its model has changed, and returns its runs, oldest first. */
   history: OnAudit<readonly RecordedRun[], { readonly ledger?: Ledger }>;
-  /** From `other`, the earlier model, to the audit's own, on the audit's rows. */
-  compare: OnAudit<ModelComparison, { readonly other?: Audit; readonly otherPlanId?: string }>;
+  /** From `against`, the earlier model, to the audit's own, on the audit's rows. */
+  compare: OnAudit<ModelComparison, { readonly against?: Audit; readonly otherPlanId?: string }>;
   drift: OnAudit<Drift>;
   periods: OnAudit<Timeline & { period: Period; undated: number; context: AuditContext }>;
   feedback: OnAudit<Timeline & { accuracy: readonly number[] }, { readonly rounds?: number }>;

@@ -47,7 +47,7 @@ test('the distance between individuals can be changed and saved', async () => {
   await window.showView('Fairness', 'Individuals');
   await see('individuals', /Consistency is 0\.\d+/, 1);
   await window.panel.getByText('Change the weights').click();
-  await window.panel.locator('vscode-text-field[aria-label="golf_club"] input').fill('0');
+  await window.panel.locator('.field', { hasText: 'golf_club' }).locator('input').fill('0');
   await window.screenshot('bias-distance');
   await window.panel.getByRole('button', { name: 'Save', exact: true }).click();
   await window.panel

@@ -107,7 +107,7 @@ describe('hints while coding, in an untrusted workspace of two folders', () => {
     await window.screenshot('drop-feature');
     await dialog.getByRole('button', { name: 'Drop it' }).click();
     await window.lens(/Edited since this model was saved/).waitFor();
-    await window.lens(/stale · gender: women selected at 0\.5/).waitFor();
+    await window.lens(/stale · accepted · golf_club/).waitFor();
     expect(await window.page.locator('.view-lines').first().innerText()).not.toContain('"degree"');
     await window.screenshot('stale');
     await window.page.keyboard.press('Control+z');

@@ -42,11 +42,11 @@ function aligned(before: Decided, after: Decided) {
   };
 }
 
-export const compare: Handler<'compare'> = async ({ audit, other }, request) => {
-  if (!other) throw new InputError('There is no other model to compare with (--against).');
+export const compare: Handler<'compare'> = async ({ audit, against }, request) => {
+  if (!against) throw new InputError('There is no other model to compare with (--against).');
   const after = await openDecisions(audit, request);
   const earlier = judgedAlike(
-    other,
+    against,
     audit,
     after.opened?.model.task === 'regression' ? undefined : after.positive,
   );

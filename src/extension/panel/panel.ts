@@ -147,7 +147,7 @@ export class Panel implements vscode.Disposable {
         {
           ...(params as object),
           ...this.project.paramsOf(plan),
-          other: this.plans.find((params as Params<'compare'>).otherPlanId)?.audit,
+          against: this.plans.find((params as Params<'compare'>).otherPlanId)?.audit,
         },
         options,
       );

@@ -44,7 +44,7 @@ export const compareCommand = defineCommand<Flags>({
       prediction,
       preview: undefined,
     };
-    const json = await call('compare', { audit, other });
+    const json = await call('compare', { audit, against: other });
     warn([...guessNotes(chosen), ...json.context.notes]);
     const text = () => [
       [comparisonSentence(json), ...tableLines(gapChangesTable(json.attributes))],
