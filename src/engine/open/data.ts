@@ -24,6 +24,11 @@ export interface Data {
   readonly notes: readonly string[];
 }
 
+export const readOptionsOf = ({ data, read, training }: Audit): ReadOptions => ({
+  ...(training?.data === data && training.read),
+  ...read,
+});
+
 export function openTable(path: string, read: ReadOptions = {}, request: Request) {
   const compute = async () => {
     const { index, ...loaded } = await loadTable(path, read, request.stage(`Reading ${basename(path)}`));
@@ -49,7 +54,7 @@ async function joinSecondFile(table: Table, join: NonNullable<Audit['join']>, re
 export function openData(audit: Audit, request: Request): Promise<Data> {
   const { data, join, training } = audit;
   const isTrainingFile = training?.data === data;
-  const read = { ...(isTrainingFile && training.read), ...audit.read };
+  const read = readOptionsOf(audit);
   const compute = async (): Promise<Data> => {
     const own = await openTable(data, read, request);
     const second = join && (await joinSecondFile(own.table, join, request));

@@ -3,7 +3,7 @@ import type { ReadOptions } from '../../formats/table/options';
 import type { Audit } from '../../protocol/audit';
 import { fileState } from '../../runtime/files';
 import * as tables from '../../runtime/load-table';
-import { openTable } from '../open/data';
+import { openTable, readOptionsOf } from '../open/data';
 import type { Handler, Request } from '../request';
 
 /** Enough rows to meet both classes of a label in most files, even sorted ones. */
@@ -20,11 +20,6 @@ export async function peek(path: string, read: ReadOptions | undefined, request:
   const table = await request.cache.get({ key: ['peek', read ?? {}], files: [path], compute }, request.job);
   return { ...table, isWhole: table.rowCount < PEEK_ROWS };
 }
-
-export const readOptionsOf = ({ data, read, training }: Audit): ReadOptions => ({
-  ...(training?.data === data && training.read),
-  ...read,
-});
 
 /** The first rows of the audit's data, and of its second file. The two are not row for row. */
 export async function peekColumns(audit: Audit, request: Request) {

@@ -20,6 +20,22 @@ export const readConfig = (file: string): Promise<AuditSpec[]> =>
     ),
   );
 
+const SHARED_KEYS = [
+  'read',
+  'join',
+  'count',
+  'weight',
+  'bands',
+  'tolerance',
+  'seed',
+  'criterion',
+  'legitimate',
+  'protected',
+] as const;
+
+const sharedSettings = (spec: AuditSpec): AuditSpec =>
+  Object.fromEntries(SHARED_KEYS.map((key) => [key, spec[key]]));
+
 /** What it takes to find the same audit again. The rest follows the script as it changes. */
 function recordOf({ audit, config, guessed }: Plan): AuditSpec {
   const { data, model, script, score, prediction } = audit;
@@ -82,32 +98,7 @@ export async function configFor(folder: string, root: string): Promise<Configure
 export function settledAbout(data: string, label: string | undefined, { specs }: Configured): AuditSpec {
   const sibling = specs.find((spec) => spec.data === data);
   if (!sibling) return {};
-  const {
-    read,
-    join,
-    count,
-    weight,
-    bands,
-    tolerance,
-    seed,
-    criterion,
-    legitimate,
-    positive,
-    adverse = false,
-  } = sibling;
+  const { positive, adverse = false } = sibling;
   const sameLabel = label === undefined || label === sibling.label;
-  const outcome = sameLabel && { label: sibling.label, positive, adverse };
-  return {
-    read,
-    join,
-    count,
-    weight,
-    bands,
-    tolerance,
-    seed,
-    criterion,
-    legitimate,
-    protected: sibling.protected,
-    ...outcome,
-  };
+  return { ...sharedSettings(sibling), ...(sameLabel && { label: sibling.label, positive, adverse }) };
 }
