@@ -98,3 +98,16 @@ test("confirming adds to the config, and keeps the user's comments and other aud
   await expect(worker.call('savePlan', { plan: guessed, changes: {} })).rejects.toThrow(/not valid JSON/);
   expect(readFileSync(file, 'utf8')).toContain('oops');
 });
+
+test('a confirmed audit keeps the settings that it took over from another', async () => {
+  const { root } = project();
+  const other = { data: 'applicants.csv', prediction: 'referred', weight: 'age', protected: ['gender'] };
+  writeFileSync(join(root, 'evenhand.json'), JSON.stringify({ version: 1, audits: [other] }));
+  const worker = start();
+  const planOf = async () =>
+    (await worker.call('discover', { root })).plans.find(({ audit }) => audit.model?.endsWith('model.json'))!;
+  const inherited = await planOf();
+  expect(inherited.audit.weight).toBe('age');
+  await worker.call('savePlan', { plan: inherited, changes: {} });
+  expect(await planOf()).toMatchObject({ config: { index: 1 }, audit: { weight: 'age' } });
+});

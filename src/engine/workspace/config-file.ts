@@ -36,7 +36,7 @@ const SHARED_KEYS = [
 const sharedSettings = (spec: AuditSpec): AuditSpec =>
   Object.fromEntries(SHARED_KEYS.map((key) => [key, spec[key]]));
 
-/** What it takes to find the same audit again. The rest follows the script as it changes. */
+/** What it takes to find the same audit again, with what it took over from another. The rest follows the script as it changes. */
 function recordOf({ audit, config, guessed }: Plan): AuditSpec {
   const { data, model, script, score, prediction } = audit;
   const settled = Object.fromEntries(guessed.map((key) => [key, audit[key]]));
@@ -50,7 +50,8 @@ function recordOf({ audit, config, guessed }: Plan): AuditSpec {
           prediction,
           label: audit.label,
           adverse: audit.adverse,
-          protected: audit.protected,
+          positive: audit.positive,
+          ...sharedSettings(audit),
           ...settled,
         }
       : settled;
