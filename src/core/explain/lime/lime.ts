@@ -48,12 +48,14 @@ export async function createLime(
   const scores = await score({ rowCount: sampling.count, columns }, job);
 
   return async (rows, kernelWidth, job = UNWATCHED) => {
+    // The squared distance is the number of columns that differ.
+    const closeness = (same: number) => Math.exp((same - width) / (2 * kernelWidth ** 2));
     const explained: LimeRow[] = [];
     for (const [row, ownScore] of (await score(rows, quietly(job))).entries()) {
       const cells = rows.columns.map((column) => cellAt(column, row));
       const alike = bins.map((each, at) => ({ keys: each.keys, own: each.keyOf(cells[at]) }));
       explained.push({
-        ...fitSurrogate({ scores, alike, ownScore }, kernelWidth),
+        ...fitSurrogate({ scores, alike, ownScore }, closeness),
         score: ownScore,
         conditions: bins.map((each, at) => each.conditionOf(cells[at])),
       });

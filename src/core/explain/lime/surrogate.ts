@@ -35,15 +35,15 @@ function alikeColumns({ scores, alike }: Neighbourhood) {
   return { counts, columns };
 }
 
-/** Weighted ridge regression of the score on "is alike" indicators, from their sparse co-occurrences. */
-export function fitSurrogate(neighbourhood: Neighbourhood, kernelWidth: number): Surrogate {
+/**
+ * Weighted ridge regression of the score on "is alike" indicators, from their sparse co-occurrences.
+ * `closeness` weighs a made-up row by the number of columns in which it is alike.
+ */
+export function fitSurrogate(neighbourhood: Neighbourhood, closeness: (same: number) => number): Surrogate {
   const { scores, alike, ownScore } = neighbourhood;
   const width = alike.length;
   const { counts, columns } = alikeColumns(neighbourhood);
-  // The squared distance is the number of columns that differ.
-  const kernel = Float64Array.from({ length: width + 1 }, (_, same) =>
-    Math.exp((same - width) / (2 * kernelWidth ** 2)),
-  );
+  const kernel = Float64Array.from({ length: width + 1 }, (_, same) => closeness(same));
   const together = new Float64Array(width * width);
   const withScore = new Float64Array(width);
   let total = 0;

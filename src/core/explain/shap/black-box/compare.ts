@@ -1,6 +1,6 @@
 import type { Job } from '../../../job';
 import { cellAt, type Table } from '../../../table/table';
-import type { Design } from './design';
+import { valuesByRole, type Design } from './design';
 import { hybridRows, type Comparison } from './hybrids';
 
 /** The explained score of each row. */
@@ -46,16 +46,9 @@ export async function baselineValues(
   const { columns } = source.rows;
   const players = columns.length;
   const values = new Float64Array(comparisons.length * players);
-  const byRole = new Float64Array(players);
   await scoreHybrids(score, source.rows, comparisons, design, job, (index, payoffs) => {
     const { row, baseline, roles } = comparisons[index];
-    const total = source.scores[row] - source.scores[baseline];
-    for (let role = 0; role < players; role++) byRole[role] = total * design.totalEffects[role];
-    for (let pair = 0; pair < design.pairCount; pair++) {
-      const difference = payoffs[2 * pair] - payoffs[2 * pair + 1];
-      for (let role = 0; role < players; role++)
-        byRole[role] += difference * design.effects[pair * players + role];
-    }
+    const byRole = valuesByRole(design, source.scores[row] - source.scores[baseline], payoffs);
     // An input that is the same in both rows has no effect, so what the fit gave it goes to the others.
     const differing: number[] = [];
     let stray = 0;

@@ -17,6 +17,19 @@ export interface Design {
   readonly totalEffects: Float64Array;
 }
 
+/** Each player's value, from what they share and, for each pair, the payoffs of its coalition and of the rest. */
+export function valuesByRole(design: Design, total: number, payoffs: Float64Array): Float64Array {
+  const { pairCount, effects, totalEffects } = design;
+  const players = totalEffects.length;
+  const values = new Float64Array(players);
+  for (let role = 0; role < players; role++) values[role] = total * totalEffects[role];
+  for (let pair = 0; pair < pairCount; pair++) {
+    const difference = payoffs[2 * pair] - payoffs[2 * pair + 1];
+    for (let role = 0; role < players; role++) values[role] += difference * effects[pair * players + role];
+  }
+  return values;
+}
+
 /** Shapley's weight for a player joining `size` others, of `players` in all. */
 export function shapleyWeight(size: number, players: number): number {
   let weight = 1 / players;
@@ -56,11 +69,11 @@ const MOST_FITTED_PLAYERS = 128;
 export const cheapPairCount = (players: number): number =>
   players > MOST_FITTED_PLAYERS ? players - 1 : 3 * players;
 
-/** A design whose size grows only in step with the players. */
-export const cheapDesign = (players: number, random: Random): Design =>
+/** A design whose size grows only in step with the players. Where it is fitted, it may be given more pairs. */
+export const cheapDesign = (players: number, random: Random, pairCount = 0): Design =>
   players > MOST_FITTED_PLAYERS
     ? chain(players)
-    : kernelDesign(players, cheapPairCount(players) - players, random);
+    : kernelDesign(players, Math.max(pairCount, cheapPairCount(players)) - players, random);
 
 /** Players join one by one, in order and in reverse. With so few coalitions the fit is exact: each gets its mean gain. */
 function chain(players: number): Design {
