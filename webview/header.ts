@@ -4,16 +4,21 @@ import type { HostMethods, Subject } from '../src/protocol/panel';
 import { button, dropdown } from './ui/controls';
 import { aside, h, lead, toolbar, type Child } from './ui/dom';
 
-export function header({ title, others, guessed }: Subject, call: Caller<HostMethods>): Child {
+export function header({ planId, title, others, guessed }: Subject, call: Caller<HostMethods>): Child {
   const change = button(guessed.length > 0 ? 'Correct…' : 'Set-up…', () => call('changeSetup', {}));
   const choose = (at: number) => at > 0 && void call('choosePlan', { planId: others[at - 1].planId });
   return [
     h('h1', {}, title),
     toolbar(
       others.length > 0 &&
-        dropdown('Switch to', ['another audit…', ...others.map((other) => other.title)], 0, choose),
-      button('Report…', () => call('saveReport', null)),
-      guessed.length === 0 && change,
+        dropdown(
+          'Switch to',
+          [planId ? 'another audit…' : 'an audit…', ...others.map((other) => other.title)],
+          0,
+          choose,
+        ),
+      planId && button('Report…', () => call('saveReport', null)),
+      planId && guessed.length === 0 && change,
     ),
     guessed.length > 0 &&
       h(

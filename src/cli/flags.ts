@@ -66,6 +66,7 @@ export const commonOptions = (): Option[] => [
   ...grouped('Feeding the model:', [
     option('--features <a,b,c>', 'the columns to feed a model without input names', list),
     option('--preprocessors <a,b>', 'files of fitted transformers, in order', list),
+    option('--classes <a,b>', "the names of an image or text model's classes, in order", list),
     option('--any-scale', 'skip the check that values are on the scale of training'),
     option('--python <path>', 'let this Python run a model that Evenhand cannot read'),
   ]),
@@ -87,7 +88,7 @@ export const commonOptions = (): Option[] => [
   ]),
 ];
 
-export interface CommonFlags extends Omit<AuditSpec, 'join'>, ReadOptions {
+export interface CommonFlags extends Omit<AuditSpec, 'join' | 'image'>, ReadOptions {
   join?: string;
   on?: string;
   minRatio?: number;
@@ -121,6 +122,8 @@ export function specOf(flags: CommonFlags): AuditSpec {
       skipRows,
       encoding,
     }),
+    // As a flag it names a picture, not a preparation.
+    image: undefined,
     join: defined({ data: flags.join, on, to }),
     tolerance: defined({ ratio: flags.minRatio, difference: flags.maxDifference }),
   });

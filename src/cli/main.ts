@@ -8,6 +8,7 @@ import { biasCommands } from './commands/bias/all';
 import { effectsCommands } from './commands/effects/all';
 import { explainCommands } from './commands/explain/all';
 import { fairnessCommands } from './commands/fairness/all';
+import { mediaCommands } from './commands/media/all';
 import { mitigateCommands } from './commands/mitigate/all';
 import { historyCommands } from './commands/history/all';
 import { causalCommands } from './commands/causal/all';
@@ -48,6 +49,7 @@ for (const command of [
   ...biasCommands,
   ...explainCommands,
   ...effectsCommands,
+  ...mediaCommands,
   ...mitigateCommands,
   ...historyCommands,
   ...causalCommands,

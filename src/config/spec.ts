@@ -4,6 +4,7 @@ import { causalSettings } from './causal';
 import { historySettings } from './history';
 import { criteriaSettings } from './criteria';
 import { explanationSettings } from './explanations';
+import { networkSettings } from './networks';
 import { described, name, optional } from './fields';
 
 export const CONFIG_VERSION = 1;
@@ -64,6 +65,7 @@ export const auditSchema = z.strictObject({
   ),
   count: optional(name(), 'A column that says how many people each row stands for.'),
   weight: optional(name(), 'A column of sample weights.'),
+  ...networkSettings,
   ...criteriaSettings,
   ...biasSettings,
   ...explanationSettings,

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Audit } from '../protocol/audit';
 import type { Caller } from '../protocol/channel';
 import type { Methods } from '../protocol/methods';
 import { createThreadPool } from '../runtime/thread-pool';
@@ -7,6 +8,8 @@ import { biasHandlers } from './bias/handlers';
 import { effectsHandlers } from './effects/handlers';
 import { explainHandlers } from './explain/handlers';
 import { fairnessHandlers } from './fairness/handlers';
+import { mediaHandlers } from './media/handlers';
+import { refuseIfTabularOnly } from './media/tabular-only';
 import { mitigateHandlers } from './mitigate/handlers';
 import { historyHandlers } from './history/handlers';
 import { causalHandlers } from './causal/handlers';
@@ -19,6 +22,7 @@ const HANDLERS: Handlers<Methods> = {
   ...effectsHandlers,
   ...explainHandlers,
   ...fairnessHandlers,
+  ...mediaHandlers,
   ...mitigateHandlers,
   ...historyHandlers,
   ...causalHandlers,
@@ -44,6 +48,7 @@ export function createEngine({ threads }: EngineOptions): Engine {
   return {
     async call(method, params, options = {}) {
       const handler = HANDLERS[method] as Handler<typeof method>;
+      refuseIfTabularOnly(method, params as { audit?: Audit });
       running++;
       try {
         return await handler(params, { cache, catalogue, threads, ...watchedJob(options, pool) });

@@ -7,6 +7,7 @@ import { showMore } from './hints/lenses';
 import type { OpenScript } from './hints/open-script';
 import type { OpenScripts } from './hints/open-scripts';
 import { explainRowAtCursor } from './panel/explain-row';
+import { explainWithModel } from './panel/explain-with-model';
 import type { Panel } from './panel/panel';
 import { saveReport } from './panel/save-report';
 import type { Plans } from './plans';
@@ -49,6 +50,7 @@ export function registerCommands({ project, scripts, plans, tree, panel }: Parts
   const commands: Record<string, (...args: never[]) => unknown> = {
     open: onPlan((plan, place?: Place) => panel.show(plan.id, place?.view ? place : undefined)),
     explainRow: () => explainRowAtCursor(project, plans, panel),
+    explainWithModel: (clicked?: vscode.Uri) => explainWithModel(clicked, project, panel),
     saveReport: onPlan((plan) => saveReport(plan, project)),
     refresh: () => project.refresh(),
     run: onPlan((plan) => runsOf(plan).forEach((run) => void run.start())),

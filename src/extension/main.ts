@@ -16,7 +16,12 @@ import { AuditTree } from './workspace/tree';
 const TEXT_DATA = { scheme: 'file', pattern: '**/*.{csv,tsv,jsonl,ndjson}' };
 
 /** Only wires things up. The worker starts when a script, the view or a command first needs it. */
-export function activate({ extensionUri, storageUri, subscriptions }: vscode.ExtensionContext): void {
+export function activate({
+  extensionUri,
+  storageUri,
+  subscriptions,
+  workspaceState,
+}: vscode.ExtensionContext): void {
   const { languages, window, workspace, CodeActionKind } = vscode;
   const log = window.createOutputChannel('Evenhand', { log: true });
   const worker = new WorkerClient({
@@ -28,7 +33,12 @@ export function activate({ extensionUri, storageUri, subscriptions }: vscode.Ext
   const scripts = new OpenScripts(project);
   const plans = new Plans(project, scripts);
   const tree = new AuditTree(project);
-  const panel = new Panel(vscode.Uri.joinPath(extensionUri, 'dist', 'webview'), project, plans);
+  const panel = new Panel(
+    vscode.Uri.joinPath(extensionUri, 'dist', 'webview'),
+    project,
+    plans,
+    workspaceState,
+  );
 
   subscriptions.push(
     ...registerCommands({ project, scripts, plans, tree, panel }),
@@ -40,7 +50,7 @@ export function activate({ extensionUri, storageUri, subscriptions }: vscode.Ext
       providedCodeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.Refactor],
     }),
     reportProblems(scripts, extensionUri),
-    project.onDidChange(() => panel.refresh()),
+    project.onDidChange(() => panel.followSpecimen()),
     scripts.onDidChange(() => panel.refresh()),
     workspace.onDidChangeConfiguration(
       (event) => event.affectsConfiguration('evenhand.threads') && worker.restart(),

@@ -10,4 +10,8 @@ export const modelFiles = ({
 }: Pick<Audit, 'model' | 'preprocessors'>): string[] => (model ? [model, ...preprocessors] : []);
 
 /** The files whose content decides an audit's results. */
-export const filesOf = (audit: Audit): string[] => [...dataFiles(audit), ...modelFiles(audit)];
+export const filesOf = (audit: Audit): string[] => [
+  ...dataFiles(audit),
+  ...modelFiles(audit),
+  ...(audit.sideFiles ?? []),
+];

@@ -1,4 +1,5 @@
 import type { AuditSpec } from '../config/spec';
+import type { Medium } from '../core/model/model';
 import type { Recipe } from '../core/prepare/recipe';
 import type { ReadOptions } from '../formats/table/options';
 
@@ -17,6 +18,9 @@ export interface Audit extends AuditSpec {
   readonly training?: Training;
   /** Never from a config file: only a flag or the user's consent sets it. */
   readonly python?: string;
+  /** Set for an image or text model, with the files that were found beside it. */
+  readonly medium?: Medium;
+  readonly sideFiles?: readonly string[];
 }
 
 /** Whose decisions a result describes, on which rows. */

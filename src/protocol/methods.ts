@@ -2,6 +2,7 @@ import type { BiasMethods } from './bias';
 import type { EffectsMethods } from './effects';
 import type { ExplainMethods } from './explain';
 import type { FairnessMethods } from './fairness';
+import type { MediaMethods } from './media';
 import type { MitigateMethods } from './mitigate';
 import type { HistoryMethods } from './history';
 import type { CausalMethods } from './causal';
@@ -15,6 +16,7 @@ export interface AuditMethods
     BiasMethods,
     ExplainMethods,
     EffectsMethods,
+    MediaMethods,
     MitigateMethods,
     HistoryMethods,
     CausalMethods {}

@@ -1,4 +1,5 @@
 import type { AuditChanges } from '../config/edit';
+import type { Medium } from '../core/model/model';
 import type { AuditMethods } from './methods';
 import type { Choice } from './mitigate';
 
@@ -9,15 +10,22 @@ export interface Place {
   readonly attribute?: readonly string[];
   readonly row?: number;
   readonly feature?: string;
+  /** How an image or text is explained: by which method, for which class, at which layer. */
+  readonly method?: string;
+  readonly class?: number;
+  readonly layer?: string;
 }
 
 export interface Subject {
-  readonly planId: string;
+  /** Absent when the subject is one image or text, with no audit around it. */
+  readonly planId?: string;
   readonly title: string;
   /** Changes whenever results would. */
   readonly revision: string;
   readonly guessed: readonly string[];
   readonly hasModel: boolean;
+  /** Set for an image or text model. */
+  readonly medium?: Medium;
   readonly others: readonly { readonly planId: string; readonly title: string }[];
 }
 
@@ -29,7 +37,7 @@ export interface PageMethods {
 
 type WithoutAudit = {
   [Name in keyof AuditMethods]: {
-    params: Omit<AuditMethods[Name]['params'], 'audit'>;
+    params: Omit<AuditMethods[Name]['params'], 'audit' | 'specimen'>;
     result: AuditMethods[Name]['result'];
   };
 };

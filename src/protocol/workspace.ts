@@ -1,7 +1,9 @@
 import type { AuditChanges } from '../config/edit';
 import type { AuditSpec } from '../config/spec';
+import type { Medium } from '../core/model/model';
 import type { DataSource, Fit, HeaderColumn, ScriptAnalysis } from '../script/analysis';
 import type { Audit } from './audit';
+import type { NetworkSpec } from './media';
 
 /** An audit that is ready to run, and where it came from. */
 export interface Plan {
@@ -69,6 +71,8 @@ export interface WorkspaceMethods {
   /** Each column with a few of its values, for choosing roles. */
   listColumns: { params: { audit: Audit }; result: { name: string; values: string[]; distinct: number }[] };
   rowAtLine: { params: { audit: Audit; line: number }; result: number | null };
+  /** The workspace's models of images or of texts; with `overrides.model`, just that one. */
+  findNetworks: { params: Scope & { medium: Medium }; result: NetworkSpec[] };
   /** Records the plan in its config file, guesses included, with these changes. */
   savePlan: { params: { plan: Plan; changes: AuditChanges }; result: null };
 }

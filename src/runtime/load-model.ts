@@ -1,5 +1,6 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { NetworkSettings } from '../config/networks';
 import { blaming, InputError } from '../core/errors';
 import type { Model } from '../core/model/model';
 import { HEAD_BYTES, MANIFEST_FILE, modelFormatOf } from '../formats/model-format';
@@ -12,10 +13,11 @@ import type { Preprocessor } from '../formats/sklearn/preprocessor';
 import type { ReadOptions } from '../formats/sklearn/read';
 import { withFileSource } from './file-source';
 import { exists, readHead, readText } from './files';
+import type { Network } from './media/network';
 import { pythonFallback, type BridgedFile } from './python-bridge';
 import { PythonProcess } from './python-bridge-process';
 
-export interface LoadOptions {
+export interface LoadOptions extends NetworkSettings {
   /** Files of fitted transformers, applied in this order before the model. */
   readonly preprocessors?: readonly string[];
   /** An interpreter that the user has allowed to run what we cannot read ourselves. */
@@ -24,6 +26,10 @@ export interface LoadOptions {
   readonly features?: readonly string[];
   /** Set when the caller prepares the inputs, so that transformers saved beside the model are not applied too. */
   readonly bare?: boolean;
+  /** The graph of an image or text model, where the caller keeps it open. */
+  readonly network?: Network;
+  /** Set when a network for images is fed from a table with a column for each pixel. */
+  readonly pixelColumns?: boolean;
   readonly threads: number;
 }
 
@@ -105,6 +111,16 @@ async function readModel(file: ModelFile, options: ReadOptions, threads: number)
   return nativeOr(() => readNatively(file, sparse, threads), fallback && (() => fallback.model([0])));
 }
 
+/** Undefined unless the file is an ONNX model of images or texts. */
+async function readMedia(file: ModelFile, options: LoadOptions, releases: (() => void)[]) {
+  if (file.format !== 'onnx' || options.pixelColumns) return undefined;
+  if (!(await import('./media/medium')).mediumOfFile(file.path)) return undefined;
+  const network =
+    options.network ?? (await (await import('./media/network')).loadNetwork(file.path, options));
+  if (!options.network) releases.push(() => network.graph.dispose());
+  return (await import('./media/model')).modelOfNetwork(network, options);
+}
+
 /** `path` is a model file, an MLflow folder or its MLmodel file. See docs/pickles.md. */
 export async function loadModel(path: string, options: LoadOptions): Promise<Model> {
   const { preprocessors = [], python, features, bare, threads } = options;
@@ -138,7 +154,8 @@ export async function loadModel(path: string, options: LoadOptions): Promise<Mod
     }
     let model = await blaming(path, async () => {
       const file = await locate(path);
-      const read = await readModel(file, optionsFor(file), threads);
+      const read =
+        (await readMedia(file, options, releases)) ?? (await readModel(file, optionsFor(file), threads));
       releases.push(() => read.dispose?.());
       return withInputNames(read, file.inputNames ?? []);
     });

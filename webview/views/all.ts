@@ -5,15 +5,25 @@ import { fairnessViews } from './fairness/all';
 import { mitigateViews } from './mitigate/all';
 import { historyViews } from './history/all';
 import { causalViews } from './causal/all';
-import type { Views } from './view';
+import { mediaViews } from './media/all';
+import type { ListedView, Views } from './view';
+
+/** Marks the views named, or all, as needing a model that reads a table's columns. */
+const onColumns = (views: Views, names = Object.keys(views)): Views => ({
+  ...views,
+  ...Object.fromEntries(
+    names.map((name): [string, ListedView] => [name, { ...views[name], reads: ['columns'] }]),
+  ),
+});
 
 /** In the order of their tabs. */
 export const VIEWS: Views = {
   ...fairnessViews,
-  ...biasViews,
-  ...explainViews,
-  ...effectsViews,
-  ...mitigateViews,
-  ...historyViews,
+  ...onColumns(biasViews, ['individuals', 'proxies', 'gap-waterfall', 'retraining']),
+  ...mediaViews,
+  ...onColumns(explainViews),
+  ...onColumns(effectsViews),
+  ...onColumns(mitigateViews),
+  ...onColumns(historyViews, ['drift']),
   ...causalViews,
 };

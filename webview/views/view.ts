@@ -1,3 +1,4 @@
+import type { Medium } from '../../src/core/model/model';
 import type { Caller } from '../../src/protocol/channel';
 import type { HostMethods, Place, Subject } from '../../src/protocol/panel';
 import type { Child } from '../ui/dom';
@@ -15,8 +16,16 @@ export interface ViewContext {
 
 export type View = (context: ViewContext) => Child;
 
+export interface ListedView {
+  readonly tab: string;
+  readonly title: string;
+  readonly render: View;
+  /** What the model must read for the view to make sense. Any model will do where absent. */
+  readonly reads?: readonly (Medium | 'columns')[];
+}
+
 /** By name. Views that share a tab are listed under it by title. */
-export type Views = Readonly<Record<string, { tab: string; title: string; render: View }>>;
+export type Views = Readonly<Record<string, ListedView>>;
 
 /** The place's attribute among those on offer, or else the first. */
 export const chosenAttribute = (

@@ -6,11 +6,15 @@ import type { TreeEnsemble } from './trees';
 
 export type Task = 'binary' | 'multiclass' | 'regression';
 
+export type Medium = 'image' | 'text';
+
 export interface ModelInput {
   /** Absent when the model was trained on a bare array. */
   readonly name?: string;
   /** What the input accepts. Binding converts the data's cells to it, or refuses. */
   readonly type: 'number' | 'category';
+  /** Set where a cell is not a category but a text to read, or the path of an image. */
+  readonly medium?: Medium;
   /** The categories that the model knows, spelled and typed as it knows them, where the file says. */
   readonly categories?: readonly Cell[];
   /** Categorical in training, but the file kept only the codes. */

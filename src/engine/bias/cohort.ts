@@ -18,9 +18,12 @@ export const cohortOf = (audit: Audit, data: Data, population: Population, featu
   seed: audit.seed ?? 0,
 });
 
-/** The model's inputs, or without a model every column that has no other role. */
-export const featuresOf = (audit: Audit, { data, opened }: Decided | Predicted): Table =>
-  opened?.rows ?? candidateFeatures(audit, data);
+/** The model's inputs. Without a model, or beside images or texts, every column that has no other role. */
+export function featuresOf(audit: Audit, { data, opened }: Decided | Predicted): Table {
+  if (!audit.medium) return opened?.rows ?? candidateFeatures(audit, data);
+  const free = candidateFeatures({ ...audit, features: undefined, training: undefined }, data);
+  return { ...free, columns: free.columns.filter(({ name }) => name !== opened?.rows.columns[0].name) };
+}
 
 export const auditedCohort = (audit: Audit, decided: Decided | Predicted): Cohort =>
   cohortOf(audit, decided.data, decided.population, featuresOf(audit, decided));

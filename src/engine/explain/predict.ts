@@ -1,5 +1,5 @@
 import { openData } from '../open/data';
-import { openModel } from '../open/model';
+import { openAnyModel } from '../open/model';
 import { populationOf } from '../open/population';
 import { keptRows } from '../open/sample';
 import type { Handler } from '../request';
@@ -8,7 +8,7 @@ import { splitRowsOf } from './rows';
 /** One score for each row of the file; null for a row that the training script filters out. */
 export const predict: Handler<'predict'> = async ({ audit }, request) => {
   const data = await openData(audit, request);
-  const { model, rows, notes } = await openModel(audit, request);
+  const { model, rows, notes } = await openAnyModel(audit, request);
   const kept = populationOf(data.table, keptRows(data), audit);
   const flat = await model.predict(kept.takeAll(rows), request.stage('Predicting'));
   const scores = new Array<number | number[] | null>(rows.rowCount).fill(null);

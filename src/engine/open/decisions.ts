@@ -8,7 +8,7 @@ import type { Request } from '../request';
 import { openData, type Data } from './data';
 import { dependsOn } from './keys';
 import { openLabel } from './label';
-import { hasModel, openModel, type OpenModel } from './model';
+import { hasModel, openAnyModel, type OpenModel } from './model';
 import { fromModel, fromPredictions, fromScores, type Outputs } from './outputs';
 import { populationOf, type Population } from './population';
 import {
@@ -97,7 +97,7 @@ function countDropped(outputs: (Decisions & { kind?: undefined }) | Predictions,
 /** Whatever the model or the saved column gives: decisions, quantities or classes. */
 export async function openOutputs(audit: Audit, request: Request): Promise<Decided | Predicted> {
   const data = await openData(audit, request);
-  const opened = hasModel(audit) ? await openModel(audit, request) : undefined;
+  const opened = hasModel(audit) ? await openAnyModel(audit, request) : undefined;
   const compute = async (): Promise<Decided | Predicted> => {
     const sample = await auditedSample(audit, data, opened);
     const population = populationOf(data.table, sample.rows, audit);

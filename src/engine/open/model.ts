@@ -5,6 +5,7 @@ import { matchInputs } from '../../core/model/bind/match';
 import { verifiedOn } from '../../core/model/bind/verify';
 import type { Model } from '../../core/model/model';
 import { bindThroughRecipe } from '../../core/prepare/bind';
+import { needsColumnsSentence } from '../../present/media/sentences';
 import type { Audit } from '../../protocol/audit';
 import { modelFiles } from '../../protocol/audit-files';
 import { loadModel } from '../../runtime/load-model';
@@ -12,6 +13,7 @@ import type { Request } from '../request';
 import { openData, type Data } from './data';
 import { dependsOn, JUDGING } from './keys';
 import { openLabel } from './label';
+import { bindMedium, openNetwork } from './network';
 import { populationOf } from './population';
 import { keptRows } from './sample';
 import { candidateFeatures, trainStandIn } from './stand-in';
@@ -28,16 +30,23 @@ const isScripted = ({ training, features, preprocessors }: Audit): boolean =>
   training?.recipe !== undefined && !features && !preprocessors?.length;
 
 /** The model as its file has it, not yet bound to any data. */
-function openModelFile(audit: Audit & { model: string }, request: Request) {
-  const { model, preprocessors, python, features } = audit;
+async function openModelFile(audit: Audit & { model: string }, request: Request) {
+  const { model, preprocessors, python, features, medium, image, classes, sideFiles = [] } = audit;
+  const network = medium && (await openNetwork(model, request));
   const bare = isScripted(audit);
   const compute = () => {
     request.stage(`Reading ${basename(model)}`);
-    return loadModel(model, { preprocessors, python, features, bare, threads: request.threads });
+    const media = { network, image, classes, pixelColumns: !medium };
+    return loadModel(model, { preprocessors, python, features, bare, ...media, threads: request.threads });
   };
   const release = (loaded: Model) => loaded.dispose?.();
   return request.cache.get(
-    { key: ['model', python, features, bare], files: modelFiles(audit), compute, release },
+    {
+      key: ['model', python, features, bare, medium, image, classes],
+      files: [...modelFiles(audit), ...sideFiles],
+      compute,
+      release,
+    },
     request.job,
   );
 }
@@ -54,6 +63,7 @@ function bind(model: Model, audit: Audit, data: Data): Binding {
 }
 
 async function bindAndVerify(loaded: Model, audit: Audit, data: Data, request: Request): Promise<Binding> {
+  if (audit.medium) return bindMedium(loaded, audit.medium, audit, data.table);
   const binding = bind(loaded, audit, data);
   const kept = populationOf(data.table, keptRows(data), audit);
   const label = openLabel(audit, data, kept);
@@ -68,7 +78,7 @@ async function bindAndVerify(loaded: Model, audit: Audit, data: Data, request: R
 }
 
 /** The user's model bound to the raw columns, or the stand-in for a preview. */
-export async function openModel(audit: Audit, request: Request): Promise<OpenModel> {
+export async function openAnyModel(audit: Audit, request: Request): Promise<OpenModel> {
   const { model: path } = audit;
   if (!hasModel(audit)) throw new InputError('This needs a model (--model); saved outputs are not enough.');
   const data = await openData(audit, request);
@@ -81,4 +91,10 @@ export async function openModel(audit: Audit, request: Request): Promise<OpenMod
     return { model, rows, notes: [], standIn: { heldOut, positive } };
   };
   return request.cache.get({ ...dependsOn('bound', audit, loaded ? JUDGING : []), compute }, request.job);
+}
+
+/** For work that weighs, varies or compares a model's input columns. */
+export async function openModel(audit: Audit, request: Request): Promise<OpenModel> {
+  if (audit.medium) throw new InputError(needsColumnsSentence(audit.medium));
+  return openAnyModel(audit, request);
 }

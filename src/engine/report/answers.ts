@@ -35,6 +35,7 @@ export async function answersFor(audit: Audit, request: Request): Promise<Record
   for (const { columns } of (await ask('audit', {}))?.attributes ?? []) {
     if (columns.length === 1) await ask('performance', { attribute: columns });
   }
+  if (audit.medium) return answers;
   const proxies = await ask('proxies', {});
   for (const { pair } of proxies ? gapsOf(proxies) : []) await ask('revealTogether', pair);
   for (const method of ['permutation', 'shap', 'gain'] as const) await ask('importance', { method });

@@ -1,11 +1,13 @@
-import { InputError } from '../../core/errors';
-import type { Model } from '../../core/model/model';
+import { blaming, InputError } from '../../core/errors';
+import { columnsHolding } from '../../core/model/bind/medium';
+import type { Medium, Model } from '../../core/model/model';
 import { guessProtected, guessSavedOutput } from '../../core/roles/guess';
 import { columnNames } from '../../core/table/table';
 import type { Scope } from '../../protocol/workspace';
 import { fileState } from '../../runtime/files';
 import { loadModel } from '../../runtime/load-model';
 import { peekTable } from '../../runtime/load-table';
+import { classNamesIn, readSideFiles } from '../../runtime/media/side-files';
 import type { Request } from '../request';
 
 /** Larger files take more than a few seconds, so they wait for a click. */
@@ -15,6 +17,8 @@ export type ModelEntry = Pick<Model, 'description' | 'inputs' | 'classes'>;
 
 export interface DataEntry {
   readonly columns: readonly string[];
+  /** Those that some column holds. */
+  readonly media: readonly Medium[];
   /** Present where the file can be audited by itself. */
   readonly savedOutput?: ReturnType<typeof guessSavedOutput>;
 }
@@ -34,10 +38,18 @@ export const pythonFor = (files: readonly string[], scope: Scope): string | unde
   scope.overrides?.python ??
   (files.every((file) => scope.pythonFor?.[file]) ? scope.pythonFor?.[files[0]] : undefined);
 
+export const mediumOf = async (path: string): Promise<Medium | undefined> =>
+  /\.onnx$/i.test(path) ? (await import('../../runtime/media/medium')).mediumOfFile(path) : undefined;
+
 /** Undefined for a model too large to open unasked. */
 export function modelEntry(path: string, scope: Scope, request: Request) {
   const python = pythonFor([path], scope);
   return catalogued(path, ['model', python], request, async (): Promise<ModelEntry | undefined> => {
+    const medium = await mediumOf(path);
+    if (medium) {
+      const classes = classNamesIn(await blaming(path, () => readSideFiles(path, ['config'])));
+      return { description: `ONNX ${medium} model`, inputs: [{ type: 'category', medium }], classes };
+    }
     if (((await fileState(path))?.bytes ?? 0) > LARGE_BYTES) return undefined;
     const model = await loadModel(path, { python, threads: 1 });
     model.dispose?.();
@@ -50,6 +62,7 @@ export function dataEntry(path: string, request: Request) {
     const table = await peekTable(path);
     return {
       columns: columnNames(table),
+      media: (['image', 'text'] as const).filter((medium) => columnsHolding(medium, table).length > 0),
       savedOutput: guessProtected(table).length > 0 ? guessSavedOutput(table) : undefined,
     };
   });

@@ -12,7 +12,7 @@ import { locateFits } from './locate-fits';
 import { pairedData } from './pairing';
 import { completePlan, overridden } from './plan';
 import { planFits } from './plan-fits';
-import { distinctPlans, planSpec } from './plan-spec';
+import { distinctPlans, isAudit, planSpec } from './plan-spec';
 import { analyzeCells, readCells } from './scripts';
 
 /** One pass over a workspace. A file that cannot be used is listed with the reason, and spoils nothing else. */
@@ -42,7 +42,7 @@ class Survey {
 
   readonly config = async (file: string) => {
     const config = { file, specs: await readConfig(file) };
-    for (const spec of config.specs) {
+    for (const spec of config.specs.filter(isAudit)) {
       await this.visit(
         'config',
         [file],
@@ -65,8 +65,9 @@ class Survey {
     const isTaken = scripted.has(path) || this.plans.some(({ audit }) => audit.model === path);
     const data = entry && !isTaken ? pairedData(path, entry, this.tables) : undefined;
     if (data !== undefined) await this.propose({ data, model: path });
+    // An image or text model needs no table: it explains one picture or sentence at a time.
     const unpaired =
-      entry && !isTaken && data === undefined
+      entry && !isTaken && data === undefined && !entry.inputs.at(0)?.medium
         ? `${path}: No data file has the columns that this model reads.`
         : undefined;
     this.files.push({

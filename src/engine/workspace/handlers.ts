@@ -3,6 +3,7 @@ import type { Handlers } from '../request';
 import { listColumns, rowAtLine } from './columns';
 import { savePlan } from './config-file';
 import { discover } from './discover';
+import { findNetworks } from './networks';
 import { planCommand } from './plan-command';
 import { planFits, scan } from './plan-fits';
 import { scriptNeeds } from './scripts';
@@ -12,6 +13,7 @@ export const workspaceHandlers: Handlers<WorkspaceMethods> = {
   rowAtLine,
   savePlan,
   discover,
+  findNetworks,
   planCommand,
   planFits,
   scan,

@@ -4,12 +4,15 @@ import type { DataEntry, ModelEntry } from './catalogue';
 
 const HELD_OUT_NAME = /test|valid|holdout|held|eval/i;
 
+/** From `models/name/onnx/` to `data/`. */
+const MOST_STEPS_TO_MEDIA = 4;
+
 const stepsBetween = (a: string, b: string) =>
   relative(dirname(a), dirname(b)).split(sep).filter(Boolean).length;
 
 /**
  * The data file that fits a model: one with all of its named inputs or, for a model without names, a
- * nearby one with a column for each input and a label. Labelled, near and held-out files are preferred.
+ * nearby one with a column for each input and a label, or with its images or texts. Labelled, near and held-out files are preferred.
  */
 export function pairedData(
   path: string,
@@ -17,10 +20,15 @@ export function pairedData(
   files: ReadonlyMap<string, DataEntry>,
 ): string | undefined {
   const isNamed = model.inputs.some(({ name }) => name !== undefined);
-  const candidates = [...files].flatMap(([file, { columns }]) => {
+  const medium = model.inputs.at(0)?.medium;
+  const candidates = [...files].flatMap(([file, { columns, media }]) => {
     const match = matchInputs(model, columns);
     const steps = stepsBetween(path, file);
-    const fits = isNamed ? match.share === 1 : columns.length === model.inputs.length + 1 && steps <= 2;
+    const fits = medium
+      ? media.includes(medium) && steps <= MOST_STEPS_TO_MEDIA
+      : isNamed
+        ? match.share === 1
+        : columns.length === model.inputs.length + 1 && steps <= 2;
     const hasSpareColumns = !isNamed || columns.length > match.columns.length;
     return fits
       ? [

@@ -6,7 +6,7 @@ import { configFor } from './config-file';
 import { discover } from './discover';
 import { hasOutput } from './plan';
 import { scan } from './plan-fits';
-import { distinctPlans, planSpec } from './plan-spec';
+import { distinctPlans, isAudit, planSpec } from './plan-spec';
 
 function named(specs: readonly AuditSpec[], name: string): AuditSpec[] {
   const found = specs.filter((spec) => spec.name === name);
@@ -56,7 +56,8 @@ export const planCommand: Handler<'planCommand'> = async ({ script, name, ...sco
     throw new InputError(`${script}: ${cause}`);
   }
   const config = await configFor(scope.root, scope.root);
-  const specs = name === undefined ? adjustedBy(flags, config.specs) : named(config.specs, name);
+  const specs =
+    name === undefined ? adjustedBy(flags, config.specs.filter(isAudit)) : named(config.specs, name);
   const plans: Plan[] = [];
   for (const spec of specs.length === 0 && flags.data !== undefined ? [{}] : specs)
     plans.push(...(await planSpec(spec, config, scope, request)));

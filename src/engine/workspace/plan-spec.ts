@@ -20,6 +20,10 @@ export function distinctPlans(plans: readonly (Plan | null)[]): Plan[] {
   return [...kept.values()];
 }
 
+/** An entry without data may just describe an image or text model. */
+export const isAudit = ({ data, script, image, classes }: AuditSpec): boolean =>
+  (data ?? script) !== undefined || !(image ?? classes);
+
 /** The plans for an audit that a person wrote: one, or one for each fit where it names only a script. */
 export async function planSpec(
   stated: AuditSpec,

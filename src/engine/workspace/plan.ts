@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { AuditSpec } from '../../config/spec';
 import { InputError } from '../../core/errors';
 import { matchInputs } from '../../core/model/bind/match';
+import { columnsHolding } from '../../core/model/bind/medium';
 import { guessLabel, guessProtected, protectedLooking, soundsLikeLabel } from '../../core/roles/guess';
 import { columnNames, type Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
@@ -12,6 +13,7 @@ import type { Request } from '../request';
 import { seemsAdverse } from './adverse';
 import { LARGE_BYTES, modelEntry, pythonFor } from './catalogue';
 import { peekColumns } from './columns';
+import { networkSpec } from './networks';
 
 export interface Draft {
   readonly audit: Audit;
@@ -25,13 +27,19 @@ export interface Draft {
 
 const OUTPUT_KEYS = ['model', 'score', 'prediction', 'preview'] as const;
 
+/** Eight by eight, the smallest images in common use. */
+const FEWEST_PIXELS = 64;
+
+const holdsPixels = (table: Table) =>
+  table.columns.length >= FEWEST_PIXELS && columnsHolding('image', table).length === 0;
+
 export const hasOutput = (spec: AuditSpec): boolean => OUTPUT_KEYS.some((key) => spec[key]);
 
 /** Settings that belong to one model or one file do not outlive a flag that names another. */
 export function overridden<Spec extends AuditSpec>(spec: Spec, overrides: AuditSpec = {}): Spec {
   const stale: (keyof AuditSpec)[] = [];
   if (hasOutput(overrides) && OUTPUT_KEYS.some((key) => overrides[key] !== spec[key])) {
-    stale.push(...OUTPUT_KEYS, 'name', 'script', 'preprocessors', 'features', 'anyScale');
+    stale.push(...OUTPUT_KEYS, 'name', 'script', 'preprocessors', 'features', 'anyScale', 'image', 'classes');
   }
   if (overrides.data !== undefined && overrides.data !== spec.data) stale.push('read');
   if (overrides.label !== undefined && overrides.label !== spec.label) stale.push('positive');
@@ -46,7 +54,7 @@ export function overridden<Spec extends AuditSpec>(spec: Spec, overrides: AuditS
 async function guessedLabel(audit: Audit, table: Table, scope: Scope, request: Request) {
   const model = audit.model === undefined ? undefined : await modelEntry(audit.model, scope, request);
   if (model && !(model instanceof InputError)) {
-    return guessLabel(table, matchInputs(model, columnNames(table)).columns, model.classes);
+    return guessLabel(table, matchInputs(model, columnNames(table)).columns, audit.classes ?? model.classes);
   }
   const label = guessLabel(table, [...(audit.training?.features ?? []), audit.prediction ?? '']);
   return label !== undefined && soundsLikeLabel(label) ? label : undefined;
@@ -73,6 +81,16 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
     if (error instanceof InputError) return { rowCount: 0, columns: [] };
     throw error;
   });
+  const network = audit.model === undefined ? undefined : await networkSpec(audit.model, scope);
+  if (network && !(network.medium === 'image' && holdsPixels(table))) {
+    const { medium, sideFiles, image, classes } = network;
+    Object.assign(audit, {
+      medium,
+      sideFiles,
+      image: audit.image ?? image,
+      classes: audit.classes ?? classes,
+    });
+  }
   audit.label ??= audit.training?.label ?? undefined;
   if (!draft.isStated) {
     if (audit.label === undefined) guess('label', await guessedLabel(audit, table, scope, request));
@@ -89,6 +107,6 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
     config: draft.config,
     guessed,
     suspected: protectedLooking(table).filter((name) => name !== audit.label),
-    large: states.some((state) => (state?.bytes ?? 0) > LARGE_BYTES),
+    large: audit.medium !== undefined || states.some((state) => (state?.bytes ?? 0) > LARGE_BYTES),
   };
 }

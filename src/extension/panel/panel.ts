@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { Channel, type CallOptions, type Message } from '../../protocol/channel';
+import type { Specimen } from '../../protocol/media';
 import type { AuditMethods, Params } from '../../protocol/methods';
 import type { PageMethods, PanelActions, Place, Subject } from '../../protocol/panel';
 import type { WorkspaceMethods } from '../../protocol/workspace';
@@ -12,11 +12,14 @@ import { saveSetup } from '../setup/setup';
 import { withShortPaths } from '../text';
 import type { Project } from '../workspace/project';
 import { pageHtml } from './page';
+import { planSubject, specimenSubject } from './subject';
 
 const VIEW_TYPE = 'evenhand.panel';
+const SPECIMEN_KEY = 'specimen.v1';
 /** The page may work on its audit, but not roam the workspace or write the config. */
 const OFF_LIMITS: Record<keyof WorkspaceMethods, true> = {
   discover: true,
+  findNetworks: true,
   planCommand: true,
   planFits: true,
   scan: true,
@@ -35,6 +38,8 @@ async function saveFile(suggested: string, text: string): Promise<void> {
 export class Panel implements vscode.Disposable {
   private open?: { panel: vscode.WebviewPanel; channel: Channel<PageMethods> };
   private planId?: string;
+  /** Shown in place of an audit. */
+  private specimen?: Specimen;
   /** Kept until the page has loaded and can be told. */
   private place?: Place;
   private shown?: string;
@@ -42,7 +47,9 @@ export class Panel implements vscode.Disposable {
   private readonly serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
     deserializeWebviewPanel: async (panel, state: { planId?: string } | undefined) => {
       this.planId = state?.planId;
+      this.specimen = this.memory.get<Specimen>(SPECIMEN_KEY);
       await this.project.ready();
+      await this.followSpecimen();
       this.attach(panel);
     },
   });
@@ -51,6 +58,7 @@ export class Panel implements vscode.Disposable {
     private readonly assets: vscode.Uri,
     private readonly project: Project,
     private readonly plans: Plans,
+    private readonly memory: vscode.Memento,
   ) {}
 
   get currentPlanId(): string | undefined {
@@ -59,6 +67,29 @@ export class Panel implements vscode.Disposable {
 
   show(planId: string | undefined, place?: Place): void {
     this.planId = planId;
+    this.reveal(undefined, place);
+  }
+
+  showSpecimen(specimen: Specimen): void {
+    this.reveal(specimen, { view: 'inspect' });
+  }
+
+  /** Call when files have changed, since the config or the files beside the model may now say otherwise. */
+  async followSpecimen(): Promise<void> {
+    const { specimen } = this;
+    if (specimen) {
+      const { model, medium, input } = specimen;
+      const scope = { ...this.project.scopeOf(medium === 'image' ? input : model), overrides: { model } };
+      // Explaining it says what has gone wrong.
+      const [spec] = await this.project.call('findNetworks', { ...scope, medium }).catch(() => [specimen]);
+      if (this.specimen === specimen) this.specimen = { ...spec, input };
+    }
+    this.refresh();
+  }
+
+  private reveal(specimen: Specimen | undefined, place?: Place): void {
+    this.specimen = specimen;
+    void this.memory.update(SPECIMEN_KEY, specimen);
     this.place = place;
     if (this.open) this.open.panel.reveal();
     else
@@ -89,17 +120,8 @@ export class Panel implements vscode.Disposable {
 
   private subject(): Subject | null {
     const plan = this.plans.find(this.planId) ?? this.plans.all.at(0);
-    if (!plan) return null;
-    return {
-      planId: plan.id,
-      title: plan.title,
-      revision: createHash('sha256').update(this.project.revisionOf(plan)).digest('hex'),
-      guessed: plan.guessed,
-      hasModel: plan.audit.model !== undefined || plan.audit.preview === true,
-      others: this.plans.all
-        .filter(({ id }) => id !== plan.id)
-        .map(({ id, title }) => ({ planId: id, title })),
-    };
+    if (this.specimen) return specimenSubject(this.specimen, this.plans.all, this.project);
+    return plan ? planSubject(plan, this.plans.all, this.project) : null;
   }
 
   private attach(panel: vscode.WebviewPanel): void {
@@ -140,15 +162,16 @@ export class Panel implements vscode.Disposable {
     if (Object.hasOwn(actions, method))
       return (await actions[method as keyof PanelActions](params as never)) ?? null;
     if (method in OFF_LIMITS) throw new Error(`The panel may not call ${method}.`);
-    if (!plan) throw new InputError('This audit is no longer in the workspace.');
+    if (!plan && !this.specimen) throw new InputError('This audit is no longer in the workspace.');
     try {
       return await this.project.call(
         method as keyof AuditMethods,
         {
           ...(params as object),
-          ...this.project.paramsOf(plan),
+          ...(plan ? this.project.paramsOf(plan) : { audit: undefined, ledger: undefined }),
+          specimen: this.specimen,
           against: this.plans.find((params as Params<'compare'>).otherPlanId)?.audit,
-        },
+        } as Params<keyof AuditMethods>,
         options,
       );
     } catch (error) {

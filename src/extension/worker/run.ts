@@ -7,9 +7,11 @@ import type { Project } from '../workspace/project';
 export type Step = 'profile' | 'audit' | 'history' | 'proxies';
 export type Results = { [Name in Step]?: Result<Name> };
 
-/** Proxies are traced only for yes-or-no decisions. */
-const isPossible = (step: Step, { audit }: Results) =>
-  step === 'proxies' ? audit !== undefined && !audit.context.kind : step !== 'history' || audit !== undefined;
+/** Proxies are traced only for yes-or-no decisions on a table's columns. */
+const isPossible = (step: Step, { audit }: Results, plan: Plan) =>
+  step === 'proxies'
+    ? audit !== undefined && !audit.context.kind && !plan.audit.medium
+    : step !== 'history' || audit !== undefined;
 
 /** VS Code redraws lenses only after a pause in their changes, so frequent progress would hold results back. */
 const PROGRESS_EVERY_MS = 1000;
@@ -68,7 +70,7 @@ export class Run {
     };
     this.set({ status: 'running', progress: undefined, failure: undefined });
     for (const step of this.steps) {
-      if (this.results[step] || !isPossible(step, this.results)) continue;
+      if (this.results[step] || !isPossible(step, this.results, this.plan)) continue;
       try {
         const result = await this.project.call(step, this.project.paramsOf(this.plan), {
           signal,

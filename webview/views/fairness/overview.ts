@@ -81,6 +81,6 @@ export const overview: View = (view) =>
       result.attributes
         .filter(({ columns }) => columns.length === 1)
         .map((attribute) => attributeCard(attribute, result, view)),
-      !result.context.kind && section('What carries the gaps', causes(view)),
+      !result.context.kind && !view.subject.medium && section('What carries the gaps', causes(view)),
     ];
   });

@@ -18,7 +18,7 @@ import { textsByColumn } from './wording';
 
 /** Each field is named here, so that nothing added to a result later reaches a regulator unseen. */
 async function totalsOf(audit: Audit, fewest: number, request: Request) {
-  if (!hasModel(audit)) {
+  if (!hasModel(audit) || audit.medium) {
     const audited = await auditGroups({ audit }, request);
     const { subject, notes } = audited.context;
     return {

@@ -1,0 +1,3 @@
+import { inspectCommand } from './inspect';
+
+export const mediaCommands = [inspectCommand];

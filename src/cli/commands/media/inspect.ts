@@ -1,0 +1,58 @@
+import { Option } from 'commander';
+import { resolve } from 'node:path';
+import { InputError, quoteList } from '../../../core/errors';
+import type { Medium } from '../../../core/model/model';
+import type { SpecimenSource } from '../../../protocol/media';
+import { defineCommand, type Invocation, type Output } from '../../command';
+import { number } from '../../flags';
+
+export interface InspectFlags {
+  image?: string;
+  text?: string;
+  row?: number;
+  method?: string;
+  class?: string;
+  layer?: string;
+  out?: string;
+}
+
+export type Inspector = (source: SpecimenSource, invocation: Invocation<InspectFlags>) => Promise<Output>;
+
+const INSPECTORS: Partial<Record<Medium, Inspector>> = {};
+
+async function sourceOf({ flags, call, scope, plan }: Invocation<InspectFlags>): Promise<SpecimenSource> {
+  const { image, text, row } = flags;
+  if ([image, text, row].filter((given) => given !== undefined).length !== 1)
+    throw new InputError('Give one of --image, --text and --row.');
+  if (row !== undefined) return { audit: (await plan()).audit, row };
+  const medium = image === undefined ? 'text' : 'image';
+  const found = await call('findNetworks', { ...scope, medium });
+  if (found.length === 1) return { specimen: { ...found[0], input: text ?? resolve(image!) } };
+  throw new InputError(
+    found.length === 0
+      ? `No ONNX model that takes ${medium}s was found. Name one (--model).`
+      : `Several models take ${medium}s: ${quoteList(found.map(({ model }) => model))}. Name one (--model).`,
+  );
+}
+
+export const inspectCommand = defineCommand<InspectFlags>({
+  name: 'inspect',
+  description: "explain a network's answer for one image or text",
+  options: [
+    new Option('--image <file>', 'a PNG or JPEG file'),
+    new Option('--text <text>', 'a text'),
+    new Option('--row <n>', 'the image or text in this row of the data, from 0').argParser(number),
+    new Option('--method <name>', 'how to explain it'),
+    new Option('--class <name>', 'the class to explain, by name or number; the likeliest by default'),
+    new Option('--layer <name>', 'the layer to look at, by name or number'),
+    new Option('--out <file>', "write an image's heat map as a PNG file"),
+  ],
+  async run(invocation) {
+    const source = await sourceOf(invocation);
+    const medium = (source.specimen ?? source.audit)?.medium;
+    const inspect = medium && INSPECTORS[medium];
+    if (!inspect)
+      throw new InputError('This needs an image or text model. For a row of columns, use "explain".');
+    return inspect(source, invocation);
+  },
+});

@@ -1,0 +1,38 @@
+import { basename, dirname, resolve } from 'node:path';
+import { blaming } from '../../core/errors';
+import type { Binding } from '../../core/model/bind/bind';
+import { mediumColumn } from '../../core/model/bind/medium';
+import type { Medium, Model } from '../../core/model/model';
+import { withPreprocessing } from '../../core/model/preprocess';
+import { isMissing } from '../../core/table/cells';
+import type { Cell, Table } from '../../core/table/table';
+import type { Audit } from '../../protocol/audit';
+import { loadNetwork, type Network } from '../../runtime/media/network';
+import { sideFilePaths } from '../../runtime/media/side-files';
+import type { Request } from '../request';
+
+/** One graph serves audits and single explanations alike, since it may take hundreds of megabytes. */
+export async function openNetwork(model: string, request: Request): Promise<Network> {
+  const compute = () => {
+    request.stage(`Reading ${basename(model)}`);
+    return blaming(model, () => loadNetwork(model, { threads: request.threads }));
+  };
+  const release = ({ graph }: Network) => graph.dispose();
+  const files = [model, ...(await sideFilePaths(model))];
+  return request.cache.get({ key: 'network', files, compute, release }, request.job);
+}
+
+/** A text as it is; an image's path from the table's folder, with either kind of slash. */
+export const inputOfCell = ({ medium, data }: Pick<Audit, 'medium' | 'data'>, cell: Cell): string =>
+  medium === 'image' ? resolve(dirname(data), String(cell).trim().replaceAll('\\', '/')) : String(cell);
+
+export function bindMedium(model: Model, medium: Medium, audit: Audit, table: Table): Binding {
+  const roles = [audit.label, ...(audit.protected ?? [])].filter((name) => name !== undefined);
+  const column = mediumColumn(medium, table, audit.features, roles);
+  const map = (cell: Cell) => (isMissing(cell) ? cell : inputOfCell({ ...audit, medium }, cell));
+  return {
+    model: withPreprocessing(model, [{ ...model.inputs[0], name: column.name }], [{ input: 0, map }]),
+    rows: { rowCount: table.rowCount, columns: [column] },
+    notes: [],
+  };
+}

@@ -1,0 +1,15 @@
+import type { NetworkSettings } from '../../config/networks';
+import { InputError } from '../../core/errors';
+import type { Medium, Model } from '../../core/model/model';
+import type { Network } from './network';
+
+type Reader = (network: Network, settings: NetworkSettings) => Promise<Model>;
+
+const READERS: Partial<Record<Medium, Reader>> = {};
+
+/** The network as a model of one column, which holds texts or the absolute paths of images. */
+export function modelOfNetwork(network: Network, settings: NetworkSettings): Promise<Model> {
+  const read = READERS[network.medium];
+  if (!read) throw new InputError(`Models of ${network.medium}s cannot be read.`);
+  return read(network, settings);
+}
