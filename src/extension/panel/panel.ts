@@ -163,13 +163,13 @@ export class Panel implements vscode.Disposable {
       return (await actions[method as keyof PanelActions](params as never)) ?? null;
     if (method in OFF_LIMITS) throw new Error(`The panel may not call ${method}.`);
     if (!plan && !this.specimen) throw new InputError('This audit is no longer in the workspace.');
+    const supplied = { audit: undefined, specimen: this.specimen, ...(plan && this.project.paramsOf(plan)) };
     try {
       return await this.project.call(
         method as keyof AuditMethods,
         {
           ...(params as object),
-          ...(plan ? this.project.paramsOf(plan) : { audit: undefined, ledger: undefined }),
-          specimen: this.specimen,
+          ...supplied,
           against: this.plans.find((params as Params<'compare'>).otherPlanId)?.audit,
         } as Params<keyof AuditMethods>,
         options,
