@@ -1,7 +1,12 @@
 import { readFile, stat } from 'node:fs/promises';
 import { InputError, messageOf } from '../core/errors';
 import type { Model } from '../core/model/model';
-import { readOnnx, type Session } from '../formats/onnx/model';
+import type { NeuralGraph } from '../core/neural/graph';
+import { inlineExternalData } from '../formats/onnx/external-data';
+import { decodeOnnx, type OnnxFile } from '../formats/onnx/graph';
+import { readOnnx } from '../formats/onnx/model';
+import { neuralGraph } from '../formats/onnx/neural/graph';
+import type { OpenSession, Session } from '../formats/onnx/session';
 import { externalReader } from './onnx-external';
 
 const MAX_MODEL_BYTES = 2 ** 30;
@@ -32,23 +37,34 @@ async function openSession(bytes: Uint8Array, threads: number): Promise<Session>
   let released: Promise<void> | undefined;
 
   return {
-    async run(feeds, output) {
+    async run(feeds, outputs) {
       const tensors = feeds.map(
         ({ name, type, data, dims }) => [name, new Tensor(type, data, dims)] as const,
       );
-      const results = await session.run(Object.fromEntries(tensors), [output]).catch(refuse('run'));
-      return results[output].data;
+      const results = await session.run(Object.fromEntries(tensors), [...outputs]).catch(refuse('run'));
+      return outputs.map((name) => results[name]);
     },
     release: () => void (released ??= session.release()),
   };
 }
 
-/** Call it on a process's main thread: only there does turning telemetry off take effect. */
-export async function loadOnnx(path: string, options: { threads: number }): Promise<Model> {
+/** Use it on a process's main thread: only there does turning telemetry off take effect. */
+const sessionsOn =
+  (threads: number): OpenSession =>
+  (bytes) =>
+    openSession(bytes, threads);
+
+async function readOnnxFile(path: string): Promise<OnnxFile> {
   const { size } = await stat(path);
   if (size > MAX_MODEL_BYTES) throw new InputError('The model is larger than 1 GB, the limit for ONNX.');
-  return readOnnx(await readFile(path), {
-    readExternal: externalReader(path, MAX_MODEL_BYTES - size),
-    openSession: (bytes) => openSession(bytes, options.threads),
-  });
+  const file = decodeOnnx(await readFile(path));
+  await inlineExternalData(file, externalReader(path, MAX_MODEL_BYTES - size));
+  return file;
 }
+
+export const loadOnnx = async (path: string, { threads }: { threads: number }): Promise<Model> =>
+  readOnnx(await readOnnxFile(path), sessionsOn(threads));
+
+/** Starts no session until something is asked of the graph. */
+export const loadGraph = async (path: string, { threads }: { threads: number }): Promise<NeuralGraph> =>
+  neuralGraph(await readOnnxFile(path), sessionsOn(threads));

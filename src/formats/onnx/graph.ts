@@ -22,7 +22,7 @@ export class Operation {
   readonly outputs: readonly string[];
   readonly attributes: readonly proto.Attribute[];
 
-  constructor(node: proto.Node) {
+  constructor(readonly node: proto.Node) {
     this.type = node.opType;
     this.inputs = node.input;
     this.outputs = node.output;

@@ -7,6 +7,7 @@ import { mapColumn } from '../../core/table/build';
 import { MAX_INPUTS } from '../booster/validate';
 import type { OnnxFile } from './graph';
 import type { Value } from './onnx_pb';
+import type { Feed } from './session';
 import { ARRAY_TYPES, elementType, isFloat, type ElementType } from './tensor';
 
 const MAX_FIXED_BATCH = 65_536;
@@ -49,11 +50,16 @@ function readPort({ name, type: declared }: Value, first: number, alone: boolean
   return { name, type, shape, batch: batch > 0 ? batch : undefined, batched, first, width };
 }
 
-export function readPorts({ graph }: OnnxFile): Port[] {
+export function graphInputs({ graph }: OnnxFile): Value[] {
   // Old exporters list the weights among the inputs.
   const weights = new Set(graph.initializer.map(({ name }) => name));
   const values = graph.input.filter(({ name }) => !weights.has(name));
   if (values.length === 0) throw new InputError('The model has no inputs.');
+  return values;
+}
+
+export function readPorts(file: OnnxFile): Port[] {
+  const values = graphInputs(file);
   let first = 0;
   return values.map((value) => {
     const port = readPort(value, first, values.length === 1);
@@ -89,13 +95,6 @@ export function elementConverter({ name, type }: Port, input: ModelInput): (cell
         'Export the model with a float input for that column.',
     );
   };
-}
-
-export interface Feed {
-  readonly name: string;
-  readonly type: ElementType;
-  readonly dims: readonly number[];
-  readonly data: string[] | InstanceType<(typeof ARRAY_TYPES)[keyof typeof ARRAY_TYPES]>;
 }
 
 /** A port's tensor for these rows. A fixed batch is filled up by repeating the last row. */

@@ -4,25 +4,14 @@ import type { Model, ModelInput } from '../../core/model/model';
 import { columnOf } from '../../core/table/build';
 import type { Table } from '../../core/table/table';
 import { corrupt } from '../booster/validate';
-import { inlineExternalData, type ExternalReader } from './external-data';
-import { decodeOnnx } from './graph';
-import { feedOf, readPorts, type Feed } from './inputs';
+import type { OnnxFile } from './graph';
+import { feedOf, readPorts } from './inputs';
 import { liftModel } from './lift/model';
 import { traceGraph } from './lift/trace';
 import { readOutputs, runnableBytes } from './outputs';
 import { chooseReading, scoreCount, scoresOf } from './reading';
+import type { OpenSession } from './session';
 import { readTreeTables } from './tree-table';
-
-export interface Session {
-  run(feeds: readonly Feed[], output: string): Promise<ArrayLike<number | bigint | string>>;
-  release(): void;
-}
-
-/** What reading an ONNX model needs from outside. */
-export interface OnnxHost {
-  readonly readExternal: ExternalReader;
-  openSession(bytes: Uint8Array): Promise<Session>;
-}
 
 /**
  * A run cannot be interrupted, and a row's cost grows with the model's size. Going by size rather than by
@@ -56,25 +45,22 @@ function oneHot(labels: ArrayLike<unknown>, classes: readonly string[]): Float64
 }
 
 /** The model as onnxruntime runs it or, where its graph allows, lifted into a structure with that as `reference`. */
-export async function readOnnx(bytes: Uint8Array, host: OnnxHost): Promise<Model> {
-  const file = decodeOnnx(bytes);
-  await inlineExternalData(file, host.readExternal);
+export async function readOnnx(file: OnnxFile, openSession: OpenSession): Promise<Model> {
   const ports = readPorts(file);
   const outputs = readOutputs(file);
   const trees = readTreeTables(file);
   const runnable = runnableBytes(file, outputs);
-  const session = await host.openSession(runnable);
+  const session = await openSession(runnable);
 
   try {
     // Only now that onnxruntime has found the graph well-formed.
     const { inputs, head } = traceGraph(file, ports, trees, outputs.scores);
     const fixedBatch = ports.find(({ batch }) => batch)?.batch;
     const batch = fixedBatch ?? batchRows(runnable.length);
-    const run = (rows: Table, output: string) =>
-      session.run(
-        ports.map((port) => feedOf({ ...port, batch: fixedBatch }, inputs, rows)),
-        output,
-      );
+    const run = async (rows: Table, output: string) => {
+      const feeds = ports.map((port) => feedOf({ ...port, batch: fixedBatch }, inputs, rows));
+      return (await session.run(feeds, [output]))[0].data;
+    };
 
     const trial = (await run(trialRow(inputs), outputs.scores)) as ArrayLike<number>;
     const reading = chooseReading(file, outputs, trial, trial.length / (fixedBatch ?? 1));

@@ -16,7 +16,7 @@ import type { Message } from '@bufbuild/protobuf';
 export const file_onnx: GenFile =
   /*@__PURE__*/
   fileDesc(
-    'Cgpvbm54LnByb3RvEgRvbm54IkYKBU1vZGVsEhoKBWdyYXBoGAcgASgLMgsub25ueC5HcmFwaBIhCglmdW5jdGlvbnMYGSADKAsyDi5vbm54LkZ1bmN0aW9uIj8KCEZ1bmN0aW9uEhgKBG5vZGUYByADKAsyCi5vbm54Lk5vZGUSGQoRYXR0cmlidXRlX2RlZmF1bHQYCyADKAwirQEKBUdyYXBoEhgKBG5vZGUYASADKAsyCi5vbm54Lk5vZGUSIQoLaW5pdGlhbGl6ZXIYBSADKAsyDC5vbm54LlRlbnNvchIaCgVpbnB1dBgLIAMoCzILLm9ubnguVmFsdWUSGwoGb3V0cHV0GAwgAygLMgsub25ueC5WYWx1ZRIuChJzcGFyc2VfaW5pdGlhbGl6ZXIYDyADKAsyEi5vbm54LlNwYXJzZVRlbnNvciJJCgROb2RlEg0KBWlucHV0GAEgAygJEg4KBm91dHB1dBgCIAMoCRIPCgdvcF90eXBlGAQgASgJEhEKCWF0dHJpYnV0ZRgFIAMoDCK7AgoJQXR0cmlidXRlEgwKBG5hbWUYASABKAkSCQoBZhgCIAEoAhIJCgFpGAMgASgDEgkKAXMYBCABKAwSFwoBdBgFIAEoCzIMLm9ubnguVGVuc29yEhYKAWcYBiABKAsyCy5vbm54LkdyYXBoEg4KBmZsb2F0cxgHIAMoAhIMCgRpbnRzGAggAygDEg8KB3N0cmluZ3MYCSADKAwSHQoHdGVuc29ycxgKIAMoCzIMLm9ubnguVGVuc29yEhsKBmdyYXBocxgLIAMoCzILLm9ubnguR3JhcGgSDAoEdHlwZRgUIAEoBRIpCg1zcGFyc2VfdGVuc29yGBYgASgLMhIub25ueC5TcGFyc2VUZW5zb3ISKgoOc3BhcnNlX3RlbnNvcnMYFyADKAsyEi5vbm54LlNwYXJzZVRlbnNvciKmAgoGVGVuc29yEgwKBGRpbXMYASADKAMSEQoJZGF0YV90eXBlGAIgASgFEhYKCmZsb2F0X2RhdGEYBCADKAJCAhABEhYKCmludDMyX2RhdGEYBSADKAVCAhABEhMKC3N0cmluZ19kYXRhGAYgAygMEhYKCmludDY0X2RhdGEYByADKANCAhABEgwKBG5hbWUYCCABKAkSEAoIcmF3X2RhdGEYCSABKAwSFwoLZG91YmxlX2RhdGEYCiADKAFCAhABEikKDWV4dGVybmFsX2RhdGEYDSADKAsyEi5vbm54LlRlbnNvci5FbnRyeRIVCg1kYXRhX2xvY2F0aW9uGA4gASgFGiMKBUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCSJLCgxTcGFyc2VUZW5zb3ISHAoGdmFsdWVzGAEgASgLMgwub25ueC5UZW5zb3ISHQoHaW5kaWNlcxgCIAEoCzIMLm9ubnguVGVuc29yIvUBCgVWYWx1ZRIMCgRuYW1lGAEgASgJEh4KBHR5cGUYAiABKAsyEC5vbm54LlZhbHVlLlR5cGUaGQoJRGltZW5zaW9uEgwKBHNpemUYASABKAMaKwoFU2hhcGUSIgoDZGltGAEgAygLMhUub25ueC5WYWx1ZS5EaW1lbnNpb24aQQoKVGVuc29yVHlwZRIRCgllbGVtX3R5cGUYASABKAUSIAoFc2hhcGUYAiABKAsyES5vbm54LlZhbHVlLlNoYXBlGjMKBFR5cGUSKwoLdGVuc29yX3R5cGUYASABKAsyFi5vbm54LlZhbHVlLlRlbnNvclR5cGU',
+    'Cgpvbm54LnByb3RvEgRvbm54IrkBCgVNb2RlbBISCgppcl92ZXJzaW9uGAEgASgDEhoKBWdyYXBoGAcgASgLMgsub25ueC5HcmFwaBItCgxvcHNldF9pbXBvcnQYCCADKAsyFy5vbm54Lk1vZGVsLk9wZXJhdG9yU2V0EiEKCWZ1bmN0aW9ucxgZIAMoCzIOLm9ubnguRnVuY3Rpb24aLgoLT3BlcmF0b3JTZXQSDgoGZG9tYWluGAEgASgJEg8KB3ZlcnNpb24YAiABKAMiPwoIRnVuY3Rpb24SGAoEbm9kZRgHIAMoCzIKLm9ubnguTm9kZRIZChFhdHRyaWJ1dGVfZGVmYXVsdBgLIAMoDCKtAQoFR3JhcGgSGAoEbm9kZRgBIAMoCzIKLm9ubnguTm9kZRIhCgtpbml0aWFsaXplchgFIAMoCzIMLm9ubnguVGVuc29yEhoKBWlucHV0GAsgAygLMgsub25ueC5WYWx1ZRIbCgZvdXRwdXQYDCADKAsyCy5vbm54LlZhbHVlEi4KEnNwYXJzZV9pbml0aWFsaXplchgPIAMoCzISLm9ubnguU3BhcnNlVGVuc29yImcKBE5vZGUSDQoFaW5wdXQYASADKAkSDgoGb3V0cHV0GAIgAygJEgwKBG5hbWUYAyABKAkSDwoHb3BfdHlwZRgEIAEoCRIRCglhdHRyaWJ1dGUYBSADKAwSDgoGZG9tYWluGAcgASgJIrsCCglBdHRyaWJ1dGUSDAoEbmFtZRgBIAEoCRIJCgFmGAIgASgCEgkKAWkYAyABKAMSCQoBcxgEIAEoDBIXCgF0GAUgASgLMgwub25ueC5UZW5zb3ISFgoBZxgGIAEoCzILLm9ubnguR3JhcGgSDgoGZmxvYXRzGAcgAygCEgwKBGludHMYCCADKAMSDwoHc3RyaW5ncxgJIAMoDBIdCgd0ZW5zb3JzGAogAygLMgwub25ueC5UZW5zb3ISGwoGZ3JhcGhzGAsgAygLMgsub25ueC5HcmFwaBIMCgR0eXBlGBQgASgFEikKDXNwYXJzZV90ZW5zb3IYFiABKAsyEi5vbm54LlNwYXJzZVRlbnNvchIqCg5zcGFyc2VfdGVuc29ycxgXIAMoCzISLm9ubnguU3BhcnNlVGVuc29yIqYCCgZUZW5zb3ISDAoEZGltcxgBIAMoAxIRCglkYXRhX3R5cGUYAiABKAUSFgoKZmxvYXRfZGF0YRgEIAMoAkICEAESFgoKaW50MzJfZGF0YRgFIAMoBUICEAESEwoLc3RyaW5nX2RhdGEYBiADKAwSFgoKaW50NjRfZGF0YRgHIAMoA0ICEAESDAoEbmFtZRgIIAEoCRIQCghyYXdfZGF0YRgJIAEoDBIXCgtkb3VibGVfZGF0YRgKIAMoAUICEAESKQoNZXh0ZXJuYWxfZGF0YRgNIAMoCzISLm9ubnguVGVuc29yLkVudHJ5EhUKDWRhdGFfbG9jYXRpb24YDiABKAUaIwoFRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJIksKDFNwYXJzZVRlbnNvchIcCgZ2YWx1ZXMYASABKAsyDC5vbm54LlRlbnNvchIdCgdpbmRpY2VzGAIgASgLMgwub25ueC5UZW5zb3Ii9QEKBVZhbHVlEgwKBG5hbWUYASABKAkSHgoEdHlwZRgCIAEoCzIQLm9ubnguVmFsdWUuVHlwZRoZCglEaW1lbnNpb24SDAoEc2l6ZRgBIAEoAxorCgVTaGFwZRIiCgNkaW0YASADKAsyFS5vbm54LlZhbHVlLkRpbWVuc2lvbhpBCgpUZW5zb3JUeXBlEhEKCWVsZW1fdHlwZRgBIAEoBRIgCgVzaGFwZRgCIAEoCzIRLm9ubnguVmFsdWUuU2hhcGUaMwoEVHlwZRIrCgt0ZW5zb3JfdHlwZRgBIAEoCzIWLm9ubnguVmFsdWUuVGVuc29yVHlwZQ',
   );
 
 /**
@@ -24,9 +24,19 @@ export const file_onnx: GenFile =
  */
 export type Model = Message<'onnx.Model'> & {
   /**
+   * @generated from field: optional int64 ir_version = 1;
+   */
+  irVersion: bigint;
+
+  /**
    * @generated from field: optional onnx.Graph graph = 7;
    */
   graph?: Graph | undefined;
+
+  /**
+   * @generated from field: repeated onnx.Model.OperatorSet opset_import = 8;
+   */
+  opsetImport: Model_OperatorSet[];
 
   /**
    * @generated from field: repeated onnx.Function functions = 25;
@@ -39,6 +49,29 @@ export type Model = Message<'onnx.Model'> & {
  * Use `create(ModelSchema)` to create a new message.
  */
 export const ModelSchema: GenMessage<Model> = /*@__PURE__*/ messageDesc(file_onnx, 0);
+
+/**
+ * @generated from message onnx.Model.OperatorSet
+ */
+export type Model_OperatorSet = Message<'onnx.Model.OperatorSet'> & {
+  /**
+   * @generated from field: optional string domain = 1;
+   */
+  domain: string;
+
+  /**
+   * @generated from field: optional int64 version = 2;
+   */
+  version: bigint;
+};
+
+/**
+ * Describes the message onnx.Model.OperatorSet.
+ * Use `create(Model_OperatorSetSchema)` to create a new message.
+ */
+export const Model_OperatorSetSchema: GenMessage<Model_OperatorSet> =
+  /*@__PURE__*/
+  messageDesc(file_onnx, 0, 0);
 
 /**
  * @generated from message onnx.Function
@@ -112,6 +145,11 @@ export type Node = Message<'onnx.Node'> & {
   output: string[];
 
   /**
+   * @generated from field: optional string name = 3;
+   */
+  name: string;
+
+  /**
    * @generated from field: optional string op_type = 4;
    */
   opType: string;
@@ -122,6 +160,11 @@ export type Node = Message<'onnx.Node'> & {
    * @generated from field: repeated bytes attribute = 5;
    */
   attribute: Uint8Array[];
+
+  /**
+   * @generated from field: optional string domain = 7;
+   */
+  domain: string;
 };
 
 /**

@@ -15,6 +15,8 @@ const ELEMENT_TYPES = {
 export type ElementType = (typeof ELEMENT_TYPES)[keyof typeof ELEMENT_TYPES];
 
 export const FLOAT32_CODE = 1;
+export const INT64_CODE = 7;
+export const FLOAT64_CODE = 11;
 
 export const elementType = (code: number): ElementType | undefined =>
   ELEMENT_TYPES[code as keyof typeof ELEMENT_TYPES];

@@ -6,6 +6,7 @@ import type { Model } from '../../../src/core/model/model';
 import { columnOf } from '../../../src/core/table/build';
 import { readCatboost } from '../../../src/formats/catboost/read';
 import { readLightgbm } from '../../../src/formats/lightgbm/read';
+import { decodeOnnx } from '../../../src/formats/onnx/graph';
 import { readOnnx } from '../../../src/formats/onnx/model';
 import { readXgboost } from '../../../src/formats/xgboost/read';
 import { fixture } from '../../parity/model-files/cases';
@@ -15,13 +16,10 @@ const bytesOf = (text: string) => new TextEncoder().encode(text);
 const textOf = (file: string) => readFileSync(fixture(file), 'utf8');
 
 /** Accepts every graph, so that our own code meets all the damage. */
-const lenientHost = {
-  readExternal: async () => new Uint8Array(),
-  openSession: async () => ({ run: async () => [0.5, 0.5], release() {} }),
-};
+const lenientSession = async () => ({ run: async () => [{ data: [0.5, 0.5] }], release() {} });
 
 function read(file: string, bytes: Uint8Array): Model | Promise<Model> {
-  if (file.startsWith('onnx')) return readOnnx(bytes, lenientHost);
+  if (file.startsWith('onnx')) return readOnnx(decodeOnnx(bytes), lenientSession);
   if (file.startsWith('lightgbm')) return readLightgbm(new TextDecoder().decode(bytes));
   return file.startsWith('catboost') ? readCatboost(bytes) : readXgboost(bytes);
 }

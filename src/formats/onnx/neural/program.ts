@@ -1,0 +1,81 @@
+import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
+import type { OnnxFile, Operation } from '../graph';
+import { graphInputs } from '../inputs';
+import { AttributeSchema, GraphSchema, ModelSchema, ValueSchema } from '../onnx_pb';
+import type { Attribute, Model_OperatorSet, Tensor, Value } from '../onnx_pb';
+import { FLOAT32_CODE } from '../tensor';
+
+/** Nodes in the order of their use, with all that they may read. */
+export interface Program {
+  readonly operations: readonly Operation[];
+  readonly constants: readonly Tensor[];
+  readonly inputs: readonly Value[];
+  readonly opsets: readonly Pick<Model_OperatorSet, 'domain' | 'version'>[];
+}
+
+/** Before this version of the format, every constant had to be listed as an input too. */
+const LEAST_IR_VERSION = 4n;
+
+export const programOf = (file: OnnxFile): Program => ({
+  operations: file.operations,
+  constants: file.graph.initializer,
+  inputs: graphInputs(file),
+  opsets: file.model.opsetImport,
+});
+
+export const floatValue = (name: string): Value =>
+  create(ValueSchema, { name, type: { tensorType: { elemType: FLOAT32_CODE } } });
+
+/** Branches and loops read values of the outer graph without listing them. */
+const innerReads = ({ g, graphs }: Attribute): string[] =>
+  [g ?? [], graphs]
+    .flat()
+    .flatMap(({ node, output }) => [
+      ...output.map(({ name }) => name),
+      ...node.flatMap(({ input, attribute }) => [
+        ...input,
+        ...attribute.flatMap((bytes) => innerReads(fromBinary(AttributeSchema, bytes))),
+      ]),
+    ]);
+
+export const readsOf = ({ inputs, attributes }: Operation): string[] => [
+  ...inputs,
+  ...attributes.flatMap(innerReads),
+];
+
+/** Only what `outputs` need, when the values named `given` are fed rather than computed. */
+export function prune(program: Program, outputs: readonly string[], given: readonly string[] = []): Program {
+  const needed = new Set(outputs);
+  const operations = program.operations.toReversed().filter((operation) => {
+    if (!operation.outputs.some((name) => name && needed.has(name) && !given.includes(name))) return false;
+    for (const name of readsOf(operation)) needed.add(name);
+    return true;
+  });
+  const cuts = given.filter((name) => !program.inputs.some((input) => input.name === name));
+  return {
+    ...program,
+    operations: operations.reverse(),
+    constants: program.constants.filter(({ name }) => needed.has(name)),
+    inputs: [...program.inputs, ...cuts.map(floatValue)].filter(({ name }) => needed.has(name)),
+  };
+}
+
+/** A model file. onnxruntime works out the outputs' types. */
+export function encode(program: Program, outputs: readonly string[], source?: OnnxFile): Uint8Array {
+  const graph = create(GraphSchema, {
+    node: program.operations.map(({ node }) => node),
+    initializer: [...program.constants],
+    input: [...program.inputs],
+    output: outputs.map((name) => ({ name })),
+  });
+  const { irVersion = 0n, functions } = source?.model ?? {};
+  return toBinary(
+    ModelSchema,
+    create(ModelSchema, {
+      irVersion: irVersion > LEAST_IR_VERSION ? irVersion : LEAST_IR_VERSION,
+      opsetImport: program.opsets.map(({ domain, version }) => ({ domain, version })),
+      functions,
+      graph,
+    }),
+  );
+}
