@@ -1,3 +1,4 @@
+import type { GradientMethod } from '../core/explain/gradient/attribute';
 import type { Scale } from '../core/model/model';
 import type { Explained, Interactions, RowExplanations, ShapSummary } from '../protocol/explain';
 import { cellText, counted, figure, listed, percent, signed, whole } from './format';
@@ -9,6 +10,16 @@ export const SCALE_NAMES: Record<Scale, string> = {
   value: 'predicted value',
   'log-value': 'log of the predicted value',
   margin: 'raw score',
+};
+
+export const METHOD_NAMES: Record<GradientMethod | 'shap' | 'lime', string> = {
+  shap: 'SHAP',
+  lime: 'LIME',
+  saliency: 'Saliency',
+  'integrated-gradients': 'Integrated Gradients',
+  'gradient-shap': 'GradientSHAP',
+  'deep-shap': 'DeepSHAP',
+  lrp: 'LRP',
 };
 
 export interface Reason {
@@ -34,22 +45,27 @@ export const reasonsOf = (
 export const subjectOf = ({ preview }: Pick<Explained, 'preview'>): string =>
   preview ? 'The stand-in model' : 'The model';
 
-export function rowSentence(
-  explained: RowExplanations,
-  at: number,
-  reasons = reasonsOf(explained, at),
-): string {
+/** "The model gives row 7 a 12.0% chance of hired = 1" */
+export function answerOf(explained: RowExplanations, at: number): string {
   const { scale, target, scores, rows } = explained;
   const isChance = scale === 'log-odds' || scale === 'probability';
   const answer = isChance
     ? `gives row ${rows[at]} a ${percent(scores[at], 1)} chance of ${target}`
     : `scores row ${rows[at]} at ${figure(scores[at])} for ${target}`;
+  return `${subjectOf(explained)} ${answer}`;
+}
+
+export function rowSentence(
+  explained: RowExplanations,
+  at: number,
+  reasons = reasonsOf(explained, at),
+): string {
   const [raising, lowering] = [1, -1].map((sign) => reasons.find(({ value }) => sign * value > 0));
   const pushes = [
     raising && `${raising.name} raises that most`,
     lowering && `${lowering.name} lowers ${raising ? 'it' : 'that'} most`,
   ];
-  return `${subjectOf(explained)} ${answer}${raising || lowering ? `: ${pushes.filter(Boolean).join(', and ')}` : ''}.`;
+  return `${answerOf(explained, at)}${raising || lowering ? `: ${pushes.filter(Boolean).join(', and ')}` : ''}.`;
 }
 
 export function reasonsTable(explained: RowExplanations, at: number): TextTable {
@@ -78,7 +94,7 @@ export function summarySentence(summary: ShapSummary): string {
 }
 
 export const summaryTable = (summary: ShapSummary): TextTable => ({
-  head: ['Feature', `Mean |${summary.method.toUpperCase()}| (${SCALE_NAMES[summary.scale]})`],
+  head: ['Feature', `Mean |${METHOD_NAMES[summary.method]}| (${SCALE_NAMES[summary.scale]})`],
   rows: rankedFeatures(summary).map(({ name, value }) => [name, figure(value)]),
 });
 
@@ -93,15 +109,17 @@ export function methodSentence(explained: Explained & Partial<ShapSummary>): str
   const { method, exact, backgroundRows, rowsUsed, rowCount, target } = explained;
   const against =
     backgroundRows > 0
-      ? `against ${counted(backgroundRows, 'background row')}`
-      : "along the trees' own paths";
+      ? `, against ${method === 'integrated-gradients' && backgroundRows > 1 ? 'the mean of ' : ''}${counted(backgroundRows, 'background row')}`
+      : method === 'shap'
+        ? ", along the trees' own paths"
+        : '';
   const over =
     rowsUsed === undefined
       ? ''
       : rowsUsed === rowCount
         ? `, over all ${whole(rowsUsed)} rows`
         : `, over a sample of ${whole(rowsUsed)} of ${whole(rowCount!)} rows`;
-  return `${exact ? 'Exact' : 'Estimated'} ${method.toUpperCase()} values towards ${target}, ${against}${over}. They describe the model, not causes.`;
+  return `${exact ? 'Exact' : 'Estimated'} ${METHOD_NAMES[method]} values towards ${target}${against}${over}. They describe the model, not causes.`;
 }
 
 const MOST_PAIRS = 20;

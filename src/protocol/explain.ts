@@ -1,3 +1,4 @@
+import type { GradientMethod } from '../core/explain/gradient/attribute';
 import type { Scale } from '../core/model/model';
 import type { AudienceMethods } from './audiences';
 import type { CellValue, OnAudit } from './audit';
@@ -10,7 +11,7 @@ export type RowRange = { readonly first: number; readonly last: number } | 'all'
 export type Background = 'data' | 'none' | { readonly file: string };
 
 export interface Explained {
-  readonly method: string;
+  readonly method: 'shap' | 'lime' | GradientMethod;
   readonly exact: boolean;
   readonly scale: Scale;
   /** What larger values point to: a class, or the predicted quantity. */
@@ -33,6 +34,12 @@ export interface RowExplanations extends Explained {
   /** Standard errors, where values were sampled. */
   readonly errors?: readonly (readonly number[])[];
   readonly cells: readonly (readonly CellValue[])[];
+}
+
+export interface GradientExplanations extends RowExplanations {
+  readonly method: GradientMethod;
+  /** By how much each row's values overshoot `output - base`. Saliency and LRP do not add up, and have none. */
+  readonly completenessErrors?: readonly number[];
 }
 
 export interface RowSample extends RowExplanations {
@@ -88,6 +95,8 @@ export interface ExplainMethods extends LocalMethods, AudienceMethods {
   /** Explains a seeded sample of the rows, few enough to draw. */
   explainSample: OnAudit<RowSample>;
   summarize: OnAudit<ShapSummary, Against & { rows?: RowRange }>;
+  gradients: OnAudit<GradientExplanations, Against & { rows: RowRange; method: GradientMethod }>;
+  summarizeGradients: OnAudit<ShapSummary, Against & { rows: RowRange; method: GradientMethod }>;
   interactions: OnAudit<Interactions, Against & { rows: RowRange }>;
   listRows: OnAudit<RowPage, { offset: number; limit: number; filter: RowFilter }>;
 }

@@ -1,9 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import { InputError, messageOf } from '../core/errors';
 import type { Model } from '../core/model/model';
+import type { Network } from '../core/model/network';
 import type { NeuralGraph } from '../core/neural/graph';
 import { inlineExternalData } from '../formats/onnx/external-data';
 import { decodeOnnx, type OnnxFile } from '../formats/onnx/graph';
+import { fileOfLayers } from '../formats/onnx/neural/layers';
 import { readOnnx } from '../formats/onnx/model';
 import { neuralGraph } from '../formats/onnx/neural/graph';
 import type { OpenSession, Session } from '../formats/onnx/session';
@@ -68,3 +70,7 @@ export const loadOnnx = async (path: string, { threads }: { threads: number }): 
 /** Starts no session until something is asked of the graph. */
 export const loadGraph = async (path: string, { threads }: { threads: number }): Promise<NeuralGraph> =>
   neuralGraph(await readOnnxFile(path), sessionsOn(threads));
+
+/** A perceptron from a pickle goes through the same backward pass as any ONNX file. */
+export const graphOfLayers = (network: Network, { threads }: { threads: number }): NeuralGraph =>
+  neuralGraph(fileOfLayers(network), sessionsOn(threads));

@@ -11,6 +11,7 @@ export function blackBoxModel(
   return {
     ...parts,
     structure: undefined,
+    network: undefined,
     reference: undefined,
     async predict(rows, job = UNWATCHED) {
       const scores = new Float64Array(rows.rowCount * parts.outputCount);

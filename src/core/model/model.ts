@@ -1,7 +1,9 @@
 import type { Job } from '../job';
+import type { NeuralGraph } from '../neural/graph';
 import type { Cell, Table } from '../table/table';
 import type { LinearForm } from './linear';
 import type { Link } from './link';
+import type { Network } from './network';
 import type { TreeEnsemble } from './trees';
 
 export type Task = 'binary' | 'multiclass' | 'regression';
@@ -39,6 +41,16 @@ export interface Structure {
   readonly scale: Scale;
 }
 
+/** A neural network's insides, for methods that take gradients. Its first layer reads `features`. */
+export interface NetworkForm {
+  readonly features: readonly Feature[];
+  /** Its layers, or else a graph in which the features fill the value `at`, in this shape for each row. */
+  readonly body:
+    Network | { readonly graph: NeuralGraph; readonly at: string; readonly shape: readonly number[] };
+  /** The unit of its logits. */
+  readonly scale: Scale;
+}
+
 export type Scale = 'log-odds' | 'probability' | 'value' | 'log-value' | 'margin';
 
 export interface Model {
@@ -54,6 +66,7 @@ export interface Model {
   readonly threshold?: number;
   /** Absent for a black box. */
   readonly structure?: Structure;
+  readonly network?: NetworkForm;
   /** The same model run by its own runtime, against which `verifiedOn` checks the structure. */
   readonly reference?: Model;
   /** `rows` has one column per input, in order. Returns `outputCount` scores per row, row by row. */

@@ -1,7 +1,7 @@
 import { InputError } from '../errors';
 import { blackBoxModel } from './black-box';
 import { encodeFeatures } from './features';
-import { sigmoid, type Link } from './link';
+import { identityLink, sigmoid, type Link } from './link';
 import type { Model } from './model';
 import { relinkRows } from './rescore';
 
@@ -39,11 +39,12 @@ function applyLayer({ biases, weights }: DenseLayer, inputs: Float64Array, sums:
   }
 }
 
-export function networkModel(parts: Omit<Model, 'predict'>, { layers, activation, link }: Network): Model {
+export function networkModel(parts: Omit<Model, 'predict'>, body: Network): Model {
+  const { layers, activation, link } = body;
   const features = parts.inputs.map((_, input) => ({ input }));
   const activate = ACTIVATIONS[activation];
   const weightCount = layers.reduce((sum, layer) => sum + layer.weights.length, 1);
-  return blackBoxModel(parts, Math.ceil(MULTIPLICATIONS_PER_BLOCK / weightCount), (block) => {
+  const model = blackBoxModel(parts, Math.ceil(MULTIPLICATIONS_PER_BLOCK / weightCount), (block) => {
     const columns = encodeFeatures(features, block);
     const values = [columns, ...layers.map((layer) => layer.biases)].map(
       ({ length }) => new Float64Array(length),
@@ -63,4 +64,6 @@ export function networkModel(parts: Omit<Model, 'predict'>, { layers, activation
     }
     return relinkRows(margins, parts.outputCount, link);
   });
+  const scale = parts.task !== 'regression' ? 'log-odds' : link === identityLink ? 'value' : 'log-value';
+  return { ...model, network: { features, body, scale } };
 }

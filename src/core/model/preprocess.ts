@@ -31,16 +31,19 @@ export function withPreprocessing(
   derivations: readonly Derivation[],
 ): Model {
   const reference = model.reference && withPreprocessing(model.reference, inputs, derivations);
-  if (model.structure) {
-    const features = model.structure.features.map(({ input, encode }): Feature => {
+  const fed = <Insides extends { features: readonly Feature[] }>(insides: Insides): Insides => ({
+    ...insides,
+    features: insides.features.map(({ input, encode }): Feature => {
       const { map, input: source } = derivations[input];
       return { input: source, encode: map ? (cell) => (encode ?? requireNumber)(map(cell)) : encode };
-    });
-    return structuredModel({ ...model, inputs, reference, structure: { ...model.structure, features } });
-  }
+    }),
+  });
+  if (model.structure)
+    return structuredModel({ ...model, inputs, reference, structure: fed(model.structure) });
   return {
     ...model,
     inputs,
+    network: model.network && fed(model.network),
     async predict(rows, job = UNWATCHED) {
       const scores = new Float64Array(rows.rowCount * model.outputCount);
       for (let start = 0; start < rows.rowCount; start += BLOCK_ROWS) {

@@ -23,6 +23,7 @@ export function withFinalLink(model: Model, final: Link): Model {
   if (!structure) {
     return {
       ...model,
+      network: model.network && { ...model.network, scale: 'margin' },
       predict: async (rows, job) => relinkRows(await model.predict(rows, job), outputCount, final),
     };
   }

@@ -2,6 +2,7 @@ import type { ExplainMethods } from '../../protocol/explain';
 import type { Handlers } from '../request';
 import { exportFor } from './audiences/export';
 import { counterfactuals } from './counterfactuals';
+import { gradients, summarizeGradients } from './gradients';
 import { lime, summarizeLime } from './lime';
 import { listRows } from './list-rows';
 import { decisionPath } from './path';
@@ -19,6 +20,8 @@ export const explainHandlers: Handlers<ExplainMethods> = {
   summarize,
   lime,
   summarizeLime,
+  gradients,
+  summarizeGradients,
   decisionPath,
   counterfactuals,
   whatIf,

@@ -3,8 +3,12 @@ import type { Reference } from '../../core/explain/local/points';
 import { seededRandom, shuffledIndices } from '../../core/stats/random';
 import { takeRows, type Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
+import type { Background } from '../../protocol/explain';
 import type { Data } from '../open/data';
+import { rowsOfFile } from '../open/explainer';
+import type { OpenModel } from '../open/model';
 import { populationOf } from '../open/population';
+import type { Request } from '../request';
 import { rowsInRange } from './rows';
 
 const MOST_ROWS = 20_000;
@@ -22,4 +26,17 @@ export function referenceOf(audit: Audit, data: Data, table: Table): Reference &
     rows: takeRows(table, fileRows),
     weights: populationOf(data.table, fileRows, audit).mass,
   };
+}
+
+/** The model's inputs that `method` compares a row with. */
+export async function backgroundOf(
+  { audit, data, opened }: { audit: Audit; data: Data; opened: OpenModel },
+  background: Background,
+  method: string,
+  request: Request,
+): Promise<Reference> {
+  if (background === 'data') return referenceOf(audit, data, opened.rows);
+  if (background === 'none')
+    throw new InputError(`${method} works from data, so its background cannot be "none".`);
+  return { rows: await rowsOfFile(background.file, audit, opened, request) };
 }

@@ -27,6 +27,16 @@ export function rowsInRange(range: RowRange, data: Data): Int32Array {
   return rows;
 }
 
+const MOST_VALUES = 2_000_000;
+
+export function requireFewEnough(rows: Int32Array, valuesPerRow: number): void {
+  const most = Math.floor(MOST_VALUES / valuesPerRow);
+  if (rows.length > most)
+    throw new InputError(
+      `${rows.length} rows are too many to explain with this method. Choose at most ${most}.`,
+    );
+}
+
 /** A flat, row-by-row array as one plain array for each row. */
 export const splitRowsOf = (flat: Float64Array, width: number): number[][] =>
   Array.from({ length: flat.length / width }, (_, row) =>

@@ -22,7 +22,13 @@ async function prepare(audit: Audit, rows: Int32Array, background: Background, r
   const { index, target } = await explainedOutput(audit, data, opened, rows[0], request);
   const explainer = await openExplainer(audit, background, index, request);
   const { exact, scale, backgroundRows } = explainer;
-  const about = { method: 'shap', exact, scale, backgroundRows, ...aboutModel(data, opened, target) };
+  const about = {
+    method: 'shap' as const,
+    exact,
+    scale,
+    backgroundRows,
+    ...aboutModel(data, opened, target),
+  };
   const table = rows.length === opened.rows.rowCount ? opened.rows : takeRows(opened.rows, rows);
   return { data, model: opened.model, index, explainer, about, table, job: request.stage('Explaining') };
 }

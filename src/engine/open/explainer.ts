@@ -11,7 +11,12 @@ import { populationOf } from './population';
 import { keptRows } from './sample';
 
 /** Another file's rows as the bound model's inputs, less those that the script's filters leave out. */
-async function rowsOfFile(file: string, audit: Audit, opened: OpenModel, request: Request): Promise<Table> {
+export async function rowsOfFile(
+  file: string,
+  audit: Audit,
+  opened: OpenModel,
+  request: Request,
+): Promise<Table> {
   const data = await openData({ ...audit, data: file, join: undefined }, request);
   const { withIndex: table, replayed } = data;
   const columnNamed = (name: string) =>

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors';
 import { blackBoxModel } from '../../core/model/black-box';
-import type { Model, ModelInput } from '../../core/model/model';
+import type { Model, ModelInput, NetworkForm } from '../../core/model/model';
 import { columnOf } from '../../core/table/build';
 import type { Table } from '../../core/table/table';
 import { corrupt } from '../booster/validate';
@@ -8,6 +8,8 @@ import type { OnnxFile } from './graph';
 import { feedOf, readPorts } from './inputs';
 import { liftModel } from './lift/model';
 import { traceGraph } from './lift/trace';
+import { featureOf } from './lift/values';
+import { neuralGraph } from './neural/graph';
 import { readOutputs, runnableBytes } from './outputs';
 import { chooseReading, scoreCount, scoresOf } from './reading';
 import type { OpenSession } from './session';
@@ -54,7 +56,7 @@ export async function readOnnx(file: OnnxFile, openSession: OpenSession): Promis
 
   try {
     // Only now that onnxruntime has found the graph well-formed.
-    const { inputs, head } = traceGraph(file, ports, trees, outputs.scores);
+    const { inputs, head, entry } = traceGraph(file, ports, trees, outputs.scores);
     const fixedBatch = ports.find(({ batch }) => batch)?.batch;
     const batch = fixedBatch ?? batchRows(runnable.length);
     const run = async (rows: Table, output: string) => {
@@ -85,7 +87,21 @@ export async function readOnnx(file: OnnxFile, openSession: OpenSession): Promis
       }
       return scoresOf(reading, output).subarray(0, block.rowCount * outputCount);
     });
-    return (head && liftModel(head, reading, reference)) ?? reference;
+    const lifted = head && liftModel(head, reading, reference);
+    if (lifted || !entry || reading.kind === 'decisions') return lifted ?? reference;
+
+    const graph = neuralGraph(file, openSession);
+    const hasLogits = reading.kind === 'logits' || graph.squash !== undefined;
+    const network: NetworkForm = {
+      features: entry.terms.map(featureOf),
+      body: { graph, at: entry.name, shape: entry.shape },
+      scale: reading.kind === 'value' ? 'value' : hasLogits ? 'log-odds' : 'probability',
+    };
+    const dispose = () => {
+      session.release();
+      graph.dispose();
+    };
+    return { ...reference, network, dispose };
   } catch (error) {
     session.release();
     throw error;

@@ -1,14 +1,14 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
+import { create } from '@bufbuild/protobuf';
 import { afterAll, describe, expect, test } from 'vitest';
 import { seededRandom } from '../../../src/core/stats/random';
 import { RULES } from '../../../src/formats/onnx/neural/backward';
 import { Builder, textAttribute as text } from '../../../src/formats/onnx/neural/builder';
 import { encode, floatValue } from '../../../src/formats/onnx/neural/program';
 import { REWRITES } from '../../../src/formats/onnx/neural/simplify';
-import { AttributeSchema, ModelSchema } from '../../../src/formats/onnx/onnx_pb';
+import { AttributeSchema } from '../../../src/formats/onnx/onnx_pb';
 import { loadGraph } from '../../../src/runtime/onnx';
 
 const folder = mkdtempSync(join(tmpdir(), 'evenhand-operators-'));
@@ -172,10 +172,8 @@ async function open(shape, graph, opset = 20) {
     inputs: [floatValue('x')],
     opsets,
   };
-  const model = fromBinary(ModelSchema, encode(program, []));
-  model.graph.output.push(floatValue('logits'));
   const path = join(folder, `${files++}.onnx`);
-  writeFileSync(path, toBinary(ModelSchema, model));
+  writeFileSync(path, encode(program, [floatValue('logits')]));
 
   const network = await loadGraph(path, { threads: 1 });
   const feeds = { x: { data: spaced(product(shape), 1), dims: [1, ...shape] } };

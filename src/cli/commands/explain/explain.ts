@@ -1,15 +1,18 @@
 import { Option } from 'commander';
 import { resolve } from 'node:path';
 import { InputError } from '../../../core/errors';
+import { GRADIENT_METHODS, type GradientMethod } from '../../../core/explain/gradient/attribute';
 import {
   gamingSentences,
   interactionsTable,
+  METHOD_NAMES,
   methodSentence,
   reasonsTable,
   rowSentence,
   summarySentence,
   summaryTable,
 } from '../../../present/explanations';
+import { gradientSentence, gradientTable, gradientNotes } from '../../../present/gradients';
 import { limeSection } from '../../../present/local/sections';
 import type { Background, RowRange } from '../../../protocol/explain';
 import { defineCommand } from '../../command';
@@ -19,7 +22,7 @@ import { kernelWidthOption, sectionText } from './options';
 
 interface Flags {
   rows?: RowRange;
-  method: 'shap' | 'lime';
+  method: 'shap' | 'lime' | GradientMethod;
   background: Background;
   summary?: boolean;
   interactions?: boolean;
@@ -33,7 +36,7 @@ export const explainCommand = defineCommand<Flags>({
   description: "split predictions among the data's columns",
   options: [
     new Option('--rows <rows>', '7, 0-99 or all, counted from 0').argParser(rowRange),
-    new Option('--method <method>').choices(['shap', 'lime']).default('shap'),
+    new Option('--method <method>').choices(['shap', 'lime', ...GRADIENT_METHODS]).default('shap'),
     kernelWidthOption(),
     new Option('--background <background>', 'data, a file, or none for path-dependent')
       .argParser(background)
@@ -42,15 +45,17 @@ export const explainCommand = defineCommand<Flags>({
     new Option('--interactions', 'values for pairs of features').conflicts('summary'),
   ],
   async run({ flags, call, plan, warn }) {
-    const { rows, background } = flags;
+    const { rows, method, background } = flags;
     if (!flags.summary && rows === undefined)
       throw new InputError('Say which rows to explain (--rows 7), or ask for --summary.');
     const params = { audit: (await plan()).audit, rows: rows ?? 'all', background };
-    const isLime = flags.method === 'lime';
-    if (isLime && flags.interactions)
-      throw new InputError('LIME has no values for pairs. Use --method shap.');
+    const byGradients = method !== 'shap' && method !== 'lime';
+    if (method !== 'shap' && flags.interactions)
+      throw new InputError(`${METHOD_NAMES[method]} has no values for pairs. Use --method shap.`);
     if (flags.summary) {
-      const json = await call(isLime ? 'summarizeLime' : 'summarize', params);
+      const json = await (byGradients
+        ? call('summarizeGradients', { ...params, method })
+        : call(method === 'lime' ? 'summarizeLime' : 'summarize', params));
       warn([...json.notes, ...gamingSentences(json)]);
       return {
         json,
@@ -62,7 +67,16 @@ export const explainCommand = defineCommand<Flags>({
       warn(json.notes);
       return { json, text: () => [tableLines(interactionsTable(json)), [methodSentence(json)]] };
     }
-    if (isLime) {
+    if (byGradients) {
+      const json = await call('gradients', { ...params, method });
+      warn(json.notes);
+      const text = () => [
+        ...json.rows.map((_, at) => [gradientSentence(json, at), ...tableLines(gradientTable(json, at))]),
+        gradientNotes(json),
+      ];
+      return { json, text };
+    }
+    if (method === 'lime') {
       const json = await call('lime', params);
       warn(json.notes);
       return { json, text: () => json.rows.flatMap((_, at) => sectionText(limeSection(json, at))) };

@@ -1,4 +1,4 @@
-import { UNWATCHED, type Job } from '../../job';
+import { quietly, UNWATCHED, type Job } from '../../job';
 import type { Differentiable, Rule } from '../../neural/graph';
 import { gaussPoint } from '../../stats/quadrature';
 import { seededRandom, shuffledIndices } from '../../stats/random';
@@ -42,46 +42,76 @@ const STEPS = 50;
 /** Integrated Gradients takes this many steps instead, when the first try misses by more than this share. */
 const RETRY = { steps: 200, error: 0.05 };
 
-/** The weighted sum of (point - baseline) × gradient over `terms`, which is what all the methods are. */
-async function sumOver(
-  terms: readonly Term[],
-  rule: Rule,
-  of: Differentiable,
-  point: Float32Array,
-  job: Job,
-) {
-  const { size, batch } = of;
-  const sums = new Float64Array(size);
-  for (let start = 0; start < terms.length; start += batch) {
-    const taken = terms.slice(start, start + batch);
-    const points = new Float32Array(taken.length * size);
-    for (const [at, { baseline, along }] of taken.entries()) {
-      for (let i = 0; i < size; i++) points[at * size + i] = baseline[i] + along * (point[i] - baseline[i]);
-    }
-    const references = rule === 'rescale' ? joined(taken.map(({ baseline }) => baseline)) : undefined;
-    const gradients = await of.backward(points, rule, references);
-    for (const [at, { baseline, weight }] of taken.entries()) {
-      for (let i = 0; i < size; i++) sums[i] += weight * (point[i] - baseline[i]) * gradients[at * size + i];
-    }
-    job.progress((start + taken.length) / terms.length);
-    await job.checkpoint();
-  }
-  return Float32Array.from(sums);
-}
-
 function joined(points: readonly Float32Array[]): Float32Array {
   const all = new Float32Array(points.length * points[0].length);
   points.forEach((point, at) => all.set(point, at * point.length));
   return all;
 }
 
-async function meanOutput(of: Differentiable, points: readonly Float32Array[], job: Job): Promise<number> {
-  let sum = 0;
-  for (let start = 0; start < points.length; start += of.batch) {
-    for (const output of await of.outputs(joined(points.slice(start, start + of.batch)))) sum += output;
+/** Calls `work` on as many of `count` things at a time as the network takes. */
+async function inBatches(
+  count: number,
+  { batch }: Differentiable,
+  job: Job,
+  work: (from: number, to: number) => Promise<void>,
+) {
+  for (let from = 0; from < count; from += batch) {
+    const to = Math.min(from + batch, count);
+    await work(from, to);
+    job.progress(to / count);
     await job.checkpoint();
   }
-  return sum / points.length;
+}
+
+async function outputsAt(
+  points: readonly Float32Array[],
+  of: Differentiable,
+  job: Job,
+): Promise<Float32Array> {
+  const outputs = new Float32Array(points.length);
+  await inBatches(points.length, of, quietly(job), async (from, to) =>
+    outputs.set(await of.outputs(joined(points.slice(from, to))), from),
+  );
+  return outputs;
+}
+
+/** For each point, the weighted sum over `terms` of (point - baseline) × gradient. */
+async function sumOver(
+  terms: readonly Term[],
+  rule: Rule,
+  of: Differentiable,
+  points: readonly Float32Array[],
+  job: Job,
+) {
+  const { size } = of;
+  const sums = points.map(() => new Float32Array(size));
+  await inBatches(points.length * terms.length, of, job, async (from, to) => {
+    const stops = new Float32Array((to - from) * size);
+    const references = rule === 'rescale' ? new Float32Array(stops.length) : undefined;
+    for (let pair = from, at = 0; pair < to; pair++) {
+      const point = points[Math.floor(pair / terms.length)];
+      const { baseline, along } = terms[pair % terms.length];
+      references?.set(baseline, at);
+      for (let i = 0; i < size; i++) stops[at++] = baseline[i] + along * (point[i] - baseline[i]);
+    }
+    const gradients = await of.backward(stops, rule, references);
+    for (let pair = from, at = 0; pair < to; pair++) {
+      const owner = Math.floor(pair / terms.length);
+      const [point, sum] = [points[owner], sums[owner]];
+      const { baseline, weight } = terms[pair % terms.length];
+      for (let i = 0; i < size; i++) sum[i] += weight * (point[i] - baseline[i]) * gradients[at++];
+    }
+  });
+  return sums;
+}
+
+async function saliencies(points: readonly Float32Array[], of: Differentiable, job: Job) {
+  const maps: Float32Array[] = [];
+  await inBatches(points.length, of, job, async (from, to) => {
+    const sizes = (await of.backward(joined(points.slice(from, to)), 'gradient')).map(Math.abs);
+    for (let at = 0; at < sizes.length; at += of.size) maps.push(sizes.subarray(at, at + of.size));
+  });
+  return maps;
 }
 
 /** Sundararajan et al. 2017, by Gauss–Legendre quadrature. */
@@ -104,34 +134,57 @@ function atRandom({ baselines, steps = STEPS, seed }: AttributionOptions): Term[
 const atPoint = (baselines: readonly Float32Array[]): Term[] =>
   baselines.map((baseline) => ({ baseline, along: 1, weight: 1 / baselines.length }));
 
-export async function attribute(
+const total = (values: Float32Array) => values.reduce((sum, value) => sum + value, 0);
+
+export async function attributeAll(
+  method: GradientMethod,
+  of: Differentiable,
+  points: readonly Float32Array[],
+  options: AttributionOptions,
+  job: Job = UNWATCHED,
+): Promise<Attribution[]> {
+  const { baselines, steps } = options;
+  const sum = (terms: readonly Term[], rule: Rule, chosen = points) => sumOver(terms, rule, of, chosen, job);
+  const outputs = await outputsAt(points, of, job);
+  if (method === 'saliency' || method === 'lrp') {
+    // Neither adds up to the output: biases keep some of LRP's relevance.
+    const maps = await (method === 'lrp'
+      ? sum(atPoint([new Float32Array(of.size)]), 'epsilon')
+      : saliencies(points, of, job));
+    return maps.map((values, at) => ({ values, output: outputs[at], base: 0 }));
+  }
+
+  const base = total(await outputsAt(baselines, of, job)) / baselines.length;
+  const errorOf = (values: Float32Array, at: number) => total(values) - (outputs[at] - base);
+  const maps = await (method === 'deep-shap'
+    ? sum(atPoint(baselines), 'rescale')
+    : sum(
+        method === 'gradient-shap' ? atRandom(options) : alongPaths(baselines, steps ?? STEPS),
+        'gradient',
+      ));
+  if (method === 'integrated-gradients' && steps === undefined) {
+    const missed = [...maps.keys()].filter(
+      (at) => Math.abs(errorOf(maps[at], at)) > RETRY.error * Math.abs(outputs[at] - base),
+    );
+    const finer = await sum(
+      alongPaths(baselines, RETRY.steps),
+      'gradient',
+      missed.map((at) => points[at]),
+    );
+    missed.forEach((at, nth) => (maps[at] = finer[nth]));
+  }
+  return maps.map((values, at) => ({
+    values,
+    output: outputs[at],
+    base,
+    completenessError: errorOf(values, at),
+  }));
+}
+
+export const attribute = async (
   method: GradientMethod,
   of: Differentiable,
   point: Float32Array,
   options: AttributionOptions,
-  job: Job = UNWATCHED,
-): Promise<Attribution> {
-  const { baselines, steps } = options;
-  const sum = (terms: readonly Term[], rule: Rule) => sumOver(terms, rule, of, point, job);
-  const [output] = await of.outputs(point);
-  if (method === 'saliency')
-    return { values: (await of.backward(point, 'gradient')).map(Math.abs), output, base: 0 };
-  // Biases keep some of the relevance, so its sum is not the output.
-  if (method === 'lrp')
-    return { values: await sum(atPoint([new Float32Array(of.size)]), 'epsilon'), output, base: 0 };
-
-  const base = await meanOutput(of, baselines, job);
-  const checked = (values: Float32Array) => ({
-    values,
-    output,
-    base,
-    completenessError: values.reduce((total, value) => total + value, 0) - (output - base),
-  });
-  if (method === 'deep-shap') return checked(await sum(atPoint(baselines), 'rescale'));
-  if (method === 'gradient-shap') return checked(await sum(atRandom(options), 'gradient'));
-  const first = checked(await sum(alongPaths(baselines, steps ?? STEPS), 'gradient'));
-  const isClose = Math.abs(first.completenessError) <= RETRY.error * Math.abs(output - base);
-  return steps !== undefined || isClose
-    ? first
-    : checked(await sum(alongPaths(baselines, RETRY.steps), 'gradient'));
-}
+  job?: Job,
+): Promise<Attribution> => (await attributeAll(method, of, [point], options, job))[0];

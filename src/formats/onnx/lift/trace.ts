@@ -50,14 +50,15 @@ const settled = ({ encoded, categories, ...input }: Findings): ModelInput =>
 
 /**
  * Follows each input through the graph. That reveals categories and scaler statistics for any model and,
- * where column-wise steps lead to one tree ensemble or linear map, the `head` that computes `output`.
+ * where column-wise steps lead to one tree ensemble or linear map, the `head` that computes `output`. Where
+ * they lead to anything else, `entry` is the last value that holds all the columns apart.
  */
 export function traceGraph(
   file: OnnxFile,
   ports: readonly Port[],
   trees: ReadonlyMap<Operation, TreeTable>,
   output: string,
-): { inputs: ModelInput[]; head?: Head } {
+): { inputs: ModelInput[]; head?: Head; entry?: Terms & { name: string } } {
   const findings: Findings[] = inputsOf(ports);
   const values = new Map<string, Traced>(ports.map((port) => [port.name, portTerms(port, findings)]));
   const weights = new Map(file.graph.initializer.map((tensor) => [tensor.name, tensor]));
@@ -79,5 +80,15 @@ export function traceGraph(
     }
   }
   const result = values.get(output);
-  return { inputs: findings.map(settled), head: result?.kind === 'head' ? result : undefined };
+  const isTerms = (name: string) => values.get(name)?.kind === 'terms';
+  const mixed = file.operations.flatMap(({ inputs, outputs }) =>
+    outputs.some(isTerms) ? [] : inputs.filter(isTerms),
+  );
+  const name = new Set(mixed).size === 1 ? mixed[0] : ports.length === 1 ? ports[0].name : '';
+  const entry = values.get(name);
+  return {
+    inputs: findings.map(settled),
+    head: result?.kind === 'head' ? result : undefined,
+    entry: entry?.kind === 'terms' ? { ...entry, name } : undefined,
+  };
 }

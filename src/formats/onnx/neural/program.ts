@@ -60,13 +60,17 @@ export function prune(program: Program, outputs: readonly string[], given: reado
   };
 }
 
-/** A model file. onnxruntime works out the outputs' types. */
-export function encode(program: Program, outputs: readonly string[], source?: OnnxFile): Uint8Array {
+/** A model file. onnxruntime works out the types of outputs that are only named. */
+export function encode(
+  program: Program,
+  outputs: readonly (string | Value)[],
+  source?: OnnxFile,
+): Uint8Array {
   const graph = create(GraphSchema, {
     node: program.operations.map(({ node }) => node),
     initializer: [...program.constants],
     input: [...program.inputs],
-    output: outputs.map((name) => ({ name })),
+    output: outputs.map((output) => (typeof output === 'string' ? { name: output } : output)),
   });
   const { irVersion = 0n, functions } = source?.model ?? {};
   return toBinary(
