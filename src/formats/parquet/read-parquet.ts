@@ -1,11 +1,11 @@
-import { parquetMetadataAsync, parquetRead, parquetSchema } from 'hyparquet';
-import type { AsyncBuffer, ColumnData, FileMetaData } from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
+import { parquetMetadataAsync, parquetSchema } from 'hyparquet';
+import type { AsyncBuffer, ColumnMetaData, FileMetaData, RowGroup, SchemaTree } from 'hyparquet';
 import { blaming, Cancelled, InputError, messageOf } from '../../core/errors';
 import { ColumnBuilder } from '../table/column-builder';
 import { checkBytes, checkShape, MAX_FILE_BYTES } from '../table/limits';
 import type { LoadedTable, ReadRequest } from '../table/reading';
 import { partitionValues } from './partitions';
+import { readColumn } from './read-column';
 
 /** A lone file, or one of a folder's parts. */
 export interface ParquetPart {
@@ -16,6 +16,7 @@ export interface ParquetPart {
 
 type OpenPart = ParquetPart & {
   readonly metadata: FileMetaData;
+  readonly schema: SchemaTree;
   readonly start: number;
   readonly end: number;
 };
@@ -23,10 +24,18 @@ type OpenPart = ParquetPart & {
 /** Where pandas saves an unnamed index that is not a plain range. */
 const PANDAS_INDEX = /^__index_level_\d+__$/;
 
-const columnsOf = (metadata: FileMetaData) =>
-  parquetSchema(metadata)
-    .children.map(({ element }) => element.name)
-    .filter((name) => !PANDAS_INDEX.test(name));
+const columnsOf = ({ children }: SchemaTree) =>
+  children.map(({ element }) => element.name).filter((name) => !PANDAS_INDEX.test(name));
+
+function leavesByColumn({ columns }: RowGroup): Map<string, ColumnMetaData[]> {
+  const leaves = new Map<string, ColumnMetaData[]>();
+  for (const { meta_data: leaf, file_path: elsewhere } of columns) {
+    if (!leaf || elsewhere) continue;
+    const [name] = leaf.path_in_schema;
+    leaves.set(name, [...(leaves.get(name) ?? []), leaf]);
+  }
+  return leaves;
+}
 
 /** hyparquet's own errors all mean that it could not make sense of the bytes. */
 function inPart<T>({ path }: ParquetPart, work: () => Promise<T>): Promise<T> {
@@ -48,12 +57,17 @@ async function openParts(parts: readonly ParquetPart[], { rowLimit, job }: ReadR
       const metadata = await parquetMetadataAsync(part.file);
       const start = rowCount;
       for (const group of metadata.row_groups) {
-        if (!(group.num_rows >= 0)) throw new Error('a row group has no size');
+        if (typeof group.num_rows !== 'bigint' || group.num_rows < 0)
+          throw new Error('a row group has no size');
         if (rowCount < rowLimit) byteCount += Number(group.total_byte_size);
         rowCount = Math.min(rowCount + Number(group.num_rows), rowLimit);
       }
-      checkShape(rowCount, columnsOf(metadata).length);
-      opened.push({ ...part, metadata, start, end: rowCount });
+      const schema = parquetSchema(metadata);
+      if (!schema.children.every(({ element }) => typeof element.name === 'string')) {
+        throw new Error('a column has no name');
+      }
+      checkShape(rowCount, columnsOf(schema).length);
+      opened.push({ ...part, metadata, schema, start, end: rowCount });
     });
     checkBytes(byteCount, MAX_FILE_BYTES, 'The decompressed data');
     await job.checkpoint();
@@ -78,13 +92,13 @@ export async function readParquet(parts: readonly ParquetPart[], request: ReadRe
   // Paths are judged together, so that a peek types a partition column as a full read does.
   const partitions = partitionValues(parts.map(({ path }) => path));
   for (const [at, part] of opened.entries()) {
-    const names = columnsOf(part.metadata);
+    const names = columnsOf(part.schema);
     let start = part.start;
     for (const group of part.metadata.row_groups) {
       const end = Math.min(start + Number(group.num_rows), part.end);
-      // One column of one row group at a time: the decoded values take several times the column's memory.
+      const leaves = leavesByColumn(group);
       for (const name of end > start ? names : []) {
-        await inPart(part, () => readChunk(part, start, end, builderOf(name)));
+        await inPart(part, () => readColumn(part, leaves.get(name) ?? [], start, end, builderOf(name)));
         await request.job.checkpoint();
       }
       request.job.progress(end / rowCount);
@@ -96,27 +110,7 @@ export async function readParquet(parts: readonly ParquetPart[], request: ReadRe
       for (let row = part.start; row < part.end; row++) builder.append(row, value);
     }
   }
+  if (builders.size === 0) throw new InputError('The file has no columns.');
   const columns = [...builders.values()].map((builder) => builder.finishAppending(rowCount));
   return { table: { rowCount, columns }, notes: [] };
-}
-
-/** Fills table rows `start` to `end`, which begin one of the part's row groups. */
-async function readChunk(part: OpenPart, start: number, end: number, builder: ColumnBuilder): Promise<void> {
-  const pages: ColumnData[] = [];
-  await parquetRead({
-    file: part.file,
-    metadata: part.metadata,
-    compressors,
-    columns: [builder.name],
-    rowStart: start - part.start,
-    rowEnd: end - part.start,
-    onChunk: (page) => pages.push(page),
-  });
-  let row = start;
-  for (const { columnData } of pages) {
-    const count = Math.min(columnData.length, end - row);
-    builder.appendAll(row, columnData, count);
-    row += count;
-  }
-  if (row < end) throw new Error(`column "${builder.name}" ends early`);
 }

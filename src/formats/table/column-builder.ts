@@ -6,6 +6,7 @@ const RECENT_BITS = 10;
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 /** V8 makes shorter substrings by copying, and longer ones by pointing into their source. */
 const SLICED_LENGTH = 13;
+const UNSEEN = -2;
 
 /**
  * Room for the rows that a file will probably have, given `rowCount` in its first `share`. Memory that is
@@ -28,6 +29,8 @@ export class ColumnBuilder {
 
   /** How many rows `append` has reached. */
   private appended = 0;
+  /** The last choices of `appendPicked`, as numbers or as codes. The codes start with that of a missing cell. */
+  private converted?: { choices: ArrayLike<unknown>; numbers?: Float64Array; codes?: Int32Array };
 
   constructor(readonly name: string) {}
 
@@ -73,18 +76,29 @@ export class ColumnBuilder {
     this.setText(row, typeof value === 'string' ? value : spell(value));
   }
 
-  /** Appends the first `count` of `values`, from `row` on. */
-  appendAll(row: number, values: ArrayLike<unknown>, count: number): void {
-    if (
-      this.values &&
-      this.appended === row &&
-      (values instanceof Float64Array || values instanceof Float32Array || values instanceof Int32Array)
-    ) {
-      this.values.set(values.subarray(0, count), row);
-      this.appended += count;
-    } else {
-      for (let at = 0; at < count; at++) this.append(row + at, values[at]);
+  /** Appends `choices[pick]` for each of `picks`, from `row` on; -1 is missing. Each choice is converted once. */
+  appendPicked(row: number, choices: ArrayLike<unknown>, picks: Int32Array): void {
+    if (this.appended < row) this.append(row - 1, null);
+    if (this.converted?.choices !== choices) {
+      this.converted = { choices, numbers: this.values && asNumbers(choices) };
     }
+    const { values, converted } = this;
+    const { numbers } = converted;
+    if (values && numbers) {
+      for (let at = 0; at < picks.length; at++) values[row + at] = picks[at] < 0 ? NaN : numbers[picks[at]];
+    } else {
+      const codes = (converted.codes ??= new Int32Array(choices.length + 1).fill(UNSEEN));
+      for (let at = 0; at < picks.length; at++) {
+        const code = codes[picks[at] + 1];
+        if (code !== UNSEEN) this.codes[row + at] = code;
+        else {
+          this.appended = row + at;
+          this.append(row + at, picks[at] < 0 ? null : choices[picks[at]]);
+          if (!this.values) codes[picks[at] + 1] = this.codes[row + at];
+        }
+      }
+    }
+    this.appended = row + picks.length;
   }
 
   finishAppending(rowCount: number): Column {
@@ -132,6 +146,21 @@ export class ColumnBuilder {
     }
     return code;
   }
+}
+
+/** A typed array as doubles, if they hold it exactly. */
+function asNumbers(values: ArrayLike<unknown>): Float64Array | undefined {
+  if (values instanceof Float64Array) return values;
+  if (values instanceof Float32Array || values instanceof Int32Array) return new Float64Array(values);
+  if (!(values instanceof BigInt64Array)) return undefined;
+  // By halves, because reading a bigint allocates one.
+  const view = new DataView(values.buffer, values.byteOffset, values.byteLength);
+  const numbers = new Float64Array(values.length);
+  for (let at = 0; at < numbers.length; at++) {
+    numbers[at] = view.getInt32(8 * at + 4, true) * 2 ** 32 + view.getUint32(8 * at, true);
+    if (Math.abs(numbers[at]) > Number.MAX_SAFE_INTEGER) return undefined;
+  }
+  return numbers;
 }
 
 /** A typed value as pandas would write it to a CSV file; lists and objects as JSON. */

@@ -36,6 +36,42 @@ def cells(column):
     return [None if pd.isna(cell) else cell for cell in column.tolist()]
 
 
+def write_encodings(path, frame, version):
+    """Small pages in each of Parquet's encodings, with lists and structs."""
+    encodings = {
+        "age": "DELTA_BINARY_PACKED",
+        "year": "DELTA_BINARY_PACKED",
+        "rate": "BYTE_STREAM_SPLIT",
+        "note": "DELTA_BYTE_ARRAY",
+        "region": "DELTA_LENGTH_BYTE_ARRAY",
+        "member": "RLE",
+    }
+    frame.assign(
+        debt=np.arange(ROWS) % 7 * -(2**40),
+        unknown=pd.array([None] * ROWS, dtype="Float64"),
+        tags=[None if row % 5 == 0 else ["a", None, "b"][: row % 4] for row in range(ROWS)],
+        home=[{"city": "xy"[row % 2], "share": row + 0.5} for row in range(ROWS)],
+    ).to_parquet(
+        path,
+        index=False,
+        compression={"age": "brotli", "sex": "gzip", "score": "zstd", "note": "lz4", "debt": "snappy"},
+        data_page_version=version,
+        max_rows_per_page=20,
+        column_encoding=encodings,
+        use_dictionary=["sex", "debt", "unknown", "tags.list.element", "home.city"],
+        write_statistics=False,
+        store_schema=False,
+    )
+
+
+def read_nested(path):
+    def as_json(cell):
+        return json.dumps(cell, separators=(",", ":"), default=list)
+
+    frame = pd.read_parquet(path)
+    return frame.assign(**{name: frame[name].map(as_json, na_action="ignore") for name in ("tags", "home")})
+
+
 def main():
     shutil.rmtree(FIXTURES, ignore_errors=True)
     FIXTURES.mkdir()
@@ -76,6 +112,12 @@ def main():
             f"{codec}.parquet",
             lambda path, options=options: typed.to_parquet(path, **options),
             pd.read_parquet,
+        )
+    for version in ("1.0", "2.0"):
+        case(
+            f"encodings-{version}.parquet",
+            lambda path, version=version: write_encodings(path, typed, version),
+            read_nested,
         )
     case(
         "parts",

@@ -4,7 +4,8 @@ import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../../src/core/errors';
-import { columnNames } from '../../../src/core/table/table';
+import { columnLength, columnNames } from '../../../src/core/table/table';
+import { withTimeLimit } from '../../../src/formats/parquet/time-limit';
 import { loadTable, peekTable } from '../../../src/runtime/load-table';
 import { cellsOf, read, saved } from '../../unit/tables/files';
 
@@ -73,22 +74,41 @@ describe('a Parquet folder', () => {
   });
 });
 
-// Parquet's pages are left whole: hyparquet does not check run lengths, and a damaged one can spin for minutes.
 it.each([
-  ['snappy.parquet', 3000],
-  ['book.xlsx', Infinity],
-])('a damaged %s gives a table or a refusal', async (name, tail) => {
+  ['none.parquet', 150],
+  ['snappy.parquet', 50],
+  ['zstd.parquet', 50],
+  ['encodings-1.0.parquet', 150],
+  ['encodings-2.0.parquet', 150],
+  ['book.xlsx', 60],
+])('a damaged %s gives a table or a refusal', async (name, numRuns) => {
   const whole = readFileSync(fixture(name));
-  const damage = fc.array(
-    fc.tuple(fc.integer({ min: Math.max(whole.length - tail, 0), max: whole.length - 1 }), fc.nat(255)),
-    { minLength: 1, maxLength: 4 },
-  );
+  // Bytes with the top bit set lengthen the number that they fall in.
+  const patch = fc.array(fc.oneof(fc.nat(255), fc.constantFrom(0xfe, 0xff)), { minLength: 1, maxLength: 6 });
+  const damage = fc.array(fc.tuple(fc.nat(whole.length - 7), patch), { minLength: 1, maxLength: 3 });
   await fc.assert(
     fc.asyncProperty(fc.noBias(damage), async (changes) => {
       const bytes = Buffer.from(whole);
-      for (const [at, byte] of changes) bytes[at] = byte;
-      await loadTable(saved(bytes, name)).catch((error) => expect(error).toBeInstanceOf(InputError));
+      for (const [at, patch] of changes) bytes.set(patch, at);
+      await loadTable(saved(bytes, name)).then(
+        ({ table }) => table.columns.forEach((column) => expect(columnLength(column)).toBe(table.rowCount)),
+        (error) => expect(error).toBeInstanceOf(InputError),
+      );
     }),
-    { numRuns: 60 },
+    { numRuns },
   );
+});
+
+it('refuses a Parquet run that is longer than its page', async () => {
+  const bytes = readFileSync(fixture('none.parquet'));
+  const runOf25Present = Buffer.from([25 << 1, 1]);
+  bytes.set([0xfe, 0xff, 0xff, 0xff, 0x07], bytes.indexOf(runOf25Present));
+  await expect(read(bytes, {}, 'run.parquet')).rejects.toThrow(/a page has an impossible run/);
+});
+
+it('breaks off decoding that never ends', () => {
+  const spin = () => {
+    for (;;);
+  };
+  expect(() => withTimeLimit(20, spin)).toThrow(/does not end/);
 });
