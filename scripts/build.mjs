@@ -26,6 +26,15 @@ const onnxruntimeBeside = {
     bundler.onResolve({ filter: /^onnxruntime-node$/ }, () => ({ path: `./${ONNXRUNTIME}`, external: true })),
 };
 
+const MAGICK = 'node_modules/@imagemagick/magick-wasm';
+const magickBeside = {
+  name: 'magick-beside',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /magick-wasm\.ts$/ }, () => ({
+      contents: 'export const MAGICK_WASM = `${__dirname}magick/magick.wasm`;',
+    })),
+};
+
 /** The extension must be CommonJS, which esbuild cannot split, and activation should not parse the analyser. */
 const analyserBeside = {
   name: 'analyser-beside',
@@ -60,7 +69,7 @@ await Promise.all([
     entryPoints: { cli: 'src/cli/main.ts', worker: 'src/worker/main.ts', thread: 'src/worker/thread.ts' },
     outdir: 'dist',
     splitting: true,
-    plugins: [onnxruntimeBeside],
+    plugins: [onnxruntimeBeside, magickBeside],
   }),
   build({
     ...forNode,
@@ -82,6 +91,8 @@ await Promise.all([
     target: 'chrome120',
   }),
   packOnnxruntime(),
+  cp(`${MAGICK}/dist/x86/magick.wasm`, 'dist/magick/magick.wasm'),
+  cp(`${MAGICK}/NOTICE`, 'dist/magick/NOTICE'),
 ]);
 const { configJsonSchema } = await tsImport('../src/config/spec.ts', import.meta.url);
 await writeFile('dist/evenhand.schema.json', JSON.stringify(configJsonSchema(), null, 2));

@@ -15,7 +15,7 @@ export function number(text: string): number {
   return Number(text);
 }
 
-function count(text: string): number {
+export function count(text: string): number {
   if (!/^[1-9]\d{0,2}$/.test(text))
     throw new InvalidArgumentError('It must be a whole number from 1 to 999.');
   return Number(text);

@@ -4,7 +4,7 @@ import { fileState, readHead, writeWhole } from '../runtime/files';
 const MARK_WITHIN_BYTES = 1024;
 
 /** Replaces only an earlier output of the same kind, known by a `mark` near its start, so that a slip cannot cost a data file. */
-export async function writeOutput(path: string, content: string, mark: string): Promise<void> {
+export async function writeOutput(path: string, content: string | Uint8Array, mark: string): Promise<void> {
   const head = (await fileState(path))?.bytes
     ? await readHead(path, MARK_WITHIN_BYTES).catch(() => new Uint8Array())
     : undefined;

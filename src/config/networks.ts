@@ -1,23 +1,20 @@
 import * as z from 'zod/mini';
+import { MAX_INPUT_SIDE } from '../core/image/prepare';
+import { FILTERS } from '../formats/image/preparation';
 import { described, name, optional } from './fields';
-
-export const MAX_INPUT_SIDE = 4096;
 
 const side = () => z.int().check(z.gte(1), z.lte(MAX_INPUT_SIDE));
 const size = () => z.union([side(), z.tuple([side(), side()])]);
 const perChannel = (number: z.ZodMiniNumber<number>) =>
   z.union([number, z.array(number).check(z.minLength(1), z.maxLength(3))]);
 
-export const imageSchema = z.strictObject({
+const imageSchema = z.strictObject({
   resize: optional(
     size(),
     "The length of the shorter side, or [height, width]. The model's own size by default.",
   ),
   crop: optional(size(), 'The side, or [height, width], of the centre that is kept after resizing.'),
-  resample: optional(
-    z.enum(['nearest', 'lanczos', 'bilinear', 'bicubic', 'box', 'hamming']),
-    "Pillow's filter for resizing. Bilinear by default.",
-  ),
+  resample: optional(z.enum(FILTERS), "Pillow's filter for resizing. Bilinear by default."),
   scale: optional(
     z.number().check(z.gt(0)),
     'What pixel values from 0 to 255 are multiplied by. 1/255 by default.',

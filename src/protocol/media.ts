@@ -1,6 +1,8 @@
 import type { NetworkSettings } from '../config/networks';
+import type { GroupErrors } from '../core/fairness/mistakes';
 import type { Medium } from '../core/model/model';
-import type { Audit } from './audit';
+import type { Audit, OnAudit } from './audit';
+import type { OutputContext } from './fairness';
 
 /** An image or text model, with what the config says of it. */
 export interface NetworkSpec extends NetworkSettings {
@@ -30,5 +32,31 @@ export interface OnSpecimen<Result, Params = unknown> {
   result: Result;
 }
 
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type
-export interface MediaMethods {}
+export interface Mistake {
+  /** Of the data file. */
+  readonly row: number;
+  /** The path or the text, as the file has it. */
+  readonly input: string;
+  readonly label: string;
+}
+
+export interface MistakesResult {
+  readonly medium: Medium;
+  /** The error rate of all rows. */
+  readonly overall: number;
+  /** The worst few, worst first. */
+  readonly groups: readonly GroupErrors[];
+  /** The one whose mistakes are listed, and how many rows those are in all. */
+  readonly group: number;
+  readonly count: number;
+  /** For a yes or no, those that the model was surest of come first. */
+  readonly mistakes: readonly Mistake[];
+  readonly context: OutputContext;
+}
+
+export interface MediaMethods {
+  mistakes: OnAudit<
+    MistakesResult,
+    { readonly group?: number; readonly offset?: number; readonly limit?: number }
+  >;
+}

@@ -2,6 +2,7 @@ import type { BiasMethods } from './bias';
 import type { EffectsMethods } from './effects';
 import type { ExplainMethods } from './explain';
 import type { FairnessMethods } from './fairness';
+import type { ImageMethods } from './images';
 import type { MediaMethods } from './media';
 import type { MitigateMethods } from './mitigate';
 import type { HistoryMethods } from './history';
@@ -17,6 +18,7 @@ export interface AuditMethods
     ExplainMethods,
     EffectsMethods,
     MediaMethods,
+    ImageMethods,
     MitigateMethods,
     HistoryMethods,
     CausalMethods {}

@@ -42,7 +42,7 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
 }
 
 /** Readers see the old content or the new, never a part, even if this process dies. */
-export async function writeWhole(path: string, content: string): Promise<void> {
+export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
   const target = await realpath(path).catch(() => path);
   const draft = `${target}.${process.pid}.tmp`;
   try {

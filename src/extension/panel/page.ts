@@ -12,7 +12,7 @@ export function pageHtml(webview: vscode.Webview, assets: vscode.Uri): string {
   <head>
     <meta charset="utf-8" />
     <meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; style-src ${webview.cspSource} ${EMPTY_STYLE}; script-src 'nonce-${nonce}'" />
+      content="default-src 'none'; img-src data:; style-src ${webview.cspSource} ${EMPTY_STYLE}; script-src 'nonce-${nonce}'" />
     <meta name="viewport" content="width=device-width, initial-scale=1" />
     <link rel="stylesheet" href="${asset('main.css')}" />
     <title>Evenhand</title>

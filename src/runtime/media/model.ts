@@ -5,7 +5,9 @@ import type { Network } from './network';
 
 type Reader = (network: Network, settings: NetworkSettings) => Promise<Model>;
 
-const READERS: Partial<Record<Medium, Reader>> = {};
+const READERS: Partial<Record<Medium, Reader>> = {
+  image: async (network, settings) => (await import('./image-reader')).imageModel(network, settings),
+};
 
 /** The network as a model of one column, which holds texts or the absolute paths of images. */
 export function modelOfNetwork(network: Network, settings: NetworkSettings): Promise<Model> {

@@ -15,10 +15,7 @@ export interface Network {
 
 export async function loadNetwork(path: string, options: { threads: number }): Promise<Network> {
   const side = await readSideFiles(path);
-  const onnx = (await import('../onnx')) as unknown as {
-    loadGraph(path: string, options: object): Promise<NeuralGraph>;
-  };
-  const graph = await onnx.loadGraph(path, options);
+  const graph = await (await import('../onnx')).loadGraph(path, options);
   const medium = mediumOfFile(path);
   if (medium) return { medium, graph, side };
   graph.dispose();

@@ -78,6 +78,13 @@ export const overview: View = (view) =>
       aside(contextSentence(result.context, whole(result.rows))),
       result.context.notes.map(aside),
       verdictsTable(result, view),
+      view.subject.medium &&
+        result.context.label &&
+        h(
+          'p',
+          {},
+          link("See the worst group's mistakes", () => view.go({ view: 'mistakes' })),
+        ),
       result.attributes
         .filter(({ columns }) => columns.length === 1)
         .map((attribute) => attributeCard(attribute, result, view)),

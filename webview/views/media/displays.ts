@@ -2,6 +2,7 @@ import type { Medium } from '../../../src/core/model/model';
 import type { Child } from '../../ui/dom';
 import type { Task } from '../../ui/loading';
 import type { ViewContext } from '../view';
+import { imageDisplay } from './image';
 
 /** How one image or text is shown. `row` is absent where the panel's subject is the image or text itself. */
 export interface Display {
@@ -11,4 +12,4 @@ export interface Display {
   glance(this: void, view: ViewContext, row: number, task: Task): Promise<Child>;
 }
 
-export const DISPLAYS: Partial<Record<Medium, Display>> = {};
+export const DISPLAYS: Partial<Record<Medium, Display>> = { image: imageDisplay };

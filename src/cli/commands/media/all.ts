@@ -1,3 +1,4 @@
 import { inspectCommand } from './inspect';
+import { mistakesCommand } from './mistakes';
 
-export const mediaCommands = [inspectCommand];
+export const mediaCommands = [inspectCommand, mistakesCommand];

@@ -1,10 +1,11 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { resolve } from 'node:path';
 import { InputError, quoteList } from '../../../core/errors';
 import type { Medium } from '../../../core/model/model';
 import type { SpecimenSource } from '../../../protocol/media';
 import { defineCommand, type Invocation, type Output } from '../../command';
 import { number } from '../../flags';
+import { inspectImage } from './image';
 
 export interface InspectFlags {
   image?: string;
@@ -13,12 +14,20 @@ export interface InspectFlags {
   method?: string;
   class?: string;
   layer?: string;
+  samples?: number;
   out?: string;
 }
 
 export type Inspector = (source: SpecimenSource, invocation: Invocation<InspectFlags>) => Promise<Output>;
 
-const INSPECTORS: Partial<Record<Medium, Inspector>> = {};
+const INSPECTORS: Partial<Record<Medium, Inspector>> = { image: inspectImage };
+
+const MOST_SAMPLES = 100_000;
+
+function sampleCount(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 2 && Number(text) <= MOST_SAMPLES) return Number(text);
+  throw new InvalidArgumentError(`It must be a whole number from 2 to ${MOST_SAMPLES}.`);
+}
 
 async function sourceOf({ flags, call, scope, plan }: Invocation<InspectFlags>): Promise<SpecimenSource> {
   const { image, text, row } = flags;
@@ -45,6 +54,7 @@ export const inspectCommand = defineCommand<InspectFlags>({
     new Option('--method <name>', 'how to explain it'),
     new Option('--class <name>', 'the class to explain, by name or number; the likeliest by default'),
     new Option('--layer <name>', 'the layer to look at, by name or number'),
+    new Option('--samples <n>', 'how many gradients to take, or variants to score').argParser(sampleCount),
     new Option('--out <file>', "write an image's heat map as a PNG file"),
   ],
   async run(invocation) {

@@ -1,0 +1,78 @@
+import { Option } from 'commander';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { InputError } from '../../../core/errors';
+import type { Medium } from '../../../core/model/model';
+import { contextSentence } from '../../../present/context';
+import { counted } from '../../../present/format';
+import { glanceSentence } from '../../../present/media/images';
+import * as present from '../../../present/media/mistakes';
+import type { SpecimenSource } from '../../../protocol/media';
+import { defineCommand, guessNotes, type Invocation } from '../../command';
+import { count } from '../../flags';
+import { tableLines } from '../../terminal';
+import { saveHeatMap } from './image';
+
+interface Flags {
+  group?: number;
+  limit?: number;
+  out?: string;
+}
+
+/** A quick explanation of one row, and a sentence on it. */
+type Glance = (
+  source: SpecimenSource,
+  invocation: Invocation<Flags>,
+) => Promise<{ json: object; text: string }>;
+
+const GLANCES: Partial<Record<Medium, Glance>> = {
+  async image(source, { call, flags: { out }, warn }) {
+    const result = await call('explainImage', source);
+    warn(result.notes);
+    if (out !== undefined) {
+      // Writing the file says what is wrong.
+      await mkdir(out, { recursive: true }).catch(() => undefined);
+      await saveHeatMap(join(out, `row-${source.row}.png`), result);
+    }
+    return { json: { ...result, png: undefined }, text: glanceSentence(result) };
+  },
+};
+
+export const mistakesCommand = defineCommand<Flags>({
+  name: 'mistakes',
+  description: "show an image or text model's mistakes in its worst group, and what it looked at",
+  options: [
+    new Option('--group <n>', 'the group in this place of the ranking; 1 is the worst').argParser(count),
+    new Option('--limit <n>', 'how many mistakes to explain (8)').argParser(count),
+    new Option('--out <folder>', "write each image's heat map there"),
+  ],
+  async run(invocation) {
+    const { call, plan, warn, flags } = invocation;
+    const chosen = await plan();
+    const { audit } = chosen;
+    if (flags.out !== undefined && audit.medium === 'text') throw new InputError('--out is for images.');
+    const result = await call('mistakes', { audit, group: (flags.group ?? 1) - 1, limit: flags.limit });
+    warn([...guessNotes(chosen), ...result.context.notes]);
+    const glances: Awaited<ReturnType<Glance>>[] = [];
+    for (const { row } of result.mistakes)
+      glances.push(await GLANCES[result.medium]!({ audit, row }, invocation));
+    const text = () => [
+      [present.mistakesSentence(result)],
+      ...(result.groups.length === 0
+        ? []
+        : [
+            [
+              `${glances.length} of its ${counted(result.count, 'mistake')}:`,
+              ...result.mistakes.map(
+                ({ row, input, label }, at) =>
+                  `  Row ${row}, labelled “${label}”: ${present.excerpt(input)}. ${glances[at].text}`,
+              ),
+            ],
+            [...tableLines(present.errorRatesTable(result)), present.RANKING_SENTENCE],
+          ]),
+      [contextSentence(result.context, 'the')],
+    ];
+    const mistakes = result.mistakes.map((mistake, at) => ({ ...mistake, explanation: glances[at].json }));
+    return { json: { ...result, mistakes }, text };
+  },
+});

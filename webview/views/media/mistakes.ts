@@ -1,0 +1,85 @@
+import { contextSentence } from '../../../src/present/context';
+import { percent, whole } from '../../../src/present/format';
+import * as present from '../../../src/present/media/mistakes';
+import type { Mistake, MistakesResult } from '../../../src/protocol/media';
+import { bars } from '../../charts/bars';
+import { chart } from '../../charts/chart';
+import { button, dropdown, link } from '../../ui/controls';
+import { aside, h, lead, section, toolbar } from '../../ui/dom';
+import { loading, slot } from '../../ui/loading';
+import { foldedTable } from '../../ui/table';
+import type { View, ViewContext } from '../view';
+import { DISPLAYS } from './displays';
+
+const PAGE = 8;
+
+const ratesChart = ({ groups, group }: MistakesResult) =>
+  chart(
+    bars(
+      'Error rate',
+      groups.map((each, at) => ({
+        name: present.errorGroupName(each),
+        ...each.rate,
+        tone: at === group ? 'warm' : 'cool',
+        text: `${percent(each.rate.value, 1)} of ${whole(each.people)}`,
+      })),
+      percent,
+    ),
+  );
+
+function cards({ medium, mistakes }: MistakesResult, view: ViewContext): HTMLElement {
+  // One after another, so that the first appears early.
+  let turn: Promise<unknown> = Promise.resolve();
+  const card = ({ row, label }: Mistake) =>
+    h(
+      'li',
+      {},
+      link(`Row ${row}`, () => view.go({ view: 'inspect', row })),
+      ` is labelled “${label}”.`,
+      loading(view.life, (task) => {
+        const glance = turn.then(() => DISPLAYS[medium]?.glance(view, row, task));
+        turn = glance.catch(() => undefined);
+        return glance;
+      }),
+    );
+  return h('ul', { class: `cards ${medium}` }, mistakes.map(card));
+}
+
+export const mistakes: View = (view) => {
+  const { element, fill } = slot(view.life);
+  let page = new AbortController();
+  const show = (group: number, offset: number): void =>
+    fill(async (task) => {
+      page.abort();
+      page = new AbortController();
+      const life = AbortSignal.any([view.life, page.signal]);
+      const result = await view.call('mistakes', { group, offset, limit: PAGE }, task);
+      const { groups, count, context } = result;
+      const end = Math.min(count, offset + PAGE);
+      return [
+        lead(present.mistakesSentence(result)),
+        groups.length > 0 && [
+          toolbar(
+            dropdown('Group', groups.map(present.errorGroupName), group, (chosen) => show(chosen, 0)),
+            `Mistakes ${offset + 1} to ${end} of ${whole(count)}`,
+            offset > 0 && button('Previous', () => show(group, offset - PAGE)),
+            end < count && button('Next', () => show(group, end)),
+          ),
+          aside(
+            'If the evidence keeps lying in something beside the point, the model has learnt a shortcut.',
+          ),
+          cards(result, { ...view, life }),
+          section(
+            'Error rates',
+            ratesChart(result),
+            foldedTable(present.errorRatesTable(result)),
+            aside(present.RANKING_SENTENCE),
+          ),
+        ],
+        aside(contextSentence(context, 'the')),
+        context.notes.map(aside),
+      ];
+    });
+  show(0, 0);
+  return element;
+};
