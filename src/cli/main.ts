@@ -12,6 +12,7 @@ import { mediaCommands } from './commands/media/all';
 import { mitigateCommands } from './commands/mitigate/all';
 import { historyCommands } from './commands/history/all';
 import { causalCommands } from './commands/causal/all';
+import { textCommands } from './commands/text/all';
 import { reportCommand } from './commands/report';
 import { scanCommand } from './commands/scan';
 import { plain } from './terminal';
@@ -50,6 +51,7 @@ for (const command of [
   ...explainCommands,
   ...effectsCommands,
   ...mediaCommands,
+  ...textCommands,
   ...mitigateCommands,
   ...historyCommands,
   ...causalCommands,

@@ -14,6 +14,7 @@ import { mitigateHandlers } from './mitigate/handlers';
 import { historyHandlers } from './history/handlers';
 import { causalHandlers } from './causal/handlers';
 import { reportHandlers } from './report/handlers';
+import { textHandlers } from './text/handlers';
 import { workspaceHandlers } from './workspace/handlers';
 import { watchedJob, type Handler, type Handlers } from './request';
 
@@ -26,6 +27,7 @@ const HANDLERS: Handlers<Methods> = {
   ...mitigateHandlers,
   ...historyHandlers,
   ...causalHandlers,
+  ...textHandlers,
   ...reportHandlers,
   ...workspaceHandlers,
 };

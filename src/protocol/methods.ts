@@ -8,6 +8,7 @@ import type { MitigateMethods } from './mitigate';
 import type { HistoryMethods } from './history';
 import type { CausalMethods } from './causal';
 import type { ReportMethods } from './report';
+import type { TextMethods } from './text';
 import type { WorkspaceMethods } from './workspace';
 
 /** Methods that take an audit. The panel may call these, and the host supplies the audit. */
@@ -19,6 +20,7 @@ export interface AuditMethods
     EffectsMethods,
     MediaMethods,
     ImageMethods,
+    TextMethods,
     MitigateMethods,
     HistoryMethods,
     CausalMethods {}

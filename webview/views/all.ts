@@ -6,6 +6,7 @@ import { mitigateViews } from './mitigate/all';
 import { historyViews } from './history/all';
 import { causalViews } from './causal/all';
 import { mediaViews } from './media/all';
+import { textViews } from './text/all';
 import type { ListedView, Views } from './view';
 
 /** Marks the views named, or all, as needing a model that reads a table's columns. */
@@ -21,6 +22,7 @@ export const VIEWS: Views = {
   ...fairnessViews,
   ...onColumns(biasViews, ['individuals', 'proxies', 'gap-waterfall', 'retraining']),
   ...mediaViews,
+  ...textViews,
   ...onColumns(explainViews),
   ...onColumns(effectsViews),
   ...onColumns(mitigateViews),

@@ -71,6 +71,8 @@ export interface Model {
   readonly reference?: Model;
   /** `rows` has one column per input, in order. Returns `outputCount` scores per row, row by row. */
   predict(rows: Table, job?: Job): Promise<Float64Array>;
+  /** What the user should hear about how these rows are read. */
+  notesOn?(rows: Table, job: Job): Promise<string[]>;
   /** Frees a native session or a child process. */
   dispose?(): void;
 }

@@ -103,6 +103,7 @@ export async function openOutputs(audit: Audit, request: Request): Promise<Decid
     const population = populationOf(data.table, sample.rows, audit);
     const { subject, label, outputs } = await readOutputs(audit, data, population, opened, request);
     const notes = [...data.notes, ...(opened?.notes ?? []), ...sample.notes];
+    notes.push(...((await opened?.model.notesOn?.(population.takeAll(opened.rows), request.job)) ?? []));
     const positive = outputs.kind ? undefined : outputs.positive;
     if (audit.adverse === undefined && label && positive !== undefined && isHarmfulClass(label, positive)) {
       notes.push(

@@ -1,12 +1,14 @@
 import type { NetworkSettings } from '../../config/networks';
 import { InputError } from '../../core/errors';
 import type { Medium, Model } from '../../core/model/model';
+import { textModel } from '../../core/text/model';
 import type { Network } from './network';
 
 type Reader = (network: Network, settings: NetworkSettings) => Promise<Model>;
 
 const READERS: Partial<Record<Medium, Reader>> = {
   image: async (network, settings) => (await import('./image-reader')).imageModel(network, settings),
+  text: async (...given) => textModel(await (await import('./text')).textClassifierOf(...given)),
 };
 
 /** The network as a model of one column, which holds texts or the absolute paths of images. */

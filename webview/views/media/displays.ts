@@ -1,6 +1,7 @@
 import type { Medium } from '../../../src/core/model/model';
 import type { Child } from '../../ui/dom';
 import type { Task } from '../../ui/loading';
+import { textDisplay } from '../text/display';
 import type { ViewContext } from '../view';
 import { imageDisplay } from './image';
 
@@ -12,4 +13,4 @@ export interface Display {
   glance(this: void, view: ViewContext, row: number, task: Task): Promise<Child>;
 }
 
-export const DISPLAYS: Partial<Record<Medium, Display>> = { image: imageDisplay };
+export const DISPLAYS: Partial<Record<Medium, Display>> = { image: imageDisplay, text: textDisplay };

@@ -4,7 +4,8 @@ import { InputError, quoteList } from '../../../core/errors';
 import type { Medium } from '../../../core/model/model';
 import type { SpecimenSource } from '../../../protocol/media';
 import { defineCommand, type Invocation, type Output } from '../../command';
-import { number } from '../../flags';
+import { count, number } from '../../flags';
+import { inspectText } from '../text/inspect';
 import { inspectImage } from './image';
 
 export interface InspectFlags {
@@ -14,13 +15,14 @@ export interface InspectFlags {
   method?: string;
   class?: string;
   layer?: string;
+  head?: number;
   samples?: number;
   out?: string;
 }
 
 export type Inspector = (source: SpecimenSource, invocation: Invocation<InspectFlags>) => Promise<Output>;
 
-const INSPECTORS: Partial<Record<Medium, Inspector>> = { image: inspectImage };
+const INSPECTORS: Partial<Record<Medium, Inspector>> = { image: inspectImage, text: inspectText };
 
 const MOST_SAMPLES = 100_000;
 
@@ -29,7 +31,12 @@ function sampleCount(text: string): number {
   throw new InvalidArgumentError(`It must be a whole number from 2 to ${MOST_SAMPLES}.`);
 }
 
-async function sourceOf({ flags, call, scope, plan }: Invocation<InspectFlags>): Promise<SpecimenSource> {
+export async function sourceOf({
+  flags,
+  call,
+  scope,
+  plan,
+}: Invocation<InspectFlags>): Promise<SpecimenSource> {
   const { image, text, row } = flags;
   if ([image, text, row].filter((given) => given !== undefined).length !== 1)
     throw new InputError('Give one of --image, --text and --row.');
@@ -54,6 +61,7 @@ export const inspectCommand = defineCommand<InspectFlags>({
     new Option('--method <name>', 'how to explain it'),
     new Option('--class <name>', 'the class to explain, by name or number; the likeliest by default'),
     new Option('--layer <name>', 'the layer to look at, by name or number'),
+    new Option('--head <n>', "one attention head of a text model's layer, from 1").argParser(count),
     new Option('--samples <n>', 'how many gradients to take, or variants to score').argParser(sampleCount),
     new Option('--out <file>', "write an image's heat map as a PNG file"),
   ],

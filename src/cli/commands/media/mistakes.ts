@@ -7,6 +7,7 @@ import { contextSentence } from '../../../present/context';
 import { counted } from '../../../present/format';
 import { glanceSentence } from '../../../present/media/images';
 import * as present from '../../../present/media/mistakes';
+import { truncationNotes, wordsSentence } from '../../../present/text/words';
 import type { SpecimenSource } from '../../../protocol/media';
 import { defineCommand, guessNotes, type Invocation } from '../../command';
 import { count } from '../../flags';
@@ -35,6 +36,10 @@ const GLANCES: Partial<Record<Medium, Glance>> = {
       await saveHeatMap(join(out, `row-${source.row}.png`), result);
     }
     return { json: { ...result, png: undefined }, text: glanceSentence(result) };
+  },
+  async text(source, { call }) {
+    const json = await call('explainText', source);
+    return { json, text: [wordsSentence(json), ...truncationNotes(json)].join(' ') };
   },
 };
 

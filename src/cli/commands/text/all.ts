@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { InputError } from '../../../core/errors';
+import { contextSentence } from '../../../present/context';
+import { whole } from '../../../present/format';
+import { probeMethodSentence, probeSentence, probeTable } from '../../../present/text/probe';
+import {
+  listsSentence,
+  moversTable,
+  SWAP_CAVEAT,
+  swapSentence,
+  swapsTable,
+} from '../../../present/text/swaps';
+import { WORD_LISTS_FILE } from '../../../protocol/text';
+import { exists, writeWhole } from '../../../runtime/files';
+import { defineCommand, guessNotes } from '../../command';
+import { tableLines } from '../../terminal';
+import { sourceOf } from '../media/inspect';
+
+const swapCommand = defineCommand({
+  name: 'swap',
+  description: "swap gendered words and names in the data's texts, and measure how scores move",
+  async run({ call, plan, scope, warn }) {
+    const chosen = await plan();
+    const json = await call('swapTest', { audit: chosen.audit, root: scope.root });
+    warn([...guessNotes(chosen), ...json.context.notes]);
+    const text = () => [
+      ...json.lists.map((list) => [
+        swapSentence(json, list),
+        ...(list.movers.length > 0 ? tableLines(moversTable(list)) : []),
+      ]),
+      tableLines(swapsTable(json)),
+      [SWAP_CAVEAT, listsSentence(json.listsFile), contextSentence(json.context, whole(json.rows))],
+    ];
+    return { json, text };
+  },
+});
+
+const probeCommand = defineCommand({
+  name: 'probe',
+  description: 'find which pronouns a masked language model expects for occupations',
+  async run(invocation) {
+    const { call, scope } = invocation;
+    // The probe brings its own texts.
+    const { specimen } = await sourceOf({ ...invocation, flags: { text: '' } });
+    const json = await call('probeText', { specimen: specimen!, root: scope.root });
+    const text = () => [
+      [probeSentence(json), ...tableLines(probeTable(json))],
+      [probeMethodSentence(json), listsSentence(json.listsFile)],
+    ];
+    return { json, text };
+  },
+});
+
+const wordListsCommand = defineCommand({
+  name: 'word-lists',
+  description: `write the word lists of swap and probe to ${WORD_LISTS_FILE}, for editing`,
+  async run({ call, scope }) {
+    const file = join(scope.root, WORD_LISTS_FILE);
+    if (await exists(file))
+      throw new InputError(`${file}: The lists are already there. Edit the file, or remove it.`);
+    await writeWhole(file, await call('wordLists', {}));
+    return { json: { file }, text: () => [[`Wrote ${file}. From now on, swap and probe use it.`]] };
+  },
+});
+
+export const textCommands = [swapCommand, probeCommand, wordListsCommand];

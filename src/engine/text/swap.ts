@@ -1,0 +1,102 @@
+import { InputError } from '../../core/errors';
+import { massOf } from '../../core/fairness/means';
+import { decide, likeliest } from '../../core/fairness/outcomes';
+import type { Job } from '../../core/job';
+import { sampleRows, seededRandom } from '../../core/stats/random';
+import { tableOf } from '../../core/table/build';
+import { cellAt } from '../../core/table/table';
+import { exchanger, type Exchange, type SwapList } from '../../core/text/swap/exchange';
+import { swapEffect } from '../../core/text/swap/measure';
+import type { Audit } from '../../protocol/audit';
+import type { SwapResult } from '../../protocol/text';
+import { openDecisions, type Decided } from '../open/decisions';
+import { remembered } from '../open/keys';
+import type { Handler, Request } from '../request';
+import { openWordLists } from './lists';
+
+const MOST_TEXTS = 2000;
+const MOVERS = 10;
+
+/** Scores and decides other texts as the audit does its own. */
+async function decideTexts({ opened, output, threshold }: Decided, texts: readonly string[], job: Job) {
+  const { model } = opened!;
+  const { index, reversed } = output!;
+  const all = await model.predict(tableOf({ text: texts }), job);
+  const own = Float64Array.from(texts, (_, row) => all[row * model.outputCount + index]);
+  const scores = reversed ? own.map((score) => 1 - score) : own;
+  const decided =
+    threshold === undefined
+      ? likeliest(all, model.outputCount).map((chosen) => +(chosen === index))
+      : decide(scores, threshold);
+  return { scores, decided };
+}
+
+async function testList(
+  list: SwapList,
+  audit: Audit,
+  decisions: Decided,
+  request: Request,
+): Promise<SwapResult> {
+  const { opened, population, scores, decided } = decisions;
+  const job = request.stage(`Swapping ${list.name}`);
+  const column = population.take(opened!.rows.columns[0]);
+  const exchange = exchanger(list);
+  const found: (Exchange & { at: number })[] = [];
+  for (let at = 0; at < population.rowCount; at++) {
+    const exchanged = massOf(population, at) > 0 && exchange(String(cellAt(column, at)));
+    if (exchanged) found.push({ ...exchanged, at });
+    await job.checkpoint();
+  }
+  const tested = Array.from(
+    sampleRows(seededRandom(audit.seed ?? 0), found.length, MOST_TEXTS),
+    (nth) => found[nth],
+  );
+  const each = (valueOf: (at: number, nth: number) => number) =>
+    Float64Array.from(tested, ({ at }, nth) => valueOf(at, nth));
+
+  const after = await decideTexts(
+    decisions,
+    tested.map(({ text }) => text),
+    job,
+  );
+  const moves = each((at, nth) => after.scores[nth] - scores![at]);
+  const flips = each((at, nth) => +(after.decided[nth] !== decided[at]));
+  const [people, weights] = [population.people, population.weights].map(
+    (all) => all && each((at) => all[at]),
+  );
+
+  const bySize = [...moves.keys()].sort((a, b) => Math.abs(moves[b]) - Math.abs(moves[a]));
+  const distinct = new Map(bySize.map((nth) => [tested[nth].text, nth]));
+  return {
+    name: list.name,
+    sides: list.sides,
+    found: found.length,
+    tested: tested.length,
+    ...swapEffect({ moves, flips, directions: tested.map(({ direction }) => direction), people, weights }),
+    movers: [...distinct].slice(0, MOVERS).map(([swapped, nth]) => {
+      const { at } = tested[nth];
+      return {
+        row: population.rows?.[at] ?? at,
+        text: String(cellAt(column, at)),
+        swapped,
+        before: scores![at],
+        after: after.scores[nth],
+        flipped: flips[nth] === 1,
+      };
+    }),
+  };
+}
+
+export const swapTest: Handler<'swapTest'> = async (params, request) => {
+  const { audit } = params;
+  if (audit.medium !== 'text')
+    throw new InputError('The swap test needs a model that reads texts (--model).');
+  const { swaps, listsFile } = await openWordLists(params);
+  const decisions = await openDecisions(audit, request);
+  const lists = [];
+  for (const list of swaps)
+    lists.push(
+      await remembered('swap', audit, list, request, () => testList(list, audit, decisions, request)),
+    );
+  return { rows: decisions.population.rowCount, lists, listsFile, context: decisions.context };
+};

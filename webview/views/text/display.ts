@@ -1,0 +1,63 @@
+import type { ClassChance } from '../../../src/core/neural/classes';
+import { chanceText, wordsSentence } from '../../../src/present/text/words';
+import { dropdown, pills } from '../../ui/controls';
+import { aside, h, nodesOf } from '../../ui/dom';
+import { loading } from '../../ui/loading';
+import type { Display } from '../media/displays';
+import type { ViewContext } from '../view';
+import { attentionPage } from './attention';
+import { colouredExplanation } from './coloured';
+import { probe } from './probe';
+import { truncationNotice, wordsPage } from './words';
+
+const ATTENTION = 'attention';
+
+/** Words or attention, for a class that the user chooses. */
+function classifierPages(view: ViewContext, classes: readonly ClassChance[], row?: number): HTMLElement {
+  const element = h('div');
+  let { place } = view;
+  let current = new AbortController();
+  const remember: ViewContext['remember'] = (changes) => {
+    place = { ...place, ...changes };
+    view.remember(changes);
+  };
+  function show(changes: Partial<typeof place>, focused?: string) {
+    remember(changes);
+    current.abort();
+    current = new AbortController();
+    const own = { ...view, place, remember, life: AbortSignal.any([view.life, current.signal]) };
+    const chosen = Math.max(
+      0,
+      classes.findIndex(({ index }) => index === place.class),
+    );
+    const classChooser = dropdown('Class', classes.map(chanceText), chosen, (at) =>
+      show({ class: classes[at].index }, '[aria-label=Class]'),
+    );
+    const isAttention = place.method === ATTENTION;
+    const pages = pills(['Words', 'Attention'], +isAttention, (at) =>
+      show({ method: at === 0 ? undefined : ATTENTION }, '[aria-current]'),
+    );
+    const page = (isAttention ? attentionPage : wordsPage)(
+      own,
+      { row, class: classes[chosen].index },
+      classChooser,
+    );
+    element.replaceChildren(...nodesOf([pages, page]));
+    if (focused) element.querySelector<HTMLElement>(focused)?.focus();
+  }
+  show({});
+  return element;
+}
+
+export const textDisplay: Display = {
+  inspect: (view, row) =>
+    loading(view.life, async (task) => {
+      const classes = await view.call('textClasses', { row }, task);
+      return classes ? classifierPages(view, classes, row) : probe(view);
+    }),
+
+  async glance({ call }, row, task) {
+    const explained = await call('explainText', { row }, task);
+    return [colouredExplanation(explained), aside(wordsSentence(explained)), truncationNotice(explained)];
+  },
+};

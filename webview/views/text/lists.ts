@@ -1,0 +1,8 @@
+import { WORD_LISTS_FILE } from '../../../src/protocol/text';
+import { button } from '../../ui/controls';
+import type { ViewContext } from '../view';
+
+export const saveListsButton = ({ call }: ViewContext): HTMLElement =>
+  button('Save Word Lists to Edit…', async () =>
+    call('saveFile', { name: WORD_LISTS_FILE, text: await call('wordLists', {}) }),
+  );

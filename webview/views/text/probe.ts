@@ -1,0 +1,54 @@
+import { percent } from '../../../src/present/format';
+import { probeMethodSentence, probeSentence, probeTable } from '../../../src/present/text/probe';
+import { listsSentence } from '../../../src/present/text/swaps';
+import type { Probe } from '../../../src/protocol/text';
+import { bars, type Bar } from '../../charts/bars';
+import { chart } from '../../charts/chart';
+import { button } from '../../ui/controls';
+import { aside, lead, toolbar } from '../../ui/dom';
+import { slot } from '../../ui/loading';
+import { foldedTable } from '../../ui/table';
+import type { View } from '../view';
+import { saveListsButton } from './lists';
+
+const EVEN = 0.5;
+/** At each end of a long list. */
+const CHARTED = 20;
+
+function probeChart({ pronouns: [, second], associations }: Probe): HTMLElement {
+  const rows = associations
+    .filter((_, at) => at < CHARTED || at >= associations.length - CHARTED)
+    .map(({ occupation, share, least, most }): Bar => ({
+      name: occupation,
+      value: share - EVEN,
+      low: least - EVEN,
+      high: most - EVEN,
+      tone: share > EVEN ? 'warm' : 'cool',
+      text: `${percent(share)} “${second}”`,
+    }));
+  return chart(
+    bars(`Share of “${second}”, with its range over the sentences`, rows, (lean) => percent(lean + EVEN)),
+  );
+}
+
+export const probe: View = (view) => {
+  const { element, fill } = slot(view.life);
+  const run = () =>
+    fill(async (task) => {
+      const result = await view.call('probeText', {}, task);
+      return [
+        lead(probeSentence(result)),
+        probeChart(result),
+        foldedTable(probeTable(result)),
+        [probeMethodSentence(result), listsSentence(result.listsFile)].map(aside),
+      ];
+    });
+  run();
+  return [
+    aside(
+      'This is a masked language model. It has no classes to explain, so this shows the pronouns that it expects for occupations.',
+    ),
+    toolbar(button('Run Again', run), saveListsButton(view)),
+    element,
+  ];
+};

@@ -1,0 +1,59 @@
+import type { TextMethod } from '../../../src/core/text/explain';
+import {
+  classText,
+  methodNotes,
+  TEXT_METHOD_NAMES,
+  truncationNotes,
+  wordsSentence,
+  wordsTable,
+} from '../../../src/present/text/words';
+import type { ReadText } from '../../../src/protocol/text';
+import { dropdown } from '../../ui/controls';
+import { aside, h, lead, toolbar, type Child } from '../../ui/dom';
+import { slot } from '../../ui/loading';
+import { foldedTable } from '../../ui/table';
+import { deletionSection } from '../deletion';
+import type { ViewContext } from '../view';
+import { colouredExplanation, directionLegend } from './coloured';
+
+/** Which text, and which of its classes. */
+export interface TextChoice {
+  readonly row?: number;
+  readonly class?: number;
+}
+
+const METHODS = Object.keys(TEXT_METHOD_NAMES) as TextMethod[];
+
+export const truncationNotice = (read: ReadText): Child =>
+  truncationNotes(read).map((note) => h('p', { class: 'notice' }, note));
+
+export function wordsPage(
+  { call, life, place, remember }: ViewContext,
+  choice: TextChoice,
+  classChooser: Child,
+): Child {
+  const { element, fill } = slot(life);
+  const show = (method: TextMethod) =>
+    fill(async (task) => {
+      const explained = await call('explainText', { ...choice, method }, task);
+      const className = classText(explained.target);
+      const content = [
+        lead(wordsSentence(explained)),
+        truncationNotice(explained),
+        colouredExplanation(explained),
+        method !== 'saliency' && directionLegend(className),
+        methodNotes(explained).map(aside),
+        foldedTable(wordsTable(explained)),
+      ];
+      task.meanwhile(content);
+      const deletion = await call('textDeletion', { ...choice, method }, task);
+      return [content, deletionSection(deletion, 'words', className, [TEXT_METHOD_NAMES[method]])];
+    });
+  const first = Math.max(0, METHODS.indexOf(place.method as TextMethod));
+  const methodChooser = dropdown('Method', Object.values(TEXT_METHOD_NAMES), first, (at) => {
+    remember({ method: METHODS[at] });
+    show(METHODS[at]);
+  });
+  show(METHODS[first]);
+  return [toolbar(methodChooser, classChooser), element];
+}
