@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { attribute } from '../../../src/core/explain/gradient/attribute';
 import { gradCam } from '../../../src/core/explain/gradient/grad-cam';
+import { decodeOnnx } from '../../../src/formats/onnx/graph';
+import { narrowToFirstToken } from '../../../src/formats/onnx/neural/first-token';
+import { programOf, prune } from '../../../src/formats/onnx/neural/program';
 import { loadGraph } from '../../../src/runtime/onnx';
 
 const fixture = (name) => join(import.meta.dirname, 'fixtures', name);
@@ -60,6 +63,13 @@ describe.each(EXPORTS)('%s, exported by %s', (name, exporter) => {
   test.runIf('grad-cam' in expected)('Grad-CAM on the last convolution', async () => {
     const { value, gradient } = await graph.gradient({ ...target, at: graph.convolutions.at(-1).value });
     expectClose(gradCam(value, gradient).data, expected['grad-cam']);
+  });
+
+  test.runIf(name === 'encoder')('the steps after the last attention run on the first token alone', () => {
+    const whole = programOf(decodeOnnx(readFileSync(fixture(`${name}-${exporter}.onnx`))));
+    const { operations } = prune(narrowToFirstToken(whole), ['logits']);
+    const onOneToken = operations.filter(({ outputs }) => outputs[0].startsWith('evenhand/first'));
+    expect(onOneToken.filter(({ type }) => type === 'MatMul')).toHaveLength(2);
   });
 
   test.runIf(name === 'encoder')('attention weights are found, and each row adds up to 1', async () => {

@@ -1,6 +1,6 @@
 import type { Operation } from '../graph';
 import { elementType, isFloat } from '../tensor';
-import { readsOf, type Program } from './program';
+import { constantsOf, readsOf, type Program } from './program';
 import { ELEMENTWISE } from './rules/elementwise';
 
 /** Their results are sizes, positions or truth values, or else flat almost everywhere. */
@@ -21,23 +21,20 @@ function isFlat(operation: Operation): boolean {
 }
 
 /** What can be told of a program's values without running it, when `at` is varied. */
-export function traceFlow({ operations, constants }: Program, at: string) {
+export function traceFlow(program: Program, at: string) {
   const varying = new Set([at]);
   const gates = new Set<string>();
-  const dims = new Map(constants.map(({ name, dims }) => [name, dims.map(Number)]));
+  const constants = constantsOf(program);
+  const dimsOf = (value: string) => constants.get(value)?.dims.map(Number);
   /** Values known to have one shape map to the first of them. */
   const shapes = new Map<string, string>();
   const shapeOf = (value: string) => shapes.get(value) ?? value;
 
-  for (const operation of operations) {
+  for (const operation of program.operations) {
     const { type, inputs, outputs } = operation;
     const [result] = outputs;
-    const constant = type === 'Constant' && operation.attributes[0].t;
-    if (constant) dims.set(result, constant.dims.map(Number));
-    if (type === 'Identity' && dims.has(inputs[0])) dims.set(result, dims.get(inputs[0])!);
-
     const shaped = BROADCASTING.has(type)
-      ? inputs.filter((input) => dims.get(input)?.length !== 0)
+      ? inputs.filter((input) => dimsOf(input)?.length !== 0)
       : inputs.slice(0, SHAPE_KEEPING.has(type) ? 1 : 0);
     if (new Set(shaped.map(shapeOf)).size === 1) shapes.set(result, shapeOf(shaped[0]));
 
@@ -51,6 +48,6 @@ export function traceFlow({ operations, constants }: Program, at: string) {
     varies: (value: string) => varying.has(value),
     isGate: (value: string) => gates.has(value),
     sameShape: (a: string, b: string) => shapeOf(a) === shapeOf(b),
-    dimsOf: (value: string) => dims.get(value),
+    dimsOf,
   };
 }

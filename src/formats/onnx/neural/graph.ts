@@ -7,6 +7,7 @@ import type { OpenSession } from '../session';
 import { elementType, FLOAT32_CODE, isFloat } from '../tensor';
 import { atReference, GRADIENT, WEIGHTS, withBackwardPass } from './backward';
 import { examplesOf, inBatches } from './batches';
+import { narrowToFirstToken } from './first-token';
 import { findLayers, findLogits } from './landmarks';
 import { programOf, prune } from './program';
 import { Runner } from './runner';
@@ -27,7 +28,7 @@ function scoresOf(file: OnnxFile): string {
 }
 
 export function neuralGraph(file: OnnxFile, openSession: OpenSession): NeuralGraph {
-  const program = programOf(file);
+  const program = narrowToFirstToken(programOf(file));
   const runner = new Runner(openSession, file);
   const inputs = program.inputs.map(portOf);
   const scores = scoresOf(file);

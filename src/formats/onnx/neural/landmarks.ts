@@ -2,6 +2,7 @@
 import type { NeuralGraph } from '../../../core/neural/graph';
 import { lineage, type OnnxFile, type Operation } from '../graph';
 import { graphInputs } from '../inputs';
+import { readersOf } from './program';
 import { RESHAPING } from './rules/shaping';
 
 const PASSING = new Set(['Identity', 'Cast', 'Dropout', ...RESHAPING]);
@@ -20,17 +21,6 @@ export function findLogits(file: OnnxFile, output: string): Pick<NeuralGraph, 'l
   if (last?.type === 'Sigmoid') return { logits: last.inputs[0], squash: 'sigmoid' };
   if (last?.type === 'Softmax') return { logits: last.inputs[0], squash: 'softmax' };
   return { logits: last?.type === 'LogSoftmax' ? last.inputs[0] : output };
-}
-
-function consumersOf({ operations }: OnnxFile): (value: string) => Operation[] {
-  const consumers = new Map<string, Operation[]>();
-  for (const operation of operations) {
-    for (const input of operation.inputs) {
-      if (!consumers.has(input)) consumers.set(input, []);
-      if (operation.type !== 'Shape' && operation.type !== 'IsNaN') consumers.get(input)!.push(operation);
-    }
-  }
-  return (value) => consumers.get(value) ?? [];
 }
 
 /** The value that `value` becomes through a run of `steps`, short of the point where it branches. */
@@ -73,7 +63,9 @@ function findEmbedding(file: OnnxFile): string | undefined {
 }
 
 export function findLayers(file: OnnxFile): Pick<NeuralGraph, 'convolutions' | 'embedding' | 'attentions'> {
-  const consumers = consumersOf(file);
+  const readers = readersOf(file.operations);
+  const consumers = (value: string) =>
+    readers(value).filter(({ type }) => type !== 'Shape' && type !== 'IsNaN');
   const ofType = (type: string) => file.operations.filter((operation) => operation.type === type);
   const weighsValues = (value: string) =>
     consumers(value).some(

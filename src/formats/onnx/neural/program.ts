@@ -43,6 +43,27 @@ export const readsOf = ({ inputs, attributes }: Operation): string[] => [
   ...attributes.flatMap(innerReads),
 ];
 
+export function readersOf(operations: readonly Operation[]): (value: string) => readonly Operation[] {
+  const readers = new Map<string, Operation[]>();
+  for (const operation of operations) {
+    for (const value of new Set(readsOf(operation))) {
+      if (!readers.has(value)) readers.set(value, []);
+      readers.get(value)!.push(operation);
+    }
+  }
+  return (value) => readers.get(value) ?? [];
+}
+
+/** The weights, whether they are listed, written into a node or copied from other weights. */
+export function constantsOf({ constants, operations }: Program): ReadonlyMap<string, Tensor> {
+  const tensors = new Map(constants.map((tensor) => [tensor.name, tensor]));
+  for (const { type, inputs, outputs, attributes } of operations) {
+    const tensor = type === 'Constant' ? attributes.at(0)?.t : type === 'Identity' && tensors.get(inputs[0]);
+    if (tensor) tensors.set(outputs[0], tensor);
+  }
+  return tensors;
+}
+
 /** Only what `outputs` need, when the values named `given` are fed rather than computed. */
 export function prune(program: Program, outputs: readonly string[], given: readonly string[] = []): Program {
   const needed = new Set(outputs);

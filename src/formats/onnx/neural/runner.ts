@@ -7,8 +7,9 @@ import type { Feed, OpenSession, Session } from '../session';
 import { ARRAY_TYPES, elementType } from '../tensor';
 import { encode, prune, type Program } from './program';
 
-/** Each holds a copy of the weights that it uses. */
-const MOST_SESSIONS = 5;
+/** Each session holds its own copy of the weights that it uses. */
+const MOST_WEIGHT_BYTES = 2 ** 30;
+const MOST_SESSIONS = 8;
 
 export interface Run {
   /** Equal for runs of the same program. */
@@ -33,6 +34,7 @@ function feedOf({ name, type: declared }: Value, feeds: Feeds): Feed {
 export class Runner {
   private readonly sessions = new LRUCache<string, { session: Session; inputs: readonly Value[] }>({
     max: MOST_SESSIONS,
+    maxSize: MOST_WEIGHT_BYTES,
     dispose: ({ session }) => session.release(),
   });
   /** One run at a time, so that no session is released while it is in use. */
@@ -58,8 +60,13 @@ export class Runner {
     const id = JSON.stringify([key, given, outputs]);
     if (!this.sessions.has(id)) {
       const needed = prune(program(), outputs, given);
-      const session = await this.openSession(encode(needed, outputs, this.source));
-      this.sessions.set(id, { session, inputs: needed.inputs });
+      const bytes = encode(needed, outputs, this.source);
+      const session = await this.openSession(bytes);
+      this.sessions.set(
+        id,
+        { session, inputs: needed.inputs },
+        { size: Math.min(bytes.length, MOST_WEIGHT_BYTES) },
+      );
     }
     const { session, inputs } = this.sessions.get(id)!;
     const results = await session.run(

@@ -58,7 +58,7 @@ export const REWRITES: Record<string, Rewrite> = {
   Mish: ({ inputs: [x] }, { op }) => op('Mul', [x, op('Tanh', [op('Softplus', [x])])]),
   Gelu(operation, { op }) {
     const [x] = operation.inputs;
-    const cubic = () => op('Add', [x, op('Mul', [op('Pow', [x, 3]), 0.044715])]);
+    const cubic = () => op('Add', [x, op('Mul', [op('Mul', [op('Mul', [x, x]), x]), 0.044715])]);
     const gate =
       operation.text('approximate', 'none') === 'tanh'
         ? op('Tanh', [op('Mul', [cubic(), Math.sqrt(2 / Math.PI)])])
@@ -85,7 +85,7 @@ export const REWRITES: Record<string, Rewrite> = {
     const [x, scale, bias] = operation.inputs;
     const rows = op('Flatten', [x], { axis: operation.number('axis', -1) });
     const centred = op('Sub', [rows, op('ReduceMean', [rows, [1]])]);
-    const variance = op('ReduceMean', [op('Pow', [centred, 2]), [1]]);
+    const variance = op('ReduceMean', [op('Mul', [centred, centred]), [1]]);
     const deviation = op('Sqrt', [op('Add', [variance, operation.number('epsilon', 1e-5)])]);
     const scaled = op('Mul', [op('Reshape', [op('Div', [centred, deviation]), op('Shape', [x])]), scale]);
     return bias ? op('Add', [scaled, bias]) : scaled;
