@@ -48,6 +48,7 @@ def peak_megabytes():
 
 
 def measure(path):
+    # pandas reads a large CSV file on several threads unless told otherwise. We read on one.
     pd.set_option("mode.max_threads", 1)
     pyarrow.set_cpu_count(1)
     before = peak_megabytes()

@@ -7,6 +7,7 @@ import type { LoadedTable, ReadRequest, TextSource } from '../table/reading';
 import { RowBatch } from '../table/row-batch';
 import { sampleRows } from './dialect';
 import { lineBreakCount, RecordScanner } from './records';
+import { countedRows, matchedRows } from './regular-rows';
 
 const HEAD_LINES = 50;
 const HEAD_LENGTH = 8_000_000;
@@ -53,13 +54,14 @@ async function openCsv(source: TextSource, options: ReadOptions): Promise<Grid> 
 
 async function* scanRows(source: TextSource, layout: Layout, separator: string, lineBreak: string) {
   const scanner = new RecordScanner(separator, layout.dataLine);
-  const regularRows = scanner.regularRows(layout.names.length, lineBreak);
+  const shape = { separator, lineBreak, width: layout.names.length };
+  const [counted, matched] = [countedRows(shape), matchedRows(shape)];
   for await (const { text, share } of source()) {
     scanner.append(text);
     const batch = new RowBatch(layout, share);
-    for (;;) {
+    for (let take = counted; ; take = matched) {
       let { line } = scanner;
-      for (const cells of regularRows()) batch.add(cells, line++);
+      for (const cells of scanner.regularRows(take)) batch.add(cells, line++);
       const row = scanner.next();
       if (!row) break;
       batch.add(fitWidth(row, layout), row.line);

@@ -1,20 +1,13 @@
-import { initParser } from 'udsv';
 import { InputError } from '../../core/errors';
 import type { GridRow } from '../table/grid-row';
 import { checkRowLength } from '../table/limits';
+import { escaped, type RowTaker } from './regular-rows';
 
 const LINE_BREAK = /\r\n?|\n/g;
 
-const NO_REPLACEMENTS = { empty: undefined, null: undefined, NaN: undefined };
-
 export const lineBreakCount = (text: string): number => text.match(LINE_BREAK)?.length ?? 0;
 
-const escaped = (separator: string) => `\\u${separator.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
-/**
- * Walks delimited text as it arrives. uDSV trusts its input: it would merge a short row with the next and
- * swallow the file after a stray quote. So it gets only runs of regular rows, and `next` takes the rest.
- */
+/** Walks delimited text as it arrives: runs of regular rows through uDSV, and the rest through `next`. */
 export class RecordScanner {
   private text = '';
   private at = 0;
@@ -68,32 +61,12 @@ export class RecordScanner {
     return row;
   }
 
-  /** Returns a function that takes the coming rows that have `width` cells and one line each, maybe none. */
-  regularRows(width: number, lineBreak: string): () => string[][] {
-    // uDSV loses rows of a single cell.
-    if (width === 1) return () => [];
-    const mark = escaped(this.separator);
-    const cell = `(?:[^"${mark}\\r\\n]*|"[^"\\r\\n]*(?:""[^"\\r\\n]*)*")`;
-    const ending = lineBreak === '\r' ? '\\r(?!\\n)' : lineBreak;
-    const run = new RegExp(`(?:(?:${cell}${mark}){${width - 1}}${cell}${ending}){0,4096}`, 'y');
-    const cols = Array.from({ length: width }, () => ({
-      name: '',
-      type: 's' as const,
-      repl: NO_REPLACEMENTS,
-    }));
-    const parserWith = (quote: string) =>
-      initParser({ col: this.separator, row: lineBreak, encl: quote, esc: quote, trim: false, cols });
-    const [plain, quoting] = [parserWith(''), parserWith('"')];
-    return () => {
-      run.lastIndex = this.at;
-      run.test(this.text);
-      if (run.lastIndex === this.at) return [];
-      const text = this.text.slice(this.at, run.lastIndex);
-      const rows = (text.includes('"') ? quoting : plain).stringArrs<string[]>(text);
-      this.at = run.lastIndex;
-      this.line += rows.length;
-      return rows;
-    };
+  /** The coming rows that `take` finds regular, maybe none. */
+  regularRows(take: RowTaker): string[][] {
+    const { rows, end } = take(this.text, this.at);
+    this.at = end;
+    this.line += rows.length;
+    return rows;
   }
 
   /** Call when the text has ended and `next` has no more. */

@@ -17,6 +17,10 @@ export function expectedRows(rowCount: number, share: number, columnCount: numbe
   return Math.max(rowCount, Math.ceil(guess));
 }
 
+/** V8 leaves its fast code to apply `===` to a slice, but not to search for one. */
+const isSame = (level: string, text: string): boolean =>
+  level.length === text.length && (text.length < SLICED_LENGTH ? level === text : level.includes(text));
+
 /** A column that is numeric until it is given text. Text readers write `values` or call `setText`; typed ones `append`. */
 export class ColumnBuilder {
   /** Undefined once the column is text. */
@@ -122,7 +126,7 @@ export class ColumnBuilder {
       (text.charCodeAt(length - 1) << 22);
     const slot = Math.imul(sketch, GOLDEN_RATIO) >>> (32 - RECENT_BITS);
     const guess = this.recent[slot];
-    if (guess > 0 && this.levels[guess - 1] === text) return guess - 1;
+    if (guess > 0 && isSame(this.levels[guess - 1], text)) return guess - 1;
     const code = this.codeOfLevel.get(text) ?? this.addLevel(text);
     this.recent[slot] = code + 1;
     return code;
