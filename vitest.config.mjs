@@ -25,6 +25,10 @@ export default defineConfig({
           expect: { poll: { timeout: 60_000, interval: 200 } },
         },
       },
+      {
+        extends: true,
+        test: { name: 'install', include: ['test/install/*.test.ts'], testTimeout: 300_000 },
+      },
     ],
   },
 });

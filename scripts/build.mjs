@@ -1,15 +1,17 @@
 // Bundles everything into dist/. `--target linux-arm64` packs that platform's onnxruntime; `universal`, none.
 import { build } from 'esbuild';
+import { existsSync } from 'node:fs';
 import { cp, rm, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { tsImport } from 'tsx/esm/api';
 import './compile-kernels.mjs';
+import { noticesOf } from './notices.mjs';
 
 const { values } = parseArgs({
   options: { target: { type: 'string', default: `${process.platform}-${process.arch}` } },
 });
-const common = { bundle: true, minify: true, logLevel: 'warning', legalComments: 'linked' };
+const common = { bundle: true, minify: true, logLevel: 'warning', legalComments: 'none', metafile: true };
 const forNode = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 /** CommonJS libraries, and code that looks for the files beside it, expect these. */
@@ -46,23 +48,20 @@ const analyserBeside = {
 
 async function packOnnxruntime() {
   const native = `bin/napi-v6/${values.target.replace('-', '/')}`;
+  const from = `node_modules/onnxruntime-node/${native}`;
+  if (existsSync(from)) await cp(from, `dist/onnxruntime/${native}`, { recursive: true });
+  else console.warn(`onnxruntime has no build for ${values.target}, so this one cannot run ONNX graphs.`);
   const contents = "export const { InferenceSession, Tensor, env } = require('onnxruntime-node');";
-  await build({
+  return build({
     ...asModules,
     stdin: { contents, resolveDir: '.' },
     outfile: `dist/${ONNXRUNTIME}`,
     external: ['*.node'],
   });
-  await cp(`node_modules/onnxruntime-node/${native}`, `dist/onnxruntime/${native}`, {
-    recursive: true,
-  }).catch((error) => {
-    if (error.code !== 'ENOENT') throw error;
-    console.warn(`onnxruntime has no build for ${values.target}, so this one cannot run ONNX graphs.`);
-  });
 }
 
 await rm('dist', { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   // Split, so that a process parses only the readers that it uses.
   build({
     ...asModules,
@@ -91,9 +90,9 @@ await Promise.all([
     target: 'chrome120',
   }),
   packOnnxruntime(),
-  cp(`${MAGICK}/dist/x86/magick.wasm`, 'dist/magick/magick.wasm'),
-  cp(`${MAGICK}/NOTICE`, 'dist/magick/NOTICE'),
 ]);
+await cp(`${MAGICK}/dist/x86/magick.wasm`, 'dist/magick/magick.wasm');
+await writeFile('dist/THIRD-PARTY-NOTICES.txt', await noticesOf(results));
 const { configJsonSchema } = await tsImport('../src/config/spec.ts', import.meta.url);
 await writeFile('dist/evenhand.schema.json', JSON.stringify(configJsonSchema(), null, 2));
 await writeFile('dist/package.json', '{ "type": "module" }\n');
