@@ -9,6 +9,7 @@ import { effectsHandlers } from './effects/handlers';
 import { explainHandlers } from './explain/handlers';
 import { fairnessHandlers } from './fairness/handlers';
 import { mediaHandlers } from './media/handlers';
+import { withImageStamps } from './media/image-stamp';
 import { refuseIfTabularOnly } from './media/tabular-only';
 import { mitigateHandlers } from './mitigate/handlers';
 import { historyHandlers } from './history/handlers';
@@ -53,7 +54,8 @@ export function createEngine({ threads }: EngineOptions): Engine {
       refuseIfTabularOnly(method, params as { audit?: Audit });
       running++;
       try {
-        return await handler(params, { cache, catalogue, threads, ...watchedJob(options, pool) });
+        const request = { cache, catalogue, threads, ...watchedJob(options, pool) };
+        return await handler(await withImageStamps(params, request), request);
       } finally {
         if (--running === 0) cache.releaseRetired();
       }

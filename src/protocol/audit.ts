@@ -21,6 +21,8 @@ export interface Audit extends AuditSpec {
   /** Set for an image or text model, with the files that were found beside it. */
   readonly medium?: Medium;
   readonly sideFiles?: readonly string[];
+  /** Changes with any of the images that the data names. The engine sets it. */
+  readonly imageStamp?: string;
 }
 
 /** Whose decisions a result describes, on which rows. */

@@ -22,6 +22,16 @@ export async function fileState(path: string): Promise<FileState | undefined> {
   };
 }
 
+const STAMPED_AT_ONCE = 256;
+
+/** For many files; undefined for one that is not there. */
+export async function fileStamps(paths: readonly string[]): Promise<(string | undefined)[]> {
+  const states = [];
+  for (let start = 0; start < paths.length; start += STAMPED_AT_ONCE)
+    states.push(...(await Promise.all(paths.slice(start, start + STAMPED_AT_ONCE).map(fileState))));
+  return states.map((state) => state?.stamp);
+}
+
 export const exists = (path: string): Promise<boolean> => stat(path).then(Boolean, () => false);
 
 export async function readHead(path: string, length: number): Promise<Uint8Array> {

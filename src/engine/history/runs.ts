@@ -22,7 +22,7 @@ export const recordOf = ({
 }: Check): RecordedCheck => ({ criterion, verdict, difference, ratio, differenceInterval, ratioInterval });
 
 export async function relianceOf(audit: Audit, request: Request): Promise<RecordedRun['reliance']> {
-  if (!hasModel(audit)) return undefined;
+  if (!hasModel(audit) || audit.medium) return undefined;
   const { features, meanAbs } = await summarize({ audit }, request);
   const total = sumOf(meanAbs) || 1;
   return features.map((name, at) => ({ name, share: meanAbs[at] / total }));

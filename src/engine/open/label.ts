@@ -56,7 +56,9 @@ export function classesOfOutputs(
 export function outputNames(model: Model, label?: Label): readonly string[] {
   const classes = label && labelClasses(label.column);
   const named = label && classes ? classesOfOutputs(model, label, classes) : undefined;
-  const isOneEach = classes?.labels.length === model.outputCount;
+  // A network's classes come in no set order, so other words for them cannot be matched by sorting.
+  const hasOtherWords = model.inputs.at(0)?.medium && model.classes && label?.column.kind === 'category';
+  const isOneEach = classes?.labels.length === model.outputCount && !hasOtherWords;
   return (
     named ??
     (isOneEach ? classes.labels : model.classes) ??

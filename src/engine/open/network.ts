@@ -5,7 +5,7 @@ import { mediumColumn } from '../../core/model/bind/medium';
 import type { Medium, Model } from '../../core/model/model';
 import { withPreprocessing } from '../../core/model/preprocess';
 import { isMissing } from '../../core/table/cells';
-import type { Cell, Table } from '../../core/table/table';
+import type { Cell, Column, Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import { loadNetwork, type Network } from '../../runtime/media/network';
 import { sideFilePaths } from '../../runtime/media/side-files';
@@ -23,13 +23,17 @@ export async function openNetwork(model: string, request: Request): Promise<Netw
 }
 
 /** A text as it is; an image's path from the table's folder, with either kind of slash. */
-export const inputOfCell = ({ medium, data }: Pick<Audit, 'medium' | 'data'>, cell: Cell): string =>
+export const inputOfCell = ({ medium, data }: Audit, cell: Cell): string =>
   medium === 'image' ? resolve(dirname(data), String(cell).trim().replaceAll('\\', '/')) : String(cell);
 
-export function bindMedium(model: Model, medium: Medium, audit: Audit, table: Table): Binding {
+export function inputColumn(medium: Medium, audit: Audit, table: Table): Column {
   const roles = [audit.label, ...(audit.protected ?? [])].filter((name) => name !== undefined);
-  const column = mediumColumn(medium, table, audit.features, roles);
-  const map = (cell: Cell) => (isMissing(cell) ? cell : inputOfCell({ ...audit, medium }, cell));
+  return mediumColumn(medium, table, audit.features, roles);
+}
+
+export function bindMedium(model: Model, medium: Medium, audit: Audit, table: Table): Binding {
+  const column = inputColumn(medium, audit, table);
+  const map = (cell: Cell) => (isMissing(cell) ? cell : inputOfCell(audit, cell));
   return {
     model: withPreprocessing(model, [{ ...model.inputs[0], name: column.name }], [{ input: 0, map }]),
     rows: { rowCount: table.rowCount, columns: [column] },

@@ -15,13 +15,14 @@ import type { Handler, Handlers, Request } from '../request';
 import { answersFor } from './answers';
 import { reportPage } from './page';
 
-async function inputsOf({ data, join, training, model, preprocessors = [], script }: Audit) {
+async function inputsOf({ data, join, training, model, preprocessors = [], sideFiles = [], script }: Audit) {
   const files = [
     ['data', data],
     ['second file', join?.data],
     ['training data', training?.data === data ? undefined : training?.data],
     ['model', model],
     ...preprocessors.map((path) => ['preprocessor', path] as const),
+    ...sideFiles.map((path) => ["model's settings", path] as const),
     ['script', script],
   ] as const;
   const inputs = [];
@@ -55,7 +56,10 @@ const report: Handler<'report'> = async ({ audit, title, audience, row, withAlte
     at: new Date().toISOString(),
     inputs: await inputsOf(audit),
     // A reader has no use for the folders of this machine, nor any business with them.
-    settings: withPaths({ ...audit, training: undefined, python: undefined }, (path) => basename(path)),
+    settings: withPaths(
+      { ...audit, training: undefined, python: undefined, sideFiles: undefined, imageStamp: undefined },
+      (path) => basename(path),
+    ),
     alternatives: typeof alternatives === 'string' ? alternatives : optionsTable(alternatives),
   });
   const answers = audience === 'developer' ? await answersFor(audit, request) : {};

@@ -4,7 +4,9 @@ import { InputError } from '../../core/errors';
 import { matchInputs } from '../../core/model/bind/match';
 import { columnsHolding } from '../../core/model/bind/medium';
 import { guessLabel, guessProtected, protectedLooking, soundsLikeLabel } from '../../core/roles/guess';
+import { tidyText } from '../../core/table/cells';
 import { columnNames, type Table } from '../../core/table/table';
+import { tidyLevels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
 import { filesOf, modelFiles } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
@@ -51,10 +53,22 @@ export function overridden<Spec extends AuditSpec>(spec: Spec, overrides: AuditS
   return { ...kept, ...overrides, ...merged('read'), ...merged('tolerance'), ...merged('bands') };
 }
 
+/** The column whose values are all among a network's classes or, failing that, the one named like a label. */
+function labelOfSeveral({ columns }: Table, classes?: readonly string[]): string | undefined {
+  const known = new Set(classes?.map(tidyText));
+  const fitting = columns.filter((column) =>
+    tidyLevels(column, known.size)?.labels.every((name) => known.has(tidyText(name))),
+  );
+  const named = columns.filter(({ name }) => soundsLikeLabel(name));
+  return [fitting, named].find(({ length }) => length === 1)?.[0].name;
+}
+
 async function guessedLabel(audit: Audit, table: Table, scope: Scope, request: Request) {
   const model = audit.model === undefined ? undefined : await modelEntry(audit.model, scope, request);
   if (model && !(model instanceof InputError)) {
-    return guessLabel(table, matchInputs(model, columnNames(table)).columns, audit.classes ?? model.classes);
+    const classes = audit.classes ?? model.classes;
+    const ofSeveral = audit.medium && classes?.length !== 2 ? labelOfSeveral(table, classes) : undefined;
+    return ofSeveral ?? guessLabel(table, matchInputs(model, columnNames(table)).columns, classes);
   }
   const label = guessLabel(table, [...(audit.training?.features ?? []), audit.prediction ?? '']);
   return label !== undefined && soundsLikeLabel(label) ? label : undefined;

@@ -60,12 +60,16 @@ function rolesOf(plan: Plan, changes: AuditChanges, project: Project) {
     role('threshold', 'Threshold', String(now.threshold ?? "the model's own"), () =>
       pickThreshold(now.threshold ?? undefined),
     ),
+    role('features', `Column of ${now.medium}s`, now.features?.[0] ?? 'the one that fits', async () => {
+      const name = await pickColumn(await columns(), `Which column holds the ${now.medium}s?`);
+      return name === undefined ? undefined : [name];
+    }),
     role('data', 'Data', pathText(data), file),
     role('reference', 'Reference data, for drift', pathText(now.reference), file),
     role('date', 'Date, for fairness by period', now.date ?? 'none', async () =>
       pickColumn(await columns(), 'Which column holds the date?'),
     ),
-  ].filter(({ key }) => key !== 'positive' || now.label);
+  ].filter(({ key }) => (key !== 'positive' || now.label) && (key !== 'features' || now.medium));
 }
 
 /** One menu for all roles, where nothing is written until the user saves; or, given `only`, one question. */

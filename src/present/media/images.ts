@@ -1,17 +1,15 @@
 import type { ImageMethod } from '../../core/explain/image/methods';
 import type { ClassChance } from '../../core/neural/classes';
+import { sumOf } from '../../core/stats/sums';
 import type { ImageAnswer, ImageExplanation } from '../../protocol/images';
+import { METHOD_NAMES } from '../explanations';
 import { capitalized, figure, percent } from '../format';
+import { completenessSentence } from '../gradients';
 import type { TextTable } from '../table';
 
 export const IMAGE_METHOD_NAMES: Record<ImageMethod, string> = {
+  ...METHOD_NAMES,
   'grad-cam': 'Grad-CAM',
-  'integrated-gradients': 'Integrated Gradients',
-  saliency: 'Saliency',
-  'gradient-shap': 'GradientSHAP',
-  'deep-shap': 'DeepSHAP',
-  lrp: 'LRP',
-  lime: 'LIME',
   occlusion: 'Occlusion',
 };
 
@@ -26,32 +24,30 @@ const REGIONS = [
   'bottom',
   'bottom right',
 ];
-/** Beyond this share of what it should add up to, a map misleads. */
-const TOLERABLE_ERROR = 0.05;
+const TWICE_ITS_AREA = 2 / 9;
 
 /** ImageNet's names list synonyms, of which the first will do. */
 export const classLabel = ({ name, index, chance }: ClassChance): string =>
   `${name === String(index) ? `class ${name}` : `“${name.split(', ')[0]}”`} (${percent(chance)})`;
 
-/** "at the top left" */
-function hottestPhrase({ regions }: ImageExplanation): string | undefined {
-  const shares = regions.map(({ positive }) => positive);
-  const most = Math.max(...shares);
-  return most > 0 ? `at the ${REGIONS[shares.indexOf(most)]}` : undefined;
+/** Where the evidence for the class lies: "mostly at the top left (83% of it)". Undefined where there is none. */
+function whereabouts({ regions }: ImageExplanation): string | undefined {
+  const amounts = regions.map(({ positive }) => positive);
+  const most = Math.max(...amounts);
+  if (!(most > 0)) return undefined;
+  const share = most / sumOf(amounts);
+  const manner =
+    share > 0.5 ? 'mostly' : share > TWICE_ITS_AREA ? 'strongest' : 'spread widely, and strongest';
+  return `${manner} at the ${REGIONS[amounts.indexOf(most)]} (${percent(share)} of it)`;
 }
 
 export function heatSentence(result: ImageExplanation): string {
-  const { method, predicted, explained, regions } = result;
-  const [name, where] = [IMAGE_METHOD_NAMES[method], hottestPhrase(result)];
+  const { method, predicted, explained } = result;
+  const where = whereabouts(result);
   const subject = explained.index === predicted.index ? 'that' : classLabel(explained);
-  const share = percent(Math.max(...regions.map(({ positive }) => positive)));
-  const finding =
-    method === 'saliency' ? `finds ${subject} most sensitive` : `finds the most evidence for ${subject}`;
-  return `The model says ${classLabel(predicted)}. ${
-    where
-      ? `${name} ${finding} ${where}, where a ninth of the picture has ${share} of the heat.`
-      : `${name} finds no evidence for ${subject} anywhere.`
-  }`;
+  const found = method === 'saliency' ? `sensitivity of ${subject}` : `evidence for ${subject}`;
+  const finding = where ? `the ${found} is ${where}` : `there is no ${found} anywhere`;
+  return `The model says ${classLabel(predicted)}. By ${IMAGE_METHOD_NAMES[method]}, ${finding}.`;
 }
 
 export const legendOf = ({ method }: Pick<ImageExplanation, 'method'>): string =>
@@ -66,14 +62,7 @@ export function qualitySentences({ layer, superpixels, r2, completeness }: Image
     return [
       `The picture was cut into ${superpixels} superpixels.${typeof r2 === 'number' ? ` LIME's weights account for ${percent(r2)} of how the probability varies as they are removed.` : ''}`,
     ];
-  if (!completeness) return [];
-  const { change, error } = completeness;
-  const share = Math.abs(error / change);
-  return [
-    `Completeness error: ${figure(error)}${Number.isFinite(share) ? ` (${percent(share, 1)})` : ''}. ` +
-      `The values add up to ${figure(change + error)}, and the logit differs from the baseline's by ${figure(change)}.` +
-      (share > TOLERABLE_ERROR ? ' That is far off, so read the map loosely.' : ''),
-  ];
+  return completeness ? [completenessSentence(completeness)] : [];
 }
 
 export function preparationSentence({ width, height, preparation }: ImageAnswer): string {
@@ -100,5 +89,7 @@ export const classesTable = ({ classes }: ImageAnswer): TextTable => ({
 });
 
 /** For a list of mistakes. */
-export const glanceSentence = (result: ImageExplanation): string =>
-  `Says ${classLabel(result.predicted)}${hottestPhrase(result) ? `, with most evidence ${hottestPhrase(result)}` : ''}.`;
+export function glanceSentence(result: ImageExplanation): string {
+  const where = whereabouts(result);
+  return `Says ${classLabel(result.predicted)}${where ? `, on evidence ${where}` : ''}.`;
+}

@@ -1,10 +1,8 @@
 import { CONFIG_FILE } from '../../config/file-name';
 import type { ImageSettings, NetworkSettings } from '../../config/networks';
 import { blaming, InputError } from '../../core/errors';
-import { logitsOf, type ImageInput } from '../../core/explain/image/input';
+import type { ImageInput } from '../../core/explain/image/input';
 import { framed, layoutOf, tensorOf, type Layout, type Preparation } from '../../core/image/prepare';
-import type { Model } from '../../core/model/model';
-import { classifierModel } from '../../core/neural/classifier';
 import {
   processorPreparation,
   sizeOf,
@@ -88,13 +86,4 @@ export async function imageReader(network: Network, settings: NetworkSettings) {
     return { graph, head, layout, preparation, picture, tensor: tensorOf(picture, preparation, layout) };
   }
   return { head, read };
-}
-
-export async function imageModel(network: Network, settings: NetworkSettings): Promise<Model> {
-  const { head, read } = await imageReader(network, settings);
-  // Batches gain nothing on a CPU at these sizes, and pictures may differ in shape.
-  return classifierModel('image', head, 1, async ([path]) => {
-    const input = await read(path);
-    return logitsOf(input, input.tensor.data);
-  });
 }

@@ -7,8 +7,8 @@ import type { Network } from './network';
 type Reader = (network: Network, settings: NetworkSettings) => Promise<Model>;
 
 const READERS: Partial<Record<Medium, Reader>> = {
-  image: async (network, settings) => (await import('./image-reader')).imageModel(network, settings),
   text: async (...given) => textModel(await (await import('./text')).textClassifierOf(...given)),
+  image: async (network, settings) => (await import('./image-model')).imageModel(network, settings),
 };
 
 /** The network as a model of one column, which holds texts or the absolute paths of images. */

@@ -5,7 +5,7 @@ import { tensorOf } from '../../image/prepare';
 import type { Job } from '../../job';
 import { classWeights } from '../../neural/classes';
 import type { NeuralGraph, Target } from '../../neural/graph';
-import { attribute, GRADIENT_METHODS, type GradientMethod } from '../gradient/attribute';
+import { attribute, GRADIENT_METHODS, type Attribution, type GradientMethod } from '../gradient/attribute';
 import { gradCam } from '../gradient/grad-cam';
 import { deletionCurves, type Deletion } from '../parts/deletion';
 import { limeOfParts } from '../parts/lime';
@@ -32,8 +32,8 @@ export interface HeatMap {
   readonly superpixels?: number;
   /** LIME's fit to the images that it scored. */
   readonly r2?: number | null;
-  /** The values should add up to `change`, the class's logit less that of the baseline. They exceed it by `error`. */
-  readonly completeness?: { readonly change: number; readonly error: number };
+  /** For the methods whose values should add up to the class's logit less that of the baseline. */
+  readonly completeness?: Omit<Attribution, 'values'>;
 }
 
 const LIME_SAMPLES = 500;
@@ -76,13 +76,9 @@ async function byGradients(method: GradientMethod, input: ImageInput, options: H
     tensorOf({ ...picture, rgb: picture.rgb.map(() => level) }, preparation, layout).data;
   // Whatever has the colour of a baseline gets no credit, so the SHAP methods average over three.
   const baselines = method.endsWith('shap') ? [0, 128, 255].map(plain) : [new Float32Array(of.size)];
-  const {
-    values,
-    output,
-    base,
-    completenessError: error,
-  } = await attribute(method, of, point.data, { baselines, steps: options.samples, seed: options.seed }, job);
-  const completeness = error === undefined ? undefined : { change: output - base, error };
+  const sampling = { baselines, steps: options.samples, seed: options.seed };
+  const { values, ...totals } = await attribute(method, of, point.data, sampling, job);
+  const completeness = totals.completenessError === undefined ? undefined : totals;
   return { heat: heatOfInput(values, picture, layout), completeness };
 }
 
