@@ -62,6 +62,8 @@ export interface Model {
   readonly outputCount: number;
   /** Class labels in the model's order, where the file keeps them. */
   readonly classes?: readonly string[];
+  /** Each output is a yes or no of its own, so the likeliest is no decision. */
+  readonly multiLabel?: boolean;
   /** A binary model decides for its second class when score ≥ threshold. Absent means 0.5. */
   readonly threshold?: number;
   /** Absent for a black box. */

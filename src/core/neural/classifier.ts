@@ -1,7 +1,7 @@
 import { InputError } from '../errors';
 import { blackBoxModel } from '../model/black-box';
 import type { Medium, Model } from '../model/model';
-import { isMissing } from '../table/cells';
+import { isMissing, tidyText } from '../table/cells';
 import { cellAt } from '../table/table';
 import { chancesOf, type Head } from './classes';
 
@@ -20,6 +20,7 @@ export function classifierModel(
     inputs: [{ type: 'category', medium }],
     task: isBinary ? 'binary' : 'multiclass',
     outputCount,
+    multiLabel: !isBinary && squash === 'sigmoid',
     classes: classes.every((name, index) => name === String(index)) ? undefined : classes,
   } as const;
   return blackBoxModel(parts, batch, async ({ rowCount, columns: [column] }) => {
@@ -33,4 +34,20 @@ export function classifierModel(
     }
     return scores;
   });
+}
+
+/** A multi-label model cut down to its output of this name. Any other model, or name, leaves it as it is. */
+export function forLabel(model: Model, name: string): Model {
+  const { multiLabel, classes = [], outputCount } = model;
+  const output = multiLabel ? classes.map(tidyText).indexOf(tidyText(name)) : -1;
+  if (output < 0) return model;
+  return {
+    ...model,
+    task: 'binary',
+    outputCount: 1,
+    classes: undefined,
+    multiLabel: false,
+    predict: async (rows, job) =>
+      (await model.predict(rows, job)).filter((_, at) => at % outputCount === output),
+  };
 }

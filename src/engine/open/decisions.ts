@@ -45,6 +45,11 @@ async function readOutputs(
   const saved = (name: string, role: string) => population.take(requireColumn(data.table, name, role));
   if (opened) {
     const { model, rows, standIn } = opened;
+    if (model.multiLabel)
+      throw new InputError(
+        `The model says yes or no to each of ${model.classes ? quoteList(model.classes) : `${model.outputCount} unnamed classes`}. ` +
+          'To audit one, give a label column of the same name (--label), or name the classes after the columns (--classes).',
+      );
     const scores = await model.predict(population.takeAll(rows), request.stage('Predicting'));
     if (scores.includes(NaN))
       throw new InputError(

@@ -4,6 +4,7 @@ import type { Binding } from '../../core/model/bind/bind';
 import { mediumColumn } from '../../core/model/bind/medium';
 import type { Medium, Model } from '../../core/model/model';
 import { withPreprocessing } from '../../core/model/preprocess';
+import { forLabel } from '../../core/neural/classifier';
 import { isMissing } from '../../core/table/cells';
 import type { Cell, Column, Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
@@ -35,7 +36,11 @@ export function bindMedium(model: Model, medium: Medium, audit: Audit, table: Ta
   const column = inputColumn(medium, audit, table);
   const map = (cell: Cell) => (isMissing(cell) ? cell : inputOfCell(audit, cell));
   return {
-    model: withPreprocessing(model, [{ ...model.inputs[0], name: column.name }], [{ input: 0, map }]),
+    model: withPreprocessing(
+      forLabel(model, audit.label ?? ''),
+      [{ ...model.inputs[0], name: column.name }],
+      [{ input: 0, map }],
+    ),
     rows: { rowCount: table.rowCount, columns: [column] },
     notes: [],
   };

@@ -144,6 +144,7 @@ export class Panel implements vscode.Disposable {
   private async serve(method: string, params: unknown, options: CallOptions): Promise<unknown> {
     const planId = this.subject()?.planId;
     const plan = this.plans.find(planId);
+    const beside = plan?.config.file ?? this.specimen?.model;
     const actions: { [Name in keyof PanelActions]: (params: PanelActions[Name]['params']) => unknown } = {
       ready: () => {
         this.isReady = true;
@@ -157,7 +158,7 @@ export class Panel implements vscode.Disposable {
       previewMitigation: (choice) => plan && previewMitigation(plan, choice, this.project, options),
       changeSetup: ({ key }) => vscode.commands.executeCommand('evenhand.changeSetup', planId, key),
       saveSettings: (changes) => plan && saveSetup(plan, changes, this.project),
-      saveFile: ({ name, text }) => plan && saveFile(join(dirname(plan.config.file), basename(name)), text),
+      saveFile: ({ name, text }) => beside && saveFile(join(dirname(beside), basename(name)), text),
     };
     if (Object.hasOwn(actions, method))
       return (await actions[method as keyof PanelActions](params as never)) ?? null;

@@ -27,8 +27,10 @@ const REGIONS = [
 const TWICE_ITS_AREA = 2 / 9;
 
 /** ImageNet's names list synonyms, of which the first will do. */
-export const classLabel = ({ name, index, chance }: ClassChance): string =>
-  `${name === String(index) ? `class ${name}` : `“${name.split(', ')[0]}”`} (${percent(chance)})`;
+export const className = ({ name, index }: ClassChance): string =>
+  name === String(index) ? `class ${name}` : `“${name.split(', ')[0]}”`;
+
+export const classLabel = (ranked: ClassChance): string => `${className(ranked)} (${percent(ranked.chance)})`;
 
 /** Where the evidence for the class lies: "mostly at the top left (83% of it)". Undefined where there is none. */
 function whereabouts({ regions }: ImageExplanation): string | undefined {

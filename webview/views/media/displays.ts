@@ -13,4 +13,4 @@ export interface Display {
   glance(this: void, view: ViewContext, row: number, task: Task): Promise<Child>;
 }
 
-export const DISPLAYS: Partial<Record<Medium, Display>> = { image: imageDisplay, text: textDisplay };
+export const DISPLAYS: Record<Medium, Display> = { image: imageDisplay, text: textDisplay };

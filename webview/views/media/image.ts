@@ -5,6 +5,7 @@ import { dropdown } from '../../ui/controls';
 import { aside, h, lead, toolbar, type Child } from '../../ui/dom';
 import { loading, slot } from '../../ui/loading';
 import { foldedTable } from '../../ui/table';
+import { deletionSection } from '../deletion';
 import type { ViewContext } from '../view';
 import type { Display } from './displays';
 
@@ -52,7 +53,14 @@ function explorer(answer: ImageAnswer, view: ViewContext, row: number | undefine
     rating.fill(() => Promise.resolve(null));
     map.fill(async (task) => {
       const result = await call('explainImage', params, task);
-      rating.fill(async (own) => (await call('rateHeatMap', params, own)) && null);
+      rating.fill(async (own) =>
+        deletionSection(
+          await call('rateHeatMap', params, own),
+          'superpixels',
+          present.className(result.explained),
+          [present.IMAGE_METHOD_NAMES[result.method]],
+        ),
+      );
       return [
         lead(present.heatSentence(result)),
         result.notes.map(aside),

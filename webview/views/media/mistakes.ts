@@ -37,7 +37,7 @@ function cards({ medium, mistakes }: MistakesResult, view: ViewContext): HTMLEle
       link(`Row ${row}`, () => view.go({ view: 'inspect', row })),
       ` is labelled “${label}”.`,
       loading(view.life, (task) => {
-        const glance = turn.then(() => DISPLAYS[medium]?.glance(view, row, task));
+        const glance = turn.then(() => DISPLAYS[medium].glance(view, row, task));
         turn = glance.catch(() => undefined);
         return glance;
       }),

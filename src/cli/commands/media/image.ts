@@ -1,5 +1,6 @@
 import { InputError, quoteList } from '../../../core/errors';
 import { IMAGE_METHODS } from '../../../core/explain/image/methods';
+import { deletionSentence } from '../../../present/deletion';
 import * as present from '../../../present/media/images';
 import { HEAT_MAP_MARK, type ImageExplanation } from '../../../protocol/images';
 import { writeOutput } from '../../output-file';
@@ -28,7 +29,11 @@ export const inspectImage: Inspector = async (source, { flags, call, warn }) => 
       present.heatSentence(result),
       ...(result.regions.length > 0 ? tableLines(present.regionsTable(result)) : []),
     ],
-    [...present.qualitySentences(result), present.preparationSentence(answer)],
+    [
+      ...present.qualitySentences(result),
+      deletionSentence(deletion, 'superpixels', present.className(result.explained)),
+      present.preparationSentence(answer),
+    ],
   ];
   return { json: { ...answer, ...result, png: undefined, deletion }, text };
 };

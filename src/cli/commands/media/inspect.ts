@@ -22,7 +22,7 @@ export interface InspectFlags {
 
 export type Inspector = (source: SpecimenSource, invocation: Invocation<InspectFlags>) => Promise<Output>;
 
-const INSPECTORS: Partial<Record<Medium, Inspector>> = { image: inspectImage, text: inspectText };
+const INSPECTORS: Record<Medium, Inspector> = { image: inspectImage, text: inspectText };
 
 const MOST_SAMPLES = 100_000;
 

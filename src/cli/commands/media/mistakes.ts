@@ -26,7 +26,7 @@ type Glance = (
   invocation: Invocation<Flags>,
 ) => Promise<{ json: object; text: string }>;
 
-const GLANCES: Partial<Record<Medium, Glance>> = {
+const GLANCES: Record<Medium, Glance> = {
   async image(source, { call, flags: { out }, warn }) {
     const result = await call('explainImage', source);
     warn(result.notes);
@@ -60,7 +60,7 @@ export const mistakesCommand = defineCommand<Flags>({
     warn([...guessNotes(chosen), ...result.context.notes]);
     const glances: Awaited<ReturnType<Glance>>[] = [];
     for (const { row } of result.mistakes)
-      glances.push(await GLANCES[result.medium]!({ audit, row }, invocation));
+      glances.push(await GLANCES[result.medium]({ audit, row }, invocation));
     const text = () => [
       [present.mistakesSentence(result)],
       ...(result.groups.length === 0
