@@ -22,11 +22,7 @@ const drawnImages = () =>
 
 test('an image is explained from the Explorer, and again after a reload', async () => {
   const { page, panel } = window;
-  await page
-    .locator('.explorer-folders-view')
-    .getByRole('treeitem', { name: 'sample.png' })
-    .click({ button: 'right' });
-  await page.getByRole('menuitem', { name: 'Explain with Model' }).click({ delay: 200 });
+  await window.rightClick(page.getByRole('treeitem', { name: 'sample.png' }), 'Explain with Model');
   await panel.getByText(/By Grad-CAM, the evidence for that is mostly at the top left/).waitFor();
   await panel.getByText(/faster than a random order/).waitFor();
   expect(await drawnImages()).toBe(2);

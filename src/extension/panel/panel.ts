@@ -172,7 +172,7 @@ export class Panel implements vscode.Disposable {
           ...(params as object),
           ...supplied,
           against: this.plans.find((params as Params<'compare'>).otherPlanId)?.audit,
-        } as Params<keyof AuditMethods>,
+        },
         options,
       );
     } catch (error) {

@@ -38,7 +38,9 @@ export async function imageModel(network: Network, settings: NetworkSettings): P
   // One at a time: batches gain little on a CPU, and pictures may differ in shape.
   const model = classifierModel('image', head, 1, async ([path]) => {
     const key = JSON.stringify([path, (await fileState(path))?.stamp]);
-    const logits = known.get(key) ?? (await read(path).then((input) => logitsOf(input, input.tensor.data)));
+    if (known.has(key)) return known.get(key)!;
+    const input = await read(path);
+    const logits = await logitsOf(input, input.tensor.data);
     known.set(key, logits);
     return logits;
   });

@@ -27,6 +27,18 @@ export class Workbench {
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
   }
 
+  /** A menu that opens before the extension is known lacks its items, so it is opened until it has this one. */
+  async rightClick(target: Locator, item: string): Promise<void> {
+    const entry = this.page.locator('.monaco-menu .action-label', { hasText: item });
+    for (let tries = 0; tries < 20 && !(await entry.isVisible()); tries++) {
+      await this.page.keyboard.press('Escape');
+      await target.click({ button: 'right' });
+      // A menu ignores the mouse for its first 100 ms.
+      await this.page.waitForTimeout(400);
+    }
+    await entry.click({ timeout: 5000 });
+  }
+
   async setTheme(name: string): Promise<void> {
     await this.run('Preferences: Color Theme');
     await this.page.locator('.quick-input-box input[placeholder*="Color Theme"]').fill(name);
