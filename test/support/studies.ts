@@ -1,8 +1,9 @@
 import { partialOut } from '../../src/core/causal/dml';
 import { effectsByRow } from '../../src/core/causal/row-effects';
-import { rowsWhere, type Study } from '../../src/core/causal/study';
+import type { Study } from '../../src/core/causal/study';
 import { UNWATCHED } from '../../src/core/job';
 import { sigmoid } from '../../src/core/model/link';
+import { rowsWhere } from '../../src/core/stats/indices';
 import { randomNormal, seededRandom } from '../../src/core/stats/random';
 import { tableOf } from '../../src/core/table/build';
 import type { NumericColumn, Table } from '../../src/core/table/table';

@@ -1,3 +1,4 @@
+import { clamp } from '../stats/clamp';
 import { weightedMean, weightedSum } from '../stats/sums';
 import type { LittleBags, RowEffects } from './little-bags';
 import { momentsAt, solve, solveCautiously, type Moments } from './moments';
@@ -32,7 +33,7 @@ export function bestCalibrated(
   const fits = readings.map((reading) => {
     const line = bestLinearPredictor(moments, (example) => reading.effectAt(example), learning);
     const best = line.slope.value || 0;
-    const stretch = Math.min(Math.max(best, SLOPES.least), SLOPES.most);
+    const stretch = clamp(best, SLOPES.least, SLOPES.most);
     return { ...line, reading, stretch, gain: line.spread * stretch * (2 * best - stretch) };
   });
   const { reading, average, centre, stretch } = fits.reduce((best, fit) =>

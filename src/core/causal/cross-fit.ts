@@ -4,6 +4,7 @@ import { SLOT, type BinnedExamples } from '../learn/histogram';
 import { fitLinear } from '../learn/linear';
 import { gatherExamples, startingMargin, type Training } from '../learn/training';
 import { logit, sigmoid } from '../model/link';
+import { clamp } from '../stats/clamp';
 import { shuffledIndices, type Random } from '../stats/random';
 import { sumOf, weightedSum } from '../stats/sums';
 import { tidyLevels } from '../table/tidy';
@@ -74,7 +75,7 @@ export function blend(
   const gap = residuals(second, first);
   const weightedGap = gap.map((value, row) => value * weights[row]);
   const best = weightedSum(residuals(target, first), weightedGap) / weightedSum(gap, weightedGap);
-  const share = Math.min(Math.max(best || 0, 0), mostShare);
+  const share = clamp(best || 0, 0, mostShare);
   return first.map((value, row) => value + share * gap[row]);
 }
 
@@ -85,7 +86,7 @@ async function linearMargins(controls: Table, training: Training, job: Job): Pro
   const table = { ...controls, columns };
   const scores = await (await fitLinear(table, training, quietly(job))).predict(table, quietly(job));
   if (training.task === 'regression') return scores;
-  return scores.map((score) => logit(Math.min(Math.max(score, LEAST_CHANCE), 1 - LEAST_CHANCE)));
+  return scores.map((score) => logit(clamp(score, LEAST_CHANCE, 1 - LEAST_CHANCE)));
 }
 
 /**
@@ -107,7 +108,7 @@ async function boostFolds(
     maxLeaves,
     maxDepth: Infinity,
     // The grower counts riders too.
-    minLeafSize: (Math.min(Math.max(used / 100, 5), 20) * size) / used,
+    minLeafSize: (clamp(used / 100, 5, 20) * size) / used,
     minLeafHessian: 1e-3,
     minGain: 0,
     l2: (2 * sumOf(weights)) / used,

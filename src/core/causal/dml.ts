@@ -1,10 +1,12 @@
 import type { Job } from '../job';
 import { binExamples } from '../learn/histogram';
+import { clamp } from '../stats/clamp';
+import { countTo } from '../stats/indices';
 import { seededRandom } from '../stats/random';
 import { weightedCovariance, weightedMean } from '../stats/sums';
 import { crossFit, dealFolds, type Folds } from './cross-fit';
 import { doublyRobust, partiallyLinear, type Moments } from './moments';
-import { residuals, rowsWhere, type Study } from './study';
+import { residuals, type Study } from './study';
 
 /** One split of the rows into folds, and what the controls predict of each row from the other folds. */
 export interface Split {
@@ -30,11 +32,7 @@ const LEAST_PROPENSITY = 0.01;
 export async function partialOut(study: Study, settings: SplitSettings, job: Job): Promise<Split[]> {
   const { controls, treatment, weights } = study;
   const { folds: count = FOLDS, repeats = weights.length > MOST_ROWS_REPEATED ? 1 : REPEATS } = settings;
-  const binned = await binExamples(
-    controls,
-    rowsWhere(weights.length, () => true),
-    job,
-  );
+  const binned = await binExamples(controls, countTo(weights.length), job);
   const random = seededRandom(study.seed);
   const splits: Split[] = [];
   for (let repeat = 0; repeat < repeats; repeat++) {
@@ -78,7 +76,7 @@ export function clippedPropensity({ treatment, weights }: Study, { expectedTreat
     Math.min(LEAST_PROPENSITY, share / 10),
     1 - Math.min(LEAST_PROPENSITY, (1 - share) / 10),
   ];
-  return expectedTreatment.map((chance) => Math.min(Math.max(chance, least), most));
+  return expectedTreatment.map((chance) => clamp(chance, least, most));
 }
 
 /** For a binary treatment: fits the outcome on each side, and scores every row in each split. */

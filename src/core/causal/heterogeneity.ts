@@ -2,6 +2,7 @@ import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import type { Job } from '../job';
 import type { BinnedExamples } from '../learn/histogram';
+import { rowsWhere } from '../stats/indices';
 import type { Rate } from '../stats/interval';
 import { ALPHA } from '../stats/normal';
 import { seededRandom, shuffledIndices } from '../stats/random';
@@ -9,7 +10,7 @@ import { bestLinearPredictor } from './calibrate';
 import { segmentsOf, type Condition } from './effect-tree';
 import { momentsAt, solveCautiously, withInterval, type Moments } from './moments';
 import { effectsByRow } from './row-effects';
-import { LEAST_IN_ARM, LEAST_ROWS, rowsWhere, type Study } from './study';
+import { LEAST_IN_ARM, LEAST_ROWS, type Study } from './study';
 
 export interface GroupEffect {
   readonly n: number;

@@ -1,5 +1,6 @@
 import type { Estimate } from '../stats/interval';
 import { Z_95 } from '../stats/normal';
+import { median } from '../stats/quantiles';
 import { sumOf, weightedMean } from '../stats/sums';
 
 /** A linear score per row: the effect θ is where the sum of `response − θ × exposure` is zero. */
@@ -96,11 +97,6 @@ export function doublyRobust(
     ate: { exposure: weights, response: ate },
     att: { exposure: weights.map((weight, row) => weight * treatment[row]), response: att },
   };
-}
-
-function median(values: readonly number[]): number {
-  const sorted = Float64Array.from(values).sort();
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
 /** The median over splits, its error widened by their spread (Chernozhukov et al., definition 3.3). */

@@ -1,4 +1,5 @@
 import { logit } from '../model/link';
+import { clamp } from '../stats/clamp';
 import { sumOf, weightedMean, weightedVariance } from '../stats/sums';
 import type { Split } from './dml';
 import type { Study } from './study';
@@ -56,7 +57,7 @@ function histogramOf(sides: Float64Array[], weights: Float64Array[], low: number
   const [first, second] = sides.map((values, side) => {
     const sums = new Float64Array(BINS);
     values.forEach((value, row) => {
-      sums[Math.min(Math.max(Math.floor((value - low) / width), 0), BINS - 1)] += weights[side][row];
+      sums[clamp(Math.floor((value - low) / width), 0, BINS - 1)] += weights[side][row];
     });
     const total = sumOf(sums);
     return sums.map((sum) => sum / total);

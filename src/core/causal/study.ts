@@ -22,6 +22,3 @@ export const LEAST_IN_ARM = 10;
 
 export const residuals = (values: Float64Array, predicted: Float64Array): Float64Array =>
   values.map((value, row) => value - predicted[row]);
-
-export const rowsWhere = (size: number, test: (row: number) => boolean): Int32Array =>
-  new Int32Array(size).map((_, row) => row).filter(test);

@@ -2,6 +2,7 @@ import { isCounted, type Decisions } from '../fairness/confusion';
 import type { Grouping } from '../fairness/groups';
 import type { Estimate } from '../stats/interval';
 import { ALPHA, criticalZ, Z_95 } from '../stats/normal';
+import { sumOf } from '../stats/sums';
 
 /** Rates of the favourable outcome: among everyone, those who merit it, and those who do not. */
 export type PairedMetric = 'selectionRate' | 'tpr' | 'fpr';
@@ -46,7 +47,7 @@ class Flips {
 
   /** The variance is of after less before, on the same people, with half a person added to each cell (Agresti and Min, 2005). */
   read(value: string) {
-    const total = this.mass.reduce((sum, mass) => sum + mass);
+    const total = sumOf(this.mass);
     if (total === 0) return [];
     const [gained, lost, kept] = [GAINED, LOST, KEPT].map((cell) => this.mass[cell] / total);
     const size = total ** 2 / this.squares;
@@ -120,7 +121,7 @@ export function compareDecisions(
     });
     const groups = flips.map(([{ people: counts }], group) => ({
       value: values[group][0],
-      n: counts.reduce((sum, count) => sum + count),
+      n: sumOf(counts),
       gained: counts[GAINED],
       lost: counts[LOST],
     }));

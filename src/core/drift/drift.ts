@@ -36,7 +36,7 @@ export interface Stacked {
 }
 
 /** With enough rows any difference is significant. This is about a tenth of a standard deviation. */
-export const LEAST_PSI = 0.01;
+const LEAST_PSI = 0.01;
 const FEWEST_COMPARED = 30;
 const MOST_GROUPS = 20;
 

@@ -1,4 +1,4 @@
-import { massOf, type Amounts } from './means';
+import { massOf, type Amounts } from '../stats/moments';
 import type { Share } from './metrics';
 import { endOfTie, type Ranking } from './ranking';
 

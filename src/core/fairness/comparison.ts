@@ -1,6 +1,7 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import { fisherLowerTail } from '../stats/fisher';
+import { fisherLowerTail, hitsAndSize } from '../stats/fisher';
+import { pairCount } from '../stats/indices';
 import { wilson, type Estimate, type Rate } from '../stats/interval';
 import { ALPHA, criticalZ } from '../stats/normal';
 import type { Mean } from './means';
@@ -30,10 +31,8 @@ export interface Comparison {
   pValue(this: void, lower: Reading, higher: Reading): number;
 }
 
-export const pairCount = (groups: number): number => (groups * (groups - 1)) / 2;
-
 /** Wilson's interval for a share, Student's for a mean. */
-export function estimator(alpha: number): (reading: Reading) => Estimate {
+function estimator(alpha: number): (reading: Reading) => Estimate {
   const z = criticalZ(alpha);
   return (reading) => {
     const { value, size } = reading;
@@ -53,9 +52,6 @@ export function sideMaker(jointAlpha: number): (group: number, reading: Reading)
   return (group, reading) => ({ group, reading, plain: estimateOf(reading), joint: jointly(reading) });
 }
 
-const hitsAndSize = ({ value, size }: Share) =>
-  [Math.round(value * Math.round(size)), Math.round(size)] as const;
-
 /**
  * Welch's test, with the pooled standard error where that is larger: a small group that misses the
  * long tail of a skewed quantity has both a low mean and a low variance, which fools Welch's alone.
@@ -72,7 +68,7 @@ function meansPValue(a: Mean, b: Mean): number {
 export const pValue = (lower: Reading, higher: Reading): number =>
   'variance' in lower && 'variance' in higher
     ? meansPValue(lower, higher)
-    : 2 * fisherLowerTail(...hitsAndSize(lower), ...hitsAndSize(higher));
+    : 2 * fisherLowerTail(...hitsAndSize(lower.value, lower.size), ...hitsAndSize(higher.value, higher.size));
 
 export const undefinedFor = (lacking: number, groups: number): string | undefined =>
   lacking > 0 ? `the rate is undefined for ${lacking} of ${groups} groups` : undefined;

@@ -1,5 +1,5 @@
+import type { Amounts } from '../stats/moments';
 import type { Grouping } from './groups';
-import type { Amounts } from './means';
 import type { Outcomes } from './outcomes';
 
 /** The decisions under audit. Rows whose decision or truth is missing are not counted. */

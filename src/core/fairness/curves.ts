@@ -1,8 +1,8 @@
+import { massOf } from '../stats/moments';
 import { sumOf } from '../stats/sums';
 import { estimateOf } from './comparison';
 import { confusionByStratum, crossedKeys, FN, FP, TN, TP, type Decisions } from './confusion';
 import type { Grouping } from './groups';
-import { massOf } from './means';
 import { shareOf } from './metrics';
 import { binsOf, evenShares, valuesAt, type Ranking } from './ranking';
 import { confusionByScore, roundSteps, type Sweep } from './sweep';

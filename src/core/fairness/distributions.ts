@@ -1,6 +1,7 @@
+import { pairCount } from '../stats/indices';
+import { massOf, type Amounts } from '../stats/moments';
 import { Z_95 } from '../stats/normal';
-import { pairCount, undefinedFor, type Comparison, type Side } from './comparison';
-import { massOf, type Amounts } from './means';
+import { undefinedFor, type Comparison, type Side } from './comparison';
 import type { Share } from './metrics';
 import { endOfTie, type Ranking } from './ranking';
 

@@ -27,7 +27,7 @@ const METRICS = {
 } satisfies Record<string, Definition>;
 
 export type Metric = keyof typeof METRICS;
-export const METRIC_NAMES = Object.keys(METRICS) as Metric[];
+const METRIC_NAMES = Object.keys(METRICS) as Metric[];
 export const isMetric = (name: string): name is Metric => name in METRICS;
 
 export interface Share {

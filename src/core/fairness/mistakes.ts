@@ -1,7 +1,7 @@
 import { wilson, type Estimate } from '../stats/interval';
+import { massOf, momentsBy, momentsOf, type Amounts } from '../stats/moments';
 import { Z_95 } from '../stats/normal';
 import { MAX_GROUPS, withIntersections, type Grouping } from './groups';
-import { massOf, momentsBy, type Amounts } from './means';
 
 export interface GroupErrors {
   readonly columns: readonly string[];
@@ -35,6 +35,6 @@ export function rankByErrors(
         groups.push({ columns, values: values[code], people, rate: wilson(mean, size, Z_95), mistakes });
     }
   }
-  const [{ mean: overall }] = momentsBy(new Int32Array(wrong.length), 1, wrong, amounts);
+  const overall = momentsOf(wrong, amounts).mean;
   return { overall, groups: groups.sort((a, b) => b.rate.low - a.rate.low) };
 }

@@ -1,4 +1,5 @@
 import { UNWATCHED, type Job } from '../job';
+import { massOf, type Amounts } from '../stats/moments';
 import { sumOf } from '../stats/sums';
 import type { FullAuditOptions } from './audit';
 import { compareReadings, rateOr } from './comparison';
@@ -6,7 +7,6 @@ import { FN, FP, TN, TP, type Confusion } from './confusion';
 import { applicableCriteria } from './criteria';
 import type { Grouping } from './groups';
 import { judgeGroupings, type FairnessAudit, type Tally } from './judge';
-import { massOf, type Amounts } from './means';
 import { rateOf, ratesBy, shareOf, type Metric, type Share } from './metrics';
 
 /** Indices into `classes`. Rows where either is -1 are not counted. */

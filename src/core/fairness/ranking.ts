@@ -1,5 +1,5 @@
+import { massOf, type Amounts } from '../stats/moments';
 import { orderBy } from '../stats/order';
-import { massOf, type Amounts } from './means';
 
 /** The rows that have a value and some weight, from the lowest value up. */
 export interface Ranking {

@@ -1,11 +1,12 @@
 import { UNWATCHED, type Job } from '../job';
+import type { Amounts } from '../stats/moments';
 import type { FullAuditOptions } from './audit';
 import { compareReadings, rateOr } from './comparison';
 import { applicableCriteria, type GroupMeasure } from './criteria';
 import { compareDistributions } from './distributions';
 import { keepGroups, type Grouping } from './groups';
 import { judgeGroupings, type FairnessAudit, type Tally } from './judge';
-import { deviationOf, meansBy, withSomeSpread, type Amounts } from './means';
+import { deviationOf, meansBy, withSomeSpread } from './means';
 import { ratesBy } from './metrics';
 import { rank } from './ranking';
 

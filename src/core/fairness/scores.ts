@@ -1,10 +1,11 @@
+import { massOf } from '../stats/moments';
 import { aucByGroup } from './auc';
 import { compareReadings, rateOr, type Comparison } from './comparison';
 import { confusionByStratum, isCounted, type Confusion, type Decisions, type Strata } from './confusion';
 import type { Measure } from './criteria';
 import type { Grouping } from './groups';
 import type { Tally } from './judge';
-import { deviationOf, massOf, meansBy, withSomeSpread } from './means';
+import { deviationOf, meansBy, withSomeSpread } from './means';
 import { shareOf } from './metrics';
 import { binsOf, evenShares, partOfRanking, rank, valuesAt, type Ranking } from './ranking';
 import { compareWithinStrata } from './strata';

@@ -1,4 +1,5 @@
-import { pairCount, pValue, sideMaker, type Comparison } from './comparison';
+import { pairCount } from '../stats/indices';
+import { pValue, sideMaker, type Comparison } from './comparison';
 import type { Share } from './metrics';
 
 /** One group's share in each stratum, where it has people. */

@@ -1,4 +1,5 @@
 import { UNWATCHED, type Job } from '../job';
+import { clamp } from '../stats/clamp';
 import type { Table } from '../table/table';
 import { TreeGrower } from './grower';
 import { binExamples } from './histogram';
@@ -43,7 +44,7 @@ export async function fitBooster(
   const state = new Float64Array(examples.rows.length).fill(isBinary ? Math.exp(-base) : base);
   const leafValue = (step: number, members: Int32Array) => {
     if (!isBinary) return addTo(state, members, learningRate * step);
-    const value = Math.min(Math.max(learningRate * step, -MAX_LOG_ODDS_STEP), MAX_LOG_ODDS_STEP);
+    const value = clamp(learningRate * step, -MAX_LOG_ODDS_STEP, MAX_LOG_ODDS_STEP);
     multiply(state, members, Math.exp(-value));
     return value;
   };

@@ -2,6 +2,7 @@ import { InputError } from '../errors';
 import { identityLink, logisticLink, logit } from '../model/link';
 import type { Model, ModelInput, Structure } from '../model/model';
 import { structuredModel } from '../model/structured';
+import { clamp } from '../stats/clamp';
 import type { Table } from '../table/table';
 
 /** What every learner takes beside the table, all of whose columns become the model's inputs. */
@@ -65,7 +66,7 @@ export function gatherExamples(table: Table, training: Training): Examples {
 
 /** The best constant margin, kept finite when every row has the same outcome. */
 export const startingMargin = ({ task }: Training, { targetMean }: Examples): number =>
-  task === 'binary' ? logit(Math.min(Math.max(targetMean, 1e-9), 1 - 1e-9)) : targetMean;
+  task === 'binary' ? logit(clamp(targetMean, 1e-9, 1 - 1e-9)) : targetMean;
 
 export const marginLink = ({ task }: Training): Pick<Structure, 'link' | 'scale'> =>
   task === 'binary' ? { link: logisticLink, scale: 'log-odds' } : { link: identityLink, scale: 'value' };

@@ -1,3 +1,4 @@
+import { countTo } from '../stats/indices';
 import type { Curve } from './curves';
 import type { GroupRate, Parity } from './parity';
 
@@ -7,7 +8,7 @@ const ROUNDING = 1e-12;
 
 /** The place of the greatest value in any range, in constant time (a sparse table). */
 function rangeBest(values: Float64Array): (first: number, last: number) => number {
-  const levels = [new Int32Array(values.length).map((_, at) => at)];
+  const levels = [countTo(values.length)];
   for (let width = 1; 2 * width <= values.length; width *= 2) {
     const below = levels[levels.length - 1];
     const level = new Int32Array(below.length - width);

@@ -1,3 +1,4 @@
+import { clamp } from '../stats/clamp';
 import { sumOf } from '../stats/sums';
 import { rateOf, type Parity, type Selected } from './parity';
 
@@ -124,7 +125,7 @@ export async function exponentiatedGradient<Fitted extends Response>(
     const next = violations(parity, fits[fits.length - 1]);
     const eased = off.map((each, at) => each - next[at]);
     const secant = inner(parity, moved, eased) / inner(parity, eased, eased);
-    step = secant > 0 ? Math.min(Math.max(secant, step / 4), 4 * step) : step;
+    step = secant > 0 ? clamp(secant, step / 4, 4 * step) : step;
     off = next;
   }
   return fits;

@@ -1,3 +1,4 @@
+import { countTo } from '../stats/indices';
 import type { Table } from '../table/table';
 import type { Step } from './recipe';
 import { attempt, Unreplayable, type Replayer } from './replayer';
@@ -75,7 +76,7 @@ function population(replayer: Replayer): Population {
 export function survivorsIn(table: Table, replayer: Replayer): Int32Array {
   const { steps } = replayer.recipe;
   const chain = attempt(() => lineage(replayer));
-  let rows: Int32Array = new Int32Array(table.rowCount).map((_, row) => row);
+  let rows = countTo(table.rowCount);
   for (const { op, args } of chain instanceof Unreplayable ? [] : chain.map((index) => steps[index])) {
     const kept = op === 'filter' ? attempt(() => filterRows(rows, args[1], replayer, table)) : rows;
     if (!(kept instanceof Unreplayable)) rows = kept;

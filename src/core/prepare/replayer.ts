@@ -1,3 +1,4 @@
+import { remember } from '../maps';
 import { findColumn, type Cell, type Column, type Table } from '../table/table';
 import { isTrue } from './cell-functions';
 import { columnFormula, columnsOf, materialize, type Formula } from './formula';
@@ -23,11 +24,6 @@ export function attempt<T>(work: () => T): T | Unreplayable {
     if (error instanceof Unreplayable) return error;
     throw error;
   }
-}
-
-function remember<Key, T>(known: Map<Key, T>, key: Key, work: () => T): T {
-  if (!known.has(key)) known.set(key, work());
-  return known.get(key)!;
 }
 
 /** Works out each of a recipe's steps on one table, once. */

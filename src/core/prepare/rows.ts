@@ -1,3 +1,4 @@
+import { countTo } from '../stats/indices';
 import { isMissing } from '../table/cells';
 import { cellAt, type Cell } from '../table/table';
 import { compareCells, isTrue, roundHalfEven } from './cell-functions';
@@ -93,8 +94,7 @@ function splitParts(step: Step & { op: 'split' }, replayer: Replayer) {
 }
 
 export function replayRows(step: Step, replayer: Replayer): Rows {
-  if (step.op === 'all')
-    return { rows: new Int32Array(replayer.table.rowCount).map((_, row) => row), ordered: true };
+  if (step.op === 'all') return { rows: countTo(replayer.table.rowCount), ordered: true };
   if (step.op === 'opaque' || step.op === 'subset') throw Unreplayable.at(step);
   const [source, ...args] = step.args;
   const { rows, ordered } = replayer.rows(replayer.parent(step) ?? source);

@@ -1,3 +1,5 @@
+import { groupedBy } from '../maps';
+import { sumOf } from '../stats/sums';
 import type { Cell } from '../table/table';
 import { compareCells } from './cell-functions';
 import { legacyShuffle, type Shuffle } from './numpy-random';
@@ -22,15 +24,11 @@ function partSizes(count: number, { test, train }: SplitOptions): [train: number
 
 /** Shares `draws` among classes by largest remainder, breaking ties at random. */
 function apportion(sizes: readonly number[], draws: number, shuffle: Shuffle): number[] {
-  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const total = sumOf(sizes);
   const exact = sizes.map((size) => (size / total) * draws);
   const shares = exact.map(Math.floor);
-  const tiers = new Map<number, number[]>();
-  exact.forEach((share, i) => {
-    const remainder = share - shares[i];
-    if (!tiers.get(remainder)?.push(i)) tiers.set(remainder, [i]);
-  });
-  let left = draws - shares.reduce((sum, share) => sum + share, 0);
+  const tiers = groupedBy(exact.keys(), (i) => exact[i] - shares[i]);
+  let left = draws - sumOf(shares);
   for (const [, tied] of [...tiers].sort(([a], [b]) => b - a)) {
     if (left <= 0) break;
     for (const i of shuffle(Int32Array.from(tied)).subarray(0, left)) shares[i]++;
@@ -54,11 +52,7 @@ export function splitRows(rows: Int32Array, options: SplitOptions, classOf?: (ro
     return { train: order.slice(testSize, testSize + trainSize), test: order.slice(0, testSize) };
   }
 
-  const members = new Map<Cell, number[]>();
-  for (const row of rows) {
-    const cell = classOf(row);
-    if (!members.get(cell)?.push(row)) members.set(cell, [row]);
-  }
+  const members = groupedBy(rows, classOf);
   const classes = [...members].sort(([a], [b]) => compareCells(a, b)).map(([, own]) => Int32Array.from(own));
   const toTrain = apportion(
     classes.map(({ length }) => length),

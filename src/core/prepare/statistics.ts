@@ -1,3 +1,4 @@
+import { interpolatedQuantile } from '../stats/quantiles';
 import { cellNumber, isMissing } from '../table/cells';
 import { cellAt, type Cell, type Column } from '../table/table';
 import { compareCells } from './cell-functions';
@@ -11,14 +12,6 @@ export function tally(column: Column, rows: Int32Array): Map<Cell, number> {
     counts.set(cell, (counts.get(cell) ?? 0) + 1);
   }
   return counts;
-}
-
-/** numpy's linear interpolation, which works from the nearer end. */
-function quantile(sorted: Float64Array, at: number): number {
-  const position = at * (sorted.length - 1);
-  const [low, high, share] = [sorted[Math.floor(position)], sorted[Math.ceil(position)], position % 1];
-  if (low === high) return low ?? NaN;
-  return share < 0.5 ? low + (high - low) * share : high - (high - low) * (1 - share);
 }
 
 /** Gaps are skipped, as pandas and scikit-learn skip them. */
@@ -38,7 +31,7 @@ export function measure(name: Statistic, at: number, column: Column, rows: Int32
     sum += number;
   }
   const numbers = all.subarray(0, count);
-  if (name === 'quantile') return quantile(numbers.sort(), at);
+  if (name === 'quantile') return interpolatedQuantile(numbers.sort(), at);
 
   if (name === 'sum' || name === 'mean') return name === 'sum' ? sum : sum / count;
   let squares = 0;

@@ -1,3 +1,4 @@
+import { groupedBy } from '../maps';
 import { cellNumber, isMissing, isMissingMark } from '../table/cells';
 import { cellAt, findColumn, type Cell } from '../table/table';
 import { CELL_FUNCTIONS, compareCells } from './cell-functions';
@@ -65,11 +66,7 @@ function code({ args, order, missing, unseen }: StepOf<'code'>, replayer: Replay
 
 function grouped({ args, name, at = 0, gapIsKey }: StepOf<'grouped'>, replayer: Replayer): Formula {
   const [keys, values] = [replayer.cells(args[1]), replayer.cells(args[2])];
-  const groups = new Map<Cell, number[]>();
-  for (const row of replayer.rows(args[3]).rows) {
-    const key = cellAt(keys, row);
-    (groups.get(key) ?? groups.set(key, []).get(key)!).push(row);
-  }
+  const groups = groupedBy(replayer.rows(args[3]).rows, (row) => cellAt(keys, row));
   const results = new Map<Cell, Cell>();
   for (const [key, rows] of groups) {
     if (gapIsKey || !isMissing(key))

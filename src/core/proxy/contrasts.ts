@@ -1,6 +1,5 @@
 import type { Grouping } from '../fairness/groups';
-import type { Amounts } from '../fairness/means';
-import { momentsByGroup } from './moments';
+import { momentsByGroup, type Amounts } from '../stats/moments';
 
 /** Two groups of one attribute, the one with the less favourable mean score first. */
 export interface Contrast {

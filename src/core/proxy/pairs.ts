@@ -1,4 +1,6 @@
 import type { Job } from '../job';
+import { clamp } from '../stats/clamp';
+import { pairCount } from '../stats/indices';
 import { seededRandom } from '../stats/random';
 import type { CoarseColumn } from '../table/coarse';
 import { heldOutAuc, type Bins, type Deal } from './reveal';
@@ -14,8 +16,6 @@ const SCREENED_CELLS = 4_000_000;
 const FEWEST_DRAWS = 192;
 const MOST_DRAWS = 2048;
 const FINALISTS = 6;
-
-export const pairsAmong = (columns: number): number => (columns * (columns - 1)) / 2;
 
 /** Up to `most` people of one class, drawn by weight, one from each equal stretch of the deal. */
 function drawClass({ rows, slots, weights, sizes }: Deal, wanted: number, most: number, seed: number) {
@@ -68,8 +68,8 @@ export async function mostTellingPairs(
   seed: number,
   job: Job,
 ): Promise<Pair[]> {
-  const affordable = Math.floor(SCREENED_CELLS / 2 / pairsAmong(columns.length));
-  const draws = Math.min(Math.max(affordable, FEWEST_DRAWS), MOST_DRAWS);
+  const affordable = Math.floor(SCREENED_CELLS / 2 / pairCount(columns.length));
+  const draws = clamp(affordable, FEWEST_DRAWS, MOST_DRAWS);
   const [zeros, ones] = [0, 1].map((wanted) => drawClass(deal, wanted, draws, seed));
   if (columns.length < 2 || zeros.length === 0 || ones.length === 0) return [];
   const rows = Int32Array.of(...zeros, ...ones);

@@ -1,11 +1,12 @@
 import type { Job } from '../job';
+import { pairCount, rowsWhere } from '../stats/indices';
 import { ALPHA, criticalZ } from '../stats/normal';
 import { coarsen } from '../table/coarse';
 import { contrastsOf, membership } from './contrasts';
 import { byConcern, pairProxy, singleProxy } from './judge';
-import { mostTellingPairs, pairsAmong } from './pairs';
+import { mostTellingPairs } from './pairs';
 import { aucZ, binColumn, dealFolds, heldOutAuc, type Deal } from './reveal';
-import { rowsWhere, sampleOf, type Cohort, type Sample } from './sample';
+import { sampleOf, type Cohort, type Sample } from './sample';
 
 export interface Proxy {
   /** One column, or a pair that reveals the group only jointly. */
@@ -128,7 +129,7 @@ export async function findProxies(hunt: ProxyHunt, job: Job): Promise<Hunted> {
       job,
     );
     const pairs = telling.flatMap(({ members: [a, b], reveals }) => {
-      const beyondChance = isBeyondChance(reveals, deal, pairsAmong(partners.length));
+      const beyondChance = isBeyondChance(reveals, deal, pairCount(partners.length));
       return (
         pairProxy(singles[partners[a]], singles[partners[b]], { reveals, beyondChance, gap, significant }) ??
         []

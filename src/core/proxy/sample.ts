@@ -1,5 +1,6 @@
 import type { Grouping } from '../fairness/groups';
-import type { Amounts } from '../fairness/means';
+import { pick, rowsWhere } from '../stats/indices';
+import { massesOf, type Amounts } from '../stats/moments';
 import { seededRandom } from '../stats/random';
 import { takeColumnRows, type Column } from '../table/table';
 
@@ -17,26 +18,9 @@ export interface Sample extends Cohort {
   readonly thinned: boolean;
 }
 
-/** People times weight, for averages. */
-export const massOf = ({ people, weights }: Amounts): Float64Array | undefined =>
-  people && weights ? people.map((count, row) => count * weights[row]) : (people ?? weights);
-
-export function rowsWhere(rowCount: number, isWanted: (row: number) => boolean): Int32Array {
-  const rows = new Int32Array(rowCount);
-  let count = 0;
-  for (let row = 0; row < rowCount; row++) if (isWanted(row)) rows[count++] = row;
-  return rows.subarray(0, count);
-}
-
-export function pick<T extends Float64Array | Int32Array | Int8Array>(values: T, rows: Int32Array): T {
-  const picked = values.slice(0, rows.length) as T;
-  for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
-  return picked;
-}
-
 /** Each row's chance of being drawn, such that every group has a like part of about `most` rows. */
 function chancesOf(cohort: Cohort, wanted: Int32Array, most: number): Float64Array {
-  const mass = massOf(cohort);
+  const mass = massesOf(cohort);
   const chances = new Float64Array(wanted.length);
   for (const { codes, values } of cohort.attributes) {
     const totals = new Float64Array(values.length);

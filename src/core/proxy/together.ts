@@ -3,12 +3,13 @@ import { rateOr } from '../fairness/comparison';
 import { rank } from '../fairness/ranking';
 import { quietly, type Job } from '../job';
 import { fitBooster } from '../learn/booster';
+import { rowsWhere } from '../stats/indices';
 import type { Rate } from '../stats/interval';
+import { massesOf, momentsByGroup } from '../stats/moments';
 import { seededRandom } from '../stats/random';
 import { splitPeople } from '../stats/split-people';
 import { membership, THIN_GROUP, type Contrast } from './contrasts';
-import { momentsByGroup } from './moments';
-import { massOf, rowsWhere, sampleOf, type Cohort } from './sample';
+import { sampleOf, type Cohort } from './sample';
 
 const TRAINING_SHARE = 0.7;
 const MOST_ROWS = 10_000;
@@ -46,7 +47,7 @@ export async function revealedTogether(
   if (sides.some(({ size }) => size < TRAINING_SHARE * THIN_GROUP)) return { value: null, reason: TOO_FEW };
   // Both groups get half of the people's weight in training, so that a small one is learnt too.
   const half = (sides[0].people + sides[1].people) / 2;
-  const weights = massOf({ people: taught, weights: sample.weights })!.map(
+  const weights = massesOf({ people: taught, weights: sample.weights })!.map(
     (own, row) => (own * half) / sides[classes[row]].weight,
   );
   const weightsAreCounts = sample.people !== undefined;

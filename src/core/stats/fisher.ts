@@ -38,3 +38,7 @@ export function fisherExact(hits: number, size: number, otherHits: number, other
   const farTail = mirror > most ? 0 : fisherLowerTail(allHits - mirror, otherSize, mirror, size);
   return Math.min(1, fisherLowerTail(hits, size, otherHits, otherSize) + farTail);
 }
+
+/** A share of weighted people, as the whole counts that an exact test takes. */
+export const hitsAndSize = (share: number, size: number) =>
+  [Math.round(share * Math.round(size)), Math.round(size)] as const;

@@ -37,3 +37,14 @@ export function binOf(edges: ArrayLike<number>, value: number): number {
   }
   return low;
 }
+
+/** `numpy.quantile` of ascending values, to the bit: linear, and worked from the nearer end. NaN for none. */
+export function interpolatedQuantile(sorted: Float64Array, share: number): number {
+  const position = share * (sorted.length - 1);
+  const [low, high, part] = [sorted[Math.floor(position)], sorted[Math.ceil(position)], position % 1];
+  if (low === high) return low ?? NaN;
+  return part < 0.5 ? low + (high - low) * part : high - (high - low) * (1 - part);
+}
+
+export const median = (values: ArrayLike<number>): number =>
+  interpolatedQuantile(Float64Array.from(values).sort(), 0.5);

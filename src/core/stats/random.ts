@@ -1,5 +1,6 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { countTo } from './indices';
 
 /** Uniform on [0, 1). */
 export type Random = () => number;
@@ -19,8 +20,7 @@ export const randomNormal = (random: Random): number =>
 
 /** The first `count` of the indices below `size` in random order (Fisher–Yates). */
 export function shuffledIndices(random: Random, size: number, count = size): Int32Array {
-  const indices = new Int32Array(size);
-  for (let i = 0; i < size; i++) indices[i] = i;
+  const indices = countTo(size);
   const taken = Math.min(count, size);
   for (let i = 0; i < taken; i++) {
     const other = i + randomInt(random, size - i);

@@ -36,3 +36,9 @@ export function weightedCorrelation(
   const spread = Math.sqrt(weightedVariance(a, weights) * weightedVariance(b, weights));
   return spread > 0 ? weightedCovariance(a, b, weights) / spread : 0;
 }
+
+export function sumByCell(amounts: Float64Array, cells: Int32Array, cellCount: number): Float64Array {
+  const sums = new Float64Array(cellCount);
+  for (let row = 0; row < cells.length; row++) sums[cells[row]] += amounts[row];
+  return sums;
+}

@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors';
 import { spreadByGroup } from '../../core/fairness/spread';
 import { findProxies } from '../../core/proxy/proxies';
+import { sumOf } from '../../core/stats/sums';
 import { requireColumn } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import { summarize } from '../explain/shap';
@@ -15,7 +16,7 @@ async function importanceOf(column: string, audit: Audit, request: Request) {
     const { features, meanAbs, preview } = await summarize({ audit }, request);
     const own = meanAbs[features.indexOf(column)] as number | undefined;
     if (own === undefined) return undefined;
-    const total = meanAbs.reduce((sum, value) => sum + value, 0);
+    const total = sumOf(meanAbs);
     return {
       share: own / total || 0,
       rank: 1 + meanAbs.filter((other) => other > own).length,

@@ -1,5 +1,6 @@
 import { flipTest, type FlipTest } from '../../core/fairness/individual/flip';
-import { rowsWhere, sampleOf, type Cohort } from '../../core/proxy/sample';
+import { sampleOf, type Cohort } from '../../core/proxy/sample';
+import { countTo } from '../../core/stats/indices';
 import type { Column } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { Decided } from '../open/decisions';
@@ -20,11 +21,7 @@ export async function flipTests(audit: Audit, decided: Decided, cohort: Cohort, 
   );
   const tests: FlipTest[] = [];
   for (const attribute of read) {
-    const sample = sampleOf(
-      { ...cohort, attributes: [attribute] },
-      rowsWhere(population.rowCount, () => true),
-      MOST_ROWS,
-    );
+    const sample = sampleOf({ ...cohort, attributes: [attribute] }, countTo(population.rowCount), MOST_ROWS);
     const favoured = async (columns: readonly Column[]) => {
       const scores = await opened.model.predict(
         { rowCount: sample.rows.length, columns },

@@ -1,7 +1,8 @@
 import type { Explainer } from '../../core/explain/shap/explainer';
 import type { Job } from '../../core/job';
 import type { GroupShap } from '../../core/proxy/proxies';
-import { massOf, type Sample } from '../../core/proxy/sample';
+import type { Sample } from '../../core/proxy/sample';
+import { massesOf } from '../../core/stats/moments';
 import type { Table } from '../../core/table/table';
 
 export const tableOfSample = ({ rows, features }: Sample): Table => ({
@@ -19,7 +20,7 @@ export async function groupShap(
   const groupings = sample.attributes.map(({ codes, values }) => ({ codes, count: values.length }));
   const { base, groupMeans, rowsUsed, sampled } = await explainer.summary(
     tableOfSample(sample),
-    { weights: massOf(sample), groupings, meanAbs: false },
+    { weights: massesOf(sample), groupings, meanAbs: false },
     job,
   );
   const exact = explainer.exact && !sampled && !sample.thinned && rowsUsed === sample.rows.length;

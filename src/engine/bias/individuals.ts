@@ -1,7 +1,8 @@
 import { InputError } from '../../core/errors';
 import { measureConsistency, type AlikePair } from '../../core/fairness/individual/consistency';
 import type { WeightedColumn } from '../../core/fairness/individual/space';
-import { pick, rowsWhere, sampleOf, type Cohort } from '../../core/proxy/sample';
+import { sampleOf, type Cohort } from '../../core/proxy/sample';
+import { pick, rowsWhere } from '../../core/stats/indices';
 import { sampleRows, seededRandom } from '../../core/stats/random';
 import { requireColumn } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';

@@ -1,7 +1,8 @@
 import { InputError } from '../../core/errors';
 import { createExplainer } from '../../core/explain/shap/explainer';
 import { findProxies } from '../../core/proxy/proxies';
-import { massOf, type Sample } from '../../core/proxy/sample';
+import type { Sample } from '../../core/proxy/sample';
+import { massesOf } from '../../core/stats/moments';
 import type { Audit } from '../../protocol/audit';
 import type { ProxiesResult } from '../../protocol/bias';
 import { openDecisions, type Decided } from '../open/decisions';
@@ -38,7 +39,7 @@ async function hunt(audit: Audit, qualified: boolean, request: Request): Promise
           output: output!.index,
           seed: sample.seed,
           background: tableOfSample(sample),
-          backgroundWeights: massOf(sample),
+          backgroundWeights: massesOf(sample),
         })
       : await openExplainer(audit, 'data', output!.index, request);
     const shap = await groupShap(

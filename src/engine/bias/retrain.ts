@@ -2,10 +2,10 @@ import { InputError } from '../../core/errors';
 import { createExplainer } from '../../core/explain/shap/explainer';
 import { decide } from '../../core/fairness/outcomes';
 import { partOf, quietly, type Job } from '../../core/job';
-import { momentsByGroup, momentsOf } from '../../core/proxy/moments';
 import { findProxies } from '../../core/proxy/proxies';
 import { removeAndRetrain as runRounds, type Measured } from '../../core/proxy/retrain';
-import { massOf, type Sample } from '../../core/proxy/sample';
+import type { Sample } from '../../core/proxy/sample';
+import { massesOf, momentsByGroup, momentsOf } from '../../core/stats/moments';
 import type { Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { GroupPair } from '../../protocol/bias';
@@ -45,7 +45,7 @@ async function measureStandIn(
     const options = {
       seed: sample.seed,
       background: tableOfSample(sample),
-      backgroundWeights: massOf(sample),
+      backgroundWeights: massesOf(sample),
     };
     return groupShap(createExplainer(model, options), sample, adverse, quietly(job));
   };

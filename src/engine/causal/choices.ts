@@ -1,6 +1,6 @@
-import { rowsWhere } from '../../core/causal/study';
 import { suspicionOf } from '../../core/causal/suspects';
 import { InputError } from '../../core/errors';
+import { rowsWhere } from '../../core/stats/indices';
 import { findColumn, takeRows, type Table } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';

@@ -1,5 +1,6 @@
-import { LEAST_IN_ARM, LEAST_ROWS, rowsWhere, type Study, type Variable } from '../../core/causal/study';
+import { LEAST_IN_ARM, LEAST_ROWS, type Study, type Variable } from '../../core/causal/study';
 import { InputError } from '../../core/errors';
+import { countTo } from '../../core/stats/indices';
 import { seededRandom } from '../../core/stats/random';
 import { sumOf } from '../../core/stats/sums';
 import { findColumn, requireColumn, takeRows, type Column, type Table } from '../../core/table/table';
@@ -81,7 +82,7 @@ export function openStudy(audit: Audit, data: Data) {
   const treatment = variableOf(columns.treatment, 'treatment', audit.treated);
   const outcome = outcomeOf(table, columns.outcome, audit);
   const { people, weights } = populationOf(table, undefined, audit);
-  const kept = keptRows(data) ?? rowsWhere(table.rowCount, () => true);
+  const kept = keptRows(data) ?? countTo(table.rowCount);
   const known = kept.filter((row) => !Number.isNaN(treatment.values[row] + outcome.values[row]));
   const seed = audit.seed ?? 0;
   const most = Math.min(MOST_PEOPLE, Math.floor(MOST_CELLS / columns.controls.length));

@@ -1,9 +1,9 @@
 import { DEFAULT_TREES } from '../../core/causal/forest';
 import { withInterval, type Moments } from '../../core/causal/moments';
 import { effectsByRow } from '../../core/causal/row-effects';
-import { rowsWhere } from '../../core/causal/study';
 import type { Job } from '../../core/job';
 import { binExamples } from '../../core/learn/histogram';
+import { countTo, rowsWhere } from '../../core/stats/indices';
 import { takeRows } from '../../core/table/table';
 import type { CausalEstimate, CausalSettings } from '../../protocol/causal';
 import type { OpenStudy } from './open-study';
@@ -22,11 +22,7 @@ export async function rowEffects(
   const leftOut = rowsWhere(everyRow ? exampleOf.length : 0, (row) => exampleOf[row] < 0);
   const others = leftOut.map((row, nth) => (exampleOf[row] = rows.length + nth));
   const controls = takeRows(allControls, [...rows, ...leftOut]);
-  const binned = await binExamples(
-    controls,
-    rowsWhere(controls.rowCount, () => true),
-    job,
-  );
+  const binned = await binExamples(controls, countTo(controls.rowCount), job);
   const learning = rows.map((_, example) => example);
   const { values, standardErrors } = await effectsByRow(
     controls,

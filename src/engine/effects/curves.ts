@@ -3,10 +3,10 @@ import { accumulatedEffects } from '../../core/explain/effects/accumulated';
 import { defaultGrid, givenGrid } from '../../core/explain/effects/grid';
 import { individualCurves, partialDependence } from '../../core/explain/effects/partial-dependence';
 import { subsetOf, type WeightedRows } from '../../core/explain/effects/scorer';
-import { countTo } from '../../core/explain/effects/sorted-rows';
 import { sweepOver } from '../../core/explain/effects/tree-sweep';
 import { groupBy } from '../../core/fairness/groups';
 import { partOf, type Job } from '../../core/job';
+import { countTo } from '../../core/stats/indices';
 import {
   columnLength,
   findColumn,

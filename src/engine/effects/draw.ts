@@ -1,9 +1,9 @@
 import { InputError } from '../../core/errors';
 import type { WeightedRows } from '../../core/explain/effects/scorer';
-import { countTo } from '../../core/explain/effects/sorted-rows';
-import { rowsInProportion } from '../../core/explain/importance/permutation';
+import { countTo } from '../../core/stats/indices';
 import { sampleRows, seededRandom } from '../../core/stats/random';
 import { sumOf } from '../../core/stats/sums';
+import { rowsInProportion } from '../../core/stats/weighted-draws';
 import { takeRows } from '../../core/table/table';
 import type { Described } from '../../protocol/effects';
 import { populationOf } from '../open/population';

@@ -1,10 +1,10 @@
 import { InputError } from '../../core/errors';
 import { attributeAll, type GradientMethod } from '../../core/explain/gradient/attribute';
 import { featureSlopes, meanPoint, pointsOfRows, sumByColumn } from '../../core/explain/gradient/columns';
-import { rowsInProportion } from '../../core/explain/importance/permutation';
 import { categoricalInputs, outputScorer, type Reference } from '../../core/explain/local/points';
 import type { NetworkForm } from '../../core/model/model';
 import { seededRandom } from '../../core/stats/random';
+import { rowsInProportion } from '../../core/stats/weighted-draws';
 import { sliceRows, takeRows } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { Background, GradientExplanations } from '../../protocol/explain';

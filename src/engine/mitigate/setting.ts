@@ -3,6 +3,8 @@ import { withIntersections, type Grouping } from '../../core/fairness/groups';
 import { decide, labelClasses, outcomesOf, type Outcomes } from '../../core/fairness/outcomes';
 import type { Cohort } from '../../core/mitigate/cohort';
 import { MITIGATED_CRITERIA, type MitigatedCriterion } from '../../core/mitigate/methods';
+import { rowsWhere } from '../../core/stats/indices';
+import { massesOf } from '../../core/stats/moments';
 import { requireColumn, type Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { Question } from '../../protocol/mitigate';
@@ -52,15 +54,13 @@ export function partOf(setting: Setting, places: Int32Array, counts?: Float64Arr
     truth: Int8Array.from(places, (place) => truth[place]),
     people,
     weights,
-    mass: people && weights ? people.map((count, at) => count * weights[at]) : (people ?? weights),
+    mass: massesOf({ people, weights }),
   };
 }
 
 /** The places with a label and some weight that pass a test. */
 export const placesWhere = ({ truth, kept }: Setting, isIn: (place: number) => boolean): Int32Array =>
-  new Int32Array(truth.length)
-    .map((_, place) => place)
-    .filter((place) => truth[place] >= 0 && kept.mass?.[place] !== 0 && isIn(place));
+  rowsWhere(truth.length, (place) => truth[place] >= 0 && kept.mass?.[place] !== 0 && isIn(place));
 
 const isMitigated = (name?: string): name is MitigatedCriterion =>
   MITIGATED_CRITERIA.some((each) => each === name);

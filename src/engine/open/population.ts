@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors';
 import { groupBy, type Grouping } from '../../core/fairness/groups';
+import { massesOf } from '../../core/stats/moments';
 import { requireColumn, takeColumnRows, takeRows, type Column, type Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 
@@ -46,7 +47,7 @@ export function populationOf(table: Table, rows: Int32Array | undefined, audit: 
     rowCount: rows?.length ?? table.rowCount,
     people,
     weights,
-    mass: people && weights ? people.map((count, row) => count * weights[row]) : (people ?? weights),
+    mass: massesOf({ people, weights }),
     take,
     takeAll: (other) => (rows ? takeRows(other, rows) : other),
   };

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors';
-import { massOf } from '../../core/fairness/means';
 import { decide, likeliest } from '../../core/fairness/outcomes';
 import type { Job } from '../../core/job';
+import { massOf } from '../../core/stats/moments';
 import { sampleRows, seededRandom } from '../../core/stats/random';
 import { tableOf } from '../../core/table/build';
 import { cellAt } from '../../core/table/table';

@@ -29,7 +29,7 @@ export const ONE_VERSUS_ALL: Objective = { task: 'multiclass', link: logisticLin
 export const VALUE: Objective = { task: 'regression', link: identityLink, scale: 'value' };
 export const LOG_VALUE: Objective = { task: 'regression', link: exponentialLink, scale: 'log-value' };
 
-export const severalTargets = (count: number) =>
+const severalTargets = (count: number) =>
   new InputError(
     `The model predicts ${count} targets or quantiles at once, and an audit needs one. ` +
       'Train a model for each, or save its predictions as a column and pass --score.',

@@ -1,3 +1,4 @@
+import { remember } from '../../core/maps';
 import { encodeFeatures, requireNumber } from '../../core/model/features';
 import type { Feature } from '../../core/model/model';
 import { float32AtMost } from '../../core/model/thresholds';
@@ -18,11 +19,6 @@ export interface Test {
 interface Combination {
   readonly parts: readonly Feature[];
   readonly value: (parts: readonly number[]) => number;
-}
-
-function cached<Key, Value>(cache: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key)!;
 }
 
 /** Collects the numbers that a model's splits compare: columns, one-hot indicators and category statistics. */
@@ -55,7 +51,7 @@ export class SplitFeatures {
 
   testOf(split: Split): Test {
     const position = (key: unknown, make: () => Feature | Combination) =>
-      cached(this.positions, key, () => this.used.push(make()) - 1);
+      remember(this.positions, key, () => this.used.push(make()) - 1);
     if (split.split_type === 'FloatFeature') {
       const { input, missingLeft } = this.numericColumn(split.float_feature_index);
       return {
@@ -88,7 +84,7 @@ export class SplitFeatures {
       const seen = new Map<string, number>();
       return parts[0].map((_, row) => {
         const values = parts.map((part) => part[row]);
-        return cached(seen, values.join(), () => feature.value(values));
+        return remember(seen, values.join(), () => feature.value(values));
       });
     });
   }
@@ -100,7 +96,7 @@ export class SplitFeatures {
   }
 
   private hashed(index: number): Required<Feature> {
-    const encode = cached(this.hashers, index, () => categoryHasher(this.document, this.counts, index));
+    const encode = remember(this.hashers, index, () => categoryHasher(this.document, this.counts, index));
     return { input: this.document.features_info.categorical_features[index].flat_feature_index, encode };
   }
 

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors';
+import { sumOf } from '../../core/stats/sums';
 import { corrupt } from '../booster/validate';
 import { combinationKey } from './category-hash';
 import type { CountTable, Document, Statistic } from './document';
@@ -20,12 +21,11 @@ function readCounts({ hash_map: flat, hash_stride: stride }: CountTable): Counts
 export const readAllCounts = ({ ctr_data }: Document): Map<string, Counts> =>
   new Map(Object.entries(ctr_data).map(([identifier, table]) => [identifier, readCounts(table)]));
 
-const sum = (counts: readonly number[]) => counts.reduce((a, b) => a + b, 0);
-
 /** The numerator and denominator of a statistic, before its prior. */
 function fractionOf({ ctr_type: type, target_border_idx: border }: Statistic, rowCount: number) {
-  if (type === 'Borders') return (counts: readonly number[]) => [sum(counts.slice(border + 1)), sum(counts)];
-  if (type === 'Buckets') return (counts: readonly number[]) => [counts[border], sum(counts)];
+  if (type === 'Borders')
+    return (counts: readonly number[]) => [sumOf(counts.slice(border + 1)), sumOf(counts)];
+  if (type === 'Buckets') return (counts: readonly number[]) => [counts[border], sumOf(counts)];
   if (type === 'Counter' || type === 'FeatureFreq')
     return (counts: readonly number[]) => [counts[0], rowCount];
   if (type.endsWith('TargetMeanValue')) return (counts: readonly number[]) => counts;

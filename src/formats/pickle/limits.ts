@@ -5,7 +5,7 @@ export const MAX_MODEL_BYTES = 2_000_000_000;
 /** A little under the longest string that V8 can hold. */
 export const MAX_TEXT_BYTES = 500_000_000;
 /** How deep objects may nest, and how many steps may follow one another. */
-export const MAX_NESTING = 200;
+const MAX_NESTING = 200;
 
 export const corrupt = (cause: string): InputError => new InputError(`The file is corrupt: ${cause}.`);
 

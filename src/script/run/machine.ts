@@ -1,3 +1,4 @@
+import { binOf } from '../../core/stats/quantiles';
 import type { ScriptEnvironment, Span } from '../analysis';
 import type { Data, Term } from '../frames/data';
 import { joinData } from '../frames/join';
@@ -41,7 +42,7 @@ export class Machine {
   steps = 0;
   private readonly files = new Map<string, Term>();
   private at: Span = { cell: 0, start: 0, end: 0 };
-  private readonly lineStarts: number[][] = [];
+  private readonly lineBreaks: number[][] = [];
 
   constructor(
     readonly cells: readonly string[],
@@ -68,16 +69,11 @@ export class Machine {
 
   place(): string {
     const { cell, start } = this.at;
-    const starts = (this.lineStarts[cell] ??= [...this.cells[cell].matchAll(/\n/g)].map(
+    const breaks = (this.lineBreaks[cell] ??= [...this.cells[cell].matchAll(/\n/g)].map(
       ({ index }) => index,
     ));
-    let [low, high] = [0, starts.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (starts[middle] < start) low = middle + 1;
-      else high = middle;
-    }
-    return this.cells.length > 1 ? `line ${low + 1} of cell ${cell + 1}` : `line ${low + 1}`;
+    const line = 1 + binOf(breaks, start - 1);
+    return this.cells.length > 1 ? `line ${line} of cell ${cell + 1}` : `line ${line}`;
   }
 
   cannotFollow(what: string): string {

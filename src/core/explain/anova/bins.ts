@@ -1,10 +1,10 @@
 import { goesLeft } from '../../model/trees';
+import { countTo } from '../../stats/indices';
 import { binOf } from '../../stats/quantiles';
 import { columnOf } from '../../table/build';
 import { takeColumnRows, type CategoryColumn, type Column } from '../../table/table';
 import { ascendingDistinct, numberGrid } from '../effects/grid';
 import type { TreeStructure } from '../effects/scorer';
-import { countTo } from '../effects/sorted-rows';
 import { sweepOver, sweptFeatures } from '../effects/tree-sweep';
 
 /** One input's values in bins, none of them empty. Numbers ascend, and missing comes last. */

@@ -1,7 +1,7 @@
+import { countTo } from '../../stats/indices';
 import { randomInt, sampleRows, type Random } from '../../stats/random';
-import { sumOf } from '../../stats/sums';
+import { sumByCell, sumOf } from '../../stats/sums';
 import { takeColumnRows, type Table } from '../../table/table';
-import { countTo } from '../effects/sorted-rows';
 import { cellsOfPair, type Bins } from './bins';
 import type { CellWeights, Terms } from './purify';
 
@@ -33,12 +33,6 @@ export function sumTerms(terms: Terms, { bins, weights }: Cases): Float64Array {
   const sums = new Float64Array(weights.length).fill(terms.intercept);
   for (const { values, cells } of cellsOfTerms(terms, bins))
     for (let row = 0; row < sums.length; row++) sums[row] += values[cells[row]];
-  return sums;
-}
-
-export function sumByCell(amounts: Float64Array, cells: Int32Array, cellCount: number): Float64Array {
-  const sums = new Float64Array(cellCount);
-  for (let row = 0; row < cells.length; row++) sums[cells[row]] += amounts[row];
   return sums;
 }
 

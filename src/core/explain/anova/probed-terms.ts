@@ -1,14 +1,14 @@
 // Terms for a model that is no sum of pairs, or does not show it.
 import { partOf, type Job } from '../../job';
 import type { Random } from '../../stats/random';
-import { sumOf, weightedMean } from '../../stats/sums';
+import { sumByCell, sumOf, weightedMean } from '../../stats/sums';
 import { partialDependence } from '../effects/partial-dependence';
 import { sampleOf, scoresOf, type Scorer, type WeightedRows } from '../effects/scorer';
 import { sweepOver } from '../effects/tree-sweep';
 import { changeLoss } from '../importance/losses';
 import { permutationImportance } from '../importance/permutation';
 import type { Bins } from './bins';
-import { cellsOfTerms, sumByCell, sumTerms, type Cases } from './cases';
+import { cellsOfTerms, sumTerms, type Cases } from './cases';
 import type { Terms } from './purify';
 
 const RANKING_ROWS = 500;

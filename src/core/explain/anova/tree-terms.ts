@@ -1,6 +1,6 @@
 import { goesLeft } from '../../model/trees';
+import { countTo } from '../../stats/indices';
 import { linked, type Scorer, type TreeStructure } from '../effects/scorer';
-import { countTo } from '../effects/sorted-rows';
 import { sweepOver, sweptFeatures } from '../effects/tree-sweep';
 import type { Bins } from './bins';
 import type { PairTerm, Terms } from './purify';

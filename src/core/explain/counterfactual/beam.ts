@@ -1,8 +1,9 @@
+import { groupedBy } from '../../maps';
 import type { Point } from '../local/points';
 import type { Moves } from './moves';
 import { columnsKey, type Change, type Tester, type Trial } from './trials';
 
-export const MOST_CHANGES = 6;
+const MOST_CHANGES = 6;
 const BEAM_WIDTH = 10;
 /** Only the columns that move the score most on their own are combined. */
 const MOST_COMBINED = 24;
@@ -10,13 +11,8 @@ const VALUES_PER_COLUMN = 3;
 
 /** The `most` trials with the largest gain under each key, the largest first. */
 function bestBy(trials: readonly Trial[], keyOf: (trial: Trial) => unknown, most = 1): Trial[][] {
-  const groups = new Map<unknown, Trial[]>();
-  for (const trial of trials.toSorted((a, b) => b.gain - a.gain)) {
-    const key = keyOf(trial);
-    const group = groups.get(key) ?? groups.set(key, []).get(key)!;
-    if (group.length < most) group.push(trial);
-  }
-  return [...groups.values()];
+  const ranked = trials.toSorted((a, b) => b.gain - a.gain);
+  return Array.from(groupedBy(ranked, keyOf).values(), (group) => group.slice(0, most));
 }
 
 const bestPerColumns = (trials: readonly Trial[]) =>

@@ -1,10 +1,10 @@
 import { InputError } from '../../errors';
 import { UNWATCHED, type Job } from '../../job';
+import { countTo } from '../../stats/indices';
 import { binOf } from '../../stats/quantiles';
 import { sumOf } from '../../stats/sums';
 import { ascendingDistinct } from './grid';
 import { scoresOf, subsetOf, type Scorer, type WeightedRows } from './scorer';
-import { countTo } from './sorted-rows';
 
 /** Intervals include their upper edge, and the first its lower edge too. */
 function intervalOf(edges: readonly number[], value: number): number {

@@ -1,4 +1,5 @@
 import { CATEGORICAL, goesLeft, MISSING_LEFT, type TreeEnsemble } from '../../model/trees';
+import { countTo } from '../../stats/indices';
 
 let sides = new Uint8Array(0);
 
@@ -42,8 +43,6 @@ export function splitRows(
   }
   return middle;
 }
-
-export const countTo = (count: number): Int32Array => new Int32Array(count).map((_, at) => at);
 
 /** Rows sorted by the leaf that they reach in one tree, so that every node's rows lie together. */
 export class SortedRows {

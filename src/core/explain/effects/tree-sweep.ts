@@ -1,9 +1,10 @@
 import { encodeFeatures } from '../../model/features';
 import type { TreeEnsemble } from '../../model/trees';
 import type { Job } from '../../job';
+import { countTo } from '../../stats/indices';
 import { columnLength, takeColumnRows, type Column, type Table } from '../../table/table';
 import type { TreeStructure } from './scorer';
-import { countTo, SortedRows, splitRows } from './sorted-rows';
+import { SortedRows, splitRows } from './sorted-rows';
 
 /** Points to which every row is moved in turn. Each column holds one input's value at every point. */
 export interface Sweep {

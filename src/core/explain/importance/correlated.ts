@@ -1,8 +1,7 @@
-import { weightedCorrelation } from '../../stats/sums';
+import { sumByCell, weightedCorrelation } from '../../stats/sums';
 import type { Column } from '../../table/table';
 import { tidyLevels } from '../../table/tidy';
 import { coarseBins, cellsOfPair, type Bins } from '../anova/bins';
-import { sumByCell } from '../anova/cases';
 import type { WeightedRows } from '../effects/scorer';
 
 const NUMBER_BINS = 10;

@@ -3,6 +3,7 @@ import { encodeFeatures } from '../../model/features';
 import type { Model } from '../../model/model';
 import { seededRandom, shuffledIndices, type Random } from '../../stats/random';
 import { sumOf, weightedMean } from '../../stats/sums';
+import { rowsInProportion } from '../../stats/weighted-draws';
 import { rowBlocks } from '../../table/blocks';
 import { takeRows, type Table } from '../../table/table';
 import { linked, predictAll, treesOf, type WeightedRows } from '../effects/scorer';
@@ -19,16 +20,6 @@ export interface PermutationOptions {
   readonly groups: readonly (readonly number[])[];
   readonly repeats: number;
   readonly seed: number;
-}
-
-/** `count` rows in ascending order, each as often as its share of the weight says, to within one. */
-export function rowsInProportion(weights: Float64Array, count: number, random: Random): Int32Array {
-  const [step, offset] = [sumOf(weights) / count, random()];
-  let [row, passed] = [0, weights[0]];
-  return new Int32Array(count).map((_, at) => {
-    while (passed <= (at + offset) * step && row < weights.length - 1) passed += weights[++row];
-    return row;
-  });
 }
 
 /** With equal weights, a permutation. */

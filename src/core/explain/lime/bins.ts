@@ -1,6 +1,6 @@
 import type { Random } from '../../stats/random';
+import { rowDrawer } from '../../stats/weighted-draws';
 import type { Cell, Column } from '../../table/table';
-import { rowDrawer } from '../local/draws';
 import { entriesOf } from '../local/points';
 
 /** What a LIME weight is the weight of: having this value, or lying in this quartile. */

@@ -5,9 +5,9 @@ import { wilson, type Estimate } from '../../stats/interval';
 import { Z_95 } from '../../stats/normal';
 import { randomInt, seededRandom, shuffledIndices, type Random } from '../../stats/random';
 import { sumOf, weightedMean, weightedSum, weightedVariance } from '../../stats/sums';
+import { rowsInProportion } from '../../stats/weighted-draws';
 import { takeColumnRows, type Table } from '../../table/table';
 import { scoresOf, subsetOf, treesOf, type Scorer, type WeightedRows } from '../effects/scorer';
-import { rowsInProportion } from '../importance/permutation';
 import { rulesOf, type RuleNode } from './rules';
 
 const HELD_OUT_SHARE = 0.3;

@@ -1,10 +1,10 @@
 import { encodeFeatures } from '../../model/features';
 import { goesLeft } from '../../model/trees';
+import { countTo } from '../../stats/indices';
 import { sumOf } from '../../stats/sums';
 import type { Column } from '../../table/table';
 import { tidyLevels } from '../../table/tidy';
 import type { TreeStructure, WeightedRows } from '../effects/scorer';
-import { countTo } from '../effects/sorted-rows';
 
 /** What the rows on one side of a split have in common. With no bound and no list, it is whether they have a value. */
 export interface Condition {

@@ -1,7 +1,8 @@
 import { partOf, UNWATCHED, type Job } from '../../job';
 import { seededRandom, shuffledIndices } from '../../stats/random';
+import { sumOf } from '../../stats/sums';
+import { rowDrawer } from '../../stats/weighted-draws';
 import { takeRows } from '../../table/table';
-import { rowDrawer } from '../local/draws';
 import { pointsOf, tableOfPoints, type Point, type Reference, type Scorer } from '../local/points';
 
 /** The mean score after each step. Deletion starts from the row, and insertion ends at it. */
@@ -54,7 +55,7 @@ export async function faithfulness(
     const deleted = orders.map(() => point.slice());
     const inserted = orders.map((_, at) => donors[at % DONORS].slice());
     const meanScore = async (points: Point[]) =>
-      (await score(tableOfPoints(data.rows, points))).reduce((sum, each) => sum + each) / points.length;
+      sumOf(await score(tableOfPoints(data.rows, points))) / points.length;
     for (const [step, count] of steps.entries()) {
       orders.forEach((order, at) => {
         for (let rank = steps[step - 1] ?? 0; rank < count; rank++) {

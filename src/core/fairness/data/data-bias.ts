@@ -1,8 +1,9 @@
 import type { Job } from '../../job';
 import { contrastsOf } from '../../proxy/contrasts';
-import { meanEstimate, momentsByGroup, shareEstimate } from '../../proxy/moments';
-import { rowsWhere, sampleOf, type Cohort } from '../../proxy/sample';
+import { sampleOf, type Cohort } from '../../proxy/sample';
+import { countTo } from '../../stats/indices';
 import type { Rate } from '../../stats/interval';
+import { meanEstimate, momentsByGroup, shareEstimate } from '../../stats/moments';
 import { ALPHA, Z_95 } from '../../stats/normal';
 import type { Grouping } from '../groups';
 import { labelGap, type FavourableLabel, type LabelGap } from './label-gaps';
@@ -83,11 +84,7 @@ export async function findDataBias(input: DataBiasInput, job: Job): Promise<Attr
       job.progress((at + labelGaps.length / contrasts.length) / attributes.length);
     }
     const features = others([...input.features, ...input.alsoMeasured]);
-    const sample = sampleOf(
-      { ...cohort, features },
-      rowsWhere(attribute.codes.length, () => true),
-      MOST_MEASURED_ROWS,
-    );
+    const sample = sampleOf({ ...cohort, features }, countTo(attribute.codes.length), MOST_MEASURED_ROWS);
     const groups = described[at];
     const findings: DataFinding[] = [
       ...groups.filter(({ finding }) => finding).map((group) => ({ kind: 'sample' as const, group })),

@@ -1,8 +1,9 @@
 import type { Job } from '../../job';
 import { membership, THIN_GROUP, type Contrast } from '../../proxy/contrasts';
-import { meanEstimate, momentsByGroup, momentsOf, shareEstimate } from '../../proxy/moments';
-import { pick, rowsWhere, sampleOf, type Cohort, type Sample } from '../../proxy/sample';
+import { sampleOf, type Cohort, type Sample } from '../../proxy/sample';
+import { pick, rowsWhere } from '../../stats/indices';
 import { differenceOf, type Estimate, type Rate } from '../../stats/interval';
+import { meanEstimate, momentsByGroup, momentsOf, shareEstimate } from '../../stats/moments';
 import { criticalZ, Z_95 } from '../../stats/normal';
 import { coarsen } from '../../table/coarse';
 import { conditionOf, type Condition } from '../slices/conditions';

@@ -1,11 +1,10 @@
 import { THIN_GROUP } from '../../proxy/contrasts';
-import { meanEstimate, momentsByGroup, shareEstimate } from '../../proxy/moments';
 import { differenceOf } from '../../stats/interval';
+import { meanEstimate, momentsByGroup, shareEstimate, type Amounts, type Moments } from '../../stats/moments';
 import { criticalZ } from '../../stats/normal';
 import type { Column } from '../../table/table';
 import { tidyLevels } from '../../table/tidy';
 import type { Grouping } from '../groups';
-import type { Amounts, Moments } from '../means';
 
 /** A column that is recorded differently for two groups. */
 export interface MeasurementGap {

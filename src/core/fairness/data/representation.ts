@@ -1,11 +1,11 @@
 import { InputError, quoteList } from '../../errors';
 import { THIN_GROUP } from '../../proxy/contrasts';
-import { momentsByGroup, momentsOf } from '../../proxy/moments';
 import { wilson, type Estimate } from '../../stats/interval';
+import { momentsByGroup, momentsOf, type Amounts } from '../../stats/moments';
 import { criticalZ, Z_95 } from '../../stats/normal';
+import { sumOf } from '../../stats/sums';
 import { tidyText } from '../../table/cells';
 import { MISSING_GROUP, type Grouping } from '../groups';
-import type { Amounts } from '../means';
 
 export interface Representation {
   readonly group: string;
@@ -32,7 +32,7 @@ function matchShares({ columns, values }: Grouping, given: Readonly<Record<strin
   const absent = Object.entries(given).filter(
     ([name]) => !names.some((own) => groupKey(own) === groupKey(name)),
   );
-  if (Object.values(given).reduce((sum, share) => sum + share, 0) > 1 + ROUNDING)
+  if (sumOf(Object.values(given)) > 1 + ROUNDING)
     throw new InputError(`The population shares of "${columns[0]}" add up to more than 1.`);
   // While some group has no share, an unknown name is more likely its misspelling than a group left out.
   if (

@@ -1,8 +1,11 @@
 import { quietly, type Job } from '../../job';
 import { fitBooster } from '../../learn/booster';
-import { massOf, rowsWhere, type Sample } from '../../proxy/sample';
+import type { Sample } from '../../proxy/sample';
+import { rowsWhere } from '../../stats/indices';
+import { massesOf } from '../../stats/moments';
 import { seededRandom } from '../../stats/random';
 import { splitPeople } from '../../stats/split-people';
+import { sumOf } from '../../stats/sums';
 import { takeRows } from '../../table/table';
 
 /** What the features leave unexplained. Parallel arrays, with a row once for each half that has people of it. */
@@ -26,16 +29,14 @@ export async function residualsOf(
 ): Promise<Residuals | undefined> {
   const table = { rowCount: group.length, columns: sample.features };
   const halves = splitPeople(seededRandom(sample.seed), table.rowCount, 0.5, sample.people);
-  const masses = halves.map((people) => massOf({ people, weights: sample.weights })!);
+  const masses = halves.map((people) => massesOf({ people, weights: sample.weights })!);
   if (masses.some((mass) => !mass.some((amount) => amount > 0))) return undefined;
   const residuals: Residuals = { rows: [], people: [], weights: [], ofGroup: [], ofLabel: [] };
   for (const [half, people] of halves.entries()) {
     const rows = rowsWhere(table.rowCount, (row) => people[row] > 0);
     const heldOut = takeRows(table, rows);
     // Rescaled to add up to the half's people, so that a leaf's size is in people whatever the weights' unit.
-    const unit =
-      masses[1 - half].reduce((sum, amount) => sum + amount) /
-      halves[1 - half].reduce((sum, count) => sum + count);
+    const unit = sumOf(masses[1 - half]) / sumOf(halves[1 - half]);
     const training = {
       weights: masses[1 - half].map((amount) => amount / unit),
       weightsAreCounts: true,

@@ -1,9 +1,8 @@
 import { InputError } from '../../errors';
 import type { Job } from '../../job';
 import { THIN_GROUP } from '../../proxy/contrasts';
-import { meanEstimate, momentsByGroup, momentsOf, shareEstimate } from '../../proxy/moments';
-import type { Moments } from '../means';
 import type { Estimate } from '../../stats/interval';
+import { meanEstimate, momentsByGroup, momentsOf, shareEstimate, type Moments } from '../../stats/moments';
 import { Z_95 } from '../../stats/normal';
 import { seededRandom, shuffledIndices } from '../../stats/random';
 import type { Grouping } from '../groups';

@@ -1,5 +1,6 @@
-import { momentsByGroup, momentsOf } from '../../proxy/moments';
-import { rowsWhere, type Cohort } from '../../proxy/sample';
+import type { Cohort } from '../../proxy/sample';
+import { rowsWhere } from '../../stats/indices';
+import { momentsByGroup, momentsOf } from '../../stats/moments';
 import { cellAt, takeColumnRows, type Cell, type Column } from '../../table/table';
 import { MISSING_GROUP } from '../groups';
 import type { Outcomes } from '../outcomes';

@@ -1,5 +1,5 @@
 import { InputError } from '../../errors';
-import { momentsOf } from '../../proxy/moments';
+import { momentsOf } from '../../stats/moments';
 import type { Column } from '../../table/table';
 import { tidyLevels } from '../../table/tidy';
 

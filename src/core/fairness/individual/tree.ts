@@ -1,3 +1,4 @@
+import { countTo } from '../../stats/indices';
 import type { Space } from './space';
 
 /** A k-d tree that also splits on categories. Leaves hold a stretch of `order`. */
@@ -46,7 +47,7 @@ function chooseSplit({ points, width, numbers, mismatch }: Space, members: Int32
 
 export function buildTree(space: Space): { root: TreeNode; order: Int32Array } {
   const { points, width, numbers, count } = space;
-  const order = new Int32Array(count).map((_, point) => point);
+  const order = countTo(count);
   function build(start: number, end: number, depth: number): TreeNode {
     const leaf = { start, end, axis: -1, cut: 0, low: undefined, high: undefined };
     if (end - start <= LEAF_SIZE || depth === MOST_DEPTH) return leaf;

@@ -1,9 +1,8 @@
 import { partOf, type Job } from '../../job';
-import { momentsByGroup, momentsOf, shareEstimate } from '../../proxy/moments';
-import type { Moments } from '../means';
-import { rowsWhere } from '../../proxy/sample';
-import { fisherLowerTail } from '../../stats/fisher';
+import { countTo, rowsWhere } from '../../stats/indices';
+import { fisherLowerTail, hitsAndSize } from '../../stats/fisher';
 import type { Estimate } from '../../stats/interval';
+import { momentsByGroup, momentsOf, shareEstimate, type Moments } from '../../stats/moments';
 import { ALPHA, Z_95 } from '../../stats/normal';
 import { seededRandom } from '../../stats/random';
 import { splitPeople } from '../../stats/split-people';
@@ -88,14 +87,15 @@ async function propose(
 
 function worseByChance(inside: Moments, outside: Moments): number {
   if (!(inside.mean > outside.mean)) return 1;
-  const counts = ({ mean, size }: Moments) =>
-    [Math.round(mean * Math.round(size)), Math.round(size)] as const;
-  return fisherLowerTail(...counts(outside), ...counts(inside));
+  return fisherLowerTail(
+    ...hitsAndSize(outside.mean, outside.size),
+    ...hitsAndSize(inside.mean, inside.size),
+  );
 }
 
 /** Tests each proposal on people that the search never saw. `tried` is the size of the family of tests. */
 function confirm(proposed: readonly (readonly BinRun[])[], half: Half, all: Half, tried: number) {
-  const everyRow = rowsWhere(half.bad.length, () => true);
+  const everyRow = countTo(half.bad.length);
   const beyondEarlier = new Int32Array(everyRow.length);
   return proposed.flatMap((runs) => {
     const rows = rowsMeeting(runs, everyRow);

@@ -1,6 +1,7 @@
 import { rateOr } from '../../fairness/comparison';
-import { meansBy, momentsBy, type Amounts } from '../../fairness/means';
+import { meansBy } from '../../fairness/means';
 import type { Rate } from '../../stats/interval';
+import { momentsBy, type Amounts } from '../../stats/moments';
 
 /** Parallel arrays, with an entry for each text that was changed. */
 export interface Swapped extends Amounts {

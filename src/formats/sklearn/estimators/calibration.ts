@@ -1,6 +1,7 @@
 import { logit, sigmoid, softmaxLink, type Link } from '../../../core/model/link';
 import type { Model } from '../../../core/model/model';
 import { withFinalLink } from '../../../core/model/rescore';
+import { clamp } from '../../../core/stats/clamp';
 import { asObject, type PyObject } from '../../pickle/values';
 import { interpolate } from '../interpolate';
 import { asLabel, savedSince, unsupportedOption } from '../objects';
@@ -14,7 +15,7 @@ interface Scores {
   readonly usesLogits: boolean;
 }
 
-const clipped = (probability: number) => Math.min(Math.max(probability, Number.EPSILON), 1 - Number.EPSILON);
+const clipped = (probability: number) => clamp(probability, Number.EPSILON, 1 - Number.EPSILON);
 
 function curveOf(calibrator: PyObject, { response, usesLogits }: Scores): (score: number) => number {
   if (calibrator.type.name === 'IsotonicRegression') {

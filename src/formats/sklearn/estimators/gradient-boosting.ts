@@ -1,4 +1,6 @@
 import { logit } from '../../../core/model/link';
+import { clamp } from '../../../core/stats/clamp';
+import { sumOf } from '../../../core/stats/sums';
 import { asObject, type PyObject } from '../../pickle/values';
 import { savedSince, unsupportedOption } from '../objects';
 import { gaplessFeatures } from './features';
@@ -24,10 +26,10 @@ function initialMargins(estimator: PyObject, { classes, outputCount }: Outline):
   }
   const priors = init
     .numbers('class_prior_', classes?.length)
-    .map((prior) => Math.min(Math.max(prior, Number.EPSILON), 1 - Number.EPSILON));
+    .map((prior) => clamp(prior, Number.EPSILON, 1 - Number.EPSILON));
   if (outputCount === 1) return [logit(priors[1]) * (estimator.get('loss') === 'exponential' ? 0.5 : 1)];
   const logarithms = priors.map(Math.log);
-  const centre = savedSince(estimator, 4) ? logarithms.reduce((sum, value) => sum + value) / outputCount : 0;
+  const centre = savedSince(estimator, 4) ? sumOf(logarithms) / outputCount : 0;
   return logarithms.map((value) => value - centre);
 }
 

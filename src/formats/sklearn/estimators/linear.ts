@@ -6,6 +6,7 @@ import {
   sigmoid,
   type Link,
 } from '../../../core/model/link';
+import { clamp } from '../../../core/stats/clamp';
 import { corrupt } from '../../pickle/limits';
 import { PyObject } from '../../pickle/values';
 import { savedSince, unsupportedOption } from '../objects';
@@ -68,7 +69,7 @@ export const readLogisticRegression = linearReader((estimator, outline) => {
     : logOddsOutput(outline);
 });
 
-const clippedShares = normalised(eachMargin((margin) => (Math.min(Math.max(margin, -1), 1) + 1) / 2));
+const clippedShares = normalised(eachMargin((margin) => (clamp(margin, -1, 1) + 1) / 2));
 
 /** Clipping often ties classes that `predict` tells apart, so a trace of each margin is kept. */
 const huberLink: Link = (margins, scores) => {

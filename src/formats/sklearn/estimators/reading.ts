@@ -3,6 +3,7 @@ import { eachMargin, identityLink, logisticLink, softmaxLink, type Link } from '
 import type { Model, Structure } from '../../../core/model/model';
 import { structuredModel } from '../../../core/model/structured';
 import { below } from '../../../core/model/thresholds';
+import { sumOf } from '../../../core/stats/sums';
 import { NdArray } from '../../pickle/ndarray';
 import { asObject, type PyObject, type PyValue } from '../../pickle/values';
 import { fittedColumns } from '../frame';
@@ -72,7 +73,7 @@ export const normalised =
   (margins, scores) => {
     link(margins, scores);
     if (scores.length === 1) return;
-    const total = scores.reduce((sum, score) => sum + score, 0);
+    const total = sumOf(scores);
     for (let i = 0; i < scores.length; i++) scores[i] = total === 0 ? 1 / scores.length : scores[i] / total;
   };
 

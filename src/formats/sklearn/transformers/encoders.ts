@@ -1,4 +1,5 @@
 import { InputError, quoteList } from '../../../core/errors';
+import { binOf } from '../../../core/stats/quantiles';
 import { cellNumber, isMissing } from '../../../core/table/cells';
 import type { Cell } from '../../../core/table/table';
 import { corrupt } from '../../pickle/limits';
@@ -15,7 +16,6 @@ import {
   type Lane,
   type TransformerReader,
 } from '../frame';
-import { countAtMost } from '../interpolate';
 import { asCell } from '../objects';
 
 const UNKNOWN = -1;
@@ -128,7 +128,7 @@ export const readKBinsDiscretizer: TransformerReader = (discretizer, frame) => {
     const edges = asArray(allEdges[column]).numbers();
     const inner = edges.subarray(1, -1);
     return computed(lane, (value) => {
-      if (!Number.isNaN(value)) return countAtMost(inner, value);
+      if (!Number.isNaN(value)) return binOf(inner, value);
       throw new InputError(
         `${describeLane(lane)} has a missing value, which the model's KBinsDiscretizer refuses.`,
       );

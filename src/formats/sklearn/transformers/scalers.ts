@@ -1,11 +1,10 @@
 // The arithmetic follows scikit-learn's order of operations, so that values land on the same side of a split.
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import { InputError } from '../../../core/errors';
+import { clamp } from '../../../core/stats/clamp';
 import { computed, describeLane, eachLane, type Frame, type TransformerReader } from '../frame';
 import type { PyObject } from '../../pickle/values';
 import { interpolate } from '../interpolate';
-
-const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 
 /** One number per column, or none when the attribute is None. */
 const perColumn = (scaler: PyObject, attribute: string, { lanes }: Frame) =>

@@ -1,11 +1,10 @@
 // Selectors keep scores, not their choice, so each one's rule is applied again here.
+import { interpolatedQuantile, median } from '../../../core/stats/quantiles';
+import { sumOf } from '../../../core/stats/sums';
 import { asObject, type PyObject } from '../../pickle/values';
 import { treeImportances } from '../estimators/tree';
 import { keepLanes, type Frame, type TransformerReader } from '../frame';
-import { quantile } from '../interpolate';
 import { unsupportedOption } from '../objects';
-
-const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
 
 const scoresOf = (selector: PyObject, { lanes }: Frame) =>
   selector.numbers('scores_', lanes.length).map((score) => (Number.isNaN(score) ? -Number.MAX_VALUE : score));
@@ -53,7 +52,7 @@ export const readSelectPercentile: TransformerReader = (selector, frame) => {
   const percentile = selector.number('percentile');
   if (percentile === 100) return frame;
   const scores = scoresOf(selector, frame);
-  const cutoff = quantile(scores, (100 - percentile) / 100);
+  const cutoff = interpolatedQuantile(scores.toSorted(), (100 - percentile) / 100);
   const columns = [...scores.keys()];
   const above = columns.filter((column) => scores[column] > cutoff);
   const room = Math.trunc((scores.length * percentile) / 100) - above.length;
@@ -77,10 +76,10 @@ function importancesOf(selector: PyObject, estimator: PyObject, width: number): 
   }
   for (const tree of estimator.get('tree_') ? [estimator] : estimator.list('estimators_').map(asObject)) {
     const gains = treeImportances(tree, width);
-    const total = sum(gains);
+    const total = sumOf(gains);
     if (total > 0) gains.forEach((gain, column) => (importances[column] += gain / total));
   }
-  const total = sum(importances);
+  const total = sumOf(importances);
   return importances.map((importance) => importance / total);
 }
 
@@ -98,8 +97,8 @@ function importanceCutoff(selector: PyObject, estimator: PyObject, importances: 
   const threshold = selector.get('threshold') ?? (isLasso(estimator) ? 1e-5 : 'mean');
   if (typeof threshold !== 'string') return typeof threshold === 'number' ? threshold : NaN;
   const reference = threshold.includes('median')
-    ? quantile(importances, 0.5)
-    : sum(importances) / importances.length;
+    ? median(importances)
+    : sumOf(importances) / importances.length;
   return threshold.includes('*') ? parseFloat(threshold) * reference : reference;
 }
 
