@@ -13,7 +13,7 @@ export interface Measurement {
 }
 
 /** What each file in `cases/` exports by default. It throws when our answer and the peer's disagree. */
-export type Suite = () => AsyncIterable<Measurement>;
+export type Suite = () => AsyncIterable<Measurement> | Iterable<Measurement>;
 
 export const ROOT = resolve(__dirname, '..');
 const CACHE = join(ROOT, '.cache', 'bench');

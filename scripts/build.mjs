@@ -17,7 +17,7 @@ const forNode = { ...common, platform: 'node', target: 'node20', mainFields: ['m
 /** CommonJS libraries, and code that looks for the files beside it, expect these. */
 const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from 'node:module';
 import { fileURLToPath as __toPath } from 'node:url';
-const require = __createRequire(import.meta.url), __dirname = __toPath(new URL('.', import.meta.url));`;
+const require = __createRequire(import.meta.url), __filename = __toPath(import.meta.url), __dirname = __toPath(new URL('.', import.meta.url));`;
 const asModules = { ...forNode, format: 'esm', banner: { js: COMMONJS_GLOBALS } };
 
 /** onnxruntime finds its native library relative to its own file, so it keeps a folder of its own. */

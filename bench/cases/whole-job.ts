@@ -1,8 +1,9 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { WorkerClient } from '../../src/extension/worker/client';
 import { adultProject } from '../adult';
+import { measureCli } from '../cli';
 import { bestTime, inputFolder, ROOT, runPeer, type Measurement } from '../harness';
 
 const CLI = join(ROOT, 'dist', 'cli.js');
@@ -77,8 +78,6 @@ function writeHuge(path: string, rowCount: number): void {
 function* tenMillionRows(): Iterable<Measurement> {
   const data = join(inputFolder('huge'), 'huge.csv');
   writeHuge(data, 10_000_000);
-  const reportPeak =
-    "data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))";
   const flags = [
     '--data',
     data,
@@ -89,21 +88,14 @@ function* tenMillionRows(): Iterable<Measurement> {
     '--protected',
     'gender,age',
   ];
-  const start = performance.now();
-  const { status, stderr } = spawnSync(
-    process.execPath,
-    ['--import', reportPeak, CLI, 'audit', ...flags, '--threads', '1'],
-    { encoding: 'utf8' },
-  );
-  const ms = performance.now() - start;
+  const { ms, megabytes } = measureCli(['audit', ...flags]);
   rmSync(data);
-  if (status !== 0) throw new Error(stderr);
   const work = 'Audit of a model on 10,000,000 rows × 20 columns';
   yield { work, unit: 'ms', ours: ms };
   yield {
     work: `${work}, peak memory`,
     unit: 'MB',
-    ours: Number(stderr.trim().split('\n').at(-1)) / 1024,
+    ours: megabytes,
     target: { atMost: 2500 },
   };
 }

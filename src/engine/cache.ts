@@ -66,8 +66,12 @@ export class Cache {
     for (const release of this.retired.splice(0)) release();
   }
 
-  clear(): void {
+  evict(): void {
     this.entries.clear();
+  }
+
+  clear(): void {
+    this.evict();
     this.releaseRetired();
   }
 

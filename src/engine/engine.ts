@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Audit } from '../protocol/audit';
+import { InputError } from '../core/errors';
 import type { Caller } from '../protocol/channel';
 import type { Methods } from '../protocol/methods';
 import { createThreadPool } from '../runtime/thread-pool';
@@ -33,6 +34,9 @@ const HANDLERS: Handlers<Methods> = {
   ...workspaceHandlers,
 };
 
+/** What V8 says when it cannot get an array or grow a kernel's memory. */
+const OUT_OF_MEMORY = /allocation failed|could not allocate|Unable to grow|Out of memory/i;
+
 export interface Engine {
   readonly call: Caller<Methods>;
   dispose(): void;
@@ -56,6 +60,12 @@ export function createEngine({ threads }: EngineOptions): Engine {
       try {
         const request = { cache, catalogue, threads, ...watchedJob(options, pool) };
         return await handler(await withImageStamps(params, request), request);
+      } catch (error) {
+        if (!(error instanceof RangeError && OUT_OF_MEMORY.test(error.message))) throw error;
+        cache.evict();
+        throw new InputError(
+          'There is not enough memory for this. Use a sample of the rows, or fewer columns.',
+        );
       } finally {
         if (--running === 0) cache.releaseRetired();
       }

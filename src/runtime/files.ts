@@ -1,6 +1,8 @@
-import { open, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, open, readFile, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { glob } from 'tinyglobby';
-import { InputError } from '../core/errors';
+import writeFileAtomic from 'write-file-atomic';
+import { blaming, InputError } from '../core/errors';
 
 export interface FileState {
   /** Changes whenever the content may have. */
@@ -53,13 +55,26 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
 
 /** Readers see the old content or the new, never a part, even if this process dies. */
 export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
-  const target = await realpath(path).catch(() => path);
-  const draft = `${target}.${process.pid}.tmp`;
-  try {
-    await writeFile(draft, content, { flag: 'wx' });
-    await rename(draft, target);
-  } catch (error) {
-    await rm(draft, { force: true });
-    throw new InputError(`${path}: The file cannot be written (${(error as NodeJS.ErrnoException).code}).`);
-  }
+  await writeFileAtomic(path, Buffer.from(content)).catch(({ code }: NodeJS.ErrnoException) => {
+    throw new InputError(`${path}: The file cannot be written (${code}).`);
+  });
+}
+
+let lastUpdate: Promise<unknown> = Promise.resolve();
+
+/** One update at a time, so that none is lost. `change` gets undefined where there is no file yet. */
+export function updateText(
+  path: string,
+  maxBytes: number,
+  change: (text?: string) => string | undefined,
+): Promise<void> {
+  const update = lastUpdate.then(async () => {
+    const before = (await exists(path)) ? await blaming(path, () => readText(path, maxBytes)) : undefined;
+    const after = await blaming(path, () => change(before));
+    if (after === undefined || after === before) return;
+    await mkdir(dirname(path), { recursive: true });
+    await writeWhole(path, after);
+  });
+  lastUpdate = update.catch(() => undefined);
+  return update;
 }

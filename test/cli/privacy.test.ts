@@ -1,5 +1,6 @@
-import { readdirSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WorkerClient } from '../../src/extension/worker/client';
 import { evenhand, scratch } from '../support/cli';
@@ -42,6 +43,29 @@ test('an audit writes nothing into the project', async () => {
   const before = filesIn(folder);
   expect((await evenhand(['audit', folder])).status).toBe(0);
   expect(filesIn(folder)).toEqual(before);
+});
+
+const hasStrace = spawnSync('strace', ['-o', '/dev/null', 'true']).status === 0;
+const WRITING = /O_WRONLY|O_RDWR|O_CREAT|\b(mkdir|rename|unlink|rmdir|link|symlink|truncate|creat)(at2?)?\(/;
+
+// System calls, since onnxruntime's would pass any hook inside Node.
+test.runIf(hasStrace).each([
+  ['audit', []],
+  ['report --out report.html', ['report.html']],
+])('%s opens no socket, and writes only %j', (command, outputs) => {
+  const cwd = scratch(hiringFiles('applicants.csv', 'network.onnx'));
+  const log = join(scratch(), 'calls');
+  const flags = `${command} --data applicants.csv --model network.onnx --label hired --protected gender`;
+  const traced = ['-f', '--seccomp-bpf', '-o', log, '-e', 'trace=%file,socket,connect'];
+  execFileSync('strace', [...traced, process.execPath, resolve('dist/cli.js'), ...flags.split(' ')], {
+    cwd,
+    stdio: 'ignore',
+  });
+  const calls = readFileSync(log, 'utf8').split('\n');
+  expect(calls.filter((call) => call.includes('network.onnx'))).not.toEqual([]);
+  expect(calls.filter((call) => /\b(socket|connect)\(/.test(call))).toEqual([]);
+  const isExpected = (call) => ['"/dev/null"', ...outputs].some((name) => call.includes(name));
+  expect(calls.filter((call) => WRITING.test(call) && !isExpected(call))).toEqual([]);
 });
 
 test("the user's text cannot steer the terminal", async () => {

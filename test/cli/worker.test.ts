@@ -1,31 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
 import { Cancelled, InputError } from '../../src/core/errors';
-import { WorkerClient } from '../../src/extension/worker/client';
 import { scratch } from '../support/cli';
-import { hiringFiles, hiringText } from '../support/hiring';
-
-function start(entry = resolve('dist/worker.js')) {
-  const worker = new WorkerClient({ entry, threads: () => 1, log: () => undefined });
-  onTestFinished(() => worker.dispose());
-  return worker;
-}
-
-function project() {
-  const root = scratch(hiringFiles('applicants.csv', 'model.json', 'network.onnx', 'train.py'));
-  const audit = {
-    data: join(root, 'applicants.csv'),
-    model: join(root, 'model.json'),
-    label: 'hired',
-    protected: ['gender'],
-  };
-  return { root, audit };
-}
+import { hiringText } from '../support/hiring';
+import { hiringProject, startWorker } from '../support/worker';
 
 test('a long job reports progress and can be cancelled, and the worker carries on', async () => {
-  const { root, audit } = project();
-  const worker = start();
+  const { root, audit } = hiringProject();
+  const worker = startWorker();
   const controller = new AbortController();
   const slow = worker.call(
     'explain',
@@ -40,8 +23,8 @@ test('a long job reports progress and can be cancelled, and the worker carries o
 });
 
 test('a worker that dies in the middle of a job is replaced, and the job is done', async () => {
-  const { audit } = project();
-  const worker = start();
+  const { audit } = hiringProject();
+  const worker = startWorker();
   let kills = 0;
   const onProgress = () => kills++ === 0 && process.kill((worker as any).running.child.pid, 'SIGKILL');
   expect((await worker.call('audit', { audit }, { onProgress })).rows).toBe(6000);
@@ -50,7 +33,7 @@ test('a worker that dies in the middle of a job is replaced, and the job is done
 
 test('a job that kills the worker every time ends in a message', async () => {
   const entry = join(scratch({ 'dies.js': 'process.on("message", () => process.exit(1));' }), 'dies.js');
-  await expect(start(entry).call('discover', { root: '.' })).rejects.toThrow(/stopped twice/);
+  await expect(startWorker(entry).call('discover', { root: '.' })).rejects.toThrow(/stopped twice/);
 });
 
 test('a worker that ignores a cancellation is ended', async () => {
@@ -59,13 +42,13 @@ test('a worker that ignores a cancellation is ended', async () => {
   const controller = new AbortController();
   const options = { signal: controller.signal, onProgress: () => controller.abort() };
   await expect(
-    start(join(scratch({ 'stuck.js': stuck }), 'stuck.js')).call('discover', { root: '.' }, options),
+    startWorker(join(scratch({ 'stuck.js': stuck }), 'stuck.js')).call('discover', { root: '.' }, options),
   ).rejects.toThrow(Cancelled);
 });
 
 test('results follow the files, and refusals stay refusals across the process boundary', async () => {
-  const { audit } = project();
-  const worker = start();
+  const { audit } = hiringProject();
+  const worker = startWorker();
   expect((await worker.call('audit', { audit })).rows).toBe(6000);
   writeFileSync(audit.data, hiringText('applicants.csv').split('\n').slice(0, 1001).join('\n'));
   expect((await worker.call('audit', { audit })).rows).toBe(1000);
@@ -74,11 +57,11 @@ test('results follow the files, and refusals stay refusals across the process bo
 });
 
 test("confirming adds to the config, and keeps the user's comments and other audits", async () => {
-  const { root } = project();
+  const { root } = hiringProject();
   const file = join(root, 'evenhand.json');
   const other = '{ "name": "mine", "data": "applicants.csv", "prediction": "referred" }';
   writeFileSync(file, `// Agreed with legal.\n{ "version": 1, "audits": [${other}] }`);
-  const worker = start();
+  const worker = startWorker();
   const planOf = async () =>
     (await worker.call('discover', { root })).plans.find(({ audit }) => audit.model?.endsWith('model.json'))!;
 
@@ -100,10 +83,10 @@ test("confirming adds to the config, and keeps the user's comments and other aud
 });
 
 test('a confirmed audit keeps the settings that it took over from another', async () => {
-  const { root } = project();
+  const { root } = hiringProject();
   const other = { data: 'applicants.csv', prediction: 'referred', weight: 'age', protected: ['gender'] };
   writeFileSync(join(root, 'evenhand.json'), JSON.stringify({ version: 1, audits: [other] }));
-  const worker = start();
+  const worker = startWorker();
   const planOf = async () =>
     (await worker.call('discover', { root })).plans.find(({ audit }) => audit.model?.endsWith('model.json'))!;
   const inherited = await planOf();

@@ -6,19 +6,18 @@ import { withPaths } from '../../config/paths';
 import type { AuditSpec } from '../../config/spec';
 import { blaming, InputError } from '../../core/errors';
 import type { Plan } from '../../protocol/workspace';
-import { exists, readText, writeWhole } from '../../runtime/files';
+import { readText, updateText } from '../../runtime/files';
 import { nearest } from '../../runtime/find-files';
 import type { Handler } from '../request';
 
 const MAX_CONFIG_BYTES = 2 ** 20;
 
 /** A config file's audits, with absolute paths. */
+const specsIn = (file: string, text: string): AuditSpec[] =>
+  parseConfig(text).audits.map((spec) => withPaths(spec, (path) => resolve(dirname(file), path)));
+
 export const readConfig = (file: string): Promise<AuditSpec[]> =>
-  blaming(file, async () =>
-    parseConfig(await readText(file, MAX_CONFIG_BYTES)).audits.map((spec) =>
-      withPaths(spec, (path) => resolve(dirname(file), path)),
-    ),
-  );
+  blaming(file, async () => specsIn(file, await readText(file, MAX_CONFIG_BYTES)));
 
 const SHARED_KEYS = [
   'read',
@@ -67,18 +66,15 @@ function indexOf({ audit, config }: Plan, specs: readonly AuditSpec[]): number {
     );
   if (config.index === undefined) return specs.some(describes) ? specs.findIndex(describes) : specs.length;
   if (describes(specs[config.index])) return config.index;
-  throw new InputError(`${config.file}: The file has changed meanwhile. Try again.`);
+  throw new InputError('The file has changed meanwhile. Try again.');
 }
 
 export const savePlan: Handler<'savePlan'> = async ({ plan, changes }) => {
   const { file } = plan.config;
-  const isThere = await exists(file);
-  const index = indexOf(plan, isThere ? await readConfig(file) : []);
-  const text = isThere ? await readText(file, MAX_CONFIG_BYTES) : EMPTY_CONFIG;
-  await writeWhole(
-    file,
-    await blaming(file, () => withAuditChanged(text, index, { ...recordOf(plan), ...changes })),
-  );
+  await updateText(file, MAX_CONFIG_BYTES, (text) => {
+    const index = indexOf(plan, text === undefined ? [] : specsIn(file, text));
+    return withAuditChanged(text ?? EMPTY_CONFIG, index, { ...recordOf(plan), ...changes });
+  });
   return null;
 };
 
