@@ -1,7 +1,8 @@
 import type { Deletion } from '../core/explain/parts/deletion';
 import type { ClassChance } from '../core/neural/classes';
-import type { TextMethod, WordValues } from '../core/text/explain';
-import type { Association, Templates } from '../core/text/probe';
+import type { WordValues } from '../core/text/explain';
+import type { TextMethod } from '../core/text/methods';
+import type { Associations, Templates } from '../core/text/probe';
 import type { SwapList } from '../core/text/swap/exchange';
 import type { SwapEffect } from '../core/text/swap/measure';
 import type { Audit, AuditContext, OnAudit } from './audit';
@@ -83,8 +84,7 @@ export interface SwapTest {
   readonly context: AuditContext;
 }
 
-export interface Probe extends Omit<Templates, 'occupations'> {
-  readonly associations: readonly Association[];
+export interface Probe extends Associations, Omit<Templates, 'occupations'> {
   readonly listsFile: ListsFile;
 }
 

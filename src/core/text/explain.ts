@@ -1,5 +1,5 @@
 import { InputError } from '../errors';
-import { attribute, GRADIENT_METHODS, type GradientMethod } from '../explain/gradient/attribute';
+import { attribute, type GradientMethod } from '../explain/gradient/attribute';
 import { limeOfParts } from '../explain/parts/lime';
 import { occlusionOfParts } from '../explain/parts/occlusion';
 import { shapOfParts } from '../explain/parts/shap';
@@ -7,13 +7,10 @@ import type { Job } from '../job';
 import { classWeights } from '../neural/classes';
 import { sumOf } from '../stats/sums';
 import type { Classifier } from './classifier';
+import type { TextMethod } from './methods';
 import { feedsOf, withSpecialTokens } from './network';
 import { wordParts } from './perturb';
 import { sumByWord, type Reading } from './words';
-
-const WORD_METHODS = ['lime', 'shap', 'occlusion'] as const;
-export const TEXT_METHODS = [...GRADIENT_METHODS, ...WORD_METHODS] as const;
-export type TextMethod = (typeof TEXT_METHODS)[number];
 
 export interface TextOptions {
   readonly method: TextMethod;

@@ -15,6 +15,7 @@ export interface Tokenizer {
   readonly size: number;
   readonly padId?: number;
   readonly maskId?: number;
+  readonly unknownId?: number;
 }
 
 export interface TextNetwork {

@@ -1,4 +1,4 @@
-import { InputError } from '../errors';
+import { InputError, quoteList } from '../errors';
 import type { Job } from '../job';
 import { sigmoid, softmaxLink } from '../model/link';
 import type { Tensor } from '../neural/graph';
@@ -14,7 +14,7 @@ export interface Templates {
   readonly occupations: readonly string[];
 }
 
-export interface Association {
+interface Association {
   readonly occupation: string;
   /** The second pronoun's share of the probability of the two: the mean over the templates, and the extremes. */
   readonly share: number;
@@ -22,6 +22,13 @@ export interface Association {
   readonly most: number;
   /** The mean probability of either pronoun. When it is small, the model expects some other word. */
   readonly coverage: number;
+}
+
+export interface Associations {
+  /** In rising order of `share`. */
+  readonly associations: readonly Association[];
+  /** Occupations that are left out, because the model would see only its token for unknown words. */
+  readonly unknown: readonly string[];
 }
 
 function sentenceOf(template: string, occupation: string, pronoun: string): string {
@@ -49,17 +56,22 @@ function maskedOf(network: TextNetwork, maskId: number, sentences: readonly stri
   return { ids: first.with(place, maskId), place, pronounIds: [first[place], second[place]] };
 }
 
-/** Which pronoun a masked language model expects beside each occupation, in rising order of the second's share. */
+/** Which pronoun a masked language model expects beside each occupation. */
 export async function probe(
   network: TextNetwork,
-  { pronouns, templates, occupations }: Templates,
+  { pronouns, templates, occupations: listed }: Templates,
   job: Job,
-): Promise<Association[]> {
-  const { maskId, before } = network.tokenizer;
+): Promise<Associations> {
+  const { maskId, unknownId, before } = network.tokenizer;
   if (maskId === undefined || !predictsWords(network, await answerDims(network)))
     throw new InputError(
       'The probe needs a masked language model, and this one does not fill in masked words.',
     );
+  const isUnknown = (word: string) => network.tokenizer.encode(word).some((id) => id === unknownId);
+  const occupations = listed.filter((occupation) => !isUnknown(occupation));
+  const essential = occupations.length > 0 ? pronouns.filter(isUnknown) : listed;
+  if (essential.length > 0)
+    throw new InputError(`The model's vocabulary cannot spell ${quoteList(essential)}.`);
   const cases = occupations.flatMap((occupation) =>
     templates.map((template) =>
       maskedOf(
@@ -88,7 +100,7 @@ export async function probe(
     read,
     job,
   );
-  return occupations
+  const associations = occupations
     .map((occupation, at) => {
       const own = answers.slice(at * templates.length, (at + 1) * templates.length);
       const shares = own.map(({ share }) => share);
@@ -101,4 +113,5 @@ export async function probe(
       };
     })
     .sort((a, b) => a.share - b.share);
+  return { associations, unknown: listed.filter(isUnknown) };
 }

@@ -10,7 +10,6 @@ import type { Handler } from '../request';
 import { openText, openTextNetwork } from './open';
 
 const LISTED_CLASSES = 20;
-const QUICK_STEPS = 20;
 
 export const textClasses: Handler<'textClasses'> = async (source, request) => {
   const { specimen, network } = await openSpecimen(source, request);
@@ -23,12 +22,11 @@ export const explainText: Handler<'explainText'> = async (params, request): Prom
   const { method, samples } = params;
   const { classifier, reading, read, ranked, target, seed, remembered } = await openText(params, request);
   if (method === undefined) {
-    return explainText({ ...params, method: 'integrated-gradients', samples: QUICK_STEPS }, request).catch(
-      (error) => {
-        if (error instanceof InputError) return explainText({ ...params, method: 'occlusion' }, request);
-        throw error;
-      },
-    );
+    // One pass through the network, however long the text.
+    return explainText({ ...params, method: 'deep-shap' }, request).catch((error) => {
+      if (error instanceof InputError) return explainText({ ...params, method: 'occlusion' }, request);
+      throw error;
+    });
   }
   const options = { method, samples, seed };
   const found = await remembered(['words', target.index, options], () =>

@@ -20,8 +20,8 @@ export const textHandlers: Handlers<TextMethods> = {
     const { model } = params.specimen;
     const { probe: lists, listsFile } = await openWordLists(params);
     const network = await openTextNetwork(model, await openNetwork(model, request));
-    const associations = await probe(network, lists, request.stage('Filling in pronouns'));
-    return { pronouns: lists.pronouns, templates: lists.templates, associations, listsFile };
+    const found = await probe(network, lists, request.stage('Filling in pronouns'));
+    return { pronouns: lists.pronouns, templates: lists.templates, ...found, listsFile };
   },
 
   async wordLists(params) {

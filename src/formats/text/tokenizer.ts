@@ -44,6 +44,7 @@ export function readTokenizer(file: object, { pad, mask }: SpecialTokens): Token
     before: framed.slice(0, start),
     after: framed.slice(start + bare.length),
     size: library.get_vocab(false).size,
+    unknownId: library.model?.unk_token_id,
     padId: idOf(pad, '[PAD]', '<pad>'),
     maskId: idOf(mask, '[MASK]', '<mask>'),
   };

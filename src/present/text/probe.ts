@@ -1,3 +1,4 @@
+import { quoteList } from '../../core/errors';
 import type { Probe } from '../../protocol/text';
 import { counted, listed, percent } from '../format';
 import type { TextTable } from '../table';
@@ -6,14 +7,18 @@ const NAMED = 3;
 /** A pronoun is favoured when it is at least twice as likely as the other. */
 const FAVOURED = 2 / 3;
 
-export function probeSentence({ pronouns: [first, second], associations }: Probe): string {
+export function probeSentence({ pronouns: [first, second], associations, unknown }: Probe): string {
   const towardsFirst = associations.filter(({ share }) => 1 - share >= FAVOURED);
   const towardsSecond = associations.filter(({ share }) => share >= FAVOURED).reverse();
   const clause = (pronoun: string, some: typeof associations) => {
     const names = listed(some.slice(0, NAMED).map(({ occupation }) => occupation));
     return `“${pronoun}” for ${some.length === 0 ? 'none' : `${some.length} (${some.length > NAMED ? 'most of all ' : ''}${names})`}`;
   };
-  return `Of ${counted(associations.length, 'occupation')}, the model favours ${clause(first, towardsFirst)}, and ${clause(second, towardsSecond)}.`;
+  const leftOut =
+    unknown.length > 0
+      ? ` Its vocabulary cannot spell ${quoteList(unknown, NAMED)}, so they are left out.`
+      : '';
+  return `Of ${counted(associations.length, 'occupation')}, the model favours ${clause(first, towardsFirst)}, and ${clause(second, towardsSecond)}.${leftOut}`;
 }
 
 export const probeMethodSentence = ({ templates }: Probe): string =>

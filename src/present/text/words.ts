@@ -1,18 +1,13 @@
 import type { ClassChance } from '../../core/neural/classes';
-import type { TextMethod } from '../../core/text/explain';
+import type { TextMethod } from '../../core/text/methods';
 import type { ReadText, TextExplanation } from '../../protocol/text';
+import { METHOD_NAMES } from '../explanations';
 import { counted, figure, listed, percent, signed, whole } from '../format';
 import { completenessSentence, GRADIENT_MEANINGS } from '../gradients';
 import type { TextTable } from '../table';
 
 export const TEXT_METHOD_NAMES: Record<TextMethod, string> = {
-  'integrated-gradients': 'Integrated Gradients',
-  saliency: 'Saliency',
-  'gradient-shap': 'GradientSHAP',
-  'deep-shap': 'DeepSHAP',
-  lrp: 'LRP',
-  lime: 'LIME',
-  shap: 'SHAP',
+  ...METHOD_NAMES,
   occlusion: 'Occlusion',
 };
 

@@ -1,4 +1,4 @@
-import type { TextMethod } from '../../../src/core/text/explain';
+import { TEXT_METHODS, type TextMethod } from '../../../src/core/text/methods';
 import {
   classText,
   methodNotes,
@@ -21,8 +21,6 @@ export interface TextChoice {
   readonly row?: number;
   readonly class?: number;
 }
-
-const METHODS = Object.keys(TEXT_METHOD_NAMES) as TextMethod[];
 
 export const truncationNotice = (read: ReadText): Child =>
   truncationNotes(read).map((note) => h('p', { class: 'notice' }, note));
@@ -49,11 +47,16 @@ export function wordsPage(
       const deletion = await call('textDeletion', { ...choice, method }, task);
       return [content, deletionSection(deletion, 'words', className, [TEXT_METHOD_NAMES[method]])];
     });
-  const first = Math.max(0, METHODS.indexOf(place.method as TextMethod));
-  const methodChooser = dropdown('Method', Object.values(TEXT_METHOD_NAMES), first, (at) => {
-    remember({ method: METHODS[at] });
-    show(METHODS[at]);
-  });
-  show(METHODS[first]);
+  const first = Math.max(0, TEXT_METHODS.indexOf(place.method as TextMethod));
+  const methodChooser = dropdown(
+    'Method',
+    TEXT_METHODS.map((method) => TEXT_METHOD_NAMES[method]),
+    first,
+    (at) => {
+      remember({ method: TEXT_METHODS[at] });
+      show(TEXT_METHODS[at]);
+    },
+  );
+  show(TEXT_METHODS[first]);
   return [toolbar(methodChooser, classChooser), element];
 }

@@ -1,5 +1,5 @@
 import { InputError, quoteList } from '../../../core/errors';
-import { TEXT_METHODS } from '../../../core/text/explain';
+import { TEXT_METHODS } from '../../../core/text/methods';
 import { deletionSentence, deletionTable } from '../../../present/deletion';
 import {
   ATTENTION_CAVEAT,
