@@ -1,4 +1,4 @@
-import { binOf, quantiles } from '../stats/quantiles';
+import { binOf, goldenShare, quantiles } from '../stats/quantiles';
 import type { Column } from './table';
 import { tidyLevels } from './tidy';
 
@@ -14,15 +14,13 @@ export interface CoarseColumn {
 }
 
 const MOST_READ = 2048;
-const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** The start of each of `bins` parts of like size, from enough rows to place them well. */
 export function cutsOf(values: Float64Array, bins: number, people?: Float64Array): number[] {
   const shares = Array.from({ length: bins }, (_, bin) => bin / bins);
   if (people || values.length <= MOST_READ) return quantiles(values, shares, people);
-  // Steps of the golden ratio cover the rows evenly without falling in with any period of the file.
   const read = new Float64Array(MOST_READ).map(
-    (_, at) => values[Math.floor(((at * GOLDEN) % 1) * values.length)],
+    (_, at) => values[Math.floor(goldenShare(at) * values.length)],
   );
   const present = read.filter((value) => !Number.isNaN(value)).sort();
   if (present.length < MOST_READ / 4) return quantiles(values, shares);

@@ -75,3 +75,16 @@ test('up to four attributes are fully crossed, and more only in pairs', () => {
     [...withIntersections(upTo(attributes).map((at) => groupingOf(`a${at}`, [0, 1])))].length;
   expect([count(4), count(5)]).toEqual([15, 5 + 10]);
 });
+
+test.each([
+  ['takes turns between two ranges', (row: number) => (row % 2 ? 1e6 + row : row)],
+  ['is empty in every other row', (row: number) => (row % 2 ? row : NaN)],
+  ['is all but empty', (row: number) => (row % 2000 === 1 ? row : NaN)],
+])('a long column that %s is banded into quarters', (_, cellAt) => {
+  const cells = upTo(80_000).map(cellAt);
+  const present = named(groupBy(column('income', cells))).filter((_, row) => !Number.isNaN(cells[row]));
+  const shares = [...new Set(present)].map(
+    (band) => present.filter((own) => own === band).length / present.length,
+  );
+  expect(shares).toEqual(Array(4).fill(expect.closeTo(0.25, 2)));
+});
