@@ -9,7 +9,7 @@ import { sweepOver } from '../../../src/core/explain/effects/tree-sweep';
 import { softmaxLink } from '../../../src/core/model/link';
 import { structuredModel } from '../../../src/core/model/structured';
 import { randomNormal, seededRandom } from '../../../src/core/stats/random';
-import { columnOf } from '../../../src/core/table/build';
+import { columnOf, tableOf } from '../../../src/core/table/build';
 import { cellAt } from '../../../src/core/table/table';
 import { cellsOf } from '../../../src/engine/effects/open-scored';
 import { curveSentence } from '../../../src/present/effects/curves';
@@ -155,4 +155,13 @@ test.each([
 ])('a curve is told by where it moves (%#)', (values, sentence) => {
   const about: any = { scale: 'probability', target: 'approved = 1' };
   expect(curveSentence(about, 'debt', { grid: [0.4, 0.6, 0.8, 1], values })).toBe(sentence);
+});
+
+test('the partner is found among more rows than a call takes arguments', () => {
+  const random = seededRandom(4);
+  const [x, flag] = [7, 2].map((levels) =>
+    Array.from({ length: 140_000 }, () => Math.floor(random() * levels)),
+  );
+  const shap = x.map((value, row) => value * flag[row]);
+  expect(strongestPartner(tableOf({ x, flag }), 0, shap)).toBe(1);
 });

@@ -29,7 +29,7 @@ export function strongestPartner(rows: Table, input: number, shap: readonly numb
     .map((row, at) => [order[at], row])
     .filter(([a, b]) => isSmooth || codes[a] === codes[b]);
   const gaps = pairs.map(([a, b]) => Math.abs(shap[a] - shap[b]));
-  const rounding = 1e-9 * Math.max(...shap.map(Math.abs));
+  const rounding = 1e-9 * shap.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   if (!gaps.some((gap) => gap > rounding)) return undefined;
   const once = pairs.map(() => 1);
   const strengths = rows.columns.map((other, at) => {
