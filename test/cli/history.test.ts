@@ -90,3 +90,26 @@ test('a model retrained on its own decisions does not close the gap, and the ass
   expect(Math.min(...accuracy)).toBeGreaterThan(0.7);
   expect(assumptions[0]).toMatch(/simulation/);
 });
+
+test('periods follow the chosen criterion, also where a legitimate column is named', async () => {
+  const rows = hiringRows().map(({ gender, golf_club, hired }, at) => ({
+    gender,
+    golf_club,
+    hired,
+    team: at % 3,
+    year: 2023 + (at % 2),
+  }));
+  const { attributes } = await evenhandJson(
+    words(
+      'periods --prediction golf_club --label hired --protected gender --date year --criterion equal-opportunity',
+    ),
+    scratch({
+      'd.csv': csvOf(rows),
+      'evenhand.json': JSON.stringify({ version: 1, audits: [{ data: 'd.csv', legitimate: 'team' }] }),
+    }),
+  );
+  expect(attributes[0].checks.map(({ criterion }: any) => criterion)).toEqual([
+    'equal-opportunity',
+    'equal-opportunity',
+  ]);
+});

@@ -7,6 +7,7 @@ import { decide } from '../../core/fairness/outcomes';
 import { seededRandom, shuffledIndices } from '../../core/stats/random';
 import { sumOf, weightedMean } from '../../core/stats/sums';
 import { requireColumn } from '../../core/table/table';
+import type { Audit } from '../../protocol/audit';
 import type { Timeline } from '../../protocol/history';
 import { audit as runAudit, auditOptions } from '../fairness/audit';
 import { openData } from '../open/data';
@@ -20,6 +21,10 @@ import { recordOf } from './runs';
 const DEFAULT_ROUNDS = 6;
 const MOST_ROUNDS = 30;
 const FEWEST_IN_COHORT = 50;
+
+/** A step has too few people to compare within each level of a legitimate column. */
+const followedCriterion = ({ criterion }: Audit) =>
+  criterion === 'conditional-parity' ? undefined : criterion;
 
 function timelineOf(names: readonly string[], audits: readonly FairnessAudit[]): Timeline {
   const singles = audits.map(({ attributes }) => attributes.filter(({ columns }) => columns.length === 1));
@@ -48,7 +53,7 @@ export const periods: Handler<'periods'> = async ({ audit }, request) => {
   const shared = { shown: levels.shown / labels.length, further: levels.further / labels.length };
   const options = {
     ...auditOptions(audit),
-    chosen: audit.legitimate === undefined ? audit.criterion : undefined,
+    chosen: followedCriterion(audit),
     levels: shared,
   };
 
@@ -108,7 +113,7 @@ export const feedback: Handler<'feedback'> = async ({ audit, rounds = DEFAULT_RO
   );
   const truth = Int8Array.from(judged.rows!, (row) => outcomes[row]);
   const attributes = attributesOf(data.table, judged, audit);
-  const chosen = audit.legitimate === undefined ? audit.criterion : undefined;
+  const chosen = followedCriterion(audit);
   const [audits, accuracy]: [FairnessAudit[], number[]] = [[], []];
   for await (const model of retrainOnOwnDecisions(loop, request.stage('Retraining round by round'))) {
     const scores = await model.predict(judged.takeAll(features));
