@@ -4,7 +4,7 @@ import { requireNumber } from '../model/features';
 import type { Feature } from '../model/model';
 import type { CategoryColumn, NumericColumn, Table } from '../table/table';
 import { binColumn, type CategoryBins } from './bins';
-import type { Examples } from './training';
+import { learnedModel, marginLink, type Examples, type LearnedModel, type Training } from './training';
 
 /** A column's rarer categories share one coefficient. */
 const MAX_CATEGORIES = 100;
@@ -88,4 +88,25 @@ function addCategories(design: Design, column: CategoryColumn, input: number, { 
     }
     entryTerms[at * width + input] = termOfBin[bin];
   }
+}
+
+/** The model on raw columns, from the coefficients of the standardised terms and then the intercept. */
+export function linearModel(
+  table: Table,
+  training: Training,
+  terms: readonly Term[],
+  coefficients: Float64Array,
+): LearnedModel {
+  const weights = Float64Array.from(terms, ({ deviation }, term) => coefficients[term] / deviation);
+  const base = terms.reduce((sum, { mean }, term) => sum - weights[term] * mean, coefficients[terms.length]);
+  return learnedModel(
+    table,
+    training,
+    training.task === 'binary' ? 'Logistic regression' : 'Linear regression',
+    {
+      features: terms.map(({ feature }) => feature),
+      predictor: { kind: 'linear', base: Float64Array.of(base), weights: [weights] },
+      ...marginLink(training),
+    },
+  );
 }

@@ -2,8 +2,8 @@ import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { UNWATCHED, type Job } from '../job';
 import { sigmoid } from '../model/link';
 import type { Table } from '../table/table';
-import { buildDesign, type Design } from './design';
-import { gatherExamples, learnedModel, marginLink, startingMargin } from './training';
+import { buildDesign, linearModel, type Design } from './design';
+import { gatherExamples, startingMargin } from './training';
 import type { Examples, LearnedModel, Training } from './training';
 
 export interface LinearSettings {
@@ -48,13 +48,7 @@ export async function fitLinear(
   const start = new Float64Array(terms.length + 1).fill(startingMargin(training, examples), -1);
   const coefficients = await minimise({ design, examples, isBinary, l2 }, start, job);
 
-  const weights = Float64Array.from(terms, ({ deviation }, term) => coefficients[term] / deviation);
-  const base = terms.reduce((sum, { mean }, term) => sum - weights[term] * mean, coefficients[terms.length]);
-  return learnedModel(table, training, isBinary ? 'Logistic regression' : 'Linear regression', {
-    features: terms.map(({ feature }) => feature),
-    predictor: { kind: 'linear', base: Float64Array.of(base), weights: [weights] },
-    ...marginLink(training),
-  });
+  return linearModel(table, training, terms, coefficients);
 }
 
 /** Newton's method, halving any step that raises the loss. Squared error needs just one. */

@@ -2,6 +2,7 @@ import { decide } from '../fairness/outcomes';
 import type { Job } from '../job';
 import { fitBooster } from '../learn/booster';
 import { fitLinear } from '../learn/linear';
+import { logisticRefitter } from '../learn/refit';
 import type { LearnedModel, Training } from '../learn/training';
 import { fitTree } from '../learn/tree';
 import type { Model } from '../model/model';
@@ -9,7 +10,6 @@ import type { Table } from '../table/table';
 import { byCell } from './cohort';
 import type { Parity } from './parity';
 import type { Oracle, Response } from './reductions';
-import { logisticRefitter } from './refit';
 
 export type Learner = (table: Table, training: Training, job: Job) => Promise<LearnedModel>;
 

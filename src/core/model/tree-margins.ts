@@ -21,19 +21,29 @@ interface Exports {
 const kernels = kernelLender<Exports>(KERNEL);
 const models = new WeakMap<TreeEnsemble, KernelModel>();
 
+/** The arguments of `useModel` in assembly/forest.ts. */
+export function forestModel(trees: TreeEnsemble): KernelModel {
+  if (!models.has(trees)) {
+    const { nodes, leftCategories } = packForest(trees);
+    models.set(
+      trees,
+      kernelModel(nodes, leftCategories, trees.treeStart, trees.treeMargin, trees.leafValues),
+    );
+  }
+  return models.get(trees)!;
+}
+
 /** Margins row by row, from one array of values per feature. */
 export function treeMargins(trees: TreeEnsemble, features: readonly Float64Array[], rowCount: number) {
-  const { base, treeStart, treeMargin, leafValues, leafWidth } = trees;
+  const { base, treeMargin, leafWidth } = trees;
   const forest = packForest(trees);
-  if (!models.has(trees)) {
-    models.set(trees, kernelModel(forest.nodes, forest.leftCategories, treeStart, treeMargin, leafValues));
-  }
+
   const width = base.length;
   const margins = new Float64Array(rowCount * width);
   for (let i = 0; i < width; i++) {
     for (let cell = i; cell < margins.length; cell += width) margins[cell] = base[i];
   }
-  const kernel = kernels.borrow(models.get(trees)!);
+  const kernel = kernels.borrow(forestModel(trees));
   const { address, stride } = kernel.putColumns(
     packColumns(forest, (feature) => features[feature]),
     rowCount,

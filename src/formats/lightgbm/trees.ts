@@ -1,6 +1,7 @@
 import { requireNumber } from '../../core/model/features';
 import type { Feature } from '../../core/model/model';
 import type { SourceTree } from '../../core/model/ensemble-builder';
+import { bitsetMembers } from '../booster/bitset';
 import { corrupt } from '../booster/validate';
 import { numbers, type Section } from './document';
 
@@ -39,14 +40,6 @@ export class FeatureList {
   }
 }
 
-function setBits(words: readonly number[]): number[] {
-  const bits: number[] = [];
-  words.forEach((word, i) => {
-    for (let bit = 0; bit < 32; bit++) if ((word >>> bit) & 1) bits.push(32 * i + bit);
-  });
-  return bits;
-}
-
 /** Splits keep their numbers and leaves follow them. */
 export function sourceTree(
   tree: Section,
@@ -81,7 +74,9 @@ export function sourceTree(
         };
       const [cover, left, right] = [splitCount.at(id), child(leftChild[id]), child(rightChild[id])];
       if (decision[id] & CATEGORICAL) {
-        const categories = setBits(bitsets.slice(boundaries[threshold[id]], boundaries[threshold[id] + 1]));
+        const categories = bitsetMembers(
+          bitsets.slice(boundaries[threshold[id]], boundaries[threshold[id] + 1]),
+        );
         const feature = features.indexOf(column[id], false);
         return {
           cover,

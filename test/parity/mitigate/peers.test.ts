@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { UNWATCHED } from '../../../src/core/job';
+import { logisticRefitter } from '../../../src/core/learn/refit';
 import { byCell } from '../../../src/core/mitigate/cohort';
 import { correlationRemover } from '../../../src/core/mitigate/decorrelate';
 import { MITIGATED_CRITERIA } from '../../../src/core/mitigate/methods';
 import { Parity } from '../../../src/core/mitigate/parity';
 import { reweighing } from '../../../src/core/mitigate/rebalance';
-import { logisticRefitter } from '../../../src/core/mitigate/refit';
 import { randomisedThresholds } from '../../../src/core/mitigate/thresholds';
 import expected from './fixtures/expected.json';
 

@@ -1,7 +1,6 @@
-import { kernelLender, kernelModel, type Address, type KernelModel } from '../../model/kernel';
+import { kernelLender, type Address } from '../../model/kernel';
 import { packColumns, packForest } from '../../model/packed-forest';
-import { treeMargins } from '../../model/tree-margins';
-import type { TreeEnsemble } from '../../model/trees';
+import { forestModel, treeMargins } from '../../model/tree-margins';
 import type { TreeStructure } from '../effects/scorer';
 import { KERNEL } from './kernel.generated';
 
@@ -26,7 +25,6 @@ interface Exports {
 export const MOST_DONORS = 7;
 
 const kernels = kernelLender<Exports>(KERNEL);
-const models = new WeakMap<TreeEnsemble, KernelModel>();
 
 /** `[group][donor]`: the rows' margins once that group of inputs is taken from that donor's features. */
 export function swappedMargins(
@@ -46,12 +44,7 @@ export function swappedMargins(
   const margins = new Float64Array(groups.length * donors.length * size);
   for (let at = 0; at < margins.length; at += size) margins.set(ownMargins, at);
 
-  if (!models.has(trees))
-    models.set(
-      trees,
-      kernelModel(forest.nodes, forest.leftCategories, trees.treeStart, trees.treeMargin, trees.leafValues),
-    );
-  const kernel = kernels.borrow(models.get(trees)!);
+  const kernel = kernels.borrow(forestModel(trees));
   const { address, stride } = kernel.putColumns(
     [own, ...donors].flatMap((each) => packColumns(forest, (feature) => each[feature])),
     rowCount,

@@ -1,6 +1,7 @@
 import type { Job } from '../../job';
 import type { Model } from '../../model/model';
 import { allocateCodes, type Cell, type Column, type Table } from '../../table/table';
+import { outputOf } from '../effects/scorer';
 
 /** A real or made-up row of some table: per column, its number or its category's code. */
 export type Point = Float64Array;
@@ -45,10 +46,8 @@ export function tableOfPoints(like: Table, points: readonly Point[]): Table {
 
 export const outputScorer =
   (model: Model, output: number): Scorer =>
-  async (rows, job) => {
-    const scores = await model.predict(rows, job);
-    return model.outputCount === 1 ? scores : scores.filter((_, at) => at % model.outputCount === output);
-  };
+  async (rows, job) =>
+    outputOf(await model.predict(rows, job), model.outputCount, output);
 
 /** Which columns hold codes, even if as numbers, so that nothing lies between two of their values. */
 export const categoricalInputs = ({ inputs }: Model, { columns }: Table): boolean[] =>

@@ -2,6 +2,7 @@ import { requireNumber } from '../../../core/model/features';
 import { exponentialLink } from '../../../core/model/link';
 import type { Feature } from '../../../core/model/model';
 import { buildEnsemble, type SourceNode, type SourceTree } from '../../../core/model/ensemble-builder';
+import { bitsetMembers } from '../../booster/bitset';
 import { asArray, asList, asObject, type PyObject } from '../../pickle/values';
 import { unsupportedOption } from '../objects';
 import { plainFeatures, withOwnEncoder } from './features';
@@ -15,7 +16,6 @@ import {
   type Outline,
   type Output,
 } from './reading';
-import { bitsetMembers } from './tree';
 
 const BITSET_WORDS = 8;
 

@@ -10,6 +10,7 @@ import { clamp } from '../../../core/stats/clamp';
 import { corrupt } from '../../pickle/limits';
 import { PyObject } from '../../pickle/values';
 import { savedSince, unsupportedOption } from '../objects';
+import { plainFeatures } from './features';
 import {
   asDecision,
   HALF_LOG_ODDS,
@@ -45,7 +46,7 @@ const linearReader =
     );
     const output = outputOf(estimator, outline);
     const reading = readingOf(outline, {
-      features: inputs.map((_, input) => ({ input })),
+      features: plainFeatures(outline),
       predictor: { kind: 'linear', base, weights },
       ...(output ?? { link: identityLink, scale: 'margin' }),
     });

@@ -3,6 +3,7 @@ import { float32AtMost } from '../../../core/model/thresholds';
 import { EnsembleBuilder, TREE_DONE } from '../../../core/model/ensemble-builder';
 import { CATEGORICAL, MEMBERS_LEFT, MISSING_LEFT, type TreeEnsemble } from '../../../core/model/trees';
 import { sumOf } from '../../../core/stats/sums';
+import { bitsetMembers } from '../../booster/bitset';
 import { Scratch } from '../../pickle/byte-source';
 import { corrupt } from '../../pickle/limits';
 import type { NdArray } from '../../pickle/ndarray';
@@ -17,14 +18,6 @@ const RECORD_COST = 8;
 /** Indices are as wide as the saving machine's pointers. Their low half is enough. */
 const INDEX = ['i8', 'i4'];
 const SPLIT_KIND = { numeric: 0, bitset: 1, hash: 2 };
-
-/** The positions of the set bits. */
-export function bitsetMembers(words: ArrayLike<number>): number[] {
-  const members = [];
-  for (let bit = 0; bit < words.length * 32; bit++)
-    if ((words[bit >> 5] >>> (bit & 31)) & 1) members.push(bit);
-  return members;
-}
 
 /** Wellons' lowbias32, with which randomised trees send a category left or right. */
 function mixBits(word: number): number {

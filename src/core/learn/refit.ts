@@ -1,6 +1,6 @@
 import type { Job } from '../job';
-import { buildDesign, type Design } from '../learn/design';
-import { gatherExamples, learnedModel, marginLink, type LearnedModel } from '../learn/training';
+import { buildDesign, linearModel, type Design } from './design';
+import { gatherExamples, type LearnedModel } from './training';
 import { weightedSum } from '../stats/sums';
 import type { Table } from '../table/table';
 
@@ -81,18 +81,6 @@ export async function logisticRefitter(table: Table, mass: Float64Array | undefi
       }
       await job.checkpoint();
     }
-    const weights = Float64Array.from(terms, ({ deviation }, term) => coefficients[term] / deviation);
-    const base =
-      coefficients[terms.length] -
-      weightedSum(
-        weights,
-        terms.map(({ mean }) => mean),
-      );
-    const model = learnedModel(table, training, 'Logistic regression', {
-      features: terms.map(({ feature }) => feature),
-      predictor: { kind: 'linear', base: Float64Array.of(base), weights: [weights] },
-      ...marginLink(training),
-    });
-    return { model, margins };
+    return { model: linearModel(table, training, terms, coefficients), margins };
   };
 }
