@@ -15,11 +15,16 @@ export function number(text: string): number {
   return Number(text);
 }
 
-export function count(text: string): number {
-  if (!/^[1-9]\d{0,2}$/.test(text))
-    throw new InvalidArgumentError('It must be a whole number from 1 to 999.');
-  return Number(text);
-}
+export const wholeNumber =
+  (least: number, most = Infinity) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(
+      `It must be a whole number from ${least}${most < Infinity ? ` to ${most}` : ''}.`,
+    );
+  };
+
+export const count = wholeNumber(1, 999);
 
 export function rowRange(text: string): RowRange {
   if (text === 'all') return text;

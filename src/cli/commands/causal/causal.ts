@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import { DEFAULT_TREES } from '../../../core/causal/forest';
 import { InputError } from '../../../core/errors';
 import * as checks from '../../../present/causal/checks';
@@ -6,14 +6,8 @@ import * as average from '../../../present/causal/estimate';
 import * as varying from '../../../present/causal/heterogeneity';
 import type { CausalEstimate, CausalSettings } from '../../../protocol/causal';
 import { defineCommand } from '../../command';
-import { list } from '../../flags';
+import { list, wholeNumber } from '../../flags';
 import { tableLines, type Paragraph } from '../../terminal';
-
-const wholeOption = (flags: string, description: string, least: number, most: number) =>
-  new Option(flags, description).argParser((text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
-  });
 
 function whoBenefits(result: CausalEstimate): Paragraph[] {
   const { heterogeneity, spread } = result;
@@ -43,9 +37,9 @@ export const causalCommand = defineCommand<CausalSettings>({
     new Option('--method <name>', 'forest adds effects by row and group')
       .choices(['dml', 'forest'])
       .default('dml'),
-    wholeOption('--folds <n>', 'for cross-fitting (5)', 2, 20),
-    wholeOption('--repeats <n>', 'splits into folds (3; 1 above 20,000 rows)', 1, 100),
-    wholeOption('--trees <n>', `in the forest (${DEFAULT_TREES})`, 64, 20_000),
+    new Option('--folds <n>', 'for cross-fitting (5)').argParser(wholeNumber(2, 20)),
+    new Option('--repeats <n>', 'splits into folds (3; 1 above 20,000 rows)').argParser(wholeNumber(1, 100)),
+    new Option('--trees <n>', `in the forest (${DEFAULT_TREES})`).argParser(wholeNumber(64, 20_000)),
   ],
   async run({ call, plan, warn, flags }) {
     const { method, folds, repeats, trees, json } = flags;

@@ -7,9 +7,9 @@ import {
 } from '../../../present/effects/importance';
 import { IMPORTANCE_METHODS, STRONG_ASSOCIATION, type Importance } from '../../../protocol/effects';
 import { defineCommand } from '../../command';
-import { number } from '../../flags';
+import { number, wholeNumber } from '../../flags';
 import { tableLines } from '../../terminal';
-import { refuseUnused, sampleOption, wholeNumber, type Sample } from './options';
+import { refuseUnused, sampleOption, type Sample } from './options';
 
 interface Flags {
   method: Importance['method'];

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { surrogateMethodSentence, surrogateSentence, treeLines } from '../../../present/effects/surrogate';
 import { defineCommand } from '../../command';
-import { wholeNumber } from './options';
+import { wholeNumber } from '../../flags';
 
 export const surrogateCommand = defineCommand<{ leaves: number }>({
   name: 'surrogate',

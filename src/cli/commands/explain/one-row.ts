@@ -3,16 +3,18 @@ import { methodSentence, reasonsTable } from '../../../present/explanations';
 import { whatIfSentence } from '../../../present/local/changes';
 import { counterfactualSection, pathSection, trustSection } from '../../../present/local/sections';
 import { defineCommand } from '../../command';
-import { list } from '../../flags';
+import { list, wholeNumber } from '../../flags';
 import { tableLines } from '../../terminal';
-import { kernelWidthOption, rowOption, sectionText, wholeFrom } from './options';
+import { kernelWidthOption, rowOption, sectionText } from './options';
 
 export const pathCommand = defineCommand<{ row: number; trees?: number }>({
   name: 'path',
   description: "follow one row through a model's trees",
   options: [
     rowOption().makeOptionMandatory(),
-    new Option('--trees <n>', 'how many of the most telling trees to spell out (3)').argParser(wholeFrom(1)),
+    new Option('--trees <n>', 'how many of the most telling trees to spell out (3)').argParser(
+      wholeNumber(1),
+    ),
   ],
   async run({ flags: { row, trees }, call, plan, warn }) {
     const json = await call('decisionPath', { audit: (await plan()).audit, row, trees });
@@ -26,7 +28,7 @@ export const counterfactualsCommand = defineCommand<{ row: number; options?: num
   description: "find small changes that flip one row's decision",
   options: [
     rowOption().makeOptionMandatory(),
-    new Option('--options <n>', 'how many to find (2 to 4)').argParser(wholeFrom(1)),
+    new Option('--options <n>', 'how many to find (2 to 4)').argParser(wholeNumber(1)),
     new Option('--immutable <a,b>', 'columns that may not change').argParser(list),
     new Option('--increase-only <a,b>', 'columns that may only rise').argParser(list),
     new Option('--decrease-only <a,b>', 'columns that may only fall').argParser(list),

@@ -1,17 +1,9 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import type { Section } from '../../../present/document';
-import { number } from '../../flags';
+import { number, wholeNumber } from '../../flags';
 import { tableLines, type Paragraph } from '../../terminal';
 
-export const wholeFrom =
-  (least: number) =>
-  (text: string): number => {
-    if (!/^\d+$/.test(text) || Number(text) < least)
-      throw new InvalidArgumentError(`It must be a whole number from ${least}.`);
-    return Number(text);
-  };
-
-export const rowOption = (): Option => new Option('--row <row>', 'counted from 0').argParser(wholeFrom(0));
+export const rowOption = (): Option => new Option('--row <row>', 'counted from 0').argParser(wholeNumber(0));
 
 export const kernelWidthOption = (): Option =>
   new Option('--kernel-width <width>', 'how far LIME looks (0.75 × √columns)').argParser(number);

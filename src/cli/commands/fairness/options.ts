@@ -2,9 +2,12 @@ import { Option } from 'commander';
 import { CRITERION_NAMES } from '../../../core/fairness/criteria';
 import { list } from '../../flags';
 
+export const criterionOption = (): Option =>
+  new Option('--criterion <name>', 'the criterion to hold the model to').choices(CRITERION_NAMES);
+
 /** Each overrides the config key of its name. */
 export const criterionOptions = (): Option[] => [
-  new Option('--criterion <name>', 'the criterion to hold the model to').choices(CRITERION_NAMES),
+  criterionOption(),
   new Option('--legitimate <column>', 'a column that may rightly affect the decision'),
 ];
 

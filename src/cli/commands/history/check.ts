@@ -1,19 +1,17 @@
 import { Option } from 'commander';
-import { relative } from 'node:path';
 import { version } from '../../../../package.json';
 import type { RecordedRun } from '../../../core/compare/runs';
 import { InputError } from '../../../core/errors';
 import { counted } from '../../../present/format';
 import { sarifOf, type Located } from '../../../present/sarif';
-import type { Plan } from '../../../protocol/workspace';
 import { auditKey, ledgerOf } from '../../../runtime/ledger';
 import { readRuns, updateRuns } from '../../../runtime/runs-store';
-import { defineCommand, guessNotes, type Invocation } from '../../command';
+import { defineCommand, guessNotes } from '../../command';
 import { writeOutput } from '../../output-file';
 import { VERDICT_MARKS } from '../../terminal';
 import { criterionOptions } from '../fairness/options';
-import { scanScript } from '../scan';
 import { isBlocking, verdictsOf, worseningsOf, type Outcome } from './gate';
+import { locate } from './locate';
 
 interface Flags {
   baseline?: string;
@@ -22,42 +20,6 @@ interface Flags {
 }
 
 const FAILED = 1;
-const fromHere = (path: string) => relative('.', path).replaceAll('\\', '/');
-
-/** Failures stand at the training call, beside the script's other findings; without a script, on the audited file. */
-async function locate(
-  plan: Plan,
-  outcomes: readonly Outcome[],
-  invocation: Invocation<Flags>,
-): Promise<Located[]> {
-  const { script, model, data } = plan.audit;
-  const scanned = script === undefined ? undefined : await scanScript(invocation, script);
-  const file = fromHere(script ?? model ?? data);
-  // A notebook's lines are those of its JSON, so the cell is named in the message instead.
-  const at = ({ cell, line, column }: { cell?: number; line: number; column?: number }, message: string) =>
-    cell === undefined
-      ? { file, line, column, message }
-      : { file, line: 1, message: `${message} (cell ${cell}, line ${line})` };
-  const fit = scanned?.fits.find((each) => each.model === model) ?? scanned?.fits.at(-1) ?? { line: 1 };
-  const others =
-    scanned?.findings.filter(({ rule, severity }) => rule !== 'fairness-gap' && severity !== 'note') ?? [];
-  return [
-    ...outcomes
-      .filter(({ verdict }) => verdict === 'fail')
-      .map(({ rule, sentence, accepted }): Located => ({
-        rule,
-        level: 'error',
-        accepted,
-        ...at(fit, sentence),
-      })),
-    ...others.map((found): Located => ({
-      rule: found.rule,
-      level: found.severity === 'warning' ? 'warning' : 'note',
-      accepted: found.accepted,
-      ...at(found, found.title),
-    })),
-  ];
-}
 
 const lineOf = ({ verdict, sentence, accepted }: Outcome) =>
   `${VERDICT_MARKS[verdict]} ${sentence}${verdict === 'fail' && accepted ? ` · accepted: ${accepted}` : ''}`;

@@ -10,7 +10,7 @@ import {
 import { defineCommand, guessNotes } from '../../command';
 import { number } from '../../flags';
 import { tableLines } from '../../terminal';
-import { criterionOptions } from '../fairness/options';
+import { criterionOption } from '../fairness/options';
 
 export const periodsCommand = defineCommand({
   name: 'periods',
@@ -19,7 +19,7 @@ export const periodsCommand = defineCommand({
     new Option('--date <column>', 'the column of dates'),
     new Option('--period <period>').choices(PERIODS),
     new Option('--date-order <order>', 'for dates such as 01/02/2024').choices(['day-first', 'month-first']),
-    criterionOptions()[0],
+    criterionOption(),
   ],
   async run({ call, plan, warn }) {
     const chosen = await plan();
@@ -38,7 +38,7 @@ export const periodsCommand = defineCommand({
 export const feedbackCommand = defineCommand<{ rounds?: number }>({
   name: 'feedback',
   description: 'simulate retraining a stand-in model on its own decisions',
-  options: [new Option('--rounds <n>', '6 by default').argParser(number), criterionOptions()[0]],
+  options: [new Option('--rounds <n>', '6 by default').argParser(number), criterionOption()],
   async run({ flags, call, plan, warn }) {
     const chosen = await plan();
     warn(guessNotes(chosen));
