@@ -1,5 +1,5 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { NetworkSettings } from '../config/networks';
 import { blaming, InputError } from '../core/errors';
 import type { Model } from '../core/model/model';
@@ -16,6 +16,7 @@ import { exists, readHead, readText } from './files';
 import type { Network } from './media/network';
 import { pythonFallback, type BridgedFile } from './python-bridge';
 import { PythonProcess } from './python-bridge-process';
+import { isInside } from './workspace-files';
 
 export interface LoadOptions extends NetworkSettings {
   /** Files of fitted transformers, applied in this order before the model. */
@@ -62,8 +63,7 @@ function whyNoModel(head: Uint8Array): string {
 async function insideFolder(folder: string, path: string): Promise<string> {
   const target = await realpath(resolve(folder, path)).catch(() => undefined);
   if (!target) throw new InputError(`${MANIFEST_FILE} names "${path}", which is not there.`);
-  const fromFolder = relative(await realpath(folder), target);
-  if (fromFolder.split(sep)[0] === '..' || isAbsolute(fromFolder)) {
+  if (!isInside(await realpath(folder), target)) {
     throw new InputError(`${MANIFEST_FILE} names "${path}", which is outside the model's folder.`);
   }
   return resolve(folder, path);

@@ -1,14 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { InputError } from '../core/errors';
 import type { ExternalReader } from '../formats/onnx/external-data';
-
-function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== '..' && !isAbsolute(route);
-}
+import { isInside } from './workspace-files';
 
 /** Reads a model's side files, from its own folder only and at most `budget` bytes in all. */
 export function externalReader(modelPath: string, budget: number): ExternalReader {

@@ -1,3 +1,4 @@
+import { isAbsolute, relative, sep } from 'node:path';
 import { MODEL_EXTENSIONS } from '../formats/model-format';
 import { DATA_EXTENSIONS } from '../formats/table/options';
 
@@ -21,6 +22,8 @@ export const isRelevant = (relativePath: string): boolean =>
   RELEVANT_ENDINGS.some((ending) => relativePath.toLowerCase().endsWith(ending.toLowerCase())) &&
   !relativePath.split(/[\\/]/).some((part) => part.startsWith('.') || SKIPPED_FOLDERS.includes(part));
 
-export const isInside = (folder: string, path: string): boolean =>
-  path.startsWith(folder) &&
-  (path.length === folder.length || /[\\/]/.test(path.slice(folder.length - 1, folder.length + 1)));
+/** Whether `path` is the folder or lies under it. Links are not followed. */
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route.split(sep)[0] !== '..' && !isAbsolute(route);
+}

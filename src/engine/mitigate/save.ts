@@ -1,11 +1,12 @@
 import { extname } from 'node:path';
 import { InputError } from '../../core/errors';
 import { fileExtensionOf, type Remedy } from '../../core/mitigate/methods';
+import { writeNewFile } from '../../runtime/new-file';
 import type { Handler } from '../request';
-import { writeNewFile, writeNewTable } from './new-file';
 import { remediedData } from './remedied-data';
 import type { Setting } from './setting';
 import { openChoice } from './study';
+import { writeNewTable } from './write-table';
 
 const THRESHOLDS_VERSION = 1;
 

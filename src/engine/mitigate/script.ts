@@ -1,10 +1,11 @@
-import { basename, dirname, relative } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { blaming, InputError } from '../../core/errors';
 import { MISSING_GROUP } from '../../core/fairness/groups';
 import { recipeKey } from '../../core/prepare/recipe';
 import { requireColumn } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
+import { isInside } from '../../runtime/workspace-files';
 import type { Fit } from '../../script/analysis';
 import type { GroupColumn } from '../../script/mitigation/groups';
 import { ScriptReader } from '../../script/script-reader';
@@ -17,7 +18,7 @@ import { openChoice } from './study';
 /** The nearest folder that holds both the script and its data. */
 function commonFolder(script: string, data: string): string {
   let folder = dirname(script);
-  while (relative(folder, data).startsWith('..')) folder = dirname(folder);
+  while (!isInside(folder, data) && folder !== dirname(folder)) folder = dirname(folder);
   return folder;
 }
 

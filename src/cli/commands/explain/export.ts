@@ -1,20 +1,13 @@
 import { Option } from 'commander';
-import { writeFile } from 'node:fs/promises';
-import { InputError, messageOf } from '../../../core/errors';
+import { InputError } from '../../../core/errors';
 import { audienceDocument } from '../../../present/audiences';
 import { markdownOf } from '../../../present/markdown';
 import { AUDIENCES, type Audience } from '../../../protocol/audiences';
+import { writeWhole } from '../../../runtime/files';
+import { writeNewFile } from '../../../runtime/new-file';
 import { defineCommand, guessNotes } from '../../command';
 import { list } from '../../flags';
 import { rowOption } from './options';
-
-async function save(path: string, text: string, overwrite = false): Promise<void> {
-  await writeFile(path, text, { flag: overwrite ? 'w' : 'wx' }).catch((error: NodeJS.ErrnoException) => {
-    const cause =
-      error.code === 'EEXIST' ? 'It exists already. To replace it, give --force.' : messageOf(error);
-    throw new InputError(`${path}: ${cause}`);
-  });
-}
 
 export const exportCommand = defineCommand<{ for: Audience; row?: number; out?: string; force?: boolean }>({
   name: 'export',
@@ -38,7 +31,9 @@ export const exportCommand = defineCommand<{ for: Audience; row?: number; out?: 
     warn([...guessNotes(chosen), ...notes]);
     const markdown = markdownOf(audienceDocument(content));
     if (flags.out === undefined) return { json: content, text: () => [markdown.trimEnd().split('\n')] };
-    await save(flags.out, flags.json ? `${JSON.stringify(content)}\n` : markdown, flags.force);
+    const saved = flags.json ? `${JSON.stringify(content)}\n` : markdown;
+    if (flags.force) await writeWhole(flags.out, saved);
+    else await writeNewFile(flags.out, saved, 'It exists already. To replace it, give --force.');
     return { json: content, text: () => [[`Wrote ${flags.out}.`]] };
   },
 });

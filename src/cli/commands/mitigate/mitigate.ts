@@ -2,7 +2,6 @@ import { Option as Flag } from 'commander';
 import { resolve } from 'node:path';
 import { InputError, quoteList } from '../../../core/errors';
 import { methodOf, METHODS, MITIGATED_CRITERIA, type Method } from '../../../core/mitigate/methods';
-import { writeNewFile } from '../../../engine/mitigate/new-file';
 import { attributeName } from '../../../present/groups';
 import {
   mitigationCaveats,
@@ -18,6 +17,7 @@ import {
   remedySentence,
 } from '../../../present/mitigate/side-effects';
 import type { Mitigations, Option } from '../../../protocol/mitigate';
+import { writeNewFile } from '../../../runtime/new-file';
 import { defineCommand, guessNotes } from '../../command';
 import { list } from '../../flags';
 import { tableLines } from '../../terminal';
