@@ -9,7 +9,7 @@ import { columnNames } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { CausalBasis, CausalEstimate, CausalSettings } from '../../protocol/causal';
 import { openData } from '../open/data';
-import { dependsOn } from '../open/keys';
+import { remembered } from '../open/keys';
 import { attributesOf, populationOf } from '../open/population';
 import type { Handler, Request } from '../request';
 import { suspectsAmong } from './choices';
@@ -88,7 +88,5 @@ async function estimate(
 
 export const causal: Handler<'causal'> = ({ audit, question, ...settings }, request) => {
   const asked = question ? { ...audit, treated: undefined, ...question } : audit;
-  const { key, files } = dependsOn('causal', asked);
-  const compute = () => estimate(audit, asked, settings, request);
-  return request.cache.get({ key: [key, settings], files, compute }, request.job);
+  return remembered('causal', asked, settings, request, () => estimate(audit, asked, settings, request));
 };

@@ -7,18 +7,12 @@ import { sweepOver } from '../../core/explain/effects/tree-sweep';
 import { groupBy } from '../../core/fairness/groups';
 import { partOf, type Job } from '../../core/job';
 import { countTo } from '../../core/stats/indices';
-import {
-  columnLength,
-  findColumn,
-  requireColumn,
-  takeColumnRows,
-  takeRows,
-  type Column,
-} from '../../core/table/table';
+import { columnLength, requireColumn, takeColumnRows, takeRows, type Column } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import type { Curve, Effects } from '../../protocol/effects';
 import type { RowRange } from '../../protocol/explain';
 import { rowsInRange, splitRowsOf } from '../explain/rows';
+import { bandsOf } from '../open/population';
 import type { Handler } from '../request';
 import { drawRows, type Drawn } from './draw';
 import { cellsOf, openScored, requireInput, type Scored } from './open-scored';
@@ -50,9 +44,7 @@ function gridOf(all: Drawn, input: number, given: readonly string[] | undefined,
 
 function groupsOf({ audit, data }: Scored, drawn: Drawn, by: string) {
   const column = requireColumn(data.table, by, 'the groups');
-  const edges = Object.entries(audit.bands ?? {}).find(
-    ([name]) => findColumn(data.table, name) === column,
-  )?.[1];
+  const edges = bandsOf(audit, data.table, column);
   const { codes, values } = groupBy(takeColumnRows(column, drawn.ids), edges, drawn.weights);
   const all = countTo(codes.length);
   return values

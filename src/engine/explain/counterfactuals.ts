@@ -5,7 +5,7 @@ import { cellOfEntry, pointAt } from '../../core/explain/local/points';
 import { trustworthy } from '../../core/model/black-box';
 import type { Model } from '../../core/model/model';
 import { columnNames } from '../../core/table/table';
-import { dependsOn } from '../open/keys';
+import { remembered } from '../open/keys';
 import type { Handler, Request } from '../request';
 import { editableOf } from './editable';
 import { freedomsOf } from './freedoms';
@@ -34,8 +34,7 @@ function openFinder({ audit, data, opened, names, index }: OpenRow, request: Req
     const held = columnNames(table).filter((_, at) => freedoms[at].direction === 'none');
     return Promise.resolve({ find, table, held });
   };
-  const { key, files } = dependsOn('counterfactuals', audit);
-  return request.cache.get({ key: [key, index], files, compute }, request.job);
+  return remembered('counterfactuals', audit, index, request, compute);
 }
 
 export const counterfactuals: Handler<'counterfactuals'> = async ({ audit, row, options }, request) => {

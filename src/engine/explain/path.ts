@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors';
 import { createPathTracer } from '../../core/explain/path/path';
-import { dependsOn } from '../open/keys';
+import { remembered } from '../open/keys';
 import type { Handler, Request } from '../request';
 import { openRow, type OpenRow } from './one-row';
 import { referenceOf } from './reference';
@@ -12,8 +12,7 @@ export const NEEDS_TREES = 'A decision path needs a model that adds up trees, an
 export function openTracer({ audit, data, opened, index }: OpenRow, request: Request) {
   const compute = () =>
     Promise.resolve(createPathTracer(opened.model, index, referenceOf(audit, data, opened.rows)));
-  const { key, files } = dependsOn('path', audit);
-  return request.cache.get({ key: [key, index], files, compute }, request.job);
+  return remembered('path', audit, index, request, compute);
 }
 
 export const decisionPath: Handler<'decisionPath'> = async ({ audit, row, trees = TREES_SHOWN }, request) => {

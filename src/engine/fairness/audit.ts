@@ -11,8 +11,8 @@ import { tidyLevels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
 import type { AuditResult } from '../../protocol/fairness';
 import { openOutputs, type Decided, type Predicted } from '../open/decisions';
-import { dependsOn } from '../open/keys';
-import { attributesOf } from '../open/population';
+import { remembered } from '../open/keys';
+import { attributesOf, bandsOf } from '../open/population';
 import type { Handler, Request } from '../request';
 
 /** Narrow enough that people in one band of a legitimate column are alike in it. */
@@ -31,7 +31,7 @@ function legitimateOf(audit: Audit, { data: { table }, population, kind }: Decid
   if (audit.protected?.some((name) => findColumn(table, name) === whole))
     throw new InputError(`"${whole.name}" is protected, so it cannot also be the legitimate factor.`);
   const column = population.take(whole);
-  const given = Object.entries(audit.bands ?? {}).find(([name]) => findColumn(table, name) === whole)?.[1];
+  const given = bandsOf(audit, table, whole);
   const own =
     column.kind === 'numeric'
       ? (tidyLevels(column, LEGITIMATE_BANDS)?.labels.map(Number) ??
@@ -74,7 +74,4 @@ async function compareGroups(audit: Audit, request: Request): Promise<AuditResul
 }
 
 export const audit: Handler<'audit'> = ({ audit }, request) =>
-  request.cache.get(
-    { ...dependsOn('audit', audit), compute: () => compareGroups(audit, request) },
-    request.job,
-  );
+  remembered('audit', audit, null, request, () => compareGroups(audit, request));

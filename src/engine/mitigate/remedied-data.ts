@@ -4,7 +4,7 @@ import type { Remedy } from '../../core/mitigate/methods';
 import { resampledPeople, reweighing } from '../../core/mitigate/rebalance';
 import { seededRandom } from '../../core/stats/random';
 import { findColumn, takeRows, type Column, type Table } from '../../core/table/table';
-import { partOf, placesWhere, type Setting } from './setting';
+import { partAt, placesWhere, type Setting } from './setting';
 import { trainingPlaces } from './split';
 
 export interface RemediedData {
@@ -36,7 +36,7 @@ export function remediedData(
   const { audit, kept, truth, grouping, decided } = setting;
   // A preview's own split is not the user's, who will train on every row.
   const training = decided.data.replayed?.heldOut ? trainingPlaces(setting) : new Int32Array();
-  const basis = partOf(setting, training.length > 0 ? training : placesWhere(setting, () => true));
+  const basis = partAt(setting, training.length > 0 ? training : placesWhere(setting, () => true));
   const table = kept.takeAll(decided.data.withIndex);
   const ofCell = (cells: ArrayLike<number>) =>
     Float64Array.from(truth, (label, place) => (label < 0 ? NaN : cells[2 * grouping.codes[place] + label]));

@@ -42,7 +42,7 @@ export interface Part extends Cohort {
   readonly rows: Int32Array;
 }
 
-export function partOf(setting: Setting, places: Int32Array, counts?: Float64Array): Part {
+export function partAt(setting: Setting, places: Int32Array, counts?: Float64Array): Part {
   const { kept, grouping, truth } = setting;
   const pick = (values?: Float64Array) => values && Float64Array.from(places, (place) => values[place]);
   const [people, weights] = [counts ?? pick(kept.people), pick(kept.weights)];

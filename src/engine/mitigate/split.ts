@@ -11,7 +11,7 @@ import { openLabel } from '../open/label';
 import { fromModel } from '../open/outputs';
 import { populationOf } from '../open/population';
 import type { Request } from '../request';
-import { partOf, placesWhere, type Part, type Setting } from './setting';
+import { partAt, placesWhere, type Part, type Setting } from './setting';
 
 const MOST_ROWS = 200_000;
 /** A stand-in is trained some twenty times. */
@@ -44,7 +44,7 @@ function thinned(setting: Setting, part: Part, most: number): Part {
   const taken = part.places
     .map((_, at) => at)
     .filter((at) => sampled.has(at) || (!seen.has(part.groups[at]) && seen.add(part.groups[at])));
-  return partOf(
+  return partAt(
     setting,
     taken.map((at) => part.places[at]),
     part.people && Float64Array.from(taken, (at) => part.people![at]),
@@ -76,7 +76,7 @@ function halves(setting: Setting, part: Part): Scored[] {
     const places = part.places.filter((_, at) => counts[at] > 0);
     if (places.length === 0)
       throw new InputError('There are too few rows to fit a remedy on some and measure it on others.');
-    return asAudited(setting, partOf(setting, places, part.people && counts.filter((count) => count > 0)));
+    return asAudited(setting, partAt(setting, places, part.people && counts.filter((count) => count > 0)));
   });
 }
 
@@ -93,8 +93,8 @@ function standsFor(training: Scored, heldOut: Scored): boolean {
 export async function splitOf(setting: Setting, request: Request): Promise<Split> {
   const { decided, audited } = setting;
   const allAudited = placesWhere(setting, (place) => decided.decided[audited[place]] >= 0);
-  const heldOut = asAudited(setting, thinned(setting, partOf(setting, allAudited), MOST_ROWS));
-  const training = thinned(setting, partOf(setting, trainingPlaces(setting)), MOST_ROWS);
+  const heldOut = asAudited(setting, thinned(setting, partAt(setting, allAudited), MOST_ROWS));
+  const training = thinned(setting, partAt(setting, trainingPlaces(setting)), MOST_ROWS);
   const scored = training.rows.length > 0 ? await predicted(setting, training, request) : undefined;
   const [thresholding, measuring] =
     scored && standsFor(scored, heldOut) ? [scored, heldOut] : halves(setting, heldOut);

@@ -1,7 +1,14 @@
 import { InputError } from '../../core/errors';
 import { groupBy, type Grouping } from '../../core/fairness/groups';
 import { massesOf } from '../../core/stats/moments';
-import { requireColumn, takeColumnRows, takeRows, type Column, type Table } from '../../core/table/table';
+import {
+  findColumn,
+  requireColumn,
+  takeColumnRows,
+  takeRows,
+  type Column,
+  type Table,
+} from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 
 /** Some rows of a table, and how much each counts. Columns are copied only when asked for. */
@@ -66,3 +73,7 @@ export function attributesOf(table: Table, population: Population, audit: Audit)
   );
   return [...columns].map((column) => groupBy(population.take(column), bands.get(column), population.people));
 }
+
+/** Where the user has this column's groups start. */
+export const bandsOf = ({ bands = {} }: Audit, table: Table, column: Column): readonly number[] | undefined =>
+  Object.entries(bands).find(([name]) => findColumn(table, name) === column)?.[1];
