@@ -1,7 +1,7 @@
 import type { Machine } from '../run/machine';
 import { reasonOf } from '../run/unknown';
 import { Frame, itemsOf, type Value } from '../run/values';
-import { derive } from './compute';
+import { derive } from './combine';
 import { isSingle, type Column, type Data, type Term } from './data';
 import { someRows } from './rows';
 import { widenData } from './select';

@@ -1,6 +1,6 @@
 import { compareCells } from '../../core/prepare/cell-functions';
 import type { Literal, ValueOperation } from '../../core/prepare/recipe';
-import { combine, constant, derive } from './compute';
+import { combine, constant, derive } from './combine';
 import { WILDCARD, type Column, type Term } from './data';
 
 /** The column and rows from which an encoder or scaler learned. */

@@ -1,6 +1,6 @@
 import type { Machine } from '../run/machine';
 import type { Fork } from '../run/values';
-import { combine, derive } from './compute';
+import { combine, derive } from './combine';
 import { isSingle, rawColumns, type Column, type Data } from './data';
 
 function joinColumns(machine: Machine, a: Column, b: Column, { test, reason }: Fork): Column {

@@ -1,6 +1,7 @@
 import type { Machine } from '../run/machine';
 import { Frame, Slice, type Value } from '../run/values';
-import { asColumn, combine } from './compute';
+import { combine, isPresent } from './combine';
+import { asColumn } from './compute';
 import { isSingle, withRows, type Column, type Data, type Term } from './data';
 import { isWhole } from './select';
 
@@ -25,9 +26,7 @@ export const someRows = (machine: Machine, data: Data, why: string): Data =>
 
 export function dropGaps(data: Data, columns: readonly Column[], needed: 'and' | 'or' = 'and'): Data {
   // A saved index has no gaps, and is not among the columns that are loaded.
-  const present = columns
-    .filter(({ name }) => name !== 'Unnamed: 0')
-    .map((column) => combine('not', [combine('isMissing', [column])]));
+  const present = columns.filter(({ name }) => name !== 'Unnamed: 0').map(isPresent);
   return present.length > 0 ? filterRows(data, combine(needed, present)) : data;
 }
 

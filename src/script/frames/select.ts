@@ -2,7 +2,7 @@ import { isMissingMark } from '../../core/table/cells';
 import type { Machine } from '../run/machine';
 import { reasonOf } from '../run/unknown';
 import { allKnown, Frame, itemsOf, maybeOf, oneOrMany, Slice, Text, type Value } from '../run/values';
-import { derive } from './compute';
+import { derive } from './combine';
 import { isWide, transformed, withColumns, type Column, type Data } from './data';
 
 /** A column label as we keep it. A file without a header has numbers for labels. */
@@ -73,6 +73,18 @@ export const someColumns = (data: Data, reason: string): Data =>
     data,
     data.columns.map((column) => ({ ...column, maybe: column.maybe ?? reason })),
   );
+
+/** The columns that pass a test, or some of them if any answer is unknown. */
+export function columnsWhere(
+  machine: Machine,
+  data: Data,
+  what: string,
+  passes: (name: string) => boolean | undefined,
+): Data {
+  const kept = allKnown(data.columns.map(({ name }) => passes(name)));
+  if (!kept) return someColumns(data, machine.cannotFollow(what));
+  return { ...data, columns: data.columns.filter((_, i) => kept[i]) };
+}
 
 function maskPositions(data: Data, key: Value): number[] | undefined {
   const items = itemsOf(key);

@@ -1,7 +1,8 @@
 import type { Machine } from '../run/machine';
 import { reasonOf } from '../run/unknown';
 import { allKnown, Frame, maybeOf, oneOrMany, Slice, type Value } from '../run/values';
-import { asColumn, asOperand, combine, compute, constant, derive } from './compute';
+import { combine, constant, derive } from './combine';
+import { asColumn, asOperand, compute } from './compute';
 import { isSingle, isTable, isWide, WILDCARD, withColumns, type Column, type Data } from './data';
 import { keyPair } from './get-item';
 import { findColumn, isWhole, nameIn, positionsOf, selectColumns, spanOf, widenData } from './select';

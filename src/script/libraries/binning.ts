@@ -1,5 +1,6 @@
 import type { Literal } from '../../core/prepare/recipe';
-import { asOperand, combine, constant, obscure, statistic } from '../frames/compute';
+import { combine, constant, statistic } from '../frames/combine';
+import { asOperand, obscure } from '../frames/compute';
 import { isSingle, withColumns, type Column, type Data } from '../frames/data';
 import { lookUp } from '../frames/encode';
 import { Call } from '../run/call';

@@ -1,5 +1,6 @@
 import { compareCells } from '../../core/prepare/cell-functions';
-import { compute, constant, statistic } from '../frames/compute';
+import { constant, statistic } from '../frames/combine';
+import { compute } from '../frames/compute';
 import { asArray, hasRows, isSingle, WILDCARD, type Data } from '../frames/data';
 import { aliases, Call, type Functions } from '../run/call';
 import { Instance } from '../run/definitions';

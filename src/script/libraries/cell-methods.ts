@@ -1,5 +1,6 @@
 import type { CellFunction } from '../../core/prepare/recipe';
-import { asOperand, carriedBy, combine, compute, obscure } from '../frames/compute';
+import { combine } from '../frames/combine';
+import { asOperand, carriedBy, compute, obscure } from '../frames/compute';
 import { aliases, type Call, type Methods } from '../run/call';
 import { Frame, itemsOf, type Value } from '../run/values';
 import { convert, convertColumn, typeName } from './dtypes';

@@ -1,4 +1,5 @@
-import { asOperand, constant } from '../frames/compute';
+import { constant } from '../frames/combine';
+import { asOperand } from '../frames/compute';
 import { isSingle, withColumns, type Column } from '../frames/data';
 import { lookUp } from '../frames/encode';
 import { sliceIndices } from '../frames/select';

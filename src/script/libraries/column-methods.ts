@@ -1,4 +1,5 @@
-import { asColumn, derive } from '../frames/compute';
+import { derive } from '../frames/combine';
+import { asColumn } from '../frames/compute';
 import { concatenate } from '../frames/concat';
 import {
   asArray,
@@ -12,12 +13,12 @@ import {
 } from '../frames/data';
 import { getFrameItem } from '../frames/get-item';
 import {
+  columnsWhere,
   dropColumns,
   findColumn,
   labelOf,
   nameIn,
   selectColumns,
-  someColumns,
   spanOf,
   widenData,
   withNames,
@@ -192,18 +193,10 @@ export const COLUMN_METHODS: Methods<Frame> = {
       return machine.frame(selectColumns(machine, data, present ? machine.list(present) : items));
     }
     const pattern = safePattern(call.text(-1, 'regex'));
-    const kept = allKnown(
-      data.columns.map(({ name }) =>
+    return machine.frame(
+      columnsWhere(machine, data, 'filter()', (name) =>
         like === undefined ? matches(pattern, name) : searched(name, name.includes(like)),
       ),
-    );
-    return machine.frame(
-      kept
-        ? withColumns(
-            data,
-            data.columns.filter((_, i) => kept[i]),
-          )
-        : someColumns(data, machine.cannotFollow('filter()')),
     );
   },
   reindex({ data }, call) {

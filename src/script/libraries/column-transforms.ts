@@ -1,4 +1,5 @@
-import { asOperand, combine, constant, statistic } from '../frames/compute';
+import { combine, constant, statistic } from '../frames/combine';
+import { asOperand } from '../frames/compute';
 import type { Column } from '../frames/data';
 import { codesInOrder, labelCodes, oneHot, type Fitted } from '../frames/encode';
 import { entry, type Call } from '../run/call';

@@ -1,6 +1,5 @@
 import { sideBySide } from '../frames/concat';
-import { withColumns } from '../frames/data';
-import { someColumns } from '../frames/select';
+import { columnsWhere } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
 import { Bound, Instance } from '../run/definitions';
 import { callMethod } from '../run/members';
@@ -136,17 +135,10 @@ function columnSelector(making: Call): Value {
       making.option('dtype_exclude'),
     );
     if (making.get(0, 'pattern') === undefined) return columnNames(machine, typed);
-    const kept = allKnown(
-      typed.columns.map(({ name }) => matches(safePattern(making.text(0, 'pattern')), name)),
-    );
+    const pattern = safePattern(making.text(0, 'pattern'));
     return columnNames(
       machine,
-      kept
-        ? withColumns(
-            typed,
-            typed.columns.filter((_, i) => kept[i]),
-          )
-        : someColumns(typed, machine.cannotFollow('the pattern')),
+      columnsWhere(machine, typed, 'the pattern', (name) => matches(pattern, name)),
     );
   });
 }

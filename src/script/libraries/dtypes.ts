@@ -1,4 +1,4 @@
-import { combine, constant, derive } from '../frames/compute';
+import { combine, constant, derive } from '../frames/combine';
 import { transformed, withColumns, type Column, type Data } from '../frames/data';
 import { lookUp } from '../frames/encode';
 import type { Machine } from '../run/machine';

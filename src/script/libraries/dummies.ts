@@ -1,4 +1,4 @@
-import { derive } from '../frames/compute';
+import { derive } from '../frames/combine';
 import { asArray, isSingle, transformed, WILDCARD, withColumns, type Data } from '../frames/data';
 import { labelCodes, oneHot } from '../frames/encode';
 import { selectColumns } from '../frames/select';

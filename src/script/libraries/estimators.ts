@@ -1,5 +1,5 @@
 import type { Fit } from '../analysis';
-import { derive } from '../frames/compute';
+import { derive } from '../frames/combine';
 import { asArray, hasRows, isWide, singleColumn, type Data, type Term } from '../frames/data';
 import { Call, words } from '../run/call';
 import { Bound } from '../run/definitions';

@@ -1,4 +1,4 @@
-import { derive } from '../frames/compute';
+import { derive } from '../frames/combine';
 import { withColumns, type Column, type Data } from '../frames/data';
 import { findColumn } from '../frames/select';
 import type { Call } from '../run/call';

@@ -1,4 +1,5 @@
-import { derive, obscure, partOfSplit } from '../frames/compute';
+import { derive } from '../frames/combine';
+import { obscure, partOfSplit } from '../frames/compute';
 import { asArray, hasRows, isSingle, isTable, isWide, withColumns, type Data } from '../frames/data';
 import { codesInOrder, labelCodes } from '../frames/encode';
 import { getFrameItem, locate } from '../frames/get-item';

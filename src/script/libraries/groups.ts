@@ -1,4 +1,5 @@
-import { asColumn, combine, constant, derive, obscure } from '../frames/compute';
+import { combine, constant, derive } from '../frames/combine';
+import { asColumn, obscure } from '../frames/compute';
 import { isSingle, withColumns, type Column, type Term } from '../frames/data';
 import { getFrameItem } from '../frames/get-item';
 import { entry, type Call } from '../run/call';

@@ -1,5 +1,6 @@
 import type { Statistic } from '../../core/prepare/recipe';
-import { asColumn, combine, constant, derive, statistic } from '../frames/compute';
+import { combine, constant, derive, isPresent, statistic } from '../frames/combine';
+import { asColumn } from '../frames/compute';
 import { exactLevels, isSingle, withColumns, type Column, type Data, type Term } from '../frames/data';
 import { labelCodes, lookUp } from '../frames/encode';
 import { words, type Call } from '../run/call';
@@ -183,6 +184,6 @@ export function valueCounts({ data }: Frame, call: Call): LearntMap | undefined 
   const [column] = data.columns;
   const counts = new LearntMap(call.machine, column, column, data.rows, { name: 'size' });
   if (!isShare) return counts;
-  const present = statistic(combine('not', [combine('isMissing', [column])]), data.rows, 'sum');
+  const present = statistic(isPresent(column), data.rows, 'sum');
   return new LearntMap(call.machine, column, combine('/', [counts.applyTo(column), present]), data.rows);
 }

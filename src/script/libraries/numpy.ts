@@ -1,4 +1,5 @@
-import { compute, derive } from '../frames/compute';
+import { derive } from '../frames/combine';
+import { compute } from '../frames/compute';
 import { concatenate } from '../frames/concat';
 import { ALL_ROWS, asArray, isSingle, withColumns } from '../frames/data';
 import { reorderRows } from '../frames/rows';

@@ -114,7 +114,7 @@ export const PANDAS: Functions = {
   ),
   cut: onData(cut),
   qcut: onData(quantileCut),
-  factorize: (call) => factorize(call),
+  factorize,
   Categorical: onData((data, call) => {
     const given = call.get(1, 'categories');
     const categories = given === undefined ? undefined : allKnown(oneOrMany(given).map(literalOf));

@@ -2,11 +2,11 @@ import type { DataSource, HeaderColumn } from '../analysis';
 import { ALL_ROWS, withColumns, withRows, type Column, type Data } from '../frames/data';
 import { selectRows } from '../frames/rows';
 import {
+  columnsWhere,
   findColumn,
   labelOf,
   selectColumns,
   selectPositions,
-  someColumns,
   spanOf,
   withNames,
 } from '../frames/select';
@@ -14,7 +14,6 @@ import { aliases, Call, type Functions } from '../run/call';
 import { callMethod, callValue } from '../run/members';
 import { reasonOf } from '../run/unknown';
 import {
-  allKnown,
   Dict,
   Either,
   entriesOf,
@@ -102,17 +101,10 @@ function chosenColumns(call: Call, data: Data): Data {
   const { machine } = call;
   const wanted = call.option('usecols', 'columns');
   if (wanted === undefined) return data;
-  if (wanted instanceof Thing) {
-    const kept = allKnown(
-      data.columns.map(({ name }) => truthOf(callValue(wanted, call.with([new Text(name)], new Map())))),
+  if (wanted instanceof Thing)
+    return columnsWhere(machine, data, 'usecols', (name) =>
+      truthOf(callValue(wanted, call.with([new Text(name)], new Map()))),
     );
-    return kept
-      ? withColumns(
-          data,
-          data.columns.filter((_, i) => kept[i]),
-        )
-      : someColumns(data, machine.cannotFollow('usecols'));
-  }
   const chosen = (typeof itemsOf(wanted)?.[0] === 'number' ? selectPositions : selectColumns)(
     machine,
     data,

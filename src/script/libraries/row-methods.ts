@@ -1,5 +1,6 @@
 import type { RowCount } from '../../core/prepare/recipe';
-import { asColumn, derive } from '../frames/compute';
+import { derive } from '../frames/combine';
+import { asColumn } from '../frames/compute';
 import { hasRows, singleColumn, withRows, type Data, type Term } from '../frames/data';
 import { dropGaps, filterRows, guardRows, reorderRows, selectRows, someRows } from '../frames/rows';
 import { mentionNames, selectColumns, someColumns } from '../frames/select';

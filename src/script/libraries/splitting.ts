@@ -1,5 +1,5 @@
 import type { RowCount } from '../../core/prepare/recipe';
-import { derive } from '../frames/compute';
+import { derive } from '../frames/combine';
 import { withRows, type Data, type Term } from '../frames/data';
 import { reorderRows, someRows } from '../frames/rows';
 import type { Call, Functions } from '../run/call';

@@ -1,4 +1,4 @@
-import { combine, constant, statistic } from '../frames/compute';
+import { combine, constant, statistic } from '../frames/combine';
 import { transformed } from '../frames/data';
 import { aliases, Call, type Functions } from '../run/call';
 import { Bound, Class } from '../run/definitions';

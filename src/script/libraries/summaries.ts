@@ -1,5 +1,5 @@
 import type { Statistic } from '../../core/prepare/recipe';
-import { combine, constant, derive, statistic } from '../frames/compute';
+import { combine, constant, derive, isPresent, statistic } from '../frames/combine';
 import {
   exactLevels,
   hasRows,
@@ -59,11 +59,7 @@ export const SUMMARY_METHODS: Methods<Frame> = {
       call,
       (column) => statistic(column, data.rows, 'mean'),
       data.form === 'frame'
-        ? (columns) =>
-            combine('/', [
-              total(columns),
-              total(columns.map((column) => combine('not', [combine('isMissing', [column])]))),
-            ])
+        ? (columns) => combine('/', [total(columns), total(columns.map(isPresent))])
         : undefined,
     ),
   mode: measure('mode'),

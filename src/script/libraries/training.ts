@@ -1,4 +1,4 @@
-import { constant } from '../frames/compute';
+import { constant } from '../frames/combine';
 import { withColumns } from '../frames/data';
 import { aliases, type Call, type Functions } from '../run/call';
 import { Frame, itemsOf, Thing, type Value } from '../run/values';

@@ -1,5 +1,6 @@
 import { compareCells } from '../../core/prepare/cell-functions';
-import { derive, obscure } from '../frames/compute';
+import { derive } from '../frames/combine';
+import { obscure } from '../frames/compute';
 import { asArray, hasRows, isSingle, transformed, WILDCARD, type Column, type Data } from '../frames/data';
 import { oneHot } from '../frames/encode';
 import { someColumns } from '../frames/select';

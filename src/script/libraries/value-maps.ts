@@ -1,15 +1,7 @@
 import type { Literal } from '../../core/prepare/recipe';
 import { isMissingMark } from '../../core/table/cells';
-import {
-  asColumn,
-  asOperand,
-  carriedBy,
-  combine,
-  constant,
-  derive,
-  mapCells,
-  obscure,
-} from '../frames/compute';
+import { combine, constant, derive } from '../frames/combine';
+import { asColumn, asOperand, carriedBy, mapCells, obscure } from '../frames/compute';
 import {
   isSingle,
   isTable,

@@ -1,4 +1,5 @@
-import { choose, combine } from '../frames/compute';
+import { combine } from '../frames/combine';
+import { choose } from '../frames/compute';
 import { joinData } from '../frames/join';
 import type { Machine } from './machine';
 import {

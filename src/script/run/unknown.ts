@@ -1,4 +1,4 @@
-import { derive } from '../frames/compute';
+import { derive } from '../frames/combine';
 import { hasRows, isSingle } from '../frames/data';
 import { mentionNames, widenData } from '../frames/select';
 import type { Call } from './call';

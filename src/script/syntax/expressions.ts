@@ -44,12 +44,11 @@ function comprehension(nodes: readonly Node[], { from, to }: Range, set = false)
 export function argumentList(list: Node): Argument[] {
   const nodes = inside(list);
   if (childNamed(list, 'for')) return [{ value: comprehension(nodes, list) }];
-  const args = commaSeparated(nodes).map((group): Argument => {
+  return commaSeparated(nodes).map((group): Argument => {
     if (group[1]?.name === 'AssignOp') return { name: textOf(group[0]), value: single(group.slice(2), list) };
     if (group[0].name[0] === '*') return { name: group[0].name, value: single(group.slice(1), list) };
     return { value: single(group, list) };
   });
-  return args;
 }
 
 export function parameterList(list: Node | undefined): Parameter[] {

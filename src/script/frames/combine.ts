@@ -1,0 +1,99 @@
+// Columns made from columns, with what can be told of their types and levels.
+import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
+import type { CellFunction, Literal, Statistic } from '../../core/prepare/recipe';
+import { words } from '../run/call';
+import { rawColumns, type Column, type Term } from './data';
+
+const TESTS = words('== != < <= > >= and or not in isMissing contains startswith endswith');
+const TEXT_FUNCTIONS = words('text strip lstrip rstrip lower upper title capitalize replace part extract');
+const CHOICES = words('where fill lookup');
+
+export function constant(value: Literal): Column {
+  if (value === Infinity || value === -Infinity)
+    return combine('/', [constant(Math.sign(value)), constant(0)]);
+  const type = value === null ? undefined : typeof value === 'string' ? 'text' : 'number';
+  const integer = Number.isInteger(value);
+  return { name: '', value: { op: 'constant', value, args: [] }, from: [], type, integer, levels: [value] };
+}
+
+/** A new column that carries what its parts do, under the name of the first that has one. */
+export function derive(value: Term, parts: readonly Column[], traits?: Partial<Column>): Column {
+  const main = parts.find(({ from }) => from.length > 0) ?? parts.at(0);
+  const doubt = parts.find((part) => part.doubt)?.doubt;
+  return {
+    name: main?.name ?? '',
+    span: main?.span,
+    maybe: main?.maybe,
+    unordered: main?.unordered,
+    value,
+    from: rawColumns(parts),
+    doubt,
+    ...traits,
+  };
+}
+
+/** The operands that a choice picks its result from. */
+function outcomes(name: CellFunction, operands: readonly Column[]): readonly Column[] {
+  if (name === 'lookup') return operands.filter((_, i) => i % 2 === 1);
+  return name === 'where' ? operands.slice(1) : operands;
+}
+
+function levelsOf(name: CellFunction, operands: readonly Column[]): Literal[] | undefined {
+  const [first] = operands;
+  const fixed = (column: Column) => column === first || column.value.op === 'constant';
+  if (name === 'extract') return undefined;
+  if (first.levels && first.type !== 'number' && operands.every(fixed)) {
+    const apply = (level: Literal) =>
+      CELL_FUNCTIONS[name](
+        ...operands.map((column) => (column === first ? level : column.levels![0]) ?? NaN),
+      );
+    return [...new Set(first.levels.map(apply).map((cell) => (Number.isNaN(cell) ? null : cell)))];
+  }
+  if (!CHOICES.has(name)) return undefined;
+  const choices = outcomes(name, operands);
+  return choices.every(({ levels }) => levels)
+    ? [...new Set(choices.flatMap(({ levels }) => levels!))]
+    : undefined;
+}
+
+export function combine(name: CellFunction, operands: readonly Column[]): Column {
+  const value: Term = { op: 'call', name, args: operands.map((operand) => operand.value) };
+  if (TESTS.has(name)) return derive(value, operands, { type: 'bool' });
+  const levels = levelsOf(name, operands);
+  if (!CHOICES.has(name)) {
+    const isFloat =
+      name === '/' ||
+      (name !== 'bin' && operands.some(({ type, integer }) => type === 'number' && integer === false));
+    const text = TEXT_FUNCTIONS.has(name) || (name === '+' && operands.some(({ type }) => type === 'text'));
+    return derive(
+      value,
+      operands,
+      text
+        ? { type: 'text', levels }
+        : { type: 'number', integer: name === 'trunc' || (isFloat ? false : undefined) },
+    );
+  }
+  const choices = outcomes(name, operands).filter(({ levels: own }) => own?.length !== 1 || own[0] !== null);
+  const types = choices.map(({ type }) => type);
+  const { categories, integer } = choices.at(0) ?? {};
+  if (types[0] === 'category' && name === 'fill')
+    return derive(value, operands, { type: 'category', levels, categories });
+  const hasText = levels ? levels.some((level) => typeof level === 'string') : types.includes('text');
+  const type = hasText
+    ? 'text'
+    : !levels && types.includes(undefined)
+      ? undefined
+      : types.every((own) => own === 'bool')
+        ? 'bool'
+        : 'number';
+  return derive(value, operands, { type, levels, integer });
+}
+
+/** A summary of a column. It is the same for every row, so it carries no column. */
+export function statistic(column: Column, rows: Term, name: Statistic, at?: number): Column {
+  const value: Term = { op: 'statistic', name, at, args: [column.value, rows] };
+  const traits = name === 'mode' ? { type: column.type, levels: column.levels } : { type: 'number' as const };
+  return { name: column.name, value, from: [], ...traits };
+}
+
+export const isPresent = (column: Column): Column => combine('not', [combine('isMissing', [column])]);
