@@ -1,14 +1,13 @@
 import { Command, type Option } from 'commander';
 import { stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { dirname, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { InputError } from '../core/errors';
 import { createEngine } from '../engine/engine';
 import { guessSentence } from '../present/context';
 import type { Caller, Progress } from '../protocol/channel';
 import type { Methods } from '../protocol/methods';
 import type { Plan, Scope } from '../protocol/workspace';
-import { isInside } from '../runtime/workspace-files';
 import { commonOptions, specOf, type CommonFlags } from './flags';
 import { paragraphsText, plain, type Paragraph } from './terminal';
 
@@ -64,7 +63,7 @@ async function locateTarget(target: string | undefined): Promise<{ root: string;
     throw new InputError(
       `${path}: This is not a folder or a Python script. For data or a model, use --data or --model.`,
     );
-  return { root: isInside(process.cwd(), path) ? process.cwd() : dirname(path), script: path };
+  return { root: relative('.', path).startsWith('..') ? dirname(path) : process.cwd(), script: path };
 }
 
 async function execute<Flags>(

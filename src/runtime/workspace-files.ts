@@ -1,4 +1,4 @@
-import { isAbsolute, relative, sep } from 'node:path';
+import { sep } from 'node:path';
 import { MODEL_EXTENSIONS } from '../formats/model-format';
 import { DATA_EXTENSIONS } from '../formats/table/options';
 
@@ -22,8 +22,8 @@ export const isRelevant = (relativePath: string): boolean =>
   RELEVANT_ENDINGS.some((ending) => relativePath.toLowerCase().endsWith(ending.toLowerCase())) &&
   !relativePath.split(/[\\/]/).some((part) => part.startsWith('.') || SKIPPED_FOLDERS.includes(part));
 
-/** Whether `path` is the folder or lies under it. Links are not followed. */
-export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== '..' && !isAbsolute(route);
-}
+/** For resolved paths. By their text, since `path.relative` is too slow to run on every file event. */
+export const isInside = (folder: string, path: string): boolean =>
+  path.startsWith(folder) &&
+  (path.length === folder.length ||
+    [path[folder.length], folder.at(-1)].some((mark) => mark === sep || mark === '/'));
