@@ -9,7 +9,7 @@ await build({
   bundle: true,
   platform: 'node',
   mainFields: ['module', 'main'],
-  external: ['esbuild', 'onnxruntime-node', 'playwright-core'],
+  external: ['esbuild', 'onnxruntime-node', 'playwright-core', '@imagemagick/magick-wasm/magick.wasm'],
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': '__filename' },
   logLevel: 'warning',

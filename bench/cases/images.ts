@@ -6,7 +6,8 @@ import { IMAGE_METHOD_NAMES } from '../../src/present/media/images';
 import { imageModel } from '../../src/runtime/media/image-model';
 import { imageReader } from '../../src/runtime/media/image-reader';
 import { loadNetwork } from '../../src/runtime/media/network';
-import { bestTime, inputFolder, ownPython, runPeer, type Suite } from '../harness';
+import { bestTime, inputFolder, runPeer, type Suite } from '../harness';
+import { requireAgreement, torchPython } from '../torch';
 
 interface Reply {
   photo: string;
@@ -17,8 +18,6 @@ interface Reply {
 }
 
 const [STEPS, SAMPLES, PHOTOS] = [24, 100, 40];
-/** Of the whole map. A ReLU near zero may fall either way in float32, which moves a deep network's gradient a little. */
-const TOLERANCE = 5e-3;
 
 const CASES: { method: ImageMethod; runs: number; samples?: number; detail?: string }[] = [
   { method: 'grad-cam', runs: 5 },
@@ -30,18 +29,6 @@ const CASES: { method: ImageMethod; runs: number; samples?: number; detail?: str
   { method: 'lime', runs: 1, samples: SAMPLES, detail: `${SAMPLES} samples` },
 ];
 
-function requireAgreement(
-  work: string,
-  ours: ArrayLike<number>,
-  theirs: readonly number[] | undefined,
-): void {
-  if (!theirs) return;
-  const norm = (values: readonly number[]) =>
-    Math.sqrt(values.reduce((sum, value) => sum + value * value, 0));
-  const gap = norm(theirs.map((value, at) => value - ours[at])) / norm(theirs);
-  if (!(gap < TOLERANCE)) throw new Error(`${work} differs from the peer's by ${gap}.`);
-}
-
 const suite: Suite = async function* () {
   const folder = inputFolder('images');
   const request = {
@@ -52,9 +39,7 @@ const suite: Suite = async function* () {
     runs: { ...Object.fromEntries(CASES.map(({ method, runs }) => [method, runs])), photos: 2 },
     compared: ['grad-cam', 'saliency', 'integrated-gradients', 'photos'],
   };
-  const python =
-    process.env.EVENHAND_BENCH_TORCH_PYTHON ?? ownPython('torch', 'bench/requirements-torch.txt');
-  const peer = runPeer<Reply>('images.py', request, 1, python);
+  const peer = runPeer<Reply>('images.py', request, 1, torchPython());
   const network = await loadNetwork(join(folder, 'model.onnx'), { threads: 1 });
   const { read } = await imageReader(network, {});
 

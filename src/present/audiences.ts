@@ -79,7 +79,7 @@ function totalSections(totals: Omit<RegulatorExport, 'audience'>): Section[] {
     scale === undefined || method === undefined
       ? sectionOf(
           'What the model relies on',
-          'Only its saved outputs were audited, and they cannot show this.',
+          'Only its saved outputs were audited, or it reads images or texts, so no columns can be ranked.',
         )
       : sectionOf(
           'What the model relies on',

@@ -38,6 +38,8 @@ export interface Mistake {
   /** The path or the text, as the file has it. */
   readonly input: string;
   readonly label: string;
+  /** The class decided on, which a threshold may make another than the likeliest. */
+  readonly answer: string;
 }
 
 export interface MistakesResult {

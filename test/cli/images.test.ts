@@ -64,7 +64,12 @@ test("a table of image paths is audited, and the worst group's mistakes show the
     rate: { value: expect.closeTo(9 / 24) },
   });
   expect(count).toBe(9);
-  expect(mistakes[0]).toMatchObject({ row: 0, input: 'images/marked-circle-0.png', label: 'circle' });
+  expect(mistakes[0]).toMatchObject({
+    row: 0,
+    input: 'images/marked-circle-0.png',
+    label: 'circle',
+    answer: 'square',
+  });
   expect(mistakes[0].explanation.regions[0].positive).toBeGreaterThan(0.9);
   expect(readdirSync(join(cwd, 'maps'))).toEqual(['row-0.png', 'row-3.png']);
   expect((await evenhand(['check'], { cwd })).status).toBe(1);

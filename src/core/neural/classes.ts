@@ -47,13 +47,17 @@ export const rankedClasses = (head: Head, logits: ArrayLike<number>): ClassChanc
     (a, b) => b.chance - a.chance,
   );
 
-/** A number is an index. A text is a name, one of its synonyms ("tabby, tabby cat") or an index. Absent, the likeliest. */
+/** ImageNet's names list synonyms: "tabby, tabby cat". */
+export const hasSynonym = (name: string, text: string): boolean =>
+  [name, ...name.split(',')].some((synonym) => tidyText(synonym) === tidyText(text));
+
+/** A number is an index. A text is a name, one of its synonyms or an index. Absent, the likeliest. */
 export function chooseClass(ranked: readonly ClassChance[], wanted?: string | number): ClassChance {
   if (wanted === undefined) return ranked[0];
   const text = tidyText(String(wanted));
   const byName = [
     ({ name }: ClassChance) => tidyText(name) === text,
-    ({ name }: ClassChance) => name.split(',').some((synonym) => tidyText(synonym) === text),
+    ({ name }: ClassChance) => hasSynonym(name, text),
   ];
   const byIndex = ({ index }: ClassChance) => String(index) === text;
   for (const matches of typeof wanted === 'number' ? [byIndex] : [...byName, byIndex]) {

@@ -1,7 +1,9 @@
 import { InputError } from '../../core/errors';
 import { isCounted } from '../../core/fairness/confusion';
 import { rankByErrors } from '../../core/fairness/mistakes';
-import { cellAt, requireColumn } from '../../core/table/table';
+import { sameClass } from '../../core/fairness/outcomes';
+import { cellAt, requireColumn, type Column } from '../../core/table/table';
+import { tidyLevels } from '../../core/table/tidy';
 import { openOutputs, type Decided, type Predicted } from '../open/decisions';
 import { attributesOf } from '../open/population';
 import type { Handler } from '../request';
@@ -9,8 +11,10 @@ import type { Handler } from '../request';
 const GROUPS_LISTED = 12;
 const MISTAKES_LISTED = 8;
 
+type Judged = Decided | (Predicted & { kind: 'classes' });
+
 /** 1 for a mistake, and NaN for a row without a label. */
-function wrongRows(outputs: Decided | Predicted): Float64Array {
+function wrongRows(outputs: Judged): Float64Array {
   const rows = new Float64Array(outputs.population.rowCount);
   if (!outputs.kind && outputs.truth) {
     const { decided, truth } = outputs;
@@ -23,11 +27,20 @@ function wrongRows(outputs: Decided | Predicted): Float64Array {
   throw new InputError('Only a label can say which answers are mistakes (--label).');
 }
 
+function answerAt(outputs: Judged, at: number, label: Column): string {
+  if (outputs.kind) return outputs.classes[outputs.predicted[at]];
+  const positive = outputs.positive!;
+  if (outputs.decided[at] === 1) return positive;
+  return tidyLevels(label, 2)?.labels.find((name) => !sameClass(name, positive)) ?? `not ${positive}`;
+}
+
 export const mistakes: Handler<'mistakes'> = async (params, request) => {
   const { audit, group = 0, offset = 0, limit = MISTAKES_LISTED } = params;
   if (!audit.medium)
     throw new InputError('This is for image and text models. For a model of columns, search for subgroups.');
   const outputs = await openOutputs(audit, request);
+  if (outputs.kind === 'quantity')
+    throw new InputError('Only a classifier makes mistakes that can be counted.');
   const { data, population, opened, context } = outputs;
   const ranking = rankByErrors(wrongRows(outputs), attributesOf(data.table, population, audit), population);
   const groups = ranking.groups.slice(0, GROUPS_LISTED);
@@ -46,6 +59,7 @@ export const mistakes: Handler<'mistakes'> = async (params, request) => {
       row,
       input: String(cellAt(opened!.rows.columns[0], row)),
       label: String(cellAt(label, row)).trim(),
+      answer: answerAt(outputs, at, label),
     };
   });
   return {

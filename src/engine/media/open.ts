@@ -13,7 +13,7 @@ async function specimenOf({ specimen, audit, row = 0 }: SpecimenSource, request:
   if (!audit?.medium || audit.model === undefined) throw new InputError('This needs an image or text model.');
   const { model, medium, sideFiles = [], image, classes, seed } = audit;
   const { rows } = await openAnyModel(audit, request);
-  if (!(row >= 0 && row < rows.rowCount))
+  if (!(Number.isInteger(row) && row >= 0 && row < rows.rowCount))
     throw new InputError(`There is no row ${row}. The rows are 0 to ${rows.rowCount - 1}.`);
   const cell = cellAt(rows.columns[0], row);
   if (isMissing(cell)) throw new InputError(`Row ${row} has no ${medium}.`);

@@ -1,8 +1,9 @@
-import { InputError } from '../../core/errors';
+import { InputError, quoteList } from '../../core/errors';
 import type { Classified } from '../../core/fairness/multiclass';
 import { classesOf, labelClasses, likeliest, sameClass } from '../../core/fairness/outcomes';
 import type { Quantities } from '../../core/fairness/regression';
 import type { Model } from '../../core/model/model';
+import { hasSynonym } from '../../core/neural/classes';
 import type { Column } from '../../core/table/table';
 import { tidyLevels, type Levels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
@@ -48,14 +49,30 @@ function classified(predicted: Levels, actual?: Levels): Predictions | undefined
   return { kind: 'classes', classes, predicted: codes, actual: actual.codes };
 }
 
+const OTHER_CLASS = '(another class)';
+
+/** A general network has far more classes than a label uses. The rest count as one. */
+function amongClasses({ labels, codes }: Levels, actual: Levels): Predictions | undefined {
+  if (!actual.labels.every((used) => labels.some((name) => hasSynonym(name, used)))) return undefined;
+  const recode = labels.map((name) => actual.labels.findIndex((used) => hasSynonym(name, used)));
+  const predicted = codes.map((code) => (recode[code] < 0 ? actual.labels.length : recode[code]));
+  const classes = [...actual.labels, ...(predicted.includes(actual.labels.length) ? [OTHER_CLASS] : [])];
+  return { kind: 'classes', classes, predicted, actual: actual.codes };
+}
+
 export function predictionsOfModel(audit: Audit, model: Model, scores: Float64Array, label?: Label) {
   if (wantsYesOrNo(audit) || model.task === 'binary') return undefined;
   if (model.task === 'regression') return quantities(scores, label?.asTrained ?? label?.column);
   const predicted = { labels: outputNames(model, label), codes: likeliest(scores, model.outputCount) };
-  const predictions = classified(predicted, label && labelClasses(label.column));
+  const actual = label && labelClasses(label.column);
+  const predictions =
+    (audit.medium && actual && amongClasses(predicted, actual)) ?? classified(predicted, actual);
   if (predictions) return predictions;
   throw new InputError(
-    `The model's ${model.outputCount} classes are not those of the label "${label!.name}".`,
+    `The model's ${model.outputCount} classes are not those of the label "${label!.name}".` +
+      (audit.medium
+        ? ` They are ${quoteList(predicted.labels)}; to call them otherwise, give --classes.`
+        : ''),
   );
 }
 

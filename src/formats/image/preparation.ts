@@ -65,6 +65,13 @@ const PROCESSORS = new Map<string, { filter: Preparation['filter']; square?: tru
   ['MobileNetV1', { filter: 'bilinear', crops: true }],
   ['MobileNetV2', { filter: 'bilinear', crops: true }],
 ]);
+/** For the oldest files, which do not name their processor. */
+const PROCESSOR_OF_MODEL = new Map([
+  ['vit', 'ViT'],
+  ['swin', 'ViT'],
+  ['resnet', 'ConvNext'],
+  ['convnext', 'ConvNext'],
+]);
 /** From this size on, ConvNeXt's processor squashes the picture instead of cropping it. */
 const CONVNEXT_SQUASHES_FROM = 384;
 const USUAL_CROP_SHARE = 0.875;
@@ -72,11 +79,12 @@ const USUAL_CROP_SHARE = 0.875;
 export const sizeOf = (size: number | Size): Size =>
   typeof size === 'number' ? { width: size, height: size } : size;
 
-/** From transformers' `preprocessor_config.json`. */
-export function processorPreparation(json: unknown): Preparation {
+/** From transformers' `preprocessor_config.json`. `modelType` is from its `config.json`, if there is one. */
+export function processorPreparation(json: unknown, modelType: unknown = 'vit'): Preparation {
   const source = 'preprocessor_config.json';
   const config = parsed(processorSchema, json, source);
-  const type = config.image_processor_type ?? config.feature_extractor_type ?? 'ViT';
+  const implied = PROCESSOR_OF_MODEL.get(String(modelType)) ?? String(modelType);
+  const type = config.image_processor_type ?? config.feature_extractor_type ?? implied;
   const family = type.replace(/(ImageProcessor|FeatureExtractor)\w*$/, '');
   const usual = PROCESSORS.get(family);
   if (!usual)

@@ -59,7 +59,7 @@ export const legendOf = ({ method }: Pick<ImageExplanation, 'method'>): string =
 
 /** How far to trust the map, by its method's own measure. */
 export function qualitySentences({ layer, superpixels, r2, completeness }: ImageExplanation): string[] {
-  if (layer !== undefined) return [`Taken at the convolution ${layer}.`];
+  if (layer !== undefined) return [`Taken at the convolution “${layer}”.`];
   if (superpixels !== undefined)
     return [
       `The picture was cut into ${superpixels} superpixels.${typeof r2 === 'number' ? ` LIME's weights account for ${percent(r2)} of how the probability varies as they are removed.` : ''}`,

@@ -1,5 +1,5 @@
 import type { GroupErrors } from '../../core/fairness/mistakes';
-import type { MistakesResult } from '../../protocol/media';
+import type { Mistake, MistakesResult } from '../../protocol/media';
 import { counted, percent, whole } from '../format';
 import { groupName } from '../groups';
 import type { TextTable } from '../table';
@@ -32,6 +32,8 @@ export const errorRatesTable = ({ groups }: MistakesResult): TextTable => ({
     ];
   }),
 });
+
+export const mixUpPhrase = ({ label, answer }: Mistake): string => `“${label}” taken for “${answer}”`;
 
 const EXCERPT_LENGTH = 80;
 

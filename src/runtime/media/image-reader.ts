@@ -41,7 +41,8 @@ export function preparationOf(
 ): Preparation {
   if (stated) return statedPreparation(stated, layout);
   // transformers wraps timm's models, and then keeps their preparation under `data_config`.
-  if (side.preprocessor && !side.preprocessor.data_config) return processorPreparation(side.preprocessor);
+  if (side.preprocessor && !side.preprocessor.data_config)
+    return processorPreparation(side.preprocessor, side.config?.model_type);
   const timm = side.preprocessor?.data_config ?? side.config?.pretrained_cfg;
   if (timm) return timmPreparation(timm);
   throw new InputError(

@@ -66,6 +66,7 @@ describe('files that cannot be used', () => {
 describe('preparation', () => {
   test.each([
     [{}, /Nothing says how this model wants its pixels scaled/],
+    [{ preprocessor: { size: 8 }, config: { model_type: 'levit' } }, /for levit, whose steps/],
     [{ preprocessor: { size: 8 } }, /has no "image_mean"/],
     [{ preprocessor: { size: 8, image_mean: 0, image_std: [0] } }, /"image_std" is missing or has a value/],
     [{ preprocessor: { image_processor_type: 'EfficientNetImageProcessor' } }, /EfficientNet.*not supported/],

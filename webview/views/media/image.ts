@@ -41,7 +41,7 @@ function explorer(answer: ImageAnswer, view: ViewContext, row: number | undefine
   const [map, rating] = [slot(life), slot(life)];
   const layerField = dropdown(
     'Layer',
-    layers.map((name, at) => `${at + 1}: ${name}`),
+    layers.map((name, at) => `${at + 1} of ${layers.length}: “${name}”`),
     choice.layer === undefined ? layers.length - 1 : layers.indexOf(choice.layer),
     (at) => show({ layer: layers[at] }),
   );

@@ -30,12 +30,12 @@ const ratesChart = ({ groups, group }: MistakesResult) =>
 function cards({ medium, mistakes }: MistakesResult, view: ViewContext): HTMLElement {
   // One after another, so that the first appears early.
   let turn: Promise<unknown> = Promise.resolve();
-  const card = ({ row, label }: Mistake) =>
+  const card = ({ row }: Mistake, at: number) =>
     h(
       'li',
       {},
       link(`Row ${row}`, () => view.go({ view: 'inspect', row })),
-      ` is labelled “${label}”.`,
+      `: ${present.mixUpPhrase(mistakes[at])}`,
       loading(view.life, (task) => {
         const glance = turn.then(() => DISPLAYS[medium].glance(view, row, task));
         turn = glance.catch(() => undefined);
@@ -66,7 +66,7 @@ export const mistakes: View = (view) => {
             end < count && button('Next', () => show(group, end)),
           ),
           aside(
-            'If the evidence keeps lying in something beside the point, the model has learnt a shortcut.',
+            'Evidence that keeps falling on something irrelevant shows that the model has learnt a shortcut.',
           ),
           cards(result, { ...view, life }),
           section(

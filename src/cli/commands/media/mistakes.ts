@@ -69,8 +69,8 @@ export const mistakesCommand = defineCommand<Flags>({
             [
               `${glances.length} of its ${counted(result.count, 'mistake')}:`,
               ...result.mistakes.map(
-                ({ row, input, label }, at) =>
-                  `  Row ${row}, labelled “${label}”: ${present.excerpt(input)}. ${glances[at].text}`,
+                (mistake, at) =>
+                  `  Row ${mistake.row}, ${present.mixUpPhrase(mistake)}: ${present.excerpt(mistake.input)}. ${glances[at].text}`,
               ),
             ],
             [...tableLines(present.errorRatesTable(result)), present.RANKING_SENTENCE],
