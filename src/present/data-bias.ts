@@ -4,10 +4,10 @@ import type { MeasurementGap } from '../core/fairness/data/measurement';
 import type { Rate } from '../core/stats/interval';
 import type { DataBiasResult } from '../protocol/bias';
 import { favourableOutcome } from './context';
-import { rateText } from './fairness';
 import { capitalized, counted, figure, listed, percent, points, whole } from './format';
 import { attributeName, groupName } from './groups';
 import { pairName } from './proxies';
+import { rateText } from './rates';
 import { conditionText } from './subgroups';
 import type { TextTable } from './table';
 

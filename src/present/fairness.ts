@@ -3,10 +3,8 @@ import { heldChecks, type Check } from '../core/fairness/check';
 import type { Criterion } from '../core/fairness/criteria';
 import type { Verdict } from '../core/fairness/gap';
 import type { AuditResult } from '../protocol/fairness';
-import { counted, figure, listed, points, ratio, whole } from './format';
+import { abridged, counted, figure, listed, points, ratio, whole } from './format';
 import { attributeName, groupName } from './groups';
-
-export { ratesTable, rateText } from './rates';
 
 export const criterionName = (criterion: Criterion): string =>
   criterion.replaceAll('-', ' ').replace(/^(fpr|fnr|auc)\b/, (letters) => letters.toUpperCase());
@@ -123,10 +121,7 @@ const failingNames = (checks: readonly Check[]) => [
 const MOST_NAMED = 3;
 
 function failuresPhrase(names: readonly string[]): string {
-  const shown =
-    names.length > MOST_NAMED + 1
-      ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} more`]
-      : names;
+  const shown = abridged(names, MOST_NAMED);
   return `${listed(shown)} ${names.length === 1 ? 'fails' : 'fail'}`;
 }
 

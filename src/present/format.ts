@@ -36,6 +36,10 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
 export const listed = (items: readonly string[]): string =>
   items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 
+/** The first `shown` items and "n more". A single further item is named instead. */
+export const abridged = (items: readonly string[], shown: number): readonly string[] =>
+  items.length > shown + 1 ? [...items.slice(0, shown), `${items.length - shown} more`] : items;
+
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A cell as the file has it. */

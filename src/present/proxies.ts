@@ -13,7 +13,7 @@ export const pairName = (columns: readonly string[], { lower, higher }: Omit<Gro
   `${groupName(columns, [lower])} and ${groupName(columns, [higher])}`;
 
 /** Other features can pull the opposite way, so one feature's share can exceed the whole. */
-export const sharePhrase = (share: number): string =>
+const sharePhrase = (share: number): string =>
   share > 1.005 ? 'more than the whole gap' : `${percent(share)} of the gap`;
 
 /** "golf_club: proxy for gender, carries 41% of the gap" */

@@ -1,8 +1,8 @@
 import type { Condition } from '../core/fairness/slices/conditions';
 import type { Measure } from '../core/fairness/slices/measures';
 import type { Slice, SliceSearch } from '../core/fairness/slices/slices';
-import { rateText } from './fairness';
 import { capitalized, counted, percent, whole } from './format';
+import { rateText } from './rates';
 import type { TextTable } from './table';
 
 export const MEASURE_TITLES: Record<Measure, string> = {

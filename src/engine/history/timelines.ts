@@ -22,7 +22,7 @@ const DEFAULT_ROUNDS = 6;
 const MOST_ROUNDS = 30;
 const FEWEST_IN_COHORT = 50;
 
-/** A step has too few people to compare within each level of a legitimate column. */
+/** Timelines compare whole groups, not people who are alike in a legitimate column. */
 const followedCriterion = ({ criterion }: Audit) =>
   criterion === 'conditional-parity' ? undefined : criterion;
 

@@ -1,6 +1,6 @@
 import type { Rate } from '../../core/stats/interval';
 import type { CausalBasis, CausalEstimate, Reliance, Role } from '../../protocol/causal';
-import { counted, figure, listed, percent, signed } from '../format';
+import { abridged, counted, figure, listed, percent, signed } from '../format';
 import type { TextTable } from '../table';
 
 type Roles = Pick<CausalBasis, 'treatment' | 'outcome'>;
@@ -76,7 +76,7 @@ export const estimatorsTable = (result: CausalEstimate): TextTable => ({
 });
 
 export function basisSentence({ estimator, rows, folds, repeats, controls }: CausalEstimate): string {
-  const shown = controls.length > 12 ? [...controls.slice(0, 10), `${controls.length - 10} more`] : controls;
+  const shown = abridged(controls, 10);
   return `The causal estimate is the ${estimator.replace('-', ' ')} one, from ${counted(rows, 'row')} in ${folds} folds and ${counted(repeats, 'split')}. Controls: ${listed(shown) || 'none'}.`;
 }
 

@@ -1,7 +1,7 @@
 import type { Condition } from '../../core/causal/effect-tree';
 import type { GroupEffect, Heterogeneity } from '../../core/causal/heterogeneity';
 import type { CausalEstimate } from '../../protocol/causal';
-import { capitalized, counted, listed, percent, whole } from '../format';
+import { abridged, capitalized, counted, listed, percent, whole } from '../format';
 import { attributeName, groupName } from '../groups';
 import type { TextTable } from '../table';
 import { effectFormat, effectText } from './estimate';
@@ -20,7 +20,7 @@ export function conditionText(condition: Condition): string {
   if ('above' in condition) return `${column} > ${condition.above}${gaps}`;
   const { levels, among } = condition;
   if (levels.length === 0) return `${column} is ${among ? '' : 'not '}missing`;
-  const shown = levels.length > 5 ? [...levels.slice(0, 4), `${levels.length - 4} more`] : levels;
+  const shown = abridged(levels, 4);
   return `${column} is ${among ? '' : 'not '}${shown.join(' or ')}${among ? gaps : ''}`;
 }
 

@@ -5,7 +5,7 @@ import { capitalized, counted, figure, listed, percent, points } from '../format
 import type { TextTable } from '../table';
 import { dustless, notCauses, rowsText, scoreName, sizeText, subjectOf } from './scores';
 
-export const METRIC_NAMES: Record<Metric, string> = {
+const METRIC_NAMES: Record<Metric, string> = {
   accuracy: 'accuracy',
   'log-loss': 'log-loss',
   r2: 'R²',

@@ -1,6 +1,6 @@
 import type { Condition, RuleNode } from '../../core/explain/surrogate/rules';
 import type { Summarised } from '../../protocol/effects';
-import { capitalized, counted, percent, whole } from '../format';
+import { abridged, capitalized, counted, percent, whole } from '../format';
 import type { TextTable } from '../table';
 import { notCauses, scoreName, scoreText, subjectOf, valueText } from './scores';
 
@@ -13,8 +13,7 @@ export function conditionText({ feature, atMost, above, oneOf, orMissing }: Cond
   if (atMost !== undefined) return `${feature} ≤ ${valueText(atMost)}${missing}`;
   if (above !== undefined) return `${feature} > ${valueText(above)}${missing}`;
   if (!oneOf?.length) return `${feature} is ${orMissing ? '' : 'not '}missing`;
-  const others = oneOf.length > MOST_CATEGORIES ? [`${oneOf.length - MOST_CATEGORIES} more`] : [];
-  return `${feature} is ${[...oneOf.slice(0, MOST_CATEGORIES), ...others].join(' or ')}${missing}`;
+  return `${feature} is ${abridged(oneOf, MOST_CATEGORIES).join(' or ')}${missing}`;
 }
 
 /** Each leaf, with the conditions on the way to it. */

@@ -8,9 +8,9 @@ import {
   labelGapsTable,
   labelText,
 } from '../../../src/present/data-bias';
-import { rateText } from '../../../src/present/fairness';
 import { percent } from '../../../src/present/format';
 import { pairName } from '../../../src/present/proxies';
+import { rateText } from '../../../src/present/rates';
 import type { DataBiasResult } from '../../../src/protocol/bias';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';

@@ -1,8 +1,8 @@
 import { MEASURE_NAMES } from '../../../src/core/fairness/slices/measures';
 import type { SliceSearch } from '../../../src/core/fairness/slices/slices';
 import { contextSentence } from '../../../src/present/context';
-import { rateText } from '../../../src/present/fairness';
 import { capitalized, percent } from '../../../src/present/format';
+import { rateText } from '../../../src/present/rates';
 import {
   halvesSentence,
   MEASURE_TITLES,

@@ -1,9 +1,8 @@
 import type { AttributeResult } from '../../../src/core/fairness/audit';
 import { IDENTITY, identityTable, opposedChecks, tradeoffSentence } from '../../../src/present/choice';
-import { rateText } from '../../../src/present/fairness';
 import { capitalized, percent } from '../../../src/present/format';
 import { groupName } from '../../../src/present/groups';
-import { MEASURES } from '../../../src/present/rates';
+import { MEASURES, rateText } from '../../../src/present/rates';
 import type { TradeoffResult } from '../../../src/protocol/fairness';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';
