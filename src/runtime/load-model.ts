@@ -46,7 +46,7 @@ async function identify(path: string): Promise<ModelFile> {
   });
   const format = modelFormatOf(path, head);
   if (!format) throw new NotAModel(whyNoModel(head));
-  const limit = format === 'lightgbm' ? MAX_TEXT_BYTES : MAX_MODEL_BYTES;
+  const limit = format === 'lightgbm' || /\.json$/i.test(path) ? MAX_TEXT_BYTES : MAX_MODEL_BYTES;
   if (stats.size > limit) throw tooLarge('The file', limit);
   const folder = dirname(resolve(path));
   return { path: resolve(path), format, folders: [folder, dirname(folder), process.cwd()] };
