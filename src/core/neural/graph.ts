@@ -26,7 +26,11 @@ export interface Differentiable {
   readonly batch: number;
   outputs(points: Float32Array): Promise<Float32Array>;
   /** `rescale` needs one reference for each point. Rejects, naming it, at an operator that has no rule. */
-  backward(points: Float32Array, rule: Rule, references?: Float32Array): Promise<Float32Array>;
+  backward(
+    points: Float32Array,
+    rule: Rule,
+    references?: Float32Array,
+  ): Promise<{ outputs: Float32Array; gradients: Float32Array }>;
 }
 
 /** What to differentiate: the sum of `weights` times the graph's logits, for one example. */

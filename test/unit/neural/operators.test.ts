@@ -186,7 +186,7 @@ describe.each(CASES)('%s', (_, shape, graph, opset) => {
   test('has the gradient that finite differences give, and rescale multipliers that add up', async () => {
     const { network, point, of } = await open(shape, graph, opset);
     const other = spaced(of.size, 3);
-    const gradients = await of.backward(Float32Array.of(...other, ...point), 'gradient');
+    const { gradients } = await of.backward(Float32Array.of(...other, ...point), 'gradient');
     const step = 2 ** -7;
     for (let i = 0; i < of.size; i++) {
       const moved = (by) => point.with(i, point[i] + by);
@@ -198,7 +198,7 @@ describe.each(CASES)('%s', (_, shape, graph, opset) => {
     }
 
     const reference = other.map((value) => 0.7 * value + 0.01);
-    const multipliers = await of.backward(point, 'rescale', reference);
+    const { gradients: multipliers } = await of.backward(point, 'rescale', reference);
     const [output, base] = await of.outputs(Float32Array.of(...point, ...reference));
     const total = multipliers.reduce((sum, multiplier, i) => sum + multiplier * (point[i] - reference[i]), 0);
     expect(total).toBeCloseTo(output - base, 3);
@@ -222,7 +222,7 @@ test('an operator without a rule is named, and the methods that need none are of
 
 test('an operator without a rule does no harm off the path of the gradient', async () => {
   const { point, of } = await open([4], ({ op, weights }) => op('Add', ['x', op('Sin', [weights([4])])]));
-  expect(await of.backward(point, 'gradient')).toEqual(spaced(4, 2));
+  expect((await of.backward(point, 'gradient')).gradients).toEqual(spaced(4, 2));
 });
 
 test('weights that are computed from the input are refused', async () => {

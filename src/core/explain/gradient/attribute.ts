@@ -94,7 +94,7 @@ async function sumOver(
       references?.set(baseline, at);
       for (let i = 0; i < size; i++) stops[at++] = baseline[i] + along * (point[i] - baseline[i]);
     }
-    const gradients = await of.backward(stops, rule, references);
+    const { gradients } = await of.backward(stops, rule, references);
     for (let pair = from, at = 0; pair < to; pair++) {
       const owner = Math.floor(pair / terms.length);
       const [point, sum] = [points[owner], sums[owner]];
@@ -105,13 +105,22 @@ async function sumOver(
   return sums;
 }
 
-async function saliencies(points: readonly Float32Array[], of: Differentiable, job: Job) {
-  const maps: Float32Array[] = [];
+/** One pass at each point. Neither method adds up to the output: biases keep some of LRP's relevance. */
+async function withoutBaselines(
+  method: 'saliency' | 'lrp',
+  points: readonly Float32Array[],
+  of: Differentiable,
+  job: Job,
+) {
+  const attributions: Attribution[] = [];
   await inBatches(points.length, of, job, async (from, to) => {
-    const sizes = (await of.backward(joined(points.slice(from, to)), 'gradient')).map(Math.abs);
-    for (let at = 0; at < sizes.length; at += of.size) maps.push(sizes.subarray(at, at + of.size));
+    const stops = joined(points.slice(from, to));
+    const { gradients, outputs } = await of.backward(stops, method === 'lrp' ? 'epsilon' : 'gradient');
+    const all = gradients.map((slope, i) => (method === 'lrp' ? slope * stops[i] : Math.abs(slope)));
+    for (const [at, output] of outputs.entries())
+      attributions.push({ values: all.subarray(at * of.size, (at + 1) * of.size), output, base: 0 });
   });
-  return maps;
+  return attributions;
 }
 
 /** Sundararajan et al. 2017, by Gauss–Legendre quadrature. */
@@ -143,17 +152,10 @@ export async function attributeAll(
   options: AttributionOptions,
   job: Job = UNWATCHED,
 ): Promise<Attribution[]> {
+  if (method === 'saliency' || method === 'lrp') return withoutBaselines(method, points, of, job);
   const { baselines, steps } = options;
   const sum = (terms: readonly Term[], rule: Rule, chosen = points) => sumOver(terms, rule, of, chosen, job);
   const outputs = await outputsAt(points, of, job);
-  if (method === 'saliency' || method === 'lrp') {
-    // Neither adds up to the output: biases keep some of LRP's relevance.
-    const maps = await (method === 'lrp'
-      ? sum(atPoint([new Float32Array(of.size)]), 'epsilon')
-      : saliencies(points, of, job));
-    return maps.map((values, at) => ({ values, output: outputs[at], base: 0 }));
-  }
-
   const base = total(await outputsAt(baselines, of, job)) / baselines.length;
   const errorOf = (values: Float32Array, at: number) => total(values) - (outputs[at] - base);
   const maps = await (method === 'deep-shap'

@@ -1,5 +1,13 @@
 import { InputError } from '../../../core/errors';
-import type { Differentiable, Feeds, GraphPort, NeuralGraph, Rule, Target } from '../../../core/neural/graph';
+import type {
+  Differentiable,
+  Feeds,
+  GraphPort,
+  NeuralGraph,
+  Rule,
+  Target,
+  Tensor,
+} from '../../../core/neural/graph';
 import type { OnnxFile } from '../graph';
 import type { Value } from '../onnx_pb';
 import { readOutputs } from '../outputs';
@@ -66,25 +74,28 @@ export function neuralGraph(file: OnnxFile, openSession: OpenSession): NeuralGra
       ...examplesOf(target.feeds, 0, points.length / size),
       [at]: tensorOf(points),
     });
-    return {
+    function weighted({ data }: Tensor): Float32Array {
+      const outputs = new Float32Array(data.length / weights.length);
+      data.forEach(
+        (logit, i) => (outputs[Math.floor(i / weights.length)] += logit * weights[i % weights.length]),
+      );
+      return outputs;
+    }
+    const of: Differentiable = {
       size,
       batch: fixedBatch ?? Math.max(1, Math.floor(BATCH_NUMBERS / size)),
-      async outputs(points) {
-        // From inside the graph, a session for the logits alone would be one more copy of the weights.
-        const [{ data }] = inputs.some(({ name }) => name === at)
-          ? await evaluate(feedsOf(points), [logits])
-          : await backward(target, feedsOf(points), 'gradient', [logits, GRADIENT]);
-        const outputs = new Float32Array(points.length / size);
-        data.forEach(
-          (logit, i) => (outputs[Math.floor(i / weights.length)] += logit * weights[i % weights.length]),
-        );
-        return outputs;
-      },
+      // From inside the graph, a session for the logits alone would be one more copy of the weights.
+      outputs: async (points) =>
+        inputs.some(({ name }) => name === at)
+          ? weighted((await evaluate(feedsOf(points), [logits]))[0])
+          : (await of.backward(points, 'gradient')).outputs,
       async backward(points, rule, references) {
         const feeds = { ...feedsOf(points), ...(references && { [atReference(at)]: tensorOf(references) }) };
-        return (await backward(target, feeds, rule, [logits, GRADIENT]))[1].data;
+        const [scores, { data }] = await backward(target, feeds, rule, [logits, GRADIENT]);
+        return { outputs: weighted(scores), gradients: data };
       },
     };
+    return of;
   }
 
   return {
