@@ -14,7 +14,13 @@ export function generatedProject(changes: Partial<typeof USUAL> = {}): string {
   return folder;
 }
 
-const OTHER_FILES = { py: 'import os\n\nprint(os.getcwd())\n', json: '{}', csv: 'a,b\n1,2\n', md: '# Notes\n', png: '' };
+const OTHER_FILES = {
+  py: 'import os\n\nprint(os.getcwd())\n',
+  json: '{}',
+  csv: 'a,b\n1,2\n',
+  md: '# Notes\n',
+  png: '',
+};
 
 /** The example among 100,000 small files, most of kinds that could matter to an audit. */
 export function crowdedProject(): string {

@@ -33,7 +33,9 @@ async function* reaudits(file: string): AsyncIterable<Measurement> {
     sizes.push(workerMegabytes(worker));
   }
   worker.dispose();
-  const [second, last] = [STRETCH, ROUNDS - STRETCH].map((from) => Math.max(...sizes.slice(from, from + STRETCH)));
+  const [second, last] = [STRETCH, ROUNDS - STRETCH].map((from) =>
+    Math.max(...sizes.slice(from, from + STRETCH)),
+  );
   yield {
     work: `Worker's peak over re-audits 151–200 of ${file}`,
     unit: 'MB',
@@ -60,13 +62,20 @@ const sized = (start: string | Uint8Array, bytes: number) => (path: string) => {
   truncateSync(path, bytes);
 };
 const holding = (content: () => string | Uint8Array) => (path: string) => writeFileSync(path, content());
-const rows = (count: number, row: (at: number) => string) => Array.from({ length: count }, (_, at) => row(at)).join('\n');
+const rows = (count: number, row: (at: number) => string) =>
+  Array.from({ length: count }, (_, at) => row(at)).join('\n');
 
 const TOO_MUCH: [what: string, file: string, write: (path: string) => void][] = [
   ['a 17 GB table', 'data.csv', sized('group,score\n', 17 * 2 ** 30)],
   ['a 600 MB workbook', 'data.xlsx', sized('PK', 600 * 2 ** 20)],
   ['200,000 columns', 'data.csv', holding(() => columns(200_000).repeat(3))],
-  ['a gzipped row of 400 MB', 'data.csv.gz', holding(() => Buffer.concat([gzipSync('group,score\n"'), ...Array<Buffer>(400).fill(gzipSync('a'.repeat(1e6)))]))],
+  [
+    'a gzipped row of 400 MB',
+    'data.csv.gz',
+    holding(() =>
+      Buffer.concat([gzipSync('group,score\n"'), ...Array<Buffer>(400).fill(gzipSync('a'.repeat(1e6)))]),
+    ),
+  ],
   ['JSON nested 100,000 deep', 'data.jsonl', holding(() => `${'{"a":'.repeat(1e5)}1${'}'.repeat(1e5)}\n`)],
   ['100,000 groups', 'data.csv', holding(() => `group,score\n${rows(1e5, (at) => `g${at},0.${at % 10}`)}`)],
   ['a 600 MB booster', 'model.json', sized('{"learner":{', 600e6)],
@@ -85,7 +94,12 @@ function* refusals(): Iterable<Measurement> {
     const { ms, megabytes, stderr } = measureCli(['audit', ...inputs], folder, 2);
     rmSync(path);
     console.error(stderr.split('\n')[0]);
-    yield { work: `Refusal of ${what} (${Math.round(megabytes)} MB)`, unit: 'ms', ours: ms, target: { atMost: 2000 } };
+    yield {
+      work: `Refusal of ${what} (${Math.round(megabytes)} MB)`,
+      unit: 'ms',
+      ours: ms,
+      target: { atMost: 2000 },
+    };
   }
 }
 
