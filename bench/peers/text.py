@@ -74,7 +74,7 @@ def rollout():
 
 
 def partition_shap():
-    masker = shap.maskers.Text(r"\W+", mask_token="")
+    masker = shap.maskers.Text(tokenizer, mask_token="", collapse_mask_token=True)
     explainer = shap.Explainer(lambda texts: chances(texts)[:, 1].numpy(), masker)
     return explainer([short], max_evals=samples, batch_size=samples, silent=True)
 

@@ -11,10 +11,22 @@ describe('text models', () => {
   let editor: Editor;
   let window: Workbench;
 
-  const explainWith = async (model: string) => {
-    await window.openFile('note.txt');
-    await window.page.keyboard.press('Control+a');
-    await window.run('Explain with Model');
+  const explainWith = async (model: string | RegExp) => {
+    const { page } = window;
+    const entry = page.locator('.monaco-menu .action-label', { hasText: 'Explain with Model' });
+    // The menu lacks the entry until the extension is registered, and closing it may drop the selection.
+    for (let tries = 0; tries < 30 && !(await entry.isVisible()); tries++) {
+      const start = { position: { x: 12, y: 8 } };
+      await page.keyboard.press('Escape');
+      await page.locator('.view-line').first().click(start);
+      await page.keyboard.press('Control+a');
+      await page
+        .locator('.view-line')
+        .first()
+        .click({ ...start, button: 'right' });
+      await page.waitForTimeout(400);
+    }
+    await entry.click({ timeout: 5000 });
     await window.pick(model);
   };
   const shows = async (sentence: RegExp, charts: number, name: string) => {
@@ -32,11 +44,12 @@ describe('text models', () => {
     const audits = [{ data: 'reviews.csv', model: 'model.onnx', label: 'label', protected: ['gender'] }];
     writeFileSync(join(folder, 'evenhand.json'), JSON.stringify({ version: 1, audits }));
     window = await editor.open(folder);
+    await window.openFile('note.txt');
   });
   afterAll(() => editor?.close());
 
   test('a selection is coloured as text, and its attention is set beside Integrated Gradients', async () => {
-    await explainWith(/^model\.onnx/);
+    await explainWith(/(?<!\/)model\.onnx/);
     await shows(/Removing words in this order/, 1, 'words');
     expect(await window.panel.locator('.words').innerText()).toBe(TEXT);
     await window.panel.getByRole('button', { name: 'Attention' }).click();
@@ -50,7 +63,8 @@ describe('text models', () => {
   });
 
   test('an audit of texts has the swap test and coloured mistakes', async () => {
-    await window.run('Evenhand: Open Panel');
+    await window.panel.getByRole('combobox', { name: 'Switch to' }).click();
+    await window.panel.getByRole('option', { name: /reviews\.csv/ }).click();
     await window.showView('Fairness', 'Swap test');
     await window.panel.getByRole('button', { name: 'Start' }).click();
     await shows(/With feminine words, .* lower/, 1, 'swaps');

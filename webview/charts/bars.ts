@@ -17,6 +17,7 @@ export const bars = (
   title: string,
   rows: readonly Bar[],
   format: (value: number) => string,
+  range?: { readonly min: number; readonly max: number },
 ): Drawing<'barWithErrorBars'> => ({
   description: `Bar chart: ${title}`,
   height: heightFor(rows.length),
@@ -40,7 +41,7 @@ export const bars = (
     options: {
       indexAxis: 'y',
       scales: {
-        x: { beginAtZero: true, ...valueAxis(title, format) },
+        x: { beginAtZero: true, ...range, ...valueAxis(title, format) },
         y: namesAxis(rows.map(({ name }) => name)),
       },
       plugins: { tooltip: { callbacks: { label: ({ dataIndex }) => rows[dataIndex].text } } },

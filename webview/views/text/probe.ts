@@ -26,9 +26,8 @@ function probeChart({ pronouns: [, second], associations }: Probe): HTMLElement 
       tone: share > EVEN ? 'warm' : 'cool',
       text: `${percent(share)} “${second}”`,
     }));
-  return chart(
-    bars(`Share of “${second}”, with its range over the sentences`, rows, (lean) => percent(lean + EVEN)),
-  );
+  const title = `Share of “${second}”, with its range over the sentences`;
+  return chart(bars(title, rows, (lean) => percent(lean + EVEN), { min: -EVEN, max: EVEN }));
 }
 
 export const probe: View = (view) => {
