@@ -55,4 +55,4 @@ export function mapTable(attention: TextAttention): TextTable {
 }
 
 export const mapSentence = ({ map, gradients: { tokens } }: TextAttention): string =>
-  `Each row shows where one token's attention goes${map.tokens.length < tokens.length ? `, among the ${map.tokens.length} most attended of ${tokens.length} tokens` : ''}.`;
+  `Each row shows where one token's attention goes${map.tokens.length < tokens.length ? `, among the ${map.tokens.length} most attended of ${tokens.length} tokens` : ''}. The columns are the same tokens, in the same order.`;
