@@ -15,6 +15,7 @@ export interface ImageAnswer extends Size {
   readonly preparation: Preparation;
   /** The convolutions, in order. */
   readonly layers: readonly string[];
+  readonly methods: readonly ImageMethod[];
   readonly usualMethod: ImageMethod;
   /** What the model sees, as a PNG in base64. */
   readonly png: string;

@@ -1,3 +1,9 @@
+export const MAX_INPUT_SIDE = 4096;
+
+/** For resizing, in the order of Pillow's numbers for them. */
+export const FILTERS = ['nearest', 'lanczos', 'bilinear', 'bicubic', 'box', 'hamming'] as const;
+export type Filter = (typeof FILTERS)[number];
+
 export interface Size {
   readonly width: number;
   readonly height: number;

@@ -1,9 +1,7 @@
 import { InputError } from '../errors';
 import type { GraphPort, Tensor } from '../neural/graph';
-import { lumaAt, type Picture, type Size } from './picture';
-import { resized, type Filter } from './resize';
-
-export const MAX_INPUT_SIDE = 4096;
+import { lumaAt, MAX_INPUT_SIDE, type Filter, type Picture, type Size } from './picture';
+import { resized } from './resize';
 
 /** How a picture becomes a model's input: resize, crop the centre, then `(value × scale − mean) ÷ std`. */
 export interface Preparation {

@@ -1,5 +1,7 @@
+import { kernelLender, kernelModel, type Address } from '../model/kernel';
 import { sumOf } from '../stats/sums';
-import type { Picture, Size } from './picture';
+import { KERNEL } from './kernel.generated';
+import type { Filter, Picture, Size } from './picture';
 
 const sinc = (x: number) => (x === 0 ? 1 : Math.sin(Math.PI * x) / (Math.PI * x));
 
@@ -20,9 +22,7 @@ const KERNELS = {
   lanczos: { reach: 3, at: (x: number) => (Math.abs(x) < 3 ? sinc(x) * sinc(x / 3) : 0) },
 };
 
-export type Filter = keyof typeof KERNELS | 'nearest';
-
-export interface Window extends Size {
+interface Window extends Size {
   readonly left: number;
   readonly top: number;
 }
@@ -58,29 +58,28 @@ function tapsOf(filter: Filter, from: number, to: number, start: number, count: 
   });
 }
 
+/** See assembly/index.ts. */
+interface Exports {
+  resampleRow(row: Address, count: number, fractionBits: number, target: Address, stride: number): void;
+}
+
+const kernels = kernelLender<Exports>(KERNEL);
+
 /** Resamples each row of `lineLength` pixels, and writes it as a column, so that two passes do both directions. */
 function resampleAndTurn(rgb: Uint8Array, lineLength: number, taps: readonly Taps[]): Uint8Array {
   const lines = rgb.length / 3 / lineLength;
-  const turned = new Uint8ClampedArray(3 * lines * taps.length);
+  const packed = Int32Array.from(taps.flatMap(({ first, weights }) => [first, weights.length, ...weights]));
+  const kernel = kernels.borrow(kernelModel(packed));
+  const [rowBytes, turnedBytes] = [3 * lineLength, 3 * lines * taps.length];
+  const [row, turned] = [rowBytes + 1, turnedBytes].map((bytes) => kernel.exports.allocate(bytes));
+  const current = kernel.bytes(row, rowBytes);
   for (let line = 0; line < lines; line++) {
-    for (let at = 0; at < taps.length; at++) {
-      const { first, weights } = taps[at];
-      let red = ONE >> 1;
-      let green = red;
-      let blue = red;
-      for (let tap = 0, source = 3 * (line * lineLength + first); tap < weights.length; tap++, source += 3) {
-        const weight = weights[tap];
-        red = (red + Math.imul(rgb[source], weight)) | 0;
-        green = (green + Math.imul(rgb[source + 1], weight)) | 0;
-        blue = (blue + Math.imul(rgb[source + 2], weight)) | 0;
-      }
-      const target = 3 * (at * lines + line);
-      turned[target] = red >> FRACTION_BITS;
-      turned[target + 1] = green >> FRACTION_BITS;
-      turned[target + 2] = blue >> FRACTION_BITS;
-    }
+    current.set(rgb.subarray(line * rowBytes, (line + 1) * rowBytes));
+    kernel.exports.resampleRow(row, taps.length, FRACTION_BITS, turned + 3 * line, 3 * lines);
   }
-  return new Uint8Array(turned.buffer);
+  const result = kernel.bytes(turned, turnedBytes).slice();
+  kernels.giveBack(kernel);
+  return result;
 }
 
 /** The `window` of the picture resized as Pillow's `Image.resize` does it. Nothing outside it is computed. */

@@ -68,6 +68,7 @@ export const classifyImage: Handler<'classifyImage'> = async (source, request) =
     height: picture.height,
     preparation,
     layers: graph.convolutions.map(({ name }) => name),
+    methods: methods.IMAGE_METHODS.filter((name) => name !== 'grad-cam' || graph.convolutions.length > 0),
     usualMethod: methods.usualMethod(graph),
     png: await pngOf(picture),
   };

@@ -1,10 +1,7 @@
 import * as z from 'zod/mini';
 import { InputError } from '../../core/errors';
-import type { Size } from '../../core/image/picture';
+import { FILTERS, type Size } from '../../core/image/picture';
 import type { Preparation } from '../../core/image/prepare';
-
-/** In the order of Pillow's numbers for them. */
-export const FILTERS = ['nearest', 'lanczos', 'bilinear', 'bicubic', 'box', 'hamming'] as const;
 
 export const USE_THE_CONFIG = 'Describe the preparation under "image" in evenhand.json.';
 

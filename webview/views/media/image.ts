@@ -1,4 +1,3 @@
-import { IMAGE_METHODS } from '../../../src/core/explain/image/methods';
 import * as present from '../../../src/present/media/images';
 import type { ImageAnswer, ImageExplanation } from '../../../src/protocol/images';
 import { dropdown } from '../../ui/controls';
@@ -31,8 +30,7 @@ const pair = (answer: ImageAnswer, result: ImageExplanation, isCaptioned: boolea
 
 function explorer(answer: ImageAnswer, view: ViewContext, row: number | undefined): Child {
   const { call, place, remember, life } = view;
-  const { classes, layers } = answer;
-  const methods = IMAGE_METHODS.filter((name) => name !== 'grad-cam' || layers.length > 0);
+  const { classes, layers, methods } = answer;
   let choice = {
     method: methods.find((name) => name === place.method),
     class: classes.find(({ index }) => index === place.class)?.index,
