@@ -13,10 +13,11 @@ import { paragraphsText, plain, type Paragraph } from './terminal';
 
 export interface Invocation<Flags> {
   readonly flags: Flags & CommonFlags;
+  /** Also prints the result's notes. */
   readonly call: Caller<Methods>;
   readonly scope: Scope;
   readonly script?: string;
-  /** Every audit that the command line names. */
+  /** Every audit that the command line names. What was guessed about them is printed. */
   plans(this: void): Promise<Plan[]>;
   /** The first of them. */
   plan(this: void): Promise<Plan>;
@@ -66,6 +67,12 @@ async function locateTarget(target: string | undefined): Promise<{ root: string;
   return { root: relative('.', path).startsWith('..') ? dirname(path) : process.cwd(), script: path };
 }
 
+function notesOf(result: unknown): readonly string[] {
+  type Noted = { notes?: readonly string[] };
+  const { notes = [], context } = (result ?? {}) as Noted & { context?: Noted };
+  return [...(context?.notes ?? []), ...notes];
+}
+
 async function execute<Flags>(
   definition: CommandDefinition<Flags>,
   target: string | undefined,
@@ -74,17 +81,27 @@ async function execute<Flags>(
   const { root, script } = await locateTarget(target);
   const scope = { root, overrides: { ...specOf(flags), ...(flags.python && { python: flags.python }) } };
   const engine = createEngine({ threads: flags.threads ?? availableParallelism() });
-  const call: Caller<Methods> = (method, params) => engine.call(method, params, { onProgress: showProgress });
   const warned = new Set<string>();
   const warn = (notes: readonly string[]) => {
     clearProgress();
     for (const note of notes)
       if (!warned.has(note) && warned.add(note)) console.error(`note: ${plain(note)}`);
   };
-  const plans = () => call('planCommand', { ...scope, script, name: flags.audit });
+  const call: Caller<Methods> = async (method, params) => {
+    const result = await engine.call(method, params, { onProgress: showProgress });
+    warn(notesOf(result));
+    return result;
+  };
+  const found = () => call('planCommand', { ...scope, script, name: flags.audit });
+  const plans = async () => {
+    const all = await found();
+    warn(all.flatMap(guessNotes));
+    return all;
+  };
   const plan = async () => {
-    const [first, ...others] = await plans();
+    const [first, ...others] = await found();
     if (others.length > 0) warn([`Using ${first.title}. For another, give --audit or --model.`]);
+    warn(guessNotes(first));
     return first;
   };
   try {

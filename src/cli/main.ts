@@ -8,6 +8,7 @@ import { biasCommands } from './commands/bias/all';
 import { effectsCommands } from './commands/effects/all';
 import { explainCommands } from './commands/explain/all';
 import { fairnessCommands } from './commands/fairness/all';
+import { auditCommand } from './commands/fairness/audit';
 import { mediaCommands } from './commands/media/all';
 import { mitigateCommands } from './commands/mitigate/all';
 import { historyCommands } from './commands/history/all';
@@ -44,20 +45,22 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
 const program = new Command('evenhand')
   .description('Audits a model for fairness, and explains it.')
   .version(version)
+  .usage('<command> [folder or script] [options]')
+  .configureHelp({ subcommandTerm: (command) => command.name() })
+  .commandsGroup('Help:')
+  .helpCommand(true)
+  .addHelpText('after', '\nFor the options of one: evenhand <command> --help')
   .exitOverride();
-for (const command of [
-  ...fairnessCommands,
-  ...biasCommands,
-  ...explainCommands,
-  ...effectsCommands,
-  ...mediaCommands,
-  ...textCommands,
-  ...mitigateCommands,
-  ...historyCommands,
-  ...causalCommands,
-  scanCommand,
-  reportCommand,
-]) {
-  program.addCommand(command.copyInheritedSettings(program));
-}
+const GROUPS = {
+  'Start here:': [auditCommand, scanCommand, ...mitigateCommands, reportCommand],
+  'Fairness in depth:': fairnessCommands,
+  'Where a gap comes from:': [...biasCommands, ...causalCommands],
+  'Explaining predictions:': explainCommands,
+  'Explaining the whole model:': effectsCommands,
+  'Images and text:': [...mediaCommands, ...textCommands],
+  'Over time and in CI:': historyCommands,
+};
+for (const [heading, commands] of Object.entries(GROUPS))
+  for (const command of commands)
+    program.addCommand(command.copyInheritedSettings(program).helpGroup(heading));
 program.parseAsync().catch(report);

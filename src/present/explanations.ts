@@ -1,7 +1,7 @@
 import type { GradientMethod } from '../core/explain/gradient/attribute';
 import type { Scale } from '../core/model/model';
 import type { Explained, Interactions, RowExplanations, ShapSummary } from '../protocol/explain';
-import { cellText, counted, figure, listed, percent, signed, whole } from './format';
+import { cellText, counted, figure, listed, percent, signed, whole, withArticle } from './format';
 import type { TextTable } from './table';
 
 export const SCALE_NAMES: Record<Scale, string> = {
@@ -50,7 +50,7 @@ export function answerOf(explained: RowExplanations, at: number): string {
   const { scale, target, scores, rows } = explained;
   const isChance = scale === 'log-odds' || scale === 'probability';
   const answer = isChance
-    ? `gives row ${rows[at]} a ${percent(scores[at], 1)} chance of ${target}`
+    ? `gives row ${rows[at]} ${withArticle(percent(scores[at], 1))} chance of ${target}`
     : `scores row ${rows[at]} at ${figure(scores[at])} for ${target}`;
   return `${subjectOf(explained)} ${answer}`;
 }

@@ -45,3 +45,7 @@ export const capitalized = (text: string): string => text.charAt(0).toUpperCase(
 /** A cell as the file has it. */
 export const cellText = (cell: number | string | null): string =>
   cell === null ? '(missing)' : String(cell).trim();
+
+/** "a 12.0%" but "an 85.2%", as the number is spoken. It is below 1,000. */
+export const withArticle = (number: string): string =>
+  `${/^(8|1[18](?!\d))/.test(number) ? 'an' : 'a'} ${number}`;

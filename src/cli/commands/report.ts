@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { InputError } from '../../core/errors';
 import { REPORT_MARK } from '../../engine/report/page';
 import { AUDIENCES, type Audience } from '../../protocol/audiences';
-import { defineCommand, guessNotes } from '../command';
+import { defineCommand } from '../command';
 import { writeOutput } from '../output-file';
 import { rowOption } from './explain/options';
 import { criterionOptions } from './fairness/options';
@@ -26,7 +26,7 @@ export const reportCommand = defineCommand<Flags>({
     new Option('--no-alternatives', 'do not try mitigations, which take longest'),
     ...criterionOptions(),
   ],
-  async run({ flags, call, plan, warn }) {
+  async run({ flags, call, plan }) {
     const { out, card } = flags;
     if (out === undefined && card === undefined)
       throw new InputError('Say where to write it (--out FILE.html, --card FILE.md).');
@@ -38,7 +38,6 @@ export const reportCommand = defineCommand<Flags>({
       row: flags.row,
       withAlternatives: flags.alternatives,
     });
-    warn([...guessNotes(chosen), ...result.notes]);
     if (out !== undefined) await writeOutput(out, result.html, REPORT_MARK);
     if (card !== undefined) await writeOutput(card, result.card, '# Model card: ');
     return {

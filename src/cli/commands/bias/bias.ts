@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { dataBiasSentence, findingsByKind, groupsTable, labelGapsTable } from '../../../present/data-bias';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { tableLines } from '../../terminal';
 import { namedAmounts } from './amounts';
 
@@ -20,10 +20,9 @@ export const biasCommand = defineCommand({
       "each group's share of the population; repeat for more columns",
     ).argParser(populationShares),
   ],
-  async run({ call, plan, warn }) {
-    const chosen = await plan();
-    const result = await call('dataBias', { audit: chosen.audit });
-    warn([...guessNotes(chosen), ...result.notes]);
+  async run({ call, plan }) {
+    const { audit } = await plan();
+    const result = await call('dataBias', { audit });
     const { label } = result;
     const text = () =>
       result.attributes.flatMap((attribute) => [

@@ -11,7 +11,7 @@ import {
   pairsSentence,
   pairsTable,
 } from '../../../present/individuals';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { number } from '../../flags';
 import { tableLines } from '../../terminal';
 import { namedAmounts } from './amounts';
@@ -28,10 +28,9 @@ export const individualsCommand = defineCommand({
       number,
     ),
   ],
-  async run({ call, plan, warn }) {
-    const chosen = await plan();
-    const result = await call('individuals', { audit: chosen.audit });
-    warn([...guessNotes(chosen), ...result.context.notes]);
+  async run({ call, plan }) {
+    const { audit } = await plan();
+    const result = await call('individuals', { audit });
     const text = () => [
       [consistencySentence(result), ...tableLines(consistencyTable(result))],
       [DISTANCE_SENTENCE, ...tableLines(distanceTable(result))],

@@ -13,7 +13,7 @@ import {
 } from '../../../present/proxies';
 import { retrainingSentence, retrainingTable } from '../../../present/retraining';
 import type { ProxiesResult } from '../../../protocol/bias';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { number } from '../../flags';
 import { tableLines, type Paragraph } from '../../terminal';
 
@@ -68,11 +68,9 @@ export const proxiesCommand = defineCommand<Flags>({
       .argParser(number)
       .implies({ retrain: true }),
   ],
-  async run({ call, plan, warn, flags }) {
-    const chosen = await plan();
-    const { audit } = chosen;
+  async run({ call, plan, flags }) {
+    const { audit } = await plan();
     const result = await call('proxies', { audit, qualified: flags.qualified });
-    warn([...guessNotes(chosen), ...result.context.notes]);
     const extras = new Map<string, Extras>();
     for (const { pair } of gapsOf(result).filter(({ isClearest }) => isClearest)) {
       extras.set(pair.column, {

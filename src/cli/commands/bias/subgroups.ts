@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { MEASURE_NAMES, type Measure } from '../../../core/fairness/slices/measures';
 import { contextSentence } from '../../../present/context';
 import { halvesSentence, subgroupsSentence, subgroupsTable } from '../../../present/subgroups';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { tableLines } from '../../terminal';
 
 export const subgroupsCommand = defineCommand<{ measure?: Measure }>({
@@ -13,13 +13,12 @@ export const subgroupsCommand = defineCommand<{ measure?: Measure }>({
       MEASURE_NAMES,
     ),
   ],
-  async run({ call, plan, warn, flags }) {
-    const chosen = await plan();
+  async run({ call, plan, flags }) {
+    const { audit } = await plan();
     const result = await call('subgroups', {
-      audit: chosen.audit,
+      audit,
       measures: flags.measure && [flags.measure],
     });
-    warn([...guessNotes(chosen), ...result.context.notes]);
     const text = () => [
       ...result.searches.map((search) => [
         subgroupsSentence(search),

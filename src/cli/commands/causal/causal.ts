@@ -54,7 +54,7 @@ export const causalCommand = defineCommand<CausalSettings>({
       trees,
       everyRow: json,
     });
-    warn([...result.notes, ...result.suspects.map(checks.suspectSentence)]);
+    warn(result.suspects.map(checks.suspectSentence));
     if (!('ate' in result)) throw new InputError(`${audit.data}: ${checks.overlapSentence(result)}`);
     if (!audit.controls) warn([`Every other column is a control (--controls). ${checks.CONTROLS_WARNING}`]);
     if (json && result.overlap.verdict === 'partial') warn([checks.overlapSentence(result)]);

@@ -20,13 +20,12 @@ export const decomposeCommand = defineCommand<{ weights: Weighting; points?: boo
     new Option('--points', 'print every main effect, and not just those that flip'),
     sampleOption(),
   ],
-  async run({ flags, call, plan, warn }) {
+  async run({ flags, call, plan }) {
     const json = await call('decompose', {
       audit: (await plan()).audit,
       weighting: flags.weights,
       sample: flags.sample,
     });
-    warn(json.notes);
     const text = () => [
       [decompositionSentence(json), ...tableLines(termsTable(json))],
       ...json.main

@@ -48,7 +48,7 @@ export const effectsCommand = defineCommand<Flags>({
     new Option('--rows <rows>', 'for ice: 7, 0-99 or all; 50 at random by default').argParser(rowRange),
     sampleOption(),
   ],
-  async run({ flags, call, plan, warn }) {
+  async run({ flags, call, plan }) {
     const { feature, method, grid, with: other, withGrid, by, centred, margin, rows, sample } = flags;
     const named = `--method ${method}`;
     if (method !== 'ice') refuseUnused({ rows }, named);
@@ -58,7 +58,6 @@ export const effectsCommand = defineCommand<Flags>({
     if (method === 'shap') {
       refuseUnused({ grid, by, centred }, named);
       const json = await call('dependence', { audit, feature, sample });
-      warn(json.notes);
       return {
         json,
         text: () => [
@@ -71,7 +70,6 @@ export const effectsCommand = defineCommand<Flags>({
     if (other !== undefined) {
       refuseUnused({ by, centred }, '--with');
       const json = await call('pairEffects', { ...params, other, otherGrid: withGrid });
-      warn(json.notes);
       const table = surfaceTable(json, (value) => scoreText(json, value));
       return {
         json,
@@ -79,7 +77,6 @@ export const effectsCommand = defineCommand<Flags>({
       };
     }
     const json = await call('effects', { ...params, method, by, centred, rows });
-    warn(json.notes);
     return {
       json,
       text: () => [[effectsSentence(json), ...tableLines(effectsTable(json))], [effectsMethodSentence(json)]],

@@ -38,7 +38,7 @@ export const importanceCommand = defineCommand<Flags>({
     ),
     sampleOption(),
   ],
-  async run({ flags, call, plan, warn }) {
+  async run({ flags, call, plan }) {
     const { method, metric, repeats, sample } = flags;
     const groupFrom = flags.groupFrom ?? (flags.groupCorrelated ? STRONG_ASSOCIATION : undefined);
     if (method !== 'permutation')
@@ -51,7 +51,6 @@ export const importanceCommand = defineCommand<Flags>({
       groupFrom,
       sample,
     });
-    warn(json.notes);
     return {
       json,
       text: () => [

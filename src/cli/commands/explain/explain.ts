@@ -56,7 +56,7 @@ export const explainCommand = defineCommand<Flags>({
       const json = await (byGradients
         ? call('summarizeGradients', { ...params, method })
         : call(method === 'lime' ? 'summarizeLime' : 'summarize', params));
-      warn([...json.notes, ...gamingSentences(json)]);
+      warn(gamingSentences(json));
       return {
         json,
         text: () => [[summarySentence(json), ...tableLines(summaryTable(json))], [methodSentence(json)]],
@@ -64,12 +64,10 @@ export const explainCommand = defineCommand<Flags>({
     }
     if (flags.interactions) {
       const json = await call('interactions', params);
-      warn(json.notes);
       return { json, text: () => [tableLines(interactionsTable(json)), [methodSentence(json)]] };
     }
     if (byGradients) {
       const json = await call('gradients', { ...params, method });
-      warn(json.notes);
       const text = () => [
         ...json.rows.map((_, at) => [gradientSentence(json, at), ...tableLines(gradientTable(json, at))]),
         gradientNotes(json),
@@ -78,11 +76,9 @@ export const explainCommand = defineCommand<Flags>({
     }
     if (method === 'lime') {
       const json = await call('lime', params);
-      warn(json.notes);
       return { json, text: () => json.rows.flatMap((_, at) => sectionText(limeSection(json, at))) };
     }
     const json = await call('explain', params);
-    warn(json.notes);
     const text = () => [
       ...json.rows.map((_, at) => [rowSentence(json, at), ...tableLines(reasonsTable(json, at))]),
       [methodSentence(json)],

@@ -5,7 +5,7 @@ import { markdownOf } from '../../../present/markdown';
 import { AUDIENCES, type Audience } from '../../../protocol/audiences';
 import { writeWhole } from '../../../runtime/files';
 import { writeNewFile } from '../../../runtime/new-file';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { list } from '../../flags';
 import { rowOption } from './options';
 
@@ -19,16 +19,15 @@ export const exportCommand = defineCommand<{ for: Audience; row?: number; out?: 
     new Option('--out <file>', 'in place of standard output'),
     new Option('--force', 'replace that file if it exists'),
   ],
-  async run({ flags, call, plan, warn }) {
+  async run({ flags, call, plan }) {
     if (flags.for === 'regulator' && flags.row !== undefined)
       throw new InputError("A regulator's export holds no individual rows. Leave out --row.");
-    const chosen = await plan();
-    const { content, notes } = await call('exportFor', {
-      audit: chosen.audit,
+    const { audit } = await plan();
+    const { content } = await call('exportFor', {
+      audit,
       audience: flags.for,
       row: flags.row,
     });
-    warn([...guessNotes(chosen), ...notes]);
     const markdown = markdownOf(audienceDocument(content));
     if (flags.out === undefined) return { json: content, text: () => [markdown.trimEnd().split('\n')] };
     const saved = flags.json ? `${JSON.stringify(content)}\n` : markdown;

@@ -16,9 +16,8 @@ export const pathCommand = defineCommand<{ row: number; trees?: number }>({
       wholeNumber(1),
     ),
   ],
-  async run({ flags: { row, trees }, call, plan, warn }) {
+  async run({ flags: { row, trees }, call, plan }) {
     const json = await call('decisionPath', { audit: (await plan()).audit, row, trees });
-    warn(json.notes);
     return { json, text: () => sectionText(pathSection(json)) };
   },
 });
@@ -33,9 +32,8 @@ export const counterfactualsCommand = defineCommand<{ row: number; options?: num
     new Option('--increase-only <a,b>', 'columns that may only rise').argParser(list),
     new Option('--decrease-only <a,b>', 'columns that may only fall').argParser(list),
   ],
-  async run({ flags: { row, options }, call, plan, warn }) {
+  async run({ flags: { row, options }, call, plan }) {
     const json = await call('counterfactuals', { audit: (await plan()).audit, row, options });
-    warn(json.notes);
     return { json, text: () => sectionText(counterfactualSection(json)) };
   },
 });
@@ -56,9 +54,8 @@ export const whatIfCommand = defineCommand<{ row: number; set?: Edits }>({
     rowOption().makeOptionMandatory(),
     new Option('--set <column=value>', 'a change; repeat for more').argParser(edit),
   ],
-  async run({ flags: { row, set = [] }, call, plan, warn }) {
+  async run({ flags: { row, set = [] }, call, plan }) {
     const json = await call('whatIf', { audit: (await plan()).audit, row, edits: set });
-    warn(json.notes);
     const text = () => [
       [whatIfSentence(json), ...tableLines(reasonsTable(json.explanation, 0))],
       [methodSentence(json.explanation)],
@@ -71,9 +68,8 @@ export const trustCommand = defineCommand<{ row: number }>({
   name: 'trust',
   description: "test how faithful and stable one row's explanations are",
   options: [rowOption().makeOptionMandatory(), kernelWidthOption()],
-  async run({ flags: { row }, call, plan, warn }) {
+  async run({ flags: { row }, call, plan }) {
     const json = await call('trust', { audit: (await plan()).audit, row });
-    warn(json.notes);
     return { json, text: () => sectionText(trustSection(json)) };
   },
 });

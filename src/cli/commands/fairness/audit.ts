@@ -8,7 +8,7 @@ import { capitalized, whole } from '../../../present/format';
 import { attributeName } from '../../../present/groups';
 import { inequalitySentence, inequalityTable, mainTable } from '../../../present/rates';
 import type { AuditResult } from '../../../protocol/fairness';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { tableLines, VERDICT_MARKS, type Paragraph } from '../../terminal';
 import { criterionOptions } from './options';
 
@@ -40,11 +40,10 @@ export const auditCommand = defineCommand<{ allCriteria?: boolean }>({
   name: 'audit',
   description: 'compare outcomes between groups, with intervals and verdicts',
   options: [...criterionOptions(), new Option('--all-criteria', 'print the further criteria too')],
-  async run({ call, flags, plans, warn }) {
+  async run({ call, flags, plans }) {
     const results: (AuditResult & { title: string })[] = [];
     for (const plan of await plans()) {
       const result = await call('audit', { audit: plan.audit });
-      warn([...guessNotes(plan), ...result.context.notes]);
       results.push({ title: plan.title, ...result });
     }
     const [first, ...otherAudits] = results;

@@ -2,17 +2,16 @@ import { Option } from 'commander';
 import { contextSentence } from '../../../present/context';
 import { whole } from '../../../present/format';
 import { IMPACT_CAVEAT, impactRows, impactSections, impactSentence } from '../../../present/impact';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { tableLines } from '../../terminal';
 
 export const impactCommand = defineCommand<{ excludeSmall?: boolean }>({
   name: 'impact',
   description: 'impact ratios as US employment rules describe them',
   options: [new Option('--exclude-small', 'leave categories under 2% out of the impact ratios')],
-  async run({ call, flags: { excludeSmall }, plan, warn }) {
-    const chosen = await plan();
-    const result = await call('impact', { audit: chosen.audit, excludeSmall });
-    warn([...guessNotes(chosen), ...result.context.notes]);
+  async run({ call, flags: { excludeSmall }, plan }) {
+    const { audit } = await plan();
+    const result = await call('impact', { audit, excludeSmall });
     return {
       json: result,
       text: () => [

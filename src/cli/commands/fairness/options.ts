@@ -1,9 +1,17 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { CRITERION_NAMES } from '../../../core/fairness/criteria';
 import { list } from '../../flags';
 
+/** Not `choices`, which would print every name in the help. */
+function criterionNamed(name: string): string {
+  if (CRITERION_NAMES.some((known) => known === name)) return name;
+  throw new InvalidArgumentError(`The criteria are ${CRITERION_NAMES.join(', ')}.`);
+}
+
 export const criterionOption = (): Option =>
-  new Option('--criterion <name>', 'the criterion to hold the model to').choices(CRITERION_NAMES);
+  new Option('--criterion <name>', 'the criterion to hold the model to, such as equal-opportunity').argParser(
+    criterionNamed,
+  );
 
 /** Each overrides the config key of its name. */
 export const criterionOptions = (): Option[] => [

@@ -2,7 +2,7 @@ import { contextSentence } from '../../../present/context';
 import { whole } from '../../../present/format';
 import { CURVE_AXES, curveTable, performanceSentence } from '../../../present/performance';
 import { confusionTable, definedMeasures, ratesTable } from '../../../present/rates';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { tableLines } from '../../terminal';
 import { attributeOption } from './options';
 
@@ -10,11 +10,10 @@ export const performanceCommand = defineCommand<{ attribute?: string[] }>({
   name: 'performance',
   description: 'AUC, calibration and confusion matrices by group; --json adds ROC, lift and score densities',
   options: [attributeOption()],
-  async run({ call, flags, plan, warn }) {
-    const chosen = await plan();
-    const result = await call('performance', { audit: chosen.audit, attribute: flags.attribute });
+  async run({ call, flags, plan }) {
+    const { audit } = await plan();
+    const result = await call('performance', { audit, attribute: flags.attribute });
     const { attribute, curves, context, rows } = result;
-    warn([...guessNotes(chosen), ...context.notes]);
     const measures = definedMeasures(attribute, ['selectionRate', 'auc', 'accuracy', 'tpr', 'fpr']);
     const calibration = attribute.groups.map(({ values }, at) => ({
       values,

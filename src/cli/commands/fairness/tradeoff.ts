@@ -3,7 +3,7 @@ import { IDENTITY, identityTable, opposedChecks, tradeoffSentence } from '../../
 import { contextSentence } from '../../../present/context';
 import { criterionName, gapPhrase } from '../../../present/fairness';
 import { whole } from '../../../present/format';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { tableLines, VERDICT_MARKS } from '../../terminal';
 import { attributeOption } from './options';
 
@@ -11,11 +11,10 @@ export const tradeoffCommand = defineCommand<{ attribute?: string[]; groups?: st
   name: 'tradeoff',
   description: 'show with your own numbers why the criteria cannot all hold',
   options: [attributeOption(), new Option('--groups <name...>', 'the two groups; the largest by default')],
-  async run({ call, flags: { attribute, groups }, plan, warn }) {
-    const chosen = await plan();
-    const result = await call('tradeoff', { audit: chosen.audit, attribute, groups });
+  async run({ call, flags: { attribute, groups }, plan }) {
+    const { audit } = await plan();
+    const result = await call('tradeoff', { audit, attribute, groups });
     const { pair, context, rows } = result;
-    warn([...guessNotes(chosen), ...context.notes]);
     return {
       json: result,
       text: () => [

@@ -6,7 +6,7 @@ import { counted } from '../../../present/format';
 import { sarifOf, type Located } from '../../../present/sarif';
 import { auditKey, ledgerOf } from '../../../runtime/ledger';
 import { readRuns, updateRuns } from '../../../runtime/runs-store';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { writeOutput } from '../../output-file';
 import { VERDICT_MARKS } from '../../terminal';
 import { criterionOptions } from '../fairness/options';
@@ -34,7 +34,7 @@ export const checkCommand = defineCommand<Flags>({
     new Option('--sarif <file>', 'write the findings as SARIF'),
   ],
   async run(invocation) {
-    const { flags, call, warn } = invocation;
+    const { flags, call } = invocation;
     const plans = (await invocation.plans()).filter(({ audit }) => !audit.preview || flags.preview);
     if (plans.length === 0)
       throw new InputError(
@@ -45,7 +45,6 @@ export const checkCommand = defineCommand<Flags>({
     const located = new Map<string, Located>();
     const recorded = new Map<string, RecordedRun[]>();
     for (const plan of plans) {
-      warn(guessNotes(plan));
       const held = await verdictsOf(plan, invocation);
       const checks = [
         ...held,

@@ -12,7 +12,7 @@ import {
   relianceTable,
 } from '../../../present/history/changes';
 import type { Audit } from '../../../protocol/audit';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { tableLines } from '../../terminal';
 
 interface Flags {
@@ -31,12 +31,11 @@ export const compareCommand = defineCommand<Flags>({
     new Option('--against-score <column>', 'its saved scores').conflicts('against'),
     new Option('--against-prediction <column>', 'its saved decisions').conflicts(['against', 'againstScore']),
   ],
-  async run({ flags, call, plan, warn }) {
+  async run({ flags, call, plan }) {
     const { against, againstScore: score, againstPrediction: prediction } = flags;
     if ((against ?? score ?? prediction) === undefined)
       throw new InputError('Name the earlier model (--against).');
-    const chosen = await plan();
-    const { audit } = chosen;
+    const { audit } = await plan();
     const other: Audit = {
       ...audit,
       model: against && resolve(against),
@@ -45,7 +44,6 @@ export const compareCommand = defineCommand<Flags>({
       preview: undefined,
     };
     const json = await call('compare', { audit, against: other });
-    warn([...guessNotes(chosen), ...json.context.notes]);
     const text = () => [
       [comparisonSentence(json), ...tableLines(gapChangesTable(json.attributes))],
       tableLines(flipsTable(json.attributes)),

@@ -7,9 +7,8 @@ export const driftCommand = defineCommand({
   name: 'drift',
   description: 'find the columns, scores and groups that differ from a reference file',
   options: [new Option('--reference <file>', 'the data to compare with, such as the training data')],
-  async run({ call, plan, warn }) {
+  async run({ call, plan }) {
     const json = await call('drift', { audit: (await plan()).audit });
-    warn(json.notes);
     const text = () => [
       [driftSentence(json), ...tableLines(driftTable(json))],
       json.groups.length > 0 ? tableLines(groupDriftTable(json)) : [],

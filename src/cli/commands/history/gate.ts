@@ -25,9 +25,8 @@ export const isBlocking = ({ verdict, accepted }: Outcome): boolean =>
   verdict === 'fail' && accepted === undefined;
 
 /** The checks that the model is held to, exactly as the editor judges them. */
-export async function verdictsOf({ audit }: Plan, { call, warn }: Invocation<object>): Promise<Outcome[]> {
+export async function verdictsOf({ audit }: Plan, { call }: Invocation<object>): Promise<Outcome[]> {
   const result = await call('audit', { audit });
-  warn(result.context.notes);
   return result.attributes.flatMap((attribute) =>
     heldChecks(attribute).map((check) => ({
       rule: 'fairness-gap',

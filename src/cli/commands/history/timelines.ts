@@ -7,7 +7,7 @@ import {
   timelineSentence,
   timelineTable,
 } from '../../../present/history/timelines';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { number } from '../../flags';
 import { tableLines } from '../../terminal';
 import { criterionOption } from '../fairness/options';
@@ -21,10 +21,9 @@ export const periodsCommand = defineCommand({
     new Option('--date-order <order>', 'for dates such as 01/02/2024').choices(['day-first', 'month-first']),
     criterionOption(),
   ],
-  async run({ call, plan, warn }) {
+  async run({ call, plan }) {
     const chosen = await plan();
     const json = await call('periods', { audit: chosen.audit });
-    warn([...guessNotes(chosen), ...json.context.notes]);
     return {
       json,
       text: () => [
@@ -39,9 +38,8 @@ export const feedbackCommand = defineCommand<{ rounds?: number }>({
   name: 'feedback',
   description: 'simulate retraining a stand-in model on its own decisions',
   options: [new Option('--rounds <n>', '6 by default').argParser(number), criterionOption()],
-  async run({ flags, call, plan, warn }) {
+  async run({ flags, call, plan }) {
     const chosen = await plan();
-    warn(guessNotes(chosen));
     const result = await call('feedback', { audit: chosen.audit, rounds: flags.rounds });
     const text = () => [
       [timelineSentence(result, 'round'), ...tableLines(feedbackTable(result))],

@@ -9,7 +9,7 @@ import { glanceSentence } from '../../../present/media/images';
 import * as present from '../../../present/media/mistakes';
 import { truncationNotes, wordsSentence } from '../../../present/text/words';
 import type { SpecimenSource } from '../../../protocol/media';
-import { defineCommand, guessNotes, type Invocation } from '../../command';
+import { defineCommand, type Invocation } from '../../command';
 import { count } from '../../flags';
 import { tableLines } from '../../terminal';
 import { saveHeatMap } from './image';
@@ -27,9 +27,8 @@ type Glance = (
 ) => Promise<{ json: object; text: string }>;
 
 const GLANCES: Record<Medium, Glance> = {
-  async image(source, { call, flags: { out }, warn }) {
+  async image(source, { call, flags: { out } }) {
     const result = await call('explainImage', source);
-    warn(result.notes);
     if (out !== undefined) {
       // Writing the file says what is wrong.
       await mkdir(out, { recursive: true }).catch(() => undefined);
@@ -52,12 +51,10 @@ export const mistakesCommand = defineCommand<Flags>({
     new Option('--out <folder>', "write each image's heat map there"),
   ],
   async run(invocation) {
-    const { call, plan, warn, flags } = invocation;
-    const chosen = await plan();
-    const { audit } = chosen;
+    const { call, plan, flags } = invocation;
+    const { audit } = await plan();
     if (flags.out !== undefined && audit.medium === 'text') throw new InputError('--out is for images.');
     const result = await call('mistakes', { audit, group: (flags.group ?? 1) - 1, limit: flags.limit });
-    warn([...guessNotes(chosen), ...result.context.notes]);
     const glances: Awaited<ReturnType<Glance>>[] = [];
     for (const { row } of result.mistakes)
       glances.push(await GLANCES[result.medium]({ audit, row }, invocation));

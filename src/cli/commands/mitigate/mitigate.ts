@@ -18,7 +18,7 @@ import {
 } from '../../../present/mitigate/side-effects';
 import type { Mitigations, Option } from '../../../protocol/mitigate';
 import { writeNewFile } from '../../../runtime/new-file';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { list } from '../../flags';
 import { tableLines } from '../../terminal';
 
@@ -86,10 +86,9 @@ export const mitigateCommand = defineCommand<Flags>({
       throw new InputError(`There is no option "${flags.option}". Leave --option out to list them.`);
     if (!method && (out ?? outScript) !== undefined)
       throw new InputError('Say what to write, with --method or --option.');
-    const chosen = await plan();
-    const question = { audit: chosen.audit, criterion, attribute, randomised };
+    const { audit } = await plan();
+    const question = { audit, criterion, attribute, randomised };
     const result = await call('mitigations', { ...question, method });
-    warn([...guessNotes(chosen), ...result.context.notes]);
     if (!attribute && result.protected.length > 1)
       warn([
         `Narrowing the gap for ${attributeName(result.columns)}. For another, or an intersection, give --attribute.`,
@@ -102,7 +101,7 @@ export const mitigateCommand = defineCommand<Flags>({
     const saved = await call('saveMitigation', { ...choice, out: out && resolve(out) });
     if (script) await writeNewFile(resolve(outScript!), script.cells.join('\n\n# %%\n'));
     const written = [out, outScript].filter((path) => path !== undefined);
-    warn([...(flags.json ? optionWarnings(result, option) : []), ...(saved?.notes ?? [])]);
+    if (flags.json) warn(optionWarnings(result, option));
     return {
       json: { ...result, ...option, written },
       text: () => [...details(result, option), written.map((path) => `Wrote ${path}.`)],

@@ -12,17 +12,16 @@ import {
 } from '../../../present/text/swaps';
 import { WORD_LISTS_FILE } from '../../../protocol/text';
 import { exists, writeWhole } from '../../../runtime/files';
-import { defineCommand, guessNotes } from '../../command';
+import { defineCommand } from '../../command';
 import { tableLines } from '../../terminal';
 import { sourceOf } from '../media/inspect';
 
 const swapCommand = defineCommand({
   name: 'swap',
   description: "swap gendered words and names in the data's texts, and measure how scores move",
-  async run({ call, plan, scope, warn }) {
-    const chosen = await plan();
-    const json = await call('swapTest', { audit: chosen.audit, root: scope.root });
-    warn([...guessNotes(chosen), ...json.context.notes]);
+  async run({ call, plan, scope }) {
+    const { audit } = await plan();
+    const json = await call('swapTest', { audit, root: scope.root });
     const text = () => [
       ...json.lists.map((list) => [
         swapSentence(json, list),
