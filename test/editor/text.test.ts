@@ -64,7 +64,10 @@ describe('text models', () => {
 
   test('an audit of texts has the swap test and coloured mistakes', async () => {
     await window.panel.getByRole('combobox', { name: 'Switch to' }).click();
-    await window.panel.getByRole('option', { name: /reviews\.csv/ }).click();
+    await window.panel
+      .getByRole('option', { name: /reviews\.csv/ })
+      .first()
+      .click();
     await window.showView('Fairness', 'Swap test');
     await window.panel.getByRole('button', { name: 'Start' }).click();
     await shows(/With feminine words, .* lower/, 1, 'swaps');

@@ -7,7 +7,8 @@ import type { Handler } from '../request';
 import { explainText } from './explain';
 import { openText } from './open';
 
-const MAPPED_TOKENS = 32;
+/** The most rows that a heat map labels one by one. */
+const MAPPED_TOKENS = 24;
 
 function checkNumber(what: string, number: number | undefined, count: number): void {
   if (number !== undefined && !(Number.isInteger(number) && number >= 1 && number <= count))
