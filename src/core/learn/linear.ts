@@ -3,6 +3,7 @@ import { UNWATCHED, type Job } from '../job';
 import { sigmoid } from '../model/link';
 import type { Table } from '../table/table';
 import { buildDesign, linearModel, type Design } from './design';
+import { addGram } from './gram';
 import { gatherExamples, startingMargin } from './training';
 import type { Examples, LearnedModel, Training } from './training';
 
@@ -16,6 +17,8 @@ interface Problem {
   readonly examples: Examples;
   readonly isBinary: boolean;
   readonly l2: number;
+  /** Room for each example's share in the Hessian. */
+  readonly curvatures: Float64Array;
 }
 
 interface Expansion {
@@ -46,7 +49,8 @@ export async function fitLinear(
   const l2 = Math.max(training.l2 ?? 1, LEAST_L2 * examples.totalWeight);
   const { terms } = design;
   const start = new Float64Array(terms.length + 1).fill(startingMargin(training, examples), -1);
-  const coefficients = await minimise({ design, examples, isBinary, l2 }, start, job);
+  const curvatures = new Float64Array(examples.rows.length);
+  const coefficients = await minimise({ design, examples, isBinary, l2, curvatures }, start, job);
 
   return linearModel(table, training, terms, coefficients);
 }
@@ -117,25 +121,19 @@ function addExamples(
   const { width, entryTerms, entryValues } = problem.design;
   const { target, weights } = problem.examples;
   const { gradient, hessian } = sums;
-  const { isBinary } = problem;
+  const { isBinary, curvatures } = problem;
   for (let example = from; example < to; example++) {
     const first = example * width;
     let margin = 0;
     for (let at = first; at < first + width; at++) margin += coefficients[entryTerms[at]] * entryValues[at];
     const score = isBinary ? sigmoid(margin) : margin;
     const slope = weights[example] * (score - target[example]);
-    const curvature = weights[example] * (isBinary ? score * (1 - score) : 1);
+    curvatures[example] = weights[example] * (isBinary ? score * (1 - score) : 1);
     if (isBinary) {
       const softplus = margin > 0 ? margin - Math.log(score) : -Math.log(1 - score);
       sums.loss += weights[example] * (softplus - target[example] * margin);
     }
     for (let at = first; at < first + width; at++) gradient[entryTerms[at]] += slope * entryValues[at];
-    if (hessian.length === 0) continue;
-    for (let at = first; at < first + width; at++) {
-      const row = entryTerms[at] * gradient.length;
-      const scaled = curvature * entryValues[at];
-      for (let other = first; other <= at; other++)
-        hessian[row + entryTerms[other]] += scaled * entryValues[other];
-    }
   }
+  if (hessian.length > 0) addGram(hessian, problem.design, curvatures, from, to);
 }
