@@ -36,10 +36,10 @@ export async function fileStamps(paths: readonly string[]): Promise<(string | un
 
 export const exists = (path: string): Promise<boolean> => stat(path).then(Boolean, () => false);
 
-export async function readHead(path: string, length: number): Promise<Uint8Array> {
+export async function readBytes(path: string, length: number, from = 0): Promise<Uint8Array> {
   const file = await open(path);
   try {
-    const { buffer, bytesRead } = await file.read(new Uint8Array(length), 0, length, 0);
+    const { buffer, bytesRead } = await file.read(new Uint8Array(length), 0, length, from);
     return buffer.subarray(0, bytesRead);
   } finally {
     await file.close();

@@ -4,7 +4,7 @@ import { glob } from 'tinyglobby';
 import { CONFIG_FILE } from '../config/file-name';
 import { modelFormatOf, MODEL_EXTENSIONS } from '../formats/model-format';
 import { formatOfName } from '../formats/table/options';
-import { exists, fileState, readHead } from './files';
+import { exists, fileState, readBytes } from './files';
 import { isInside, RELEVANT_ENDINGS, SKIPPED_FOLDERS } from './workspace-files';
 
 /** How many files of each kind are looked into, nearest to the root first. */
@@ -57,7 +57,7 @@ export async function findFiles(root: string): Promise<WorkspaceFiles> {
   const models = paths.filter((path) => closed.has(path));
   const mayBeModel = (path: string) => MODEL_EXTENSIONS.includes(path.split('.').at(-1)!.toLowerCase());
   for (const path of atMost(LIMITS.maybeModels, paths.filter(mayBeModel))) {
-    const head = await readHead(path, 4096).catch(() => undefined);
+    const head = await readBytes(path, 4096).catch(() => undefined);
     if (head && modelFormatOf(path, head)) models.push(path);
   }
   return {

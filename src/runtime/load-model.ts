@@ -12,7 +12,7 @@ import { withInputNames, withoutUnusedInputs } from '../formats/sklearn/inputs';
 import type { Preprocessor } from '../formats/sklearn/preprocessor';
 import type { ReadOptions } from '../formats/sklearn/read';
 import { withFileSource } from './file-source';
-import { exists, readHead, readText } from './files';
+import { exists, readBytes, readText } from './files';
 import type { Network } from './media/network';
 import { pythonFallback, type BridgedFile } from './python-bridge';
 import { PythonProcess } from './python-bridge-process';
@@ -41,7 +41,7 @@ interface ModelFile extends BridgedFile {
 async function identify(path: string): Promise<ModelFile> {
   const stats = await stat(path).catch(() => undefined);
   if (!stats?.isFile()) throw new InputError('There is no such file.');
-  const head = await readHead(path, HEAD_BYTES).catch((error: NodeJS.ErrnoException) => {
+  const head = await readBytes(path, HEAD_BYTES).catch((error: NodeJS.ErrnoException) => {
     throw new InputError(`The file cannot be read (${error.code}).`);
   });
   const format = modelFormatOf(path, head);

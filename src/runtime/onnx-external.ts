@@ -1,9 +1,8 @@
-import { createReadStream } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { InputError } from '../core/errors';
 import type { ExternalReader } from '../formats/onnx/external-data';
+import { readBytes } from './files';
 import { isInside } from './workspace-files';
 
 /** Reads a model's side files, from its own folder only and at most `budget` bytes in all. */
@@ -28,8 +27,6 @@ export function externalReader(modelPath: string, budget: number): ExternalReade
       throw refusal('is shorter than the model says');
     }
     if ((budget -= size) < 0) throw refusal('takes it past the limit of 1 GB');
-    return size === 0
-      ? new Uint8Array()
-      : buffer(createReadStream(path, { start: offset, end: offset + size - 1 }));
+    return readBytes(path, size, offset);
   };
 }

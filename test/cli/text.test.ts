@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { evenhand, evenhandJson, scratch } from '../support/cli';
 import { TEXT_EXPECTED, textFixture, textModelFiles } from '../support/texts';
+import { startWorker } from '../support/worker';
 
 const project = () =>
   scratch({ ...textModelFiles('classifier'), 'reviews.csv': readFileSync(textFixture('reviews.csv')) });
@@ -55,4 +56,14 @@ test('probe reads a masked language model, and leaves out words that it cannot s
   expect(stdout).toMatch(
     /^Of 3 occupations, the model favours “he” for 1 \(engineer\).* cannot spell "accountant"/,
   );
+});
+
+test('a masked language model is not proposed for an audit', async () => {
+  const files = textModelFiles('masked');
+  const config = { ...JSON.parse(String(files['config.json'])), architectures: ['BertForMaskedLM'] };
+  const reviews = readFileSync(textFixture('reviews.csv'));
+  const root = scratch({ ...files, 'config.json': JSON.stringify(config), 'reviews.csv': reviews });
+  const found = await startWorker().call('discover', { root });
+  expect(found.plans).toEqual([]);
+  expect(found.files).toContainEqual(expect.objectContaining({ description: 'ONNX masked language model' }));
 });

@@ -25,7 +25,8 @@ export function classifierModel(
   } as const;
   return blackBoxModel(parts, batch, async ({ rowCount, columns: [column] }) => {
     const cells = Array.from({ length: rowCount }, (_, row) => cellAt(column, row));
-    if (cells.some(isMissing)) throw new InputError(`Some rows have no ${medium} in "${column.name}".`);
+    if (cells.some(isMissing))
+      throw new InputError(`Some rows have no ${medium} in "${column.name}". Fill them in, or remove them.`);
     const logits = await logitsOf(cells.map(String));
     const scores = new Float64Array(rowCount * outputCount);
     for (let row = 0; row < rowCount; row++) {

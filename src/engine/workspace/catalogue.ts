@@ -13,7 +13,9 @@ import type { Request } from '../request';
 /** Larger files take more than a few seconds, so they wait for a click. */
 export const LARGE_BYTES = 64 * 2 ** 20;
 
-export type ModelEntry = Pick<Model, 'description' | 'inputs' | 'classes'>;
+export type ModelEntry = Pick<Model, 'description' | 'inputs' | 'classes'> & {
+  readonly decidesNothing?: boolean;
+};
 
 export interface DataEntry {
   readonly columns: readonly string[];
@@ -47,8 +49,11 @@ export function modelEntry(path: string, scope: Scope, request: Request) {
   return catalogued(path, ['model', python], request, async (): Promise<ModelEntry | undefined> => {
     const medium = await mediumOf(path);
     if (medium) {
-      const classes = classNamesIn(await blaming(path, () => readSideFiles(path, ['config'])));
-      return { description: `ONNX ${medium} model`, inputs: [{ type: 'category', medium }], classes };
+      const side = await blaming(path, () => readSideFiles(path, ['config']));
+      const inputs = [{ type: 'category', medium } as const];
+      return /ForMaskedLM/.test(JSON.stringify(side.config?.architectures ?? []))
+        ? { description: 'ONNX masked language model', inputs, decidesNothing: true }
+        : { description: `ONNX ${medium} model`, inputs, classes: classNamesIn(side) };
     }
     if (((await fileState(path))?.bytes ?? 0) > LARGE_BYTES) return undefined;
     const model = await loadModel(path, { python, threads: 1 });

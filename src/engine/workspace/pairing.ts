@@ -19,6 +19,7 @@ export function pairedData(
   model: ModelEntry,
   files: ReadonlyMap<string, DataEntry>,
 ): string | undefined {
+  if (model.decidesNothing) return undefined;
   const isNamed = model.inputs.some(({ name }) => name !== undefined);
   const medium = model.inputs.at(0)?.medium;
   const candidates = [...files].flatMap(([file, { columns, media }]) => {

@@ -69,13 +69,6 @@ async function byGradCam(input: ImageInput, options: HeatOptions): Promise<HeatM
   return { heat: { height: dims[0], width: dims[1], values: data }, layer: chosen.name };
 }
 
-/** One pass, where `attribute` would take a second for the output. */
-async function bySaliency(input: ImageInput, options: HeatOptions): Promise<HeatMap> {
-  const { graph, picture, layout } = input;
-  const { gradient } = await graph.gradient(targetAt(graph.inputs[0].name, input, options));
-  return { heat: heatOfInput(gradient.data.map(Math.abs), picture, layout) };
-}
-
 async function byGradients(method: GradientMethod, input: ImageInput, options: HeatOptions, job: Job) {
   const { graph, picture, preparation, layout } = input;
   const { point, of } = await graph.differentiate(targetAt(graph.inputs[0].name, input, options));
@@ -96,7 +89,6 @@ export async function heatMap(
   job: Job,
 ): Promise<HeatMap> {
   if (method === 'grad-cam') return byGradCam(input, options);
-  if (method === 'saliency') return bySaliency(input, options);
   if (!isPerturbation(method)) return byGradients(method, input, options, job);
   const { classIndex, samples = LIME_SAMPLES, seed } = options;
   const patches = patchesOf(input, classIndex);
