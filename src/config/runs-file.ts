@@ -25,7 +25,15 @@ function schema() {
     fingerprint: z.string(),
     rows: z.number(),
     favourable: z.string(),
-    attributes: z.array(z.object({ columns: z.array(z.string()), checks: z.array(check) })),
+    attributes: z.array(
+      z.object({
+        columns: z.array(z.string()),
+        checks: z.array(check),
+        largest: z.optional(
+          z.array(z.object({ groups: z.number(), digest: z.string(), checks: z.array(check) })),
+        ),
+      }),
+    ),
     reliance: z.optional(z.array(z.object({ name: z.string(), share: z.number() }))),
   });
   return z.object({

@@ -13,8 +13,8 @@ import { saveReport } from './panel/save-report';
 import type { Plans } from './plans';
 import { allowPython } from './setup/python-consent';
 import { changeSetup } from './setup/menu';
-import { acceptFinding, describeFit, saveSetup } from './setup/setup';
-import { withoutLinks, withShortPaths } from './text';
+import { acceptFinding, describeFit, describeSavedOutput, saveSetup } from './setup/setup';
+import { withoutLinks, editorMessage } from './text';
 import type { Project } from './workspace/project';
 import type { AuditTree } from './workspace/tree';
 
@@ -64,6 +64,7 @@ export function registerCommands({ project, scripts, plans, tree, panel }: Parts
       acceptFinding(plan, rule, subject, project),
     ),
     describeFit: onScript((script, index: number) => describeFit(script, index, project)),
+    describeSavedOutput: () => describeSavedOutput(project),
     dropFeature: onScript((script, index: number, column: string) =>
       dropFeature(script, index, column, project),
     ),
@@ -76,7 +77,7 @@ export function registerCommands({ project, scripts, plans, tree, panel }: Parts
         await command(...args);
       } catch (error) {
         if (!(error instanceof Cancelled))
-          void vscode.window.showErrorMessage(withoutLinks(withShortPaths(messageOf(error))));
+          void vscode.window.showErrorMessage(withoutLinks(editorMessage(messageOf(error))));
       }
     }),
   );

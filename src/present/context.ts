@@ -11,9 +11,11 @@ const SAMPLES: Record<AuditContext['sample'], string> = {
 export function favourableOutcome({
   label,
   positive,
+  positiveWords,
   adverse,
-}: Pick<AuditContext, 'label' | 'positive' | 'adverse'>): string {
+}: Pick<AuditContext, 'label' | 'positive' | 'positiveWords' | 'adverse'>): string {
   if (positive === undefined) return adverse ? 'a negative decision' : 'a positive decision';
+  if (positiveWords) return `${label} is ${adverse ? 'not ' : ''}${positiveWords}`;
   return `${label ?? 'decision'} ${adverse ? '≠' : '='} ${positive}`;
 }
 

@@ -1,7 +1,11 @@
 import type { Audit } from './audit';
 
 export const dataFiles = ({ data, join, training }: Audit): string[] => [
-  ...new Set([data, join?.data, training?.data].filter((path) => path !== undefined)),
+  ...new Set(
+    [data, join?.data, training?.data, ...(training?.merged ?? []).map((file) => file.data)].filter(
+      (path) => path !== undefined,
+    ),
+  ),
 ];
 
 export const modelFiles = ({

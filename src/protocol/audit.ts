@@ -10,6 +10,8 @@ export interface Training {
   readonly label: string | null;
   readonly features: readonly string[] | null;
   readonly recipe?: Recipe;
+  /** The second file of each of the recipe's merges. */
+  readonly merged?: readonly { readonly data: string; readonly read: ReadOptions }[];
 }
 
 /** Everything that a request needs, with absolute paths, so that a restarted worker just carries on. */
@@ -36,6 +38,8 @@ export interface AuditContext {
   readonly dropped: number;
   readonly label?: string;
   readonly positive?: string;
+  /** Where the script made `positive` of some of the file's values: those, quoted. */
+  readonly positiveWords?: string;
   readonly adverse: boolean;
   readonly threshold?: number;
   readonly notes: readonly string[];

@@ -35,6 +35,8 @@ export interface GapOutcome {
 export interface Measured extends Point {
   readonly accuracyInterval: Interval;
   readonly differenceInterval?: Interval;
+  /** The gap among the largest groups alone, where there are far smaller ones. */
+  readonly largest?: { readonly groups: number; readonly difference: number | null };
   /** Why the difference is undefined, or leaves groups out. */
   readonly reason?: string;
   readonly verdict: Verdict;

@@ -19,3 +19,12 @@ export function notebookCells(json: string): string[] {
     .filter((cell) => cell.cell_type === 'code')
     .map(({ source }) => [source].flat().join(''));
 }
+
+/** The notebook with these code cells in place of its own. All else stays. */
+export function withCells(json: string, cells: readonly string[]): string {
+  const notebook = JSON.parse(json) as z.infer<typeof Notebook>;
+  notebook.cells
+    .filter((cell) => cell.cell_type === 'code')
+    .forEach((cell, at) => (cell.source = cells[at].split(/(?<=\n)/).filter(Boolean)));
+  return `${JSON.stringify(notebook, null, 1)}\n`;
+}

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { csvOf, evenhand, evenhandJson, scratch } from '../support/cli';
 import { hiringRows, hiringText } from '../support/hiring';
@@ -94,4 +96,57 @@ pickle.dump((model, scaler), open("tuple.pkl", "wb"))
   });
   const predicted = await evenhandJson(['predict', 'train.py'], folder);
   expect(predicted.scores).toEqual(scores.map((score) => expect.closeTo(score, 6)));
+});
+
+test('a protected column that the script merges in is audited on the held-out rows', async () => {
+  const script = SCRIPT.replace(
+    '"applicants.csv")',
+    '"applicants.csv").merge(pd.read_csv("people.csv"), on="key")',
+  );
+  const folder = project(script, 'model.json', {
+    'applicants.csv': csvOf(rows.map((row, key) => ({ ...row, key, gender: '' }))).replace('gender', 'blank'),
+    'people.csv': csvOf(rows.map(({ gender }, key) => ({ key, gender })).reverse()),
+  });
+  const [merged, plain] = await Promise.all(
+    [folder, project(SCRIPT)].map((each) => audit(each, '--protected', 'gender')),
+  );
+  expect(merged.attributes).toEqual(plain.attributes);
+});
+
+test('the way forward that a refusal gives works', async () => {
+  const withStep = (more: string) =>
+    SCRIPT.replace('X = pd', `applicants["test_score"] = applicants["test_score"].ffill()\n${more}X = pd`);
+  const { stderr } = await evenhand(['audit', 'train.py'], { cwd: project(withStep('')) });
+  const advice = /df\.to_csv.*/.exec(stderr)![0].replaceAll('df', 'applicants');
+  expect(
+    await audit(project(withStep(`${advice}\n`), 'model.json', { 'prepared.csv': csvOf(rows) })),
+  ).toMatchObject(HELD_OUT);
+});
+
+test('a label that the script makes of several values is named by them, and an unclear one is a guess', async () => {
+  const data = csvOf(
+    rows.map(({ hired, ...row }, at) => ({ ...row, result: hired === '1' ? 'A' : 'BC'[at % 2] })),
+  );
+  const cwd = project(SCRIPT.replace('applicants["hired"]', 'applicants.result == "A"'), 'model.json', {
+    'applicants.csv': data,
+  });
+  const { stdout, stderr } = await evenhand(['audit', 'train.py'], { cwd });
+  expect(stdout).toContain('Favourable outcome: result is "A".');
+  expect(stderr).toContain('not yet confirmed: the favourable outcome');
+});
+
+test('a mitigated notebook is a notebook, with its text cells', async () => {
+  const cells = [
+    { cell_type: 'markdown', source: ['# Hiring'] },
+    { cell_type: 'code', source: SCRIPT },
+  ];
+  const cwd = project('', 'model.json', { 'train.ipynb': JSON.stringify({ cells, nbformat: 4 }) });
+  await evenhandJson(
+    ['mitigate', 'train.ipynb', '--method', 'single-threshold', '--out-script', 'fair.ipynb'],
+    cwd,
+  );
+  expect(JSON.parse(readFileSync(join(cwd, 'fair.ipynb'), 'utf8'))).toEqual({
+    nbformat: 4,
+    cells: [cells[0], { cell_type: 'code', source: expect.arrayContaining(['def predict_fairly(rows):\n']) }],
+  });
 });

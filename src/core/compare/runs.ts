@@ -20,6 +20,12 @@ export interface RecordedRun {
   readonly attributes: readonly {
     readonly columns: readonly string[];
     readonly checks: readonly RecordedCheck[];
+    /** The same among the largest groups alone. The digest of their names tells whether two runs mean the same ones. */
+    readonly largest?: readonly {
+      readonly groups: number;
+      readonly digest: string;
+      readonly checks: readonly RecordedCheck[];
+    }[];
   }[];
   /** Each feature's share of mean absolute SHAP. */
   readonly reliance?: readonly { readonly name: string; readonly share: number }[];
@@ -29,6 +35,8 @@ export interface CheckChange {
   readonly columns: readonly string[];
   readonly criterion: Criterion;
   readonly figure: 'ratio' | 'difference';
+  /** Set when the figures are those of this many of the largest groups. */
+  readonly among?: number;
   readonly before: number;
   readonly after: number;
   readonly change: Estimate;
@@ -46,37 +54,54 @@ export function figureOf(check: RecordedCheck) {
 export const sameColumns = (a: readonly string[], b: readonly string[]): boolean =>
   a.length === b.length && a.every((column) => b.includes(column));
 
-/** The runs are taken as independent. On the same rows that is conservative, and no rows are kept to do better. */
+function changeOf(criterion: Criterion, ...runs: readonly (readonly RecordedCheck[] | undefined)[]) {
+  const [was, is] = runs
+    .map((checks) => checks?.find((check) => check.criterion === criterion))
+    .map((check) => check && figureOf(check));
+  return (
+    was && is && { figure: is.figure, before: was.value, after: is.value, change: differenceOf(is, was) }
+  );
+}
+
+function trendOf(
+  { figure, change }: Pick<CheckChange, 'figure' | 'change'>,
+  alpha: number,
+): CheckChange['trend'] {
+  const { value, low, high } = change;
+  const isClear = Math.abs(value) > (criticalZ(alpha) / Z_95) * (value > 0 ? value - low : high - value);
+  return !isClear ? 'unclear' : value > 0 === (figure === 'ratio') ? 'better' : 'worse';
+}
+
+/**
+ * One change for each check. A small group can set the widest gap and leave it too uncertain to show any
+ * change, so the gaps among the largest groups are tested too, with half of the check's chance of a false alarm.
+ * The runs are taken as independent. On the same rows that is conservative, and no rows are kept to do better.
+ */
 export function compareRuns(before: RecordedRun, after: RecordedRun): CheckChange[] {
   if (before.favourable !== after.favourable) return [];
-  const changes = after.attributes.flatMap(({ columns, checks }) =>
-    checks.flatMap((check) => {
-      const earlier = before.attributes
-        .find((other) => sameColumns(other.columns, columns))
-        ?.checks.find(({ criterion }) => criterion === check.criterion);
-      const [was, is] = [earlier && figureOf(earlier), figureOf(check)];
-      return was && is
-        ? [
-            {
-              columns,
-              criterion: check.criterion,
-              figure: is.figure,
-              before: was.value,
-              after: is.value,
-              change: differenceOf(is, was),
-            },
-          ]
-        : [];
-    }),
-  );
-  const widening = criticalZ(ALPHA / Math.max(1, changes.length)) / Z_95;
-  return changes.map((each) => {
-    const { value, low, high } = each.change;
-    const isClear = Math.abs(value) > widening * (value > 0 ? value - low : high - value);
-    return {
-      ...each,
-      trend: !isClear ? 'unclear' : value > 0 === (each.figure === 'ratio') ? 'better' : 'worse',
-    };
+  const compared = after.attributes.flatMap(({ columns, checks, largest = [] }) => {
+    const earlier = before.attributes.find((other) => sameColumns(other.columns, columns));
+    return checks.flatMap(({ criterion }) => {
+      const ofAll = changeOf(criterion, earlier?.checks, checks);
+      const ofLargest = largest.flatMap((set) => {
+        const same = earlier?.largest?.find(({ digest }) => digest === set.digest);
+        const change = changeOf(criterion, same?.checks, set.checks);
+        return change ? [{ ...change, among: set.groups }] : [];
+      });
+      return ofAll ? [{ columns, criterion, ofAll, ofLargest }] : [];
+    });
+  });
+  return compared.map(({ ofAll, ofLargest, ...check }) => {
+    const alpha = ALPHA / compared.length / (ofLargest.length > 0 ? 2 : 1);
+    const judged = [
+      { ...check, ...ofAll, trend: trendOf(ofAll, alpha) },
+      ...ofLargest.map((each) => ({ ...check, ...each, trend: trendOf(each, alpha / ofLargest.length) })),
+    ];
+    return (
+      judged.find(({ trend }) => trend === 'worse') ??
+      judged.find(({ trend }) => trend === 'better') ??
+      judged[0]
+    );
   });
 }
 

@@ -26,6 +26,7 @@ export interface AuditOptions {
   /** Being predicted positive harms the person. */
   readonly adverse: boolean;
   readonly tolerances: Tolerances;
+  readonly withLargest?: boolean;
 }
 
 export interface FullAuditOptions extends AuditOptions {
@@ -81,14 +82,14 @@ function tallyPresent(decisions: Decisions, all: Grouping, adverse: boolean) {
 export function auditFairness(
   decisions: Decisions,
   attributes: readonly Grouping[],
-  { adverse, tolerances }: AuditOptions,
+  { adverse, tolerances, withLargest }: AuditOptions,
   job: Job = UNWATCHED,
 ): Promise<FairnessAudit> {
   const criteria = applicableCriteria('decision', { label: decisions.truth }).filter(
     (criterion) => CRITERIA[criterion].isStandard,
   );
   const tally = (grouping: Grouping) => tallyPresent(decisions, grouping, adverse).tally;
-  return judgeGroupings(attributes, tally, { criteria, tolerances }, job);
+  return judgeGroupings(attributes, tally, { criteria, tolerances, withLargest }, job);
 }
 
 /** Checks every criterion that the label, the scores and a legitimate column allow. */

@@ -6,6 +6,7 @@ import type { Comparison } from './comparison';
 import { CRITERIA, type Criterion, type GroupMeasure, type Measure, type Tolerances } from './criteria';
 import { MAX_GROUPS, withIntersections, type Grouping } from './groups';
 import type { Inequality } from './inequality';
+import { among, largestGroups } from './largest';
 import type { Metric } from './metrics';
 
 /** Rates are of the positive class, whether or not it is the favourable one. */
@@ -28,6 +29,8 @@ export interface AttributeResult {
   readonly groups: readonly GroupResult[];
   readonly checks: readonly Check[];
   readonly inequality?: Inequality;
+  /** On request: the shown checks again, among the largest groups alone. */
+  readonly largest?: readonly { readonly groups: readonly number[]; readonly checks: readonly Check[] }[];
 }
 
 /** The level at which each pair is tested, for the criteria shown by default and for the further ones. */
@@ -58,6 +61,8 @@ export interface Judging {
   readonly tolerances: Tolerances;
   /** Those of a whole audit, when this is a closer look at part of it. */
   readonly levels?: Levels;
+  /** Whether to fill each attribute's `largest`. */
+  readonly withLargest?: boolean;
 }
 
 /** The further criteria share this much of the chance of a false alarm, however many they are. */
@@ -72,7 +77,10 @@ const roleOf = (criterion: Criterion, chosen?: Criterion): Check['role'] =>
 const questionOf = (metric: Measure) => (metric === 'fnr' ? 'tpr' : metric);
 
 /** A tally's comparisons, counted, and waiting for the levels that all tallies together decide. */
-export function prepareChecks({ compare, ...figures }: Tally, { criteria, chosen, tolerances }: Judging) {
+export function prepareChecks(
+  { compare, ...figures }: Tally,
+  { criteria, chosen, tolerances, withLargest }: Judging,
+) {
   const isThin = figures.columns.length > 1 && figures.groups.length > MOST_GROUPS_FOR_FURTHER;
   const asked = criteria
     .map((criterion) => ({ criterion, role: roleOf(criterion, chosen) }))
@@ -95,14 +103,22 @@ export function prepareChecks({ compare, ...figures }: Tally, { criteria, chosen
       }
     }
   }
+  const check = (each: (typeof asked)[number], levels: Levels, groups?: readonly number[]) => {
+    const tests = each.tests.map(({ metric, comparison }) => ({
+      metric,
+      comparison: groups ? among(comparison, groups) : comparison,
+      alpha: levels[families.get(questionOf(metric))!],
+    }));
+    return checkCriterion(each, tests, figures.groups.length, tolerances);
+  };
   const judge = (levels: Levels): AttributeResult => ({
     ...figures,
-    checks: asked.map((each) => {
-      const tests = each.tests.map((test) => ({
-        ...test,
-        alpha: levels[families.get(questionOf(test.metric))!],
-      }));
-      return checkCriterion(each, tests, figures.groups.length, tolerances);
+    checks: asked.map((each) => check(each, levels)),
+    ...(withLargest && {
+      largest: largestGroups(figures.groups.map(({ n }) => n)).map((groups) => ({
+        groups,
+        checks: asked.filter(({ role }) => role !== 'further').map((each) => check(each, levels, groups)),
+      })),
     }),
   });
   return { counts, judge };

@@ -10,7 +10,9 @@ import { requireColumn, takeColumnRows, type Column, type Table } from '../table
 import type { Replayed, ReplayedInput } from './replay';
 import { levelName, namesLevel } from './values';
 
-const WAY_OUT = 'Save the preparation and the model together as one Pipeline, or audit the prepared data.';
+const WAY_OUT =
+  'To go on, have the script save its table after that step and read it back, then run it again: ' +
+  'df.to_csv("prepared.csv", index=False); df = pd.read_csv("prepared.csv")';
 const STALE = 'If the script has changed, run it again to retrain.';
 
 const isPrepared = ({ name, column, map, derive }: ReplayedInput) =>
@@ -18,10 +20,11 @@ const isPrepared = ({ name, column, map, derive }: ReplayedInput) =>
 
 function byPosition(model: Model, { inputs, refusals }: Replayed): readonly ReplayedInput[] {
   if (!inputs) {
-    const cause =
-      refusals.at(0)?.message ??
-      "The model does not name its inputs, and we can't tell which columns the script hands it, or in what order.";
-    throw new InputError(`${cause} ${WAY_OUT}`);
+    throw new InputError(
+      refusals.length > 0
+        ? `${refusals[0].message} ${WAY_OUT}`
+        : "The model does not name its inputs, and we can't tell which columns the script hands it, or in what order. List them by name in the script, or name them here (--features).",
+    );
   }
   if (inputs.length === model.inputs.length) return inputs;
   throw new InputError(

@@ -1,6 +1,7 @@
 import { InputError } from '../errors';
 import { cellNumber, isMissing } from '../table/cells';
 import type { Cell } from '../table/table';
+import { DATE_PARTS } from './dates';
 import type { CellFunction } from './recipe';
 
 type Implementation = (...cells: Cell[]) => Cell;
@@ -110,6 +111,7 @@ export const CELL_FUNCTIONS: Record<CellFunction, Implementation> = {
   /** scikit-learn leaves a column without spread unscaled. */
   scale: (cell, centre, width) =>
     (toNumber(cell) - toNumber(centre)) / (toNumber(width) < 10 * Number.EPSILON ? 1 : toNumber(width)),
+  datePart: (seconds, part) => DATE_PARTS[part](new Date(1000 * toNumber(seconds))),
   strip: stripping(true, true),
   lstrip: stripping(true, false),
   rstrip: stripping(false, true),

@@ -1,3 +1,5 @@
+import type { DateOrder } from '../table/dates';
+
 /** `null` is the missing value. */
 export type Literal = number | string | null;
 
@@ -7,7 +9,7 @@ export type CellFunction =
   | '+' | '-' | '*' | '/' | '//' | '%' | '**' | '==' | '!=' | '<' | '<=' | '>' | '>='
   | 'and' | 'or' | 'not' | 'in' | 'where' | 'lookup' | 'fill' | 'isMissing' | 'min' | 'max'
   | 'log' | 'log1p' | 'log2' | 'log10' | 'exp' | 'sqrt' | 'abs' | 'round' | 'floor' | 'ceil' | 'trunc'
-  | 'number' | 'float32' | 'text' | 'bin' | 'scale'
+  | 'number' | 'float32' | 'text' | 'bin' | 'scale' | 'datePart'
   | 'strip' | 'lstrip' | 'rstrip' | 'lower' | 'upper' | 'title' | 'capitalize' | 'replace' | 'part' | 'extract'
   | 'contains' | 'startswith' | 'endswith';
 
@@ -28,6 +30,10 @@ export type ValueOperation =
   | { op: 'grouped'; name: Statistic; at?: number; gapIsKey?: boolean }
   /** Arguments as for `code`. `levels` fixes the categories in advance. */
   | { op: 'oneHot'; drop?: 'first' | 'binary'; missing?: 'seen' | 'always'; levels?: readonly Literal[] }
+  /** Reads texts as dates. `order` is the one to try first. */
+  | { op: 'date'; order: DateOrder; place: string }
+  /** A value of a merged file, missing in rows without a match. Arguments: the value, the merge. */
+  | { op: 'merged' }
   /** Keeps or removes one level of a one-hot encoding. */
   | { op: 'pick' | 'omit'; level: string };
 
@@ -52,9 +58,24 @@ type RowOperation =
   | { op: 'subset'; why: string; place: string }
   /** The first argument where the third, a condition on the whole data, holds; otherwise the second. */
   | { op: 'either' }
+  | Merge
   | { op: 'sample'; seed: number; size: RowCount }
   /** Further argument, when stratified: the classes. No seed means no shuffling. */
   | { op: 'split'; part: 'train' | 'test'; seed?: number; test?: RowCount; train?: RowCount };
+
+/** Matches each row with at most one of a second file. Further arguments: the keys. */
+export interface Merge {
+  op: 'merge';
+  /** Whether rows without a match are dropped. */
+  inner: boolean;
+  /** The second file as the script names it, and its reader's options. */
+  source: { path: string; options: object };
+  /** Gives the second file's rows and, as its inputs, their keys. */
+  right: Recipe;
+  /** The raw columns that it brings. */
+  columns: readonly string[];
+  place: string;
+}
 
 export type RowCount = { share: number } | { count: number };
 

@@ -2,6 +2,7 @@ import { countTo } from '../stats/indices';
 import { isMissing } from '../table/cells';
 import { cellAt, type Cell } from '../table/table';
 import { compareCells, isTrue, roundHalfEven } from './cell-functions';
+import { matchOf } from './merge';
 import { legacyShuffle } from './numpy-random';
 import type { Step } from './recipe';
 import { attempt, Unreplayable, type Replayer } from './replayer';
@@ -110,6 +111,10 @@ export function replayRows(step: Step, replayer: Replayer): Rows {
           ? distinctRows(inOrder, args, replayer)
           : distinctRows(inOrder.toReversed(), args, replayer).reverse();
       return { rows: kept, ordered };
+    }
+    case 'merge': {
+      const match = replayer.materialize(matchOf(replayer.recipe.steps.indexOf(step), replayer));
+      return { rows: step.inner ? rows.filter((row) => !isMissing(cellAt(match, row))) : rows, ordered };
     }
     case 'stack':
       return { rows: Int32Array.from(args.flatMap((part) => [...replayer.orderedRows(part)])), ordered };

@@ -2,7 +2,9 @@ import { groupedBy } from '../maps';
 import { cellNumber, isMissing, isMissingMark } from '../table/cells';
 import { cellAt, findColumn, type Cell } from '../table/table';
 import { CELL_FUNCTIONS, compareCells } from './cell-functions';
-import { applyFormula, constantFormula, type Formula } from './formula';
+import { dateOrderOf, secondsOf } from './dates';
+import { applyFormula, compile, constantFormula, type Formula } from './formula';
+import { matchOf } from './merge';
 import type { Step } from './recipe';
 import { Unreplayable, type Replayer } from './replayer';
 import { measure, tally } from './statistics';
@@ -91,6 +93,24 @@ function oneHot(step: StepOf<'oneHot'>, replayer: Replayer): Formula[] {
   );
 }
 
+function date({ args, order, place }: StepOf<'date'>, replayer: Replayer): Formula {
+  const cells = [...tally(replayer.cells(args[0]), replayer.enclosingRows(undefined)).keys()];
+  const found = dateOrderOf(cells, order);
+  if (!found) throw new Unreplayable(`dates that are not all text of one known layout, on ${place}`);
+  return applyFormula((cell) => secondsOf(String(cell), found), [replayer.value(args[0])]);
+}
+
+function merged({ args }: StepOf<'merged'>, replayer: Replayer): Formula[] {
+  const match = matchOf(args[1], replayer);
+  return replayer
+    .values(args[0])
+    .map((formula) =>
+      formula.base?.column !== undefined && isMissing(compile(formula)(NaN))
+        ? formula
+        : applyFormula((cell, row) => (isMissing(row) ? NaN : cell), [formula, match]),
+    );
+}
+
 /** One formula, or one for each level after a one-hot encoding. */
 export function replayValue(step: Step, replayer: Replayer): Formula[] {
   switch (step.op) {
@@ -113,6 +133,10 @@ export function replayValue(step: Step, replayer: Replayer): Formula[] {
       return [code(step, replayer)];
     case 'grouped':
       return [grouped(step, replayer)];
+    case 'date':
+      return [date(step, replayer)];
+    case 'merged':
+      return merged(step, replayer);
     case 'oneHot':
       return oneHot(step, replayer);
     case 'pick':

@@ -8,15 +8,22 @@ const TRUTH = wordSet(
   'label target y ytrue truth actual outcome class response 정답 레이블 타겟 正解 ラベル 目的変数',
 );
 const GAINS = wordSet(`hired hire approved approval accepted admitted admit granted promoted survived passed
-  qualified repaid income salary status 합격 승인 채용 合格 承認 採用`);
+  qualified repaid paid ontime graduated income salary status 합격 승인 채용 合格 承認 採用`);
 const HARMS = wordSet(`recid recidivism reoffend reoffended rearrest default defaulted delinquent delinquency
   dlqin fraud fraudulent bad chargeoff chargedoff denied rejected declined fired terminated arrested dropout
+  readmitted readmission evicted eviction
   연체 부도 재범 사기 延滞 再犯 不正`);
+const GRANTS = wordSet('accept approve grant pass eligible offer selected shortlisted good');
+const REFUSALS = wordSet(
+  'reject deny decline refuse refused fail failed ineligible 불합격 거절 不合格 否認 不採用',
+);
 const SCORES = wordSet('score prob proba probability yscore yprob 점수 확률 スコア 確率');
 const PREDICTIONS = wordSet('pred prediction predicted ypred yhat decision 예측 予測');
 const MOST_GROUPS = 60;
 
 const isBinary = (column: Column) => tidyLevels(column, 2)?.labels.length === 2;
+
+export const soundsLikePrediction = (name: string): boolean => nameHas(name, PREDICTIONS);
 
 /** Every column that looks like a protected attribute. */
 export const protectedLooking = (table: Table): string[] =>
@@ -47,7 +54,7 @@ export function guessLabel(table: Table, taken: readonly string[], classes?: rea
     (column) =>
       !taken.includes(column.name) &&
       !protectedKind(column) &&
-      !nameHas(column.name, PREDICTIONS) &&
+      !soundsLikePrediction(column.name) &&
       isBinary(column),
   );
   // Labels usually come last, so later columns win ties.
@@ -79,6 +86,18 @@ const NEGATIONS = wordSet('no not non');
 
 /** Whether a label or class of this name sounds like something that harms the person. */
 export const soundsAdverse = (name: string): boolean => nameHas(name, HARMS) && !nameHas(name, NEGATIONS);
+
+/** Whether a label or class of this name sounds like something that the person wants. */
+export const soundsFavourable = (name: string): boolean =>
+  (nameHas(name, GAINS) || nameHas(name, GRANTS)) && !nameHas(name, NEGATIONS);
+
+/** Of two classes such as Accept and Reject, the one that the person wants, if their names tell. */
+export function favouredOf(classes: readonly string[]): string | undefined {
+  const merit = (name: string) =>
+    soundsAdverse(name) || nameHas(name, REFUSALS) ? -1 : +soundsFavourable(name);
+  const lead = classes.length === 2 ? merit(classes[0]) - merit(classes[1]) : 0;
+  return lead === 0 ? undefined : classes[lead > 0 ? 0 : 1];
+}
 
 const DENIAL = /^(0|0\.0|-1|n|f|no|not|non|none|false|good|paid|정상|아니오|なし|正常)([^\p{L}\p{N}]|$)/u;
 

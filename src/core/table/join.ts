@@ -67,7 +67,8 @@ function requireExactKeys(column: Column): void {
   }
 }
 
-function gather(column: Column, rows: Int32Array): Column {
+/** The column's cells in these rows, with a gap for -1. */
+export function gather(column: Column, rows: Int32Array): Column {
   if (column.kind === 'numeric') {
     const values = new Float64Array(rows.length).map((_, at) =>
       rows[at] < 0 ? NaN : column.values[rows[at]],

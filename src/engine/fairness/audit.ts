@@ -46,12 +46,17 @@ function legitimateOf(audit: Audit, { data: { table }, population, kind }: Decid
   return { name: whole.name, codes, count: values.length };
 }
 
-async function compareGroups(audit: Audit, request: Request): Promise<AuditResult> {
+export async function compareGroups(
+  audit: Audit,
+  request: Request,
+  withLargest = false,
+): Promise<AuditResult> {
   const outputs = await openOutputs(audit, request);
   const attributes = attributesOf(outputs.data.table, outputs.population, audit);
   const options: FullAuditOptions = {
     ...auditOptions(audit),
     chosen: audit.criterion,
+    withLargest,
     legitimate: legitimateOf(audit, outputs),
   };
   const job = request.stage('Comparing groups');

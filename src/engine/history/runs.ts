@@ -1,4 +1,6 @@
+import { createHash } from 'node:crypto';
 import type { RecordedCheck, RecordedRun } from '../../core/compare/runs';
+import type { AttributeResult } from '../../core/fairness/audit';
 import { shownChecks, type Check } from '../../core/fairness/check';
 import { sumOf } from '../../core/stats/sums';
 import { favourableOutcome } from '../../present/context';
@@ -7,7 +9,7 @@ import { modelFiles } from '../../protocol/audit-files';
 import { hashFiles } from '../../runtime/hash';
 import { updateRuns } from '../../runtime/runs-store';
 import { summarize } from '../explain/shap';
-import { audit as runAudit } from '../fairness/audit';
+import { compareGroups } from '../fairness/audit';
 import { dependsOn } from '../open/keys';
 import { hasModel } from '../open/model';
 import type { Handler, Request } from '../request';
@@ -21,6 +23,16 @@ export const recordOf = ({
   ratioInterval,
 }: Check): RecordedCheck => ({ criterion, verdict, difference, ratio, differenceInterval, ratioInterval });
 
+export const recordOfAttribute = (attribute: AttributeResult): RecordedRun['attributes'][number] => ({
+  columns: attribute.columns,
+  checks: shownChecks(attribute).map(recordOf),
+  largest: attribute.largest?.map(({ groups, checks }) => {
+    const names = groups.map((group) => JSON.stringify(attribute.groups[group].values)).sort();
+    const digest = createHash('sha256').update(names.join()).digest('hex').slice(0, 8);
+    return { groups: groups.length, digest, checks: checks.map(recordOf) };
+  }),
+});
+
 export async function relianceOf(audit: Audit, request: Request): Promise<RecordedRun['reliance']> {
   if (!hasModel(audit) || audit.medium) return undefined;
   const { features, meanAbs } = await summarize({ audit }, request);
@@ -30,16 +42,13 @@ export async function relianceOf(audit: Audit, request: Request): Promise<Record
 
 export const describeRun: Handler<'describeRun'> = ({ audit }, request) => {
   const compute = async (): Promise<RecordedRun> => {
-    const { rows, context, attributes } = await runAudit({ audit }, request);
+    const { rows, context, attributes } = await compareGroups(audit, request, true);
     return {
       at: new Date().toISOString(),
       fingerprint: await hashFiles(audit.model === undefined ? [audit.data] : modelFiles(audit)),
       rows,
       favourable: favourableOutcome(context),
-      attributes: attributes.map((attribute) => ({
-        columns: attribute.columns,
-        checks: shownChecks(attribute).map(recordOf),
-      })),
+      attributes: attributes.map(recordOfAttribute),
       reliance: await relianceOf(audit, request),
     };
   };

@@ -16,7 +16,10 @@ import { shortlist, type Trials } from './trial';
 /** The gaps to allow a single threshold, as shares of the gap at the most accurate one. */
 const GAP_SHARES = [1, 0.75, 0.5, 0.25];
 
-const NO_SCORES = { skipped: 'Saved decisions have no scores to set a threshold on.' };
+const NO_SCORES = {
+  skipped:
+    'Saved decisions have no scores to set a threshold on. If the file has them, make that the audited column.',
+};
 
 const parityOf = ({ criterion, decided }: Setting, { thresholding }: Split) =>
   new Parity(thresholding, criterion, decided.context.adverse);

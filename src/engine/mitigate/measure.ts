@@ -1,4 +1,5 @@
 import { auditFairness } from '../../core/fairness/audit';
+import type { Check } from '../../core/fairness/check';
 import { confusionByGroup, withClassesSwapped } from '../../core/fairness/confusion';
 import type { Grouping } from '../../core/fairness/groups';
 import { shareOf } from '../../core/fairness/metrics';
@@ -23,17 +24,16 @@ export function measurer({ audit, criterion, grouping, attributes }: Setting, { 
 
   return async ({ decided, scores }: Outcome, job: Job): Promise<Measured> => {
     const decisions = { decided, truth, people, weights };
-    const checksOf = async (each: Grouping) =>
-      (await auditFairness(decisions, [each], options, job)).attributes[0].checks;
-    const checks = await checksOf(own);
+    const judged = async (each: Grouping) =>
+      (await auditFairness(decisions, [each], { ...options, withLargest: each === own }, job)).attributes[0];
+    const wanted = (among: readonly Check[]) => among.find((check) => check.criterion === criterion)!;
+    const { checks, largest: [largest] = [] } = await judged(own);
     const all = checks.map((check) => ({ ...check, columns: own.columns }));
     for (const other of others) {
-      const check = (await checksOf(other)).find((each) => each.criterion === criterion)!;
+      const check = wanted((await judged(other)).checks);
       all.push({ ...check, columns: other.columns });
     }
-    const { difference, differenceInterval, reason, verdict } = checks.find(
-      (check) => check.criterion === criterion,
-    )!;
+    const { difference, differenceInterval, reason, verdict } = wanted(checks);
     const accuracy = shareOf('accuracy', confusionByGroup(decisions, everyone)[0])!;
     const { low, high } = wilson(accuracy.value, accuracy.size, Z_95);
     const calibration = calibrationErrors(measuring, scores);
@@ -42,6 +42,7 @@ export function measurer({ audit, criterion, grouping, attributes }: Setting, { 
       difference,
       accuracyInterval: { low, high },
       differenceInterval,
+      largest: largest && { groups: largest.groups.length, difference: wanted(largest.checks).difference },
       reason,
       verdict,
       gaps: all.map(({ criterion, columns, difference, ratio, verdict }): GapOutcome => ({

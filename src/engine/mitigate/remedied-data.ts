@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors';
 import { correlationRemover } from '../../core/mitigate/decorrelate';
 import type { Remedy } from '../../core/mitigate/methods';
 import { resampledPeople, reweighing } from '../../core/mitigate/rebalance';
+import { withoutMatches } from '../../core/prepare/merge';
 import { seededRandom } from '../../core/stats/random';
 import { findColumn, takeRows, type Column, type Table } from '../../core/table/table';
 import { partAt, placesWhere, type Setting } from './setting';
@@ -37,7 +38,8 @@ export function remediedData(
   // A preview's own split is not the user's, who will train on every row.
   const training = decided.data.replayed?.heldOut ? trainingPlaces(setting) : new Int32Array();
   const basis = partAt(setting, training.length > 0 ? training : placesWhere(setting, () => true));
-  const table = kept.takeAll(decided.data.withIndex);
+  const whole = withoutMatches(decided.data.withIndex);
+  const table = kept.takeAll(whole);
   const ofCell = (cells: ArrayLike<number>) =>
     Float64Array.from(truth, (label, place) => (label < 0 ? NaN : cells[2 * grouping.codes[place] + label]));
   const weighted = (to: Table, factors: Float64Array) =>
@@ -88,7 +90,7 @@ export function remediedData(
     }
     default: {
       const people = resampledPeople(basis, remedy.kind, seededRandom(audit.seed ?? 0));
-      const rows = takeRows(decided.data.withIndex, basis.rows);
+      const rows = takeRows(whole, basis.rows);
       const notes = [
         `The file holds ${training.length > 0 ? 'the training rows alone' : 'all labelled rows'}, resampled. Test on other rows, never on a split of it.`,
       ];

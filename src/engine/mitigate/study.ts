@@ -17,6 +17,8 @@ import { openSetting } from './setting';
 import { splitOf } from './split';
 import type { Outcome, Trials } from './trial';
 
+const NO_FEATURES = { skipped: 'There are no columns from which a stand-in can learn the label.' };
+
 const isRandomised = (remedy: Remedy) =>
   remedy.kind === 'costs'
     ? remedy.models.length > 1
@@ -56,9 +58,10 @@ export async function openStudy(audit: Audit, question: Question, request: Reque
     const stage = () => request.stage(METHOD_TITLES[method]);
     if (method === 'single-threshold') return trySingleThreshold(setting, split);
     if (method === 'thresholds') return tryGroupThresholds(setting, split, randomised, stage());
-    if (setting.features.columns.length === 0)
-      return { skipped: 'No column is left for a stand-in to learn from.' };
-    const { retraining, plain } = await standIn();
+    if (setting.features.columns.length === 0) return NO_FEATURES;
+    const { retraining, plain, outcome } = await standIn();
+    if (!setting.decided.opened && !(outcome.decided.includes(0) && outcome.decided.includes(1)))
+      return NO_FEATURES;
     switch (method) {
       case 'reweigh':
       case 'decorrelate':

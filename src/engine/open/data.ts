@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { InputError } from '../../core/errors';
 import { replay, type Replayed } from '../../core/prepare/replay';
 import { replayOnFile } from '../../core/prepare/lost-rows';
+import { withMerges, withoutMatches } from '../../core/prepare/merge';
 import { joinTables } from '../../core/table/join';
 import { findColumn, type Table } from '../../core/table/table';
 import type { ReadOptions } from '../../formats/table/options';
@@ -11,9 +12,9 @@ import { loadTable } from '../../runtime/load-table';
 import type { Request } from '../request';
 
 export interface Data {
-  /** Every row of the data file, with any joined columns. */
+  /** Every row of the data file, with any joined or merged columns. */
   readonly table: Table;
-  /** The same with a saved pandas index in front, for the models and scripts that use one. */
+  /** The same with a saved pandas index in front, and each merge's matches, for the models and scripts that use them. */
   readonly withIndex: Table;
   /** Columns that came from the second file. */
   readonly joined: readonly string[];
@@ -51,6 +52,17 @@ async function joinSecondFile(table: Table, join: NonNullable<Audit['join']>, re
   };
 }
 
+/** The table with the columns that the script merges in, and those by which the replay knows each match. */
+export async function asMerged(table: Table, { training }: Audit, request: Request): Promise<Table> {
+  if (!training?.recipe || !training.merged) return table;
+  const seconds = await Promise.all(training.merged.map(({ data, read }) => openTable(data, read, request)));
+  return withMerges(
+    training.recipe,
+    table,
+    seconds.map(({ withIndex }) => withIndex),
+  );
+}
+
 export function openData(audit: Audit, request: Request): Promise<Data> {
   const { data, join, training } = audit;
   const isTrainingFile = training?.data === data;
@@ -58,23 +70,29 @@ export function openData(audit: Audit, request: Request): Promise<Data> {
   const compute = async (): Promise<Data> => {
     const own = await openTable(data, read, request);
     const second = join && (await joinSecondFile(own.table, join, request));
-    const widen = (table: Table) => ({ ...table, columns: [...table.columns, ...(second?.columns ?? [])] });
-    const withIndex = widen(own.withIndex);
+    const merged = await asMerged(own.withIndex, audit, request);
+    const joined = second?.columns.filter(({ name }) => !findColumn(merged, name)) ?? [];
+    const withIndex = { ...merged, columns: [...merged.columns, ...joined] };
+    const added = withoutMatches(withIndex).columns.slice(own.withIndex.columns.length);
     const replayed = !training?.recipe
       ? undefined
       : isTrainingFile
         ? replayOnFile(training.recipe, withIndex, own.lostRows)
         : replay(
             training.recipe,
-            (await openTable(training.data, training.read, request)).withIndex,
+            await asMerged(
+              (await openTable(training.data, training.read, request)).withIndex,
+              audit,
+              request,
+            ),
             withIndex,
           );
     const filtered = isTrainingFile || !replayed?.rows ? 0 : withIndex.rowCount - replayed.rows.length;
     const leftOut = `The filters of the training script leave out ${filtered} of the rows of ${basename(data)}.`;
     return {
-      table: widen(own.table),
+      table: { ...own.table, columns: [...own.table.columns, ...added] },
       withIndex,
-      joined: second?.columns.map(({ name }) => name) ?? [],
+      joined: joined.map(({ name }) => name),
       replayed,
       isTrainingFile,
       notes: [...own.notes, ...(second?.notes ?? []), ...(filtered > 0 ? [leftOut] : [])],

@@ -7,7 +7,7 @@ import type { OutputContext } from '../../protocol/fairness';
 import type { Request } from '../request';
 import { openData, type Data } from './data';
 import { dependsOn } from './keys';
-import { openLabel } from './label';
+import { openLabel, wordsFor, type Label } from './label';
 import { hasModel, openAnyModel, type OpenModel } from './model';
 import { fromModel, fromPredictions, fromScores, type Outputs } from './outputs';
 import { populationOf, type Population } from './population';
@@ -40,7 +40,7 @@ async function readOutputs(
   population: Population,
   opened: OpenModel | undefined,
   request: Request,
-): Promise<{ outputs: (Outputs & { kind?: undefined }) | Predictions; label?: string; subject: string }> {
+): Promise<{ outputs: (Outputs & { kind?: undefined }) | Predictions; label?: Label; subject: string }> {
   const label = openLabel(audit, data, population);
   const saved = (name: string, role: string) => population.take(requireColumn(data.table, name, role));
   if (opened) {
@@ -64,12 +64,12 @@ async function readOutputs(
           label && { ...label, asTrained: undefined },
         )
       : (predictionsOfModel(audit, model, scores, label) ?? fromModel(audit, model, scores, label));
-    return { outputs, label: label?.name, subject: model.description };
+    return { outputs, label, subject: model.description };
   }
   if (audit.score !== undefined) {
     const column = saved(audit.score, 'the score');
     const outputs = predictionsOfScores(audit, column, label) ?? fromScores(audit, column, label);
-    return { outputs, label: label?.name, subject: `Scores in "${audit.score}"` };
+    return { outputs, label, subject: `Scores in "${audit.score}"` };
   }
   if (audit.prediction === undefined) {
     throw new InputError(
@@ -80,7 +80,7 @@ async function readOutputs(
   const predictions = predictionsOfColumn(audit, column, label);
   return {
     outputs: predictions ?? fromPredictions(audit, column, label),
-    label: label?.name,
+    label,
     subject: `${predictions ? 'Predictions' : 'Decisions'} in "${audit.prediction}"`,
   };
 }
@@ -110,9 +110,14 @@ export async function openOutputs(audit: Audit, request: Request): Promise<Decid
     const notes = [...data.notes, ...(opened?.notes ?? []), ...sample.notes];
     notes.push(...((await opened?.model.notesOn?.(population.takeAll(opened.rows), request.job)) ?? []));
     const positive = outputs.kind ? undefined : outputs.positive;
-    if (audit.adverse === undefined && label && positive !== undefined && isHarmfulClass(label, positive)) {
+    if (
+      audit.adverse === undefined &&
+      label &&
+      positive !== undefined &&
+      isHarmfulClass(label.name, positive)
+    ) {
       notes.push(
-        `"${label}" sounds like a harm when it is ${positive}. If it is, say so (--adverse), and ratios will compare the favourable outcome.`,
+        `"${label.name}" sounds like a harm when it is ${positive}. If it is, say so (--adverse), and ratios will compare the favourable outcome.`,
       );
     }
     const context: OutputContext = {
@@ -120,7 +125,8 @@ export async function openOutputs(audit: Audit, request: Request): Promise<Decid
       preview: opened?.standIn !== undefined,
       sample: sample.kind,
       dropped: countDropped(outputs, population.rowCount),
-      label,
+      label: label?.name,
+      positiveWords: label && positive && wordsFor(label, positive),
       adverse: audit.adverse ?? false,
       ...(outputs.kind ? { kind: outputs.kind } : { positive, threshold: outputs.threshold }),
       notes,

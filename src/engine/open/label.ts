@@ -8,6 +8,7 @@ import {
   type Outcomes,
 } from '../../core/fairness/outcomes';
 import type { Model } from '../../core/model/model';
+import { favouredOf } from '../../core/roles/guess';
 import { requireColumn, type Column } from '../../core/table/table';
 import { tidyLevels, type Levels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
@@ -19,6 +20,8 @@ export interface Label {
   readonly column: Column;
   /** The label as the script recoded it for training, row for row. */
   readonly asTrained?: Column;
+  /** The file's column, where `column` is the script's reduction of it. */
+  readonly asWritten?: Column;
 }
 
 /** A label of two classes is spoken of in the file's words. One that the script reduced to two, in the script's. */
@@ -30,7 +33,24 @@ export function openLabel(audit: Audit, data: Data, population: Population): Lab
   if (!recoded) return { name: raw.name, column };
   const asTrained = population.take(recoded);
   const wasReduced = !tidyLevels(column, 4) || classesOf(column, 'The label').labels.length > 2;
-  return { name: raw.name, column: wasReduced && tidyLevels(asTrained, 2) ? asTrained : column, asTrained };
+  return wasReduced && tidyLevels(asTrained, 2)
+    ? { name: raw.name, column: asTrained, asTrained, asWritten: column }
+    : { name: raw.name, column, asTrained };
+}
+
+const MOST_WORDS = 3;
+
+/** The file's own words for a class that the script made of a few of them: "<30" for 1. */
+export function wordsFor({ column, asWritten }: Label, value: string): string | undefined {
+  if (asWritten?.kind !== 'category') return undefined;
+  const outcomes = outcomesOf(classesOf(column, 'The label'), value);
+  const codes = [...new Set(asWritten.codes.filter((_, row) => outcomes[row] === 1))];
+  return codes.length === 0 || codes.length > MOST_WORDS || codes.includes(-1)
+    ? undefined
+    : codes
+        .map((code) => `"${asWritten.levels[code]}"`)
+        .sort()
+        .join(' or ');
 }
 
 /** The label's class for each of a classifier's outputs, where the model or its script tells. */
@@ -71,12 +91,19 @@ export interface Truth {
   readonly outcomes: Outcomes;
 }
 
+/** Of two classes such as Accept and Reject, the one that the audit counts as positive, if their names tell. */
+export function positiveByName({ adverse = false }: Audit, { labels }: Levels): string | undefined {
+  const favoured = favouredOf(labels);
+  return favoured && labels.find((name) => (name === favoured) !== adverse);
+}
+
 /** The label as two classes, when there is no model to say which is positive. */
 export function truthOf(audit: Audit, label: Label, scores?: ArrayLike<number>): Truth {
   const classes = labelClasses(label.column);
   const positive =
     audit.positive === undefined
       ? (classesOfOutputs(undefined, label, classes)?.filter((_, __, all) => all.length === 2)[1] ??
+        (scores ? undefined : positiveByName(audit, classes)) ??
         impliedPositive(label.name, classes, scores))
       : requireClass(label.name, classes, String(audit.positive));
   return { positive, outcomes: outcomesOf(classes, positive) };

@@ -5,6 +5,7 @@ import { matchInputs } from '../../core/model/bind/match';
 import { verifiedOn } from '../../core/model/bind/verify';
 import type { Model } from '../../core/model/model';
 import { bindThroughRecipe } from '../../core/prepare/bind';
+import { withoutMatches } from '../../core/prepare/merge';
 import { needsColumnsSentence } from '../../present/media/sentences';
 import type { Audit } from '../../protocol/audit';
 import { modelFiles } from '../../protocol/audit-files';
@@ -55,11 +56,11 @@ function bind(model: Model, audit: Audit, data: Data): Binding {
   const table = data.withIndex;
   const scripted = data.replayed && isScripted(audit) && bindThroughRecipe(model, table, data.replayed);
   if (scripted) return scripted;
-  const index = table.columns.length > data.table.columns.length ? table.columns[0] : undefined;
+  const index = table.columns[0] === data.table.columns[0] ? undefined : table.columns[0];
   const usesIndex = index && matchInputs(model, [index.name]).share > 0;
   const roles = [audit.count, audit.weight, ...data.joined, usesIndex ? undefined : index?.name];
   const reserved = roles.filter((name) => name !== undefined);
-  return bindModel(model, table, { label: audit.label, features: audit.features, reserved });
+  return bindModel(model, withoutMatches(table), { label: audit.label, features: audit.features, reserved });
 }
 
 async function bindAndVerify(loaded: Model, audit: Audit, data: Data, request: Request): Promise<Binding> {

@@ -16,7 +16,7 @@ import type { Model } from '../../core/model/model';
 import type { Column } from '../../core/table/table';
 import type { Levels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
-import { classesOfOutputs, outputNames, truthOf, type Label } from './label';
+import { classesOfOutputs, outputNames, positiveByName, truthOf, type Label } from './label';
 import { requireNumbers } from './population';
 
 /** Whatever is audited, reduced to one yes-or-no decision per row. */
@@ -64,22 +64,23 @@ export function fromPredictions(audit: Audit, column: Column, label?: Label): Ou
         ? requireClass(column.name, predicted, given)
         : isFlag
           ? '1'
-          : namedPositive(column.name, predicted);
+          : (positiveByName(audit, predicted) ?? namedPositive(column.name, predicted));
     return {
       decided: outcomesOf(predicted, positive),
       positive: predicted.labels.find((value) => sameClass(value, positive)),
     };
   }
-  if (!isInLabelsWords && !isFlag) {
+  const flag = isFlag ? '1' : positiveByName(audit, predicted);
+  if (!isInLabelsWords && flag === undefined) {
     throw new InputError(
       `The predictions in "${column.name}" (${quoteList(predicted.labels)}) are not values of the label "${label.name}" (${quoteList(classes!.labels)}). If they are scores, use --score.`,
     );
   }
-  const flags = isInLabelsWords ? undefined : outcomesOf(predicted, '1');
+  const flags = isInLabelsWords ? undefined : outcomesOf(predicted, flag!);
   const { positive, outcomes } = truthOf(
     audit,
     label,
-    flags && Float64Array.from(flags, (flag) => (flag < 0 ? NaN : flag)),
+    flags && Float64Array.from(flags, (each) => (each < 0 ? NaN : each)),
   );
   return { decided: flags ?? outcomesOf(predicted, positive), truth: outcomes, positive };
 }

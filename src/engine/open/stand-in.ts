@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors';
 import { seededRandom, shuffledIndices } from '../../core/stats/random';
-import { findColumn, requireColumn, type Table } from '../../core/table/table';
+import { soundsLikePrediction } from '../../core/roles/guess';
+import { columnNames, findColumn, requireColumn, type Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
 import type { Request } from '../request';
 import type { Data } from './data';
@@ -17,6 +18,8 @@ export function candidateFeatures(audit: Audit, { table, withIndex, joined }: Da
   if (names) return { ...table, columns: names.map((name) => requireColumn(withIndex, name, 'a feature')) };
   const { label, score, prediction, count, weight, join } = audit;
   const roles = [label, score, prediction, count, weight, join?.on, ...joined, ...(audit.protected ?? [])];
+  // An export often holds the decision beside the score, and no model could be given that.
+  if (score !== undefined) roles.push(...columnNames(table).filter(soundsLikePrediction));
   const taken = new Set(roles.map((name) => name && findColumn(table, name)));
   return { ...table, columns: table.columns.filter((column) => !taken.has(column)) };
 }

@@ -1,9 +1,10 @@
+import { withoutMatches } from '../../core/prepare/merge';
 import { tidyLevels } from '../../core/table/tidy';
 import type { ReadOptions } from '../../formats/table/options';
 import type { Audit } from '../../protocol/audit';
 import { fileState } from '../../runtime/files';
 import * as tables from '../../runtime/load-table';
-import { openTable, readOptionsOf } from '../open/data';
+import { asMerged, openTable, readOptionsOf } from '../open/data';
 import type { Handler, Request } from '../request';
 
 /** Enough rows to meet both classes of a label in most files, even sorted ones. */
@@ -23,7 +24,8 @@ export async function peek(path: string, read: ReadOptions | undefined, request:
 
 /** The first rows of the audit's data, and of its second file. The two are not row for row. */
 export async function peekColumns(audit: Audit, request: Request) {
-  const own = await peek(audit.data, readOptionsOf(audit), request);
+  const first = await peek(audit.data, readOptionsOf(audit), request);
+  const own = withoutMatches(await asMerged(first, audit, request));
   const second = audit.join && (await peek(audit.join.data, audit.join.read, request));
   const extra =
     second?.columns.filter(({ name }) => !own.columns.some((column) => column.name === name)) ?? [];

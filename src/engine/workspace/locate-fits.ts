@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../core/errors';
+import { mergesOf } from '../../core/prepare/merge';
 import { recipeKey, type Recipe } from '../../core/prepare/recipe';
 import type { Training } from '../../protocol/audit';
 import type { ScriptPlace } from '../../protocol/workspace';
@@ -77,14 +78,26 @@ async function settleRivals(
   });
 }
 
+async function trainingOf(
+  { source, label, features, recipe }: Fit,
+  place: ScriptPlace,
+): Promise<Training | undefined> {
+  const data = source && (await locateData(source.path, place));
+  if (!source || data === undefined) return undefined;
+  const merged = await Promise.all(
+    (recipe ? mergesOf(recipe) : []).map(async ({ source: { path, options } }) => ({
+      data: (await locateData(path, place)) ?? path,
+      read: options,
+    })),
+  );
+  return { data, read: source.options, label, features, recipe, ...(merged.length > 0 && { merged }) };
+}
+
 export async function locateFits(fits: readonly Fit[], place: ScriptPlace, request: Request) {
   let all: readonly LocatedFit[] = await Promise.all(
     fits.map(async (fit, index) => {
-      const { source, label, features, recipe } = fit;
       const models = await Promise.all(fit.savedTo.map((path) => locateModel(path, place)));
-      const data = source && (await locateData(source.path, place));
-      const training =
-        source && data !== undefined ? { data, read: source.options, label, features, recipe } : undefined;
+      const training = await trainingOf(fit, place);
       return { fit, index, models: models.filter((path) => path !== undefined), training };
     }),
   );

@@ -1,10 +1,13 @@
 import type { AuditSpec } from '../../config/spec';
 import { InputError, quoteList } from '../../core/errors';
+import { tidyText } from '../../core/table/cells';
 import type { Plan, Scope } from '../../protocol/workspace';
+import { findFiles } from '../../runtime/find-files';
 import type { Handler, Request } from '../request';
-import { configFor } from './config-file';
+import { dataEntry } from './catalogue';
+import { configFor, type Configured } from './config-file';
 import { discover } from './discover';
-import { hasOutput } from './plan';
+import { completePlan, hasOutput } from './plan';
 import { scan } from './plan-fits';
 import { distinctPlans, isAudit, planSpec } from './plan-spec';
 
@@ -27,6 +30,27 @@ function adjustedBy(flags: AuditSpec, specs: readonly AuditSpec[]): readonly Aud
     specs.find(sameOutput) ?? specs.find(({ data }) => data !== undefined && data === flags.data);
   const standsAlone = flags.data !== undefined && hasOutput(flags);
   return related ? [related] : standsAlone ? [{}] : specs.slice(0, 1);
+}
+
+/** `--score` or `--prediction` alone means the data file that has that column, if just one has. */
+async function plansOfColumn(
+  column: string,
+  scope: Scope,
+  config: Configured,
+  request: Request,
+): Promise<Plan[]> {
+  const holders = [];
+  for (const path of (await findFiles(scope.root)).data) {
+    const entry = await dataEntry(path, request);
+    if (!(entry instanceof InputError) && entry.columns.map(tidyText).includes(tidyText(column)))
+      holders.push(path);
+  }
+  if (holders.length !== 1)
+    throw new InputError(
+      `${holders.length === 0 ? 'No data file has' : 'Several data files have'} a column "${column}". Name the file (--data).`,
+    );
+  const audit = { ...scope.overrides, data: holders[0] };
+  return [await completePlan({ audit, config: { file: config.file }, isStated: false }, scope, request)];
 }
 
 /** `--model` alone chooses among the models that are found, each of which comes with its data. */
@@ -62,12 +86,17 @@ export const planCommand: Handler<'planCommand'> = async ({ script, name, ...sco
   for (const spec of specs.length === 0 && flags.data !== undefined ? [{}] : specs)
     plans.push(...(await planSpec(spec, config, scope, request)));
   if (plans.length > 0) return plans;
+  const column = flags.score ?? flags.prediction;
+  if (column !== undefined) return plansOfColumn(column, scope, config, request);
   if (hasOutput(flags)) return plansOfModel(scope, request);
 
   const found = await discover(scope, request);
   if (found.plans.length > 0) return [...found.plans];
   const problems = found.files.flatMap(({ problem }) => problem ?? []);
   throw new InputError(
-    [`${scope.root}: Nothing to audit was found. Name the files (--data, --model).`, ...problems].join('\n'),
+    [
+      `${scope.root}: Nothing to audit was found. Name the data (--data), and a model (--model) or a column of saved outputs (--score, --prediction).`,
+      ...problems,
+    ].join('\n'),
   );
 };

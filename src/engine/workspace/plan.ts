@@ -12,7 +12,7 @@ import { filesOf, modelFiles } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import { fileState } from '../../runtime/files';
 import type { Request } from '../request';
-import { seemsAdverse } from './adverse';
+import { guessAdverse } from './adverse';
 import { LARGE_BYTES, modelEntry, pythonFor } from './catalogue';
 import { peekColumns } from './columns';
 import { networkSpec } from './networks';
@@ -108,7 +108,7 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
   audit.label ??= audit.training?.label ?? undefined;
   if (!draft.isStated) {
     if (audit.label === undefined) guess('label', await guessedLabel(audit, table, scope, request));
-    if (seemsAdverse(audit, table)) guess('adverse', true);
+    guess('adverse', guessAdverse(audit, table));
   }
   if (table.rowCount > 0) guess('protected', guessProtected(table, audit.label));
 

@@ -84,11 +84,19 @@ export const scriptNeeds: Handler<'scriptNeeds'> = async ({ sources, modules, ..
   modules: await Promise.all(modules.map((name) => moduleText(name, place))),
 });
 
+const isNotebook = (script: string) => /\.ipynb$/i.test(script);
+
 export const readCells = (script: string): Promise<string[]> =>
   blaming(script, async () => {
     const text = await readText(script, MAX_SCRIPT_BYTES);
-    return /\.ipynb$/i.test(script) ? (await import('../../script/notebook')).notebookCells(text) : [text];
+    return isNotebook(script) ? (await import('../../script/notebook')).notebookCells(text) : [text];
   });
+
+/** The text of a script's file once it has these cells. */
+export const withCells = async (script: string, cells: readonly string[]): Promise<string> =>
+  isNotebook(script)
+    ? (await import('../../script/notebook')).withCells(await readText(script, MAX_SCRIPT_BYTES), cells)
+    : cells[0];
 
 export const analyzeCells = (cells: readonly string[], place: ScriptPlace, request: Request) =>
   new ScriptReader((needs) => scriptNeeds({ ...place, ...needs }, request)).analyze(cells);

@@ -4,7 +4,7 @@ import { guessSentence } from '../../present/context';
 import { isMeasured, type Finding } from '../../present/rules/finding';
 import type { Span } from '../../script/analysis';
 import { setting } from '../settings';
-import { withoutIcons, withShortPaths } from '../text';
+import { withoutIcons, editorMessage } from '../text';
 import type { Run } from '../worker/run';
 import { statusOf } from '../workspace/status';
 import type { FitHints, OpenScript } from './open-script';
@@ -71,7 +71,7 @@ function hintsOf(hints: FitHints, script: OpenScript): Hint[] {
       status.command.command,
       ...(status.command.arguments as unknown[]),
     );
-  if (script.problem) add(1, 'warning', withShortPaths(script.problem), 'evenhand.audits.focus');
+  if (script.problem) add(1, 'warning', editorMessage(script.problem), 'evenhand.audits.focus');
   if (stale === 'script')
     add(
       2,

@@ -11,6 +11,7 @@ import {
   pickColumns,
   pickDataFile,
   pickLabel,
+  pickSavedOutput,
   pickThreshold,
   pickValue,
 } from './pickers';
@@ -43,7 +44,24 @@ function rolesOf(plan: Plan, changes: AuditChanges, project: Project) {
       return value === undefined ? undefined : { ...(key === 'label' && { positive: null }), [key]: value };
     },
   });
+  const saved = now.score ?? now.prediction;
+  const output = {
+    key: 'score' as const,
+    label: withoutIcons(`${now.score ? 'Scores' : 'Decisions'}: ${saved}`),
+    description:
+      plan.guessed.some((key) => key === 'score' || key === 'prediction') && !('score' in changes)
+        ? 'guessed'
+        : undefined,
+    ask: async () => pickSavedOutput(await columns(), now.threshold ?? undefined),
+  };
+  const applies: Partial<Record<keyof AuditChanges, unknown>> = {
+    score: saved,
+    positive: now.label,
+    threshold: !now.prediction,
+    features: now.medium,
+  };
   return [
+    output,
     role('protected', 'Protected', now.protected?.join(', ') || 'none', async () =>
       pickColumns(await columns(), 'Which columns are protected?', now.protected ?? []),
     ),
@@ -69,7 +87,7 @@ function rolesOf(plan: Plan, changes: AuditChanges, project: Project) {
     role('date', 'Date, for fairness by period', now.date ?? 'none', async () =>
       pickColumn(await columns(), 'Which column holds the date?'),
     ),
-  ].filter(({ key }) => (key !== 'positive' || now.label) && (key !== 'features' || now.medium));
+  ].filter(({ key }) => !(key in applies) || applies[key]);
 }
 
 /** One menu for all roles, where nothing is written until the user saves; or, given `only`, one question. */

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { AuditChanges } from '../../config/edit';
 import type { Result } from '../../protocol/methods';
 import { withoutIcons } from '../text';
 
@@ -66,6 +67,19 @@ export async function pickThreshold(current: number | undefined): Promise<number
       value.trim() !== '' && Number.isFinite(Number(value)) ? undefined : 'Enter a number.',
   });
   return text === undefined ? undefined : Number(text);
+}
+
+/** A column of two values holds decisions, and any other scores. */
+export async function pickSavedOutput(
+  columns: Columns,
+  threshold?: number,
+): Promise<AuditChanges | undefined> {
+  const name = await pickColumn(columns, "Which column holds the model's scores or decisions?");
+  if (name === undefined) return undefined;
+  if (columns.find((column) => column.name === name)!.distinct <= 2)
+    return { prediction: name, score: null, threshold: null };
+  const chosen = await pickThreshold(threshold);
+  return chosen === undefined ? undefined : { score: name, prediction: null, threshold: chosen };
 }
 
 export async function pickDataFile(paths: readonly string[]): Promise<string | undefined> {

@@ -5,7 +5,7 @@ import { CONFIG_FILE } from '../../config/file-name';
 import type { Plan } from '../../protocol/workspace';
 import type { OpenScript } from '../hints/open-script';
 import type { Project } from '../workspace/project';
-import { pickColumns, pickDataFile, pickLabel } from './pickers';
+import { pickAdverse, pickColumns, pickDataFile, pickLabel, pickSavedOutput } from './pickers';
 
 export async function saveSetup(plan: Plan, changes: AuditChanges, project: Project): Promise<void> {
   // The file is edited on disk, so what the user has typed into it must be there first.
@@ -19,23 +19,37 @@ export async function saveSetup(plan: Plan, changes: AuditChanges, project: Proj
 export const dataFilesOf = ({ found }: Project) =>
   found?.files.filter(({ kind }) => kind === 'data').map(({ path }) => path) ?? [];
 
+const blankPlan = (audit: Plan['audit'], project: Project): Plan => ({
+  id: '',
+  title: '',
+  audit,
+  config: { file: join(project.scopeOf(audit.script ?? audit.data).root, CONFIG_FILE) },
+  guessed: [],
+  suspected: [],
+  large: false,
+});
+
+/** Sets up an audit of saved scores or decisions that were not recognised as such. */
+export async function describeSavedOutput(project: Project): Promise<void> {
+  const files = dataFilesOf(project);
+  const data = files.length === 1 ? files[0] : await pickDataFile(files);
+  if (data === undefined) return;
+  const plan = blankPlan({ data }, project);
+  const columns = await project.call('listColumns', { audit: plan.audit });
+  const output = await pickSavedOutput(columns);
+  if (!output) return;
+  const label = await pickLabel(columns.filter(({ name }) => name !== (output.score ?? output.prediction)));
+  const adverse = label === undefined ? undefined : await pickAdverse();
+  if (adverse !== undefined) await saveSetup(plan, { ...output, label, adverse }, project);
+}
+
 /** Asks what the script did not reveal about a training call. */
 export async function describeFit(script: OpenScript, index: number, project: Project): Promise<void> {
   const { fit, run } = script.hints()[index];
   await project.ready();
   const data = run?.plan.audit.data ?? (await pickDataFile(dataFilesOf(project)));
   if (data === undefined) return;
-  const { path } = script.source;
-  const config = { file: join(project.scopeOf(path).root, CONFIG_FILE) };
-  const plan = run?.plan ?? {
-    id: '',
-    title: '',
-    audit: { data, script: path },
-    config,
-    guessed: [],
-    suspected: [],
-    large: false,
-  };
+  const plan = run?.plan ?? blankPlan({ data, script: script.source.path }, project);
   const columns = await project.call('listColumns', { audit: plan.audit });
   const label = fit.label ?? (await pickLabel(columns));
   if (label === undefined) return;

@@ -8,7 +8,7 @@ import { counted } from '../../present/format';
 import { attributeName } from '../../present/groups';
 import type { FoundFile, Plan } from '../../protocol/workspace';
 import { setting } from '../settings';
-import { withShortPaths } from '../text';
+import { editorMessage } from '../text';
 import { Run } from '../worker/run';
 import type { Project } from './project';
 import { statusOf } from './status';
@@ -28,9 +28,15 @@ const VERDICT_ICONS: Record<Verdict, vscode.ThemeIcon> = {
 /** The others are audited when they are unfolded. */
 const MOST_UNFOLDED = 3;
 
+const SAVED_OUTPUT_NODE: Node = {
+  label: 'Audit saved scores or decisions…',
+  iconPath: icon('add'),
+  command: { title: 'Set up', command: 'evenhand.describeSavedOutput' },
+};
+
 function fileNode({ path, kind, description, problem, needsPython }: FoundFile): Node {
   const resourceUri = vscode.Uri.file(path);
-  const cause = problem && withShortPaths(problem.replace(`${path}: `, ''));
+  const cause = problem && editorMessage(problem.replace(`${path}: `, ''));
   return {
     label: vscode.workspace.asRelativePath(path),
     description: cause ?? description,
@@ -59,6 +65,8 @@ function setupNodes({ plan, results }: Run): Node[] {
   });
   const confirm = { title: 'Confirm', command: 'evenhand.confirmSetup', arguments: [id] };
   return [
+    ...(audit.score ? [role(`Scores: ${audit.score}`, 'score')] : []),
+    ...(audit.prediction ? [role(`Decisions: ${audit.prediction}`, 'prediction')] : []),
     role(`Protected: ${audit.protected?.join(', ') || 'none'}`, 'protected'),
     role(`Label: ${audit.label ?? 'none'}`, 'label'),
     ...(results.audit ? [role(`Favourable: ${favourableOutcome(results.audit.context)}`, 'adverse')] : []),
@@ -136,6 +144,7 @@ export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposab
         : [];
     return [
       ...audits,
+      ...(plans.length === 0 && files.some(({ kind }) => kind === 'data') ? [SAVED_OUTPUT_NODE] : []),
       {
         id: 'files',
         label: 'Files found',

@@ -15,9 +15,14 @@ const changeText = ({ value, low, high }: Estimate, unit = 1) =>
   `${signed(unit * value)} (${signed(unit * low)} to ${signed(unit * high)})`;
 const TRENDS = { better: 'better', worse: 'worse', unclear: 'within chance' };
 
+const subjectOf = ({ columns, among }: CheckChange) =>
+  `${attributeName(columns)}${among ? ` (${among} largest groups)` : ''}`;
+
 /** "gender: ratio 0.71 → 0.83" */
-export const checkChangePhrase = ({ columns, criterion, figure: kind, before, after }: CheckChange): string =>
-  `${attributeName(columns)}: ${criterion === 'demographic-parity' ? '' : `${criterionName(criterion)} `}${kind} ${figureText(kind, before)} → ${figureText(kind, after)}`;
+export const checkChangePhrase = (change: CheckChange): string => {
+  const { criterion, figure: kind, before, after } = change;
+  return `${subjectOf(change)}: ${criterion === 'demographic-parity' ? '' : `${criterionName(criterion)} `}${kind} ${figureText(kind, before)} → ${figureText(kind, after)}`;
+};
 
 export function runChangesSentence(changes: readonly CheckChange[]): string {
   if (changes.length === 0) return 'The two runs have no check in common, so they cannot be compared.';
@@ -25,13 +30,13 @@ export function runChangesSentence(changes: readonly CheckChange[]): string {
     changes.find(({ trend }) => trend === 'worse') ?? changes.find(({ trend }) => trend === 'better');
   return clear
     ? `${checkChangePhrase(clear)}, which is significantly ${clear.trend}.`
-    : `No change is clear of chance (${checkChangePhrase(changes[0])}). A very small group can hide one.`;
+    : `No change is clear of chance (${checkChangePhrase(changes[0])}).`;
 }
 
 export const runChangesTable = (changes: readonly CheckChange[]): TextTable => ({
   head: ['Attribute', 'Criterion', 'Before', 'After', 'Change (95%)', 'Trend'],
   rows: changes.map((each) => [
-    attributeName(each.columns),
+    subjectOf(each),
     `${criterionName(each.criterion)} (${each.figure})`,
     figureText(each.figure, each.before),
     figureText(each.figure, each.after),

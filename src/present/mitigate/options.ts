@@ -1,9 +1,10 @@
+import { groupedBy } from '../../core/maps';
 import { EVERYONE, NOBODY, STAGES, type Method, type Stage } from '../../core/mitigate/methods';
 import type { Interval } from '../../core/stats/interval';
 import type { Measured, Mitigations, Option } from '../../protocol/mitigate';
 import { contextSentence } from '../context';
 import { criterionName } from '../fairness';
-import { figure, percent, points, whole } from '../format';
+import { figure, listed, percent, points, whole } from '../format';
 import { attributeName } from '../groups';
 import type { TextTable } from '../table';
 
@@ -49,14 +50,23 @@ export function leadingOption({ options }: Mitigations): Option | undefined {
   return options.filter(({ suggested }) => suggested).sort((a, b) => worth(b) - worth(a))[0];
 }
 
+/** By this much, small groups must widen a gap for that of the largest to be worth telling. */
+const NOTABLE = 0.03;
+
+const isSetBySmallGroups = ({ difference, largest }: Measured) =>
+  largest !== undefined && (difference ?? 0) - (largest.difference ?? 1) >= NOTABLE;
+
 export function optionSentence(result: Mitigations, option: Option): string {
   const { before, after, method } = option;
   const gap =
     before.difference === null || after.difference === null
       ? `leaves the ${criterionName(result.criterion)} gap undefined (${after.reason ?? before.reason})`
       : `takes the ${criterionName(result.criterion)} gap for ${attributeName(result.columns)} from ${gapText(before.difference)} to ${gapText(after.difference)} points`;
+  const ofLargest = isSetBySmallGroups(after)
+    ? ` Small groups set that gap: among the ${after.largest!.groups} largest, it goes from ${gapText(before.largest!.difference)} to ${gapText(after.largest!.difference)} points.`
+    : '';
   const subject = STAGES[method] === 'after' ? '' : ' on a stand-in model';
-  return `${optionName(result, option)}${subject} ${gap}, and accuracy from ${shareText(before.accuracy)} to ${shareText(after.accuracy)}.`;
+  return `${optionName(result, option)}${subject} ${gap}, and accuracy from ${shareText(before.accuracy)} to ${shareText(after.accuracy)}.${ofLargest}`;
 }
 
 export function mitigationHeadline(result: Mitigations): string {
@@ -80,7 +90,13 @@ export function optionsTable(
     stage,
     `${gapText(measured.difference)}${within(measured.differenceInterval)}`,
     `${gapText(measured.accuracy)}${within(measured.accuracyInterval)}`,
-    remarks.filter(Boolean).join(', '),
+    [
+      ...remarks,
+      isSetBySmallGroups(measured) &&
+        `${gapText(measured.largest!.difference)} among the ${measured.largest!.groups} largest groups`,
+    ]
+      .filter(Boolean)
+      .join(', '),
   ];
   return {
     head: ['Option', 'When', 'Gap, points', 'Accuracy, %', 'Remarks'],
@@ -118,6 +134,9 @@ export function mitigationCaveats({
           `Options before and in training retrain a stand-in (${standIn.description.toLowerCase()}), not your model. Retrain yours to confirm.`,
         ]
       : []),
-    ...skipped.map(({ method, reason }) => `${METHOD_TITLES[method]} was not tried. ${reason}`),
+    ...[...groupedBy(skipped, ({ reason }) => reason)].map(
+      ([reason, alike]) =>
+        `Not tried: ${listed(alike.map(({ method }) => METHOD_TITLES[method].toLowerCase()))}. ${reason}`,
+    ),
   ];
 }

@@ -21,7 +21,10 @@ export function protectedInputs({ fit, plan }: Evidence): string[] | null {
 export const protectedInput: Rule = (evidence) =>
   (protectedInputs(evidence) ?? []).map((column): Finding => {
     const { fit } = evidence;
-    const carriers = (fit.inputs ?? []).filter(({ from }) => from.includes(column)).map(({ name }) => name);
+    // A ColumnTransformer puts the name of its step in front.
+    const carriers = (fit.inputs ?? [])
+      .filter(({ from }) => from.includes(column))
+      .map(({ name }) => (name.startsWith(column) ? name : name.replace(/^\w+?__/, '')));
     const isDisguised =
       carriers.length > 0 && !carriers.some((name) => name === column || name.startsWith(`${column}_`));
     return {

@@ -2,7 +2,7 @@
 import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
 import type { CellFunction, Literal, Statistic } from '../../core/prepare/recipe';
 import { words } from '../run/call';
-import { rawColumns, type Column, type Term } from './data';
+import { isTime, rawColumns, type Column, type Term } from './data';
 
 const TESTS = words('== != < <= > >= and or not in isMissing contains startswith endswith');
 const TEXT_FUNCTIONS = words('text strip lstrip rstrip lower upper title capitalize replace part extract');
@@ -32,6 +32,18 @@ export function derive(value: Term, parts: readonly Column[], traits?: Partial<C
   };
 }
 
+/** For a use of a date or duration that is not replayed. */
+export function timeAsValue({ value }: Column): Term {
+  let read = value;
+  while (!('place' in read) && read.args.length > 0) read = read.args[0];
+  return {
+    op: 'opaque',
+    what: 'this use of the dates read',
+    place: 'place' in read ? read.place : '',
+    args: [],
+  };
+}
+
 /** The operands that a choice picks its result from. */
 function outcomes(name: CellFunction, operands: readonly Column[]): readonly Column[] {
   if (name === 'lookup') return operands.filter((_, i) => i % 2 === 1);
@@ -56,7 +68,32 @@ function levelsOf(name: CellFunction, operands: readonly Column[]): Literal[] | 
     : undefined;
 }
 
+/** Dates are held as seconds, so only what means the same for those is replayed. */
+function combineTimes(name: CellFunction, operands: readonly Column[]): Column {
+  const [first] = operands;
+  const alike = operands.map((column) =>
+    first.type === 'date' && column.type === 'text' && column.value.op === 'constant'
+      ? {
+          ...column,
+          type: first.type,
+          value: { op: 'date' as const, order: 'month-first' as const, place: '', args: [column.value] },
+        }
+      : column,
+  );
+  const type = TESTS.has(name)
+    ? 'bool'
+    : name === '-'
+      ? 'duration'
+      : name === 'fill'
+        ? first.type
+        : undefined;
+  return type && alike.every((column) => column.type === first.type)
+    ? derive({ op: 'call', name, args: alike.map(({ value }) => value) }, operands, { type })
+    : derive(timeAsValue(operands.find(isTime)!), operands);
+}
+
 export function combine(name: CellFunction, operands: readonly Column[]): Column {
+  if (operands.some(isTime)) return combineTimes(name, operands);
   const value: Term = { op: 'call', name, args: operands.map((operand) => operand.value) };
   if (TESTS.has(name)) return derive(value, operands, { type: 'bool' });
   const levels = levelsOf(name, operands);
@@ -92,7 +129,10 @@ export function combine(name: CellFunction, operands: readonly Column[]): Column
 /** A summary of a column. It is the same for every row, so it carries no column. */
 export function statistic(column: Column, rows: Term, name: Statistic, at?: number): Column {
   const value: Term = { op: 'statistic', name, at, args: [column.value, rows] };
-  const traits = name === 'mode' ? { type: column.type, levels: column.levels } : { type: 'number' as const };
+  const traits =
+    name === 'mode' || (isTime(column) && name !== 'size')
+      ? { type: column.type, levels: column.levels }
+      : { type: 'number' as const };
   return { name: column.name, value, from: [], ...traits };
 }
 

@@ -16,7 +16,7 @@ export interface Column {
   readonly value: Term;
   /** The raw columns that it carries. */
   readonly from: readonly string[];
-  readonly type?: 'number' | 'text' | 'bool' | 'category' | 'date';
+  readonly type?: 'number' | 'text' | 'bool' | 'category' | 'date' | 'duration';
   readonly integer?: boolean;
   /** Covers every value that it can hold. */
   readonly levels?: readonly Literal[];
@@ -62,6 +62,7 @@ export const isSingle = ({ form }: Data): boolean =>
   form === 'series' || form === 'vector' || form === 'cell';
 export const isTable = ({ form }: Data): boolean => form === 'frame' || form === 'array';
 export const hasRows = (data: Data): boolean => isSingle(data) || isTable(data) || data.form === 'row';
+export const isTime = ({ type }: Column): boolean => type === 'date' || type === 'duration';
 export const isWide = ({ name }: Column): boolean => name.endsWith(WILDCARD);
 
 export function rawColumns(columns: readonly Column[]): string[] {

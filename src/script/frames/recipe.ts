@@ -1,6 +1,7 @@
 import type { Recipe, Step } from '../../core/prepare/recipe';
 import type { Machine } from '../run/machine';
-import { isWide, type Column, type Data, type Term } from './data';
+import { timeAsValue } from './combine';
+import { isTime, isWide, type Column, type Data, type Term } from './data';
 
 /** A recipe is replayed on one file, so what it takes from another is opaque. */
 const ownTerm = (machine: Machine, { file, ...term }: Term, { source }: Data): Term =>
@@ -37,7 +38,7 @@ export function recipeOf(
     name: isWide(column) ? column.name.slice(0, -1) : column.name,
     ...(isWide(column) && { wide: true }),
     from: column.from,
-    value: add(column.value),
+    value: add(isTime(column) ? timeAsValue(column) : column.value),
     ...(column.maybe && { maybe: true }),
   });
   return {

@@ -1,5 +1,6 @@
-import { combine, constant, derive } from '../frames/combine';
-import { transformed, withColumns, type Column, type Data } from '../frames/data';
+import { combine, constant, derive, timeAsValue } from '../frames/combine';
+import { isTime, transformed, withColumns, type Column, type Data } from '../frames/data';
+import { asDates } from '../frames/dates';
 import { lookUp } from '../frames/encode';
 import type { Machine } from '../run/machine';
 import { External, oneOrMany, Text, textOf, Thing, type Value } from '../run/values';
@@ -75,10 +76,12 @@ function asText(column: Column): Column {
 }
 
 export function convertColumn(machine: Machine, column: Column, type: string | undefined): Column {
+  if (isTime(column) && !type?.startsWith('datetime64[ns')) return derive(timeAsValue(column), [column]);
   if (type?.startsWith('categor')) return { ...column, type: 'category' };
   if (type?.startsWith('bool')) return combine('!=', [column, constant(0)]);
   if (type === 'object' || type === 'o') return { ...column, type: 'text' };
   if (TEXT_TYPE.test(type ?? '')) return asText(column);
+  if (type?.startsWith('datetime64[ns')) return asDates(machine, column);
   if (!NUMBER_TYPE.test(type ?? '')) return derive(machine.opaque('a change of type'), [column]);
   const integer = type!.includes('int');
   return { ...combine(integer ? 'trunc' : type === 'float32' ? 'float32' : 'number', [column]), integer };

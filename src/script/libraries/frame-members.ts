@@ -1,6 +1,7 @@
 import { derive } from '../frames/combine';
 import { obscure, partOfSplit } from '../frames/compute';
-import { asArray, hasRows, isSingle, isTable, isWide, withColumns, type Data } from '../frames/data';
+import { asArray, hasRows, isSingle, isTable, isTime, isWide, withColumns, type Data } from '../frames/data';
+import { timePart } from '../frames/dates';
 import { codesInOrder, labelCodes } from '../frames/encode';
 import { getFrameItem, locate } from '../frames/get-item';
 import { findColumn, mentionNames, widenData } from '../frames/select';
@@ -50,8 +51,10 @@ class Accessor extends Thing {
   override attribute(name: string, machine: Machine): Value {
     const { data } = this.frame;
     if (name === 'categories') return machine.inert('the categories');
-    if (name !== 'codes') return machine.frame(numeric(obscure(machine, data, `"${name}"`)));
     const [column] = data.columns;
+    const part = timePart(machine, column, name);
+    if (part) return machine.frame(withColumns(data, [part]));
+    if (name !== 'codes') return machine.frame(numeric(obscure(machine, data, `"${name}"`)));
     const codes = column.categories
       ? codesInOrder(column, column.categories, -1)
       : labelCodes(column, { column, rows: data.rows }, { order: 'sorted', missing: -1 });
@@ -137,6 +140,8 @@ export function frameAttribute(machine: Machine, frame: Frame, name: Text): Valu
     case 'style':
       return machine.inert(`"${name.value}"`);
   }
+  if ((data.form === 'cell' || data.form === 'statistic') && data.columns.every(isTime))
+    return new Accessor(frame).attribute(name.value, machine);
   if (!isSingle(data))
     return data.form !== 'array' && findColumn(machine, data, name)
       ? getFrameItem(machine, frame, name)

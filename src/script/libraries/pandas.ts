@@ -15,6 +15,7 @@ import { aliases, Call, type Functions } from '../run/call';
 import { callMethod } from '../run/members';
 import { allKnown, entriesOf, Frame, literalOf, oneOrMany, Text, type Value } from '../run/values';
 import { cut, quantileCut } from './binning';
+import { DATES } from './dates';
 import { Dtype, hasAnyType } from './dtypes';
 import { dummies, factorize } from './dummies';
 import { merge } from './merge';
@@ -126,12 +127,7 @@ export const PANDAS: Functions = {
     );
   }),
   to_numeric: onData((data, { machine }) => compute(machine, 'number', [machine.frame(data)])),
-  to_datetime: onData((data, { machine }) =>
-    withColumns(
-      data,
-      obscure(machine, data, 'dates').columns.map((column) => ({ ...column, type: 'date' })),
-    ),
-  ),
+  ...DATES,
   ...aliases('isna isnull', asMethod('isna')),
   ...aliases('notna notnull', asMethod('notna')),
   ...aliases('crosstab pivot_table unique value_counts scatter_matrix', (call: Call) =>

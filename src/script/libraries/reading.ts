@@ -27,6 +27,7 @@ import {
   truthOf,
   type Value,
 } from '../run/values';
+import { datesOf } from './dates';
 import { typeName } from './dtypes';
 import { locatePath } from './paths';
 import { PADDED_SEPARATOR, readOptions, separatorOf } from './read-options';
@@ -143,11 +144,7 @@ function applyOptions(call: Call, read: Data): Value {
   const dates = itemsOf(call.option('parse_dates'))?.map(labelOf) ?? [];
   data = withColumns(
     data,
-    data.columns.map((column) =>
-      dates.includes(column.name)
-        ? { ...column, value: machine.opaque('dates'), type: 'date', levels: undefined }
-        : column,
-    ),
+    data.columns.map((column) => (dates.includes(column.name) ? datesOf(call, column) : column)),
   );
   let frame: Value = machine.frame(data);
   const [types, index] = [call.option('dtype'), call.option('index_col')];

@@ -1,5 +1,6 @@
 import { InputError, quoteList } from '../../core/errors';
 import { MISSING_GROUP } from '../../core/fairness/groups';
+import type { Recipe } from '../../core/prepare/recipe';
 import type { Fit, ScriptEnvironment } from '../analysis';
 import { analyzeScript } from '../analyze';
 import type { Expression } from '../syntax/ast';
@@ -43,6 +44,11 @@ function columnCode(frame: string, { name, kind, values }: GroupColumn, draft: D
   return hasGaps ? `${code}.fillna(${gap})` : code;
 }
 
+function isColumn(recipe: Recipe, step: number): boolean {
+  const { op, args } = recipe.steps[step];
+  return op === 'merged' ? isColumn(recipe, args[0]) : op === 'column';
+}
+
 /** Whether the variable holds these columns just as the fit's data file has them. Asks the analyser. */
 function holdsRaw(
   outline: Outline,
@@ -60,7 +66,7 @@ function holdsRaw(
   const isRaw = ({ source, features, recipe }: Fit) =>
     source?.path === fit.source?.path &&
     literal(features ?? []) === literal(columns) &&
-    recipe?.inputs.every(({ value }) => recipe.steps[value].op === 'column');
+    recipe?.inputs.every(({ value }) => isColumn(recipe, value));
   return probes.length > 0 && probes.every(isRaw);
 }
 
@@ -75,8 +81,10 @@ export function addGroups(
 ) {
   const { outline } = draft;
   const names = columns.map(({ name }) => name);
+  const isInReach = ({ line }: Ancestor) => line.scope === at.line.scope || !line.scope;
   const origin = at.rows
     .flatMap((rows) => lineageOf(outline, at.line, rows).reverse())
+    .sort((a, b) => +isInReach(b) - +isInReach(a))
     .find((ancestor) => holdsRaw(outline, ancestor, names, at.fit, at.environment));
   if (!origin || /^\s*(import|from) polars\b/m.test(outline.cells.join('\n'))) {
     throw new InputError(
@@ -87,7 +95,10 @@ export function addGroups(
   const code = columns
     .map((column) => columnCode(origin.name, column, draft))
     .join(` + ${literal(BETWEEN)} + `);
-  draft.after(origin.line, `${groups} = ${code}`);
+  draft.after(
+    origin.line,
+    `${isInReach(origin) ? '' : `global ${groups}  # for the training step\n`}${groups} = ${code}`,
+  );
   const of = (line: Line, rows: Expression) => {
     const isTraced = lineageOf(outline, line, rows).some(
       (each) => each.line === origin.line && each.name === origin.name,

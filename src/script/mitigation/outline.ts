@@ -8,6 +8,10 @@ export interface Line {
   readonly cell: number;
   readonly offset: number;
   readonly previous?: Line;
+  /** The function that it stands in. */
+  readonly scope?: Line;
+  /** Set within a loop, where `previous` does not lead back to the function's start. */
+  readonly isLooped?: boolean;
 }
 
 export interface MethodCall {
@@ -46,6 +50,8 @@ export class Outline {
   /** In the order written. */
   readonly lines: Line[] = [];
   readonly calls: MethodCall[] = [];
+  /** Calls of a bare name. */
+  readonly functionCalls: { line: Line; call: Syntax<'call'>; name: string }[] = [];
 
   constructor(readonly cells: readonly string[]) {
     let previous: Line | undefined;
@@ -72,10 +78,14 @@ export class Outline {
       const blocks = blocksOf(statement);
       // A function's variables are its own, and a loop's may have been set further down.
       const isFresh = statement.type !== 'if' && statement.type !== 'try';
-      for (const block of blocks) this.add(block, { ...start, previous: isFresh ? undefined : previous });
+      const within =
+        statement.type === 'def' ? { scope: line, isLooped: false } : isFresh && { isLooped: true };
+      for (const block of blocks)
+        this.add(block, { ...start, ...within, previous: isFresh ? undefined : previous });
       for (const call of blocks.length > 0 ? [] : callsIn(statement))
         if (call.callee.type === 'attribute')
           this.calls.push({ line, call, receiver: call.callee.owner, method: call.callee.name });
+        else if (call.callee.type === 'name') this.functionCalls.push({ line, call, name: call.callee.name });
       previous = line;
     }
     return previous;

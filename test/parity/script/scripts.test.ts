@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { replay, type Replayed } from '../../../src/core/prepare/replay';
-import { mapColumn } from '../../../src/core/table/build';
-import { cellAt, requireColumn, type Column } from '../../../src/core/table/table';
+import { replay } from '../../../src/core/prepare/replay';
+import { cellAt, type Column } from '../../../src/core/table/table';
 import type { Span } from '../../../src/script/analysis';
-import { FIXTURES, reader, SCRIPTS, tableOf } from './corpus';
+import { FIXTURES, preparedColumns, reader, SCRIPTS, tableOf } from './corpus';
 
 const EXPECTED = JSON.parse(readFileSync(join(FIXTURES, 'expected.json'), 'utf8'));
 
@@ -32,11 +31,6 @@ function expectMatrix(columns: Column[], rows: Int32Array, { count, head, sums }
     sums.map(close),
   );
 }
-
-const preparedColumns = ({ inputs, table }: Replayed) =>
-  inputs!.map(({ column, derive, map }) =>
-    mapColumn(derive?.(table) ?? requireColumn(table, column, 'an input'), map ?? ((cell) => cell)),
-  );
 
 describe.each(SCRIPTS)('$name', ({ name, cells }) => {
   const expected = EXPECTED[name];

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
 import { compareDecisions } from '../../../src/core/compare/paired';
 import { compareRuns, type RecordedRun } from '../../../src/core/compare/runs';
-import { auditFairness } from '../../../src/core/fairness/audit';
+import { auditEveryCriterion, auditFairness } from '../../../src/core/fairness/audit';
 import { DEFAULT_TOLERANCES } from '../../../src/core/fairness/criteria';
 import { groupBy } from '../../../src/core/fairness/groups';
 import { seededRandom } from '../../../src/core/stats/random';
 import { columnOf } from '../../../src/core/table/build';
+import { recordOfAttribute } from '../../../src/engine/history/runs';
 
 const SIZE = 800;
 const random = seededRandom(5);
@@ -64,4 +65,40 @@ test('runs of one and the same model are seldom called changed, and a real chang
   expect(alarms).toBeLessThanOrEqual(20);
   expect(compareRuns(await runWith(0.55), await runWith(0.3))[0].trend).toBe('worse');
   expect(compareRuns(await runWith(0.3), await runWith(0.55))[0].trend).toBe('better');
+});
+
+/** Groups of the given sizes and selection rates. */
+async function runOf(groups: Record<string, [size: number, rate: number]>): Promise<RecordedRun> {
+  const names = Object.entries(groups).flatMap(([name, [size]]) => Array<string>(size).fill(name));
+  const decided = Int8Array.from(names, (name) => Number(random() < groups[name][1]));
+  const options = { adverse: false, tolerances: DEFAULT_TOLERANCES, withLargest: true };
+  const { attributes } = await auditEveryCriterion({ decided }, [groupBy(columnOf('race', names))], options);
+  return {
+    at: '',
+    fingerprint: '',
+    rows: 0,
+    favourable: 'yes',
+    attributes: attributes.map(recordOfAttribute),
+  };
+}
+const withRate = (rate: number) =>
+  runOf({ a: [900, 0.6], b: [700, rate], c: [120, 0.55], d: [40, 0.5], e: [4, 0.1] });
+
+test('a tiny group does not hide a worsening among the large ones', async () => {
+  expect(compareRuns(await withRate(0.58), await withRate(0.36))).toMatchObject([
+    { trend: 'worse', among: 2 },
+  ]);
+});
+
+test('testing the largest groups too raises no more false alarms', async () => {
+  let alarms = 0;
+  for (let trial = 0; trial < 400; trial++)
+    alarms += Number(compareRuns(await withRate(0.4), await withRate(0.4))[0].trend !== 'unclear');
+  expect(alarms).toBeLessThanOrEqual(20);
+});
+
+test('a group that has grown large is not taken for a worsening', async () => {
+  const before = await runOf({ a: [900, 0.6], b: [700, 0.6], c: [8, 0.3] });
+  const after = await runOf({ a: [900, 0.6], b: [8, 0.6], c: [700, 0.3] });
+  expect(compareRuns(before, after)[0].among).toBeUndefined();
 });

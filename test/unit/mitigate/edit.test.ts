@@ -66,3 +66,35 @@ test.each([
 ])('refuses what it cannot make right: %s', (code, message) => {
   expect(() => edit(START + code)).toThrow(message);
 });
+
+const FUNCTIONS = `import pandas as pd
+from sklearn.all import *
+def load(path):
+    table = pd.read_csv(path)
+    return table[table.age > 17]
+def features(rows):
+    X = pd.get_dummies(rows.drop(columns="y"))
+    return X, rows["y"]
+`;
+
+test("follows rows through the script's own functions", () => {
+  expect(edit(`${FUNCTIONS}people = load("d.csv")\nA, b = features(people)\n${FIT}`)).toContain(
+    'people = load("d.csv")\nrow_groups = people["sex"]',
+  );
+  expect(edit(`${FUNCTIONS}A, b = features(load("d.csv"))\n${FIT}`)).toMatch(
+    /read_csv\(path\)\n {4}global row_groups.*\n {4}row_groups = table\["sex"\]/,
+  );
+  expect(
+    edit(`${START}def train(A, b):\n    SVC().fit(A, b)\ntrain(people[["age"]], b=people.y)\n`),
+  ).toContain('("d.csv")\nrow_groups = people["sex"]');
+});
+
+test.each([
+  ['loads two files', `${FUNCTIONS}A, b = features(load("d.csv"))\nother = load("old.csv")\n${FIT}`],
+  [
+    'renumbers the rows',
+    `${FUNCTIONS.replace('17]', '17].reset_index(drop=True)')}A, b = features(load("d.csv"))\n${FIT}`,
+  ],
+])('takes no groups from a function that %s', (_, code) => {
+  expect(() => edit(code)).toThrow(/cannot be traced/);
+});

@@ -1,7 +1,8 @@
 import { Option as Flag } from 'commander';
-import { resolve } from 'node:path';
+import { extname, resolve } from 'node:path';
 import { InputError, quoteList } from '../../../core/errors';
 import { methodOf, METHODS, MITIGATED_CRITERIA, type Method } from '../../../core/mitigate/methods';
+import { withCells } from '../../../engine/workspace/scripts';
 import { attributeName } from '../../../present/groups';
 import {
   mitigationCaveats,
@@ -87,6 +88,9 @@ export const mitigateCommand = defineCommand<Flags>({
     if (!method && (out ?? outScript) !== undefined)
       throw new InputError('Say what to write, with --method or --option.');
     const { audit } = await plan();
+    const kind = extname(audit.script ?? '').toLowerCase();
+    if (kind && outScript !== undefined && extname(outScript).toLowerCase() !== kind)
+      throw new InputError(`The script is a ${kind} file, so --out-script must name one too.`);
     const question = { audit, criterion, attribute, randomised };
     const result = await call('mitigations', { ...question, method });
     if (!attribute && result.protected.length > 1)
@@ -99,7 +103,7 @@ export const mitigateCommand = defineCommand<Flags>({
     const choice = { ...question, option: option.id };
     const script = outScript === undefined ? undefined : await call('mitigatedScript', choice);
     const saved = await call('saveMitigation', { ...choice, out: out && resolve(out) });
-    if (script) await writeNewFile(resolve(outScript!), script.cells.join('\n\n# %%\n'));
+    if (script) await writeNewFile(resolve(outScript!), await withCells(audit.script!, script.cells));
     const written = [out, outScript].filter((path) => path !== undefined);
     if (flags.json) warn(optionWarnings(result, option));
     return {
