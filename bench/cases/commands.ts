@@ -31,8 +31,8 @@ const COMMANDS = [
   'drift --reference data.csv',
   'periods --date day',
   'feedback',
-  'causal --treatment x1',
-  'report --out report.html',
+  'causal --treatment x1 --repeats 1',
+  'report --no-alternatives --out report.html',
 ];
 
 function measure(command: string, folder: string) {
