@@ -3,12 +3,16 @@ import { Channel, type Message } from '../src/protocol/channel';
 import type { HostMethods, PageMethods, Place, Subject } from '../src/protocol/panel';
 import { header, nothingToAudit } from './header';
 import { pills, tabs } from './ui/controls';
-import { h, lead, nodesOf } from './ui/dom';
+import { h, lead, setContent } from './ui/dom';
+import { keepFocus } from './ui/focus';
 import { VIEWS } from './views/all';
+import type { Insides } from './views/view';
 
 const editor = acquireVsCodeApi<{ planId?: string; place: Place }>();
 let subject: Subject | null = null;
 let place: Place = editor.getState()?.place ?? { view: 'overview' };
+/** Unknown until the model has been read. */
+let insides: Insides | undefined;
 let life = new AbortController();
 
 const channel = new Channel<HostMethods>(
@@ -18,16 +22,40 @@ const channel = new Channel<HostMethods>(
 const top = h('header');
 /** For one image or text, which has no tabs. */
 const alone = h('div');
+const navigation = h('div');
 const views = tabs([...new Set(Object.values(VIEWS).map(({ tab }) => tab))], (tab) =>
   go({ ...place, view: viewsUnder(tab)[0] }),
 );
 
 const applies = (name: string) => VIEWS[name]?.reads?.includes(subject?.medium ?? 'columns') ?? true;
 
+/** While the model is unread, a view that may not suit it is offered only to those already there. */
+function isOffered(name: string): boolean {
+  const { needs } = VIEWS[name];
+  return applies(name) && (!needs || (insides?.[needs] ?? name === place.view));
+}
+
 /** A tab with no view for this model keeps its first, to say why. */
 function viewsUnder(tab: string): string[] {
   const all = Object.keys(VIEWS).filter((name) => VIEWS[name].tab === tab);
-  return all.some(applies) ? all.filter(applies) : all.slice(0, 1);
+  return all.some(isOffered) ? all.filter(isOffered) : all.slice(0, 1);
+}
+
+function showNavigation(): void {
+  const { tab } = VIEWS[place.view];
+  const siblings = viewsUnder(tab);
+  const titles = siblings.map((name) => VIEWS[name].title);
+  const choose = (at: number) => go({ ...place, view: siblings[at] });
+  setContent(navigation, siblings.length > 1 && pills(tab, titles, siblings.indexOf(place.view), choose));
+}
+
+async function learnInsides({ revision }: Subject): Promise<void> {
+  // The views themselves say why a model cannot be read.
+  const found = await channel.call('listFeatures', {}).catch(() => undefined);
+  if (subject?.revision !== revision) return;
+  insides = found?.has;
+  if (viewsUnder(VIEWS[place.view].tab).includes(place.view)) showNavigation();
+  else go(place);
 }
 
 function remember(changes: Partial<Place>): void {
@@ -47,27 +75,23 @@ function go(next: Place): void {
     context && (applies(place.view) ? render(context) : lead(needsColumnsSentence(context.subject.medium!)));
   alone.replaceChildren();
   if (subject && !subject.planId) return alone.append(h('main', {}, content));
-  const siblings = viewsUnder(tab);
-  const wasInNavigation = document.activeElement?.closest('nav');
-  const navigation = pills(
-    siblings.map((name) => VIEWS[name].title),
-    siblings.indexOf(place.view),
-    (at) => go({ ...place, view: siblings[at] }),
-  );
-  views.show(tab, h('main', {}, siblings.length > 1 && navigation, content));
-  if (wasInNavigation) navigation.querySelector<HTMLElement>('[aria-current]')?.focus();
+  showNavigation();
+  views.show(tab, h('main', {}, navigation, content));
 }
 
 function show(next: PageMethods['show']['params']): null {
   const isSame = next.subject?.revision === subject?.revision;
   const isOtherAudit = subject !== null && next.subject?.planId !== subject.planId;
   subject = next.subject;
-  top.replaceChildren(...nodesOf([subject ? header(subject, channel.call) : nothingToAudit()]));
+  if (isOtherAudit) insides = undefined;
+  setContent(top, subject ? header(subject, channel.call) : nothingToAudit());
   views.element.hidden = !subject?.planId;
   if (next.place || !isSame) go(next.place ?? (isOtherAudit ? { view: place.view } : place));
+  if (!isSame && subject?.planId && subject.hasModel && !subject.medium) void learnInsides(subject);
   return null;
 }
 
 document.body.append(top, views.element, alone);
+keepFocus();
 window.addEventListener('message', ({ data }: MessageEvent<Message>) => channel.receive(data));
 void channel.call('ready', null);

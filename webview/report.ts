@@ -7,7 +7,7 @@ import { callKey, type ReportData } from '../src/protocol/report';
 import { bars } from './charts/bars';
 import { chart } from './charts/chart';
 import { documentElement } from './ui/document';
-import { h, nodesOf, section, type Child } from './ui/dom';
+import { h, section, setContent, type Child } from './ui/dom';
 import { VIEWS } from './views/all';
 import { ratesChart } from './views/fairness/parts';
 import type { ViewContext } from './views/view';
@@ -79,6 +79,8 @@ const parts: Record<typeof content.audience, () => Child> = {
   developer: () => [h('h1', {}, title), panelViews(), chapter('All figures', text)],
 };
 document.title = title;
-document.body.append(
-  ...nodesOf([parts[content.audience](), record && h('div', { class: 'chapter' }, documentElement(record))]),
+setContent(
+  document.body,
+  parts[content.audience](),
+  record && h('div', { class: 'chapter' }, documentElement(record)),
 );

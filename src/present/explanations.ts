@@ -1,6 +1,6 @@
 import type { GradientMethod } from '../core/explain/gradient/attribute';
 import type { Scale } from '../core/model/model';
-import type { Explained, Interactions, RowExplanations, ShapSummary } from '../protocol/explain';
+import type { Explained, RowExplanations, ShapSummary } from '../protocol/explain';
 import { cellText, counted, figure, listed, percent, signed, whole, withArticle } from './format';
 import type { TextTable } from './table';
 
@@ -120,20 +120,4 @@ export function methodSentence(explained: Explained & Partial<ShapSummary>): str
         ? `, over all ${whole(rowsUsed)} rows`
         : `, over a sample of ${whole(rowsUsed)} of ${whole(rowCount!)} rows`;
   return `${exact ? 'Exact' : 'Estimated'} ${METHOD_NAMES[method]} values towards ${target}${against}${over}. They describe the model, not causes.`;
-}
-
-const MOST_PAIRS = 20;
-
-export function interactionsTable({ features, values, scale }: Interactions): TextTable {
-  const pairs = features.flatMap((first, i) =>
-    features.slice(0, i).map((second, j) => ({
-      name: `${second} × ${first}`,
-      strength: values.reduce((sum, row) => sum + Math.abs(row[i][j] + row[j][i]), 0) / values.length,
-    })),
-  );
-  const strongest = pairs.sort((a, b) => b.strength - a.strength).slice(0, MOST_PAIRS);
-  return {
-    head: ['Strongest pairs', `Mean |interaction| (${SCALE_NAMES[scale]})`],
-    rows: strongest.map(({ name, strength }) => [name, figure(strength)]),
-  };
 }

@@ -120,6 +120,8 @@ export interface EffectsMethods {
   listFeatures: OnAudit<{
     features: readonly string[];
     attributes: readonly string[];
+    /** Whether the model's insides are open to methods for trees, and to those for networks. */
+    has: { trees: boolean; gradients: boolean };
   }>;
   effects: OnAudit<
     Effects,

@@ -1,33 +1,54 @@
-import type { Scale } from 'chart.js';
+import type { Scale, ScriptableScaleContext } from 'chart.js';
+import { wrapped } from './labels';
 
-const ROW_HEIGHT = 26;
-const AXIS_HEIGHT = 58;
-const NARROWEST_LETTER = 6.5;
+const ROW_HEIGHT = 28;
+const TICKS_ROOM = 24;
+const AXIS_HEIGHT = 64;
+/** The most of a chart's width that names may take. */
+const NAMES_SHARE = 0.42;
+/** Below more rows than this, an axis would be out of sight. */
+const MOST_ROWS_ABOVE_AXIS = 20;
 
 export const heightFor = (rows: number): number => AXIS_HEIGHT + ROW_HEIGHT * Math.max(rows, 2);
 
-/** Cuts the middle, since names often differ only at the end. Tooltips and tables keep them whole. */
-export function shortened(text: string, chartWidth: number): string {
-  const letters = [...text];
-  const isWide = /[^\p{Script=Latin}\p{Script=Common}]/u.test(text);
-  const most = Math.max(8, Math.floor((0.4 * chartWidth) / NARROWEST_LETTER / (isWide ? 2 : 1)));
-  return letters.length <= most
-    ? text
-    : `${letters.slice(0, Math.ceil(0.6 * most) - 1).join('')}…${letters.slice(-Math.floor(0.4 * most)).join('')}`;
-}
+export const sideFor = (rows: number) => (rows > MOST_ROWS_ABOVE_AXIS ? 'top' : 'bottom');
 
 /** An axis with one named row for each label. */
 export const namesAxis = (labels: readonly string[]) => ({
   grid: { display: false },
   ticks: {
     autoSkip: false,
+    font: { lineHeight: 1.05 },
     callback(this: Scale, index: number | string) {
-      return shortened(labels[Number(index)] ?? '', this.chart.width);
+      return wrapped(labels[Number(index)] ?? '', NAMES_SHARE * this.chart.width);
     },
   },
 });
 
-export const valueAxis = (title: string, format: (value: number) => string) => ({
-  title: { display: true, text: title },
-  ticks: { maxTicksLimit: 7, maxRotation: 0, callback: (value: number | string) => format(Number(value)) },
+/** The same on a number axis, for points that lie between the rows. */
+export const lanesAxis = (names: readonly string[]) => ({
+  ...namesAxis(names),
+  reverse: true,
+  min: -0.5,
+  max: names.length - 0.5,
+  afterBuildTicks: (scale: Scale) => (scale.ticks = names.map((_, value) => ({ value }))),
+});
+
+/** `share` is how much of the chart's width a level axis can count on. */
+export function axisTitle(title: string, share = 1 - NAMES_SHARE) {
+  const text = ({ chart, scale }: ScriptableScaleContext) =>
+    wrapped(title, scale.axis === 'x' ? share * chart.width - TICKS_ROOM : 0.65 * chart.height);
+  // chart.js calls any option that is a function, though its types leave this one out.
+  return { display: true, text: text as unknown as string[] };
+}
+
+export const valueAxis = (title: string, format: (value: number) => string, share?: number) => ({
+  title: axisTitle(title, share),
+  ticks: {
+    maxTicksLimit: 7,
+    maxRotation: 0,
+    includeBounds: false,
+    autoSkipPadding: 8,
+    callback: (value: number | string) => format(Number(value)),
+  },
 });

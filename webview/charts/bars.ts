@@ -1,4 +1,5 @@
-import { heightFor, namesAxis, valueAxis } from './axes';
+import { signed } from '../../src/present/format';
+import { heightFor, namesAxis, sideFor, valueAxis } from './axes';
 import type { Drawing } from './chart';
 
 export interface Bar {
@@ -11,6 +12,10 @@ export interface Bar {
   /** The tooltip. */
   readonly text: string;
 }
+
+/** Warm for what raises, and cool for what lowers. */
+export const signedBars = (effects: readonly { name: string; value: number }[]): Bar[] =>
+  effects.map(({ name, value }) => ({ name, value, tone: value > 0 ? 'warm' : 'cool', text: signed(value) }));
 
 /** Horizontal bars from zero, with whiskers where there is an interval. */
 export const bars = (
@@ -41,7 +46,7 @@ export const bars = (
     options: {
       indexAxis: 'y',
       scales: {
-        x: { beginAtZero: true, ...range, ...valueAxis(title, format) },
+        x: { beginAtZero: true, position: sideFor(rows.length), ...range, ...valueAxis(title, format) },
         y: namesAxis(rows.map(({ name }) => name)),
       },
       plugins: { tooltip: { callbacks: { label: ({ dataIndex }) => rows[dataIndex].text } } },

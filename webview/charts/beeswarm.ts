@@ -1,6 +1,6 @@
 import { cellText, figure, signed } from '../../src/present/format';
 import type { RowExplanations } from '../../src/protocol/explain';
-import { heightFor, namesAxis, valueAxis } from './axes';
+import { heightFor, lanesAxis, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import type { Theme } from './theme';
 
@@ -65,13 +65,7 @@ export function beeswarm(
         onClick: (_, hits) => hits.length > 0 && onRow(rows[hits[0].index]),
         scales: {
           x: valueAxis(axis, figure),
-          y: {
-            ...namesAxis(names),
-            reverse: true,
-            min: -0.5,
-            max: order.length - 0.5,
-            afterBuildTicks: (scale) => (scale.ticks = names.map((_, value) => ({ value }))),
-          },
+          y: lanesAxis(names),
         },
         plugins: {
           tooltip: {

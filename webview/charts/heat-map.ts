@@ -1,6 +1,7 @@
 import type { Plugin, Scale } from 'chart.js';
-import { shortened } from './axes';
+import { axisTitle } from './axes';
 import type { Drawing } from './chart';
+import { shortened } from './labels';
 import type { Theme } from './theme';
 
 export interface HeatAxis {
@@ -14,7 +15,7 @@ const CELL_PADDING = 6;
 const STRONGEST = 0.75;
 
 const cellAxis = ({ title, labels }: HeatAxis) => ({
-  title: { display: true, text: title },
+  title: axisTitle(title),
   min: -0.5,
   max: labels.length - 0.5,
   grid: { display: false },
@@ -25,7 +26,7 @@ const cellAxis = ({ title, labels }: HeatAxis) => ({
   ticks: {
     autoSkip: false,
     callback(this: Scale, at: number | string) {
-      return shortened(labels[Number(at)], this.chart.width / 2);
+      return shortened(labels[Number(at)], this.chart.width / 5);
     },
   },
 });
@@ -54,7 +55,9 @@ function cellPainter(
           ctx.fillRect(left, top, width - 1, height - 1);
           ctx.globalAlpha = 1;
           ctx.fillStyle = theme.text;
-          if (textFits) ctx.fillText(format(value), left + width / 2, top + height / 2);
+          // Where figures do not fit, a dash tells the cool cells from the warm ones.
+          const text = textFits ? format(value) : value < centre ? '−' : '';
+          ctx.fillText(text, left + width / 2, top + height / 2);
         }),
       );
       ctx.restore();
@@ -71,7 +74,7 @@ export const heatMap = (
   format: (value: number) => string,
 ): Drawing<'scatter'> => ({
   description,
-  height: 90 + Math.max(110, 19 * rows.labels.length),
+  height: 110 + Math.max(110, 19 * rows.labels.length),
   configure: (theme) => ({
     type: 'scatter',
     // Unseen points give each cell its tooltip.

@@ -1,6 +1,6 @@
-import { heightFor, namesAxis } from './axes';
+import { heightFor, lanesAxis } from './axes';
 import type { Drawing } from './chart';
-import { lines, type Axis, type Series } from './lines';
+import { legendHeight, lines, type Axis, type Series } from './lines';
 
 /** `lines` for categories: each name gets a lane, and a point's `y` is the number of its lane. */
 export function lanes(
@@ -12,17 +12,10 @@ export function lanes(
   const drawing = lines(description, series, x, { title: '', format: (lane) => names[Math.round(lane)] });
   return {
     description,
-    height: heightFor(1.2 * names.length + 2),
+    height: heightFor(1.2 * names.length + 1) + legendHeight(series),
     configure(theme) {
       const configuration = drawing.configure(theme);
-      configuration.options!.scales!.y = {
-        ...namesAxis(names),
-        grid: { display: true },
-        reverse: true,
-        min: -0.5,
-        max: names.length - 0.5,
-        afterBuildTicks: (scale) => (scale.ticks = names.map((_, value) => ({ value }))),
-      };
+      configuration.options!.scales!.y = { ...lanesAxis(names), grid: { display: true } };
       return configuration;
     },
   };

@@ -1,9 +1,8 @@
-import { Chart, Filler, Legend, LineElement, type ChartDataset } from 'chart.js';
-import { shortened, valueAxis } from './axes';
+import { Chart, Legend, type ChartDataset, type LegendItem, type PointStyle } from 'chart.js';
+import { valueAxis } from './axes';
 import type { Drawing } from './chart';
+import { shortened } from './labels';
 import type { Theme } from './theme';
-
-Chart.register(Filler, LineElement);
 
 export interface Series {
   readonly name: string;
@@ -21,10 +20,35 @@ export interface Axis {
 }
 
 /** Series differ in dash and marker as well as in colour. */
-const DASHES = [[], [7, 3], [2, 3], [9, 3, 2, 3], [12, 5]];
-const MARKERS = ['circle', 'triangle', 'rect', 'rectRot', 'star'] as const;
+const DASHES = [[], [7, 3], [2, 3], [9, 3, 2, 3], [14, 6], [8, 3, 2, 3, 2, 3]];
+const MARKERS = ['circle', 'triangle', 'rect', 'rectRot', 'crossRot', 'cross'] as const;
 
 const isGrey = ({ style }: Series) => style === 'guide' || style === 'faint';
+
+const LEGEND_LINE = 20;
+const LEGEND_KEY_ROOM = 70;
+
+/** Room for a legend with each name on a line of its own, as when narrow. */
+export const legendHeight = (series: readonly Series[]): number =>
+  LEGEND_LINE * series.filter((each) => !isGrey(each)).length;
+
+/** Dots are keyed by their marker, and lines by their dash. */
+const legendKeys = (chart: Chart): LegendItem[] =>
+  (chart.data.datasets as ChartDataset<'scatter'>[]).flatMap((dataset, datasetIndex) =>
+    dataset.label === undefined
+      ? []
+      : {
+          datasetIndex,
+          text: shortened(dataset.label, chart.width - LEGEND_KEY_ROOM),
+          hidden: !chart.isDatasetVisible(datasetIndex),
+          fontColor: Chart.defaults.color as string,
+          fillStyle: dataset.backgroundColor as string,
+          strokeStyle: dataset.borderColor as string,
+          lineWidth: 2,
+          lineDash: dataset.showLine ? (dataset.borderDash as number[]) : [],
+          pointStyle: dataset.showLine ? 'line' : (dataset.pointStyle as PointStyle),
+        },
+  );
 
 function datasetsOf(series: Series, nth: number, theme: Theme): ChartDataset<'scatter'>[] {
   const { name, points, style = 'line' } = series;
@@ -62,7 +86,7 @@ export function lines(description: string, series: readonly Series[], x: Axis, y
   const axis = ({ title, format, min, max }: Axis) => ({ min, max, ...valueAxis(title, format) });
   return {
     description,
-    height: 280 + 8 * named.length,
+    height: 270 + legendHeight(series),
     configure: (theme) => ({
       type: 'scatter',
       data: { datasets: series.flatMap((each) => datasetsOf(each, named.indexOf(each), theme)) },
@@ -72,8 +96,11 @@ export function lines(description: string, series: readonly Series[], x: Axis, y
           legend: {
             display: named.length > 1,
             labels: {
-              boxHeight: 1,
-              filter: (item) => item.text !== undefined && Boolean((item.text = shortened(item.text, 600))),
+              usePointStyle: true,
+              boxHeight: 7,
+              padding: 8,
+              pointStyleWidth: named.some(({ style }) => style !== 'dots') ? 30 : undefined,
+              generateLabels: legendKeys,
             },
           },
           tooltip: {

@@ -3,12 +3,14 @@ import { LEAST_GAP_SHARE, LEAST_REVEALING_AUC } from '../../src/core/proxy/thres
 import type { Proxy } from '../../src/core/proxy/proxies';
 import { auc, percent } from '../../src/present/format';
 import { proxyName } from '../../src/present/proxies';
-import { shortened, valueAxis } from './axes';
+import { valueAxis } from './axes';
 import type { Drawing } from './chart';
+import { shortened } from './labels';
 import type { Theme } from './theme';
 
 const MOST_NAMED = 12;
 const LINE_HEIGHT = 13;
+const DOT_RADIUS = 5;
 
 const guides = (proxies: readonly Proxy[], theme: Theme): Plugin<'scatter'> => ({
   id: 'guides',
@@ -21,19 +23,27 @@ const guides = (proxies: readonly Proxy[], theme: Theme): Plugin<'scatter'> => (
   },
   afterDatasetsDraw(chart) {
     const { ctx, chartArea } = chart;
-    const taken: { left: number; right: number; y: number }[] = [];
+    const dots = chart.getDatasetMeta(0).data;
+    const taken = dots.map(({ x, y }) => ({ left: x - DOT_RADIUS, right: x + DOT_RADIUS, y }));
     ctx.save();
     Object.assign(ctx, { fillStyle: theme.text, font: `11px ${theme.font}`, textBaseline: 'middle' });
-    chart.getDatasetMeta(0).data.forEach(({ x, y }, at) => {
-      const name = shortened(proxyName(proxies[at]), chart.width);
+    dots.slice(0, MOST_NAMED).forEach(({ x, y }, at) => {
+      const name = shortened(proxyName(proxies[at]), 0.4 * chart.width);
       const { width } = ctx.measureText(name);
-      const left = x + 9 + width > chartArea.right ? x - 9 - width : x + 9;
-      const isCovered = taken.some(
-        (other) => Math.abs(other.y - y) < LINE_HEIGHT && other.left < left + width && left < other.right,
+      const beside = [x + 9, x - 9 - width].map((left) => ({ left, right: left + width, y }));
+      const above = beside.map((place) => ({ ...place, y: y - LINE_HEIGHT }));
+      const free = [...beside, ...above].find(
+        ({ left, right, y }) =>
+          left > chartArea.left &&
+          right < chartArea.right &&
+          y > LINE_HEIGHT / 2 &&
+          taken.every(
+            (other) => Math.abs(other.y - y) >= LINE_HEIGHT - 2 || other.left > right || other.right < left,
+          ),
       );
-      if (isCovered || taken.length === MOST_NAMED) return;
-      taken.push({ left, right: left + width, y });
-      ctx.fillText(name, left, y);
+      if (!free) return;
+      taken.push(free);
+      ctx.fillText(name, free.left, free.y);
     });
     ctx.restore();
   },
@@ -55,7 +65,7 @@ export const proxyMap = (proxies: readonly Proxy[]): Drawing<'scatter'> => ({
           pointStyle: proxies.map(({ flagged, direct }) =>
             direct ? 'rect' : flagged ? 'triangle' : 'circle',
           ),
-          pointRadius: proxies.map(({ flagged }) => (flagged ? 7 : 5)),
+          pointRadius: proxies.map(({ flagged }) => (flagged ? DOT_RADIUS + 2 : DOT_RADIUS)),
           borderWidth: 0,
           clip: false,
         },

@@ -1,11 +1,9 @@
-import { Legend, LineElement, Chart, type ChartDataset, type Plugin, type PointStyle } from 'chart.js';
+import { Legend, type ChartDataset, type Plugin, type PointStyle } from 'chart.js';
 import type { Interval } from '../../src/core/stats/interval';
 import { percent } from '../../src/present/format';
 import { valueAxis } from './axes';
 import type { Drawing } from './chart';
 import type { Theme } from './theme';
-
-Chart.register(LineElement);
 
 export interface TradePoint {
   readonly gap: number;

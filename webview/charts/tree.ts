@@ -1,6 +1,7 @@
 import type { Plugin } from 'chart.js';
-import { heightFor, shortened, valueAxis } from './axes';
+import { heightFor, sideFor, valueAxis } from './axes';
 import type { Drawing } from './chart';
+import { wrapped } from './labels';
 import type { Axis } from './lines';
 import type { Theme } from './theme';
 
@@ -17,11 +18,10 @@ interface Line extends Branch {
   readonly parent: number;
 }
 
-const INDENT = 18;
+const INDENT = 14;
 /** The share of the width that the branches take; the bars have the rest. */
-const TREE_SHARE = 0.58;
-/** `shortened` gives a label this share of the width that it is told. */
-const LABEL_SHARE = 0.4;
+const TREE_SHARE = 0.64;
+const LINE_HEIGHT = 13;
 
 function linesOf(branches: readonly Branch[], depth = 0, parent = -1, lines: Line[] = []): Line[] {
   for (const branch of branches)
@@ -48,15 +48,18 @@ const branchPainter = (lines: readonly Line[], theme: Theme): Plugin<'bar'> => (
     lines.forEach(({ label, depth, parent, leaf }, at) => {
       const [x, y] = [INDENT * depth + 4.5, scales.y.getPixelForValue(at)];
       const start = x + INDENT - 4;
-      const text = shortened(label, (chartArea.left - start) / LABEL_SHARE);
+      const texts = wrapped(label, chartArea.left - start - 4);
       stroke(
         theme.muted,
         [x, parent < 0 ? chartArea.top : scales.y.getPixelForValue(parent) + 8],
         [x, y],
         [start - 4, y],
       );
-      ctx.fillText(text, start, y);
-      if (leaf) stroke(theme.grid, [start + ctx.measureText(text).width + 6, y], [chartArea.left, y]);
+      texts.forEach((text, nth) =>
+        ctx.fillText(text, start, y + LINE_HEIGHT * (nth - (texts.length - 1) / 2)),
+      );
+      const end = start + Math.max(...texts.map((text) => ctx.measureText(text).width));
+      if (leaf && end + 6 < chartArea.left) stroke(theme.grid, [end + 6, y], [chartArea.left, y]);
     });
     ctx.restore();
   },
@@ -83,7 +86,11 @@ export function tree(description: string, branches: readonly Branch[], axis: Axi
       options: {
         indexAxis: 'y',
         scales: {
-          x: { beginAtZero: true, ...valueAxis(axis.title, axis.format) },
+          x: {
+            beginAtZero: true,
+            position: sideFor(lines.length),
+            ...valueAxis(axis.title, axis.format, 1 - TREE_SHARE),
+          },
           y: {
             grid: { display: false },
             ticks: { display: false },

@@ -18,7 +18,9 @@ export interface Waterfall {
 }
 
 const MOST_STEPS = 14;
-const LABEL_ROOM = 52;
+const LABEL_ROOM = 56;
+/** What names and figures leave of a narrow chart. */
+const PLOT_SHARE = 0.48;
 
 function withRestMerged(steps: readonly Step[]): readonly Step[] {
   if (steps.length <= MOST_STEPS + 1) return steps;
@@ -95,7 +97,7 @@ export function waterfall({ axis, start, steps, endName }: Waterfall): Drawing<'
         indexAxis: 'y',
         layout: { padding: { right: LABEL_ROOM } },
         scales: {
-          x: { beginAtZero: false, grace: '3%', ...valueAxis(axis, figure) },
+          x: { beginAtZero: false, grace: '3%', ...valueAxis(axis, figure, PLOT_SHARE) },
           y: namesAxis(rows.map(({ name }) => name)),
         },
         plugins: { tooltip: { callbacks: { label: ({ dataIndex }) => rows[dataIndex].text } } },

@@ -84,11 +84,12 @@ export function tabs(titles: readonly string[], onChoose: (title: string) => voi
 
 /** The views under one tab. */
 export function pills(
+  label: string,
   titles: readonly string[],
   current: number,
   onChoose: (index: number) => void,
 ): HTMLElement {
   const links = titles.map((title, at) => link(title, () => onChoose(at)));
   links[current]?.setAttribute('aria-current', 'page');
-  return h('nav', { class: 'toolbar' }, links);
+  return h('nav', { class: 'toolbar', 'aria-label': label }, links);
 }

@@ -1,15 +1,11 @@
 import type { Block, TextDocument } from '../../src/present/document';
-import { h, lead, section } from './dom';
+import { h, lead, list, section } from './dom';
 import { table } from './table';
 
 function blockElement(block: Block): HTMLElement {
   if (block.kind === 'paragraph') return h('p', {}, block.text);
   if (block.kind === 'table') return table(block);
-  return h(
-    block.numbered ? 'ol' : 'ul',
-    {},
-    block.items.map((item) => h('li', {}, item)),
-  );
+  return list(block.numbered ? 'ol' : 'ul', block.items);
 }
 
 export const documentElement = ({ title, sections }: TextDocument): HTMLElement =>

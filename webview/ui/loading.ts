@@ -2,7 +2,7 @@ import { Cancelled, messageOf } from '../../src/core/errors';
 import { percent } from '../../src/present/format';
 import type { CallOptions } from '../../src/protocol/channel';
 import { button, spinner } from './controls';
-import { h, nodesOf, toolbar, type Child } from './dom';
+import { h, problem, setContent, toolbar, type Child } from './dom';
 
 export interface Task extends CallOptions {
   /** Shows a first answer while the work goes on. */
@@ -38,7 +38,7 @@ export function slot(life: AbortSignal): Slot {
     const stage = h('span', {}, 'Working…');
     const meanwhile = (child: Child) => {
       if (!isCurrent()) return;
-      content.replaceChildren(...nodesOf([child]));
+      setContent(content, child);
       content.classList.remove('stale');
     };
     content.classList.add('stale');
@@ -64,7 +64,7 @@ export function slot(life: AbortSignal): Slot {
       (error: unknown) => {
         if (!isCurrent()) return;
         if (error instanceof Cancelled) offer('Cancelled.', 'Start again', work);
-        else offer(h('p', { class: 'error', role: 'alert' }, messageOf(error)), 'Try again', work);
+        else offer(problem(messageOf(error)), 'Try again', work);
       },
     );
   };

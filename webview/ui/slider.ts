@@ -13,7 +13,7 @@ export function slider(
     'aria-label': label,
     'aria-valuetext': stops[first],
   }) as HTMLInputElement;
-  Object.assign(input.style, { flex: '1', minWidth: '8em', accentColor: 'var(--vscode-button-background)' });
+
   input.addEventListener('input', () => {
     input.setAttribute('aria-valuetext', stops[input.valueAsNumber]);
     onMove(input.valueAsNumber);

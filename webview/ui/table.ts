@@ -6,40 +6,38 @@ interface Rows {
   readonly rows: readonly (readonly Child[])[];
 }
 
-export const table = ({ head, rows }: Rows): HTMLElement =>
-  h(
-    'div',
-    { class: 'scroller', tabindex: '0' },
+/** A cell with more letters than this wraps. Figures and their intervals are shorter, and stay on one line. */
+const MOST_ON_A_LINE = 24;
+
+function cell(tag: 'th' | 'td', content: Child, scope?: 'row' | 'col'): HTMLElement {
+  const element = h(tag, { scope }, content);
+  if (element.textContent.length > MOST_ON_A_LINE) element.className = 'long';
+  return element;
+}
+
+export function table({ head, rows }: Rows): HTMLElement {
+  const titles = head.map((title) => (title ? cell('th', title, 'col') : h('td')));
+  const lines = rows.map(([first, ...rest]) =>
     h(
-      'table',
+      'tr',
       {},
-      h(
-        'thead',
-        {},
-        h(
-          'tr',
-          {},
-          head.map((title) => h('th', { scope: 'col' }, title)),
-        ),
-      ),
-      h(
-        'tbody',
-        {},
-        rows.map(([first, ...rest]) =>
-          h(
-            'tr',
-            {},
-            h('th', { scope: 'row' }, first),
-            rest.map((cell) => h('td', {}, cell)),
-          ),
-        ),
-      ),
+      cell('th', first, 'row'),
+      rest.map((content) => cell('td', content)),
     ),
   );
+  return h(
+    'div',
+    { class: 'scroller', tabindex: '0' },
+    h('table', {}, h('thead', {}, h('tr', {}, titles)), h('tbody', {}, lines)),
+  );
+}
 
-/** A chart's figures as text, a click away. */
-export const foldedTable = (rows: Rows, title = 'Table'): HTMLElement =>
-  h('details', {}, h('summary', {}, title), table(rows));
+/** A chart's figures as text, a click away. Most are never opened, so none is built until it is. */
+export function foldedTable(rows: Rows, title = 'Table'): HTMLElement {
+  const element = h('details', { class: 'figures' }, h('summary', {}, title));
+  element.addEventListener('toggle', () => element.append(table(rows)), { once: true });
+  return element;
+}
 
 const MARKS: Record<Verdict, string> = { pass: '✓', fail: '✗', inconclusive: '?' };
 

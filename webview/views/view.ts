@@ -1,5 +1,6 @@
 import type { Medium } from '../../src/core/model/model';
 import type { Caller } from '../../src/protocol/channel';
+import type { Result } from '../../src/protocol/methods';
 import type { HostMethods, Place, Subject } from '../../src/protocol/panel';
 import type { Child } from '../ui/dom';
 
@@ -14,6 +15,8 @@ export interface ViewContext {
   remember(this: void, changes: Partial<Place>): void;
 }
 
+export type Insides = Result<'listFeatures'>['has'];
+
 export type View = (context: ViewContext) => Child;
 
 export interface ListedView {
@@ -22,6 +25,8 @@ export interface ListedView {
   readonly render: View;
   /** What the model must read for the view to make sense. Any model will do where absent. */
   readonly reads?: readonly (Medium | 'columns')[];
+  /** It is offered only for a model that has these. */
+  readonly needs?: keyof Insides;
 }
 
 /** By name. Views that share a tab are listed under it by title. */

@@ -21,9 +21,11 @@ const cached =
 
 export const effectsHandlers: Handlers<EffectsMethods> = {
   async listFeatures({ audit }, request) {
+    const { model, rows } = await openModel(audit, request);
     return {
-      features: columnNames((await openModel(audit, request)).rows),
+      features: columnNames(rows),
       attributes: audit.protected ?? [],
+      has: { trees: model.structure?.predictor.kind === 'trees', gradients: model.network !== undefined },
     };
   },
   effects: cached('effects', effects),

@@ -14,21 +14,19 @@ import { rateText } from '../../../src/present/rates';
 import type { DataBiasResult } from '../../../src/protocol/bias';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';
-import { aside, h, lead, section } from '../../ui/dom';
+import { aside, lead, list, section } from '../../ui/dom';
 import { loading } from '../../ui/loading';
-import { table } from '../../ui/table';
-import { attributeChooser } from '../fairness/parts';
+import { foldedTable, table } from '../../ui/table';
+import { attributeChooser, largest, thinnedNote } from '../fairness/parts';
 import type { View } from '../view';
 
 const MOST_GROUPS = 20;
 
 type Label = DataBiasResult['label'];
 
-const largestGroups = ({ groups }: AttributeInData) =>
-  groups.toSorted((a, b) => b.n - a.n).slice(0, MOST_GROUPS);
-
 function representation(attribute: AttributeInData, label: Label) {
-  const rows = largestGroups(attribute).flatMap(({ group, share, expected, finding }): Bar[] => [
+  const drawn = largest(attribute.groups, MOST_GROUPS);
+  const rows = drawn.flatMap(({ group, share, expected, finding }): Bar[] => [
     { name: group, ...share, tone: finding ? 'warm' : 'cool', text: rateText(share) },
     ...(expected === undefined
       ? []
@@ -37,6 +35,7 @@ function representation(attribute: AttributeInData, label: Label) {
   return section(
     'Representation',
     chart(bars('Share of the data', rows, percent)),
+    thinnedNote(drawn, attribute.groups),
     table(groupsTable(attribute, label)),
     aside('To compare with a population, set "populationShares" in evenhand.json.'),
   );
@@ -44,7 +43,7 @@ function representation(attribute: AttributeInData, label: Label) {
 
 function labels(attribute: AttributeInData, label: NonNullable<Label>) {
   const { columns, labelGaps } = attribute;
-  const rates = largestGroups(attribute).map(({ group, baseRate }) => ({
+  const rates = largest(attribute.groups, MOST_GROUPS).map(({ group, baseRate }) => ({
     name: group,
     ...baseRate,
     text: labelText(baseRate, label),
@@ -56,6 +55,8 @@ function labels(attribute: AttributeInData, label: NonNullable<Label>) {
   return section(
     'Labels',
     chart(bars(baseRateTitle(label), rates, labelFigure(label))),
+    thinnedNote(rates, attribute.groups),
+    foldedTable(groupsTable(attribute, label)),
     gaps.length > 0 && [
       chart(bars('Gap in labels, with 95% interval', gaps, labelFigure(label))),
       table(labelGapsTable(attribute, label)),
@@ -66,15 +67,7 @@ function labels(attribute: AttributeInData, label: NonNullable<Label>) {
 const attributeDetails = (attribute: AttributeInData, label: Label) => [
   lead(dataBiasSentence(attribute)),
   findingsByKind(attribute, label).map(({ title, sentences, unsettled }) =>
-    section(
-      title,
-      h(
-        'ul',
-        { class: 'checks' },
-        sentences.map((sentence) => h('li', {}, sentence)),
-      ),
-      aside(unsettled),
-    ),
+    section(title, list('ul', sentences, 'checks'), aside(unsettled)),
   ),
   representation(attribute, label),
   label && labels(attribute, label),

@@ -20,26 +20,31 @@ import type { IndividualsResult } from '../../../src/protocol/bias';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { button, textField } from '../../ui/controls';
-import { aside, h, lead, section, toolbar } from '../../ui/dom';
+import { aside, fields, h, lead, section, toolbar } from '../../ui/dom';
 import { loading, slot } from '../../ui/loading';
 import { foldedTable, table } from '../../ui/table';
+import { largest, thinnedNote } from '../fairness/parts';
 import type { View, ViewContext } from '../view';
 
 const MOST_BARS = 30;
 
 function consistencyChart(result: IndividualsResult) {
   const groups = consistencyByGroup(result);
-  const largest = new Set(groups.toSorted((a, b) => b.n - a.n).slice(0, MOST_BARS));
-  const rows = groups
-    .filter((group) => largest.has(group))
-    .map(({ name, consistency }) => ({ name, ...consistency, text: consistencyText(consistency) }));
+  const rows = largest(groups, MOST_BARS).map(({ name, consistency }) => ({
+    name,
+    ...consistency,
+    text: consistencyText(consistency),
+  }));
   const chance = {
     name: 'At random',
     value: result.byChance,
     tone: 'muted' as const,
     text: consistencyFigure(result.byChance),
   };
-  return chart(bars('Consistency, with 95% interval', [...rows, chance], (value) => value.toFixed(1)));
+  return [
+    chart(bars('Consistency, with 95% interval', [...rows, chance], (value) => value.toFixed(1))),
+    thinnedNote(rows, groups),
+  ];
 }
 
 function flipDetails(test: FlipTest) {
@@ -73,7 +78,8 @@ function distanceEditor(result: IndividualsResult, { call, life }: ViewContext) 
     'details',
     {},
     h('summary', {}, 'Change the weights (0 leaves a column out)'),
-    toolbar(
+    fields(
+      'Weights',
       [...typed].map(([column, text]) => textField(column, text, (entered) => typed.set(column, entered))),
     ),
     toolbar(

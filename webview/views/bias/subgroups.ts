@@ -13,7 +13,7 @@ import {
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { chooser } from '../../ui/chooser';
-import { aside, h, lead } from '../../ui/dom';
+import { aside, lead, list } from '../../ui/dom';
 import { loading, slot } from '../../ui/loading';
 import { table } from '../../ui/table';
 import type { View } from '../view';
@@ -36,11 +36,7 @@ function searchDetails(search: SliceSearch) {
   return [
     lead(subgroupsSentence(search)),
     chart(bars(`${capitalized(MEASURE_TITLES[measure])}, with 95% interval`, rows, percent)),
-    h(
-      'ol',
-      {},
-      slices.map((slice) => h('li', {}, sliceName(slice))),
-    ),
+    list('ol', slices.map(sliceName)),
     table({ ...figures, rows: figures.rows.map(([, ...cells], at) => [numbered(at), ...cells]) }),
   ];
 }

@@ -1,7 +1,7 @@
 import { CONTROLS_WARNING, SUSPICIONS } from '../../../src/present/causal/checks';
 import type { CausalChoices, Question } from '../../../src/protocol/causal';
 import { button, dropdown } from '../../ui/controls';
-import { aside, h, lead, section, toolbar, type Child } from '../../ui/dom';
+import { aside, fields, h, lead, section, toolbar, type Child } from '../../ui/dom';
 import { slot } from '../../ui/loading';
 import type { View, ViewContext } from '../view';
 import { results } from './results';
@@ -65,7 +65,10 @@ function form(choices: CausalChoices, context: ViewContext, ask: (question: Ques
       section(
         'Controls',
         aside(CONTROLS_WARNING),
-        toolbar(boxes.map(({ element }) => element)),
+        fields(
+          'Controls',
+          boxes.map(({ element }) => element),
+        ),
         toolbar(button('Confirm controls and estimate', run, 'primary')),
       ),
     answer,

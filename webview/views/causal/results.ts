@@ -1,7 +1,7 @@
 import { overlapSentence, suspectSentence } from '../../../src/present/causal/checks';
 import * as wording from '../../../src/present/causal/estimate';
 import type { CausalEstimate, Question } from '../../../src/protocol/causal';
-import { aside, h, lead, section } from '../../ui/dom';
+import { aside, lead, problem, section } from '../../ui/dom';
 import { loading } from '../../ui/loading';
 import { foldedTable, table } from '../../ui/table';
 import type { ViewContext } from '../view';
@@ -27,7 +27,6 @@ export const results = (question: Question, call: ViewContext['call'], life: Abo
   loading(life, async (task) => {
     const method = question.controls?.length === 0 ? 'dml' : 'forest';
     const result = await call('causal', { question, method }, task);
-    if (!('ate' in result))
-      return [h('p', { class: 'error', role: 'alert' }, overlapSentence(result)), overlapChart(result)];
+    if (!('ate' in result)) return [problem(overlapSentence(result)), overlapChart(result)];
     return [averageEffect(result), whoBenefits(result), believability(result)];
   });

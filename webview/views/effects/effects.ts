@@ -1,6 +1,6 @@
 import type { Result } from '../../../src/protocol/methods';
 import { dropdown } from '../../ui/controls';
-import { aside, h, nodesOf, toolbar } from '../../ui/dom';
+import { aside, h, setContent, toolbar } from '../../ui/dom';
 import { loading, slot, type Task } from '../../ui/loading';
 import type { View, ViewContext } from '../view';
 import { curveDetails, dependenceDetails, surfaceDetails } from './curves';
@@ -53,7 +53,7 @@ function explorer(
       method === 'pair'
         ? choice('With', others(), 'other')
         : canSplit && choice('Split by', ['nothing', ...attributes], 'by');
-    extra.replaceChildren(...nodesOf([control]));
+    setContent(extra, control);
   }
 
   offerExtra();

@@ -31,7 +31,7 @@ const withFineDots = (drawing: Drawing<'scatter'>): Drawing<'scatter'> => ({
   configure(theme) {
     const configuration = drawing.configure(theme);
     for (const dataset of configuration.data.datasets)
-      Object.assign(dataset, { pointRadius: 1.8, borderWidth: 0 });
+      Object.assign(dataset, { pointRadius: 2.2, borderWidth: 0.75 });
     return configuration;
   },
 });

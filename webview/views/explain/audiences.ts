@@ -4,7 +4,7 @@ import { markdownOf } from '../../../src/present/markdown';
 import { AUDIENCES, type Audience } from '../../../src/protocol/audiences';
 import { button, dropdown } from '../../ui/controls';
 import { documentElement } from '../../ui/document';
-import { aside, h, toolbar } from '../../ui/dom';
+import { aside, notice, toolbar } from '../../ui/dom';
 import type { View } from '../view';
 import { startedPicker } from './one-row';
 
@@ -25,7 +25,7 @@ export const audiences: View = (view) => {
       const save = () => view.call('saveFile', { name, text: markdownOf(document) });
       return [
         toolbar(button('Save as Markdown…', save, 'primary'), aside(SEES[content.audience])),
-        notes.map((note) => h('p', { class: 'notice' }, `Not in the export: ${note}`)),
+        notes.map((note) => notice(`Not in the export: ${note}`)),
         documentElement(document),
       ];
     },

@@ -8,13 +8,13 @@ import {
   summarySentence,
   summaryTable,
 } from '../../../src/present/explanations';
-import { figure, whole } from '../../../src/present/format';
+import { cellText, figure, signed, whole } from '../../../src/present/format';
 import type { RowExplanations, RowSample, ShapSummary } from '../../../src/protocol/explain';
 import { bars } from '../../charts/bars';
 import { beeswarm } from '../../charts/beeswarm';
 import { chart } from '../../charts/chart';
 import { link } from '../../ui/controls';
-import { aside, h, lead, section, toolbar } from '../../ui/dom';
+import { aside, lead, notice, section, toolbar } from '../../ui/dom';
 import { loading } from '../../ui/loading';
 import { foldedTable } from '../../ui/table';
 import { rowPicker, shapWaterfall } from './one-row';
@@ -22,6 +22,7 @@ import { rowTable } from './row-table';
 import type { View, ViewContext } from '../view';
 
 const MOST_FEATURES = 15;
+const MOST_CAUSAL_LINKS = 8;
 
 function rowDetails(explained: RowExplanations) {
   return [
@@ -32,12 +33,32 @@ function rowDetails(explained: RowExplanations) {
   ];
 }
 
+/** The two ends of each lane of the beeswarm. */
+function extremesTable(
+  { rows, values, cells }: RowExplanations,
+  ranked: ReturnType<typeof rankedFeatures>,
+  onRow: (row: number) => void,
+) {
+  const ends = (feature: number) => {
+    const order = [...rows.keys()].sort((a, b) => values[a][feature] - values[b][feature]);
+    return [order[0], order.at(-1)!].flatMap((at) => [
+      signed(values[at][feature]),
+      cellText(cells[at][feature]),
+      link(`row ${rows[at]}`, () => onRow(rows[at])),
+    ]);
+  };
+  return {
+    head: ['Feature', 'Lowest effect', 'At the value', 'In', 'Highest effect', 'At the value', 'In'],
+    rows: ranked.map(({ name, index }) => [name, ...ends(index)]),
+  };
+}
+
 function summaryDetails(summary: ShapSummary, sample: RowExplanations, onRow: (row: number) => void) {
   const ranked = rankedFeatures(summary).slice(0, MOST_FEATURES);
   const unit = SCALE_NAMES[summary.scale];
   return [
     lead(summarySentence(summary)),
-    gamingSentences(summary).map((warning) => h('p', { class: 'notice' }, warning)),
+    gamingSentences(summary).map(notice),
     chart(
       bars(
         `Mean |SHAP| (${unit})`,
@@ -56,8 +77,9 @@ function summaryDetails(summary: ShapSummary, sample: RowExplanations, onRow: (r
       ),
     ),
     aside(
-      `Each dot is one of ${whole(sample.rows.length)} sampled rows: blue for a low value, orange for a high one, grey for a category. Click one to explain it.`,
+      `Each dot is one of ${whole(sample.rows.length)} sampled rows: blue for a low value, orange for a high one, grey for a category. Click one to explain it, or choose its row in the table.`,
     ),
+    foldedTable(extremesTable(sample, ranked, onRow)),
   ];
 }
 
@@ -85,7 +107,7 @@ const wholeModel = ({ call, life, go }: ViewContext, onRow: (row: number) => voi
     ]);
     const summary = await call('summarize', {}, task);
     const causalLinks = rankedFeatures(summary)
-      .slice(0, MOST_FEATURES)
+      .slice(0, MOST_CAUSAL_LINKS)
       .map(({ name }) => link(name, () => go({ view: 'causal', feature: name }), `Causal effect of ${name}`));
     return [summaryDetails(summary, sample, onRow), toolbar('Does it cause the outcome?', causalLinks)];
   });

@@ -1,5 +1,5 @@
 import { SCALE_NAMES } from '../../../src/present/explanations';
-import { figure, signed } from '../../../src/present/format';
+import { figure } from '../../../src/present/format';
 import {
   fitSentence,
   limeMethodSentence,
@@ -7,7 +7,7 @@ import {
   limeSentence,
   limeTable,
 } from '../../../src/present/local/lime';
-import { bars } from '../../charts/bars';
+import { bars, signedBars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { textField } from '../../ui/controls';
 import { aside, h, lead } from '../../ui/dom';
@@ -28,12 +28,7 @@ export const lime: View = (view) => {
     async (row, task) => {
       const explained = await view.call('lime', { rows: { first: row, last: row }, kernelWidth }, task);
       width.lastElementChild?.setAttribute('placeholder', figure(explained.kernelWidth));
-      const weights = limeReasons(explained, 0)
-        .slice(0, MOST_BARS)
-        .map(
-          (reason) =>
-            ({ ...reason, tone: reason.value > 0 ? 'warm' : 'cool', text: signed(reason.value) }) as const,
-        );
+      const weights = signedBars(limeReasons(explained, 0).slice(0, MOST_BARS));
       return [
         lead(limeSentence(explained, 0)),
         h('p', {}, fitSentence(explained, 0)),

@@ -3,18 +3,9 @@ import type { RowExplanations } from '../../../src/protocol/explain';
 import { chart } from '../../charts/chart';
 import { waterfall } from '../../charts/waterfall';
 import { textField } from '../../ui/controls';
-import { h, lead, toolbar, type Child } from '../../ui/dom';
+import { h, problem, toolbar, type Child } from '../../ui/dom';
 import { slot, type Task } from '../../ui/loading';
-import type { View, ViewContext } from '../view';
-
-export const needingModel =
-  (render: View): View =>
-  (view) =>
-    view.subject.hasModel
-      ? render(view)
-      : lead(
-          'Explanations need the model itself, and this audit has only its saved outputs. Put the model file in the workspace.',
-        );
+import type { ViewContext } from '../view';
 
 /** A field for the row number, which every view under Explain shares, over what `work` makes of that row. */
 export function rowPicker(
@@ -23,7 +14,10 @@ export function rowPicker(
   ...controls: Child[]
 ) {
   const content = slot(life);
-  const field = textField('Row, from 0', '', (text) => /^\d+$/.test(text.trim()) && show(Number(text)));
+  const refuse = () => Promise.resolve(problem('Enter the number of a row, such as 0 for the first.'));
+  const field = textField('Row, from 0', '', (text) =>
+    /^\d+$/.test(text.trim()) ? show(Number(text)) : content.fill(refuse),
+  );
   let current: number | undefined;
   function show(row: number) {
     remember({ row: (current = row) });
@@ -31,7 +25,7 @@ export function rowPicker(
     content.fill((task) => work(row, task));
   }
   return {
-    element: h('div', { id: 'row' }, toolbar(field, controls), content.element),
+    element: h('div', {}, toolbar(field, controls), content.element),
     show,
     refresh: () => current !== undefined && show(current),
   };

@@ -3,7 +3,7 @@ import { cellText } from '../../../src/present/format';
 import { whatIfSentence } from '../../../src/present/local/changes';
 import type { WhatIf } from '../../../src/protocol/local';
 import { button, dropdown, textField } from '../../ui/controls';
-import { aside, lead, toolbar } from '../../ui/dom';
+import { aside, fields, lead } from '../../ui/dom';
 import { slot } from '../../ui/loading';
 import { foldedTable } from '../../ui/table';
 import type { View } from '../view';
@@ -37,7 +37,7 @@ export const whatIf: View = (view) => {
           result.fill(async (task) => answer(await view.call('whatIf', { row, edits: [...edits] }, task)));
         }),
       );
-      return [toolbar(editors), result.element];
+      return [fields('Values', editors), result.element];
     },
     button('Reset', () => picker.refresh()),
   );

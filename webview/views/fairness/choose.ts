@@ -6,7 +6,7 @@ import { CRITERION_MEANINGS, criterionName } from '../../../src/present/fairness
 import { capitalized } from '../../../src/present/format';
 import type { AuditResult } from '../../../src/protocol/fairness';
 import { button, dropdown } from '../../ui/controls';
-import { aside, h, lead, nodesOf, section, toolbar } from '../../ui/dom';
+import { aside, h, lead, problem, section, setContent, toolbar } from '../../ui/dom';
 import { loading } from '../../ui/loading';
 import type { View, ViewContext } from '../view';
 import { attributeChooser } from './parts';
@@ -29,7 +29,7 @@ function questions(offered: readonly Criterion[], save: Save) {
             ),
           )
         : aside('It needs a label, which this audit lacks.');
-    outcome.replaceChildren(...nodesOf([suggestion && [h('p', {}, suggestionSentence(suggestion)), action]]));
+    setContent(outcome, suggestion && [h('p', {}, suggestionSentence(suggestion)), action]);
   };
   return [
     Object.entries(QUESTIONS).map(([key, { question, answers: choices }]) =>
@@ -46,10 +46,10 @@ function questions(offered: readonly Criterion[], save: Save) {
 
 function choice({ attributes, criterion, context }: AuditResult, { call }: ViewContext) {
   const offered = attributes[0].checks.map((check) => check.criterion);
-  const problem = h('div', { role: 'alert' });
+  const failure = h('div');
   const save: Save = (changes) =>
     void call('saveSettings', changes).catch((error: unknown) =>
-      problem.replaceChildren(h('p', { class: 'error' }, messageOf(error))),
+      setContent(failure, problem(messageOf(error))),
     );
   const names = ['None', ...offered.map((each) => capitalized(criterionName(each)))];
   let picked = criterion ? offered.indexOf(criterion) + 1 : 0;
@@ -64,7 +64,7 @@ function choice({ attributes, criterion, context }: AuditResult, { call }: ViewC
       dropdown(context.kind ? 'Criterion' : 'Or name it', names, picked, (at) => (picked = at)),
       button('Save', () => save({ criterion: offered[picked - 1] ?? null })),
     ),
-    problem,
+    failure,
   ];
 }
 

@@ -9,7 +9,7 @@ import { MEASURES, measureText, ratesTable } from '../../../src/present/rates';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { chooser } from '../../ui/chooser';
-import { aside, h, type Child } from '../../ui/dom';
+import { aside, h, list, type Child } from '../../ui/dom';
 import { foldedTable, verdictBadge } from '../../ui/table';
 import { chosenAttribute, type ViewContext } from '../view';
 
@@ -50,12 +50,15 @@ interface VerdictLine {
 }
 
 export const verdictList = (lines: readonly VerdictLine[]): HTMLElement =>
-  h(
+  list(
     'ul',
-    { class: 'checks' },
-    lines.map(({ verdict, name, sentence, meaning }) =>
-      h('li', {}, verdictBadge(verdict), ' ', h('strong', { title: meaning }, `${name}. `), sentence),
-    ),
+    lines.map(({ verdict, name, sentence, meaning }) => [
+      verdictBadge(verdict),
+      ' ',
+      h('strong', { title: meaning }, `${name}. `),
+      sentence,
+    ]),
+    'checks',
   );
 
 export const checkList = (

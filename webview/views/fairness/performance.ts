@@ -5,7 +5,7 @@ import { whole } from '../../../src/present/format';
 import { atStop, performanceSentence } from '../../../src/present/performance';
 import type { PerformanceResult } from '../../../src/protocol/fairness';
 import { moveMarks } from '../../charts/marks';
-import { aside, h, lead, nodesOf, section, type Child } from '../../ui/dom';
+import { aside, h, lead, section, setContent, type Child } from '../../ui/dom';
 import { loading } from '../../ui/loading';
 import { slider } from '../../ui/slider';
 import { table } from '../../ui/table';
@@ -21,7 +21,7 @@ function explorer(result: PerformanceResult): Child {
   const show = (stop: number) => {
     const { sentence, checks, groups, rates, confusion } = atStop(result, stop);
     const matrices = confusion.rows.length > 0 && table(confusion);
-    live.replaceChildren(...nodesOf([h('p', {}, sentence), verdictList(checks), table(rates), matrices]));
+    setContent(live, h('p', {}, sentence), verdictList(checks), table(rates), matrices);
     const places = drawn.map(({ at }) => ({
       x: groups[at].fpr.value ?? NaN,
       y: groups[at].tpr.value ?? NaN,

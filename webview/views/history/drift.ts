@@ -28,10 +28,7 @@ function columnDetails(column: ColumnDrift) {
     tone: bin.current > bin.reference ? 'warm' : 'cool',
     text: `${percent(bin.reference, 1)} → ${percent(bin.current, 1)}`,
   }));
-  return [
-    chart(bars(`${column.name}: change in share, in points`, rows, signed)),
-    foldedTable(binsTable(column)),
-  ];
+  return [chart(bars('Change in share, in points', rows, signed)), foldedTable(binsTable(column))];
 }
 
 export const drift: View = ({ call, life }) => [

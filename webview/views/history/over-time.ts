@@ -7,7 +7,7 @@ import {
   timelineTable,
 } from '../../../src/present/history/timelines';
 import { button } from '../../ui/controls';
-import { aside, h, lead, section, toolbar } from '../../ui/dom';
+import { aside, h, lead, list, section, toolbar } from '../../ui/dom';
 import { loading, slot } from '../../ui/loading';
 import { foldedTable, table } from '../../ui/table';
 import type { View } from '../view';
@@ -41,13 +41,6 @@ export const feedback: View = ({ call, life }) => {
     h('p', {}, 'What happens to the gap when a model keeps being retrained on its own decisions?'),
     toolbar(button('Simulate', simulate, 'primary')),
     results.element,
-    section(
-      'Assumptions',
-      h(
-        'ul',
-        {},
-        FEEDBACK_ASSUMPTIONS.map((assumption) => h('li', {}, assumption)),
-      ),
-    ),
+    section('Assumptions', list('ul', FEEDBACK_ASSUMPTIONS)),
   ];
 };

@@ -9,47 +9,43 @@ import {
   optionName,
   optionsTable,
 } from '../../../src/present/mitigate/options';
+import type { AuditResult } from '../../../src/protocol/fairness';
 import type { Mitigations, Option, Question } from '../../../src/protocol/mitigate';
+import type { Place } from '../../../src/protocol/panel';
 import { button, dropdown, link } from '../../ui/controls';
-import { aside, h, lead, nodesOf, section, toolbar, type Child } from '../../ui/dom';
-import { slot } from '../../ui/loading';
+import { aside, h, lead, section, setContent, toolbar, type Child } from '../../ui/dom';
+import { loading, slot } from '../../ui/loading';
 import { table } from '../../ui/table';
 import { chosenAttribute, type View, type ViewContext } from '../view';
 import { frontChart } from './front';
 import { optionDetails } from './option';
 
-function questionBar(result: Mitigations, question: Question, ask: (changes: Question) => void): Child {
-  const singles = result.protected.map((column) => [column]);
-  const pairs = result.protected.flatMap((a, at) => result.protected.slice(at + 1).map((b) => [a, b]));
-  const attributes = [...singles, ...pairs, ...(result.columns.length > 2 ? [result.columns] : [])];
-  const current = chosenAttribute(
-    { view: 'mitigate', attribute: result.columns },
-    attributes.map((columns) => ({ columns })),
-  );
+/** Built from the audit, not from an answer, so that it is there to change a question that was refused. */
+function questionBar(audit: AuditResult, place: Place, ask: (changes: Question) => void): Child {
   const criteria = MITIGATED_CRITERIA.map((criterion) => capitalized(criterionName(criterion)));
-  return [
+  const usual = MITIGATED_CRITERIA.findIndex((criterion) => criterion === audit.criterion);
+  const { attributes } = audit;
+  return toolbar(
     attributes.length > 1 &&
-      dropdown('Attribute', attributes.map(attributeName), current, (at) =>
-        ask({ attribute: attributes[at] }),
+      dropdown(
+        'Attribute',
+        attributes.map(({ columns }) => attributeName(columns)),
+        chosenAttribute(place, attributes),
+        (at) => ask({ attribute: attributes[at].columns }),
       ),
-    dropdown('Criterion', criteria, MITIGATED_CRITERIA.indexOf(result.criterion), (at) =>
-      ask({ criterion: MITIGATED_CRITERIA[at] }),
-    ),
-    dropdown('Rules', ['Deterministic', 'Randomised'], Number(question.randomised ?? false), (at) =>
-      ask({ randomised: at === 1 }),
-    ),
-  ];
+    dropdown('Criterion', criteria, Math.max(0, usual), (at) => ask({ criterion: MITIGATED_CRITERIA[at] })),
+    dropdown('Rules', ['Deterministic', 'Randomised'], 0, (at) => ask({ randomised: at === 1 })),
+  );
 }
 
 /** The chart and the table of options, around the side effects of whichever was last chosen in either. */
 function comparison(context: ViewContext, question: Question, result: Mitigations): Child {
   const chosen = h('div', { tabindex: '-1' });
   const show = (option: Option | undefined) =>
-    chosen.replaceChildren(
-      ...nodesOf([
-        frontChart(result, option, show),
-        option && optionDetails(context, question, result, option),
-      ]),
+    setContent(
+      chosen,
+      frontChart(result, option, show),
+      option && optionDetails(context, question, result, option),
     );
   show(leadingOption(result));
   const { head, rows } = optionsTable(result);
@@ -64,18 +60,20 @@ function comparison(context: ViewContext, question: Question, result: Mitigation
   return [chosen, section('Every option', table({ head, rows: linked }))];
 }
 
-export const mitigate: View = (context) => {
+function explorer(context: ViewContext, audit: AuditResult): Child {
   const { call, life, place, remember } = context;
-  const bar = toolbar();
+
   const { element, fill } = slot(life);
-  let question: Question = { attribute: place.attribute };
+  let question: Question = {
+    attribute: place.attribute && audit.attributes[chosenAttribute(place, audit.attributes)].columns,
+  };
 
   const ask = (changes: Question, quick = true) => {
     const asked = (question = { ...question, ...changes });
+    if (changes.attribute) remember({ attribute: changes.attribute });
     fill(async (task) => {
       const result = await call('mitigations', { ...asked, quick }, task);
-      if (changes.attribute) remember({ attribute: changes.attribute });
-      if (!bar.hasChildNodes()) bar.append(...nodesOf([questionBar(result, asked, ask)]));
+
       return [
         lead(mitigationHeadline(result)),
         !result.complete &&
@@ -95,5 +93,8 @@ export const mitigate: View = (context) => {
     });
   };
   ask({});
-  return [bar, element];
-};
+  return [questionBar(audit, place, ask), element];
+}
+
+export const mitigate: View = (view) =>
+  loading(view.life, async (task) => explorer(view, await view.call('audit', {}, task)));

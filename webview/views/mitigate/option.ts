@@ -8,10 +8,13 @@ import {
 } from '../../../src/present/mitigate/side-effects';
 import type { Mitigations, Option, Question } from '../../../src/protocol/mitigate';
 import { button } from '../../ui/controls';
-import { aside, h, lead, section, toolbar, type Child } from '../../ui/dom';
+import { aside, h, lead, notice, section, toolbar, type Child } from '../../ui/dom';
 import { slot } from '../../ui/loading';
 import { table } from '../../ui/table';
 import type { ViewContext } from '../view';
+
+/** With many groups, a rule runs to pages. */
+const LONGEST_SHOWN = 400;
 
 function savedName({ method, remedy }: Option): string {
   if (STAGES[method] === 'after') return 'thresholds';
@@ -51,8 +54,11 @@ export function optionDetails(
   const remedy = remedySentence(result, option);
   return [
     lead(optionSentence(result, option)),
-    remedy && h('p', {}, remedy),
-    optionWarnings(result, option).map((warning) => h('p', { class: 'notice', role: 'note' }, warning)),
+    remedy &&
+      (remedy.length > LONGEST_SHOWN
+        ? h('details', {}, h('summary', {}, 'The rule in full'), h('p', {}, remedy))
+        : h('p', {}, remedy)),
+    optionWarnings(result, option).map(notice),
     applying(context, question, option),
     section('Who gains and who loses a favourable decision', table(groupEffectsTable(result, option))),
     section('The other criteria and attributes', table(otherGapsTable(option))),

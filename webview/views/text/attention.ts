@@ -14,7 +14,7 @@ import type { TextAttention } from '../../../src/protocol/text';
 import { chart } from '../../charts/chart';
 import { heatMap } from '../../charts/heat-map';
 import { dropdown } from '../../ui/controls';
-import { aside, h, lead, nodesOf, section, toolbar, type Child } from '../../ui/dom';
+import { aside, h, lead, section, toolbar, type Child } from '../../ui/dom';
 import { slot } from '../../ui/loading';
 import { foldedTable } from '../../ui/table';
 import type { ViewContext } from '../view';
@@ -98,7 +98,8 @@ export function attentionPage(
         headChooser = dropdown('Head', numbered('Mean', attention.heads), 0, (head) => choose({ head }));
         const layers = numbered('All (rollout)', attention.layers);
         choosers.prepend(
-          ...nodesOf([dropdown('Layer', layers, chosen.layer, (at) => choose({ layer: at })), headChooser]),
+          dropdown('Layer', layers, chosen.layer, (at) => choose({ layer: at })),
+          headChooser,
         );
       }
       headChooser.hidden = layer === undefined;

@@ -1,7 +1,7 @@
 import type { ClassChance } from '../../../src/core/neural/classes';
 import { chanceText, wordsSentence } from '../../../src/present/text/words';
 import { dropdown, pills } from '../../ui/controls';
-import { aside, h, nodesOf } from '../../ui/dom';
+import { aside, h, setContent } from '../../ui/dom';
 import { loading } from '../../ui/loading';
 import type { Display } from '../media/displays';
 import type { ViewContext } from '../view';
@@ -21,7 +21,7 @@ function classifierPages(view: ViewContext, classes: readonly ClassChance[], row
     place = { ...place, ...changes };
     view.remember(changes);
   };
-  function show(changes: Partial<typeof place>, focused?: string) {
+  function show(changes: Partial<typeof place>) {
     remember(changes);
     current.abort();
     current = new AbortController();
@@ -31,19 +31,18 @@ function classifierPages(view: ViewContext, classes: readonly ClassChance[], row
       classes.findIndex(({ index }) => index === place.class),
     );
     const classChooser = dropdown('Class', classes.map(chanceText), chosen, (at) =>
-      show({ class: classes[at].index }, '[aria-label=Class]'),
+      show({ class: classes[at].index }),
     );
     const isAttention = place.method === ATTENTION;
-    const pages = pills(['Words', 'Attention'], +isAttention, (at) =>
-      show({ method: at === 0 ? undefined : ATTENTION }, '[aria-current]'),
+    const pages = pills('Explanation', ['Words', 'Attention'], +isAttention, (at) =>
+      show({ method: at === 0 ? undefined : ATTENTION }),
     );
     const page = (isAttention ? attentionPage : wordsPage)(
       own,
       { row, class: classes[chosen].index },
       classChooser,
     );
-    element.replaceChildren(...nodesOf([pages, page]));
-    if (focused) element.querySelector<HTMLElement>(focused)?.focus();
+    setContent(element, pages, page);
   }
   show({});
   return element;

@@ -4,7 +4,6 @@ import { InputError } from '../../../core/errors';
 import { GRADIENT_METHODS, type GradientMethod } from '../../../core/explain/gradient/attribute';
 import {
   gamingSentences,
-  interactionsTable,
   METHOD_NAMES,
   methodSentence,
   reasonsTable,
@@ -12,6 +11,7 @@ import {
   summarySentence,
   summaryTable,
 } from '../../../present/explanations';
+import { interactionsTable } from '../../../present/interactions';
 import { gradientSentence, gradientTable, gradientNotes } from '../../../present/gradients';
 import { limeSection } from '../../../present/local/sections';
 import type { Background, RowRange } from '../../../protocol/explain';
