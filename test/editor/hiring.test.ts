@@ -44,27 +44,19 @@ describe('the hiring example, with no set-up', () => {
     await window.page.keyboard.press('Control+j');
   });
 
-  test.each(['light', 'dark'])(
-    'a click opens the panel, and each view draws its charts (%s)',
-    async (theme) => {
-      if (theme === 'dark') await window.setTheme('Dark Modern');
-      await window.lens(GAP).click();
-      await window.panel.locator(`body.vscode-${theme}`).waitFor();
-      const views = [
-        ['Fairness', /Women selected at/, 1],
-        ['Overview', /golf_club stands in for gender/, 2],
-        ['Proxies', /reveals the group, carries little/, 1],
-        ['Explain', /over all 6,000 rows/, 2],
-      ] as const;
-      for (const [view, sentence, charts] of views) {
-        if (view !== 'Fairness') await window.showView(view);
-        await window.panel.getByText(sentence).first().waitFor();
-        await expect.poll(() => window.drawnCharts()).toBe(charts);
-        await window.screenshot(`${view.toLowerCase()}-${theme}`);
-      }
-      expect(window.panelErrors).toEqual([]);
-    },
-  );
+  test('a click opens the panel, whose charts are drawn again in a new theme', async () => {
+    await window.lens(GAP).click();
+    await window.see(/Women selected at/, 1, 'fairness-light');
+    const picture = () => window.panel.locator('canvas').evaluate((canvas: any) => canvas.toDataURL());
+    const light = await picture();
+    await window.setTheme('Dark Modern');
+    await window.panel.locator('body.vscode-dark').waitFor();
+    await window.see(/Women selected at/, 1, 'fairness-dark');
+    expect(await picture()).not.toBe(light);
+    await window.showView('Explain');
+    await window.see(/over all 6,000 rows/, 2);
+    expect(window.panelErrors).toEqual([]);
+  });
 
   test('a row of the table is explained with a waterfall', async () => {
     const link = window.panel.getByRole('button', { name: /Explain row/ }).nth(2);

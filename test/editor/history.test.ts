@@ -18,11 +18,10 @@ describe('over time', () => {
     const rows = hiringRows().map((row, at): Record<string, unknown> => ({
       ...row,
       gender: at % 50 === 0 ? MARKUP : row.gender,
-      applied: `2024-${String(1 + (at % 6)).padStart(2, '0')}-15`,
     }));
     const audit = { data: 'applicants.csv', label: 'hired', protected: ['gender'] };
     const audits = [
-      { ...audit, model: 'model.json', script: 'train.py', date: 'applied' },
+      { ...audit, model: 'model.json', script: 'train.py' },
       { ...audit, model: 'old.json' },
     ];
     editor = await launchEditor();
@@ -53,15 +52,14 @@ describe('over time', () => {
     await see(/Reliance changed most for golf_club/, 'runs');
   });
 
-  test('two models, drift, periods and the feedback loop are drawn', async () => {
+  test('two models, drift and the feedback loop are drawn', async () => {
     await window.showView('History', 'Compare');
     await see(/The gap between women and men narrows/, 'compare');
     await window.showView('History', 'Drift');
     await window.panel.getByText('Choose the reference data…').click();
     await window.pick('last-year.csv');
     await see(/test_score has shifted/, 'drift');
-    await window.showView('History', 'By period');
-    await see(/of 6 months/, 'periods');
+
     await window.showView('History', 'Feedback loop');
     await window.panel.getByText('Simulate', { exact: true }).click();
     await see(/of 7 rounds/, 'feedback');

@@ -92,6 +92,29 @@ export class Workbench {
       await this.panel.getByRole('navigation').getByRole('button', { name: title, exact: true }).click();
   }
 
+  async choose(label: string | RegExp, option: string | RegExp): Promise<void> {
+    const dropdown = this.panel.getByRole('combobox', { name: label, exact: true });
+    await dropdown.click();
+    await dropdown.getByRole('option', { name: option, exact: true }).click();
+  }
+
+  async type(label: string, text: string): Promise<void> {
+    const field = this.panel.getByRole('textbox', { name: label, exact: true });
+    await field.fill(text);
+    await field.press('Enter');
+  }
+
+  /** Waits until the panel has this sentence and this many drawn charts. */
+  async see(sentence: RegExp, charts: number, screenshot?: string): Promise<void> {
+    await this.panel.getByText(sentence).first().waitFor();
+    for (let tries = 0; (await this.drawnCharts()) !== charts; tries++) {
+      if (tries === 300)
+        throw new Error(`Beside ${sentence} are ${await this.drawnCharts()} charts, not ${charts}.`);
+      await this.page.waitForTimeout(200);
+    }
+    if (screenshot) await this.screenshot(screenshot);
+  }
+
   /** How many of the panel's charts have coloured marks on them. */
   drawnCharts(): Promise<number> {
     return this.panel.locator('canvas').evaluateAll(

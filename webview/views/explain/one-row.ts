@@ -9,7 +9,7 @@ import type { ViewContext } from '../view';
 
 /** A field for the row number, which every view under Explain shares, over what `work` makes of that row. */
 export function rowPicker(
-  { life, remember }: ViewContext,
+  { call, life, remember }: ViewContext,
   work: (row: number, task: Task) => Promise<Child>,
   ...controls: Child[]
 ) {
@@ -19,29 +19,31 @@ export function rowPicker(
     /^\d+$/.test(text.trim()) ? show(Number(text)) : content.fill(refuse),
   );
   let current: number | undefined;
-  function show(row: number) {
+  function workOn(row: number, task: Task) {
     remember({ row: (current = row) });
     field.lastElementChild?.setAttribute('current-value', String(row));
-    content.fill((task) => work(row, task));
+    return work(row, task);
   }
+  const show = (row: number) => content.fill((task) => workOn(row, task));
+  const showFirst = () =>
+    content.fill(async (task) => {
+      const { rows } = await call('listRows', { offset: 0, limit: 1, filter: {} }, task);
+      return workOn(rows.at(0)?.row ?? 0, task);
+    });
   return {
     element: h('div', {}, toolbar(field, controls), content.element),
     show,
-    refresh: () => current !== undefined && show(current),
+    showFirst,
+    refresh: () => (current === undefined ? showFirst() : show(current)),
   };
 }
 
 /** The same, started on the shared row, or else on the first that is audited. */
 export function startedPicker(...parts: Parameters<typeof rowPicker>) {
-  const [{ place, call, life }] = parts;
+  const [{ place }] = parts;
   const picker = rowPicker(...parts);
-  if (place.row !== undefined) picker.show(place.row);
-  else {
-    void call('listRows', { offset: 0, limit: 1, filter: {} }, { signal: life })
-      // Row 0 then shows what is wrong.
-      .catch(() => undefined)
-      .then((page) => life.aborted || picker.show(page?.rows[0]?.row ?? 0));
-  }
+  if (place.row === undefined) picker.showFirst();
+  else picker.show(place.row);
   return picker;
 }
 
