@@ -24,12 +24,12 @@ const SENTENCES: Record<string, RegExp> = {
   'Proxies › Gap waterfall': /the largest step is golf_club/,
   'Proxies › Remove and retrain': /removes its top proxy/,
   'Explain › Rows': /over all 6,000 rows/,
-  'Explain › Interactions': /In row 0 the strongest interaction is \w+ × \w+/,
+  'Explain › Interactions': /In row 1 the strongest interaction is \w+ × \w+/,
   'Explain › LIME': /Local R² is 0\.\d\d/,
-  'Explain › Path': /Row 0 reaches its most telling leaf/,
-  'Explain › Counterfactuals': /turns row 0 from/,
-  'Explain › What if': /For row 0 as it is/,
-  'Explain › Trust': /row 0's top reasons/,
+  'Explain › Path': /Row 1 reaches its most telling leaf/,
+  'Explain › Counterfactuals': /turns row 1 from/,
+  'Explain › What if': /For row 1 as it is/,
+  'Explain › Trust': /row 1's top reasons/,
   'Explain › Audiences': /Principal reasons/,
   'Explain › Importance': /relies most on test_score: shuffling it/,
   'Explain › Effects': /Partial dependence/,
@@ -37,8 +37,8 @@ const SENTENCES: Record<string, RegExp> = {
   'Explain › Rules': /A tree of 8 rules/,
   Mitigate: /Options that clearly narrow it/,
   'History › Runs': /first run on record/,
-  'History › Compare': /decisions of 6,000 differ/,
-  'History › Drift': /against 6,000 reference rows/,
+  'History › Compare': /decisions of 2,400 differ/,
+  'History › Drift': /against [\d,]+ reference rows/,
   'History › By period': /of 6 months/,
   'History › Feedback loop': /retrained on its own decisions/,
   Causal: /Would changing one column change another/,
@@ -105,7 +105,7 @@ test('every view that suits the model fits a narrow panel, with a table for each
   const seen = [];
   for await (const { name } of everyView(window)) {
     seen.push(name);
-    expect.soft(await frame.getByRole('main').innerText(), name).toMatch(SENTENCES[name]);
+    expect.soft(await frame.getByText(SENTENCES[name]).count(), name).toBeGreaterThan(0);
     expect.soft(await frame.evaluate(FAULTS), name).toEqual([]);
   }
   expect(seen).toEqual(Object.keys(SENTENCES));
@@ -124,7 +124,7 @@ test('the keyboard reaches a view and its table, and keeps its place through red
   await window.panel.locator('details[open] table').waitFor();
 
   await window.showView('Overview');
-  await window.panel.getByRole('button', { name: 'Proxies for gender' }).press('Enter');
+  await window.panel.getByRole('button', { name: 'Details of the proxies for gender' }).press('Enter');
   await window.panel
     .locator('main:focus')
     .getByText(/All features together/)

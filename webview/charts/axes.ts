@@ -1,13 +1,20 @@
 import type { Scale, ScriptableScaleContext } from 'chart.js';
 import { wrapped } from './labels';
 
-const ROW_HEIGHT = 28;
+const ROW_HEIGHT = 29;
+/** What is left for the plot beside an axis of figures. */
+export const BESIDE_FIGURES = 0.85;
+const MOST_TITLE_LINES = 3;
+const NARROW = 500;
 const TICKS_ROOM = 24;
-const AXIS_HEIGHT = 64;
+const AXIS_HEIGHT = 70;
 /** The most of a chart's width that names may take. */
-const NAMES_SHARE = 0.42;
+const NAMES_SHARE = 0.43;
 /** Below more rows than this, an axis would be out of sight. */
 const MOST_ROWS_ABOVE_AXIS = 20;
+
+/** chart.js calls any option that is a function, though its types leave some out. */
+const scripted = <Value>(option: (context: ScriptableScaleContext) => Value) => option as Value;
 
 export const heightFor = (rows: number): number => AXIS_HEIGHT + ROW_HEIGHT * Math.max(rows, 2);
 
@@ -18,7 +25,7 @@ export const namesAxis = (labels: readonly string[]) => ({
   grid: { display: false },
   ticks: {
     autoSkip: false,
-    font: { lineHeight: 1.05 },
+    font: { size: 11, lineHeight: 1.1 },
     callback(this: Scale, index: number | string) {
       return wrapped(labels[Number(index)] ?? '', NAMES_SHARE * this.chart.width);
     },
@@ -36,16 +43,21 @@ export const lanesAxis = (names: readonly string[]) => ({
 
 /** `share` is how much of the chart's width a level axis can count on. */
 export function axisTitle(title: string, share = 1 - NAMES_SHARE) {
-  const text = ({ chart, scale }: ScriptableScaleContext) =>
-    wrapped(title, scale.axis === 'x' ? share * chart.width - TICKS_ROOM : 0.65 * chart.height);
-  // chart.js calls any option that is a function, though its types leave this one out.
-  return { display: true, text: text as unknown as string[] };
+  const text = scripted(({ chart, scale }) =>
+    wrapped(
+      title,
+      scale.axis === 'x' ? share * chart.width - TICKS_ROOM : 0.65 * chart.height,
+      MOST_TITLE_LINES,
+    ),
+  );
+  return { display: true, text };
 }
 
 export const valueAxis = (title: string, format: (value: number) => string, share?: number) => ({
   title: axisTitle(title, share),
   ticks: {
-    maxTicksLimit: 7,
+    // Fewer when narrow, since skipping every other one may skip zero.
+    maxTicksLimit: scripted(({ chart, scale }) => (scale.axis === 'x' && chart.width < NARROW ? 5 : 7)),
     maxRotation: 0,
     includeBounds: false,
     autoSkipPadding: 8,

@@ -6,6 +6,7 @@ import type { Theme } from './theme';
 
 const STACKS = 90;
 const HALF_LANE = 0.4;
+const HOLLOW = 'transparent';
 
 /** Spreads dots of like value above and below the lane's centre, so that thickness shows density. */
 function offsets(values: readonly number[], stackWidth: number): number[] {
@@ -20,13 +21,13 @@ function offsets(values: readonly number[], stackWidth: number): number[] {
   return places.map((place) => place * step);
 }
 
-/** Numbers run from cool to warm by rank. Categories have no order, so they stay grey. */
+/** Numbers run from cool to warm by rank. Categories have no order, so they are hollow, since the middle of the range is itself greyish. */
 function colours(cells: readonly (number | string | null)[], theme: Theme): string[] {
   const distinct = [...new Set(cells.filter((cell) => typeof cell === 'number'))].sort((a, b) => a - b);
   const channels = (hex: string) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
   const [cool, warm] = [channels(theme.cool), channels(theme.warm)];
   return cells.map((cell) => {
-    if (typeof cell !== 'number' || distinct.length < 2) return theme.muted;
+    if (typeof cell !== 'number' || distinct.length < 2) return HOLLOW;
     const warmth = distinct.indexOf(cell) / (distinct.length - 1);
     return `rgb(${cool.map((channel, at) => Math.round(channel + warmth * (warm[at] - channel))).join()})`;
   });
@@ -49,15 +50,19 @@ export function beeswarm(
     configure: (theme) => ({
       type: 'scatter',
       data: {
-        datasets: lanes.map((lane, at) => ({
-          data: offsets(lane, stackWidth).map((offset, row) => ({ x: lane[row], y: at + offset })),
-          backgroundColor: colours(
+        datasets: lanes.map((lane, at) => {
+          const fills = colours(
             cells.map((row) => row[order[at]]),
             theme,
-          ),
-          borderWidth: 0,
-          pointRadius: 2,
-        })),
+          );
+          return {
+            data: offsets(lane, stackWidth).map((offset, row) => ({ x: lane[row], y: at + offset })),
+            backgroundColor: fills,
+            borderColor: theme.muted,
+            pointBorderWidth: fills.map((fill) => Number(fill === HOLLOW)),
+            pointRadius: 2,
+          };
+        }),
       },
       options: {
         parsing: false,

@@ -4,6 +4,7 @@ import {
   CategoryScale,
   Chart,
   Filler,
+  Legend,
   LinearScale,
   LineElement,
   PointElement,
@@ -23,6 +24,7 @@ Chart.register(
   BarWithErrorBarsController,
   CategoryScale,
   Filler,
+  Legend,
   LinearScale,
   LineElement,
   PointElement,
@@ -30,6 +32,7 @@ Chart.register(
   Tooltip,
 );
 Chart.defaults.animation = false;
+Chart.defaults.plugins.legend.display = false;
 Chart.defaults.maintainAspectRatio = false;
 
 /** A chart as a pure function of the theme. */

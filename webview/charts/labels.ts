@@ -24,13 +24,16 @@ export function shortened(text: string, width: number, headShare = 0.55): string
   return isolated(keeping(Math.max(count, 2)));
 }
 
-/** One or two lines that fit a width in pixels. What has to go is the start of the second. */
-export function wrapped(text: string, width: number): string[] {
+/** At most `most` lines that fit a width in pixels. What has to go is the start of the last. */
+export function wrapped(text: string, width: number, most = 2): string[] {
   if (widthOf(text) <= width) return [isolated(text)];
-  const words = text.split(/(?<=[ _])/);
-  let count = 1;
-  while (count < words.length && widthOf(words.slice(0, count + 1).join('')) <= width) count++;
-  return [words.slice(0, count), words.slice(count)]
-    .filter((line) => line.length > 0)
-    .map((line, nth) => shortened(line.join('').trim(), width, nth === 0 ? undefined : 0));
+  const [first, ...words] = text
+    .split(/(?<= )/)
+    .flatMap((word) => (widthOf(word) > width ? word.split(/(?<=_)/) : word));
+  const lines = [first];
+  for (const word of words) {
+    if (lines.length < most && widthOf((lines.at(-1) + word).trim()) > width) lines.push(word);
+    else lines[lines.length - 1] += word;
+  }
+  return lines.map((line, nth) => shortened(line.trim(), width, nth === 0 ? undefined : 0));
 }

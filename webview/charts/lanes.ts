@@ -1,4 +1,4 @@
-import { heightFor, lanesAxis } from './axes';
+import { axisTitle, heightFor, lanesAxis } from './axes';
 import type { Drawing } from './chart';
 import { legendHeight, lines, type Axis, type Series } from './lines';
 
@@ -16,6 +16,7 @@ export function lanes(
     configure(theme) {
       const configuration = drawing.configure(theme);
       configuration.options!.scales!.y = { ...lanesAxis(names), grid: { display: true } };
+      configuration.options!.scales!.x!.title = axisTitle(x.title);
       return configuration;
     },
   };

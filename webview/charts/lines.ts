@@ -1,5 +1,5 @@
-import { Chart, Legend, type ChartDataset, type LegendItem, type PointStyle } from 'chart.js';
-import { valueAxis } from './axes';
+import { Chart, type ChartDataset, type LegendItem, type PointStyle } from 'chart.js';
+import { BESIDE_FIGURES, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import { shortened } from './labels';
 import type { Theme } from './theme';
@@ -83,7 +83,11 @@ function datasetsOf(series: Series, nth: number, theme: Theme): ChartDataset<'sc
 /** Curves or clouds of points on two number axes. */
 export function lines(description: string, series: readonly Series[], x: Axis, y: Axis): Drawing<'scatter'> {
   const named = series.filter((each) => !isGrey(each));
-  const axis = ({ title, format, min, max }: Axis) => ({ min, max, ...valueAxis(title, format) });
+  const axis = ({ title, format, min, max }: Axis) => ({
+    min,
+    max,
+    ...valueAxis(title, format, BESIDE_FIGURES),
+  });
   return {
     description,
     height: 270 + legendHeight(series),
@@ -112,7 +116,6 @@ export function lines(description: string, series: readonly Series[], x: Axis, y
           },
         },
       },
-      plugins: [Legend],
     }),
   };
 }

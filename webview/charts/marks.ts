@@ -6,7 +6,12 @@ export const withMarks = (drawing: Drawing<'scatter'>): Drawing<'scatter'> => ({
   ...drawing,
   configure(theme) {
     const configuration = drawing.configure(theme);
-    Object.assign(configuration.data.datasets.at(-1)!, { pointRadius: 5, pointStyle: 'circle', order: -1 });
+    Object.assign(configuration.data.datasets.at(-1)!, {
+      label: undefined,
+      pointRadius: 5,
+      pointStyle: 'circle',
+      order: -1,
+    });
     return configuration;
   },
 });

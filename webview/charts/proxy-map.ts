@@ -3,7 +3,7 @@ import { LEAST_GAP_SHARE, LEAST_REVEALING_AUC } from '../../src/core/proxy/thres
 import type { Proxy } from '../../src/core/proxy/proxies';
 import { auc, percent } from '../../src/present/format';
 import { proxyName } from '../../src/present/proxies';
-import { valueAxis } from './axes';
+import { BESIDE_FIGURES, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import { shortened } from './labels';
 import type { Theme } from './theme';
@@ -73,7 +73,11 @@ export const proxyMap = (proxies: readonly Proxy[]): Drawing<'scatter'> => ({
     },
     options: {
       scales: {
-        x: { suggestedMin: 0.5, max: 1, ...valueAxis('Reveals the group (held-out AUC)', auc) },
+        x: {
+          suggestedMin: 0.5,
+          max: 1,
+          ...valueAxis('Reveals the group (held-out AUC)', auc, BESIDE_FIGURES),
+        },
         y: {
           suggestedMin: 0,
           suggestedMax: 2 * LEAST_GAP_SHARE,

@@ -1,7 +1,7 @@
-import { Legend, type ChartDataset, type Plugin, type PointStyle } from 'chart.js';
+import { type ChartDataset, type Plugin, type PointStyle } from 'chart.js';
 import type { Interval } from '../../src/core/stats/interval';
 import { percent } from '../../src/present/format';
-import { valueAxis } from './axes';
+import { BESIDE_FIGURES, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import type { Theme } from './theme';
 
@@ -95,7 +95,7 @@ export function tradeOff(series: readonly TradeSeries[], gapTitle: string): Draw
           x: {
             min: 0,
             suggestedMax: Math.max(...all.map(({ gap, gapInterval }) => gapInterval?.high ?? gap)),
-            ...valueAxis(`${gapTitle}, points`, (gap) => String(Math.round(1000 * gap) / 10)),
+            ...valueAxis(`${gapTitle}, points`, (gap) => String(Math.round(1000 * gap) / 10), BESIDE_FIGURES),
           },
           y: {
             suggestedMin: Math.min(...all.map(({ accuracyInterval }) => accuracyInterval.low)),
@@ -112,6 +112,7 @@ export function tradeOff(series: readonly TradeSeries[], gapTitle: string): Draw
         },
         plugins: {
           legend: {
+            display: true,
             position: 'bottom',
             onClick: () => undefined,
             labels: { usePointStyle: true, boxHeight: 8 },
@@ -122,7 +123,7 @@ export function tradeOff(series: readonly TradeSeries[], gapTitle: string): Draw
           },
         },
       },
-      plugins: [Legend, intervals(series, theme)],
+      plugins: [intervals(series, theme)],
     }),
   };
 }

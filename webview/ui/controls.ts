@@ -51,7 +51,8 @@ export function dropdown(
 }
 
 export function textField(label: string, value: string, onEnter: (text: string) => void): HTMLElement {
-  const element = h('vscode-text-field', { 'aria-label': label, value, size: '8' }) as toolkit.TextField;
+  // The toolkit names a field after its content, whatever its aria-label.
+  const element = h('vscode-text-field', { value, size: '8' }, label) as toolkit.TextField;
   element.addEventListener('change', () => onEnter(element.value));
   return labelled(label, element);
 }

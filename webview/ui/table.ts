@@ -7,7 +7,7 @@ interface Rows {
 }
 
 /** A cell with more letters than this wraps. Figures and their intervals are shorter, and stay on one line. */
-const MOST_ON_A_LINE = 24;
+const MOST_ON_A_LINE = 30;
 
 function cell(tag: 'th' | 'td', content: Child, scope?: 'row' | 'col'): HTMLElement {
   const element = h(tag, { scope }, content);

@@ -26,7 +26,7 @@ function steps({ columns, sources }: Gap, { scale, qualified }: ProxiesResult) {
     qualified && aside(QUALIFIED_NOTE),
     chart(
       waterfall({
-        axis: `Mean output towards the favourable outcome (${unit})`,
+        axis: `Towards the favourable outcome (${unit})`,
         start: { name: groupName(columns, [sources.lower]), value: sources.lowerMean! },
         steps: gapSteps(sources),
         endName: groupName(columns, [sources.higher]),

@@ -16,7 +16,7 @@ function controlBoxes({ columns, question, suspects }: CausalChoices) {
       return {
         name,
         input,
-        element: h('label', {}, input, ` ${name}`, suspect && ` (⚠ ${SUSPICIONS[suspect.why]})`),
+        element: h('label', {}, input, h('span', {}, name, suspect && ` (⚠ ${SUSPICIONS[suspect.why]})`)),
       };
     });
 }

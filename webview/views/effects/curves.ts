@@ -44,7 +44,7 @@ export function surfaceDetails(surface: Described & Surface) {
   return [
     lead(surfaceSentence(surface)),
     surfaceChart(surface, surface, middle, false),
-    aside(`Orange is above ${scoreText(surface, middle)}, and blue below.`),
+    aside(`Orange is above ${scoreText(surface, middle)}, and blue, or a dash, below.`),
     foldedTable(surfaceTable(surface, (value) => scoreText(surface, value))),
     aside(surfaceMethodSentence(surface)),
     surface.notes.map(aside),

@@ -35,7 +35,9 @@ function mainDetails(result: Decomposed, effect: MainEffect) {
 
 const pairDetails = (result: Decomposed, pair: Decomposed['pairs'][number]) => [
   surfaceChart(result, pair, 0, true),
-  aside('What the two add beyond their main effects: orange raises the score, and blue lowers it.'),
+  aside(
+    'What the two add beyond their main effects: orange raises the score, and blue, marked with a minus, lowers it.',
+  ),
   foldedTable(surfaceTable(pair, (value) => changeText(result, value))),
 ];
 

@@ -77,7 +77,7 @@ function summaryDetails(summary: ShapSummary, sample: RowExplanations, onRow: (r
       ),
     ),
     aside(
-      `Each dot is one of ${whole(sample.rows.length)} sampled rows: blue for a low value, orange for a high one, grey for a category. Click one to explain it, or choose its row in the table.`,
+      `Each dot is one of ${whole(sample.rows.length)} sampled rows: blue for a low value, orange for a high one, hollow for a category. Click one to explain it, or choose its row in the table.`,
     ),
     foldedTable(extremesTable(sample, ranked, onRow)),
   ];

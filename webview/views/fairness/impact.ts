@@ -27,6 +27,8 @@ function ratios(found: ImpactTable, counted: string) {
   return [
     h('p', {}, impactSentence(found)),
     chart(bars('Impact ratio', rows, ratio)),
+    rows.some(({ tone }) => tone !== 'cool') &&
+      aside('Orange is under four-fifths, and grey is under 2% of the people.'),
     thinnedNote(rows, found.categories),
     table(impactRows(found, counted)),
   ];

@@ -64,7 +64,7 @@ const causes = ({ call, life, go }: ViewContext) =>
         link(
           'Details',
           () => go({ view: 'proxies', attribute: sources.columns }),
-          `Proxies for ${attributeName(sources.columns)}`,
+          `Details of the proxies for ${attributeName(sources.columns)}`,
         ),
       ),
     ),
