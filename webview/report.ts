@@ -5,7 +5,7 @@ import { attributeName } from '../src/present/groups';
 import type { RegulatorExport } from '../src/protocol/audiences';
 import { callKey, type ReportData } from '../src/protocol/report';
 import { bars } from './charts/bars';
-import { chart } from './charts/chart';
+import { chart, drawFinely } from './charts/chart';
 import { documentElement } from './ui/document';
 import { h, section, setContent, type Child } from './ui/dom';
 import { VIEWS } from './views/all';
@@ -79,6 +79,7 @@ const parts: Record<typeof content.audience, () => Child> = {
   developer: () => [h('h1', {}, title), panelViews(), chapter('All figures', text)],
 };
 document.title = title;
+drawFinely();
 setContent(
   document.body,
   parts[content.audience](),

@@ -75,5 +75,10 @@ new MutationObserver(() =>
   attributeFilter: ['class', 'data-vscode-theme-id'],
 });
 
+/** Paper has finer dots than most screens. */
+export function drawFinely(): void {
+  Chart.defaults.devicePixelRatio = Math.max(2, devicePixelRatio);
+}
+
 export const chart = <Type extends ChartType>(drawing: Drawing<Type>): HTMLElement =>
   Object.assign(h('evenhand-chart'), { drawing });

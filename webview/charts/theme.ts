@@ -6,7 +6,7 @@ export interface Theme {
   readonly cool: string;
   readonly warm: string;
   readonly muted: string;
-  /** For groups, in order. */
+  /** For groups, in order. Any two stay apart under deuteranopia and protanopia. */
   readonly series: readonly string[];
 }
 
@@ -16,18 +16,19 @@ export function currentTheme(): Theme {
   const isDark =
     classList.contains('vscode-dark') ||
     (classList.contains('vscode-high-contrast') && !classList.contains('vscode-high-contrast-light'));
+  const [cool, warm] = isDark ? ['#56b4e9', '#f08a3c'] : ['#0072b2', '#d55e00'];
   return {
     text: style.color,
     grid: isDark ? '#ffffff26' : '#00000020',
     font: style.fontFamily,
-    cool: isDark ? '#56b4e9' : '#0072b2',
-    warm: isDark ? '#f08a3c' : '#d55e00',
+    cool,
+    warm,
     series: [
-      isDark ? '#56b4e9' : '#0072b2',
-      isDark ? '#f08a3c' : '#d55e00',
+      cool,
+      warm,
       '#009e73',
-      '#cc79a7',
-      isDark ? '#f0e442' : '#a68b00',
+      isDark ? '#8a5cf0' : '#882255',
+      isDark ? '#f0e442' : '#56b4e9',
       isDark ? '#ffffff' : '#000000',
     ],
     muted: isDark ? '#9a9a9a' : '#767676',
