@@ -1,4 +1,5 @@
 import type { Scale, ScriptableScaleContext } from 'chart.js';
+import { figure } from '../../src/present/format';
 import { wrapped } from './labels';
 
 const ROW_HEIGHT = 29;
@@ -15,6 +16,9 @@ const MOST_ROWS_ABOVE_AXIS = 20;
 
 /** chart.js calls any option that is a function, though its types leave some out. */
 const scripted = <Value>(option: (context: ScriptableScaleContext) => Value) => option as Value;
+
+/** With as many decimals as it takes to tell one tick from the next. */
+export const percentTick = (share: number): string => `${figure(100 * share)}%`;
 
 export const heightFor = (rows: number): number => AXIS_HEIGHT + ROW_HEIGHT * Math.max(rows, 2);
 
@@ -56,8 +60,8 @@ export function axisTitle(title: string, share = 1 - NAMES_SHARE) {
 export const valueAxis = (title: string, format: (value: number) => string, share?: number) => ({
   title: axisTitle(title, share),
   ticks: {
-    // Fewer when narrow, since skipping every other one may skip zero.
-    maxTicksLimit: scripted(({ chart, scale }) => (scale.axis === 'x' && chart.width < NARROW ? 5 : 7)),
+    // Fewer beside names when narrow, since skipping every other one may skip zero.
+    maxTicksLimit: scripted(({ chart }) => (chart.options.indexAxis === 'y' && chart.width < NARROW ? 5 : 7)),
     maxRotation: 0,
     includeBounds: false,
     autoSkipPadding: 8,

@@ -3,7 +3,7 @@ import { LEAST_GAP_SHARE, LEAST_REVEALING_AUC } from '../../src/core/proxy/thres
 import type { Proxy } from '../../src/core/proxy/proxies';
 import { auc, percent } from '../../src/present/format';
 import { proxyName } from '../../src/present/proxies';
-import { BESIDE_FIGURES, valueAxis } from './axes';
+import { BESIDE_FIGURES, percentTick, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import { shortened } from './labels';
 import type { Theme } from './theme';
@@ -82,7 +82,7 @@ export const proxyMap = (proxies: readonly Proxy[]): Drawing<'scatter'> => ({
           suggestedMin: 0,
           suggestedMax: 2 * LEAST_GAP_SHARE,
           grace: '5%',
-          ...valueAxis('Share of the gap', percent),
+          ...valueAxis('Share of the gap', percentTick),
         },
       },
       plugins: {

@@ -1,7 +1,6 @@
 import { type ChartDataset, type Plugin, type PointStyle } from 'chart.js';
 import type { Interval } from '../../src/core/stats/interval';
-import { percent } from '../../src/present/format';
-import { BESIDE_FIGURES, valueAxis } from './axes';
+import { BESIDE_FIGURES, percentTick, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import type { Theme } from './theme';
 
@@ -100,7 +99,7 @@ export function tradeOff(series: readonly TradeSeries[], gapTitle: string): Draw
           y: {
             suggestedMin: Math.min(...all.map(({ accuracyInterval }) => accuracyInterval.low)),
             suggestedMax: Math.max(...all.map(({ accuracyInterval }) => accuracyInterval.high)),
-            ...valueAxis('Accuracy', (accuracy) => percent(accuracy, 1)),
+            ...valueAxis('Accuracy', percentTick),
           },
         },
         onClick(_, hits) {

@@ -1,6 +1,7 @@
 import type { Deletion } from '../../src/core/explain/parts/deletion';
 import { deletionSentence, deletionTable } from '../../src/present/deletion';
-import { figure, percent } from '../../src/present/format';
+import { figure } from '../../src/present/format';
+import { percentTick } from '../charts/axes';
 import { chart } from '../charts/chart';
 import { lines } from '../charts/lines';
 import { aside, h, section } from '../ui/dom';
@@ -22,7 +23,7 @@ export function deletionSection(
   const x = { title: `Removed ${parts}, the most supportive first`, format: figure, max: steps.at(-1) };
   const y = {
     title: `Probability of ${className}`,
-    format: (value: number) => percent(value),
+    format: percentTick,
     min: 0,
     max: 1,
   };

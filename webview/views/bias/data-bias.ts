@@ -12,6 +12,7 @@ import { percent } from '../../../src/present/format';
 import { pairName } from '../../../src/present/proxies';
 import { rateText } from '../../../src/present/rates';
 import type { DataBiasResult } from '../../../src/protocol/bias';
+import { percentTick } from '../../charts/axes';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { aside, lead, list, section } from '../../ui/dom';
@@ -34,7 +35,7 @@ function representation(attribute: AttributeInData, label: Label) {
   ]);
   return section(
     'Representation',
-    chart(bars('Share of the data', rows, percent)),
+    chart(bars('Share of the data', rows, percentTick)),
     thinnedNote(drawn, attribute.groups),
     table(groupsTable(attribute, label)),
     aside('To compare with a population, set "populationShares" in evenhand.json.'),

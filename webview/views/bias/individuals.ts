@@ -17,6 +17,7 @@ import {
   pairsTable,
 } from '../../../src/present/individuals';
 import type { IndividualsResult } from '../../../src/protocol/bias';
+import { percentTick } from '../../charts/axes';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { button, textField } from '../../ui/controls';
@@ -55,10 +56,7 @@ function flipDetails(test: FlipTest) {
   }));
   return [
     h('p', {}, flipSentence(test)),
-    test.changed > 0 && [
-      chart(bars('Decisions changed', rows, (share) => percent(share, 1))),
-      foldedTable(flipTable(test)),
-    ],
+    test.changed > 0 && [chart(bars('Decisions changed', rows, percentTick)), foldedTable(flipTable(test))],
   ];
 }
 

@@ -10,6 +10,7 @@ import {
   subgroupsSentence,
   subgroupsTable,
 } from '../../../src/present/subgroups';
+import { percentTick } from '../../charts/axes';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { chooser } from '../../ui/chooser';
@@ -35,7 +36,7 @@ function searchDetails(search: SliceSearch) {
   const figures = subgroupsTable(search);
   return [
     lead(subgroupsSentence(search)),
-    chart(bars(`${capitalized(MEASURE_TITLES[measure])}, with 95% interval`, rows, percent)),
+    chart(bars(`${capitalized(MEASURE_TITLES[measure])}, with 95% interval`, rows, percentTick)),
     list('ol', slices.map(sliceName)),
     table({ ...figures, rows: figures.rows.map(([, ...cells], at) => [numbered(at), ...cells]) }),
   ];

@@ -18,7 +18,10 @@ import type { View } from '../view';
 import { gapChooser, type Gap } from './gap-chooser';
 
 function steps({ columns, sources }: Gap, { scale, qualified }: ProxiesResult) {
-  if (!scale) return lead('Only the model can split a gap among features; saved outputs are not enough.');
+  if (!scale)
+    return lead(
+      'Only the model can split a gap among features; saved outputs are not enough. Put its file in the workspace.',
+    );
   const unit = SCALE_NAMES[scale];
   return [
     lead(gapStepsSentence(columns, sources, unit)),

@@ -2,6 +2,7 @@ import { CONTROLS_WARNING, SUSPICIONS } from '../../../src/present/causal/checks
 import type { CausalChoices, Question } from '../../../src/protocol/causal';
 import { button, dropdown } from '../../ui/controls';
 import { aside, fields, h, lead, section, toolbar, type Child } from '../../ui/dom';
+import { successiveLives } from '../../ui/life';
 import { slot } from '../../ui/loading';
 import type { View, ViewContext } from '../view';
 import { results } from './results';
@@ -30,23 +31,20 @@ function form(choices: CausalChoices, context: ViewContext, ask: (question: Ques
   const answer = h('div');
   let treated =
     levels && (levels.find((level) => level === String(choices.question.treated)) ?? levels.at(-1));
-  let running = new AbortController();
+  const nextRun = successiveLives(context.life);
   const withdraw = () => {
-    running.abort();
+    nextRun();
     answer.replaceChildren();
   };
-  context.life.addEventListener('abort', withdraw);
   for (const { input } of boxes) input.addEventListener('change', withdraw);
   const change = (changes: Question) => {
     withdraw();
     ask({ treatment, outcome, ...changes });
   };
   const run = () => {
-    withdraw();
-    running = new AbortController();
     const controls = boxes.filter(({ input }) => input.checked).map(({ name }) => name);
     const question = { treatment, outcome, controls, treated: treated ?? choices.question.treated };
-    answer.append(results(question, context.call, running.signal));
+    answer.replaceChildren(results(question, context.call, nextRun()));
   };
   return [
     lead('Would changing one column change another? This is answered from the data, not from the model.'),

@@ -2,6 +2,7 @@ import * as wording from '../../../src/present/causal/checks';
 import { sensitivitySentence } from '../../../src/present/causal/estimate';
 import { figure, percent } from '../../../src/present/format';
 import type { CausalBasis, CausalEstimate } from '../../../src/protocol/causal';
+import { percentTick } from '../../charts/axes';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { lines } from '../../charts/lines';
@@ -18,7 +19,7 @@ export function overlapChart(result: CausalBasis) {
       ? { title: result.treatment.column, format: figure }
       : {
           title: 'Chance of treatment, given the controls',
-          format: (x: number) => percent(x),
+          format: percent,
           min: 0,
           max: 1,
         };
@@ -27,7 +28,7 @@ export function overlapChart(result: CausalBasis) {
     points: histogram.map(({ x, shares }) => ({ x, y: shares[side] })),
   }));
   return [
-    chart(lines('Overlap', series, axis, { title: 'Share of rows', format: (y) => percent(y), min: 0 })),
+    chart(lines('Overlap', series, axis, { title: 'Share of rows', format: percentTick, min: 0 })),
     foldedTable({
       head: [axis.title, ...names],
       rows: histogram.map(({ x, shares }) => [axis.format(x), ...shares.map((share) => percent(share, 1))]),

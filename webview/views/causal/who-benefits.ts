@@ -3,6 +3,7 @@ import { effectFormat, effectText, effectTitle } from '../../../src/present/caus
 import * as wording from '../../../src/present/causal/heterogeneity';
 import { percent } from '../../../src/present/format';
 import type { CausalEstimate } from '../../../src/protocol/causal';
+import { percentTick } from '../../charts/axes';
 import { chart } from '../../charts/chart';
 import { lines } from '../../charts/lines';
 import { tree, type Branch } from '../../charts/tree';
@@ -27,7 +28,7 @@ function spreadChart(result: CausalEstimate, spread: NonNullable<CausalEstimate[
   const points = spread.map(({ share, value, low, high }) => ({ x: share, y: value, low, high }));
   const rank = {
     title: 'Rows, from the lowest effect up',
-    format: (x: number) => percent(x),
+    format: percentTick,
     min: 0,
     max: 1,
   };

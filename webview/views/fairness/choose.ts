@@ -28,7 +28,7 @@ function questions(offered: readonly Criterion[], save: Save) {
               'primary',
             ),
           )
-        : aside('It needs a label, which this audit lacks.');
+        : aside('It needs a label, which this audit lacks. Name one in the set-up.');
     setContent(outcome, suggestion && [h('p', {}, suggestionSentence(suggestion)), action]);
   };
   return [

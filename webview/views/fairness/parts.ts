@@ -3,9 +3,10 @@ import type { Check } from '../../../src/core/fairness/check';
 import type { GroupMeasure } from '../../../src/core/fairness/criteria';
 import type { Verdict } from '../../../src/core/fairness/gap';
 import { CRITERION_MEANINGS, criterionName, gapPhrase } from '../../../src/present/fairness';
-import { capitalized, figure, percent, whole } from '../../../src/present/format';
+import { capitalized, figure, whole } from '../../../src/present/format';
 import { attributeName } from '../../../src/present/groups';
 import { MEASURES, measureText, ratesTable } from '../../../src/present/rates';
+import { percentTick } from '../../charts/axes';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { chooser } from '../../ui/chooser';
@@ -36,7 +37,7 @@ export function ratesChart(attribute: AttributeResult, measure: GroupMeasure): C
     };
   });
   return [
-    chart(bars(`${title}, with 95% interval`, rows, isNumber ? figure : (share) => percent(share))),
+    chart(bars(`${title}, with 95% interval`, rows, isNumber ? figure : percentTick)),
     thinnedNote(rows, attribute.groups),
     foldedTable(ratesTable(attribute, [measure])),
   ];

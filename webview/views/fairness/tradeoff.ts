@@ -1,9 +1,10 @@
 import type { AttributeResult } from '../../../src/core/fairness/audit';
 import { IDENTITY, identityTable, opposedChecks, tradeoffSentence } from '../../../src/present/choice';
-import { capitalized, percent } from '../../../src/present/format';
+import { capitalized } from '../../../src/present/format';
 import { groupName } from '../../../src/present/groups';
 import { MEASURES, rateText } from '../../../src/present/rates';
 import type { TradeoffResult } from '../../../src/protocol/fairness';
+import { percentTick } from '../../charts/axes';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { dropdown } from '../../ui/controls';
@@ -26,7 +27,7 @@ function bothSides(result: TradeoffResult): Child {
   return [
     h('p', {}, capitalized(tradeoffSentence(result))),
     checkList(pair, opposedChecks(pair), context.adverse),
-    chart(bars('Rate, with 95% interval', rows, (share) => percent(share))),
+    chart(bars('Rate, with 95% interval', rows, percentTick)),
     aside(`Every confusion matrix obeys ${IDENTITY}.`),
     table(identityTable(result)),
   ];

@@ -1,3 +1,4 @@
+import { successiveLives } from '../../ui/life';
 import { rowPicker } from '../explain/one-row';
 import type { View } from '../view';
 import { DISPLAYS } from './displays';
@@ -6,14 +7,12 @@ export const inspect: View = (view) => {
   const { subject, place } = view;
   const display = DISPLAYS[subject.medium!];
   if (!subject.planId) return display.inspect(view);
-  let current = new AbortController();
+  const nextRow = successiveLives(view.life);
   const picker = rowPicker(view, (row) => {
-    current.abort();
-    current = new AbortController();
     // A class chosen for one row says nothing of the next.
     const own = row === place.row ? place : { ...place, class: undefined };
-    const life = AbortSignal.any([view.life, current.signal]);
-    return Promise.resolve(display.inspect({ ...view, place: own, life }, row));
+
+    return Promise.resolve(display.inspect({ ...view, place: own, life: nextRow() }, row));
   });
   picker.show(place.row ?? 0);
   return picker.element;

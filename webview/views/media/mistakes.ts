@@ -2,10 +2,12 @@ import { contextSentence } from '../../../src/present/context';
 import { percent, whole } from '../../../src/present/format';
 import * as present from '../../../src/present/media/mistakes';
 import type { Mistake, MistakesResult } from '../../../src/protocol/media';
+import { percentTick } from '../../charts/axes';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { button, dropdown, link } from '../../ui/controls';
 import { aside, h, lead, section, toolbar } from '../../ui/dom';
+import { successiveLives } from '../../ui/life';
 import { loading, slot } from '../../ui/loading';
 import { foldedTable } from '../../ui/table';
 import type { View, ViewContext } from '../view';
@@ -23,7 +25,7 @@ const ratesChart = ({ groups, group }: MistakesResult) =>
         tone: at === group ? 'warm' : 'cool',
         text: `${percent(each.rate.value, 1)} of ${whole(each.people)}`,
       })),
-      percent,
+      percentTick,
     ),
   );
 
@@ -47,12 +49,10 @@ function cards({ medium, mistakes }: MistakesResult, view: ViewContext): HTMLEle
 
 export const mistakes: View = (view) => {
   const { element, fill } = slot(view.life);
-  let page = new AbortController();
+  const nextPage = successiveLives(view.life);
   const show = (group: number, offset: number): void =>
     fill(async (task) => {
-      page.abort();
-      page = new AbortController();
-      const life = AbortSignal.any([view.life, page.signal]);
+      const life = nextPage();
       const result = await view.call('mistakes', { group, offset, limit: PAGE }, task);
       const { groups, count, context } = result;
       const end = Math.min(count, offset + PAGE);

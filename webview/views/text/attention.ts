@@ -14,7 +14,7 @@ import type { TextAttention } from '../../../src/protocol/text';
 import { chart } from '../../charts/chart';
 import { heatMap } from '../../charts/heat-map';
 import { dropdown } from '../../ui/controls';
-import { aside, h, lead, section, toolbar, type Child } from '../../ui/dom';
+import { aside, h, lead, notice, section, toolbar, type Child } from '../../ui/dom';
 import { slot } from '../../ui/loading';
 import { foldedTable } from '../../ui/table';
 import type { ViewContext } from '../view';
@@ -44,7 +44,7 @@ function results(attention: TextAttention): Child {
   const { gradients, values } = attention;
   return [
     lead(attentionSentence(attention)),
-    h('p', { class: 'notice' }, ATTENTION_CAVEAT),
+    notice(ATTENTION_CAVEAT),
     truncationNotice(gradients),
     h(
       'div',

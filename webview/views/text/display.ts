@@ -2,6 +2,7 @@ import type { ClassChance } from '../../../src/core/neural/classes';
 import { chanceText, wordsSentence } from '../../../src/present/text/words';
 import { dropdown, pills } from '../../ui/controls';
 import { aside, h, setContent } from '../../ui/dom';
+import { successiveLives } from '../../ui/life';
 import { loading } from '../../ui/loading';
 import type { Display } from '../media/displays';
 import type { ViewContext } from '../view';
@@ -16,16 +17,15 @@ const ATTENTION = 'attention';
 function classifierPages(view: ViewContext, classes: readonly ClassChance[], row?: number): HTMLElement {
   const element = h('div');
   let { place } = view;
-  let current = new AbortController();
+  const nextPage = successiveLives(view.life);
   const remember: ViewContext['remember'] = (changes) => {
     place = { ...place, ...changes };
     view.remember(changes);
   };
   function show(changes: Partial<typeof place>) {
     remember(changes);
-    current.abort();
-    current = new AbortController();
-    const own = { ...view, place, remember, life: AbortSignal.any([view.life, current.signal]) };
+
+    const own = { ...view, place, remember, life: nextPage() };
     const chosen = Math.max(
       0,
       classes.findIndex(({ index }) => index === place.class),

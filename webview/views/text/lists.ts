@@ -3,6 +3,6 @@ import { button } from '../../ui/controls';
 import type { ViewContext } from '../view';
 
 export const saveListsButton = ({ call }: ViewContext): HTMLElement =>
-  button('Save Word Lists to Edit…', async () =>
+  button('Save word lists to edit…', async () =>
     call('saveFile', { name: WORD_LISTS_FILE, text: await call('wordLists', {}) }),
   );

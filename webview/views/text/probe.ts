@@ -47,7 +47,7 @@ export const probe: View = (view) => {
     aside(
       'This is a masked language model. It has no classes to explain, so this shows the pronouns that it expects for occupations.',
     ),
-    toolbar(button('Run Again', run), saveListsButton(view)),
+    toolbar(button('Run again', run), saveListsButton(view)),
     element,
   ];
 };

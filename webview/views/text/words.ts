@@ -9,7 +9,7 @@ import {
 } from '../../../src/present/text/words';
 import type { ReadText } from '../../../src/protocol/text';
 import { dropdown } from '../../ui/controls';
-import { aside, h, lead, toolbar, type Child } from '../../ui/dom';
+import { aside, lead, notice, toolbar, type Child } from '../../ui/dom';
 import { slot } from '../../ui/loading';
 import { foldedTable } from '../../ui/table';
 import { deletionSection } from '../deletion';
@@ -22,8 +22,7 @@ export interface TextChoice {
   readonly class?: number;
 }
 
-export const truncationNotice = (read: ReadText): Child =>
-  truncationNotes(read).map((note) => h('p', { class: 'notice' }, note));
+export const truncationNotice = (read: ReadText): Child => truncationNotes(read).map(notice);
 
 export function wordsPage(
   { call, life, place, remember }: ViewContext,
