@@ -24,6 +24,8 @@ export interface Subject {
   readonly revision: string;
   readonly guessed: readonly string[];
   readonly hasModel: boolean;
+  /** Whether there is a training script to edit. */
+  readonly hasScript?: boolean;
   /** Set for an image or text model. */
   readonly medium?: Medium;
   readonly others: readonly { readonly planId: string; readonly title: string }[];

@@ -150,3 +150,28 @@ test('a mitigated notebook is a notebook, with its text cells', async () => {
     cells: [cells[0], { cell_type: 'code', source: expect.arrayContaining(['def predict_fairly(rows):\n']) }],
   });
 });
+
+const DATED = SCRIPT.replace(
+  'X = pd',
+  'applicants["test_score"] = pd.to_datetime(applicants["sat_on"]).dt.dayofyear\nX = pd',
+);
+const datedProject = () =>
+  project(DATED, 'model.json', {
+    'applicants.csv': csvOf(
+      rows.map(({ test_score: _, ...row }, at) => ({ ...row, sat_on: `2024-03-1${at % 9}` })),
+    ),
+    'copy.json': hiringText('model.json'),
+  });
+
+test('--model alone takes the script that makes its inputs, though that saves another file', async () => {
+  expect(await evenhandJson(['audit', '--model', 'copy.json'], datedProject())).toMatchObject(HELD_OUT);
+});
+
+test('what-if takes a date that no row has', async () => {
+  const args = ['what-if', 'train.py', '--row', '0', '--set'];
+  const folder = datedProject();
+  const [early, late] = await Promise.all(
+    ['2024-01-02', '2024-04-05'].map((day) => evenhandJson([...args, `sat_on=${day}`], folder)),
+  );
+  expect(late.edited.score).toBeGreaterThan(early.edited.score);
+});

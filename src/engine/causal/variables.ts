@@ -1,6 +1,7 @@
 import { InputError, quoteList } from '../../core/errors';
 import type { Variable } from '../../core/causal/study';
 import { classesOf, impliedPositive, outcomesOf, sameClass } from '../../core/fairness/outcomes';
+import { favouredOf } from '../../core/roles/guess';
 import { cellNumber } from '../../core/table/cells';
 import type { Column } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
@@ -39,7 +40,7 @@ export function variableOf(
   }
   const value =
     chosen === undefined
-      ? impliedPositive(name, classes)
+      ? (favouredOf(labels) ?? impliedPositive(name, classes))
       : labels.find((own) => sameClass(own, String(chosen)));
   if (value === undefined)
     throw new InputError(`${title} "${name}" is never "${chosen}". Its values are ${quoteList(labels)}.`);

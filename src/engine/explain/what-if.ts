@@ -1,6 +1,7 @@
 import { InputError, quoteList } from '../../core/errors';
 import { pointAt, tableOfPoints } from '../../core/explain/local/points';
-import { columnNames, findColumn } from '../../core/table/table';
+import { dateOrderOf } from '../../core/prepare/dates';
+import { columnNames, findColumn, type Table } from '../../core/table/table';
 import type { Handler } from '../request';
 import { editableOf } from './editable';
 import { entryOf } from './entries';
@@ -10,9 +11,19 @@ import { explainRows } from './shap';
 
 const MOST_CHOICES = 60;
 
+/** A column of dates takes any date that is written like its own. */
+function withDate(table: Table, name: string, text: string): Table {
+  const column = findColumn(table, name);
+  if (column?.kind !== 'category' || column.levels.includes(text)) return table;
+  const levels = [...column.levels, text];
+  if (!dateOrderOf(levels, 'month-first')) return table;
+  return { ...table, columns: table.columns.map((each) => (each === column ? { ...column, levels } : each)) };
+}
+
 export const whatIf: Handler<'whatIf'> = async ({ audit, row, edits }, request) => {
   const open = await openRow(audit, row, request);
-  const { table, inputsOf } = editableOf(audit, open.data, open.opened);
+  const { table: own, inputsOf } = editableOf(audit, open.data, open.opened);
+  const table = edits.reduce((sofar, [name, text]) => withDate(sofar, name, text), own);
   const point = pointAt(table, row);
   for (const [name, text] of edits) {
     const column = findColumn(table, name);

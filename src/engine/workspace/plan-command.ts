@@ -58,8 +58,11 @@ async function plansOfModel(scope: Scope, request: Request): Promise<Plan[]> {
   const { model, ...overrides } = scope.overrides ?? {};
   const found = model === undefined ? [] : (await discover({ ...scope, overrides }, request)).plans;
   const chosen = found.filter(({ audit }) => audit.model === model);
-  if (chosen.length === 0) throw new InputError('No data file is named (--data).');
-  return chosen;
+  if (chosen.length > 0) return chosen;
+  // Only a script can feed a model whose inputs it makes. Binding refuses one that reads others.
+  const [script, rival] = new Set(found.flatMap(({ audit }) => audit.script ?? []));
+  if (script === undefined || rival) throw new InputError('No data file is named (--data).');
+  return planCommand({ ...scope, script }, request);
 }
 
 export const planCommand: Handler<'planCommand'> = async ({ script, name, ...scope }, request) => {

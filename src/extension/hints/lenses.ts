@@ -21,6 +21,8 @@ const LONGEST_LINE = 135;
 interface Hint {
   readonly span: Span;
   readonly rank: number;
+  /** Stays on the line in second place, however long that makes it. */
+  readonly isNews?: boolean;
   readonly command: vscode.Command;
 }
 
@@ -51,9 +53,10 @@ function findingCommand(
 
 function hintsOf(hints: FitHints, script: OpenScript): Hint[] {
   const { fit, run, findings, stale, index } = hints;
-  const all = findings.map((finding) => ({
+  const all: Hint[] = findings.map((finding) => ({
     span: finding.span,
     rank: finding.rank,
+    isNews: finding.rule === 'since-training',
     command: findingCommand(finding, hints, script),
   }));
   const add = (rank: number, icon: string, text: string, command: string, ...args: unknown[]) =>
@@ -118,6 +121,7 @@ export class Lenses implements vscode.CodeLensProvider {
     await firstNumbers(script);
     const byLine = new Map<number, Map<string, vscode.Command>>();
     const hints = script.hints().flatMap((each) => hintsOf(each, script));
+    const news = new Set(hints.filter(({ isNews }) => isNews).map(({ command }) => command));
     for (const { span, command } of hints.sort((a, b) => a.rank - b.rank)) {
       if (script.source.cells[span.cell] !== document) continue;
       const { line } = locationOf(script.source, span).range.start;
@@ -128,7 +132,8 @@ export class Lenses implements vscode.CodeLensProvider {
       const length = commands
         .slice(0, MOST_ON_A_LINE)
         .reduce((sum, command) => sum + command.title.length, 0);
-      const rest = commands.splice(length > LONGEST_LINE ? 1 : MOST_ON_A_LINE);
+      const isTooLong = length > LONGEST_LINE && !news.has(commands[1]);
+      const rest = commands.splice(isTooLong ? 1 : MOST_ON_A_LINE);
       const isGuessed = rest.some(({ command }) => command === 'evenhand.changeSetup');
       if (rest.length > 0)
         commands.push({

@@ -54,6 +54,25 @@ function changeOf(before: string, after: string) {
   return { start, end: before.length - kept, text: after.slice(start, after.length - kept) };
 }
 
+/** One cell at a time, from the top: the refactor preview would draw the changes of several as if all were in the first. */
+async function offerEdits(
+  source: Source,
+  before: readonly string[],
+  after: readonly string[],
+  label: string,
+) {
+  for (const [cell, wanted] of after.entries()) {
+    if (wanted === before[cell]) continue;
+    if (source.cells[cell].getText() !== before[cell]) return;
+    const { text, ...span } = changeOf(before[cell], wanted);
+    const { uri, range } = locationOf(source, { cell, ...span });
+    const edit = new vscode.WorkspaceEdit();
+    edit.replace(uri, range, text, { label, needsConfirmation: true });
+    await vscode.workspace.applyEdit(edit, { isRefactoring: true });
+    if (source.cells[cell].getText() !== wanted) return;
+  }
+}
+
 /** Shows the edit in the refactor preview. Nothing changes until the user applies it there. */
 export async function previewMitigation(
   { audit }: Plan,
@@ -66,14 +85,6 @@ export async function previewMitigation(
   const edited = await call('mitigatedScript', { ...choice, audit, cells }, options).catch(shortened);
   if (source.cells.some((cell, at) => cell.getText() !== cells[at]))
     throw new InputError('The script changed while the edit was being prepared. Try again.');
-  const edit = new vscode.WorkspaceEdit();
-  const label = METHOD_TITLES[methodOf(choice.option)!];
-  edited.cells.forEach((after, cell) => {
-    if (after === cells[cell]) return;
-    const { text, ...span } = changeOf(cells[cell], after);
-    const { uri, range } = locationOf(source, { cell, ...span });
-    edit.replace(uri, range, text, { label, needsConfirmation: true });
-  });
   // Not awaited: it settles only when the user has decided.
-  void vscode.workspace.applyEdit(edit, { isRefactoring: true });
+  void offerEdits(source, cells, edited.cells, METHOD_TITLES[methodOf(choice.option)!]);
 }

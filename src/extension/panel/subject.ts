@@ -15,6 +15,7 @@ export const planSubject = (plan: Plan, all: readonly Plan[], project: Project):
   revision: digest(project.revisionOf(plan)),
   guessed: plan.guessed,
   hasModel: plan.audit.model !== undefined || plan.audit.preview === true,
+  hasScript: plan.audit.training !== undefined,
   medium: plan.audit.medium,
   others: choicesOf(all.filter(({ id }) => id !== plan.id)),
 });

@@ -66,8 +66,11 @@ function rolesOf(plan: Plan, changes: AuditChanges, project: Project) {
       pickColumns(await columns(), 'Which columns are protected?', now.protected ?? []),
     ),
     role('label', 'Label', now.label ?? 'none', async () => pickLabel(await columns())),
-    role('positive', 'The score predicts', String(now.positive ?? 'what the model says'), async () =>
-      pickValue(await labelValues(), 'Which value does the score predict?'),
+    role(
+      'positive',
+      'The score predicts',
+      String(now.positive ?? (saved ? 'the value that goes with high scores' : 'what the model says')),
+      async () => pickValue(await labelValues(), 'Which value does the score predict?'),
     ),
     role(
       'adverse',

@@ -43,10 +43,10 @@ export const gapText = (gap: number | null): string => (gap === null ? 'undefine
 const within = (interval: Interval | undefined) =>
   interval ? ` (${gapText(interval.low)}–${gapText(interval.high)})` : '';
 
-/** Of the methods' own suggestions, the one that gives up least accuracy for the gap that it closes. */
+/** Of the methods' own suggestions, the one that gives up least accuracy for the gap that it closes among the largest groups. */
 export function leadingOption({ options }: Mitigations): Option | undefined {
   const worth = ({ before, after, allAlike }: Option) =>
-    after.accuracy - before.accuracy - (after.difference ?? 1) - Number(allAlike);
+    after.accuracy - before.accuracy - ((after.largest ?? after).difference ?? 1) - Number(allAlike);
   return options.filter(({ suggested }) => suggested).sort((a, b) => worth(b) - worth(a))[0];
 }
 

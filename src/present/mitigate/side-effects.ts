@@ -45,9 +45,22 @@ export function groupEffectsTable(
   { columns, groups }: Mitigations,
   { before, after, moves }: Option,
 ): TextTable {
-  const figures = ['favourable', 'accuracy', 'precision', 'calibrationError'] as const;
+  const hasProbabilities = after.groups.some(({ calibrationError }) => calibrationError !== null);
+  const figures = (['favourable', 'accuracy', 'precision', 'calibrationError'] as const).slice(
+    0,
+    hasProbabilities ? 4 : 3,
+  );
   return {
-    head: ['Group', 'People', 'Gain', 'Lose', 'Favourable', 'Accuracy', 'Precision', 'Calibration error'],
+    head: [
+      'Group',
+      'People',
+      'Gain',
+      'Lose',
+      'Favourable',
+      'Accuracy',
+      'Precision',
+      ...(hasProbabilities ? ['Calibration error'] : []),
+    ],
     rows: groups.flatMap(({ values, n }, group) => {
       const counts = [n, moves[group].gained, moves[group].lost].map(whole);
       const changes = figures.map((name) =>
