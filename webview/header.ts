@@ -8,8 +8,8 @@ export function header({ planId, title, others, guessed }: Subject, call: Caller
   const change = button(guessed.length > 0 ? 'Correct…' : 'Set-up…', () => call('changeSetup', {}));
   const choose = (at: number) => at > 0 && void call('choosePlan', { planId: others[at - 1].planId });
   return [
-    h('h1', {}, title),
     toolbar(
+      h('h1', {}, title),
       others.length > 0 &&
         dropdown(
           'Switch to',

@@ -7,6 +7,7 @@ import type { Workbench } from './support/workbench';
 let editor: Editor;
 let window: Workbench;
 let folder: string;
+const savedAudit = () => JSON.parse(readFileSync(join(folder, 'evenhand.json'), 'utf8')).audits[0];
 
 beforeAll(async () => {
   editor = await launchEditor();
@@ -72,6 +73,7 @@ test('a causal effect is estimated once its controls are confirmed', { timeout: 
   expect(await panel.getByText(/Controls: /).innerText()).not.toContain('commute_km');
   await expect.poll(() => window.drawnCharts()).toBeGreaterThanOrEqual(5);
   await window.screenshot('causal');
+  expect(savedAudit()).toMatchObject({ treatment: 'referred', outcome: 'hired' });
 });
 
 test('the distance between individuals can be changed and saved', async () => {
@@ -81,7 +83,6 @@ test('the distance between individuals can be changed and saved', async () => {
   await window.type('golf_club', '0');
   await panel.getByRole('button', { name: 'Save', exact: true }).click();
   await panel.getByRole('rowheader', { name: 'golf_club', exact: true }).waitFor({ state: 'detached' });
-  const [{ distance }] = JSON.parse(readFileSync(join(folder, 'evenhand.json'), 'utf8')).audits;
-  expect(distance).toMatchObject({ golf_club: 0, test_score: 1 });
+  expect(savedAudit().distance).toMatchObject({ golf_club: 0, test_score: 1 });
   expect(window.panelErrors).toEqual([]);
 });

@@ -28,8 +28,7 @@ test('an image is explained from the Explorer, and again after a reload', async 
   expect(await drawnImages()).toBe(2);
   await window.screenshot('images-grad-cam');
 
-  await panel.getByRole('combobox', { name: 'Method' }).click();
-  await panel.getByRole('option', { name: 'Integrated Gradients' }).click();
+  await window.choose('Method', 'Integrated Gradients');
   await panel.getByText(/Completeness error/).waitFor();
   await window.run('Developer: Reload Window');
   await page.waitForEvent('load');
@@ -38,8 +37,7 @@ test('an image is explained from the Explorer, and again after a reload', async 
 
 test("the audit shows the worst group's mistakes", async () => {
   const { panel } = window;
-  await panel.getByRole('combobox', { name: 'Switch to' }).click();
-  await panel.getByRole('option', { name: /photos\.csv/ }).click();
+  await window.choose('Switch to', /photos\.csv/);
   await window.showView('Fairness', 'Mistakes');
   await panel.getByText(/does worst for women \(dark\)/).waitFor();
   await expect.poll(drawnImages).toBe(16);

@@ -1,4 +1,4 @@
-import { cpSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { textFixture } from '../support/texts';
@@ -10,6 +10,7 @@ const TEXT = 'She was very helpful, but <b>careless</b> and slow today!';
 describe('text models', () => {
   let editor: Editor;
   let window: Workbench;
+  let folder: string;
 
   const explainWith = async (model: string | RegExp) => {
     const { page } = window;
@@ -29,15 +30,10 @@ describe('text models', () => {
     await entry.click({ timeout: 5000 });
     await window.pick(model);
   };
-  const shows = async (sentence: RegExp, charts: number, name: string) => {
-    await window.panel.getByText(sentence).first().waitFor();
-    await expect.poll(() => window.drawnCharts()).toBe(charts);
-    await window.screenshot(`text-${name}`);
-  };
 
   beforeAll(async () => {
     editor = await launchEditor();
-    const folder = editor.project('reviews', textFixture('classifier'));
+    folder = editor.project('reviews', textFixture('classifier'));
     cpSync(textFixture('masked'), join(folder, 'masked'), { recursive: true });
     cpSync(textFixture('reviews.csv'), join(folder, 'reviews.csv'));
     writeFileSync(join(folder, 'note.txt'), TEXT);
@@ -50,16 +46,16 @@ describe('text models', () => {
 
   test('a selection is coloured as text, and its attention is set beside Integrated Gradients', async () => {
     await explainWith(/(?<!\/)model\.onnx/);
-    await shows(/Removing words in this order/, 1, 'words');
+    await window.see(/Removing words in this order/, 1, 'text-words');
     expect(await window.panel.locator('.words').innerText()).toBe(TEXT);
     await window.panel.getByRole('button', { name: 'Attention' }).click();
-    await shows(/their rank agreement is/, 1, 'attention');
+    await window.see(/their rank agreement is/, 1, 'text-attention');
     expect(await window.panel.locator('.words').count()).toBe(2);
   });
 
   test('a masked language model is probed', async () => {
     await explainWith('masked');
-    await shows(/Of 3 occupations/, 1, 'probe');
+    await window.see(/Of 3 occupations/, 1, 'text-probe');
   });
 
   test('an audit of texts has the swap test and coloured mistakes', async () => {
@@ -70,10 +66,17 @@ describe('text models', () => {
       .click();
     await window.showView('Fairness', 'Swap test');
     await window.panel.getByRole('button', { name: 'Start' }).click();
-    await shows(/With feminine words, .* lower/, 1, 'swaps');
+    await window.see(/With feminine words, .* lower/, 1, 'text-swaps');
     await window.showView('Fairness', 'Mistakes');
     await expect.poll(() => window.panel.locator('.cards .words').count()).toBe(8);
     await window.screenshot('text-mistakes');
     expect(window.panelErrors).toEqual([]);
+  });
+
+  test('the word lists can be saved for editing', async () => {
+    await window.showView('Fairness', 'Swap test');
+    await window.panel.getByRole('button', { name: 'Save word lists to edit…' }).click();
+    await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    await expect.poll(() => readFileSync(join(folder, 'evenhand-words.json'), 'utf8')).toContain('"she"');
   });
 });

@@ -31,12 +31,11 @@ const guides = (proxies: readonly Proxy[], theme: Theme): Plugin<'scatter'> => (
       const name = shortened(proxyName(proxies[at]), 0.4 * chart.width);
       const { width } = ctx.measureText(name);
       const beside = [x + 9, x - 9 - width].map((left) => ({ left, right: left + width, y }));
-      const above = beside.map((place) => ({ ...place, y: y - LINE_HEIGHT }));
-      const free = [...beside, ...above].find(
-        ({ left, right, y }) =>
+
+      const free = beside.find(
+        ({ left, right }) =>
           left > chartArea.left &&
           right < chartArea.right &&
-          y > LINE_HEIGHT / 2 &&
           taken.every(
             (other) => Math.abs(other.y - y) >= LINE_HEIGHT - 2 || other.left > right || other.right < left,
           ),

@@ -1,7 +1,7 @@
 const LETTER = String.raw`\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}`;
 /** Right-to-left words, with a whole number that ends the name. */
 const RUN = new RegExp(
-  String.raw`((?:… ?)?[${LETTER}](?:[\p{M}\u200c\u200d\d _…-]*[${LETTER}])*\p{M}*(?:[ _]?\d+(?![\d%×]|[.,]\d))?)`,
+  String.raw`((?:… ?)?[${LETTER}](?:[\p{M}\u200c\u200d\d _…،؛؟-]*[${LETTER}])*\p{M}*(?:[ _]?\d+(?![\d%×]|[.,]\d))?)`,
   'u',
 );
 

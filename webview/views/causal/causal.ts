@@ -3,7 +3,7 @@ import type { CausalChoices, Question } from '../../../src/protocol/causal';
 import { button, dropdown } from '../../ui/controls';
 import { aside, fields, h, lead, section, toolbar, type Child } from '../../ui/dom';
 import { successiveLives } from '../../ui/life';
-import { slot } from '../../ui/loading';
+import { loading, slot } from '../../ui/loading';
 import type { View, ViewContext } from '../view';
 import { results } from './results';
 
@@ -23,7 +23,12 @@ function controlBoxes({ columns, question, suspects }: CausalChoices) {
 }
 
 /** Nothing is estimated until the button confirms the controls, and a change withdraws the result. */
-function form(choices: CausalChoices, context: ViewContext, ask: (question: Question) => void): Child {
+function form(
+  choices: CausalChoices,
+  context: ViewContext,
+  ask: (question: Question) => void,
+  isConfirmed: boolean,
+): Child {
   const names = choices.columns.map(({ name }) => name);
   const { outcome, treatment } = choices.question;
   const levels = choices.columns.find(({ name }) => name === treatment)?.levels;
@@ -41,11 +46,20 @@ function form(choices: CausalChoices, context: ViewContext, ask: (question: Ques
     withdraw();
     ask({ treatment, outcome, ...changes });
   };
-  const run = () => {
+  const chosen = () => {
     const controls = boxes.filter(({ input }) => input.checked).map(({ name }) => name);
-    const question = { treatment, outcome, controls, treated: treated ?? choices.question.treated };
-    answer.replaceChildren(results(question, context.call, nextRun()));
+    return { treatment, outcome, controls, treated: treated ?? choices.question.treated };
   };
+  const run = () => {
+    const [question, life] = [chosen(), nextRun()];
+    answer.replaceChildren(
+      loading(life, async () => {
+        await context.call('saveSettings', { ...question, treated: question.treated ?? null });
+        return !life.aborted && results(question, context.call, life);
+      }),
+    );
+  };
+  if (isConfirmed) answer.append(results(chosen(), context.call, nextRun()));
   return [
     lead('Would changing one column change another? This is answered from the data, not from the model.'),
     toolbar(
@@ -67,7 +81,10 @@ function form(choices: CausalChoices, context: ViewContext, ask: (question: Ques
           'Controls',
           boxes.map(({ element }) => element),
         ),
-        toolbar(button('Confirm controls and estimate', run, 'primary')),
+        toolbar(
+          button('Confirm controls and estimate', run, 'primary'),
+          aside('They are kept in evenhand.json.'),
+        ),
       ),
     answer,
   ];
@@ -75,10 +92,14 @@ function form(choices: CausalChoices, context: ViewContext, ask: (question: Ques
 
 export const causal: View = (context) => {
   const { element, fill } = slot(context.life);
-  const ask = (question: Question) => {
+  const ask = (question: Question, isOpening = false) => {
     context.remember({ feature: question.treatment });
-    fill(async (task) => form(await context.call('causalChoices', { question }, task), context, ask));
+    fill(async (task) => {
+      const choices = await context.call('causalChoices', { question }, task);
+      // Controls come back only if they were saved, and saving them opens the view afresh.
+      return form(choices, context, ask, isOpening && choices.question.controls !== undefined);
+    });
   };
-  ask({ treatment: context.place.feature });
+  ask({ treatment: context.place.feature }, true);
   return element;
 };

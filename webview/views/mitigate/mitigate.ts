@@ -34,7 +34,7 @@ function questionBar(audit: AuditResult, place: Place, ask: (changes: Question) 
         (at) => ask({ attribute: attributes[at].columns }),
       ),
     dropdown('Criterion', criteria, Math.max(0, usual), (at) => ask({ criterion: MITIGATED_CRITERIA[at] })),
-    dropdown('Rules', ['Deterministic', 'Randomised'], 0, (at) => ask({ randomised: at === 1 })),
+    dropdown('Drawing lots', ['Never', 'Allowed'], 0, (at) => ask({ randomised: at === 1 })),
   );
 }
 

@@ -6,11 +6,12 @@ const UNREAD_CHARACTERS = 200;
 /** From this share of the largest value, a word is also underlined, so that its sign does not rest on colour. */
 const UNDERLINED_FROM = 0.25;
 
+/** The word goes in as a node, since a string would be isolated as a name, and right-to-left prose must flow as one. */
 function mark(text: string, strength: number, tone: string, title?: string): HTMLElement {
   const element = h(
     'span',
     { class: `word ${tone}${strength >= UNDERLINED_FROM ? ' strong' : ''}`, title },
-    text,
+    new Text(text),
   );
   element.style.setProperty('--strength', String(strength));
   return element;
@@ -29,7 +30,7 @@ export function colouredText(
     'p',
     { class: 'words', dir: 'auto' },
     words.map(({ word, start, tokens }, at) => [
-      at > 0 && text.slice(words[at - 1].end, start),
+      at > 0 && new Text(text.slice(words[at - 1].end, start)),
       mark(
         word,
         Math.abs(values[at]) / largest,
@@ -41,7 +42,7 @@ export function colouredText(
       h(
         's',
         { title: 'Not read by the model' },
-        rest.slice(0, UNREAD_CHARACTERS),
+        new Text(rest.slice(0, UNREAD_CHARACTERS)),
         rest.length > UNREAD_CHARACTERS && '…',
       ),
   );
