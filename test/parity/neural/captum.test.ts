@@ -60,21 +60,24 @@ describe.each(EXPORTS)('%s, exported by %s', (name, exporter) => {
     expect(await few(1)).not.toEqual(await few(2));
   });
 
-  test.runIf('grad-cam' in expected)('Grad-CAM on the last convolution', async () => {
-    const { value, gradient } = await graph.gradient({ ...target, at: graph.convolutions.at(-1).value });
-    expectClose(gradCam(value, gradient).data, expected['grad-cam']);
-  });
+  if ('grad-cam' in expected)
+    test('Grad-CAM on the last convolution', async () => {
+      const { value, gradient } = await graph.gradient({ ...target, at: graph.convolutions.at(-1).value });
+      expectClose(gradCam(value, gradient).data, expected['grad-cam']);
+    });
 
-  test.runIf(name === 'encoder')('the steps after the last attention run on the first token alone', () => {
-    const whole = programOf(decodeOnnx(readFileSync(fixture(`${name}-${exporter}.onnx`))));
-    const { operations } = prune(narrowToFirstToken(whole), ['logits']);
-    const onOneToken = operations.filter(({ outputs }) => outputs[0].startsWith('evenhand/first'));
-    expect(onOneToken.filter(({ type }) => type === 'MatMul')).toHaveLength(2);
-  });
+  if (name === 'encoder')
+    test('the steps after the last attention run on the first token alone', () => {
+      const whole = programOf(decodeOnnx(readFileSync(fixture(`${name}-${exporter}.onnx`))));
+      const { operations } = prune(narrowToFirstToken(whole), ['logits']);
+      const onOneToken = operations.filter(({ outputs }) => outputs[0].startsWith('evenhand/first'));
+      expect(onOneToken.filter(({ type }) => type === 'MatMul')).toHaveLength(2);
+    });
 
-  test.runIf(name === 'encoder')('attention weights are found, and each row adds up to 1', async () => {
-    const [{ data, dims }, ...others] = await graph.evaluate(target.feeds, graph.attentions);
-    expect([dims, others]).toEqual([[1, 2, 5, 5], []]);
-    expect(data.subarray(5, 10).reduce((sum, weight) => sum + weight)).toBeCloseTo(1, 5);
-  });
+  if (name === 'encoder')
+    test('attention weights are found, and each row adds up to 1', async () => {
+      const [{ data, dims }, ...others] = await graph.evaluate(target.feeds, graph.attentions);
+      expect([dims, others]).toEqual([[1, 2, 5, 5], []]);
+      expect(data.subarray(5, 10).reduce((sum, weight) => sum + weight)).toBeCloseTo(1, 5);
+    });
 });
