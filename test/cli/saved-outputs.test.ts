@@ -61,3 +61,9 @@ test('thresholds say what they do for the large groups, where a tiny one sets th
   const { stdout } = await evenhand(['mitigate', '--method', 'thresholds'], { cwd });
   expect(stdout).toMatch(/Small groups set that gap: among the 2 largest, it goes from [\d.]+ to/);
 });
+
+test('an option that gains accuracy by seeking far fewer cases says so', async () => {
+  const cwd = folderOf(({ points }) => ({ score: points / 120, fraud: +(points > 105) }));
+  const { stdout } = await evenhand(['mitigate', '--method', 'single-threshold'], { cwd });
+  expect(stdout).toMatch(/Positive decisions fall from 38% to \d% of people/);
+});

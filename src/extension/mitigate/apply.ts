@@ -33,12 +33,23 @@ export async function saveMitigation(
   return saved && { ...saved, path: withShortPaths(saved.path) };
 }
 
+/** VS Code does not mark or save the edits of a notebook that it has never shown. */
+async function shownNotebook(uri: vscode.Uri): Promise<vscode.NotebookDocument> {
+  const notebook = await vscode.workspace.openNotebookDocument(uri);
+  if (!vscode.window.visibleNotebookEditors.some((editor) => editor.notebook === notebook))
+    await vscode.window.showNotebookDocument(notebook, {
+      viewColumn: vscode.ViewColumn.Beside,
+      preserveFocus: true,
+    });
+  return notebook;
+}
+
 async function openSource(path: string | undefined): Promise<Source> {
   const uri = path === undefined ? undefined : vscode.Uri.file(path);
   const source =
     uri &&
     (/\.ipynb$/i.test(uri.path)
-      ? notebookSource(await vscode.workspace.openNotebookDocument(uri))
+      ? notebookSource(await shownNotebook(uri))
       : sourceOf(await vscode.workspace.openTextDocument(uri)));
   if (!source) throw new InputError('No training script is known for this audit, so there is none to edit.');
   return source;

@@ -1,3 +1,4 @@
+import { sumOf } from '../../core/stats/sums';
 import type { Mitigations, Option } from '../../protocol/mitigate';
 import { criterionName } from '../fairness';
 import { capitalized, listed, percent, ratio, whole } from '../format';
@@ -11,11 +12,27 @@ export const BY_GROUP =
 const isByGroup = ({ remedy }: Option): boolean =>
   remedy.kind === 'thresholds' || remedy.kind === 'decorrelate';
 
-export function optionWarnings({ columns, groups }: Mitigations, option: Option): string[] {
+/** Where cases are rare, accuracy rises as fewer are sought, and the gap shrinks with them. */
+function fewerPositives({ groups, context }: Mitigations, { before, after }: Option): string | false {
+  const people = sumOf(groups.map(({ n }) => n));
+  const [was, is] = [before, after].map((measured) => {
+    const favoured =
+      sumOf(groups.map(({ n }, group) => n * (measured.groups[group].favourable ?? 0))) / people;
+    return context.adverse ? 1 - favoured : favoured;
+  });
+  return (
+    is < was / 2 &&
+    `Positive decisions fall from ${percent(was)} to ${percent(is)} of people. If the model was tuned to find rare cases, it now misses many, which accuracy does not show.`
+  );
+}
+
+export function optionWarnings(result: Mitigations, option: Option): string[] {
+  const { columns, groups } = result;
   const losers = option.levelledDown.map((group) => groupName(columns, groups[group].values));
   return [
     losers.length > 0 &&
       `The gap closes only by making ${listed(losers)} worse off: no group clearly gains favourable decisions.`,
+    fewerPositives(result, option),
     option.allAlike &&
       'Nearly everyone gets the same decision, which meets any criterion and decides nothing.',
     isByGroup(option) && `${BY_GROUP} A group that was not seen is an error, never a rejection.`,
