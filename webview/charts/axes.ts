@@ -65,6 +65,10 @@ export const valueAxis = (title: string, format: (value: number) => string, shar
     maxRotation: 0,
     includeBounds: false,
     autoSkipPadding: 8,
-    callback: (value: number | string) => format(Number(value)),
+    callback(this: Scale, value: number | string) {
+      const text = format(Number(value));
+      // A unit goes under its figure when narrow.
+      return this.axis === 'x' && this.chart.width < NARROW ? text.split(' ') : text;
+    },
   },
 });

@@ -6,12 +6,13 @@ interface Rows {
   readonly rows: readonly (readonly Child[])[];
 }
 
-/** A cell with more letters than this wraps. Figures and their intervals are shorter, and stay on one line. */
-const MOST_ON_A_LINE = 30;
+/** More letters than this wrap. A name gives way early; a figure stays on one line with its interval. */
+const MOST_ON_A_LINE = { name: 20, other: 30 };
 
 function cell(tag: 'th' | 'td', content: Child, scope?: 'row' | 'col'): HTMLElement {
   const element = h(tag, { scope }, content);
-  if (element.textContent.length > MOST_ON_A_LINE) element.className = 'long';
+  const most = MOST_ON_A_LINE[scope === 'row' ? 'name' : 'other'];
+  if (element.textContent.length > most) element.className = 'long';
   return element;
 }
 
@@ -33,9 +34,13 @@ export function table({ head, rows }: Rows): HTMLElement {
 }
 
 /** A chart's figures as text, a click away. Most are never opened, so none is built until it is. */
-export function foldedTable(rows: Rows, title = 'Table'): HTMLElement {
+export function foldedTable(rows: Rows | (() => Rows), title = 'Table'): HTMLElement {
   const element = h('details', { class: 'figures' }, h('summary', {}, title));
-  element.addEventListener('toggle', () => element.append(table(rows)), { once: true });
+  element.addEventListener(
+    'toggle',
+    () => element.append(table(typeof rows === 'function' ? rows() : rows)),
+    { once: true },
+  );
   return element;
 }
 

@@ -43,6 +43,8 @@ export const proxies: View = (view) =>
     const result = await view.call('proxies', {}, task);
     const together = slot(view.life);
     return gapChooser(view, result, ({ columns, sources, pair }) => {
+      if (sources.proxies.length === 0)
+        return lead('The data has no other column that could be a proxy. Add the model’s inputs to it.');
       together.fill(async (own) =>
         h('p', {}, togetherSentence(columns, sources, await view.call('revealTogether', pair, own))),
       );

@@ -55,14 +55,14 @@ export function curveCharts({ attribute, curves, sweep, context }: PerformanceRe
     const [x, y] = CURVE_AXES[kind];
     const drawing = lines(`${title}, by group`, [...series, ...extras], x, y);
     const element = chart(kind === 'roc' ? withMarks(drawing) : drawing);
-    const listed = all.map(({ values, curves }) => ({ values, points: thinned(pointsOf(curves)) }));
+    const listed = () => all.map(({ values, curves }) => ({ values, points: thinned(pointsOf(curves)) }));
     const framed = (sentence: string): Child =>
       section(
         title,
         aside(sentence),
         element,
         thinnedNote(drawn, all),
-        foldedTable(curveTable(attribute, listed, [x, y])),
+        foldedTable(() => curveTable(attribute, listed(), [x, y])),
       );
     return { element, framed };
   }

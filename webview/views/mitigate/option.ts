@@ -21,14 +21,14 @@ function savedName({ method, remedy }: Option): string {
   return remedy.kind === 'reweigh' || remedy.kind === 'costs' ? 'data with weights' : 'new data';
 }
 
-function applying({ call, life }: ViewContext, question: Question, option: Option): Child {
+function applying({ call, life, subject }: ViewContext, question: Question, option: Option): Child {
   const choice = { ...question, option: option.id };
   const { element, fill } = slot(life);
   const preview = () =>
     fill(async (task) => {
       await call('previewMitigation', choice, task);
       return aside(
-        'The edit is in the Refactor Preview. Tick it there and apply it, then save and run the script.',
+        'Tick and apply each change in the Refactor Preview, then save and run the script or notebook from the top.',
       );
     });
   const save = () =>
@@ -38,8 +38,8 @@ function applying({ call, life }: ViewContext, question: Question, option: Optio
     });
   return [
     toolbar(
-      button('Preview edit to the script', preview, 'primary'),
-      button(`Save ${savedName(option)}…`, save),
+      subject.hasScript && button('Preview edit to the script', preview, 'primary'),
+      button(`Save ${savedName(option)}…`, save, subject.hasScript ? 'secondary' : 'primary'),
     ),
     element,
   ];
