@@ -67,3 +67,8 @@ test('an option that gains accuracy by seeking far fewer cases says so', async (
   const { stdout } = await evenhand(['mitigate', '--method', 'single-threshold'], { cwd });
   expect(stdout).toMatch(/Positive decisions fall from 38% to \d% of people/);
 });
+
+test('the feedback simulation refuses a file with nothing to learn from', async () => {
+  const cwd = folderOf(({ points, didWell }) => ({ score: points / 120, paid: +didWell }));
+  expect((await evenhand(['feedback', '--rounds', '2'], { cwd })).stderr).toContain('No column is left');
+});

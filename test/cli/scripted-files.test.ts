@@ -157,9 +157,7 @@ const DATED = SCRIPT.replace(
 );
 const datedProject = () =>
   project(DATED, 'model.json', {
-    'applicants.csv': csvOf(
-      rows.map(({ test_score: _, ...row }, at) => ({ ...row, sat_on: `2024-03-1${at % 9}` })),
-    ),
+    'applicants.csv': csvOf(rows.map((row, at) => ({ ...row, sat_on: `2024-03-1${at % 9}` }))),
     'copy.json': hiringText('model.json'),
   });
 
@@ -174,4 +172,9 @@ test('what-if takes a date that no row has', async () => {
     ['2024-01-02', '2024-04-05'].map((day) => evenhandJson([...args, `sat_on=${day}`], folder)),
   );
   expect(late.edited.score).toBeGreaterThan(early.edited.score);
+});
+
+test("the script's model comes before a spare one", async () => {
+  const folder = project(SCRIPT, 'model.json', { 'earlier.json': hiringText('model.json') });
+  expect(await evenhandJson(['audit'], folder)).toMatchObject({ title: 'model.json on applicants.csv' });
 });

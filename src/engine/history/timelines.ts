@@ -14,7 +14,7 @@ import { openData } from '../open/data';
 import { openDecisions } from '../open/decisions';
 import { openLabel, truthOf } from '../open/label';
 import { attributesOf, populationOf } from '../open/population';
-import { candidateFeatures, splitRows } from '../open/stand-in';
+import { candidateFeatures, requireFeatures, splitRows } from '../open/stand-in';
 import type { Handler } from '../request';
 import { recordOf } from './runs';
 
@@ -94,6 +94,7 @@ export const feedback: Handler<'feedback'> = async ({ audit, rounds = DEFAULT_RO
   if (training.length < FEWEST_IN_COHORT * (rounds + 1))
     throw new InputError(`${training.length} training rows are too few for ${rounds} rounds.`);
   const features = candidateFeatures(audit, data);
+  requireFeatures(features);
   const arrivals = shuffledIndices(seededRandom(audit.seed ?? 0), training.length).map((at) => training[at]);
   const options = auditOptions(audit);
   const loop = {

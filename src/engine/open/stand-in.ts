@@ -24,6 +24,10 @@ export function candidateFeatures(audit: Audit, { table, withIndex, joined }: Da
   return { ...table, columns: table.columns.filter((column) => !taken.has(column)) };
 }
 
+export function requireFeatures({ columns }: Table): void {
+  if (columns.length === 0) throw new InputError('No column is left for a stand-in model to learn from.');
+}
+
 /** The script's own split where we have it; otherwise a seeded one. */
 export function splitRows(audit: Audit, { table, replayed, isTrainingFile }: Data) {
   const scripted = isTrainingFile ? replayed : undefined;
@@ -46,8 +50,7 @@ export async function trainStandIn(audit: Audit, data: Data, features: Table, re
   const everyone = populationOf(data.table, undefined, audit);
   const label = openLabel(audit, data, everyone);
   if (!label) throw new InputError('A stand-in model needs a label to learn (--label).');
-  if (features.columns.length === 0)
-    throw new InputError('No column is left for a stand-in model to learn from.');
+  requireFeatures(features);
   const { positive, outcomes } = truthOf(audit, label);
   const { heldOut, training } = splitRows(audit, data);
   const { fitBooster } = await import('../../core/learn/booster');

@@ -8,12 +8,14 @@ import { completePlan, overridden } from './plan';
 import { covers, planFit } from './plan-fits';
 import { analyzeCells, readCells } from './scripts';
 
-/** Trained models before previews, and no audit twice. */
+/** Most commands take the first audit, so a spare model file must not come before the one that a script saves. */
+const rankOf = ({ audit, config }: Plan) =>
+  audit.preview ? 3 : config.index !== undefined ? 0 : audit.training ? 1 : 2;
+
+/** In order of `rankOf`, and no audit twice. */
 export function distinctPlans(plans: readonly (Plan | null)[]): Plan[] {
   const kept = new Map<string, Plan>();
-  for (const plan of plans
-    .filter((plan) => plan !== null)
-    .sort((a, b) => +!!a.audit.preview - +!!b.audit.preview)) {
+  for (const plan of plans.filter((plan) => plan !== null).sort((a, b) => rankOf(a) - rankOf(b))) {
     const key = plan.audit.preview ? JSON.stringify(plan.audit) : plan.id;
     if (!kept.has(key)) kept.set(key, plan);
   }

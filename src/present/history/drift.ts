@@ -62,7 +62,8 @@ export const groupDriftTable = ({ groups }: Drift): TextTable => ({
 });
 
 export const binName = ({ from, to }: ColumnDrift['bins'][number]): string => {
-  const short = (text: string) => (/^-?\d*\.\d{5,}/.test(text) ? Number(text).toPrecision(3) : text);
+  const short = (text: string) =>
+    /^-?\d*\.\d{5,}/.test(text) ? String(Number(Number(text).toPrecision(3))) : text;
   return from === null || to === null
     ? '(missing)'
     : from === to

@@ -102,7 +102,7 @@ export const mitigateCommand = defineCommand<Flags>({
     const option = chosenOption(result, flags.option);
     const choice = { ...question, option: option.id };
     const script = outScript === undefined ? undefined : await call('mitigatedScript', choice);
-    const saved = await call('saveMitigation', { ...choice, out: out && resolve(out) });
+    await call('saveMitigation', { ...choice, out: out && resolve(out) });
     if (script) await writeNewFile(resolve(outScript!), await withCells(audit.script!, script.cells));
     const written = [out, outScript].filter((path) => path !== undefined);
     if (flags.json) warn(optionWarnings(result, option));
