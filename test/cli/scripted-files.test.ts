@@ -157,7 +157,10 @@ const DATED = SCRIPT.replace(
 );
 const datedProject = () =>
   project(DATED, 'model.json', {
-    'applicants.csv': csvOf(rows.map((row, at) => ({ ...row, sat_on: `2024-03-1${at % 9}` }))),
+    'applicants.csv': csvOf(rows.map((row, at) => ({ ...row, sat_on: `2024-03-1${at % 9}` }))).replace(
+      'test_score',
+      'unused',
+    ),
     'copy.json': hiringText('model.json'),
   });
 
