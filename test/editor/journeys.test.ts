@@ -13,7 +13,7 @@ afterAll(() => editor?.close());
 
 async function openView(folder: string) {
   const window = await editor.open(folder);
-  await window.run('Evenhand: Focus on Audits View');
+  await window.page.locator('.activitybar [aria-label^=Evenhand]').first().click();
   return window;
 }
 
