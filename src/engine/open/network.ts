@@ -8,13 +8,14 @@ import { forLabel } from '../../core/neural/classifier';
 import { isMissing } from '../../core/table/cells';
 import type { Cell, Column, Table } from '../../core/table/table';
 import type { Audit } from '../../protocol/audit';
-import { loadNetwork, type Network } from '../../runtime/media/network';
+import type { Network } from '../../runtime/media/network';
 import { sideFilePaths } from '../../runtime/media/side-files';
 import type { Request } from '../request';
 
 /** One graph serves audits and single explanations alike, since it may take hundreds of megabytes. */
 export async function openNetwork(model: string, request: Request): Promise<Network> {
-  const compute = () => {
+  const compute = async () => {
+    const { loadNetwork } = await import('../../runtime/media/network');
     request.stage(`Reading ${basename(model)}`);
     return blaming(model, () => loadNetwork(model, { threads: request.threads }));
   };

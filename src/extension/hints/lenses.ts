@@ -12,7 +12,7 @@ import type { OpenScripts } from './open-scripts';
 import { locationOf } from './source';
 
 const MOST_ON_A_LINE = 2;
-const LONGEST_WAIT_MS = 600;
+const LONGEST_WAIT_MS = 1000;
 const POLL_MS = 20;
 const LONGEST_TITLE = 140;
 /** Lenses do not wrap, so a longer line would push "n more" out of sight. */
