@@ -84,6 +84,7 @@ describe('the hiring example, with no set-up', () => {
     await window.treeItem('network.onnx on applicants.csv').waitFor();
     await window.treeItem(/Protected: gender, age\s*guessed/).waitFor();
     await window.treeItem(/women selected at/).waitFor();
+    await window.treeItem(/cancel/).waitFor({ state: 'detached' });
     await window.screenshot('view');
     await window.treeItem('Confirm these guesses').click();
     await window.panel.getByText('Guessed, not yet confirmed').waitFor({ state: 'detached' });

@@ -104,9 +104,10 @@ function resultNodes(run: Run): Node[] {
 
 /** The Evenhand view: each audit with its verdicts and set-up, then the files that were found. */
 export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly changed = new vscode.EventEmitter<Node | void>();
   readonly onDidChangeTreeData = this.changed.event;
   readonly runs = new Map<string, Run>();
+  private audits: readonly Node[] = [];
   private readonly subscription: vscode.Disposable;
 
   constructor(private readonly project: Project) {
@@ -128,7 +129,7 @@ export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposab
     const { plans, files = [], unread = 0 } = { ...this.project.found, plans: this.project.plans };
     if (files.length === 0) return [];
     const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-    const audits = plans.map((plan, at): Node => ({
+    this.audits = plans.map((plan, at): Node => ({
       id: plan.id,
       planId: plan.id,
       label: plan.title,
@@ -143,7 +144,7 @@ export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposab
         ? [{ label: `${counted(unread, 'more file')} not looked into; name any in evenhand.json` }]
         : [];
     return [
-      ...audits,
+      ...this.audits,
       ...(plans.length === 0 && files.some(({ kind }) => kind === 'data') ? [SAVED_OUTPUT_NODE] : []),
       {
         id: 'files',
@@ -160,7 +161,9 @@ export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposab
   }
 
   private auditNodes(plan: Plan): Node[] {
-    const run = this.runs.get(plan.id) ?? new Run(plan, this.project, () => this.changed.fire());
+    // Only its own branch: VS Code drops a click on an item that is being redrawn.
+    const redraw = () => this.changed.fire(this.audits.find(({ id }) => id === plan.id));
+    const run = this.runs.get(plan.id) ?? new Run(plan, this.project, redraw);
     this.runs.set(plan.id, run);
     run.follow(plan, this.project.revisionOf(plan), ['audit', 'history'], setting('autoAudit'));
     return [...resultNodes(run), ...setupNodes(run)];
