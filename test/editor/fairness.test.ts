@@ -77,7 +77,7 @@ test.skipIf(!hasPublicData)(
       }),
     );
     await window.page.locator('.activitybar [aria-label^="Evenhand"]').first().click();
-    await window.treeItem(/cleared at/).click();
+    await window.clickTreeItem(/cleared at/, window.panel.getByRole('tab'));
     await window.showView('Fairness', 'Choose a criterion');
     const sides = window.panel.getByRole('listitem');
     await expect

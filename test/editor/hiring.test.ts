@@ -103,7 +103,7 @@ describe('the hiring example, with no set-up', () => {
   });
 
   test('the set-up can be corrected', async () => {
-    await window.treeItem('Protected: gender, age').click();
+    await window.clickTreeItem('Protected: gender, age', window.page.locator('.quick-input-list:visible'));
     await window.pick('Protected: gender, age');
     await window.pick(/^age/);
     await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();

@@ -102,6 +102,8 @@ function resultNodes(run: Run): Node[] {
   });
 }
 
+const nodesOf = (run: Run): Node[] => [...resultNodes(run), ...setupNodes(run)];
+
 /** The Evenhand view: each audit with its verdicts and set-up, then the files that were found. */
 export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<Node | void>();
@@ -161,11 +163,20 @@ export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposab
   }
 
   private auditNodes(plan: Plan): Node[] {
-    // Only its own branch: VS Code drops a click on an item that is being redrawn.
-    const redraw = () => this.changed.fire(this.audits.find(({ id }) => id === plan.id));
-    const run = this.runs.get(plan.id) ?? new Run(plan, this.project, redraw);
-    this.runs.set(plan.id, run);
+    const run = this.runs.get(plan.id) ?? this.startRun(plan);
     run.follow(plan, this.project.revisionOf(plan), ['audit', 'history'], setting('autoAudit'));
-    return [...resultNodes(run), ...setupNodes(run)];
+    return nodesOf(run);
+  }
+
+  /** VS Code drops a click on an item that it is redrawing, so a run redraws only its own, and only for news. */
+  private startRun(plan: Plan): Run {
+    let shown = '';
+    const run = new Run(plan, this.project, () => {
+      const current = JSON.stringify(nodesOf(run));
+      if (current !== shown) this.changed.fire(this.audits.find(({ id }) => id === plan.id));
+      shown = current;
+    });
+    this.runs.set(plan.id, run);
+    return run;
   }
 }

@@ -86,6 +86,18 @@ export class Workbench {
     return this.page.locator('.sidebar .monaco-list-row', { hasText: text }).first();
   }
 
+  /** Again if `effect` does not follow: VS Code drops a click that lands while it redraws the item. */
+  async clickTreeItem(text: string | RegExp, effect: Locator): Promise<void> {
+    for (let triesLeft = 3; ; triesLeft--) {
+      await this.treeItem(text).click();
+      try {
+        return await effect.first().waitFor({ timeout: 15_000 });
+      } catch (error) {
+        if (triesLeft === 1) throw error;
+      }
+    }
+  }
+
   async showView(tab: string, title?: string): Promise<void> {
     await this.panel.getByRole('tab', { name: tab }).click();
     if (title)
