@@ -3,6 +3,7 @@ import { attributeAll, type GradientMethod } from '../../core/explain/gradient/a
 import { featureSlopes, meanPoint, pointsOfRows, sumByColumn } from '../../core/explain/gradient/columns';
 import { categoricalInputs, outputScorer, type Reference } from '../../core/explain/local/points';
 import type { NetworkForm } from '../../core/model/model';
+import type { NeuralGraph } from '../../core/neural/graph';
 import { seededRandom } from '../../core/stats/random';
 import { rowsInProportion } from '../../core/stats/weighted-draws';
 import { sliceRows, takeRows } from '../../core/table/table';
@@ -29,12 +30,8 @@ function networkOf({ opened: { model } }: OpenRow): NetworkForm {
 async function openBody({ audit }: OpenRow, { body, features }: NetworkForm, request: Request) {
   if ('graph' in body) return body;
   const compute = async () => (await import('../../runtime/onnx')).graphOfLayers(body, request);
-  const cached = {
-    ...dependsOn('layers', audit),
-    compute,
-    release: (graph: { dispose(): void }) => graph.dispose(),
-  };
-  const graph = await request.cache.get<Awaited<ReturnType<typeof compute>>>(cached, request.job);
+  const release = (graph: NeuralGraph) => graph.dispose();
+  const graph = await request.cache.get({ ...dependsOn('layers', audit), compute, release }, request.job);
   return { graph, at: graph.inputs[0].name, shape: [features.length] };
 }
 

@@ -5,7 +5,7 @@ import * as proto from './onnx_pb';
 import { decodeText, tensorCells } from './tensor';
 
 const MAX_GRAPH_NESTING = 32;
-const ATTRIBUTE_TYPE = { float: 1, int: 2, string: 3 };
+export const ATTRIBUTE_TYPE = { float: 1, int: 2, string: 3, ints: 7 };
 
 function decode<Schema extends DescMessage>(schema: Schema, bytes: Uint8Array) {
   try {

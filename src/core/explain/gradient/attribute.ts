@@ -2,6 +2,7 @@ import { quietly, UNWATCHED, type Job } from '../../job';
 import type { Differentiable, Rule } from '../../neural/graph';
 import { gaussPoint } from '../../stats/quadrature';
 import { seededRandom, shuffledIndices } from '../../stats/random';
+import { sumOf } from '../../stats/sums';
 
 export const GRADIENT_METHODS = [
   'integrated-gradients',
@@ -143,8 +144,6 @@ function atRandom({ baselines, steps = STEPS, seed }: AttributionOptions): Term[
 const atPoint = (baselines: readonly Float32Array[]): Term[] =>
   baselines.map((baseline) => ({ baseline, along: 1, weight: 1 / baselines.length }));
 
-const total = (values: Float32Array) => values.reduce((sum, value) => sum + value, 0);
-
 export async function attributeAll(
   method: GradientMethod,
   of: Differentiable,
@@ -156,8 +155,8 @@ export async function attributeAll(
   const { baselines, steps } = options;
   const sum = (terms: readonly Term[], rule: Rule, chosen = points) => sumOver(terms, rule, of, chosen, job);
   const outputs = await outputsAt(points, of, job);
-  const base = total(await outputsAt(baselines, of, job)) / baselines.length;
-  const errorOf = (values: Float32Array, at: number) => total(values) - (outputs[at] - base);
+  const base = sumOf(await outputsAt(baselines, of, job)) / baselines.length;
+  const errorOf = (values: Float32Array, at: number) => sumOf(values) - (outputs[at] - base);
   const maps = await (method === 'deep-shap'
     ? sum(atPoint(baselines), 'rescale')
     : sum(

@@ -2,6 +2,7 @@
 import { InputError } from '../../errors';
 import { encodeFeatures } from '../../model/features';
 import type { Feature } from '../../model/model';
+import { sumOf } from '../../stats/sums';
 import type { Table } from '../../table/table';
 
 export function pointsOfRows(features: readonly Feature[], rows: Table): Float32Array[] {
@@ -19,7 +20,7 @@ export function pointsOfRows(features: readonly Feature[], rows: Table): Float32
 }
 
 export function meanPoint(points: readonly Float32Array[], weights?: Float64Array): Float32Array {
-  const total = weights?.reduce((sum, weight) => sum + weight) ?? points.length;
+  const total = weights ? sumOf(weights) : points.length;
   return points[0].map(
     (_, i) => points.reduce((sum, point, row) => sum + (weights?.[row] ?? 1) * point[i], 0) / total,
   );

@@ -1,5 +1,5 @@
 import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
-import { Operation } from '../graph';
+import { ATTRIBUTE_TYPE, Operation } from '../graph';
 import { AttributeSchema, NodeSchema, TensorSchema, type Attribute, type Tensor } from '../onnx_pb';
 import { FLOAT32_CODE, INT64_CODE } from '../tensor';
 
@@ -9,7 +9,6 @@ export type Operand = string | number | readonly number[];
 /** Numbers are integers, unless wrapped as `{ float }`. */
 export type Attributes = Record<string, number | readonly number[] | { float: number } | Attribute>;
 
-const ATTRIBUTE_TYPE = { float: 1, int: 2, ints: 7 };
 const DOMAINS: Record<string, string> = {
   FusedMatMul: 'com.microsoft',
   ArrayFeatureExtractor: 'ai.onnx.ml',
@@ -23,7 +22,7 @@ function attributeOf(value: Attributes[string]): MessageInitShape<typeof Attribu
 }
 
 export const textAttribute = (text: string): Attribute =>
-  create(AttributeSchema, { type: 3, s: new TextEncoder().encode(text) });
+  create(AttributeSchema, { type: ATTRIBUTE_TYPE.string, s: new TextEncoder().encode(text) });
 
 /** An operation's attributes, less those named, to give to another. */
 export const attributesOf = ({ attributes }: Operation, ...without: string[]): Attributes =>

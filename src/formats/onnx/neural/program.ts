@@ -1,4 +1,5 @@
 import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
+import { remember } from '../../../core/maps';
 import type { OnnxFile, Operation } from '../graph';
 import { graphInputs } from '../inputs';
 import { AttributeSchema, GraphSchema, ModelSchema, ValueSchema } from '../onnx_pb';
@@ -47,8 +48,7 @@ export function readersOf(operations: readonly Operation[]): (value: string) => 
   const readers = new Map<string, Operation[]>();
   for (const operation of operations) {
     for (const value of new Set(readsOf(operation))) {
-      if (!readers.has(value)) readers.set(value, []);
-      readers.get(value)!.push(operation);
+      remember(readers, value, (): Operation[] => []).push(operation);
     }
   }
   return (value) => readers.get(value) ?? [];

@@ -1,5 +1,6 @@
 // Restates a graph in few operators of one recent operator set, so that each needs a single gradient rule.
 import type { Operation } from '../graph';
+import { FLOAT32_CODE } from '../tensor';
 import { attributesOf, Builder, type Operand } from './builder';
 import type { Program } from './program';
 
@@ -45,14 +46,9 @@ const flattenedSoftmax: Rewrite = (operation, { op }) => {
   return op('Reshape', [op(operation.type, [rows]), op('Shape', [x])]);
 };
 
-const folded =
-  (pair: (a: string, b: string, build: Builder) => string): Rewrite =>
-  ({ inputs }, build) =>
-    inputs.reduce((a, b) => pair(a, b, build));
-
 export const REWRITES: Record<string, Rewrite> = {
   Dropout: ({ inputs: [x] }) => x,
-  Sum: folded((a, b, { op }) => op('Add', [a, b])),
+  Sum: ({ inputs }, { op }) => inputs.reduce((a, b) => op('Add', [a, b])),
   HardSwish: ({ inputs: [x] }, { op }) =>
     op('Mul', [x, op('HardSigmoid', [x], { alpha: { float: 1 / 6 }, beta: { float: 0.5 } })]),
   Mish: ({ inputs: [x] }, { op }) => op('Mul', [x, op('Tanh', [op('Softplus', [x])])]),
@@ -69,7 +65,7 @@ export const REWRITES: Record<string, Rewrite> = {
     const [offset, scale] = ['offset', 'scale']
       .map((name) => operation.numbers(name))
       .map((values) => build.floats(values, [values.length]));
-    const x = build.op('Cast', [operation.inputs[0]], { to: 1 });
+    const x = build.op('Cast', [operation.inputs[0]], { to: FLOAT32_CODE });
     return build.op('Mul', [build.op('Sub', [x, offset]), scale]);
   },
   Gemm(operation, { op }) {
