@@ -1,12 +1,32 @@
-import { guessSentence } from '../src/present/context';
+import { FACT_NAMES } from '../src/present/basis';
+import { guessesOf, guessSentence } from '../src/present/context';
+import type { Fact } from '../src/protocol/basis';
 import type { Caller } from '../src/protocol/channel';
 import type { HostMethods, Subject } from '../src/protocol/panel';
-import { button, dropdown } from './ui/controls';
-import { aside, h, lead, toolbar, type Child } from './ui/dom';
+import { button, dropdown, link } from './ui/controls';
+import { aside, h, lead, list, toolbar, type Child } from './ui/dom';
 
-export function header({ planId, title, others, guessed }: Subject, call: Caller<HostMethods>): Child {
-  const change = button(guessed.length > 0 ? 'Correct…' : 'Set-up…', () => call('changeSetup', {}));
+/** Each fact's name is the way to correct it. */
+function facts(basis: readonly Fact[], call: Caller<HostMethods>): Child {
+  const items = basis.map(({ fact, text, standing }) => [
+    link(FACT_NAMES[fact], () => call('changeSetup', { about: fact }), `Change: ${FACT_NAMES[fact]}`),
+    ` ${text} `,
+    h('span', { class: `standing ${standing}` }, standing),
+  ]);
+  return h('section', { 'aria-label': 'What this audit rests on' }, list('ul', items, 'basis'));
+}
+
+/** `basis` arrives once the audit has been opened. */
+export function header(
+  { planId, title, others, guessed: planned }: Subject,
+  call: Caller<HostMethods>,
+  basis?: readonly Fact[],
+): Child {
   const choose = (at: number) => at > 0 && void call('choosePlan', { planId: others[at - 1].planId });
+  const guessed = guessesOf(planned, basis);
+  const notice = (text: string, action: Child) =>
+    h('div', { class: 'toolbar notice' }, h('span', {}, text), action);
+  const asked = basis?.find(({ question }) => question);
   return [
     toolbar(
       h('h1', {}, title),
@@ -18,16 +38,19 @@ export function header({ planId, title, others, guessed }: Subject, call: Caller
           choose,
         ),
       planId && button('Report…', () => call('saveReport', null)),
-      planId && guessed.length === 0 && change,
+      planId && button('Set-up…', () => call('changeSetup', {})),
     ),
-    guessed.length > 0 &&
-      h(
-        'div',
-        { class: 'toolbar notice' },
-        h('span', {}, guessSentence(guessed)),
-        button('Confirm', () => call('confirmSetup', null), 'primary'),
-        change,
-      ),
+    basis && facts(basis, call),
+    asked
+      ? notice(
+          asked.question!.text,
+          button('Answer…', () => call('changeSetup', { about: asked.fact }), 'primary'),
+        )
+      : guessed.length > 0 &&
+        notice(
+          guessSentence(guessed),
+          button('Confirm', () => call('confirmSetup', null), 'primary'),
+        ),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { needsColumnsSentence } from '../src/present/media/sentences';
+import type { Fact } from '../src/protocol/basis';
 import { Channel, type Message } from '../src/protocol/channel';
 import type { HostMethods, PageMethods, Place, Subject } from '../src/protocol/panel';
 import { header, nothingToAudit } from './header';
@@ -13,6 +14,7 @@ let subject: Subject | null = null;
 let place: Place = editor.getState()?.place ?? { view: 'overview' };
 /** Unknown until the model has been read. */
 let insides: Insides | undefined;
+let basis: readonly Fact[] | undefined;
 let life = new AbortController();
 
 const channel = new Channel<HostMethods>(
@@ -58,6 +60,15 @@ async function learnInsides({ revision }: Subject): Promise<void> {
   else go(place);
 }
 
+const showHeader = () => setContent(top, subject ? header(subject, channel.call, basis) : nothingToAudit());
+
+async function learnBasis({ revision }: Subject): Promise<void> {
+  const found = await channel.call('basis', {}).catch(() => undefined);
+  if (subject?.revision !== revision) return;
+  basis = found;
+  showHeader();
+}
+
 function remember(changes: Partial<Place>): void {
   place = { ...place, ...changes };
   editor.setState({ planId: subject?.planId, place });
@@ -84,9 +95,11 @@ function show(next: PageMethods['show']['params']): null {
   const isOtherAudit = subject !== null && next.subject?.planId !== subject.planId;
   subject = next.subject;
   if (isOtherAudit) insides = undefined;
-  setContent(top, subject ? header(subject, channel.call) : nothingToAudit());
+  if (!isSame) basis = undefined;
+  showHeader();
   views.element.hidden = !subject?.planId;
   if (next.place || !isSame) go(next.place ?? (isOtherAudit ? { view: place.view } : place));
+  if (!isSame && subject?.planId) void learnBasis(subject);
   if (!isSame && subject?.planId && subject.hasModel && !subject.medium) void learnInsides(subject);
   return null;
 }

@@ -1,4 +1,5 @@
-import { createExplainer, type Explainer } from '../../src/core/explain/shap/explainer';
+import { createExplainer } from '../../src/core/explain/shap/explainer';
+import type { Explainer } from '../../src/core/explain/shap/types';
 import type { Model } from '../../src/core/model/model';
 import { sliceRows, type Table } from '../../src/core/table/table';
 import { runPeer, type Measurement } from '../harness';

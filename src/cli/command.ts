@@ -1,13 +1,13 @@
 import { Command, type Option } from 'commander';
 import { stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { dirname, relative, resolve } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { InputError } from '../core/errors';
 import { createEngine } from '../engine/engine';
 import { guessSentence } from '../present/context';
 import type { Caller, Progress } from '../protocol/channel';
-import type { Methods } from '../protocol/methods';
-import type { Plan, Scope } from '../protocol/workspace';
+import type { Methods, Result } from '../protocol/methods';
+import type { Plan, Scope, Skipped } from '../protocol/workspace';
 import { commonOptions, specOf, type CommonFlags } from './flags';
 import { paragraphsText, plain, type Paragraph } from './terminal';
 
@@ -18,7 +18,7 @@ export interface Invocation<Flags> {
   readonly scope: Scope;
   readonly script?: string;
   /** Every audit that the command line names. What was guessed about them is printed. */
-  plans(this: void): Promise<Plan[]>;
+  plans(this: void): Promise<Result<'planCommand'>>;
   /** The first of them. */
   plan(this: void): Promise<Plan>;
   /** Prints to standard error, each text once. */
@@ -28,6 +28,8 @@ export interface Invocation<Flags> {
 export interface Output {
   readonly json: object;
   text(): Paragraph[] | Promise<Paragraph[]>;
+  /** What kept the command from being complete. They go to standard error, after the text. */
+  readonly problems?: readonly Skipped[];
   readonly exitCode?: number;
 }
 
@@ -92,14 +94,15 @@ async function execute<Flags>(
     warn(notesOf(result));
     return result;
   };
-  const found = () => call('planCommand', { ...scope, script, name: flags.audit });
+  const found = (everything: boolean) =>
+    call('planCommand', { ...scope, script, name: flags.audit, everything });
   const plans = async () => {
-    const all = await found();
-    warn(all.flatMap(guessNotes));
+    const all = await found(true);
+    warn(all.plans.flatMap(guessNotes));
     return all;
   };
   const plan = async () => {
-    const [first, ...others] = await found();
+    const [first, ...others] = (await found(false)).plans;
     if (others.length > 0) warn([`Using ${first.title}. For another, give --audit or --model.`]);
     warn(guessNotes(first));
     return first;
@@ -109,13 +112,27 @@ async function execute<Flags>(
     const text = flags.json ? JSON.stringify(output.json) : paragraphsText(await output.text());
     clearProgress();
     process.stdout.write(`${text}\n`);
+    for (const problem of output.problems ?? []) printProblem(problemText(problem));
     process.exitCode = output.exitCode;
   } finally {
     engine.dispose();
   }
 }
 
-export function guessNotes({ guessed, audit }: Plan): string[] {
+export function printProblem(message: string): void {
+  const lines = message.replaceAll(process.cwd() + sep, '').split('\n');
+  console.error(lines.map((line) => `evenhand: ${plain(line)}`).join('\n'));
+}
+
+const problemText = ({ title, reason }: Skipped) =>
+  reason.includes(`${title}: `) ? reason : `${title}: ${reason}`;
+
+/** For when not one audit could run. */
+export const noneRan = (problems: readonly Skipped[]): InputError =>
+  new InputError(problems.length === 1 ? problems[0].reason : problems.map(problemText).join('\n'));
+
+export function guessNotes({ audit }: Plan): string[] {
+  const { guessed = [] } = audit;
   const values = guessed
     .filter((key) => key !== 'data')
     .map((key) => `${key}: ${JSON.stringify(audit[key])}`);

@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { resolve } from 'node:path';
 import { parseAuditSpec } from '../config/parse';
 import { withPaths } from '../config/paths';
-import { auditSchema, type AuditSpec } from '../config/spec';
+import { auditSchema, TOP_SHARE, type AuditSpec } from '../config/spec';
 import { InputError } from '../core/errors';
 import type { ReadOptions } from '../formats/table/options';
 import type { RowRange } from '../protocol/explain';
@@ -41,6 +41,12 @@ function band(text: string, earlier: Record<string, number[]> = {}): Record<stri
   return { ...earlier, [column]: list(edges).map(number) };
 }
 
+function top(text: string): number | string {
+  if (TOP_SHARE.test(text.trim())) return text.trim();
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a number of people (5), or a share below 100% (40%).');
+}
+
 const option = <T>(flags: string, description: string, parse?: (text: string, earlier: T) => T) =>
   parse ? new Option(flags, description).argParser(parse) : new Option(flags, description);
 const grouped = (heading: string, options: Option[]) => options.map((each) => each.helpGroup(heading));
@@ -52,19 +58,24 @@ export const commonOptions = (): Option[] => [
     option('--score <column>', 'saved scores, in place of a model'),
     option('--prediction <column>', 'saved decisions, in place of a model'),
     option('--preview', 'a built-in stand-in model, in place of yours'),
+    option('--held-out <query>', 'the rows to audit, as a pandas query: "year > 2022"'),
     option('--audit <name>', 'one of the audits in evenhand.json'),
   ]),
   ...grouped('Roles of columns:', [
     option('--label <column>', 'the truth'),
+    option('--no-label', 'compare selection rates alone'),
     option('--positive <value>', 'the label value that the score predicts'),
     option('--adverse', 'being predicted positive harms the person'),
+    option('--favourable', 'being predicted positive helps the person').conflicts('adverse'),
     option('--protected <a,b>', 'each attribute, and their intersections', list),
     option('--bands <column=a,b>', 'where the groups of a numeric attribute start', band),
     option('--count <column>', 'how many people each row stands for'),
     option('--weight <column>', 'sample weights'),
   ]),
   ...grouped('Decisions:', [
-    option('--threshold <t>', 'positive when score ≥ t; 0.5 for probabilities', number),
+    option('--threshold <t>', "positive when score ≥ t; by default the script's or the model's own", number),
+    option('--top <k or share>', 'positive for the highest scores: 5, or 40%', top),
+    option('--within <column>', 'take that top within each value of a column'),
     option('--min-ratio <r>', 'least acceptable ratio of selection rates (0.8)', number),
     option('--max-difference <d>', 'largest acceptable difference in other rates (0.1)', number),
   ]),
@@ -94,6 +105,7 @@ export const commonOptions = (): Option[] => [
 ];
 
 export interface CommonFlags extends Omit<AuditSpec, 'join' | 'image'>, ReadOptions {
+  favourable?: boolean;
   join?: string;
   on?: string;
   minRatio?: number;
@@ -127,6 +139,7 @@ export function specOf(flags: CommonFlags): AuditSpec {
       skipRows,
       encoding,
     }),
+    adverse: flags.favourable ? false : flags.adverse,
     // As a flag it names a picture, not a preparation.
     image: undefined,
     join: defined({ data: flags.join, on, to }),

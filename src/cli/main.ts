@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { sep } from 'node:path';
 import { version } from '../../package.json';
-import { InputError, messageOf } from '../core/errors';
-import { clearProgress } from './command';
+import { InputError } from '../core/errors';
+import { clearProgress, printProblem } from './command';
 import { biasCommands } from './commands/bias/all';
 import { effectsCommands } from './commands/effects/all';
 import { explainCommands } from './commands/explain/all';
@@ -16,7 +15,6 @@ import { causalCommands } from './commands/causal/all';
 import { textCommands } from './commands/text/all';
 import { reportCommand } from './commands/report';
 import { scanCommand } from './commands/scan';
-import { plain } from './terminal';
 
 const UNUSABLE_INPUT = 2;
 const OUR_FAULT = 3;
@@ -26,10 +24,7 @@ function report(error: unknown): void {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : UNUSABLE_INPUT;
   } else if (error instanceof InputError) {
-    const lines = messageOf(error)
-      .replaceAll(process.cwd() + sep, '')
-      .split('\n');
-    console.error(lines.map((line) => `evenhand: ${plain(line)}`).join('\n'));
+    printProblem(error.message);
     process.exitCode = UNUSABLE_INPUT;
   } else {
     console.error('evenhand: This is a fault in Evenhand, not in your input.', error);

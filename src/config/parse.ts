@@ -2,6 +2,7 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import english from 'zod/v4/locales/en.js';
 import type * as z from 'zod/mini';
 import { InputError } from '../core/errors';
+import { impliedByVersion1 } from './migrate';
 import { auditSchema, CONFIG_VERSION, configSchema, type AuditSpec, type Config } from './spec';
 
 export function validate<T>(schema: z.ZodMiniType<T>, value: unknown): T {
@@ -15,6 +16,8 @@ export function validate<T>(schema: z.ZodMiniType<T>, value: unknown): T {
 function requireOneOutput(spec: AuditSpec): AuditSpec {
   const outputs = (['model', 'score', 'prediction', 'preview'] as const).filter((key) => spec[key]);
   if (outputs.length > 1) throw new InputError(`An audit takes only one of ${outputs.join(' and ')}.`);
+  if (spec.threshold !== undefined && spec.top !== undefined)
+    throw new InputError('An audit takes only one of threshold and top.');
   return spec;
 }
 
@@ -31,7 +34,8 @@ export function parseJsonc(text: string): unknown {
   return value;
 }
 
-export function parseConfig(text: string): Config {
+/** As the file has it, in whichever version. */
+export function parseConfigAsWritten(text: string): Config {
   const value = parseJsonc(text) as { version?: unknown } | null | undefined;
   if (typeof value?.version === 'number' && value.version > CONFIG_VERSION) {
     throw new InputError(`This is format version ${value.version}; update Evenhand to read it.`);
@@ -39,4 +43,14 @@ export function parseConfig(text: string): Config {
   const config = validate(configSchema, value);
   config.audits.forEach(requireOneOutput);
   return config;
+}
+
+export function parseConfig(text: string): Config {
+  const config = parseConfigAsWritten(text);
+  if (config.version === CONFIG_VERSION) return config;
+  return {
+    ...config,
+    version: CONFIG_VERSION,
+    audits: config.audits.map((spec) => ({ ...spec, ...impliedByVersion1(spec) })),
+  };
 }

@@ -7,8 +7,11 @@ import { explanationSettings } from './explanations';
 import { networkSettings } from './networks';
 import { described, name, optional } from './fields';
 
-export const CONFIG_VERSION = 1;
-const MAX_PROTECTED = 12;
+export const CONFIG_VERSION = 2;
+export const MAX_PROTECTED = 12;
+
+/** Above 0% and below 100%. */
+export const TOP_SHARE = /^(?=.*[1-9])\d\d?(\.\d+)?%$/;
 
 const readOptions = () =>
   z.strictObject({
@@ -51,13 +54,25 @@ export const auditSchema = z.strictObject({
   score: optional(name(), 'A column of saved scores, to audit without a model.'),
   prediction: optional(name(), 'A column of saved decisions, to audit without a model.'),
   preview: optional(z.boolean(), 'Audit a built-in stand-in model trained on the data.'),
-  threshold: optional(z.number(), 'A decision is positive when score ≥ threshold. 0.5 for probabilities.'),
-  label: optional(name(), 'The column that holds the truth.'),
+  heldOut: optional(name(), 'The rows to audit, as a pandas query on the raw columns: "year > 2022".'),
+  threshold: optional(
+    z.number(),
+    "A decision is positive when score ≥ threshold. By default, the script's or the model's own.",
+  ),
+  top: optional(
+    z.union(
+      [z.int().check(z.gte(1)), z.string().check(z.regex(TOP_SHARE))],
+      'Give a number of people, or a share such as "40%"',
+    ),
+    'In place of a threshold: how many of the highest scores are positive, as a number or a share such as "40%".',
+  ),
+  within: optional(name(), 'With "top": a column within each of whose values the highest scores are taken.'),
+  label: optional(z.union([name(), z.literal(false)]), 'The column that holds the truth, or false for none.'),
   positive: optional(
     z.union([z.string(), z.number(), z.boolean()]),
     'The label value that the score predicts.',
   ),
-  adverse: optional(z.boolean(), 'Being predicted positive harms the person (reoffending, default).'),
+  adverse: optional(z.boolean(), 'Whether being predicted positive harms the person (reoffending, default).'),
   protected: optional(z.array(name()).check(z.maxLength(MAX_PROTECTED)), 'The protected columns.'),
   bands: optional(
     z.record(z.string(), z.array(z.number()).check(z.minLength(1))),
@@ -72,6 +87,10 @@ export const auditSchema = z.strictObject({
   ...historySettings,
   ...causalSettings,
   seed: optional(z.int32(), 'Seeds everything random. 0 by default.'),
+  unconfirmed: optional(
+    z.array(z.enum(['data', 'score', 'prediction'])),
+    'Keys that are written here to say which audit this is, and are still guesses.',
+  ),
   accepted: optional(
     z.array(
       z.strictObject({
@@ -86,7 +105,7 @@ export const auditSchema = z.strictObject({
 
 export const configSchema = z.strictObject({
   $schema: z.optional(z.string()),
-  version: described(z.literal(CONFIG_VERSION), 'The version of this format.'),
+  version: described(z.literal([1, CONFIG_VERSION]), 'The version of this format.'),
   audits: z.array(auditSchema),
 });
 

@@ -13,6 +13,12 @@ export class Cancelled extends Error {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+/** For `catch`: a refusal as a value, while any other error goes on. */
+export function refusal(error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  throw error;
+}
+
 /** Readers see only bytes, so whoever knows the file's name adds it to their refusals. */
 export async function blaming<T>(source: string, work: () => T | Promise<T>): Promise<T> {
   try {

@@ -10,15 +10,16 @@ import { effectsHandlers } from './effects/handlers';
 import { explainHandlers } from './explain/handlers';
 import { fairnessHandlers } from './fairness/handlers';
 import { mediaHandlers } from './media/handlers';
-import { withImageStamps } from './media/image-stamp';
 import { refuseIfTabularOnly } from './media/tabular-only';
 import { mitigateHandlers } from './mitigate/handlers';
 import { historyHandlers } from './history/handlers';
 import { causalHandlers } from './causal/handlers';
+import { OpenAudit } from './open/audit';
+import { withImageStamp } from './open/image-stamp';
 import { reportHandlers } from './report/handlers';
 import { textHandlers } from './text/handlers';
 import { workspaceHandlers } from './workspace/handlers';
-import { watchedJob, type Handler, type Handlers } from './request';
+import { watchedJob, type Handler, type Handlers, type Opened, type Request } from './request';
 
 const HANDLERS: Handlers<Methods> = {
   ...biasHandlers,
@@ -36,6 +37,17 @@ const HANDLERS: Handlers<Methods> = {
 
 /** What V8 says when it cannot get an array or grow a kernel's memory. */
 const OUT_OF_MEMORY = /allocation failed|could not allocate|Unable to grow|Out of memory/i;
+
+async function opened<Given>(params: Given, request: Request): Promise<Opened<Given>> {
+  const { audit, against, row } = params as { audit?: Audit; against?: Audit; row?: number };
+  // One row's image is stamped by itself.
+  const open = async (spec?: Audit) =>
+    spec && (row === undefined ? withImageStamp(new OpenAudit(spec, request)) : new OpenAudit(spec, request));
+  return {
+    ...params,
+    ...(audit && { audit: await open(audit), against: await open(against) }),
+  } as Opened<Given>;
+}
 
 export interface Engine {
   readonly call: Caller<Methods>;
@@ -59,7 +71,7 @@ export function createEngine({ threads }: EngineOptions): Engine {
       running++;
       try {
         const request = { cache, catalogue, threads, ...watchedJob(options, pool) };
-        return await handler(await withImageStamps(params, request), request);
+        return await handler(await opened(params, request), request);
       } catch (error) {
         if (!(error instanceof RangeError && OUT_OF_MEMORY.test(error.message))) throw error;
         cache.evict();

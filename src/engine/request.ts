@@ -4,6 +4,7 @@ import type { Job } from '../core/job';
 import type { CallOptions } from '../protocol/channel';
 import type { Methods, Params, Result } from '../protocol/methods';
 import type { Cache } from './cache';
+import { OpenAudit } from './open/audit';
 
 /** What a handler has to work with. */
 export interface Request {
@@ -17,8 +18,15 @@ export interface Request {
   stage(name: string): Job;
 }
 
+/** A method's parameters as its handler gets them, with each audit opened. */
+export type Opened<Given> = {
+  [Key in keyof Given]: Key extends 'audit' | 'against'
+    ? OpenAudit | Extract<Given[Key], undefined>
+    : Given[Key];
+};
+
 export type Handler<Name extends keyof Methods> = (
-  params: Params<Name>,
+  params: Opened<Params<Name>>,
   request: Request,
 ) => Promise<Result<Name>>;
 

@@ -55,8 +55,8 @@ export function registerCommands({ project, scripts, plans, tree, panel }: Parts
     refresh: () => project.refresh(),
     run: onPlan((plan) => runsOf(plan).forEach((run) => void run.start())),
     cancel: onPlan((plan) => runsOf(plan).forEach((run) => run.status === 'running' && run.stop())),
-    confirmSetup: onPlan((plan) => saveSetup(plan, {}, project)),
-    changeSetup: onPlan((plan, key?: string) => changeSetup(plan, project, key)),
+    confirmSetup: onPlan((plan) => saveSetup(plan, {}, project, true)),
+    changeSetup: onPlan((plan, about?: string) => changeSetup(plan, project, about)),
     markProtected: onPlan((plan, column: string) =>
       saveSetup(plan, { protected: [...new Set([...(plan.audit.protected ?? []), column])] }, project),
     ),

@@ -53,8 +53,9 @@ const applicantDocument = ({ question, outcome, reasons, valuesUsed }: Applicant
   ],
 });
 
-const groupSections = ({ headline, context, attributes }: GroupFindings): Section[] => [
+const groupSections = ({ headline, context, basis, attributes }: GroupFindings): Section[] => [
   sectionOf('Results by group', headline, context),
+  sectionOf('What the audit rests on', { kind: 'list', items: basis }),
   ...attributes.map(({ columns, checks, groups, withheld }) =>
     sectionOf(
       `By ${attributeName(columns)}`,

@@ -1,6 +1,7 @@
 import type { AuditContext } from '../protocol/audit';
+import type { Fact } from '../protocol/basis';
 import type { OutputContext } from '../protocol/fairness';
-import { counted, figure, listed } from './format';
+import { counted, listed } from './format';
 
 const SAMPLES: Record<AuditContext['sample'], string> = {
   'held-out': 'held-out rows',
@@ -8,12 +9,23 @@ const SAMPLES: Record<AuditContext['sample'], string> = {
   'as-given': 'rows',
 };
 
+type Named = Pick<AuditContext, 'label' | 'positive' | 'positiveWords'>;
+
+export const positiveOutcome = (context: Named): string => favourableOutcome({ ...context, adverse: false });
+
+/** Undefined where nothing tells. */
+export const adverseOf = ({
+  adverse,
+  direction,
+}: Pick<AuditContext, 'adverse' | 'direction'>): boolean | undefined =>
+  direction === 'unknown' ? undefined : adverse;
+
 export function favourableOutcome({
   label,
   positive,
   positiveWords,
   adverse,
-}: Pick<AuditContext, 'label' | 'positive' | 'positiveWords' | 'adverse'>): string {
+}: Named & Pick<AuditContext, 'adverse'>): string {
   if (positive === undefined) return adverse ? 'a negative decision' : 'a positive decision';
   if (positiveWords) return `${label} is ${adverse ? 'not ' : ''}${positiveWords}`;
   return `${label ?? 'decision'} ${adverse ? '≠' : '='} ${positive}`;
@@ -26,13 +38,22 @@ const OUTPUT_NOTES = {
 
 /** What was audited, on which rows, and which outcome counts as favourable. */
 export function contextSentence(context: OutputContext, rows: string): string {
-  const { subject, preview, sample, threshold, dropped, kind = 'decision' } = context;
+  const { subject, preview, sample, dropped, unlabelled, direction, rule, kind = 'decision' } = context;
+  const favourable =
+    direction === 'unknown'
+      ? `Nothing tells whether ${positiveOutcome(context)} is good for a person; where that matters, it is shown as if it were.`
+      : `Favourable outcome: ${favourableOutcome(context)}.`;
   return [
     preview ? `Preview from a stand-in model (${subject.toLowerCase()}), not yours, on` : `${subject}, on`,
     `${rows} ${SAMPLES[sample]}.`,
-    kind === 'decision' ? `Favourable outcome: ${favourableOutcome(context)}.` : OUTPUT_NOTES[kind],
-    threshold === undefined ? '' : `A decision is positive from a score of ${figure(threshold)}.`,
-    dropped === 0 ? '' : `${counted(dropped, 'row')} without a label or score left out.`,
+    kind === 'decision'
+      ? favourable
+      : rule.standing === 'unknown'
+        ? `Scores are compared, not decisions: ${rule.text}.`
+        : OUTPUT_NOTES[kind],
+    kind === 'decision' && rule.kind === 'cutoff' ? `A decision is positive for ${rule.text}.` : '',
+    dropped === 0 ? '' : `${counted(dropped, 'row')} without a score or decision left out.`,
+    unlabelled === 0 ? '' : `${counted(unlabelled, 'row')} without a label left out of error rates.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -49,6 +70,12 @@ const GUESS_NAMES: Record<string, string> = {
   score: 'score column',
   prediction: 'prediction column',
 };
+
+/** The keys that are guesses. The direction is known to be one only once the audit has run. */
+export const guessesOf = (planned: readonly string[] = [], basis: readonly Fact[] = []): string[] => [
+  ...planned,
+  ...(basis.some(({ fact, standing }) => fact === 'favourable' && standing === 'guessed') ? ['adverse'] : []),
+];
 
 export const guessSentence = (guessed: readonly string[]): string =>
   `Guessed, not yet confirmed: the ${listed(guessed.map((key) => GUESS_NAMES[key] ?? key))}.`;

@@ -3,7 +3,9 @@ import { heldChecks, type Check } from '../core/fairness/check';
 import type { Criterion } from '../core/fairness/criteria';
 import type { Verdict } from '../core/fairness/gap';
 import type { AuditResult } from '../protocol/fairness';
-import { abridged, counted, figure, listed, points, ratio, whole } from './format';
+import { missingDecisions, openFacts } from './basis';
+import { adverseOf, positiveOutcome } from './context';
+import { abridged, counted, figure, listed, percent, points, ratio, whole } from './format';
 import { attributeName, groupName } from './groups';
 
 export const criterionName = (criterion: Criterion): string =>
@@ -40,11 +42,21 @@ function ruleName({ criterion, tolerance }: Check, { tolerances }: AuditResult):
 const verdictOn = (verdict: Verdict, rule: string) =>
   ({ pass: `passes ${rule}`, fail: `fails ${rule}`, inconclusive: `inconclusive on ${rule}` })[verdict];
 
-/** The gap that a check found, in words. */
+/** "fails four-fifths if stroke = 1 is bad for a person", where the verdict hangs on that. */
+function verdictPhrase(check: Check, result: AuditResult): string {
+  const { verdict, verdicts, reason } = check;
+  if (result.basis.some(({ fact, question }) => fact === 'rule' && question))
+    return `no verdict, since ${reason}`;
+  const way = (['favourable', 'adverse'] as const).find((each) => verdicts?.[each] === 'fail');
+  if (!way || verdict === 'fail') return verdictOn(verdict, ruleName(check, result));
+  return `${verdictOn('fail', ruleName(check, result))} if ${positiveOutcome(result.context)} is ${way === 'adverse' ? 'bad' : 'good'} for a person`;
+}
+
+/** The gap that a check found, in words. Without `adverse`, in words that take no side. */
 export function gapPhrase(
   { columns, groups }: AttributeResult,
   { criterion, pair, reason }: Check,
-  adverse: boolean,
+  adverse: boolean | undefined,
   legitimate = 'the legitimate factor',
 ): string {
   if (!pair) return reason ?? 'no groups to compare';
@@ -53,7 +65,10 @@ export function gapPhrase(
   );
   const gap = pair.higher.rate - pair.lower.rate;
   const apart = points(gap);
-  const [favoured, positive] = adverse ? ['cleared', 'flagged'] : ['selected', 'selected'];
+  const [favoured, positive] = adverse
+    ? ['cleared', 'flagged']
+    : Array<string>(2).fill(adverse === undefined ? 'called positive' : 'selected');
+  const refused = adverse === undefined ? 'called negative' : 'rejected';
   const against = (what: string) =>
     `${what} is ${figure(pair.lower.rate)} for ${lower} and ${figure(pair.higher.rate)} for ${higher}`;
   const selection = (outcome = favoured) =>
@@ -70,16 +85,18 @@ export function gapPhrase(
   }
   switch (pair.metric) {
     case 'selectionRate':
+      if (adverse !== undefined) return selection();
+      return `positive for ${percent(pair.lower.rate)} of ${lower} and ${percent(pair.higher.rate)} of ${higher}`;
     case 'baseRate':
       return selection();
     case 'conditionalSelectionRate':
       return `with equal ${legitimate}, ${selection()}`;
     case 'tpr':
-      return `${lower} wrongly ${adverse ? 'flagged' : 'rejected'} ${apart} more often than ${higher}`;
+      return `${lower} wrongly ${adverse ? 'flagged' : refused} ${apart} more often than ${higher}`;
     case 'fpr':
       return `${higher} wrongly ${criterion === 'fpr-parity' ? positive : favoured} ${apart} more often than ${lower}`;
     case 'fnr':
-      return `${higher} wrongly ${adverse ? 'cleared' : 'rejected'} ${apart} more often than ${lower}`;
+      return `${higher} wrongly ${adverse ? 'cleared' : refused} ${apart} more often than ${lower}`;
     case 'ppv':
       return `among those ${positive}, the decision is right ${apart} less often for ${lower} than for ${higher}`;
     case 'accuracy':
@@ -110,7 +127,7 @@ export function gapPhrase(
 
 /** "gender: women selected at 0.58× the rate of men · fails four-fifths" */
 export const checkSentence = (attribute: AttributeResult, check: Check, result: AuditResult): string =>
-  `${attributeName(attribute.columns)}: ${gapPhrase(attribute, check, result.context.adverse, result.legitimate)} · ${verdictOn(check.verdict, ruleName(check, result))}`;
+  `${attributeName(attribute.columns)}: ${gapPhrase(attribute, check, adverseOf(result.context), result.legitimate)} · ${verdictPhrase(check, result)}`;
 
 const failingNames = (checks: readonly Check[]) => [
   ...new Set(
@@ -139,7 +156,11 @@ export function furtherPhrase({ checks }: AttributeResult): string | undefined {
   return `of ${counted(further.length, 'further criterion', 'further criteria')}, ${found}${rest.length > 0 ? `; ${rest.join(', ')}` : ''}`;
 }
 
-function heldHeadline({ attributes }: AuditResult): string {
+function heldHeadline(result: AuditResult): string {
+  const { attributes, context } = result;
+  const open = openFacts(result).map(({ fact }) => fact);
+  if (open.includes('rule'))
+    return 'No verdict can be given until it is known how a score becomes a decision.';
   const checks = attributes.flatMap(heldChecks);
   const tally = (verdict: Verdict) => checks.filter((check) => check.verdict === verdict).length;
   const failing = attributes.filter((attribute) =>
@@ -152,7 +173,12 @@ function heldHeadline({ attributes }: AuditResult): string {
     const verb = tally('fail') === 1 ? 'fails' : 'fail';
     return `Outcomes differ by ${listed(shown.map(({ columns }) => attributeName(columns)))}: ${tally('fail')} of ${counted(checks.length, 'check')} ${verb}.`;
   }
-  if (tally('pass') === checks.length) return 'Every gap that was checked is within tolerance.';
+  if (checks.some(({ verdicts }) => verdicts && Object.values(verdicts).includes('fail')))
+    return `Outcomes differ, and the verdict depends on whether ${positiveOutcome(context)} is good for a person.`;
+  const [missing] = missingDecisions(result);
+  if (missing) return `No gap fails, but scores or decisions are missing unevenly by ${missing.column}.`;
+  if (tally('pass') === checks.length)
+    return `Every gap that was checked is within tolerance${open.includes('rows') ? ', but on rows that the model may have learnt from' : ''}.`;
   return `No check fails, but the data cannot settle ${tally('inconclusive')} of ${counted(checks.length, 'check')}.`;
 }
 

@@ -1,4 +1,8 @@
-const IN_SET_UP = new Set('label positive data threshold protected adverse score prediction'.split(' '));
+const IN_SET_UP = new Set(
+  'label positive data held-out threshold top within protected adverse favourable score prediction'.split(
+    ' ',
+  ),
+);
 const IN_CONFIG = new Set(
   'model features legitimate distance neighbours period date-order classes'.split(' '),
 );

@@ -7,6 +7,8 @@ export const attributeName = (columns: readonly string[]): string => columns.joi
 function valueName(column: string, value: string): string {
   if (value === MISSING_GROUP) return `${column} missing`;
   const kind = protectedKindOfName(column);
+  const [, quarter] = /\((\w+ quarter)\)$/.exec(value) ?? [];
+  if (quarter) return `the ${quarter} by ${column}`;
   if (kind === 'age' && /^(under )?\d/.test(value)) return `age ${value}`;
   // A bare code or a yes says nothing without its column.
   if (cellNumber(value) !== undefined || /^(yes|no|y|n)$/i.test(value)) return `${column} = ${value}`;

@@ -43,7 +43,7 @@ export function atStop({ sweep, options }: PerformanceResult, stop: number) {
     checks: checks.map((check) => ({
       verdict: check.verdict,
       name: capitalized(criterionName(check.criterion)),
-      sentence: `${capitalized(gapPhrase(attribute, check, options.adverse))}.`,
+      sentence: `${capitalized(gapPhrase(attribute, check, options.eitherWay ? undefined : options.adverse))}.`,
     })),
     groups: attribute.groups,
     rates: ratesTable(

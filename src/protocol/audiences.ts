@@ -33,6 +33,7 @@ export interface Unavailable {
 export interface GroupFindings {
   readonly headline: string;
   readonly context: string;
+  readonly basis: readonly string[];
   readonly attributes: readonly {
     readonly columns: readonly string[];
     readonly checks: readonly { readonly verdict: Verdict; readonly finding: string }[];

@@ -1,7 +1,9 @@
 import type { AuditSpec } from '../config/spec';
 import type { Medium } from '../core/model/model';
+import type { ScriptRule } from '../core/prepare/cutoffs';
 import type { Recipe } from '../core/prepare/recipe';
 import type { ReadOptions } from '../formats/table/options';
+import type { Fact, RuleKind, Standing } from './basis';
 
 /** What a training script tells the audit. */
 export interface Training {
@@ -10,6 +12,9 @@ export interface Training {
   readonly label: string | null;
   readonly features: readonly string[] | null;
   readonly recipe?: Recipe;
+  /** What the script calls the label, and its classes in order. */
+  readonly labelName?: string;
+  readonly classNames?: readonly string[];
   /** The second file of each of the recipe's merges. */
   readonly merged?: readonly { readonly data: string; readonly read: ReadOptions }[];
 }
@@ -17,7 +22,18 @@ export interface Training {
 /** Everything that a request needs, with absolute paths, so that a restarted worker just carries on. */
 export interface Audit extends AuditSpec {
   readonly data: string;
+  readonly label?: string;
+  /** The keys that are guesses. */
+  readonly guessed?: readonly (keyof AuditSpec)[];
   readonly training?: Training;
+  /** What the scripts that train or load the model do with its outputs. */
+  readonly rules?: readonly { readonly script: string; readonly rule: ScriptRule }[];
+  /** A script that trains the model on `data`, where the audit does not follow it. */
+  readonly trainedBy?: string;
+  /** A cut-off in a file beside the model. `isNamed` when the model's name or one of those scripts points to the file. */
+  readonly savedCutoff?: { readonly file: string; readonly threshold: number; readonly isNamed: boolean };
+  /** Ages that the data holds as `(years − centre) / width`, by a scaler that is saved nearby. */
+  readonly scaledAges?: readonly { readonly name: string; readonly centre: number; readonly width: number }[];
   /** Never from a config file: only a flag or the user's consent sets it. */
   readonly python?: string;
   /** Set for an image or text model, with the files that were found beside it. */
@@ -34,13 +50,18 @@ export interface AuditContext {
   /** The subject is a stand-in that we trained, not the user's model. */
   readonly preview: boolean;
   readonly sample: 'held-out' | 'may-include-training' | 'as-given';
-  /** Rows left out for a missing label or score. */
+  /** Rows left out for a missing score or decision. */
   readonly dropped: number;
+  /** Rows without a label, which count in selection rates alone. */
+  readonly unlabelled: number;
   readonly label?: string;
   readonly positive?: string;
   /** Where the script made `positive` of some of the file's values: those, quoted. */
   readonly positiveWords?: string;
+  /** False too where `direction` is unknown. */
   readonly adverse: boolean;
+  readonly direction: Standing;
+  readonly rule: Pick<Fact, 'standing' | 'text'> & { readonly kind: RuleKind };
   readonly threshold?: number;
   readonly notes: readonly string[];
 }

@@ -3,9 +3,11 @@ import type { Criterion, OutputKind, Tolerances } from '../core/fairness/criteri
 import type { Curves } from '../core/fairness/curves';
 import type { ImpactTable } from '../core/fairness/impact';
 import type { Levels } from '../core/fairness/judge';
+import type { LeftOut } from '../core/fairness/left-out';
 import type { Sweep } from '../core/fairness/sweep';
 import type { Tradeoff } from '../core/fairness/tradeoff';
 import type { AuditContext, OnAudit } from './audit';
+import type { Fact } from './basis';
 
 export interface OutputContext extends AuditContext {
   /** `decision` where absent. */
@@ -19,6 +21,9 @@ interface Audited {
 }
 
 export interface AuditResult extends FairnessAudit, Audited {
+  readonly basis: readonly Fact[];
+  /** By group: who has no decision, who has no label, and whom the script's filters remove. */
+  readonly leftOut: Readonly<Record<'undecided' | 'unlabelled' | 'filtered', readonly LeftOut[]>>;
   readonly tolerances: Tolerances;
   /** The one that the user chose. */
   readonly criterion?: Criterion;
@@ -56,6 +61,8 @@ interface OfAttribute {
 
 export interface FairnessMethods {
   audit: OnAudit<AuditResult>;
+  /** Also for an audit that cannot run. */
+  basis: OnAudit<readonly Fact[]>;
   performance: OnAudit<PerformanceResult, OfAttribute>;
   /** `groups` names two groups by their values, joined by ", "; the two largest where absent. */
   tradeoff: OnAudit<TradeoffResult, OfAttribute & { readonly groups?: readonly string[] }>;

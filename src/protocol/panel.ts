@@ -1,5 +1,6 @@
 import type { AuditChanges } from '../config/edit';
 import type { Medium } from '../core/model/model';
+import type { FactName } from './basis';
 import type { AuditMethods } from './methods';
 import type { Choice } from './mitigate';
 
@@ -50,8 +51,8 @@ export interface PanelActions {
   choosePlan: { params: { planId: string }; result: null };
   saveReport: { params: null; result: null };
   confirmSetup: { params: null; result: null };
-  /** With a `key`, asks just for that. */
-  changeSetup: { params: { key?: keyof AuditChanges }; result: null };
+  /** With `about`, asks just for that fact or key. */
+  changeSetup: { params: { about?: FactName | keyof AuditChanges }; result: null };
   /** Writes these keys to the audit in `evenhand.json`. */
   saveSettings: { params: AuditChanges; result: null };
   /** Asks the user where to save the text. */

@@ -13,8 +13,8 @@ export interface Plan {
   readonly audit: Audit;
   /** Where it is recorded, or would be once confirmed. */
   readonly config: { readonly file: string; readonly index?: number };
-  /** The keys of `audit` that are guesses. */
-  readonly guessed: readonly (keyof Audit)[];
+  /** For a preview: the model file that the script saves, which is not there. */
+  readonly unsaved?: string;
   /** Every column that looks protected, whether or not it is audited. */
   readonly suspected: readonly string[];
   /** Too large to run unasked. */
@@ -31,8 +31,16 @@ export interface FoundFile {
   readonly needsPython?: boolean;
 }
 
+/** An audit that ought to run and cannot. */
+export interface Skipped {
+  readonly title: string;
+  readonly reason: string;
+}
+
 export interface Discovery {
   readonly plans: readonly Plan[];
+  /** Previews of models that a script saves and that are not there, whether or not they are among `plans`. */
+  readonly unsaved: readonly Plan[];
   readonly files: readonly FoundFile[];
   /** How many files were passed over because the workspace has so many. */
   readonly unread: number;
@@ -53,7 +61,11 @@ export interface ScriptPlace extends Scope {
 export interface WorkspaceMethods {
   discover: { params: Scope; result: Discovery };
   /** What a command line asks for: the config's audits, the flags' own, or failing both, what is found. */
-  planCommand: { params: Scope & { script?: string; name?: string }; result: Plan[] };
+  planCommand: {
+    /** `everything` also looks for configs in other folders, and for models that no config names. */
+    params: Scope & { script?: string; name?: string; everything?: boolean };
+    result: { plans: Plan[]; skipped: Skipped[]; unsaved: Plan[]; notes: string[] };
+  };
   scan: {
     params: ScriptPlace;
     result: { cells: string[]; analysis: ScriptAnalysis; plans: (Plan | null)[] };
@@ -69,10 +81,15 @@ export interface WorkspaceMethods {
     result: { headers: (HeaderColumn[] | null)[]; modules: (string | null)[] };
   };
   /** Each column with a few of its values, for choosing roles. */
-  listColumns: { params: { audit: Audit }; result: { name: string; values: string[]; distinct: number }[] };
+  listColumns: {
+    params: { audit: Audit };
+    result: { name: string; values: string[]; distinct: number; range?: [number, number] }[];
+  };
+  /** How many of the audit's rows a query picks. */
+  countHeldOut: { params: { audit: Audit; query: string }; result: number };
   rowAtLine: { params: { audit: Audit; line: number }; result: number | null };
   /** The workspace's models of images or of texts; with `overrides.model`, just that one. */
   findNetworks: { params: Scope & { medium: Medium }; result: NetworkSpec[] };
-  /** Records the plan in its config file, guesses included, with these changes. */
-  savePlan: { params: { plan: Plan; changes: AuditChanges }; result: null };
+  /** Records the plan in its config file with these changes and, to `confirm` them, its guesses. */
+  savePlan: { params: { plan: Plan; changes: AuditChanges; confirm?: boolean }; result: null };
 }

@@ -75,6 +75,27 @@ export async function findFiles(root: string): Promise<WorkspaceFiles> {
   };
 }
 
+const MOST_NEAR = 300;
+
+/** The files of a pattern around a file: in its folder or the one above, and up to `depth` folders below those. Nearest first. */
+export async function filesNear(file: string, root: string, pattern: string, depth = 2): Promise<string[]> {
+  const [own, above] = [dirname(file), dirname(dirname(file))];
+  const top = isInside(root, above) ? above : own;
+  const search = (cwd: string, deep: number) =>
+    glob(`**/${pattern}`, {
+      cwd,
+      deep,
+      absolute: true,
+      caseSensitiveMatch: false,
+      ignore: SKIPPED_FOLDERS.map((folder) => `**/${folder}/**`),
+    });
+  const found = await Promise.all([search(own, 0), search(top, depth), top === root ? [] : search(root, 0)]);
+  return [...new Set(found.flatMap((paths) => paths.sort().map((path) => resolve(path))))].slice(
+    0,
+    MOST_NEAR,
+  );
+}
+
 /** `path` as seen from `folder` or, failing that, from the nearest folder above it up to `root`. */
 export async function nearest(path: string, folder: string, root: string): Promise<string | undefined> {
   if (await exists(resolve(folder, path))) return resolve(folder, path);

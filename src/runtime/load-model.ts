@@ -27,6 +27,8 @@ export interface LoadOptions extends NetworkSettings {
   readonly features?: readonly string[];
   /** Set when the caller prepares the inputs, so that transformers saved beside the model are not applied too. */
   readonly bare?: boolean;
+  /** For a model that decides apart from its scores: have it score 1 for the class that it chooses, and otherwise 0. */
+  readonly decisions?: boolean;
   /** The graph of an image or text model, where the caller keeps it open. */
   readonly network?: Network;
   /** Set when a network for images is fed from a table with a column for each pixel. */
@@ -97,7 +99,8 @@ async function readNatively(file: ModelFile, sparse: boolean, threads: number): 
     return (await import('../formats/lightgbm/read')).readLightgbm(await readFile(path, 'utf8'));
   if (format === 'catboost')
     return (await import('../formats/catboost/read')).readCatboost(await readFile(path));
-  if (format === 'onnx') return (await import('./onnx')).loadOnnx(path, { threads });
+  if (format === 'onnx')
+    return (await import('./onnx')).loadOnnx(path, { threads, decisions: file.decisions });
   if (format === 'keras') throw new NeedsPython('a Keras model');
   if (format === 'catboost-binary')
     throw new NeedsPython("CatBoost's binary format (its JSON export needs no Python)");
@@ -153,7 +156,7 @@ export async function loadModel(path: string, options: LoadOptions): Promise<Mod
       steps.push({ path: stepPath, step });
     }
     let model = await blaming(path, async () => {
-      const file = await locate(path);
+      const file = { ...(await locate(path)), decisions: options.decisions };
       const read =
         (await readMedia(file, options, releases)) ?? (await readModel(file, optionsFor(file), threads));
       releases.push(() => read.dispose?.());

@@ -64,8 +64,10 @@ async function readOnnxFile(path: string): Promise<OnnxFile> {
   return file;
 }
 
-export const loadOnnx = async (path: string, { threads }: { threads: number }): Promise<Model> =>
-  readOnnx(await readOnnxFile(path), sessionsOn(threads));
+export const loadOnnx = async (
+  path: string,
+  { threads, decisions }: { threads: number; decisions?: boolean },
+): Promise<Model> => readOnnx(await readOnnxFile(path), sessionsOn(threads), decisions);
 
 /** Starts no session until something is asked of the graph. */
 export const loadGraph = async (path: string, { threads }: { threads: number }): Promise<NeuralGraph> =>

@@ -87,7 +87,13 @@ def keras_scorer(model):
     return classes, {}, lambda rows: model.predict_on_batch(np.asarray(rows, "float32"))
 
 
-def scorer(model):
+def decides_apart(step):
+    """Whether predict may disagree with the scores: an SVC's probabilities are fitted apart, and the user's own class may do anything."""
+    is_library = type(step).__module__.split(".")[0] in ("sklearn", "xgboost", "lightgbm", "catboost")
+    return not is_library or any(getattr(each, "probability", None) is True for each in (step, getattr(step, "estimator", None)))
+
+
+def scorer(model, decisions):
     """The classes, how a binary model decides, and the function that scores rows."""
     if is_keras(model):
         return keras_scorer(model)
@@ -103,10 +109,11 @@ def scorer(model):
     is_plain_cut = getattr(last, "response_method", "auto") != "decision_function" and (
         last._curve_scorer._get_pos_label() if hasattr(last, "_curve_scorer") else getattr(last, "pos_label", None)
     ) in (None, classes[-1])
-    if is_plain_cut or not has_cut:
+    if not decisions and (is_plain_cut or not has_cut):
         for method, default in (("predict_proba", 0.5), ("decision_function", 0)):
             if hasattr(model, method):
-                return classes, {"atLeast": float(cut)} if has_cut else {"above": default}, getattr(model, method)
+                rule = {"atLeast": float(cut)} if has_cut else {"above": default, "decidesApart": decides_apart(last)}
+                return classes, rule, getattr(model, method)
     return classes, {}, lambda rows: np.asarray(model.predict(rows)).reshape(-1, 1) == np.asarray(classes)
 
 
@@ -156,7 +163,7 @@ class Session:
             value = list(value.values() if isinstance(value, dict) else value)[position]
         self.value = value
         role = "model" if hasattr(value, "predict") else "transformer" if hasattr(value, "transform") else "other"
-        classes, decision, self.score = scorer(value) if role == "model" else ([], {}, None)
+        classes, decision, self.score = scorer(value, request.get("decisions")) if role == "model" else ([], {}, None)
         columns = [columns_of(step) for step in steps_of(value)]
         return {
             "role": role,

@@ -18,6 +18,8 @@ export interface BridgedFile {
   readonly folders: readonly string[];
   /** The columns to pass, for an object that does not record its own. */
   readonly inputNames?: readonly string[];
+  /** Whether to score 1 for the class that `predict` chooses, and otherwise 0. */
+  readonly decisions?: boolean;
 }
 
 interface Loaded {
@@ -30,6 +32,7 @@ interface Loaded {
   /** When a binary model decides for its second class. */
   readonly above?: number;
   readonly atLeast?: number;
+  readonly decidesApart?: boolean;
 }
 
 /** `values` holds doubles in base64: the cells, or their indices into `levels`. */
@@ -121,7 +124,7 @@ async function bridgedModel(
   known?: readonly ModelInput[],
 ) {
   const object = await open(python, file, route);
-  const { role, className, classes, atLeast, above: floor } = object.loaded;
+  const { role, className, classes, atLeast, above: floor, decidesApart } = object.loaded;
   if (role !== 'model') throw new NotAModel(`The file holds a ${className}, which has no predict method.`);
   const task = classes.length > 2 ? 'multiclass' : classes.length === 2 ? 'binary' : 'regression';
   const parts: Omit<Model, 'predict'> = {
@@ -131,6 +134,7 @@ async function bridgedModel(
     outputCount: task === 'multiclass' ? classes.length : 1,
     classes: task === 'regression' ? undefined : classes.map(asLabel),
     threshold: task === 'binary' ? (floor === undefined ? atLeast : above(floor)) : undefined,
+    decidesApart,
   };
   return blackBoxModel(parts, object.blockRows, async (block) => {
     const { scores } = await object.call<{ scores: string }>('predict', block);

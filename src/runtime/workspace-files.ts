@@ -5,7 +5,11 @@ import { DATA_EXTENSIONS } from '../formats/table/options';
 /** The endings of every file that can bear on an audit; `evenhand.json` is among the JSON files. */
 export const RELEVANT_ENDINGS = [
   'MLmodel',
-  ...new Set(['py', 'ipynb', ...MODEL_EXTENSIONS, ...DATA_EXTENSIONS].map((ending) => `.${ending}`)),
+  ...new Set(
+    ['py', 'ipynb', 'yaml', 'yml', 'toml', 'npy', ...MODEL_EXTENSIONS, ...DATA_EXTENSIONS].map(
+      (ending) => `.${ending}`,
+    ),
+  ),
 ];
 
 /** Other people's code and data. Hidden folders are skipped too. */

@@ -1,3 +1,4 @@
+import type { ScriptRule } from '../core/prepare/cutoffs';
 import type { Recipe } from '../core/prepare/recipe';
 import type { ReadOptions } from '../formats/table/options';
 
@@ -60,6 +61,13 @@ export interface Fit {
   /** Model files written from this fit. Those built from `__file__` are relative to the script's folder. */
   savedTo: string[];
   recipe?: Recipe;
+  /** What the script does with the model's outputs. */
+  rule?: ScriptRule;
+  /** Other files whose rows the script has the model score. */
+  scoredFiles?: DataSource[];
+  /** What the script calls the label, where that is not the column's name, and its classes in order. */
+  labelName?: string;
+  classNames?: readonly string[];
 }
 
 export interface Mention {
@@ -69,6 +77,8 @@ export interface Mention {
 
 export interface ScriptAnalysis {
   fits: Fit[];
+  /** The model files that it loads, and what it does with their outputs. */
+  loaded: { file: string; rule: ScriptRule }[];
   /** Every string or attribute that names a raw column, or a column made from just one. */
   mentions: Mention[];
 }

@@ -1,4 +1,7 @@
+import { groupedBy } from '../core/maps';
+import { recipeKey, type Recipe } from '../core/prepare/recipe';
 import type { Fit, ScriptAnalysis, ScriptEnvironment } from './analysis';
+import { ruleOf } from './decisions/rule';
 import { Call } from './run/call';
 import { Instance } from './run/definitions';
 import { executeBlock } from './run/execute';
@@ -46,21 +49,58 @@ function unreachedFits({ cells, findings }: Machine): Fit[] {
   );
 }
 
-/** A call that runs many times is reported once for each different outcome. */
+/** Adds to a fit what the rest of the script did with its model. */
+function finish(machine: Machine, fit: Fit): void {
+  const { recipe, scored, classNames } = machine.findings.uses.of(fit);
+  const isOwn = ({ source }: (typeof scored)[number]) => source?.path === fit.source?.path;
+  const scoredFiles = scored.flatMap((each) => (isOwn(each) ? [] : (each.source ?? [])));
+  fit.recipe = recipe?.(scored.filter(isOwn).map(({ rows }) => rows));
+  fit.rule = ruleOf(machine, fit, fit.source);
+  Object.assign(fit, classNames && { classNames }, scoredFiles.length > 0 && { scoredFiles });
+}
+
+/** The recipe of a fit that may have been trained on any of a splitter's folds. */
+const onAnyFold = (recipe: Recipe): Recipe => ({
+  ...recipe,
+  scored: undefined,
+  steps: recipe.steps.slice(0, recipe.fitSteps).map((step) =>
+    step.op === 'fold'
+      ? {
+          op: 'subset',
+          why: 'the model of any fold may be the one that is saved',
+          place: step.place,
+          args: step.args.slice(0, 1),
+        }
+      : step,
+  ),
+});
+
+/**
+ * A call that runs many times is reported once for each different outcome, and for each model that it saves.
+ * The folds of one splitter count as one outcome.
+ */
 function distinctFits(fits: readonly Fit[]): Fit[] {
-  const runs = new Map<string, number>();
-  for (const { span } of fits) runs.set(spanKey(span), (runs.get(spanKey(span)) ?? 0) + 1);
-  const distinct = new Map<string, Fit>();
-  for (const fit of fits) {
-    const place = spanKey(fit.span);
-    const key =
-      runs.get(place) === 1
-        ? place
-        : JSON.stringify([place, fit.estimator, fit.source, fit.label, fit.features, fit.recipe]);
-    const earlier = distinct.get(key) ?? fit;
-    distinct.set(key, { ...earlier, savedTo: [...new Set([...earlier.savedTo, ...fit.savedTo])] });
-  }
-  return [...distinct.values()].sort((a, b) => a.span.cell - b.span.cell || a.span.start - b.span.start);
+  const distinct = [...groupedBy(fits, ({ span }) => spanKey(span)).values()].flatMap((runs) => {
+    if (runs.length === 1) return runs;
+    const outcomeOf = ({ estimator, source, label, features, recipe }: Fit) =>
+      JSON.stringify([estimator, source, label, features, recipe && recipeKey(onAnyFold(recipe))]);
+    return [...groupedBy(runs, outcomeOf).values()].flatMap((alike) => {
+      const savers = alike.filter(({ savedTo }) => savedTo.length > 0);
+      if (savers.length === 0) return alike.slice(-1);
+      return [...groupedBy(savers, ({ savedTo }) => [...new Set(savedTo)].sort().join()).values()].map(
+        (rivals) => {
+          const last = rivals.at(-1)!;
+          const isSettled = rivals.every(
+            ({ recipe }) => !recipe || recipeKey(recipe) === recipeKey(last.recipe!),
+          );
+          return isSettled ? last : { ...last, recipe: onAnyFold(last.recipe!) };
+        },
+      );
+    });
+  });
+  return distinct
+    .map((fit) => ({ ...fit, savedTo: [...new Set(fit.savedTo)] }))
+    .sort((a, b) => a.span.cell - b.span.cell || a.span.start - b.span.start);
 }
 
 /** The analysis, with what a quick fix needs besides. It fills `sites` when given. */
@@ -81,6 +121,7 @@ export function traceScript(cells: readonly string[], environment: ScriptEnviron
     if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
     for (const fit of unreachedFits(machine)) findings.fits.push(fit);
   }
+  for (const fit of [...findings.fits, ...findings.skippedFits]) finish(machine, fit);
   const reached = new Set(findings.fits.map(({ span }) => spanKey(span)));
   const saved = new Set(findings.fits.flatMap(({ savedTo }) => savedTo));
   const skipped = findings.skippedFits
@@ -88,6 +129,10 @@ export function traceScript(cells: readonly string[], environment: ScriptEnviron
     .map((fit) => ({ ...fit, savedTo: fit.savedTo.filter((path) => !saved.has(path)) }));
   return {
     fits: distinctFits([...findings.fits, ...skipped]),
+    loaded: findings.uses.loadedFiles.flatMap((file) => {
+      const rule = ruleOf(machine, file);
+      return rule ? { file, rule } : [];
+    }),
     mentions: [...findings.mentions.values()],
     faults: findings.faults,
   };
@@ -95,6 +140,6 @@ export function traceScript(cells: readonly string[], environment: ScriptEnviron
 
 /** Follows the data's columns through Python code, without running it. */
 export function analyzeScript(cells: readonly string[], environment: ScriptEnvironment): ScriptAnalysis {
-  const { fits, mentions } = traceScript(cells, environment);
-  return { fits, mentions };
+  const { fits, loaded, mentions } = traceScript(cells, environment);
+  return { fits, loaded, mentions };
 }

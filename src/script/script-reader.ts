@@ -13,7 +13,7 @@ export interface Supplies {
 
 /** A module may name a file that names another. */
 const MOST_ROUNDS = 6;
-const MAY_TRAIN = /fit|train|cross_val|_curve|\.cv\b/;
+const MAY_USE_MODEL = /fit|train|cross_val|_curve|\.cv\b|\.predict|decision_function/;
 
 /** Analyses one script, fetching the headers and sibling modules that it turns out to need, once each. */
 export class ScriptReader {
@@ -29,7 +29,7 @@ export class ScriptReader {
   };
 
   async analyze(cells: readonly string[]): Promise<ScriptAnalysis> {
-    if (!cells.some((cell) => MAY_TRAIN.test(cell))) return { fits: [], mentions: [] };
+    if (!cells.some((cell) => MAY_USE_MODEL.test(cell))) return { fits: [], loaded: [], mentions: [] };
     // The parser and its tables are the larger part of the extension, and most Python files never need them.
     const { analyzeScript } = await import('./analyze');
     for (let round = 1; ; round++) {

@@ -14,7 +14,7 @@ const files = {
   'no-golf.csv': hiringText('applicants.csv').replace('golf_club', 'tennis_club'),
   'broken/evenhand.json': '{ "version": 1,\n "audits": [ { "data" } ] }',
   'misspelt/evenhand.json': '{ "version": 1, "audits": [{ "data": "a.csv", "protceted": ["sex"] }] }',
-  'future/evenhand.json': '{ "version": 2, "audits": [] }',
+  'future/evenhand.json': '{ "version": 3, "audits": [] }',
   'python/evenhand.json':
     '{ "version": 1, "audits": [{ "data": "a.csv", "model": "m.pkl", "python": "python3" }] }',
   'nothing/notes.txt': 'Nothing here.',
@@ -56,7 +56,7 @@ test.each([
   [`explain --data applicants.csv --prediction referred --rows 0`, /needs a model/],
   ['audit broken', /evenhand\.json: Line 2 is not valid JSON/],
   ['audit misspelt', /evenhand\.json: audits\[0\]: .*"protceted"/],
-  ['audit future', /version 2; update Evenhand/],
+  ['audit future', /version 3; update Evenhand/],
   ['audit python', /evenhand\.json: audits\[0\]: .*"python"/],
   ['audit nothing', /Nothing to audit was found/],
   ['audit applicants.csv', /use --data/],

@@ -50,7 +50,8 @@ test('an accepted gap still fails when it is significantly wider than in the bas
     1,
     expect.stringMatching(/gender: ratio 0\.9\d → 0\.5\d · significantly worse/),
   ]);
-  expect(await statusOf(cwd, '--baseline', 'baseline.json', '--protected', 'degree')).toBe(2);
+  const lenient = ['--min-ratio', '0', '--max-difference', '1'];
+  expect(await statusOf(cwd, '--baseline', 'baseline.json', '--protected', 'degree', ...lenient)).toBe(2);
 });
 
 test.each(['--write-baseline', '--sarif'])('%s never overwrites a file of another kind', async (flag) => {

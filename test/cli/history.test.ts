@@ -74,7 +74,7 @@ test('a gap that opens in one period is placed there', async () => {
     decision: at % 3 === 2 ? golf_club : Number(Number(test_score) > 60),
   }));
   const result = await evenhandJson(
-    words('periods --data d.csv --prediction decision --protected gender --date when'),
+    words('periods --data d.csv --prediction decision --protected gender --favourable --date when'),
     scratch({ 'd.csv': csvOf(rows) }),
   );
   expect(result.steps).toEqual(['2024-01', '2024-02', '2024-03'].map((name) => ({ name, rows: 2000 })));

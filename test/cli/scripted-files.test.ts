@@ -123,16 +123,17 @@ test('the way forward that a refusal gives works', async () => {
   ).toMatchObject(HELD_OUT);
 });
 
-test('a label that the script makes of several values is named by them, and an unclear one is a guess', async () => {
+test('a label that the script makes of several values is named by them, and an unclear one is a question', async () => {
   const data = csvOf(
     rows.map(({ hired, ...row }, at) => ({ ...row, result: hired === '1' ? 'A' : 'BC'[at % 2] })),
   );
   const cwd = project(SCRIPT.replace('applicants["hired"]', 'applicants.result == "A"'), 'model.json', {
     'applicants.csv': data,
   });
-  const { stdout, stderr } = await evenhand(['audit', 'train.py'], { cwd });
-  expect(stdout).toContain('Favourable outcome: result is "A".');
-  expect(stderr).toContain('not yet confirmed: the favourable outcome');
+  const { stdout } = await evenhand(['audit', 'train.py'], { cwd });
+  expect(stdout).toContain(
+    'Favourable outcome: result is "A" or its opposite; nothing tells which (unknown)',
+  );
 });
 
 test('a mitigated notebook is a notebook, with its text cells', async () => {

@@ -66,14 +66,13 @@ test("confirming adds to the config, and keeps the user's comments and other aud
     (await worker.call('discover', { root })).plans.find(({ audit }) => audit.model?.endsWith('model.json'))!;
 
   const guessed = await planOf();
-  expect(guessed.guessed).toEqual(['protected']);
+  expect(guessed.audit.guessed).toEqual(['protected']);
   await worker.call('savePlan', { plan: guessed, changes: { protected: ['gender'] } });
   await worker.call('savePlan', { plan: guessed, changes: { protected: ['gender'] } });
   expect(readFileSync(file, 'utf8')).toMatch(/^\/\/ Agreed with legal\.[^]*"mine"/);
   expect(await planOf()).toMatchObject({
-    guessed: [],
     config: { index: 1 },
-    audit: { protected: ['gender'] },
+    audit: { guessed: [], protected: ['gender'] },
   });
   expect(readFileSync(file, 'utf8').match(/"data"/g)).toHaveLength(2);
 

@@ -1,4 +1,4 @@
-import { isCounted, type Decisions } from '../fairness/confusion';
+import type { Decisions } from '../fairness/confusion';
 import type { Grouping } from '../fairness/groups';
 import type { Estimate } from '../stats/interval';
 import { ALPHA, criticalZ, Z_95 } from '../stats/normal';
@@ -94,11 +94,11 @@ export function compareDecisions(
   return attributes.map(({ columns, codes, values }) => {
     const flips = values.map(() => metrics.map(() => new Flips()));
     for (let row = 0; row < codes.length; row++) {
-      if (!isCounted(after, row) || before.decided[row] < 0) continue;
+      if (after.decided[row] < 0 || before.decided[row] < 0) continue;
       const cell = 2 * favour(before.decided[row]) + favour(after.decided[row]);
       const [count, weight] = [people ? people[row] : 1, weights ? weights[row] : 1];
       flips[codes[row]][0].add(cell, count, weight);
-      if (truth) flips[codes[row]][2 - favour(truth[row])].add(cell, count, weight);
+      if (truth && truth[row] >= 0) flips[codes[row]][2 - favour(truth[row])].add(cell, count, weight);
     }
     const gaps = metrics.flatMap((metric, at): GapChange[] => {
       const pair = clearestPair(flips.flatMap((ofGroup, group) => ofGroup[at].read(values[group][0])));

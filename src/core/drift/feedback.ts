@@ -11,6 +11,7 @@ export interface FeedbackLoop {
   readonly arrivals: Int32Array;
   readonly adverse: boolean;
   readonly rounds: number;
+  readonly decide: (scores: Float64Array) => Outcomes;
   readonly weights?: Float64Array;
   readonly weightsAreCounts: boolean;
 }
@@ -41,9 +42,9 @@ export async function* retrainOnOwnDecisions(loop: FeedbackLoop, job: Job): Asyn
     );
     yield model;
     const cohort = arrivals.subarray(arrivedBy(round), arrivedBy(round + 1));
-    const scores = await model.predict(takeRows(features, cohort));
+    const decided = loop.decide(await model.predict(takeRows(features, cohort)));
     cohort.forEach((row, at) => {
-      const isPositive = scores[at] >= 0.5;
+      const isPositive = decided[at] === 1;
       if (isPositive === adverse) recorded[row] = Number(isPositive);
     });
   }

@@ -1,4 +1,5 @@
 import { UNWATCHED, type Job } from '../job';
+import type { Check } from './check';
 import { compareReadings, rateOr } from './comparison';
 import {
   confusionByGroup,
@@ -15,7 +16,7 @@ import {
 import { applicableCriteria, CRITERIA, type Criterion, type Tolerances } from './criteria';
 import { keepGroups, type Grouping } from './groups';
 import { inequalityOf, meanBenefit } from './inequality';
-import { judgeGroupings, type FairnessAudit, type Levels, type Tally } from './judge';
+import { judgeGroupings, type AttributeResult, type FairnessAudit, type Levels, type Tally } from './judge';
 import { isMetric, rateOf, ratesBy, shareOf } from './metrics';
 import { rankScores, withScoreMeasures } from './scores';
 import { compareWithinStrata } from './strata';
@@ -34,6 +35,8 @@ export interface FullAuditOptions extends AuditOptions {
   /** The levels of a column that may rightly affect the decision. */
   readonly legitimate?: Strata & { readonly name: string };
   readonly levels?: Levels;
+  /** It is unknown which outcome is favourable, so both are tried. */
+  readonly eitherWay?: boolean;
 }
 
 /** Everything that follows from the groups' confusion matrices. */
@@ -92,12 +95,46 @@ export function auditFairness(
   return judgeGroupings(attributes, tally, { criteria, tolerances, withLargest }, job);
 }
 
+/** Keeps a verdict only where it holds whichever outcome is favourable. The figures are of the positive one. */
+export function eitherWay(favourable: AttributeResult, adverse: AttributeResult): AttributeResult {
+  const checks = favourable.checks.map((check): Check => {
+    const other = adverse.checks.find(({ criterion }) => criterion === check.criterion);
+    if (!other || !CRITERIA[check.criterion].ofFavourable) return check;
+    const verdicts = { favourable: check.verdict, adverse: other.verdict };
+    return { ...check, verdicts, verdict: check.verdict === other.verdict ? check.verdict : 'inconclusive' };
+  });
+  return { ...favourable, checks };
+}
+
 /** Checks every criterion that the label, the scores and a legitimate column allow. */
 export async function auditEveryCriterion(
   decisions: Decisions & { readonly scores?: Float64Array },
   attributes: readonly Grouping[],
   options: FullAuditOptions,
   job: Job = UNWATCHED,
+): Promise<FairnessAudit> {
+  const result = await auditOneWay(decisions, attributes, options, job);
+  if (!options.eitherWay) return result;
+  // Nothing that takes scores depends on the direction.
+  const turned = { ...options, adverse: true, levels: result.levels, withLargest: false };
+  const chosen = options.chosen && CRITERIA[options.chosen].ofFavourable ? options.chosen : undefined;
+  const other = await auditOneWay(
+    { ...decisions, scores: undefined },
+    attributes,
+    { ...turned, chosen },
+    job,
+  );
+  return {
+    ...result,
+    attributes: result.attributes.map((each, at) => eitherWay(each, other.attributes[at])),
+  };
+}
+
+async function auditOneWay(
+  decisions: Decisions & { readonly scores?: Float64Array },
+  attributes: readonly Grouping[],
+  options: FullAuditOptions,
+  job: Job,
 ): Promise<FairnessAudit> {
   const { truth, scores } = decisions;
   const { adverse, legitimate, chosen } = options;

@@ -24,6 +24,8 @@ export interface Check {
     readonly lower: { readonly group: number; readonly rate: number };
     readonly higher: { readonly group: number; readonly rate: number };
   };
+  /** Where it is unknown which outcome is favourable: the verdict if it is the positive one, and if it is not. */
+  readonly verdicts?: { readonly favourable: Verdict; readonly adverse: Verdict };
   /** Why some or all groups could not be compared. */
   readonly reason?: string;
 }

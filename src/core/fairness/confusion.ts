@@ -2,7 +2,7 @@ import type { Amounts } from '../stats/moments';
 import type { Grouping } from './groups';
 import type { Outcomes } from './outcomes';
 
-/** The decisions under audit. Rows whose decision or truth is missing are not counted. */
+/** The decisions under audit. A row without a decision is not counted, and one without a label only in selection rates. */
 export interface Decisions extends Amounts {
   readonly decided: Outcomes;
   readonly truth?: Outcomes;
@@ -10,6 +10,13 @@ export interface Decisions extends Amounts {
 
 /** Indices into a confusion matrix: 2 × truth + decision. Without a label, truth counts as 0. */
 export const [TN, FP, FN, TP] = [0, 1, 2, 3];
+/** Two further cells hold the negative and positive decisions about people whose label is missing. */
+export const UNLABELLED_NEGATIVE = 4;
+export const UNLABELLED_POSITIVE = 5;
+export const CELL_COUNT = 6;
+
+export const labelledTotal = (cells: ArrayLike<number>): number =>
+  cells[TN] + cells[FP] + cells[FN] + cells[TP];
 
 export interface Confusion {
   readonly people: number;
@@ -19,17 +26,19 @@ export interface Confusion {
   readonly squares: Float64Array;
 }
 
-export const isCounted = ({ decided, truth }: Decisions, row: number): boolean =>
+/** Whether the row has what error rates need. */
+export const isJudged = ({ decided, truth }: Decisions, row: number): boolean =>
   decided[row] >= 0 && (!truth || truth[row] >= 0);
 
 function confusionBy(decisions: Decisions, codes: Int32Array, groupCount: number): Confusion[] {
   const { decided, truth, people, weights } = decisions;
   const sizes = new Float64Array(groupCount);
-  const cells = new Float64Array(4 * groupCount);
-  const squares = new Float64Array(4 * groupCount);
+  const cells = new Float64Array(CELL_COUNT * groupCount);
+  const squares = new Float64Array(CELL_COUNT * groupCount);
   for (let row = 0; row < codes.length; row++) {
-    if (!isCounted(decisions, row)) continue;
-    const cell = 4 * codes[row] + (truth ? 2 * truth[row] : 0) + decided[row];
+    if (decided[row] < 0) continue;
+    const label = truth ? truth[row] : 0;
+    const cell = CELL_COUNT * codes[row] + (label < 0 ? UNLABELLED_NEGATIVE : 2 * label) + decided[row];
     const count = people ? people[row] : 1;
     const weight = weights ? weights[row] : 1;
     sizes[codes[row]] += count;
@@ -38,8 +47,8 @@ function confusionBy(decisions: Decisions, codes: Int32Array, groupCount: number
   }
   return Array.from(sizes, (size, group) => ({
     people: size,
-    cells: cells.subarray(4 * group, 4 * group + 4),
-    squares: squares.subarray(4 * group, 4 * group + 4),
+    cells: cells.subarray(CELL_COUNT * group, CELL_COUNT * (group + 1)),
+    squares: squares.subarray(CELL_COUNT * group, CELL_COUNT * (group + 1)),
   }));
 }
 
@@ -66,9 +75,11 @@ export function confusionByStratum(decisions: Decisions, grouping: Grouping, str
   return grouping.values.map((_, group) => all.slice(group * count, (group + 1) * count));
 }
 
+const SWAPPED = [TP, FN, FP, TN, UNLABELLED_POSITIVE, UNLABELLED_NEGATIVE];
+
 /** The same matrix with the other class as positive. */
 export const withClassesSwapped = ({ people, cells, squares }: Confusion): Confusion => ({
   people,
-  cells: cells.toReversed(),
-  squares: squares.toReversed(),
+  cells: cells.map((_, cell) => cells[SWAPPED[cell]]),
+  squares: squares.map((_, cell) => squares[SWAPPED[cell]]),
 });

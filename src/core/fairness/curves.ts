@@ -1,7 +1,7 @@
 import { massOf } from '../stats/moments';
 import { sumOf } from '../stats/sums';
 import { estimateOf } from './comparison';
-import { confusionByStratum, crossedKeys, FN, FP, TN, TP, type Decisions } from './confusion';
+import { confusionByStratum, crossedKeys, FN, FP, labelledTotal, TN, TP, type Decisions } from './confusion';
 import type { Grouping } from './groups';
 import { shareOf } from './metrics';
 import { binsOf, evenShares, valuesAt, type Ranking } from './ranking';
@@ -57,7 +57,9 @@ function calibrationCurves(decisions: Decisions, grouping: Grouping, ranking: Ra
       const share = decisions.truth && shareOf('baseRate', confusion);
       if (!share) return [];
       const { value, low, high } = estimateOf(share);
-      return [{ x: scoreSums[group * bins.count + bin] / sumOf(confusion.cells), y: value, low, high }];
+      return [
+        { x: scoreSums[group * bins.count + bin] / labelledTotal(confusion.cells), y: value, low, high },
+      ];
     }),
   );
 }

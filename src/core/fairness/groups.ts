@@ -1,5 +1,6 @@
 import { InputError } from '../errors';
-import { protectedKindOfName } from '../roles/protected';
+import { protectedKindOfName, type ProtectedKind } from '../roles/protected';
+import { nameHas, wordSet } from '../roles/words';
 import { binOf, quantiles } from '../stats/quantiles';
 import type { Column, NumericColumn } from '../table/table';
 import { tidyLevels, type Levels } from '../table/tidy';
@@ -37,12 +38,45 @@ export function groupBy(column: Column, edges?: readonly number[], people?: Floa
   return compact([column.name], keys, labels.length, (key) => [labels[key]]);
 }
 
+const CODE_NAMES = wordSet(`code codes cd id iso fips zip zipcode postcode postal country state region county
+  district province language caste tribe group category type class`);
+const MOST_SPARSE_CODES = 60;
+const QUARTERS = ['lowest', 'second', 'third', 'highest'];
+
+/** Numbers that stand for races, countries or regions have no order to band by. */
+function codeLevels(column: NumericColumn, kind: ProtectedKind | undefined): Levels | undefined {
+  if (kind === 'age' || column.values.some((value) => value % 1)) return undefined;
+  if (kind !== undefined || nameHas(column.name, CODE_NAMES)) return tidyLevels(column, MAX_GROUPS);
+  // A few values, far apart, unevenly spaced and each used often, measure nothing.
+  const levels = tidyLevels(column, Math.min(MOST_SPARSE_CODES, column.values.length / 20));
+  const numbers = levels?.labels.map(Number) ?? [];
+  const steps = numbers.slice(1).map((number, at) => number - numbers[at]);
+  const isSparse = steps.filter((step) => step > 2).length > steps.length / 2;
+  return isSparse && !numbers.every((number) => number % 5 === 0) && new Set(steps).size > 2
+    ? levels
+    : undefined;
+}
+
+/** The shortest number that parts the values just as `edge` does. */
+function shortEdge(edge: number, values: Float64Array): number {
+  if (Number(edge.toPrecision(6)) === edge || Number.isInteger(edge)) return edge;
+  let [below, from] = [-Infinity, Infinity];
+  for (const value of values) {
+    if (value < edge) below = Math.max(below, value);
+    else if (value < from) from = value;
+  }
+  for (let digits = 2; digits < 16; digits++) {
+    const step = 10 ** (Math.floor(Math.log10(Math.abs(from) || 1)) - digits + 1);
+    const short = Number((Math.floor(from / step) * step).toPrecision(digits));
+    if (short > below && short <= from) return short;
+  }
+  return edge;
+}
+
 function numericGroups(column: NumericColumn, edges?: readonly number[], people?: Float64Array): Levels {
   if (edges) return bands(column.values, edges);
   const kind = protectedKindOfName(column.name);
-  // Numbers that stand for races or countries are codes, and have no order to band by.
-  const isCoded = kind !== undefined && kind !== 'age' && !column.values.some((value) => value % 1);
-  const levels = tidyLevels(column, isCoded ? MAX_GROUPS : MOST_UNBANDED);
+  const levels = tidyLevels(column, MOST_UNBANDED) ?? codeLevels(column, kind);
   if (levels) return levels;
   const quartiles = quantiles(column.values, [0.25, 0.5, 0.75], people);
   const isAdultAge = kind === 'age' && quartiles[2] >= AGE_EDGES[0] && quartiles[2] < 120;
@@ -50,8 +84,17 @@ function numericGroups(column: NumericColumn, edges?: readonly number[], people?
   // Where one value fills most rows the quartiles coincide; the next value up then starts a band.
   const next = column.values.reduce((least, v) => (v > quartiles[2] && v < least ? v : least), Infinity);
   const isLumped = quartiles[0] === quartiles[2] && next < Infinity;
-  return bands(column.values, isLumped ? [...quartiles, next] : quartiles);
+  const starts = (isLumped ? [...quartiles, next] : quartiles).map((edge) => shortEdge(edge, column.values));
+  const banded = bands(column.values, starts);
+  if (!isScaledAge(column) || isLumped || banded.labels.length !== QUARTERS.length) return banded;
+  return { ...banded, labels: banded.labels.map((label, at) => `${label} (${QUARTERS[at]} quarter)`) };
 }
+
+/** An age whose numbers are not years, as after a scaler. */
+export const isScaledAge = ({ name, values }: NumericColumn): boolean =>
+  protectedKindOfName(name) === 'age' &&
+  values.some((value) => value % 1) &&
+  !values.some((value) => value > 15);
 
 function bands(values: Float64Array, givenEdges: readonly number[]): Levels {
   const edges = [...new Set(givenEdges)].sort((a, b) => a - b);

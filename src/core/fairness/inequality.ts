@@ -1,7 +1,7 @@
 import type { Rate } from '../stats/interval';
 import { Z_95 } from '../stats/normal';
 import { sumOf } from '../stats/sums';
-import type { Confusion } from './confusion';
+import { labelledTotal, type Confusion } from './confusion';
 import type { Mean } from './means';
 
 /** Speicher and others' (2018) benefit for each cell: 1 if decided rightly, 2 if wrongly favoured, 0 if wrongly not. */
@@ -34,10 +34,10 @@ export type Inequality = Record<Index, { readonly overall: Rate; readonly betwee
 
 /** The matrix must have the favourable outcome as its positive class. */
 export function meanBenefit({ cells, squares }: Confusion): Mean | undefined {
-  const total = sumOf(cells);
+  const total = labelledTotal(cells);
   if (total === 0) return undefined;
   const value = sumOf(BENEFITS.map((benefit, cell) => benefit * cells[cell])) / total;
-  const size = total ** 2 / sumOf(squares);
+  const size = total ** 2 / labelledTotal(squares);
   // One imagined error keeps a small group without any from looking certain.
   const spread = sumOf(BENEFITS.map((benefit, cell) => (benefit - value) ** 2 * cells[cell])) / total;
   return { value, size: Math.max(size, 2), variance: spread + 1 / size };
@@ -49,7 +49,7 @@ export function meanBenefit({ cells, squares }: Confusion): Mean | undefined {
  */
 function indexOf(index: Index, groups: readonly Confusion[], isBetween: boolean): Rate {
   const { term, slope, bend, of, byTerm, byMean } = INDICES[index];
-  const total = sumOf(groups.map(({ cells }) => sumOf(cells)));
+  const total = sumOf(groups.map(({ cells }) => labelledTotal(cells)));
   const parts = groups.flatMap((group) => {
     const ofGroup = meanBenefit(group)?.value;
     if (ofGroup === undefined) return [];
@@ -58,7 +58,7 @@ function indexOf(index: Index, groups: readonly Confusion[], isBetween: boolean)
       counted: isBetween ? ofGroup : benefit,
       share: group.cells[cell] / total,
       square: group.squares[cell] / total ** 2,
-      groupShare: sumOf(group.cells) / total,
+      groupShare: labelledTotal(group.cells) / total,
     }));
   });
   type Part = (typeof parts)[number];

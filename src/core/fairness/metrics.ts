@@ -1,6 +1,6 @@
 import { wilson, type Rate } from '../stats/interval';
 import { Z_95 } from '../stats/normal';
-import { FN, FP, TN, TP, type Confusion } from './confusion';
+import { FN, FP, TN, TP, UNLABELLED_NEGATIVE, UNLABELLED_POSITIVE, type Confusion } from './confusion';
 
 interface Definition {
   readonly of: readonly number[];
@@ -9,20 +9,24 @@ interface Definition {
   readonly lacking: string;
 }
 
-const everyone = { among: [TN, FP, FN, TP], lacking: 'the group has no weight' };
+const labelled = { among: [TN, FP, FN, TP], lacking: 'nobody in the group has a label' };
+const everyone = {
+  among: [...labelled.among, UNLABELLED_NEGATIVE, UNLABELLED_POSITIVE],
+  lacking: 'the group has no weight',
+};
 const positives = { among: [FN, TP], lacking: 'nobody in the group has the positive label' };
 const negatives = { among: [TN, FP], lacking: 'nobody in the group has the negative label' };
 const selected = { among: [FP, TP], lacking: 'nobody in the group is predicted positive' };
 
 /** Every rate is a share of confusion-matrix cells. */
 const METRICS = {
-  selectionRate: { of: [FP, TP], ...everyone },
-  baseRate: { of: [FN, TP], ...everyone },
+  selectionRate: { of: [FP, TP, UNLABELLED_POSITIVE], ...everyone },
+  baseRate: { of: [FN, TP], ...labelled },
   tpr: { of: [TP], ...positives },
   fpr: { of: [FP], ...negatives },
   fnr: { of: [FN], ...positives },
   ppv: { of: [TP], ...selected },
-  accuracy: { of: [TN, TP], ...everyone },
+  accuracy: { of: [TN, TP], ...labelled },
   missShare: { of: [FN], among: [FN, FP], lacking: 'the group has no errors' },
 } satisfies Record<string, Definition>;
 

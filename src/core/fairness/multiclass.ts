@@ -3,13 +3,23 @@ import { massOf, type Amounts } from '../stats/moments';
 import { sumOf } from '../stats/sums';
 import type { FullAuditOptions } from './audit';
 import { compareReadings, rateOr } from './comparison';
-import { FN, FP, TN, TP, type Confusion } from './confusion';
+import {
+  CELL_COUNT,
+  FN,
+  FP,
+  labelledTotal,
+  TN,
+  TP,
+  UNLABELLED_NEGATIVE,
+  UNLABELLED_POSITIVE,
+  type Confusion,
+} from './confusion';
 import { applicableCriteria } from './criteria';
 import type { Grouping } from './groups';
 import { judgeGroupings, type FairnessAudit, type Tally } from './judge';
 import { rateOf, ratesBy, shareOf, type Metric, type Share } from './metrics';
 
-/** Indices into `classes`. Rows where either is -1 are not counted. */
+/** Indices into `classes`. -1 is missing, and counts as in `Decisions`. */
 export interface Classified extends Amounts {
   readonly classes: readonly string[];
   readonly predicted: Int32Array;
@@ -21,8 +31,10 @@ const NO_RATES = ratesBy(() => ({ value: null, reason: 'there are more than two 
 /** One group's total of something in each cell of each class's matrix against the rest. */
 function completed(cells: Float64Array[]): Float64Array[] {
   const total = sumOf(cells.map((ofClass) => ofClass[TP] + ofClass[FP]));
+  const unlabelled = sumOf(cells.map((ofClass) => ofClass[UNLABELLED_POSITIVE]));
   for (const ofClass of cells) {
-    const rest = total - sumOf(ofClass);
+    const rest = total - labelledTotal(ofClass);
+    ofClass[UNLABELLED_NEGATIVE] = unlabelled - ofClass[UNLABELLED_POSITIVE];
     // What rounding leaves of nothing is not somebody.
     ofClass[TN] = rest > 1e-12 * total ? rest : 0;
   }
@@ -33,7 +45,9 @@ function completed(cells: Float64Array[]): Float64Array[] {
 function confusionByClass(classified: Classified, { codes, values }: Grouping): Confusion[][] {
   const { classes, predicted, actual, people, weights } = classified;
   const sizes = new Float64Array(values.length);
-  const [cells, squares] = [0, 1].map(() => values.map(() => classes.map(() => new Float64Array(4))));
+  const [cells, squares] = [0, 1].map(() =>
+    values.map(() => classes.map(() => new Float64Array(CELL_COUNT))),
+  );
   const add = (row: number, name: number, cell: number) => {
     const mass = massOf(classified, row);
     cells[codes[row]][name][cell] += mass;
@@ -41,10 +55,10 @@ function confusionByClass(classified: Classified, { codes, values }: Grouping): 
   };
   for (let row = 0; row < codes.length; row++) {
     const truth = actual ? actual[row] : predicted[row];
-    if (predicted[row] < 0 || truth < 0) continue;
+    if (predicted[row] < 0) continue;
     sizes[codes[row]] += people ? people[row] : 1;
-    add(row, predicted[row], truth === predicted[row] ? TP : FP);
-    if (truth !== predicted[row]) add(row, truth, FN);
+    add(row, predicted[row], truth < 0 ? UNLABELLED_POSITIVE : truth === predicted[row] ? TP : FP);
+    if (truth >= 0 && truth !== predicted[row]) add(row, truth, FN);
   }
   return values.map((_, group) => {
     const ofSquares = completed(squares[group]);
@@ -59,7 +73,7 @@ function confusionByClass(classified: Classified, { codes, values }: Grouping): 
 function accuracyOf(byClass: readonly Confusion[]): Share | undefined {
   const everyone = shareOf('accuracy', byClass[0]);
   const right = sumOf(byClass.map(({ cells }) => cells[TP]));
-  return everyone && { value: Math.min(1, right / sumOf(byClass[0].cells)), size: everyone.size };
+  return everyone && { value: Math.min(1, right / labelledTotal(byClass[0].cells)), size: everyone.size };
 }
 
 /** Sets each class against the rest. A criterion's gap is its widest over the classes. */

@@ -2,6 +2,7 @@ import { InputError, quoteList } from '../errors';
 import { cellNumber, tidyText } from '../table/cells';
 import type { Column } from '../table/table';
 import { tidyLevels, type Levels } from '../table/tidy';
+import { meansBy } from './means';
 
 /** Per row: 1 for the positive class, 0 for the other, -1 where missing. */
 export type Outcomes = Int8Array;
@@ -61,6 +62,25 @@ export function requireClass(name: string, { labels }: Levels, value: string): s
   );
 }
 
+export const isYesOrNo = (value: string): boolean => classKey(value) === 0 || classKey(value) === 1;
+
+/** 1, true or yes, where the two classes are such. */
+export function usualPositive({ labels }: Levels): string | undefined {
+  const keys = labels.map(classKey);
+  return keys.includes(1) && (keys.includes(0) || keys.includes(-1)) ? labels[keys.indexOf(1)] : undefined;
+}
+
+/** Standard errors by which scores must differ between the classes; no merely weak model runs the wrong way by so much. */
+const CLEARLY_APART = 4;
+
+/** 1 where scores are clearly higher for the positive class, −1 where clearly lower, and otherwise 0. */
+export function trendOf(scores: Float64Array, outcomes: Outcomes): -1 | 0 | 1 {
+  const [others, own] = meansBy(Int32Array.from(outcomes), 2, scores, {});
+  if (!own || !others) return 0;
+  const margin = CLEARLY_APART * Math.sqrt(own.variance / own.size + others.variance / others.size);
+  return own.value - others.value > margin ? 1 : others.value - own.value > margin ? -1 : 0;
+}
+
 /**
  * The class that scores predict when nobody says: 1, true or yes where the classes are such, and
  * otherwise the class with the higher mean score, since a model beats chance on its own task.
@@ -72,8 +92,8 @@ export function impliedPositive(name: string, classes: Levels, scores?: ArrayLik
       `"${name}" has ${labels.length} classes: ${quoteList(labels)}. Name the one to compare with the rest (--positive).`,
     );
   }
-  const keys = labels.map(classKey);
-  if (keys.includes(1) && (keys.includes(0) || keys.includes(-1))) return labels[keys.indexOf(1)];
+  const usual = usualPositive(classes);
+  if (usual !== undefined) return usual;
   if (!scores) return labels[labels.length - 1];
   const sums = [0, 0];
   const sizes = [0, 0];

@@ -10,7 +10,7 @@ import { deviationOf, meansBy, withSomeSpread } from './means';
 import { ratesBy } from './metrics';
 import { rank } from './ranking';
 
-/** Predicted numbers. Rows where either number is NaN are not counted. */
+/** Predicted numbers. NaN is missing, and counts as in `Decisions`. */
 export interface Quantities extends Amounts {
   readonly scores: Float64Array;
   readonly actual?: Float64Array;
@@ -24,10 +24,9 @@ export function auditQuantities(
   options: FullAuditOptions,
   job: Job = UNWATCHED,
 ): Promise<FairnessAudit> {
-  const { scores, actual, people } = quantities;
+  const { scores: predictions, actual, people } = quantities;
   const criteria = applicableCriteria('quantity', { label: actual }, options.chosen);
-  const errors = actual && scores.map((score, row) => score - actual[row]);
-  const predictions = errors?.map((error, row) => (Number.isNaN(error) ? NaN : scores[row])) ?? scores;
+  const errors = actual && predictions.map((score, row) => score - actual[row]);
   const measures = Object.entries({
     meanPrediction: predictions,
     ...(errors && { meanError: errors, absoluteError: errors.map(Math.abs) }),
@@ -48,7 +47,12 @@ export function auditQuantities(
     const measured = measures.map(({ name, values: numbers, deviation }) => ({
       name,
       deviation,
-      means: meansBy(keys, values.length, numbers, quantities).map((mean) => withSomeSpread(mean, deviation)),
+      means: meansBy(
+        keys.map((key, row) => (Number.isNaN(numbers[row]) ? -1 : key)),
+        values.length,
+        numbers,
+        quantities,
+      ).map((mean) => withSomeSpread(mean, deviation)),
     }));
     return {
       columns,

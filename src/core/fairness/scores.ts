@@ -1,7 +1,7 @@
 import { massOf } from '../stats/moments';
 import { aucByGroup } from './auc';
 import { compareReadings, rateOr, type Comparison } from './comparison';
-import { confusionByStratum, isCounted, type Confusion, type Decisions, type Strata } from './confusion';
+import { confusionByStratum, isJudged, type Confusion, type Decisions, type Strata } from './confusion';
 import type { Measure } from './criteria';
 import type { Grouping } from './groups';
 import type { Tally } from './judge';
@@ -27,7 +27,7 @@ export function rankScores(decisions: Decisions, all: Float64Array): RankedScore
   const scores = all.slice();
   let negatives = 0;
   for (let row = 0; row < scores.length; row++) {
-    if (!isCounted(decisions, row)) scores[row] = NaN;
+    if (!isJudged(decisions, row)) scores[row] = NaN;
     else if (massOf(decisions, row) > 0) negatives += 1 - decisions.decided[row];
   }
   const ranking = rank(scores, decisions);

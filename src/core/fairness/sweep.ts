@@ -1,6 +1,17 @@
 import { sumOf } from '../stats/sums';
-import { tallyConfusions, type FullAuditOptions } from './audit';
-import { confusionByStratum, FN, FP, TN, TP, type Confusion, type Decisions } from './confusion';
+import { eitherWay, tallyConfusions, type FullAuditOptions } from './audit';
+import {
+  CELL_COUNT,
+  confusionByStratum,
+  FN,
+  FP,
+  TN,
+  TP,
+  UNLABELLED_NEGATIVE,
+  UNLABELLED_POSITIVE,
+  type Confusion,
+  type Decisions,
+} from './confusion';
 import { applicableCriteria } from './criteria';
 import type { Grouping } from './groups';
 import { prepareChecks, type AttributeResult, type Levels } from './judge';
@@ -49,11 +60,12 @@ export function thresholdStops(ranking: Ranking, decisions: Decisions, current?:
 
 /** Bin b holds the scores that reach b thresholds. Each side is summed from its own end, so that nobody sums to exactly 0. */
 function cumulated(bins: readonly Float64Array[]): number[][] {
-  const stops = bins.slice(1).map(() => [0, 0, 0, 0]);
+  const stops = bins.slice(1).map(() => new Array<number>(CELL_COUNT).fill(0));
   const last = stops.length - 1;
   for (const [below, above] of [
     [TN, FP],
     [FN, TP],
+    [UNLABELLED_NEGATIVE, UNLABELLED_POSITIVE],
   ]) {
     const inBin = (bin: number) => bins[bin][below] + bins[bin][above];
     for (let at = 0, total = 0; at <= last; at++) stops[at][below] = total += inBin(at);
@@ -102,7 +114,10 @@ export function auditAtStop(
     squares: Float64Array.from(squares[stop]),
   }));
   const values = groups.map((group) => group.values);
-  const tally = tallyConfusions({ columns, values }, confusions, hasLabel, options.adverse);
   const criteria = applicableCriteria('decision', { label: hasLabel });
-  return prepareChecks(tally, { ...options, criteria }).judge(options.levels);
+  const judged = (adverse: boolean) => {
+    const tally = tallyConfusions({ columns, values }, confusions, hasLabel, adverse);
+    return prepareChecks(tally, { ...options, criteria }).judge(options.levels);
+  };
+  return options.eitherWay ? eitherWay(judged(false), judged(true)) : judged(options.adverse);
 }

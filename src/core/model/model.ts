@@ -66,6 +66,8 @@ export interface Model {
   readonly multiLabel?: boolean;
   /** A binary model decides for its second class when score ≥ threshold. Absent means 0.5. */
   readonly threshold?: number;
+  /** Its own `predict` may disagree with its scores, as an SVC's does with its probabilities. */
+  readonly decidesApart?: boolean;
   /** Absent for a black box. */
   readonly structure?: Structure;
   readonly network?: NetworkForm;

@@ -1,12 +1,12 @@
 import { InputError } from '../errors';
 import { cellNumber, isMissing } from '../table/cells';
 import type { Cell } from '../table/table';
-import { DATE_PARTS } from './dates';
+import { addMonths, DATE_PARTS } from './dates';
 import type { CellFunction } from './recipe';
 
 type Implementation = (...cells: Cell[]) => Cell;
 
-const toNumber = (cell: Cell): number => (typeof cell === 'number' ? cell : (cellNumber(cell) ?? NaN));
+export const toNumber = (cell: Cell): number => (typeof cell === 'number' ? cell : (cellNumber(cell) ?? NaN));
 export const isTrue = (cell: Cell): boolean => Boolean(cell);
 const same = (a: Cell, b: Cell) => a === b || (isMissing(a) && isMissing(b));
 
@@ -91,6 +91,7 @@ export const CELL_FUNCTIONS: Record<CellFunction, Implementation> = {
   log2: unary(Math.log2),
   log10: unary(Math.log10),
   exp: unary(Math.exp),
+  expm1: unary(Math.expm1),
   sqrt: unary(Math.sqrt),
   abs: unary(Math.abs),
   round: (cell, digits = 0) =>
@@ -112,6 +113,7 @@ export const CELL_FUNCTIONS: Record<CellFunction, Implementation> = {
   scale: (cell, centre, width) =>
     (toNumber(cell) - toNumber(centre)) / (toNumber(width) < 10 * Number.EPSILON ? 1 : toNumber(width)),
   datePart: (seconds, part) => DATE_PARTS[part](new Date(1000 * toNumber(seconds))),
+  addMonths: binary(addMonths),
   strip: stripping(true, true),
   lstrip: stripping(true, false),
   rstrip: stripping(false, true),

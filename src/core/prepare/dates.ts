@@ -40,6 +40,14 @@ export function dateOrderOf(cells: readonly Cell[], preferred: DateOrder): DateO
   return texts.every((text) => reads(text, order)) ? order : undefined;
 }
 
+/** As `DateOffset` does, a day that the month lacks becomes its last. */
+export function addMonths(seconds: number, months: number): number {
+  const date = new Date(1000 * seconds);
+  const day = date.getUTCDate();
+  date.setUTCMonth(date.getUTCMonth() + months + 1, 0);
+  return date.setUTCDate(Math.min(day, date.getUTCDate())) / 1000;
+}
+
 const weekday = (date: Date) => (date.getUTCDay() + 6) % 7;
 const dayOfYear = (date: Date) =>
   1 + Math.floor((date.getTime() - Date.UTC(date.getUTCFullYear(), 0)) / 1000 / SECONDS_A_DAY);

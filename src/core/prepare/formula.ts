@@ -12,16 +12,24 @@ export interface Formula {
    * Absent for a constant.
    */
   base?: Formula;
+  /** Its values, where they come from no column, as random draws do. They fit the replayed table alone. */
+  readonly cells?: Column;
   /** The level that it stands for in a one-hot encoding. */
   readonly level?: Cell;
 }
 
 export const constantFormula = (cell: Cell): Formula => ({ args: [], apply: () => cell });
 
-export function columnFormula(column: string): Formula {
-  const formula: Formula = { args: [], apply: (cell) => cell, column };
+export function columnFormula(column: string, cells?: Column): Formula {
+  const formula: Formula = { args: [], apply: (cell) => cell, column, cells };
   return (formula.base = formula);
 }
+
+/** No file has a column of this name. */
+export const OWN_ROWS = '\0own rows';
+
+export const rowFormula = (values: Float64Array): Formula =>
+  columnFormula(OWN_ROWS, { kind: 'numeric', name: OWN_ROWS, values });
 
 export function applyFormula(
   apply: Formula['apply'],
@@ -62,7 +70,8 @@ export function compile(formula: Formula, from = formula.base): (cell: Cell) => 
 /** The formula's value in every row of a table that has its raw columns. */
 export function materialize(formula: Formula, table: Table, known = new Map<Formula, Column>()): Column {
   const { base, args, apply } = formula;
-  if (formula.column !== undefined) return requireColumn(table, formula.column, 'a model input');
+  if (formula.column !== undefined)
+    return formula.cells ?? requireColumn(table, formula.column, 'a model input');
   if (base && base !== formula) return mapColumn(materialize(base, table, known), compile(formula));
   if (!known.has(formula)) {
     const columns = args.map((arg) => arg.base && materialize(arg, table, known));

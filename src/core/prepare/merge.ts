@@ -5,7 +5,7 @@ import type { Merge, Recipe, Step } from './recipe';
 import { attempt, Replayer, Unreplayable } from './replayer';
 
 /** The column that holds each row's match in the second file. No file has such a name. */
-const matchName = (step: number) => `\0match ${step}`;
+const matchName = ({ source, columns, place }: Merge) => `\0match ${source.path} ${columns.join()} ${place}`;
 
 export const withoutMatches = (table: Table): Table => ({
   ...table,
@@ -16,8 +16,9 @@ export const mergesOf = ({ steps }: Recipe) => steps.filter((step) => step.op ==
 
 /** Each row's match, for the merge at this step. */
 export function matchOf(step: number, replayer: Replayer): Formula {
-  if (findColumn(replayer.table, matchName(step))) return replayer.column(matchName(step));
-  const { source, place } = replayer.recipe.steps[step] as Merge;
+  const merge = replayer.recipe.steps[step] as Merge;
+  if (findColumn(replayer.table, matchName(merge))) return replayer.column(matchName(merge));
+  const { source, place } = merge;
   throw new Unreplayable(`merge() on ${place}, where a row may match several rows of ${source.path}`);
 }
 
@@ -53,6 +54,7 @@ function matches({ args, right }: Step & Merge, own: Replayer, second: Table): I
  */
 export function withMerges(recipe: Recipe, table: Table, seconds: readonly Table[]): Table {
   return mergesOf(recipe).reduce((own, step, at) => {
+    if (findColumn(own, matchName(step))) return own;
     const rows = attempt(() => matches(step, new Replayer(recipe, own), seconds[at]));
     if (!(rows instanceof Int32Array)) return own;
     const brought = seconds[at].columns
@@ -60,7 +62,7 @@ export function withMerges(recipe: Recipe, table: Table, seconds: readonly Table
       .map((column) => gather(column, rows));
     const match = {
       kind: 'numeric' as const,
-      name: matchName(recipe.steps.indexOf(step)),
+      name: matchName(step),
       values: Float64Array.from(rows, (row) => (row < 0 ? NaN : row)),
     };
     return { ...own, columns: [...own.columns, ...brought, match] };

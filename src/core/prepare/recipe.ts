@@ -8,8 +8,8 @@ export type Literal = number | string | null;
 export type CellFunction =
   | '+' | '-' | '*' | '/' | '//' | '%' | '**' | '==' | '!=' | '<' | '<=' | '>' | '>='
   | 'and' | 'or' | 'not' | 'in' | 'where' | 'lookup' | 'fill' | 'isMissing' | 'min' | 'max'
-  | 'log' | 'log1p' | 'log2' | 'log10' | 'exp' | 'sqrt' | 'abs' | 'round' | 'floor' | 'ceil' | 'trunc'
-  | 'number' | 'float32' | 'text' | 'bin' | 'scale' | 'datePart'
+  | 'log' | 'log1p' | 'log2' | 'log10' | 'exp' | 'expm1' | 'sqrt' | 'abs' | 'round' | 'floor' | 'ceil' | 'trunc'
+  | 'number' | 'float32' | 'text' | 'bin' | 'scale' | 'datePart' | 'addMonths'
   | 'strip' | 'lstrip' | 'rstrip' | 'lower' | 'upper' | 'title' | 'capitalize' | 'replace' | 'part' | 'extract'
   | 'contains' | 'startswith' | 'endswith';
 
@@ -34,8 +34,69 @@ export type ValueOperation =
   | { op: 'date'; order: DateOrder; place: string }
   /** A value of a merged file, missing in rows without a match. Arguments: the value, the merge. */
   | { op: 'merged' }
+  /** Whether a value is among those of a column. Arguments: the value, the column, its rows. */
+  | { op: 'among' }
+  /** Whether the row is among these. */
+  | { op: 'member' }
+  /** A uniform random number for each of these rows. */
+  | ({ op: 'draw' } & Seeded)
+  | Output
   /** Keeps or removes one level of a one-hot encoding. */
   | { op: 'pick' | 'omit'; level: string };
+
+/** With `resumes`, the last argument is an earlier step, whose random stream this one takes up. */
+export interface Seeded {
+  seed?: number;
+  resumes?: boolean;
+}
+
+/** What the model gives: a class's probability, a margin, or whatever its `predict` returns. */
+export interface Output {
+  op: 'output';
+  of: 'probability' | 'margin' | 'prediction';
+  /** The class, for a probability. */
+  index?: number;
+  /** The call and its place, for where there is no model to ask. */
+  what: string;
+  place: string;
+}
+
+/** An operation on arrays of numbers that are not rows of the data. `sign` is 1 for up and −1 for down. */
+export type ListOperation =
+  | { op: 'list' }
+  /** One of the arrays that scikit-learn gives. Arguments: the scores, the label, their rows. */
+  | { op: 'curve'; curve: 'roc' | 'precision-recall'; axis: number }
+  /** The counts TN, FP, FN and TP. Arguments: the decisions, the label, their rows. */
+  | { op: 'confusion' }
+  /** The place of the largest or smallest. */
+  | { op: 'best'; sign: number; skipsGaps: boolean }
+  /** The places that hold a truth, or all of them. */
+  | { op: 'places'; all?: boolean }
+  | { op: 'order'; sign: number }
+  | { op: 'range'; start?: number; stop?: number }
+  /** Further argument: the places to take. */
+  | { op: 'items' };
+
+export const SPLITTERS = [
+  'ShuffleSplit',
+  'StratifiedShuffleSplit',
+  'GroupShuffleSplit',
+  'KFold',
+  'StratifiedKFold',
+  'GroupKFold',
+  'StratifiedGroupKFold',
+  'TimeSeriesSplit',
+] as const;
+
+/** The split `index` of the `folds` that a scikit-learn splitter makes. */
+export interface Splitter {
+  name: (typeof SPLITTERS)[number];
+  folds: number;
+  index: number;
+  test?: RowCount;
+  train?: RowCount;
+  gap?: number;
+}
 
 /** An operation that gives rows of the data file. The first argument is the rows that it starts from. */
 type RowOperation =
@@ -59,9 +120,11 @@ type RowOperation =
   /** The first argument where the third, a condition on the whole data, holds; otherwise the second. */
   | { op: 'either' }
   | Merge
-  | { op: 'sample'; seed: number; size: RowCount }
+  | ({ op: 'sample'; size: RowCount } & Seeded)
+  /** Further arguments: the classes and the groups, or constants where there are none. */
+  | ({ op: 'fold'; part: 'train' | 'test'; place: string } & Splitter & Seeded)
   /** Further argument, when stratified: the classes. No seed means no shuffling. */
-  | { op: 'split'; part: 'train' | 'test'; seed?: number; test?: RowCount; train?: RowCount };
+  | ({ op: 'split'; part: 'train' | 'test'; test?: RowCount; train?: RowCount } & Seeded);
 
 /** Matches each row with at most one of a second file. Further arguments: the keys. */
 export interface Merge {
@@ -79,14 +142,14 @@ export interface Merge {
 
 export type RowCount = { share: number } | { count: number };
 
-/** What cannot be replayed: `what` is a phrase such as "apply()", and `place` one such as "line 12". */
+/** What cannot be replayed: `what` is a phrase such as "apply()", and `place` one such as "line 12". A step on rows has those that it starts from as its argument, where they are known. */
 interface Opaque {
   op: 'opaque';
   what: string;
   place: string;
 }
 
-export type Operation = ValueOperation | RowOperation | Opaque;
+export type Operation = ValueOperation | ListOperation | RowOperation | Opaque;
 
 /** `args` index earlier steps. */
 export type Step = Operation & { args: readonly number[] };
@@ -113,8 +176,33 @@ export interface Recipe {
   inputs: readonly RecipeInput[];
   /** False when `fit` may be handed more than `inputs`, or in another order. */
   complete: boolean;
+  /** The rows that the script has the model score, in the order of scoring. */
+  scored?: readonly number[];
+  /** How many of `steps` the fit itself depends on, where the rest serve `scored`. */
+  fitSteps?: number;
 }
 
-/** Equal for recipes that mean the same, wherever their lines have moved. */
+/** Equal for recipes that train the same model, wherever their lines have moved. */
 export const recipeKey = (recipe: Recipe): string =>
-  JSON.stringify(recipe, (key, value: unknown) => (key === 'place' ? undefined : value));
+  JSON.stringify({ ...recipe, steps: recipe.steps.slice(0, recipe.fitSteps) }, (key, value: unknown) =>
+    ['place', 'scored', 'fitSteps'].includes(key) ? undefined : value,
+  );
+
+/** A step and all that it depends on, without looking behind those that fail `isOpen`. */
+export function stepsBehind(
+  step: number,
+  steps: readonly Step[],
+  isOpen: (step: Step) => boolean = () => true,
+): number[] {
+  const found = new Set([step]);
+  for (const index of found) if (isOpen(steps[index])) for (const arg of steps[index].args) found.add(arg);
+  return [...found];
+}
+
+/** For replaying steps that train nothing. */
+export const bareRecipe = (steps: readonly Step[]): Recipe => ({
+  steps,
+  rows: 0,
+  inputs: [],
+  complete: true,
+});

@@ -2,10 +2,11 @@ import { quoteList } from '../errors';
 import { isMissingMark } from '../table/cells';
 import { findColumn, type Cell, type Column, type Table } from '../table/table';
 import { CELL_FUNCTIONS } from './cell-functions';
-import { columnsOf, compile, materialize, type Formula } from './formula';
-import { replayPopulation, survivorsIn, type Population } from './held-out';
+import { columnsOf, compile, materialize, OWN_ROWS, type Formula } from './formula';
+import { Parting, type Population } from './held-out';
 import type { Recipe, RecipeInput } from './recipe';
 import { attempt, Replayer, Unreplayable } from './replayer';
+import { targetTransform, type TargetTransform } from './target';
 import { levelName } from './values';
 
 /** One value that the script hands to `fit`. */
@@ -24,8 +25,12 @@ export interface Replayed extends Population {
   readonly table: Table;
   /** The training rows in the script's order, where that can be replayed. */
   readonly trainedOn?: Int32Array;
+  /** Those of some rows of `table` that the script's cleaning keeps. */
+  cleaned(this: void, rows: Int32Array): Int32Array;
   /** For each raw row, the value that the model was trained to predict. */
   readonly label?: Column;
+  /** For a quantity: how the script changes it before the model learns it. */
+  targetTransform(this: void): TargetTransform | undefined;
   /** Everything handed to `fit`, in order. Absent unless all of it can be replayed. */
   readonly inputs?: readonly ReplayedInput[];
   /** The inputs that can be replayed, which a model that names its own may find enough. */
@@ -94,9 +99,13 @@ function labelOn(table: Table, replayer: Replayer, step: number): Column | undef
   return columnsOf(formula).every(isSpelledAlike) ? replayer.materializeOn(table, formula) : undefined;
 }
 
-/** Only the label, for a quick look. */
-export const replayLabel = (recipe: Recipe, table: Table): Column | undefined =>
-  known(() => (recipe.label === undefined ? undefined : new Replayer(recipe, table).cells(recipe.label)));
+/** An input must be a function of a row's own cells, since explanations change those. */
+function inputFormulas({ value }: RecipeInput, replayer: Replayer): Formula[] {
+  const formulas = replayer.values(value);
+  if (formulas.some((formula) => columnsOf(formula).includes(OWN_ROWS)))
+    throw new Unreplayable('a value that depends on chance or on the place of its row');
+  return formulas;
+}
 
 /**
  * Repeats a script's preparation without running the script. What it learns comes from `source`, its own
@@ -107,7 +116,7 @@ export function replay(recipe: Recipe, source: Table, table = source): Replayed 
   const inputOf = inputMaker(table);
   const refusals: { name: string; message: string }[] = [];
   const available = recipe.inputs.flatMap((input) => {
-    const formulas = attempt(() => replayer.values(input.value));
+    const formulas = attempt(() => inputFormulas(input, replayer));
     if (!(formulas instanceof Unreplayable)) return formulas.map((formula) => inputOf(formula, input));
     const subject = quoteList(input.from.length > 0 ? input.from : [input.name], 3);
     refusals.push({
@@ -117,12 +126,15 @@ export function replay(recipe: Recipe, source: Table, table = source): Replayed 
     return [];
   });
   const certain = recipe.complete && refusals.length === 0 && !recipe.inputs.some(({ maybe }) => maybe);
+  const parting = new Parting(replayer);
   return {
     table,
     ...(table === source
-      ? { ...replayPopulation(replayer), trainedOn: known(() => replayer.orderedRows(recipe.rows)) }
-      : { rows: survivorsIn(table, replayer) }),
+      ? { ...parting.population(), trainedOn: known(() => replayer.orderedRows(recipe.rows)) }
+      : { rows: parting.survivors(table) }),
+    cleaned: (rows) => parting.survivors(table, rows),
     label: known(() => (recipe.label === undefined ? undefined : labelOn(table, replayer, recipe.label))),
+    targetTransform: () => targetTransform(replayer),
     inputs: certain ? available : undefined,
     available,
     refusals,

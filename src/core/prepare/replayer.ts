@@ -1,15 +1,17 @@
 import { remember } from '../maps';
-import { findColumn, type Cell, type Column, type Table } from '../table/table';
+import { cellAt, findColumn, type Cell, type Column, type Table } from '../table/table';
 import { isTrue } from './cell-functions';
 import { columnFormula, columnsOf, materialize, type Formula } from './formula';
-import type { Recipe, Step } from './recipe';
+import { RandomState } from './numpy-random';
+import type { Output, Recipe, Seeded, Step } from './recipe';
 import { replayRows, type Rows } from './rows';
 import { replayValue } from './values';
 
 /** Its message completes "We cannot replay …". */
 export class Unreplayable extends Error {
   static at(step: Step): Unreplayable {
-    if (step.op === 'opaque') return new Unreplayable(`${step.what} on ${step.place}`);
+    if (step.op === 'opaque' || step.op === 'output')
+      return new Unreplayable(`${step.what} on ${step.place}`);
     return new Unreplayable(
       step.op === 'subset' ? `the choice of rows on ${step.place} (${step.why})` : `"${step.op}"`,
     );
@@ -33,10 +35,38 @@ export class Replayer {
   private readonly rawColumns = new Map<string, Formula>();
   private readonly meetings = new Map<Formula, Column>();
 
+  private readonly knownPasses = new Map<Formula, Uint8Array>();
+  /** The random stream as each step that draws from it leaves it. */
+  private readonly streams = new Map<Step, RandomState>();
+
   constructor(
     readonly recipe: Recipe,
     readonly table: Table,
+    /** Stands for the model's outputs, where there is a model to ask. */
+    readonly output?: (step: Output) => Formula,
   ) {}
+
+  /** The stream for a step to draw from; undefined if it draws nothing. */
+  randomFor(step: Step & Seeded): RandomState | undefined {
+    if (step.seed === undefined) return undefined;
+    const earlier = step.args.at(-1)!;
+    const resumed = step.resumes ? this.recipe.steps[earlier] : undefined;
+    if (resumed?.op === 'draw') this.values(earlier);
+    else if (resumed) this.rows(earlier);
+    const random = resumed ? this.streams.get(resumed)!.copy() : RandomState.seeded(step.seed);
+    this.streams.set(step, random);
+    return random;
+  }
+
+  /** 1 for each row of the table in which a test holds. Undefined when the table lacks one of its columns. */
+  passes(test: Formula, table: Table): Uint8Array | undefined {
+    const known = table === this.table && this.knownPasses.get(test);
+    if (known) return known;
+    const cells = this.materializeOn(table, test);
+    const passes = cells && new Uint8Array(table.rowCount).map((_, row) => +isTrue(cellAt(cells, row)));
+    if (passes && table === this.table) this.knownPasses.set(test, passes);
+    return passes;
+  }
 
   column(name: string): Formula {
     if (!findColumn(this.table, name)) throw new Unreplayable(`the column "${name}", which the data lacks`);
@@ -57,6 +87,13 @@ export class Replayer {
     const formula = this.value(step);
     if (formula.base) throw new Unreplayable('a column used as one value');
     return formula.apply();
+  }
+
+  constants(step: number): Cell[] {
+    return this.values(step).map((formula) => {
+      if (formula.base) throw new Unreplayable('a column used as an array');
+      return formula.apply();
+    });
   }
 
   materialize(formula: Formula): Column {

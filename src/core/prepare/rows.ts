@@ -1,9 +1,9 @@
 import { countTo } from '../stats/indices';
 import { isMissing } from '../table/cells';
 import { cellAt, type Cell } from '../table/table';
-import { compareCells, isTrue, roundHalfEven } from './cell-functions';
+import { compareCells, roundHalfEven } from './cell-functions';
+import { foldRows } from './folds';
 import { matchOf } from './merge';
-import { legacyShuffle } from './numpy-random';
 import type { Step } from './recipe';
 import { attempt, Unreplayable, type Replayer } from './replayer';
 import { splitRows } from './split';
@@ -12,8 +12,18 @@ export interface Rows {
   readonly rows: Int32Array;
   /** Whether they are in the script's order. */
   readonly ordered: boolean;
+  /** After a sort with ties, each row's rank, which tied rows share. */
+  readonly ranks?: Int32Array;
   /** After a split, its other part. */
   readonly other?: Int32Array;
+}
+
+/** The tests that a condition joins by "and". */
+export function testsOf(test: number, replayer: Replayer): number[] {
+  const step = replayer.recipe.steps[test];
+  return step.op === 'call' && step.name === 'and'
+    ? step.args.flatMap((part) => testsOf(part, replayer))
+    : [test];
 }
 
 /** A test on a column that `table` lacks is passed over. */
@@ -23,16 +33,14 @@ export function filterRows(
   replayer: Replayer,
   table = replayer.table,
 ): Int32Array {
-  const step = replayer.recipe.steps[test];
-  const tests = step.op === 'call' && step.name === 'and' ? step.args : [test];
   const kept = rows.slice();
   let count = kept.length;
-  for (const formula of tests.flatMap((part) => replayer.values(part))) {
-    const passes = replayer.materializeOn(table, formula);
+  for (const formula of testsOf(test, replayer).flatMap((part) => replayer.values(part))) {
+    const passes = replayer.passes(formula, table);
     if (!passes) continue;
     const before = count;
     count = 0;
-    for (let i = 0; i < before; i++) if (isTrue(cellAt(passes, kept[i]))) kept[count++] = kept[i];
+    for (let i = 0; i < before; i++) if (passes[kept[i]]) kept[count++] = kept[i];
   }
   return kept.subarray(0, count);
 }
@@ -79,20 +87,34 @@ function sortedRows(step: Step & { op: 'sort' }, { rows, ordered }: Rows, replay
     return 0;
   };
   const sorted = rows.toSorted(compare);
-  const hasTies = sorted.some((row, at) => at > 0 && compare(sorted[at - 1], row) === 0);
-  return { rows: sorted, ordered: !hasTies || (ordered && step.stable) };
+  const ranks = new Int32Array(sorted.length);
+  for (let at = 1; at < sorted.length; at++)
+    ranks[at] = ranks[at - 1] + +(compare(sorted[at - 1], sorted[at]) !== 0);
+  const hasTies = ranks.at(-1) !== sorted.length - 1;
+  return !hasTies || (ordered && step.stable)
+    ? { rows: sorted, ordered: true }
+    : { rows: sorted, ordered: false, ranks };
 }
 
-function splitParts(step: Step & { op: 'split' }, replayer: Replayer) {
-  const classes = step.args.length > 1 ? replayer.cells(step.args[1]) : undefined;
-  const parts = splitRows(
-    replayer.orderedRows(step.args[0]),
-    step,
-    classes && ((row) => cellAt(classes, row)),
-  );
+function splitParts(step: Step & { op: 'split' | 'fold' }, replayer: Replayer) {
+  const [source, ...keys] = step.resumes ? step.args.slice(0, -1) : step.args;
+  const [classOf, groupOf] = keys
+    .map((key) => replayer.cells(key))
+    .map((cells) => (row: number) => cellAt(cells, row));
+  const [rows, random] = [replayer.orderedRows(source), replayer.randomFor(step)];
+  const parts =
+    step.op === 'fold'
+      ? foldRows({ rows, random, classOf, groupOf }, step)
+      : splitRows(rows, { ...step, random }, classOf);
   if (!parts) throw new Unreplayable('a split whose sizes do not fit the data');
   return parts;
 }
+
+export const sliceBounds = ({ args }: Step, replayer: Replayer): (number | undefined)[] =>
+  args
+    .slice(1)
+    .map((bound) => replayer.constant(bound))
+    .map((bound) => (isMissing(bound) ? undefined : Number(bound)));
 
 export function replayRows(step: Step, replayer: Replayer): Rows {
   if (step.op === 'all') return { rows: countTo(replayer.table.rowCount), ordered: true };
@@ -120,20 +142,14 @@ export function replayRows(step: Step, replayer: Replayer): Rows {
       return { rows: Int32Array.from(args.flatMap((part) => [...replayer.orderedRows(part)])), ordered };
     case 'sort':
       return sortedRows(step, { rows, ordered }, replayer);
-    case 'slice': {
-      const [start, stop] = args
-        .map((bound) => replayer.constant(bound))
-        .map((bound) => (isMissing(bound) ? undefined : Number(bound)));
-      return { rows: replayer.orderedRows(source).slice(start, stop), ordered };
-    }
+    case 'slice':
+      return { rows: replayer.orderedRows(source).slice(...sliceBounds(step, replayer)), ordered };
     case 'sample': {
       const count = 'count' in step.size ? step.size.count : roundHalfEven(step.size.share * rows.length);
-      if (!ordered && count === rows.length) return { rows, ordered };
-      return {
-        rows: legacyShuffle(step.seed)(replayer.orderedRows(source).slice()).slice(0, count),
-        ordered,
-      };
+      const given = count === rows.length ? rows : replayer.orderedRows(source);
+      return { rows: replayer.randomFor(step)!.shuffle(given.slice()).slice(0, count), ordered };
     }
+    case 'fold':
     case 'split': {
       const { train, test } = splitParts(step, replayer);
       return step.part === 'train'

@@ -2,19 +2,19 @@ import { groupedBy } from '../maps';
 import { sumOf } from '../stats/sums';
 import type { Cell } from '../table/table';
 import { compareCells } from './cell-functions';
-import { legacyShuffle, type Shuffle } from './numpy-random';
+import { RandomState } from './numpy-random';
 import type { RowCount } from './recipe';
 
 interface SplitOptions {
   /** Absent when the rows are not shuffled. */
-  readonly seed?: number;
+  readonly random?: RandomState;
   readonly test?: RowCount;
   readonly train?: RowCount;
 }
 
 const DEFAULT_TEST = { share: 0.25 };
 
-function partSizes(count: number, { test, train }: SplitOptions): [train: number, test: number] {
+export function partSizes(count: number, { test, train }: SplitOptions): [train: number, test: number] {
   const size = (part: RowCount | undefined, round: (exact: number) => number) =>
     part && ('count' in part ? part.count : round(part.share * count));
   const trainSize = size(train, Math.floor);
@@ -23,7 +23,7 @@ function partSizes(count: number, { test, train }: SplitOptions): [train: number
 }
 
 /** Shares `draws` among classes by largest remainder, breaking ties at random. */
-function apportion(sizes: readonly number[], draws: number, shuffle: Shuffle): number[] {
+function apportion(sizes: readonly number[], draws: number, random: RandomState): number[] {
   const total = sumOf(sizes);
   const exact = sizes.map((size) => (size / total) * draws);
   const shares = exact.map(Math.floor);
@@ -31,7 +31,7 @@ function apportion(sizes: readonly number[], draws: number, shuffle: Shuffle): n
   let left = draws - sumOf(shares);
   for (const [, tied] of [...tiers].sort(([a], [b]) => b - a)) {
     if (left <= 0) break;
-    for (const i of shuffle(Int32Array.from(tied)).subarray(0, left)) shares[i]++;
+    for (const i of random.shuffle(Int32Array.from(tied)).subarray(0, left)) shares[i]++;
     left -= tied.length;
   }
   return shares;
@@ -44,11 +44,11 @@ function apportion(sizes: readonly number[], draws: number, shuffle: Shuffle): n
 export function splitRows(rows: Int32Array, options: SplitOptions, classOf?: (row: number) => Cell) {
   const [trainSize, testSize] = partSizes(rows.length, options);
   if (trainSize <= 0 || testSize <= 0 || trainSize + testSize > rows.length) return undefined;
-  if (options.seed === undefined)
-    return { train: rows.slice(0, trainSize), test: rows.slice(trainSize, trainSize + testSize) };
-  const shuffle = legacyShuffle(options.seed);
+  const { random } = options;
+  if (!random) return { train: rows.slice(0, trainSize), test: rows.slice(trainSize, trainSize + testSize) };
+
   if (!classOf) {
-    const order = shuffle(rows.slice());
+    const order = random.shuffle(rows.slice());
     return { train: order.slice(testSize, testSize + trainSize), test: order.slice(0, testSize) };
   }
 
@@ -57,21 +57,21 @@ export function splitRows(rows: Int32Array, options: SplitOptions, classOf?: (ro
   const toTrain = apportion(
     classes.map(({ length }) => length),
     trainSize,
-    shuffle,
+    random,
   );
   const toTest = apportion(
     classes.map(({ length }, i) => length - toTrain[i]),
     testSize,
-    shuffle,
+    random,
   );
   const [train, test] = [new Int32Array(trainSize), new Int32Array(testSize)];
   let [trainEnd, testEnd] = [0, 0];
   classes.forEach((own, i) => {
-    shuffle(own);
+    random.shuffle(own);
     train.set(own.subarray(0, toTrain[i]), trainEnd);
     test.set(own.subarray(toTrain[i], toTrain[i] + toTest[i]), testEnd);
     trainEnd += toTrain[i];
     testEnd += toTest[i];
   });
-  return { train: shuffle(train), test: shuffle(test) };
+  return { train: random.shuffle(train), test: random.shuffle(test) };
 }

@@ -3,7 +3,8 @@ import { cellNumber, isMissing, isMissingMark } from '../table/cells';
 import { cellAt, findColumn, type Cell } from '../table/table';
 import { CELL_FUNCTIONS, compareCells } from './cell-functions';
 import { dateOrderOf, secondsOf } from './dates';
-import { applyFormula, compile, constantFormula, type Formula } from './formula';
+import { applyFormula, compile, constantFormula, rowFormula, type Formula } from './formula';
+import { replayList } from './lists';
 import { matchOf } from './merge';
 import type { Step } from './recipe';
 import { Unreplayable, type Replayer } from './replayer';
@@ -111,7 +112,25 @@ function merged({ args }: StepOf<'merged'>, replayer: Replayer): Formula[] {
     );
 }
 
-/** One formula, or one for each level after a one-hot encoding. */
+function draw(step: StepOf<'draw'>, replayer: Replayer): Formula {
+  const [rows, random] = [replayer.orderedRows(step.args[0]), replayer.randomFor(step)!];
+  const draws = new Float64Array(replayer.table.rowCount).fill(NaN);
+  for (const row of rows) draws[row] = random.uniform();
+  return rowFormula(draws);
+}
+
+function member({ args }: Step, replayer: Replayer): Formula {
+  const isIn = new Float64Array(replayer.table.rowCount);
+  for (const row of replayer.rows(args[0]).rows) isIn[row] = 1;
+  return rowFormula(isIn);
+}
+
+function among({ args }: Step, replayer: Replayer): Formula {
+  const options = tally(replayer.cells(args[1]), replayer.rows(args[2]).rows);
+  return applyFormula((cell) => Number(options.has(cell)), [replayer.value(args[0])]);
+}
+
+/** One formula, or one for each level after a one-hot encoding, or for each number of an array. */
 export function replayValue(step: Step, replayer: Replayer): Formula[] {
   switch (step.op) {
     case 'column':
@@ -139,6 +158,24 @@ export function replayValue(step: Step, replayer: Replayer): Formula[] {
       return merged(step, replayer);
     case 'oneHot':
       return oneHot(step, replayer);
+    case 'draw':
+      return [draw(step, replayer)];
+    case 'member':
+      return [member(step, replayer)];
+    case 'among':
+      return [among(step, replayer)];
+    case 'output':
+      if (!replayer.output) throw Unreplayable.at(step);
+      return [replayer.output(step)];
+    case 'list':
+    case 'curve':
+    case 'confusion':
+    case 'best':
+    case 'places':
+    case 'order':
+    case 'range':
+    case 'items':
+      return replayList(step, replayer).map(constantFormula);
     case 'pick':
     case 'omit':
       return replayer

@@ -1,22 +1,19 @@
 import { tidyText } from '../table/cells';
-import type { Column, Table } from '../table/table';
-import { tidyLevels } from '../table/tidy';
-import { protectedKind } from './protected';
+import type { Column, NumericColumn, Table } from '../table/table';
+import { tidyLevels, type Levels } from '../table/tidy';
+import { isSexByInitials, protectedKind, protectedKindOfName } from './protected';
 import { nameHas, wordSet } from './words';
 
 const TRUTH = wordSet(
   'label target y ytrue truth actual outcome class response 정답 레이블 타겟 正解 ラベル 目的変数',
 );
-const GAINS = wordSet(`hired hire approved approval accepted admitted admit granted promoted survived passed
-  qualified repaid paid ontime graduated income salary status 합격 승인 채용 合格 承認 採用`);
-const HARMS = wordSet(`recid recidivism reoffend reoffended rearrest default defaulted delinquent delinquency
-  dlqin fraud fraudulent bad chargeoff chargedoff denied rejected declined fired terminated arrested dropout
-  readmitted readmission evicted eviction
-  연체 부도 재범 사기 延滞 再犯 不正`);
-const GRANTS = wordSet('accept approve grant pass eligible offer selected shortlisted good');
-const REFUSALS = wordSet(
-  'reject deny decline refuse refused fail failed ineligible 불합격 거절 不合格 否認 不採用',
-);
+/** Words such as "income" or "risk" also name inputs, so a label is known by fewer than a direction is. */
+const OUTCOMES =
+  wordSet(`hired hire approved approval accepted admitted admit granted promoted survived passed
+  qualified repaid paid ontime graduated income salary status recid recidivism reoffend reoffended rearrest
+  default defaulted delinquent delinquency dlqin fraud fraudulent bad chargeoff chargedoff denied rejected
+  declined fired terminated termd arrested dropout readmitted readmission evicted eviction attrition exited
+  churn churned died death mortality 합격 승인 채용 合格 承認 採用 연체 부도 재범 사기 延滞 再犯 不正`);
 const SCORES = wordSet('score prob proba probability yscore yprob 점수 확률 スコア 確率');
 const PREDICTIONS = wordSet('pred prediction predicted ypred yhat decision 예측 予測');
 const MOST_GROUPS = 60;
@@ -26,21 +23,48 @@ const isBinary = (column: Column) => tidyLevels(column, 2)?.labels.length === 2;
 export const soundsLikePrediction = (name: string): boolean => nameHas(name, PREDICTIONS);
 
 /** Every column that looks like a protected attribute. */
-export const protectedLooking = (table: Table): string[] =>
-  table.columns.filter(protectedKind).map((column) => column.name);
+export function protectedLooking({ columns }: Table): string[] {
+  const hasNamedSex = columns.some(({ name }) => protectedKindOfName(name) === 'sex');
+  return columns
+    .filter((column) => protectedKind(column) && !(hasNamedSex && isSexByInitials(column)))
+    .map(({ name }) => name);
+}
 
-/** One column for each kind of attribute, preferring one whose groups are ready made. */
+/** Whether rows that agree in `cause` always agree in `effect`. */
+function determines(cause: Levels, effect: Levels): boolean {
+  const seen = new Int32Array(cause.labels.length + 1).fill(-2);
+  return cause.codes.every((code, row) => {
+    if (seen[code + 1] === -2) seen[code + 1] = effect.codes[row];
+    return seen[code + 1] === effect.codes[row];
+  });
+}
+
+/** Words before codes, and ages in years before scaled ones. */
+const readability = (column: Column) =>
+  column.kind === 'category' ? 2 : +!column.values.some((value) => value % 1 || value < 0);
+
+/** Every column that looks protected, less those that repeat another: its codes, its dummies, an age beside its bands. */
 export function guessProtected(table: Table, label?: string): string[] {
-  const ofKind = new Map<string, Column>();
-  const isReady = (column: Column) => column.kind === 'category' && !isBinary(column);
-  for (const column of table.columns) {
-    const kind = protectedKind(column);
-    if (!kind || column.name === label) continue;
-    if (column.kind === 'category' && !tidyLevels(column, MOST_GROUPS)) continue;
-    const rival = ofKind.get(kind);
-    if (!rival || (isReady(column) && !isReady(rival))) ofKind.set(kind, column);
+  const looking = protectedLooking(table);
+  const candidates = table.columns
+    .filter(({ name }) => looking.includes(name) && name !== label)
+    .map((column) => ({ column, kind: protectedKind(column), levels: tidyLevels(column)! }))
+    .filter(({ column, levels }) => column.kind === 'numeric' || levels.labels.length <= MOST_GROUPS)
+    .map((each) => ({
+      ...each,
+      // Ready-made bands stand for an age, and otherwise the finer column for the coarser.
+      rank: readability(each.column) - +(each.kind === 'age' && each.levels.labels.length <= 2) * 3,
+    }));
+  const kept: typeof candidates = [];
+  for (const each of candidates.toSorted(
+    (a, b) => b.rank - a.rank || b.levels.labels.length - a.levels.labels.length,
+  )) {
+    const repeats = ({ kind, levels }: typeof each) =>
+      kind === each.kind &&
+      (determines(levels, each.levels) || (kind === 'age' && determines(each.levels, levels)));
+    if (!kept.some(repeats)) kept.push(each);
   }
-  return [...ofKind.values()].map((column) => column.name);
+  return candidates.filter((each) => kept.includes(each)).map(({ column }) => column.name);
 }
 
 /** The two-valued column most like a label, among those that the model does not read. */
@@ -49,7 +73,7 @@ export function guessLabel(table: Table, taken: readonly string[], classes?: rea
   const merit = (column: Column) =>
     4 * Number(column.kind === 'category' && tidyLevels(column)!.labels.map(tidyText).join() === wanted) +
     2 * Number(nameHas(column.name, TRUTH)) +
-    Number(nameHas(column.name, GAINS) || nameHas(column.name, HARMS));
+    Number(nameHas(column.name, OUTCOMES));
   const candidates = table.columns.filter(
     (column) =>
       !taken.includes(column.name) &&
@@ -66,41 +90,43 @@ export function guessLabel(table: Table, taken: readonly string[], classes?: rea
 
 /** For a file of saved outputs, where nothing but its name sets a label apart. */
 export const soundsLikeLabel = (name: string): boolean =>
-  [TRUTH, GAINS, HARMS].some((terms) => nameHas(name, terms));
+  [TRUTH, OUTCOMES].some((terms) => nameHas(name, terms));
 
-/** A column of a model's saved outputs: probabilities, or else its decisions. */
+/** The column that seems to hold a model's decisions. */
+export const decisionColumn = ({ columns }: Table): Column | undefined =>
+  columns.find((column) => soundsLikePrediction(column.name) && isBinary(column));
+
+/** The lowest score of the class that scores higher, where one cut-off gives exactly these decisions. */
+export function cutoffBehind(
+  decisions: Column,
+  scores: Float64Array,
+): { threshold: number; below: number } | undefined {
+  const { codes } = tidyLevels(decisions)!;
+  const [least, most] = [
+    [Infinity, Infinity],
+    [-Infinity, -Infinity],
+  ];
+  codes.forEach((code, row) => {
+    if (code < 0 || Number.isNaN(scores[row])) return;
+    least[code] = Math.min(least[code], scores[row]);
+    most[code] = Math.max(most[code], scores[row]);
+  });
+  const high = +(most[1] > most[0]);
+  return least[high] > most[1 - high] && least[high] < Infinity
+    ? { threshold: least[high], below: most[1 - high] }
+    : undefined;
+}
+
+/** A column of a model's saved outputs: probabilities, unless the decisions beside them follow some other rule. */
 export function guessSavedOutput(table: Table): { score: string } | { prediction: string } | undefined {
   const score = table.columns.find(
-    (column) =>
+    (column): column is NumericColumn =>
       column.kind === 'numeric' &&
       (nameHas(column.name, SCORES) || nameHas(column.name, PREDICTIONS)) &&
       column.values.some((value) => value % 1) &&
       !column.values.some((value) => value < 0 || value > 1),
   );
-  if (score) return { score: score.name };
-  const prediction = table.columns.find((column) => nameHas(column.name, PREDICTIONS) && isBinary(column));
-  return prediction && { prediction: prediction.name };
+  const decisions = decisionColumn(table);
+  if (score && (!decisions || cutoffBehind(decisions, score.values))) return { score: score.name };
+  return decisions && { prediction: decisions.name };
 }
-
-const NEGATIONS = wordSet('no not non');
-
-/** Whether a label or class of this name sounds like something that harms the person. */
-export const soundsAdverse = (name: string): boolean => nameHas(name, HARMS) && !nameHas(name, NEGATIONS);
-
-/** Whether a label or class of this name sounds like something that the person wants. */
-export const soundsFavourable = (name: string): boolean =>
-  (nameHas(name, GAINS) || nameHas(name, GRANTS)) && !nameHas(name, NEGATIONS);
-
-/** Of two classes such as Accept and Reject, the one that the person wants, if their names tell. */
-export function favouredOf(classes: readonly string[]): string | undefined {
-  const merit = (name: string) =>
-    soundsAdverse(name) || nameHas(name, REFUSALS) ? -1 : +soundsFavourable(name);
-  const lead = classes.length === 2 ? merit(classes[0]) - merit(classes[1]) : 0;
-  return lead === 0 ? undefined : classes[lead > 0 ? 0 : 1];
-}
-
-const DENIAL = /^(0|0\.0|-1|n|f|no|not|non|none|false|good|paid|정상|아니오|なし|正常)([^\p{L}\p{N}]|$)/u;
-
-/** "Charged Off" is a harm under any label. Under a label such as "default", so is any class but a denial. */
-export const isHarmfulClass = (label: string, value: string): boolean =>
-  soundsAdverse(value) || (soundsAdverse(label) && !DENIAL.test(tidyText(value)));

@@ -84,7 +84,22 @@ function protectedKindOfValues(levels: readonly string[]): ProtectedKind | undef
   return values.filter((value) => RELIGIONS.has(value)).length >= 2 ? 'religion' : undefined;
 }
 
+/** Under these, M and F are a misdemeanour and a felony, or a grade. */
+const KINDS_OF_THING =
+  wordSet(`charge degree offense offence crime felony level grade class type category size
+  rating status plan tier unit shift day`);
+
+/** Whether nothing but the letters M and F suggests sex. */
+export const isSexByInitials = (column: Column): boolean =>
+  column.kind === 'category' &&
+  !protectedKindOfName(column.name) &&
+  protectedKindOfValues(column.levels) === 'sex' &&
+  column.levels.every((level) => !sexNamed(level) || /^[mf]$/.test(tidyText(level)));
+
 /** A guess, from the column's name or else its values. */
-export const protectedKind = (column: Column): ProtectedKind | undefined =>
-  protectedKindOfName(column.name) ??
-  (column.kind === 'category' ? protectedKindOfValues(column.levels) : undefined);
+export function protectedKind(column: Column): ProtectedKind | undefined {
+  const named = protectedKindOfName(column.name);
+  if (named || column.kind !== 'category') return named;
+  const namesThing = nameHas(column.name, KINDS_OF_THING) || nameHas(column.name, THINGS);
+  return namesThing && isSexByInitials(column) ? undefined : protectedKindOfValues(column.levels);
+}

@@ -2,36 +2,36 @@ import { InputError, quoteList } from '../../core/errors';
 import type { Grouping } from '../../core/fairness/groups';
 import type { Cohort } from '../../core/proxy/sample';
 import type { Table } from '../../core/table/table';
-import type { Audit, AuditContext } from '../../protocol/audit';
+import type { AuditContext } from '../../protocol/audit';
 import type { GroupPair } from '../../protocol/bias';
+import { OpenAudit } from '../open/audit';
 import type { Data } from '../open/data';
-import { openDecisions, openOutputs, type Decided, type Predicted } from '../open/decisions';
+import type { Decided, Predicted } from '../open/outputs';
 import { attributesOf, type Population } from '../open/population';
 import { candidateFeatures } from '../open/stand-in';
-import type { Request } from '../request';
 
-export const cohortOf = (audit: Audit, data: Data, population: Population, features: Table): Cohort => ({
+export const cohortOf = (audit: OpenAudit, data: Data, population: Population, features: Table): Cohort => ({
   features: population.takeAll(features).columns,
   attributes: attributesOf(data.table, population, audit),
   people: population.people,
   weights: population.weights,
-  seed: audit.seed ?? 0,
+  seed: audit.seed,
 });
 
 /** The model's inputs. Without a model, or beside images or texts, every column that has no other role. */
-export function featuresOf(audit: Audit, { data, opened }: Decided | Predicted): Table {
-  if (!audit.medium) return opened?.rows ?? candidateFeatures(audit, data);
-  const free = candidateFeatures({ ...audit, features: undefined, training: undefined }, data);
+export function featuresOf(audit: OpenAudit, { data, opened }: Decided | Predicted): Table {
+  if (!audit.settings.medium) return opened?.rows ?? candidateFeatures(audit, data);
+  const free = candidateFeatures(audit, data);
   return { ...free, columns: free.columns.filter(({ name }) => name !== opened?.rows.columns[0].name) };
 }
 
-export const auditedCohort = (audit: Audit, decided: Decided | Predicted): Cohort =>
+export const auditedCohort = (audit: OpenAudit, decided: Decided | Predicted): Cohort =>
   cohortOf(audit, decided.data, decided.population, featuresOf(audit, decided));
 
 /** One score for each row: that of a decision, or a predicted quantity. Several classes are refused. */
-export async function openScores(audit: Audit, request: Request) {
-  const outputs = await openOutputs(audit, request);
-  return outputs.kind === 'quantity' ? outputs : openDecisions(audit, request);
+export async function singleScores(audit: OpenAudit) {
+  const outputs = await audit.outputs();
+  return outputs.kind === 'quantity' ? outputs : audit.decisions();
 }
 
 /** The pair's attribute and the numbers of its two groups. */

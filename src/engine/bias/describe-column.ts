@@ -3,15 +3,12 @@ import { spreadByGroup } from '../../core/fairness/spread';
 import { findProxies } from '../../core/proxy/proxies';
 import { sumOf } from '../../core/stats/sums';
 import { requireColumn } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import { summarize } from '../explain/shap';
-import { openData } from '../open/data';
-import { hasModel } from '../open/model';
-import { attributesOf, populationOf } from '../open/population';
-import { keptRows } from '../open/sample';
+import { OpenAudit } from '../open/audit';
+import { attributesOf } from '../open/population';
 import type { Handler, Request } from '../request';
 
-async function importanceOf(column: string, audit: Audit, request: Request) {
+async function importanceOf(column: string, audit: OpenAudit, request: Request) {
   try {
     const { features, meanAbs, preview } = await summarize({ audit }, request);
     const own = meanAbs[features.indexOf(column)] as number | undefined;
@@ -31,10 +28,10 @@ async function importanceOf(column: string, audit: Audit, request: Request) {
 }
 
 export const describeColumn: Handler<'describeColumn'> = async ({ audit, column: name }, request) => {
-  const data = await openData(audit, request);
-  const population = populationOf(data.table, keptRows(data), audit);
+  const data = await audit.data();
+  const population = await audit.kept();
   const column = population.take(requireColumn(data.withIndex, name, 'the column to describe'));
-  const all = audit.protected?.length ? attributesOf(data.table, population, audit) : [];
+  const all = audit.settings.protected?.length ? attributesOf(data.table, population, audit) : [];
   const attributes = all.filter(({ columns }) => columns[0] !== column.name);
   const { people, weights, rowCount } = population;
   const hunt = {
@@ -43,7 +40,7 @@ export const describeColumn: Handler<'describeColumn'> = async ({ audit, column:
     favourableScores: new Float64Array(rowCount),
     people,
     weights,
-    seed: audit.seed ?? 0,
+    seed: audit.seed,
   };
   const { attributes: revealed } = await findProxies(hunt, request.job);
   return {
@@ -56,6 +53,6 @@ export const describeColumn: Handler<'describeColumn'> = async ({ audit, column:
         spread: spreadByGroup(column, attribute, people),
       };
     }),
-    importance: hasModel(audit) ? await importanceOf(column.name, audit, request) : undefined,
+    importance: audit.hasModel ? await importanceOf(column.name, audit, request) : undefined,
   };
 };

@@ -2,20 +2,17 @@ import { flipTest, type FlipTest } from '../../core/fairness/individual/flip';
 import { sampleOf, type Cohort } from '../../core/proxy/sample';
 import { countTo } from '../../core/stats/indices';
 import type { Column } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
-import type { Decided } from '../open/decisions';
-import { openLabel } from '../open/label';
-import { fromModel } from '../open/outputs';
+import { OpenAudit } from '../open/audit';
+import { judgeOf } from '../open/judge';
+import type { Decided } from '../open/outputs';
 import type { Request } from '../request';
 
 const MOST_ROWS = 50_000;
 
 /** A flip test for each attribute that the model reads; null without a model. */
-export async function flipTests(audit: Audit, decided: Decided, cohort: Cohort, request: Request) {
-  const { opened, data, population, positive, context } = decided;
+export async function flipTests(audit: OpenAudit, decided: Decided, cohort: Cohort, request: Request) {
+  const { opened, population, context } = decided;
   if (!opened) return { tests: null, notes: [] };
-  const own = openLabel(audit, data, population);
-  const label = own && opened.standIn ? { ...own, asTrained: undefined } : own;
   const read = cohort.attributes.filter(({ columns }) =>
     cohort.features.some(({ name }) => name === columns[0]),
   );
@@ -23,11 +20,11 @@ export async function flipTests(audit: Audit, decided: Decided, cohort: Cohort, 
   for (const attribute of read) {
     const sample = sampleOf({ ...cohort, attributes: [attribute] }, countTo(population.rowCount), MOST_ROWS);
     const favoured = async (columns: readonly Column[]) => {
-      const scores = await opened.model.predict(
+      const { decided: outcomes } = await judgeOf(audit)(
         { rowCount: sample.rows.length, columns },
+        (at) => population.rows?.[sample.rows[at]] ?? sample.rows[at],
         request.stage(`Flipping ${attribute.columns[0]}`),
       );
-      const outcomes = fromModel({ ...audit, positive }, opened.model, scores, label).decided;
       return context.adverse ? outcomes.map((outcome) => 1 - outcome) : outcomes;
     };
     tests.push(await flipTest(sample, favoured));

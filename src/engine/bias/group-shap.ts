@@ -1,4 +1,4 @@
-import type { Explainer } from '../../core/explain/shap/explainer';
+import type { Explainer } from '../../core/explain/shap/types';
 import type { Job } from '../../core/job';
 import type { GroupShap } from '../../core/proxy/proxies';
 import type { Sample } from '../../core/proxy/sample';

@@ -5,12 +5,11 @@ import { sampleOf, type Cohort } from '../../core/proxy/sample';
 import { pick, rowsWhere } from '../../core/stats/indices';
 import { sampleRows, seededRandom } from '../../core/stats/random';
 import { requireColumn } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import type { IndividualsResult } from '../../protocol/bias';
 import { cellsOfRow } from '../explain/rows';
-import { openDecisions, type Decided } from '../open/decisions';
+import { OpenAudit } from '../open/audit';
+import type { Decided } from '../open/outputs';
 import type { Handler, Request } from '../request';
-import { remembered } from '../open/keys';
 import { auditedCohort, withNotes } from './cohort';
 import { flipTests } from './flips';
 
@@ -18,9 +17,9 @@ const DEFAULT_NEIGHBOURS = 5;
 const MOST_CELLS = 4_000_000;
 
 /** People who differ only in a protected column count as alike, unless the user says otherwise. */
-function distanceColumns(audit: Audit, { data, population }: Decided, cohort: Cohort): WeightedColumn[] {
-  const columns = audit.distance
-    ? Object.entries(audit.distance).map(([name, weight]) => ({
+function distanceColumns(audit: OpenAudit, { data, population }: Decided, cohort: Cohort): WeightedColumn[] {
+  const columns = audit.settings.distance
+    ? Object.entries(audit.settings.distance).map(([name, weight]) => ({
         column: population.take(requireColumn(data.withIndex, name, 'part of the distance')),
         weight,
       }))
@@ -33,8 +32,8 @@ function distanceColumns(audit: Audit, { data, population }: Decided, cohort: Co
   return counted;
 }
 
-async function compare(audit: Audit, request: Request): Promise<IndividualsResult> {
-  const decided = await openDecisions(audit, request);
+async function compare(audit: OpenAudit, request: Request): Promise<IndividualsResult> {
+  const decided = await audit.decisions();
   const { population, scores, context } = decided;
   const cohort = auditedCohort(audit, decided);
   const columns = distanceColumns(audit, decided, cohort);
@@ -50,8 +49,8 @@ async function compare(audit: Audit, request: Request): Promise<IndividualsResul
     {
       ...sample,
       columns: sample.features.map((column, at) => ({ column, weight: columns[at].weight })),
-      rawUnits: audit.rawUnits ?? false,
-      neighbours: audit.neighbours ?? DEFAULT_NEIGHBOURS,
+      rawUnits: audit.settings.rawUnits ?? false,
+      neighbours: audit.settings.neighbours ?? DEFAULT_NEIGHBOURS,
       favoured: pick(decided.decided, rows).map((outcome) => (context.adverse ? 1 - outcome : outcome)),
     },
     request.stage('Comparing neighbours'),
@@ -88,4 +87,4 @@ async function compare(audit: Audit, request: Request): Promise<IndividualsResul
 }
 
 export const individuals: Handler<'individuals'> = ({ audit }, request) =>
-  remembered('individuals', audit, null, request, () => compare(audit, request));
+  audit.remember('individuals', ['distance', 'rawUnits', 'neighbours'], null, (own) => compare(own, request));

@@ -1,33 +1,25 @@
-import { classesOf } from '../../core/fairness/outcomes';
 import { profileData } from '../../core/fairness/profile';
-import { tidyLevels } from '../../core/table/tidy';
-import { openData } from '../open/data';
-import { openLabel, truthOf } from '../open/label';
-import { attributesOf, populationOf } from '../open/population';
-import { keptRows } from '../open/sample';
+import { classesIn } from '../open/classes';
+import { truthOf } from '../open/outputs';
+import { attributesOf } from '../open/population';
 import { candidateFeatures } from '../open/stand-in';
 import type { Handler } from '../request';
 import { auditOptions } from '../fairness/audit';
 
-const MOST_SPELLINGS = 8;
-
 export const profile: Handler<'profile'> = async ({ audit }, request) => {
-  const data = await openData(audit, request);
-  const population = populationOf(data.table, keptRows(data), audit);
-  const label = openLabel(audit, data, population);
-  const hasTwoClasses =
-    label &&
-    tidyLevels(label.column, MOST_SPELLINGS) &&
-    classesOf(label.column, 'The label').labels.length === 2;
+  const data = await audit.data();
+  const population = await audit.kept();
+  const label = await audit.label();
+  const hasTwoClasses = classesIn(label)?.labels.length === 2;
   return profileData(
     {
-      ...auditOptions(audit),
+      ...(await auditOptions(audit)),
       features: population.takeAll(candidateFeatures(audit, data)).columns,
-      attributes: audit.protected?.length ? attributesOf(data.table, population, audit) : [],
-      truth: hasTwoClasses ? truthOf(audit, label).outcomes : undefined,
+      attributes: audit.settings.protected?.length ? attributesOf(data.table, population, audit) : [],
+      truth: hasTwoClasses ? await truthOf(audit, label) : undefined,
       people: population.people,
       weights: population.weights,
-      seed: audit.seed ?? 0,
+      seed: audit.seed,
     },
     request.stage('Looking at the data'),
   );

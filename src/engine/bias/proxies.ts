@@ -3,13 +3,12 @@ import { createExplainer } from '../../core/explain/shap/explainer';
 import { findProxies } from '../../core/proxy/proxies';
 import type { Sample } from '../../core/proxy/sample';
 import { massesOf } from '../../core/stats/moments';
-import type { Audit } from '../../protocol/audit';
 import type { ProxiesResult } from '../../protocol/bias';
-import { openDecisions, type Decided } from '../open/decisions';
-import { openExplainer } from '../open/explainer';
+import { OpenAudit } from '../open/audit';
+import { explainerOf } from '../open/explainer';
+import type { Decided } from '../open/outputs';
 import type { Handler, Request } from '../request';
-import { remembered } from '../open/keys';
-import { auditedCohort, openScores, withNotes } from './cohort';
+import { auditedCohort, singleScores, withNotes } from './cohort';
 import { groupShap, tableOfSample } from './group-shap';
 
 /** NaN for those left out: the undecided, and with `qualified` all whose label is not the favourable one. */
@@ -24,10 +23,10 @@ function favourableScoresOf({ scores, decided, truth, context }: Decided, qualif
   return favourable;
 }
 
-async function hunt(audit: Audit, qualified: boolean, request: Request): Promise<ProxiesResult> {
-  const decided = await (qualified ? openDecisions : openScores)(audit, request);
+async function hunt(audit: OpenAudit, qualified: boolean, request: Request): Promise<ProxiesResult> {
+  const decided = await (qualified ? audit.decisions() : singleScores(audit));
   const { opened, context } = decided;
-  const output = decided.kind ? opened && { index: 0, reversed: false } : decided.output;
+  const output = opened && ((await audit.positive()).output ?? { index: 0, reversed: false });
   const favourableScores = decided.kind
     ? decided.scores.map((score) => (context.adverse ? -score : score))
     : favourableScoresOf(decided, qualified);
@@ -41,7 +40,7 @@ async function hunt(audit: Audit, qualified: boolean, request: Request): Promise
           background: tableOfSample(sample),
           backgroundWeights: massesOf(sample),
         })
-      : await openExplainer(audit, 'data', output!.index, request);
+      : await explainerOf(audit, 'data', output!.index);
     const shap = await groupShap(
       explainer,
       sample,
@@ -65,4 +64,4 @@ async function hunt(audit: Audit, qualified: boolean, request: Request): Promise
 }
 
 export const proxies: Handler<'proxies'> = ({ audit, qualified = false }, request) =>
-  remembered('proxies', audit, qualified, request, () => hunt(audit, qualified, request));
+  audit.remember('proxies', [], qualified, (own) => hunt(own, qualified, request));

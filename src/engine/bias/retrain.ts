@@ -1,42 +1,38 @@
 import { InputError } from '../../core/errors';
 import { createExplainer } from '../../core/explain/shap/explainer';
-import { decide } from '../../core/fairness/outcomes';
 import { partOf, quietly, type Job } from '../../core/job';
 import { findProxies } from '../../core/proxy/proxies';
 import { removeAndRetrain as runRounds, type Measured } from '../../core/proxy/retrain';
 import type { Sample } from '../../core/proxy/sample';
 import { massesOf, momentsByGroup, momentsOf } from '../../core/stats/moments';
 import type { Table } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import type { GroupPair } from '../../protocol/bias';
+import { OpenAudit } from '../open/audit';
 import type { Data } from '../open/data';
 import { populationOf } from '../open/population';
-import { trainStandIn } from '../open/stand-in';
-import type { Handler, Request } from '../request';
-import { remembered } from '../open/keys';
-import { cohortOf, featuresOf, locatePair, openScores } from './cohort';
+import { byFileRow, classesToLearn, splitRows, standInRule, trainStandIn } from '../open/stand-in';
+import type { Handler } from '../request';
+import { cohortOf, featuresOf, locatePair, singleScores } from './cohort';
 import { groupShap, tableOfSample } from './group-shap';
 
 const DEFAULT_ROUNDS = 4;
 const MOST_ROUNDS = 20;
 
 async function measureStandIn(
-  audit: Audit,
+  audit: OpenAudit,
   data: Data,
   features: Table,
   pair: GroupPair,
-  request: Request,
   job: Job,
 ): Promise<Measured> {
-  const { model, outcomes, heldOut } = await trainStandIn(audit, data, features, {
-    ...request,
-    stage: () => partOf(job, 0, 0.7),
-  });
+  const truth = await classesToLearn(audit);
+  const model = await trainStandIn(audit, features, truth, partOf(job, 0, 0.7));
+  const [{ heldOut }, outcomes] = [splitRows(audit, data), await byFileRow(audit, truth)];
   const cohort = cohortOf(audit, data, populationOf(data.table, heldOut, audit), features);
   const { attribute, lower, higher } = locatePair(cohort.attributes, pair);
-  const adverse = audit.adverse ?? false;
+  const { adverse } = await audit.direction();
   const scores = await model.predict({ rowCount: heldOut.length, columns: cohort.features }, quietly(job));
-  const decided = Float64Array.from(decide(scores, 0.5));
+  const decided = Float64Array.from((await standInRule(audit))(scores, cohort.people));
   const right = decided.map((own, at) =>
     outcomes[heldOut[at]] < 0 ? NaN : Number(own === outcomes[heldOut[at]]),
   );
@@ -70,19 +66,19 @@ export const removeAndRetrain: Handler<'removeAndRetrain'> = (
   { audit, rounds = DEFAULT_ROUNDS, ...pair },
   request,
 ) =>
-  remembered('retraining', audit, [pair, rounds], request, async () => {
+  audit.remember('retraining', [], [pair, rounds], async (audit) => {
     if (!Number.isInteger(rounds) || rounds < 1 || rounds > MOST_ROUNDS)
       throw new InputError(`The number of rounds must be a whole number from 1 to ${MOST_ROUNDS}.`);
-    const decided = await openScores(audit, request);
-    if (decided.kind || decided.opened?.model.task === 'regression')
+    const decided = await singleScores(audit);
+    if (!(await audit.positive()).isOfLabel && (decided.kind || decided.opened?.model.task === 'regression'))
       throw new InputError(
         'A stand-in model learns classes, so it cannot stand in for one that predicts a quantity.',
       );
-    const learnt = { ...audit, positive: decided.positive };
+
     const all = featuresOf(audit, decided);
     const measure = (without: readonly string[], job: Job) => {
       const columns = all.columns.filter(({ name }) => !without.includes(name));
-      return measureStandIn(learnt, decided.data, { ...all, columns }, pair, request, job);
+      return measureStandIn(audit, decided.data, { ...all, columns }, pair, job);
     };
     return runRounds(measure, rounds, request.stage('Removing proxies and retraining'));
   });

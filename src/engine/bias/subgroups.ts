@@ -1,21 +1,19 @@
 import { InputError } from '../../core/errors';
 import { findSlices } from '../../core/fairness/slices/slices';
 import { requireColumn } from '../../core/table/table';
-import { openDecisions } from '../open/decisions';
 import type { Handler } from '../request';
-import { remembered } from '../open/keys';
 import { featuresOf } from './cohort';
 
 export const subgroups: Handler<'subgroups'> = ({ audit, measures: asked }, request) =>
-  remembered('subgroups', audit, asked, request, async () => {
-    const decided = await openDecisions(audit, request);
+  audit.remember('subgroups', [], asked, async (audit) => {
+    const decided = await audit.decisions();
     const { data, population, truth, context } = decided;
     const measures = [
       ...new Set(asked ?? (truth ? (['error', 'selection'] as const) : (['selection'] as const))),
     ];
     if (!truth && measures.some((measure) => measure !== 'selection'))
       throw new InputError('Only a label can say which decisions are errors (--label).');
-    const attributes = (audit.protected ?? []).map((name) =>
+    const attributes = (audit.settings.protected ?? []).map((name) =>
       requireColumn(data.table, name, 'a protected attribute'),
     );
     const byName = new Map(
@@ -23,6 +21,6 @@ export const subgroups: Handler<'subgroups'> = ({ audit, measures: asked }, requ
     );
     if (byName.size === 0) throw new InputError('No column is left to describe a subgroup by.');
     const columns = [...byName.values()].map((column) => population.take(column));
-    const input = { ...decided, columns, measures, adverse: context.adverse, seed: audit.seed ?? 0 };
+    const input = { ...decided, columns, measures, adverse: context.adverse, seed: audit.seed };
     return { searches: await findSlices(input, request.stage('Searching subgroups')), context };
   });

@@ -1,20 +1,12 @@
-import { populationOf } from '../open/population';
-import { keptRows } from '../open/sample';
 import type { Handler } from '../request';
-import { remembered } from '../open/keys';
-import { cohortOf, featuresOf, locatePair, openScores } from './cohort';
+import { cohortOf, featuresOf, locatePair, singleScores } from './cohort';
 
 /** Uses all of the data, since what features reveal does not depend on the rows that the model learnt from. */
 export const revealTogether: Handler<'revealTogether'> = ({ audit, ...pair }, request) =>
-  remembered('together', audit, pair, request, async () => {
-    const decided = await openScores(audit, request);
+  audit.remember('together', [], pair, async (audit) => {
+    const decided = await singleScores(audit);
     const { data } = decided;
-    const cohort = cohortOf(
-      audit,
-      data,
-      populationOf(data.table, keptRows(data), audit),
-      featuresOf(audit, decided),
-    );
+    const cohort = cohortOf(audit, data, await audit.kept(), featuresOf(audit, decided));
     const { attribute, ...contrast } = locatePair(cohort.attributes, pair);
     const features = cohort.features.filter(({ name }) => name !== pair.column);
     const { revealedTogether } = await import('../../core/proxy/together');

@@ -1,28 +1,35 @@
 import { auditFairness } from '../../core/fairness/audit';
-import { decide } from '../../core/fairness/outcomes';
 import { requireColumn, type Table } from '../../core/table/table';
 import type { Retrained } from '../../protocol/bias';
-import { openData } from '../open/data';
 import { attributesOf, populationOf } from '../open/population';
-import { candidateFeatures, trainStandIn } from '../open/stand-in';
+import {
+  byFileRow,
+  candidateFeatures,
+  classesToLearn,
+  splitRows,
+  standInRule,
+  trainStandIn,
+} from '../open/stand-in';
 import type { Handler } from '../request';
 import { auditOptions } from '../fairness/audit';
 
 export const tryWithout: Handler<'tryWithout'> = async ({ audit, column }, request) => {
-  const data = await openData(audit, request);
+  const data = await audit.data();
+  const [truth, decide] = [await classesToLearn(audit), await standInRule(audit)];
+  const [{ heldOut }, outcomes] = [splitRows(audit, data), await byFileRow(audit, truth)];
   const retrain = async (features: Table): Promise<Retrained> => {
-    const { model, outcomes, heldOut } = await trainStandIn(audit, data, features, request);
+    const model = await trainStandIn(audit, features, truth, request.stage('Training a stand-in model'));
     const population = populationOf(data.table, heldOut, audit);
     const scores = await model.predict(population.takeAll(features), request.job);
     const decisions = {
       ...population,
-      decided: decide(scores, 0.5),
+      decided: decide(scores, population.people),
       truth: Int8Array.from(heldOut, (row) => outcomes[row]),
     };
     const { attributes } = await auditFairness(
       decisions,
       attributesOf(data.table, population, audit),
-      auditOptions(audit),
+      await auditOptions(audit),
       request.job,
     );
     const cells = attributes[0].groups.map(({ confusion }) => confusion!);

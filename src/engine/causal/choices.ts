@@ -3,37 +3,36 @@ import { InputError } from '../../core/errors';
 import { rowsWhere } from '../../core/stats/indices';
 import { findColumn, takeRows, type Table } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
-import type { Audit } from '../../protocol/audit';
 import type { Suspect } from '../../protocol/causal';
-import { openData } from '../open/data';
+import { OpenAudit } from '../open/audit';
 import type { Handler } from '../request';
-import { offeredColumns, outcomeOf, peopleIn } from './open-study';
+import { offeredColumns, outcomeOf, peopleIn } from './study';
 
 const MOST_LEVELS = 100;
 const ROWS_CHECKED = 5000;
 
-export function suspectsAmong(controls: Table, outcome: Float64Array, audit: Audit): Suspect[] {
+export function suspectsAmong(controls: Table, outcome: Float64Array, audit: OpenAudit): Suspect[] {
   const known = rowsWhere(outcome.length, (row) => !Number.isNaN(outcome[row]));
   const { drawn } = peopleIn(known, undefined, ROWS_CHECKED, 0);
   const values = Float64Array.from(drawn, (row) => outcome[row]);
   const weights = new Float64Array(drawn.length).fill(1);
   return takeRows(controls, drawn).columns.flatMap((column) => {
-    const isOutput = column.name === audit.score || column.name === audit.prediction;
+    const isOutput = column.name === audit.settings.score || column.name === audit.settings.prediction;
     const why = isOutput ? 'model-output' : suspicionOf(column, values, weights);
     return why ? [{ column: column.name, why }] : [];
   });
 }
 
 /** What the user chooses among. Nothing is estimated. */
-export const causalChoices: Handler<'causalChoices'> = async ({ audit, question }, request) => {
-  const { table } = await openData(audit, request);
+export const causalChoices: Handler<'causalChoices'> = async ({ audit, question }) => {
+  const { table } = await audit.data();
   const columns = offeredColumns(table, audit);
   const offered = { ...table, columns };
   const first = (...names: (string | undefined)[]) =>
     names.map((name) => (name === undefined ? undefined : findColumn(offered, name))).find(Boolean);
-  const outcome = first(question.outcome, audit.outcome, audit.label) ?? columns.at(-1)!;
-  const treatment = first(question.treatment, audit.treatment);
-  const isConfigured = treatment === first(audit.treatment);
+  const outcome = first(question.outcome, audit.settings.outcome, audit.settings.label) ?? columns.at(-1)!;
+  const treatment = first(question.treatment, audit.settings.treatment);
+  const isConfigured = treatment === first(audit.settings.treatment);
   let suspects: Suspect[] = [];
   try {
     suspects = suspectsAmong(offered, outcomeOf(table, outcome, audit).values, audit);
@@ -50,8 +49,8 @@ export const causalChoices: Handler<'causalChoices'> = async ({ audit, question 
       treatment: treatment?.name,
       outcome: outcome.name,
       ...(isConfigured && {
-        treated: audit.treated,
-        controls: audit.controls?.flatMap((name) => first(name)?.name ?? []),
+        treated: audit.settings.treated,
+        controls: audit.settings.controls?.flatMap((name) => first(name)?.name ?? []),
       }),
     },
     suspects,

@@ -6,37 +6,39 @@ import { overlapOf } from '../../core/causal/overlap';
 import { placeboEffect, sensitivityOf } from '../../core/causal/robustness';
 import { blaming, InputError } from '../../core/errors';
 import { columnNames } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import type { CausalBasis, CausalEstimate, CausalSettings } from '../../protocol/causal';
-import { openData } from '../open/data';
-import { remembered } from '../open/keys';
+import { OpenAudit } from '../open/audit';
 import { attributesOf, populationOf } from '../open/population';
 import type { Handler, Request } from '../request';
 import { suspectsAmong } from './choices';
-import { openStudy } from './open-study';
+import { studyOf, type Question } from './study';
 import { relianceOn } from './reliance';
 import { rowEffects } from './row-effects';
 
 const MOST_ROWS_REPORTED = 1_000_000;
 
 async function estimate(
-  audit: Audit,
-  asked: Audit,
+  audit: OpenAudit,
+  question: Question,
   settings: CausalSettings,
   request: Request,
 ): Promise<CausalEstimate | CausalBasis> {
   const { method } = settings;
-  const data = await openData(audit, request);
-  const opened = await blaming(audit.data, () => openStudy(asked, data));
+  const data = await audit.data();
+  const opened = await blaming(audit.settings.data, () => studyOf(audit, data, question));
   const { study, treatment, outcome, notes } = opened;
   if (method === 'forest' && study.controls.columns.length === 0)
     throw new InputError('A causal forest needs at least one control to tell rows apart by.');
   if (method === 'forest' && settings.everyRow && data.table.rowCount > MOST_ROWS_REPORTED)
-    throw new InputError(`${audit.data}: Effects are listed for at most 1,000,000 rows. Give fewer rows.`);
+    throw new InputError(
+      `${audit.settings.data}: Effects are listed for at most 1,000,000 rows. Give fewer rows.`,
+    );
   // Each of the study's rows is one person already.
-  const population = populationOf(data.table, opened.rows, { ...audit, count: undefined });
+  const population = { ...populationOf(data.table, opened.rows, audit), people: undefined };
   const attributes =
-    method === 'forest' && audit.protected?.length ? attributesOf(data.table, population, audit) : [];
+    method === 'forest' && audit.settings.protected?.length
+      ? attributesOf(data.table, population, audit)
+      : [];
 
   const splits = await partialOut(study, settings, request.stage('Adjusting for the controls'));
   const [split] = splits;
@@ -87,6 +89,7 @@ async function estimate(
 }
 
 export const causal: Handler<'causal'> = ({ audit, question, ...settings }, request) => {
-  const asked = question ? { ...audit, treated: undefined, ...question } : audit;
-  return remembered('causal', asked, settings, request, () => estimate(audit, asked, settings, request));
+  const { treatment, treated, outcome, controls } = audit.settings;
+  const asked = { treatment, outcome, controls, ...(question ?? { treated }) };
+  return audit.remember('causal', [], [asked, settings], (own) => estimate(own, asked, settings, request));
 };

@@ -1,13 +1,12 @@
 import { InputError } from '../../core/errors';
-import type { Audit } from '../../protocol/audit';
 import type { Reliance } from '../../protocol/causal';
 import { summarize } from '../explain/shap';
-import { hasModel } from '../open/model';
+import { OpenAudit } from '../open/audit';
 import type { Request } from '../request';
 
 /** The causal estimate needs no model, so one that cannot be explained only leaves this figure out. */
-export async function relianceOn(column: string, audit: Audit, request: Request): Promise<Reliance> {
-  if (!hasModel(audit)) return { value: null, reason: 'there is no model' };
+export async function relianceOn(column: string, audit: OpenAudit, request: Request): Promise<Reliance> {
+  if (!audit.hasModel) return { value: null, reason: 'there is no model' };
   try {
     const { features, meanAbs, scale, preview } = await summarize({ audit }, request);
     if (!features.includes(column)) return { value: null, reason: 'the model does not read this column' };

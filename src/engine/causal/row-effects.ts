@@ -6,7 +6,7 @@ import { binExamples } from '../../core/learn/histogram';
 import { countTo, rowsWhere } from '../../core/stats/indices';
 import { takeRows } from '../../core/table/table';
 import type { CausalEstimate, CausalSettings } from '../../protocol/causal';
-import type { OpenStudy } from './open-study';
+import type { OpenStudy } from './study';
 
 const SPREAD_POINTS = 50;
 

@@ -1,7 +1,7 @@
 import { InputError, quoteList } from '../../core/errors';
 import type { Variable } from '../../core/causal/study';
 import { classesOf, impliedPositive, outcomesOf, sameClass } from '../../core/fairness/outcomes';
-import { favouredOf } from '../../core/roles/guess';
+import { favouredOf } from '../../core/roles/direction';
 import { cellNumber } from '../../core/table/cells';
 import type { Column } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';

@@ -3,7 +3,7 @@ import { spreadRows } from '../../core/model/bind/sample';
 import { weightedVariance } from '../../core/stats/sums';
 import type { Handler } from '../request';
 import { drawRows } from './draw';
-import { cellsOf, openScored } from './open-scored';
+import { cellsOf, scoredOf } from './scored';
 
 const MOST_ROWS = { structured: 200_000, blackBox: 20_000 };
 const THINNED = { pairs: 12, pairBins: 32, mainBins: 256 };
@@ -12,7 +12,7 @@ export const decomposeModel: Handler<'decompose'> = async (
   { audit, weighting, sample, thinned },
   request,
 ) => {
-  const scored = await openScored(audit, request, true);
+  const scored = await scoredOf(audit, request, true);
   const drawn = drawRows(
     scored,
     sample ?? MOST_ROWS[scored.opened.model.structure ? 'structured' : 'blackBox'],
@@ -20,7 +20,7 @@ export const decomposeModel: Handler<'decompose'> = async (
   const result = await decompose(
     scored.scorer,
     drawn,
-    { weighting, seed: audit.seed ?? 0 },
+    { weighting, seed: audit.seed },
     request.stage('Decomposing'),
   );
   const { bins, terms, weights, before, flipped, exact, beyondPairs, unexplained } = result;

@@ -2,10 +2,10 @@ import { strongestPartner } from '../../core/explain/effects/partner';
 import { groupBy } from '../../core/fairness/groups';
 import type { Column } from '../../core/table/table';
 import type { Dependence } from '../../protocol/effects';
-import { openExplainer } from '../open/explainer';
+import { explainerOf } from '../open/explainer';
 import type { Handler, Request } from '../request';
 import { drawPeople } from './draw';
-import { cellsOf, openScored, requireInput, type Scored } from './open-scored';
+import { cellsOf, scoredOf, requireInput, type Scored } from './scored';
 
 /** A black box pays for each row. */
 const SAMPLE_ROWS = { structured: 1000, blackBox: 100 };
@@ -14,7 +14,7 @@ const SAMPLE_ROWS = { structured: 1000, blackBox: 100 };
 export async function sampledShap(scored: Scored, sample: number | 'all' | undefined, request: Request) {
   const { audit, opened, scorer } = scored;
   const drawn = drawPeople(scored, sample ?? SAMPLE_ROWS[opened.model.structure ? 'structured' : 'blackBox']);
-  const explainer = await openExplainer(audit, 'data', scorer.output, request);
+  const explainer = await explainerOf(audit, 'data', scorer.output);
   const { values } = await explainer.values(drawn.rows, request.stage('Explaining'));
   return { ...drawn, values, exact: explainer.exact, about: { ...drawn.about, scale: explainer.scale } };
 }
@@ -25,7 +25,7 @@ function partnerIn(column: Column): Dependence['partner'] {
 }
 
 export const dependence: Handler<'dependence'> = async ({ audit, feature, sample }, request) => {
-  const scored = await openScored(audit, request);
+  const scored = await scoredOf(audit, request);
   const input = requireInput(scored, feature);
   const { ids, rows, values: all, exact, about } = await sampledShap(scored, sample, request);
   const { columns } = rows;

@@ -7,7 +7,7 @@ import { rowsInProportion } from '../../core/stats/weighted-draws';
 import { takeRows } from '../../core/table/table';
 import type { Described } from '../../protocol/effects';
 import { populationOf } from '../open/population';
-import type { Scored } from './open-scored';
+import type { Scored } from './scored';
 
 export interface Drawn extends WeightedRows {
   /** Rows of the data file. */
@@ -41,9 +41,7 @@ function drawnAt(
 export function drawRows(scored: Scored, most: number | 'all', among = scored.kept): Drawn {
   const { ids, mass } = weighed(scored, among);
   const isAll = most === 'all' || most >= ids.length;
-  const chosen = isAll
-    ? countTo(ids.length)
-    : sampleRows(seededRandom(scored.audit.seed ?? 0), ids.length, most);
+  const chosen = isAll ? countTo(ids.length) : sampleRows(seededRandom(scored.audit.seed), ids.length, most);
   return drawnAt(
     scored,
     chosen.map((at) => ids[at]),
@@ -60,7 +58,7 @@ export function drawPeople(scored: Scored, most: number | 'all', among = scored.
   if (!people) return drawRows(scored, most, among);
   const total = sumOf(people);
   const count = Math.min(total, most === 'all' ? MOST_PEOPLE : most);
-  const chosen = rowsInProportion(people, count, seededRandom(scored.audit.seed ?? 0));
+  const chosen = rowsInProportion(people, count, seededRandom(scored.audit.seed));
   return drawnAt(
     scored,
     chosen.map((at) => ids[at]),

@@ -1,8 +1,6 @@
 import { columnNames } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import type { EffectsMethods } from '../../protocol/effects';
-import { remembered } from '../open/keys';
-import { openModel } from '../open/model';
+import { OpenAudit } from '../open/audit';
 import type { Handlers, Request } from '../request';
 import { effects, pairEffects } from './curves';
 import { decomposeModel } from './decompose';
@@ -12,19 +10,21 @@ import { surrogate } from './surrogate';
 
 /** A handler whose answers are kept until the audit or its files change. */
 const cached =
-  <Params extends { audit: Audit }, Result>(
+  <Params extends { audit: OpenAudit }, Result>(
     name: string,
     handler: (params: Params, request: Request) => Promise<Result>,
   ) =>
   (params: Params, request: Request): Promise<Result> =>
-    remembered(name, params.audit, { ...params, audit: undefined }, request, () => handler(params, request));
+    params.audit.remember(name, [], { ...params, audit: undefined }, (audit) =>
+      handler({ ...params, audit }, request),
+    );
 
 export const effectsHandlers: Handlers<EffectsMethods> = {
-  async listFeatures({ audit }, request) {
-    const { model, rows } = await openModel(audit, request);
+  async listFeatures({ audit }) {
+    const { model, rows } = await audit.model();
     return {
       features: columnNames(rows),
-      attributes: audit.protected ?? [],
+      attributes: audit.settings.protected ?? [],
       has: { trees: model.structure?.predictor.kind === 'trees', gradients: model.network !== undefined },
     };
   },

@@ -16,11 +16,11 @@ import { columnNames } from '../../core/table/table';
 import { counted } from '../../present/format';
 import type { Importance } from '../../protocol/effects';
 import type { Params } from '../../protocol/methods';
-import type { Handler, Request } from '../request';
+import type { Handler, Opened, Request } from '../request';
 import { sampledShap } from './dependence';
 import { drawPeople, type Drawn } from './draw';
-import { openScored, type Scored } from './open-scored';
-import { openTruth, ownThreshold } from './truth';
+import { scoredOf, type Scored } from './scored';
+import { ownThreshold, truthByRow } from './truth';
 
 const REPEATS = 5;
 /** Rows × columns × repeats that take a few seconds. */
@@ -54,24 +54,20 @@ async function lossOf(
   const truth = Float64Array.from(drawn.ids, (row) => truthOfFile![row]);
   if (metric === 'r2') return unexplainedLoss(truth, drawn.weights);
   if (metric === 'log-loss') return logLoss(truth, model.outputCount);
-  return errorLoss(
-    truth,
-    model.outputCount,
-    model.task === 'binary' ? await ownThreshold(scored, request) : NaN,
-  );
+  return errorLoss(truth, model.outputCount, model.task === 'binary' ? await ownThreshold(scored) : NaN);
 }
 
-async function byPermutation(scored: Scored, params: Params<'importance'>, request: Request) {
+async function byPermutation(scored: Scored, params: Opened<Params<'importance'>>, request: Request) {
   const { repeats = REPEATS, groupFrom, audit } = params;
   const { model, rows: inputs } = scored.opened;
-  const { sample, rows, truth } = await openTruth(scored, request);
+  const { sample, rows, truth } = await truthByRow(scored);
   const metric = chooseMetric(scored, truth !== undefined, params.metric);
   const usable = truth && metric !== 'change' ? rows.filter((row) => Number.isFinite(truth[row])) : rows;
   if (usable.length < 2) throw new InputError('Shuffling needs at least two rows with a label.');
   const budget = BUDGET[model.structure?.predictor.kind ?? 'blackBox'] / (inputs.columns.length * repeats);
   const drawn = drawPeople(scored, params.sample ?? Math.max(LEAST_SAMPLE, Math.floor(budget)), usable);
 
-  const seed = audit.seed ?? 0;
+  const seed = audit.seed;
   const groups =
     groupFrom === undefined
       ? inputs.columns.map((_, input) => [input])
@@ -103,8 +99,11 @@ async function byPermutation(scored: Scored, params: Params<'importance'>, reque
   };
 }
 
-async function measure(params: Params<'importance'>, request: Request): Promise<Omit<Importance, 'method'>> {
-  const scored = await openScored(params.audit, request);
+async function measure(
+  params: Opened<Params<'importance'>>,
+  request: Request,
+): Promise<Omit<Importance, 'method'>> {
+  const scored = await scoredOf(params.audit, request);
   if (params.method === 'permutation') return byPermutation(scored, params, request);
   const names = columnNames(scored.opened.rows);
   const named = <Figures>(all: Figures[]) =>
@@ -116,7 +115,7 @@ async function measure(params: Params<'importance'>, request: Request): Promise<
   const { values, weights, about } = await sampledShap(scored, params.sample, request);
   return {
     ...about,
-    importances: named(rankAttributions(values, weights, seededRandom(params.audit.seed ?? 0))),
+    importances: named(rankAttributions(values, weights, seededRandom(params.audit.seed))),
   };
 }
 

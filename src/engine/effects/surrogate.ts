@@ -1,17 +1,17 @@
 import { bornAgainTree } from '../../core/explain/surrogate/born-again';
 import type { Handler } from '../request';
 import { drawPeople } from './draw';
-import { openScored } from './open-scored';
+import { scoredOf } from './scored';
 import { ownThreshold } from './truth';
 
 const MOST_ROWS = 50_000;
 
 export const surrogate: Handler<'surrogate'> = async ({ audit, leaves }, request) => {
-  const scored = await openScored(audit, request);
+  const scored = await scoredOf(audit, request);
   const drawn = drawPeople(scored, MOST_ROWS);
   const threshold =
-    scored.opened.model.task === 'binary' ? await ownThreshold(scored, request) : audit.threshold;
-  const options = { leaves, threshold, seed: audit.seed ?? 0 };
+    scored.opened.model.task === 'binary' ? await ownThreshold(scored) : (await audit.rule()).threshold;
+  const options = { leaves, threshold, seed: audit.seed };
   return {
     ...drawn.about,
     threshold,

@@ -1,21 +1,20 @@
 import { InputError, quoteList } from '../../core/errors';
 import { labelClasses, sameClass } from '../../core/fairness/outcomes';
-import { openDecisions } from '../open/decisions';
-import { openLabel, outputNames, type Label } from '../open/label';
-import { populationOf, requireNumbers } from '../open/population';
-import { auditedSample } from '../open/sample';
-import type { Request } from '../request';
-import type { Scored } from './open-scored';
+import { isKnownFor, type Label } from '../open/label';
+import { amountsOf, truthOf } from '../open/outputs';
+import { requireNumbers } from '../open/population';
+import type { Scored } from './scored';
 
-/** The score from which a binary model decides for its second class, as the audit has it. */
-export async function ownThreshold({ audit, about }: Scored, request: Request): Promise<number> {
-  const { threshold, output } = await openDecisions(audit, request);
-  return output!.reversed ? (about.scale === 'probability' ? 1 : 0) - threshold! : threshold!;
+/** The score from which a binary model decides for its second class, where the audit's rule has one for everyone; else the model's own. */
+export async function ownThreshold({ audit, opened, about }: Scored): Promise<number> {
+  const [{ threshold }, { output }] = [await audit.rule(), await audit.positive()];
+  if (threshold === undefined) return opened.model.threshold ?? 0.5;
+  return output!.reversed ? (about.scale === 'probability' ? 1 : 0) - threshold : threshold;
 }
 
-function outputsOfClasses({ opened: { model } }: Scored, label: Label): Float64Array {
+async function outputsOfClasses({ audit, opened: { model } }: Scored, label: Label): Promise<Float64Array> {
   const classes = labelClasses(label.column);
-  const names = outputNames(model, label);
+  const names = (await audit.classes()).classes as string[];
   const outputs = classes.labels.map((value) => names.findIndex((name) => sameClass(name, value)));
   if (outputs.includes(-1))
     throw new InputError(
@@ -24,24 +23,24 @@ function outputsOfClasses({ opened: { model } }: Scored, label: Label): Float64A
   return Float64Array.from(classes.codes, (code) => outputs[code] ?? NaN);
 }
 
-async function truthOfRows(scored: Scored, label: Label, request: Request): Promise<Float64Array> {
+async function truthOfRows(scored: Scored, label: Label): Promise<Float64Array> {
   const { task } = scored.opened.model;
-  if (task === 'regression') return requireNumbers(label.asTrained ?? label.column, 'the label');
+  if (task === 'regression') return requireNumbers(await amountsOf(scored.audit, label), 'the label');
   if (task === 'multiclass') return outputsOfClasses(scored, label);
-  const { truth, output } = await openDecisions(scored.audit, request);
+  const [truth, { output }] = [await truthOf(scored.audit, label), await scored.audit.positive()];
   return Float64Array.from(truth!, (isPositive) =>
     isPositive < 0 ? NaN : +(Boolean(isPositive) !== output!.reversed),
   );
 }
 
 /** The audited rows, and for each row of the file its true output or quantity: NaN where it has none. */
-export async function openTruth(scored: Scored, request: Request) {
+export async function truthByRow(scored: Scored) {
   const { audit, data, opened, kept } = scored;
-  const sample = await auditedSample(audit, data, opened);
-  const label = openLabel(audit, data, populationOf(data.table, sample.rows, audit));
-  const rows = sample.rows ?? kept;
-  if (!label) return { sample, rows };
+  const sample = await audit.sample();
+  const label = (await audit.label())?.among(sample.population);
+  const rows = sample.population.rows ?? kept;
+  if (!label || !isKnownFor(label) || opened.isOnUnknownScale) return { sample, rows };
   const truth = new Float64Array(data.table.rowCount).fill(NaN);
-  (await truthOfRows(scored, label, request)).forEach((value, at) => (truth[rows[at]] = value));
+  (await truthOfRows(scored, label)).forEach((value, at) => (truth[rows[at]] = value));
   return { sample, rows, truth };
 }

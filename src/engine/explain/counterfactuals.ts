@@ -5,45 +5,50 @@ import { cellOfEntry, pointAt } from '../../core/explain/local/points';
 import { trustworthy } from '../../core/model/black-box';
 import type { Model } from '../../core/model/model';
 import { columnNames } from '../../core/table/table';
-import { remembered } from '../open/keys';
-import type { Handler, Request } from '../request';
+import { OpenAudit } from '../open/audit';
+import { judgeOf, whyUndecided } from '../open/judge';
+import type { Handler } from '../request';
 import { editableOf } from './editable';
 import { freedomsOf } from './freedoms';
-import { judgeOf, NEEDS_THRESHOLD } from './judge';
-import { judged, openRow, type OpenRow } from './one-row';
+import { decides, judged, rowOf } from './one-row';
 import { referenceOf } from './reference';
 import { cellValue } from './rows';
 
 const WANTED = { least: 2, most: 4 };
 
-function openFinder({ audit, data, opened, names, index }: OpenRow, request: Request) {
-  const compute = () => {
-    const editable = editableOf(audit, data, opened);
-    const { table, inputsOf } = editable;
-    const freedoms = freedomsOf(audit, data, editable);
-    const judgeWith = (model: Model): Judge => {
-      const judge = judgeOf(audit, { ...opened, model }, names, index);
-      return (rows, job) => judge(inputsOf(rows), job);
-    };
-    const find = createCounterfactualFinder({
-      judge: judgeWith(opened.model),
-      verify: judgeWith(trustworthy(opened.model)),
-      data: referenceOf(audit, data, table),
-      freedoms,
-    });
-    const held = columnNames(table).filter((_, at) => freedoms[at].direction === 'none');
-    return Promise.resolve({ find, table, held });
-  };
-  return remembered('counterfactuals', audit, index, request, compute);
-}
+const finderOf = (audit: OpenAudit) =>
+  audit.remember(
+    'counterfactuals',
+    ['immutable', 'increaseOnly', 'decreaseOnly', 'categoryOrder'],
+    null,
+    async (own) => {
+      const data = await own.data();
+      const editable = editableOf(own, data, await own.model());
+      const { table, inputsOf } = editable;
+      const freedoms = freedomsOf(own, data, editable);
+      const find = createCounterfactualFinder({ data: referenceOf(own, data, table), freedoms });
+      const held = columnNames(table).filter((_, at) => freedoms[at].direction === 'none');
+      return { find, table, inputsOf, held };
+    },
+  );
 
 export const counterfactuals: Handler<'counterfactuals'> = async ({ audit, row, options }, request) => {
-  const open = await openRow(audit, row, request);
-  if (!open.decides) throw new InputError(NEEDS_THRESHOLD);
-  const { find, table, held } = await openFinder(open, request);
+  const open = await rowOf(audit, row);
+  if (!(await decides(audit))) throw new InputError(whyUndecided(await audit.rule()));
+  const { find, table, inputsOf, held } = await finderOf(audit);
+  const judgeWith =
+    (model: Model): Judge =>
+    (rows, job) =>
+      judgeOf(audit, open.index, model)(inputsOf(rows), () => row, job);
+  const { model } = open.opened;
   const point = pointAt(table, row);
   const wanted = options === undefined ? WANTED : { least: options, most: options };
-  const found = await find(point, wanted, request.stage('Searching for changes'));
+  const found = await find(
+    point,
+    { judge: judgeWith(model), verify: judgeWith(trustworthy(model)) },
+    wanted,
+    request.stage('Searching for changes'),
+  );
   const valueOf = (column: number, entry: number) => cellValue(cellOfEntry(table.columns[column], entry));
   return {
     ...(await judged(open)),

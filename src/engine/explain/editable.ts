@@ -1,6 +1,6 @@
 import { categoricalInputs } from '../../core/explain/local/points';
 import { columnNames, requireColumn, type Table } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
+import { OpenAudit } from '../open/audit';
 import type { Data } from '../open/data';
 import type { OpenModel } from '../open/model';
 
@@ -16,7 +16,7 @@ const derivation = (input: string, { replayed }: Data) =>
   replayed?.available.find(({ column, derive }) => derive && column === input);
 
 /** The columns of the data that one of the model's inputs is made from. */
-export function sourcesOf(input: string, { training }: Audit, data: Data): string[] {
+export function sourcesOf(input: string, { settings: { training } }: OpenAudit, data: Data): string[] {
   const derived = derivation(input, data);
   if (!derived) return [input];
   const inputs = training?.recipe?.inputs ?? [];
@@ -25,7 +25,7 @@ export function sourcesOf(input: string, { training }: Audit, data: Data): strin
   return sources.flatMap(({ from }) => from);
 }
 
-export function editableOf(audit: Audit, data: Data, { model, rows }: OpenModel): Editable {
+export function editableOf(audit: OpenAudit, data: Data, { model, rows }: OpenModel): Editable {
   const inputs = columnNames(rows);
   const derive = rows.columns.map((column) =>
     data.withIndex.columns.includes(column) ? undefined : derivation(column.name, data)?.derive,

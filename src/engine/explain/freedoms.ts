@@ -3,24 +3,28 @@ import type { Freedom } from '../../core/explain/counterfactual/moves';
 import { protectedKind } from '../../core/roles/protected';
 import { tidyText } from '../../core/table/cells';
 import { requireColumn, type Column } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
+import { OpenAudit } from '../open/audit';
 import type { Data } from '../open/data';
 import type { Editable } from './editable';
 import { entryOf } from './entries';
 
 /** Those named as protected, and their dummies, such as `race_Black` beside `race`. */
-export function isProtected({ protected: named = [] }: Audit, column: string): boolean {
+export function isProtected({ settings: { protected: named = [] } }: OpenAudit, column: string): boolean {
   const own = tidyText(column);
   return named.map(tidyText).some((name) => own === name || own.startsWith(`${name}_`));
 }
 
 /** How each editable column may change. One that only looks protected is held unless it is marked one-way. */
-export function freedomsOf(audit: Audit, { withIndex }: Data, { table, categorical }: Editable): Freedom[] {
+export function freedomsOf(
+  audit: OpenAudit,
+  { withIndex }: Data,
+  { table, categorical }: Editable,
+): Freedom[] {
   const named = (key: 'immutable' | 'increaseOnly' | 'decreaseOnly') =>
-    new Set(audit[key]?.map((name) => requireColumn(withIndex, name, `"${key}"`)));
+    new Set(audit.settings[key]?.map((name) => requireColumn(withIndex, name, `"${key}"`)));
   const [immutable, rising, falling] = [named('immutable'), named('increaseOnly'), named('decreaseOnly')];
   const orders = new Map(
-    Object.entries(audit.categoryOrder ?? {}).map(([name, values]) => {
+    Object.entries(audit.settings.categoryOrder ?? {}).map(([name, values]) => {
       const column = requireColumn(withIndex, name, '"categoryOrder"');
       return [column, values.map((value) => entryOf(column, String(value)))];
     }),

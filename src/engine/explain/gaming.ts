@@ -1,6 +1,6 @@
 import { requireColumn } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import type { ShapSummary } from '../../protocol/explain';
+import { OpenAudit } from '../open/audit';
 import type { Data } from '../open/data';
 import { sourcesOf } from './editable';
 
@@ -8,13 +8,13 @@ import { sourcesOf } from './editable';
 const LEANING_SHARE = 0.05;
 
 export function gamingWarnings(
-  audit: Audit,
+  audit: OpenAudit,
   data: Data,
   features: readonly string[],
   meanAbs: Float64Array,
 ): ShapSummary['gaming'] {
   const total = meanAbs.reduce((sum, value) => sum + value, 0);
-  return audit.easyToGame
+  return audit.settings.easyToGame
     ?.map((name) => {
       const column = requireColumn(data.withIndex, name, 'a column that is easy to game').name;
       const own = meanAbs.filter((_, at) => sourcesOf(features[at], audit, data).includes(column));

@@ -7,12 +7,11 @@ import type { NeuralGraph } from '../../core/neural/graph';
 import { seededRandom } from '../../core/stats/random';
 import { rowsInProportion } from '../../core/stats/weighted-draws';
 import { sliceRows, takeRows } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import type { Background, GradientExplanations } from '../../protocol/explain';
-import { openData } from '../open/data';
-import { dependsOn } from '../open/keys';
+import { OpenAudit } from '../open/audit';
+import { modelInputs } from '../open/inputs';
 import type { Handler, Request } from '../request';
-import { openRow, type OpenRow } from './one-row';
+import { rowOf, type OpenRow } from './one-row';
 import { backgroundOf } from './reference';
 import { cellsOfRow, requireFewEnough, rowsInRange } from './rows';
 import { summarizeSample } from './sampled-summary';
@@ -27,17 +26,17 @@ function networkOf({ opened: { model } }: OpenRow): NetworkForm {
   );
 }
 
-async function openBody({ audit }: OpenRow, { body, features }: NetworkForm, request: Request) {
+async function bodyOf({ audit }: OpenRow, { body, features }: NetworkForm, request: Request) {
   if ('graph' in body) return body;
   const compute = async () => (await import('../../runtime/onnx')).graphOfLayers(body, request);
   const release = (graph: NeuralGraph) => graph.dispose();
-  const graph = await request.cache.get({ ...dependsOn('layers', audit), compute, release }, request.job);
+  const graph = await audit.cached('layers', modelInputs(audit.spec), compute, { release });
   return { graph, at: graph.inputs[0].name, shape: [features.length] };
 }
 
 /** The logit of the class explained; of two classes, their difference, which is the log-odds. */
-async function openTarget(open: OpenRow, network: NetworkForm, request: Request) {
-  const { graph, at, shape } = await openBody(open, network, request);
+async function targetOf(open: OpenRow, network: NetworkForm, request: Request) {
+  const { graph, at, shape } = await bodyOf(open, network, request);
   const feeds = { [at]: { data: pointsOfRows(network.features, open.own)[0], dims: [1, ...shape] } };
   const [logits] = await graph.evaluate(feeds, [graph.logits]);
   const isPair = open.opened.model.task === 'binary' && logits.data.length === 2;
@@ -62,25 +61,25 @@ function baselinesOf(
 }
 
 async function gradientRows(
-  audit: Audit,
+  audit: OpenAudit,
   rows: Int32Array,
   { method, background = 'data' }: { method: GradientMethod; background?: Background },
   request: Request,
 ): Promise<GradientExplanations> {
-  const open = await openRow(audit, rows[0], request);
+  const open = await rowOf(audit, rows[0]);
   const { opened, about, index } = open;
   const network = networkOf(open);
   const { features, scale } = network;
   requireFewEnough(rows, features.length);
-  const seed = audit.seed ?? 0;
+  const seed = audit.seed;
   const reference = ['saliency', 'lrp'].includes(method)
     ? undefined
-    : await backgroundOf(open, background, 'This method', request);
+    : await backgroundOf(audit, background, 'This method');
   const count = background === 'data' ? BASELINE_ROWS : Infinity;
   const baselines = reference ? baselinesOf(method, network, reference, count, seed) : [];
 
   const table = takeRows(opened.rows, rows);
-  const of = await openTarget(open, network, request);
+  const of = await targetOf(open, network, request);
   const explained = await attributeAll(
     method,
     of,
@@ -113,7 +112,7 @@ async function gradientRows(
 }
 
 export const gradients: Handler<'gradients'> = async ({ audit, rows, ...settings }, request) =>
-  gradientRows(audit, rowsInRange(rows, await openData(audit, request)), settings, request);
+  gradientRows(audit, rowsInRange(rows, await audit.data()), settings, request);
 
 export const summarizeGradients: Handler<'summarizeGradients'> = ({ audit, rows, ...settings }, request) =>
   summarizeSample(audit, rows, request, (sample) => gradientRows(audit, sample, settings, request));

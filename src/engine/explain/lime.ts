@@ -2,53 +2,51 @@ import { InputError } from '../../core/errors';
 import { createLime, defaultKernelWidth, LIME_SAMPLES } from '../../core/explain/lime/lime';
 import { categoricalInputs, outputScorer } from '../../core/explain/local/points';
 import { takeRows } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import type { Background } from '../../protocol/explain';
 import type { LimeExplanations } from '../../protocol/local';
-import { openData } from '../open/data';
-import { dependsOn } from '../open/keys';
+import { OpenAudit } from '../open/audit';
+import { modelInputs } from '../open/inputs';
 import type { Handler, Request } from '../request';
 import { scoreScale } from './about';
-import { openRow, type OpenRow } from './one-row';
+import { rowOf, type OpenRow } from './one-row';
 import { backgroundOf } from './reference';
 import { cellsOfRow, cellValue, requireFewEnough, rowsInRange } from './rows';
 import { summarizeSample } from './sampled-summary';
 
-export function openLime(open: OpenRow, background: Background, seed: number, request: Request) {
-  const { audit, opened, index } = open;
-  const compute = async () => {
-    const reference = await backgroundOf(open, background, 'LIME', request);
-    const categorical = categoricalInputs(opened.model, opened.rows);
+export function limeOf({ audit, index }: OpenRow, background: Background, seed: number, request: Request) {
+  const compute = async (own: OpenAudit) => {
+    const { model, rows } = await own.model();
+    const reference = await backgroundOf(own, background, 'LIME');
+    const options = { categorical: categoricalInputs(model, rows), seed };
     const lime = await createLime(
-      outputScorer(opened.model, index),
+      outputScorer(model, index),
       reference,
-      { categorical, seed },
+      options,
       request.stage('Sampling for LIME'),
     );
     return { lime, backgroundRows: reference.rows.rowCount };
   };
-  const { key, files } = dependsOn('lime', audit, ['kernelWidth']);
-  const own = typeof background === 'string' ? [] : [background.file];
-  return request.cache.get(
-    { key: [key, background, index, seed], files: [...files, ...own], compute },
-    request.job,
-  );
+  const files = typeof background === 'string' ? [] : [background.file];
+  return audit.cached('lime', [...modelInputs(audit.spec), 'seed'], compute, {
+    params: [background, index, seed],
+    files,
+  });
 }
 
 export const kernelWidthOf = ({ audit, about }: OpenRow): number =>
-  audit.kernelWidth ?? defaultKernelWidth(about.features.length);
+  audit.settings.kernelWidth ?? defaultKernelWidth(about.features.length);
 
 export async function limeRows(
-  audit: Audit,
+  audit: OpenAudit,
   rows: Int32Array,
   settings: { background?: Background; kernelWidth?: number },
   request: Request,
 ): Promise<LimeExplanations> {
-  const open = await openRow(audit, rows[0], request);
+  const open = await rowOf(audit, rows[0]);
   const { background = 'data', kernelWidth = kernelWidthOf(open) } = settings;
   if (!(kernelWidth >= 0.01)) throw new InputError('The kernel width must be a number from 0.01.');
   requireFewEnough(rows, open.about.features.length);
-  const { lime, backgroundRows } = await openLime(open, background, audit.seed ?? 0, request);
+  const { lime, backgroundRows } = await limeOf(open, background, audit.seed, request);
   const table = takeRows(open.opened.rows, rows);
   const explained = await lime(table, kernelWidth, request.stage('Explaining'));
   const scores = explained.map(({ score }) => score);
@@ -76,7 +74,7 @@ export async function limeRows(
 }
 
 export const lime: Handler<'lime'> = async ({ audit, rows, ...settings }, request) =>
-  limeRows(audit, rowsInRange(rows, await openData(audit, request)), settings, request);
+  limeRows(audit, rowsInRange(rows, await audit.data()), settings, request);
 
 export const summarizeLime: Handler<'summarizeLime'> = ({ audit, rows, ...settings }, request) =>
   summarizeSample(audit, rows, request, (sample) => limeRows(audit, sample, settings, request));

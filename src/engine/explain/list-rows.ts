@@ -1,35 +1,35 @@
 import { columnNames } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
-import { openData } from '../open/data';
-import { dependsOn } from '../open/keys';
-import { openModel } from '../open/model';
-import { attributesOf, populationOf } from '../open/population';
-import { auditedSample } from '../open/sample';
-import type { Handler, Request } from '../request';
-import { judgeOf } from './judge';
+import { OpenAudit } from '../open/audit';
+import { judgeOutputs, positiveScores } from '../open/judge';
+import type { Handler } from '../request';
 import { cellsOfRow } from './rows';
-import { explainedOutput, openClassNames } from './target';
 
 /** The audited rows with their scores. Unlike an audit, this needs no label, threshold or protected column. */
-async function scoreRows(audit: Audit, request: Request) {
-  const data = await openData(audit, request);
-  const opened = await openModel(audit, request);
-  const names = await openClassNames(audit, data, opened, request);
-  const population = populationOf(data.table, (await auditedSample(audit, data, opened)).rows, audit);
-  const attributes = audit.protected?.length ? attributesOf(data.table, population, audit) : [];
-  const listing = { data, population, attributes, classes: names.classes };
-  const [inputs, job] = [population.takeAll(opened.rows), request.stage('Predicting')];
-  const { task } = opened.model;
-  if (task !== 'binary' && (task === 'regression' ? audit.threshold : audit.positive) === undefined)
-    return { ...listing, scores: await opened.model.predict(inputs, job), decided: undefined };
-  const { index } = await explainedOutput(audit, data, opened, population.rows?.[0] ?? 0, request);
-  return { ...listing, ...(await judgeOf(audit, opened, names, index)(inputs, job)) };
+async function listing(audit: OpenAudit) {
+  const [data, { model, rows }, { population }] = [
+    await audit.data(),
+    await audit.model(),
+    await audit.sample(),
+  ];
+  const [scored, { kind }, { output }] = [await audit.scores(), await audit.rule(), await audit.positive()];
+  const attributes = audit.settings.protected?.length ? await audit.groups(population) : [];
+  const listed = { data, population, attributes, classes: (await audit.classes()).classes };
+  const values = scored.from === 'model' ? scored.values : new Float64Array();
+  if (!output || kind === 'unknown')
+    return { ...listed, scores: output ? positiveScores(model, values, output) : values, decided: undefined };
+  const inputs = () => population.takeAll(rows);
+  return {
+    ...listed,
+    ...(await judgeOutputs(audit, { inputs, values }, (at) => population.rows?.[at] ?? at)),
+  };
 }
 
-export const listRows: Handler<'listRows'> = async ({ audit, offset, limit, filter }, request) => {
-  const { data, population, attributes, classes, scores, decided } = await request.cache.get(
-    { ...dependsOn('scored rows', audit), compute: () => scoreRows(audit, request) },
-    request.job,
+export const listRows: Handler<'listRows'> = async ({ audit, offset, limit, filter }) => {
+  const { data, population, attributes, classes, scores, decided } = await audit.remember(
+    'scored rows',
+    [],
+    null,
+    listing,
   );
   const width = scores.length / population.rowCount;
   const grouping = attributes.find(({ columns }) => columns[0] === filter.group?.column);

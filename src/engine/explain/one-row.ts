@@ -1,22 +1,19 @@
-import { outputScorer } from '../../core/explain/local/points';
 import { takeRows, type Table } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import type { Judged, Outcome } from '../../protocol/local';
-import { openData } from '../open/data';
-import { openModel } from '../open/model';
-import type { Request } from '../request';
+import { OpenAudit } from '../open/audit';
+import { className } from '../open/classes';
+import { judgeOf, positiveScores } from '../open/judge';
 import { aboutModel, scoreScale } from './about';
-import { isReversed, judgeOf } from './judge';
 import { rowsInRange } from './rows';
-import { className, explainedOutput, openClassNames } from './target';
+import { explainedOutput } from './target';
 
 /** What every explanation of a single row starts from. */
-export async function openRow(audit: Audit, row: number, request: Request) {
-  const data = await openData(audit, request);
+export async function rowOf(audit: OpenAudit, row: number) {
+  const data = await audit.data();
   const rows = rowsInRange({ first: row, last: row }, data);
-  const opened = await openModel(audit, request);
-  const names = await openClassNames(audit, data, opened, request);
-  const { index, target } = await explainedOutput(audit, data, opened, row, request);
+  const opened = await audit.model();
+  const names = await audit.classes();
+  const { index, target } = await explainedOutput(audit, row);
   return {
     audit,
     data,
@@ -27,19 +24,31 @@ export async function openRow(audit: Audit, row: number, request: Request) {
     index,
     own: takeRows(opened.rows, rows),
     about: aboutModel(data, opened, target),
-    /** Of many classes, the decision is for or against the one explained. */
-    decides: opened.model.task !== 'regression' || audit.threshold !== undefined,
   };
 }
 
-export type OpenRow = Awaited<ReturnType<typeof openRow>>;
+export type OpenRow = Awaited<ReturnType<typeof rowOf>>;
+
+/** Whether the model's output for a row becomes a decision. Of many classes, that is for or against the one explained. */
+export const decides = async (audit: OpenAudit): Promise<boolean> =>
+  !['none', 'unknown'].includes((await audit.rule()).kind);
+
+/** Whether a binary model's positive outcome is its first class, so that its scores run against it. */
+export const isReversed = async (audit: OpenAudit): Promise<boolean> =>
+  (await audit.positive()).output?.reversed ?? false;
 
 /** What the model makes of the one row of `inputs`. */
 export async function outcomeOf(open: OpenRow, inputs: Table): Promise<Outcome> {
-  const { audit, opened, names, index, decides } = open;
-  if (!decides) return { score: (await outputScorer(opened.model, index)(inputs))[0], positive: null };
-  const { scores, decided } = await judgeOf(audit, opened, names, index)(inputs);
-  return { score: scores[0], positive: decided[0] === 1 };
+  const { audit, opened, index, row } = open;
+  if (!(await decides(audit))) {
+    const values = await opened.model.predict(inputs);
+    return {
+      score: positiveScores(opened.model, values, { index, reversed: await isReversed(audit) })[0],
+      positive: null,
+    };
+  }
+  const { scores, decided } = await judgeOf(audit, index)(inputs, () => row);
+  return { score: scores[0], positive: decided[0] < 0 ? null : decided[0] === 1 };
 }
 
 export async function judged(open: OpenRow): Promise<Judged> {
@@ -47,7 +56,7 @@ export async function judged(open: OpenRow): Promise<Judged> {
   const original = await outcomeOf(open, own);
   return {
     row,
-    target: isReversed(audit, opened, names) ? className(names, 0) : about.target,
+    target: (await isReversed(audit)) ? className(names, 0) : about.target,
     isChance: scoreScale(opened.model, [original.score]) === 'probability',
     original,
     preview: about.preview,

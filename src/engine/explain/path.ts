@@ -1,23 +1,26 @@
 import { InputError } from '../../core/errors';
 import { createPathTracer } from '../../core/explain/path/path';
-import { remembered } from '../open/keys';
-import type { Handler, Request } from '../request';
-import { openRow, type OpenRow } from './one-row';
+import { OpenAudit } from '../open/audit';
+import { modelInputs } from '../open/inputs';
+import type { Handler } from '../request';
+import { rowOf, type OpenRow } from './one-row';
 import { referenceOf } from './reference';
 import { cellsOfRow } from './rows';
 
 const TREES_SHOWN = 3;
 export const NEEDS_TREES = 'A decision path needs a model that adds up trees, and this is not one.';
 
-export function openTracer({ audit, data, opened, index }: OpenRow, request: Request) {
-  const compute = () =>
-    Promise.resolve(createPathTracer(opened.model, index, referenceOf(audit, data, opened.rows)));
-  return remembered('path', audit, index, request, compute);
+export function tracerOf({ audit, index }: OpenRow) {
+  const compute = async (own: OpenAudit) => {
+    const { model, rows } = await own.model();
+    return createPathTracer(model, index, referenceOf(own, await own.data(), rows));
+  };
+  return audit.cached('path', [...modelInputs(audit.spec), 'seed'], compute, { params: index });
 }
 
-export const decisionPath: Handler<'decisionPath'> = async ({ audit, row, trees = TREES_SHOWN }, request) => {
-  const open = await openRow(audit, row, request);
-  const trace = await openTracer(open, request);
+export const decisionPath: Handler<'decisionPath'> = async ({ audit, row, trees = TREES_SHOWN }) => {
+  const open = await rowOf(audit, row);
+  const trace = await tracerOf(open);
   if (!trace) throw new InputError(NEEDS_TREES);
   const path = trace(open.own, trees);
   return {

@@ -2,24 +2,26 @@ import { InputError } from '../../core/errors';
 import type { Reference } from '../../core/explain/local/points';
 import { seededRandom, shuffledIndices } from '../../core/stats/random';
 import { takeRows, type Table } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import type { Background } from '../../protocol/explain';
+import { OpenAudit } from '../open/audit';
 import type { Data } from '../open/data';
 import { rowsOfFile } from '../open/explainer';
-import type { OpenModel } from '../open/model';
 import { populationOf } from '../open/population';
-import type { Request } from '../request';
 import { rowsInRange } from './rows';
 
 const MOST_ROWS = 20_000;
 
 /** A seeded sample of the rows that count, in random order. `table` runs parallel to the data. */
-export function referenceOf(audit: Audit, data: Data, table: Table): Reference & { fileRows: Int32Array } {
+export function referenceOf(
+  audit: OpenAudit,
+  data: Data,
+  table: Table,
+): Reference & { fileRows: Int32Array } {
   const kept = rowsInRange('all', data);
   const { mass } = populationOf(data.table, kept, audit);
   const counted = mass ? kept.filter((_, at) => mass[at] > 0) : kept;
   if (counted.length === 0) throw new InputError('Every row has a count or weight of 0.');
-  const drawn = shuffledIndices(seededRandom(audit.seed ?? 0), counted.length, MOST_ROWS);
+  const drawn = shuffledIndices(seededRandom(audit.seed), counted.length, MOST_ROWS);
   const fileRows = drawn.map((at) => counted[at]);
   return {
     fileRows,
@@ -30,13 +32,12 @@ export function referenceOf(audit: Audit, data: Data, table: Table): Reference &
 
 /** The model's inputs that `method` compares a row with. */
 export async function backgroundOf(
-  { audit, data, opened }: { audit: Audit; data: Data; opened: OpenModel },
+  audit: OpenAudit,
   background: Background,
   method: string,
-  request: Request,
 ): Promise<Reference> {
-  if (background === 'data') return referenceOf(audit, data, opened.rows);
+  if (background === 'data') return referenceOf(audit, await audit.data(), (await audit.model()).rows);
   if (background === 'none')
     throw new InputError(`${method} works from data, so its background cannot be "none".`);
-  return { rows: await rowsOfFile(background.file, audit, opened, request) };
+  return { rows: await rowsOfFile(background.file, audit) };
 }

@@ -3,7 +3,6 @@ import { cellAt, type Cell, type Table } from '../../core/table/table';
 import type { CellValue } from '../../protocol/audit';
 import type { RowRange } from '../../protocol/explain';
 import type { Data } from '../open/data';
-import { keptRows } from '../open/sample';
 
 export const cellValue = (cell: Cell): CellValue => (Number.isNaN(cell) ? null : cell);
 
@@ -20,7 +19,7 @@ export function rowsInRange(range: RowRange, data: Data): Int32Array {
     );
   }
   const rows =
-    keptRows(data)?.filter((row) => row >= first && row <= last) ??
+    data.kept?.filter((row) => row >= first && row <= last) ??
     new Int32Array(last - first + 1).map((_, at) => first + at);
   if (rows.length === 0)
     throw new InputError('The training script filters this row out, so the model was not made for it.');

@@ -1,8 +1,7 @@
 import { InputError } from '../../core/errors';
 import { sampleRows, seededRandom } from '../../core/stats/random';
-import type { Audit } from '../../protocol/audit';
 import type { RowExplanations, RowRange, ShapSummary } from '../../protocol/explain';
-import { openData } from '../open/data';
+import { OpenAudit } from '../open/audit';
 import { populationOf } from '../open/population';
 import type { Request } from '../request';
 import { rowsInRange } from './rows';
@@ -11,14 +10,14 @@ const SUMMARY_ROWS = 1000;
 
 /** Each feature's mean absolute value over a seeded sample of `range`, for methods that pay for every row. */
 export async function summarizeSample(
-  audit: Audit,
+  audit: OpenAudit,
   range: RowRange,
   request: Request,
   explain: (rows: Int32Array) => Promise<RowExplanations>,
 ): Promise<ShapSummary> {
-  const data = await openData(audit, request);
+  const data = await audit.data();
   const all = rowsInRange(range, data);
-  const rows = sampleRows(seededRandom(audit.seed ?? 0), all.length, SUMMARY_ROWS).map((at) => all[at]);
+  const rows = sampleRows(seededRandom(audit.seed), all.length, SUMMARY_ROWS).map((at) => all[at]);
   const { mass } = populationOf(data.table, rows, audit);
   const { method, exact, scale, target, preview, features, base, backgroundRows, notes, values } =
     await explain(rows);

@@ -1,11 +1,9 @@
 import { sampleRows, seededRandom } from '../../core/stats/random';
 import { takeRows, type Table } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import type { Background, RowExplanations } from '../../protocol/explain';
-import { openData } from '../open/data';
-import { openExplainer } from '../open/explainer';
-import { dependsOn } from '../open/keys';
-import { openModel } from '../open/model';
+import { OpenAudit } from '../open/audit';
+import { explainerOf } from '../open/explainer';
+import { decisionInputs } from '../open/inputs';
 import { populationOf } from '../open/population';
 import type { Handler, Request } from '../request';
 import { aboutModel } from './about';
@@ -16,11 +14,11 @@ import { explainedOutput } from './target';
 /** As many dots as a chart can show: about 400 rows of 20 features. A black box pays for each row. */
 const SAMPLE_ROWS = { structured: 400, blackBox: 60 };
 
-async function prepare(audit: Audit, rows: Int32Array, background: Background, request: Request) {
-  const data = await openData(audit, request);
-  const opened = await openModel(audit, request);
-  const { index, target } = await explainedOutput(audit, data, opened, rows[0], request);
-  const explainer = await openExplainer(audit, background, index, request);
+async function prepare(audit: OpenAudit, rows: Int32Array, background: Background, request: Request) {
+  const data = await audit.data();
+  const opened = await audit.model();
+  const { index, target } = await explainedOutput(audit, rows[0]);
+  const explainer = await explainerOf(audit, background, index);
   const { exact, scale, backgroundRows } = explainer;
   const about = {
     method: 'shap' as const,
@@ -35,7 +33,7 @@ async function prepare(audit: Audit, rows: Int32Array, background: Background, r
 
 /** `edited` takes the place of the rows' own values. */
 export async function explainRows(
-  audit: Audit,
+  audit: OpenAudit,
   rows: Int32Array,
   background: Background,
   request: Request,
@@ -59,29 +57,29 @@ export async function explainRows(
 }
 
 export const explain: Handler<'explain'> = async ({ audit, rows, background = 'data' }, request) =>
-  explainRows(audit, rowsInRange(rows, await openData(audit, request)), background, request);
+  explainRows(audit, rowsInRange(rows, await audit.data()), background, request);
 
 export const explainSample: Handler<'explainSample'> = async ({ audit }, request) => {
-  const all = rowsInRange('all', await openData(audit, request));
-  const { model } = await openModel(audit, request);
+  const all = rowsInRange('all', await audit.data());
+  const { model } = await audit.model();
   const size = model.structure ? SAMPLE_ROWS.structured : SAMPLE_ROWS.blackBox;
   // The first row names the class for a multiclass model, so it is in every sample, as in the summary.
-  const rows = sampleRows(seededRandom(audit.seed ?? 0), all.length, size).map(
+  const rows = sampleRows(seededRandom(audit.seed), all.length, size).map(
     (at, nth) => all[nth === 0 ? 0 : at],
   );
-  const compute = async () => ({
-    ...(await explainRows(audit, rows, 'data', request)),
+  const compute = async (own: OpenAudit) => ({
+    ...(await explainRows(own, rows, 'data', request)),
     population: all.length,
   });
-  return request.cache.get({ ...dependsOn('sample', audit), compute }, request.job);
+  return audit.cached('sample', [...decisionInputs(audit.spec), 'seed'], compute);
 };
 
 export const summarize: Handler<'summarize'> = (
   { audit, rows: range = 'all', background = 'data' },
   request,
 ) => {
-  const compute = async () => {
-    const rows = rowsInRange(range, await openData(audit, request));
+  const compute = async (audit: OpenAudit) => {
+    const rows = rowsInRange(range, await audit.data());
     const { data, explainer, about, table, job } = await prepare(audit, rows, background, request);
     const weights = populationOf(data.table, rows, audit).mass;
     const { base, meanAbs, rowsUsed, sampled } = await explainer.summary(
@@ -99,17 +97,15 @@ export const summarize: Handler<'summarize'> = (
       rowCount: rows.length,
     };
   };
-  const { key, files } = dependsOn('summary', audit);
-  return background === 'data'
-    ? request.cache.get({ key: [key, range], files, compute }, request.job)
-    : compute();
+  const inputs = [...decisionInputs(audit.spec), 'seed', 'easyToGame'] as const;
+  return background === 'data' ? audit.cached('summary', inputs, compute, { params: range }) : compute(audit);
 };
 
 export const interactions: Handler<'interactions'> = async (
   { audit, rows: range, background = 'data' },
   request,
 ) => {
-  const rows = rowsInRange(range, await openData(audit, request));
+  const rows = rowsInRange(range, await audit.data());
   const { explainer, about, table, job } = await prepare(audit, rows, background, request);
   const { base, values } = await explainer.interactions(table, job);
   const width = about.features.length;

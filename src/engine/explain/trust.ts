@@ -1,16 +1,17 @@
 import { distancesTo, nearestRows } from '../../core/explain/local/nearest';
 import { categoricalInputs, outputScorer, pointAt } from '../../core/explain/local/points';
-import { createExplainer, type Explainer } from '../../core/explain/shap/explainer';
+import { createExplainer } from '../../core/explain/shap/explainer';
+import type { Explainer } from '../../core/explain/shap/types';
 import { agreement, topReasons } from '../../core/explain/trust/agreement';
 import { faithfulness } from '../../core/explain/trust/faithfulness';
 import { sliceRows, takeRows, type Table } from '../../core/table/table';
 import type { LocalMethod, Trust } from '../../protocol/local';
-import { openExplainer } from '../open/explainer';
+import { explainerOf } from '../open/explainer';
 import type { Handler, Request } from '../request';
 import { scoreScale } from './about';
-import { kernelWidthOf, openLime } from './lime';
-import { openRow, type OpenRow } from './one-row';
-import { openTracer } from './path';
+import { kernelWidthOf, limeOf } from './lime';
+import { rowOf, type OpenRow } from './one-row';
+import { tracerOf } from './path';
 import { referenceOf } from './reference';
 import { splitRowsOf } from './rows';
 
@@ -33,7 +34,7 @@ interface Method {
 
 async function methodsOf(open: OpenRow, data: ReturnType<typeof referenceOf>, request: Request) {
   const { audit, opened, index } = open;
-  const { seed = 0 } = audit;
+  const { seed } = audit;
   const seeds = OTHER_SEEDS.map((offset) => (seed + offset) | 0);
   const width = kernelWidthOf(open);
   const shap =
@@ -52,10 +53,10 @@ async function methodsOf(open: OpenRow, data: ReturnType<typeof referenceOf>, re
   const lime =
     (seed: number, kernelWidth: number): Explain =>
     async (rows) => {
-      const { lime } = await openLime(open, 'data', seed, request);
+      const { lime } = await limeOf(open, 'data', seed, request);
       return (await lime(rows, kernelWidth, request.job)).map(({ weights }) => weights);
     };
-  const explainer = await openExplainer(audit, 'data', index, request);
+  const explainer = await explainerOf(audit, 'data', index);
   const methods: Method[] = [
     {
       method: 'shap',
@@ -75,7 +76,7 @@ async function methodsOf(open: OpenRow, data: ReturnType<typeof referenceOf>, re
       ],
     },
   ];
-  const trace = await openTracer(open, request);
+  const trace = await tracerOf(open);
   if (!trace) return methods;
   const explain: Explain = ({ rowCount, columns }) =>
     Promise.resolve(
@@ -88,7 +89,7 @@ async function methodsOf(open: OpenRow, data: ReturnType<typeof referenceOf>, re
 }
 
 export const trust: Handler<'trust'> = async ({ audit, row }, request) => {
-  const open = await openRow(audit, row, request);
+  const open = await rowOf(audit, row);
   const { model, rows } = open.opened;
   const data = referenceOf(audit, open.data, rows);
   const point = pointAt(rows, row);
@@ -117,7 +118,7 @@ export const trust: Handler<'trust'> = async ({ audit, row }, request) => {
     outputScorer(model, open.index),
     point,
     explanations,
-    { data, seed: audit.seed ?? 0 },
+    { data, seed: audit.seed },
     request.stage('Deleting and inserting columns'),
   );
   return {

@@ -5,7 +5,7 @@ import { columnNames, findColumn, type Table } from '../../core/table/table';
 import type { Handler } from '../request';
 import { editableOf } from './editable';
 import { entryOf } from './entries';
-import { judged, openRow, outcomeOf } from './one-row';
+import { judged, outcomeOf, rowOf } from './one-row';
 import { cellsOfRow } from './rows';
 import { explainRows } from './shap';
 
@@ -21,7 +21,7 @@ function withDate(table: Table, name: string, text: string): Table {
 }
 
 export const whatIf: Handler<'whatIf'> = async ({ audit, row, edits }, request) => {
-  const open = await openRow(audit, row, request);
+  const open = await rowOf(audit, row);
   const { table: own, inputsOf } = editableOf(audit, open.data, open.opened);
   const table = edits.reduce((sofar, [name, text]) => withDate(sofar, name, text), own);
   const point = pointAt(table, row);

@@ -1,34 +1,42 @@
 import { InputError } from '../../core/errors';
 import { auditEveryCriterion, type AuditOptions, type FullAuditOptions } from '../../core/fairness/audit';
+import type { Check } from '../../core/fairness/check';
 import { DEFAULT_TOLERANCES } from '../../core/fairness/criteria';
-import { groupBy, MAX_GROUPS } from '../../core/fairness/groups';
+import { groupBy, MAX_GROUPS, type Grouping } from '../../core/fairness/groups';
+import type { AttributeResult } from '../../core/fairness/judge';
+import { leftOutByGroup } from '../../core/fairness/left-out';
 import { auditClasses } from '../../core/fairness/multiclass';
 import { evenShares } from '../../core/fairness/ranking';
 import { auditQuantities } from '../../core/fairness/regression';
 import { quantiles } from '../../core/stats/quantiles';
-import { findColumn, requireColumn } from '../../core/table/table';
+import { findColumn, requireColumn, type Column, type Table } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
-import type { Audit } from '../../protocol/audit';
 import type { AuditResult } from '../../protocol/fairness';
-import { openOutputs, type Decided, type Predicted } from '../open/decisions';
-import { remembered } from '../open/keys';
-import { attributesOf, bandsOf } from '../open/population';
-import type { Handler, Request } from '../request';
+import { OpenAudit } from '../open/audit';
+import { basisOf } from '../open/basis';
+import { CRITERIA_INPUTS } from '../open/inputs';
+import { gapsIn, sameForAll, type Decided, type Predicted } from '../open/outputs';
+import { bandsOf } from '../open/population';
+import type { Handler } from '../request';
 
 /** Narrow enough that people in one band of a legitimate column are alike in it. */
 const LEGITIMATE_BANDS = 20;
 const MOST_LEGITIMATE_LEVELS = 200;
 
-export const auditOptions = ({ adverse = false, tolerance }: Audit): AuditOptions => ({
-  adverse,
-  tolerances: { ...DEFAULT_TOLERANCES, ...tolerance },
-});
+export async function auditOptions(audit: OpenAudit): Promise<AuditOptions & { eitherWay: boolean }> {
+  const { adverse, standing } = await audit.direction();
+  return {
+    adverse,
+    eitherWay: standing === 'unknown',
+    tolerances: { ...DEFAULT_TOLERANCES, ...audit.settings.tolerance },
+  };
+}
 
-function legitimateOf(audit: Audit, { data: { table }, population, kind }: Decided | Predicted) {
-  if (audit.legitimate === undefined) return undefined;
-  const whole = requireColumn(table, audit.legitimate, 'the legitimate factor');
+function legitimateOf(audit: OpenAudit, { data: { table }, population, kind }: Decided | Predicted) {
+  if (audit.settings.legitimate === undefined) return undefined;
+  const whole = requireColumn(table, audit.settings.legitimate, 'the legitimate factor');
   if (kind) throw new InputError('Conditional parity (--legitimate) applies only to yes-or-no decisions.');
-  if (audit.protected?.some((name) => findColumn(table, name) === whole))
+  if (audit.settings.protected?.some((name) => findColumn(table, name) === whole))
     throw new InputError(`"${whole.name}" is protected, so it cannot also be the legitimate factor.`);
   const column = population.take(whole);
   const given = bandsOf(audit, table, whole);
@@ -46,37 +54,80 @@ function legitimateOf(audit: Audit, { data: { table }, population, kind }: Decid
   return { name: whole.name, codes, count: values.length };
 }
 
-export async function compareGroups(
-  audit: Audit,
-  request: Request,
-  withLargest = false,
-): Promise<AuditResult> {
-  const outputs = await openOutputs(audit, request);
-  const attributes = attributesOf(outputs.data.table, outputs.population, audit);
-  const options: FullAuditOptions = {
-    ...auditOptions(audit),
-    chosen: audit.criterion,
-    withLargest,
-    legitimate: legitimateOf(audit, outputs),
+/** No gap can be judged while it is in doubt what is decided. */
+function withoutVerdicts(attribute: AttributeResult, reason: string): AttributeResult {
+  const open = (check: Check): Check => ({ ...check, verdict: 'inconclusive', verdicts: undefined, reason });
+  return { ...attribute, checks: attribute.checks.map(open), largest: undefined };
+}
+
+async function leftOutOf(
+  audit: OpenAudit,
+  attributes: readonly Grouping[],
+  tolerance: number,
+): Promise<AuditResult['leftOut']> {
+  const outputs = await audit.outputs();
+  const { context, people, data } = outputs;
+  const { isUndecided, isUnlabelled } = gapsIn(outputs);
+  const { rows: kept } = await audit.kept();
+  const filtered = async () => {
+    const isKept = new Uint8Array(data.table.rowCount);
+    for (const row of kept!) isKept[row] = 1;
+    // The script may have removed rows just because their count or weight is missing.
+    const everyone = {
+      rowCount: data.table.rowCount,
+      take: (column: Column) => column,
+      takeAll: (table: Table) => table,
+    };
+    return leftOutByGroup((row) => !isKept[row], await audit.groups(everyone), undefined, tolerance);
   };
-  const job = request.stage('Comparing groups');
+  return {
+    undecided: context.dropped > 0 ? leftOutByGroup(isUndecided, attributes, people, tolerance) : [],
+    unlabelled: context.unlabelled > 0 ? leftOutByGroup(isUnlabelled, attributes, people, tolerance) : [],
+    filtered: kept ? await filtered() : [],
+  };
+}
+
+export async function compareGroups(
+  audit: OpenAudit,
+  withLargest = false,
+): Promise<Omit<AuditResult, 'basis' | 'context'>> {
+  const outputs = await audit.outputs();
+  const attributes = await audit.groups(outputs.population);
+  const isUndecided = (await audit.rule()).kind === 'unknown';
+  const options: FullAuditOptions = {
+    ...(await auditOptions(audit)),
+    withLargest,
+    ...(!isUndecided && { chosen: audit.settings.criterion, legitimate: legitimateOf(audit, outputs) }),
+  };
+  const job = audit.request.stage('Comparing groups');
   const result = await (outputs.kind === 'quantity'
     ? auditQuantities(outputs, attributes, options, job)
     : outputs.kind === 'classes'
       ? auditClasses(outputs, attributes, options, job)
       : auditEveryCriterion(outputs, attributes, options, job));
+  const doubt = isUndecided
+    ? 'the cut-off is unknown'
+    : (await sameForAll(audit)) && 'everyone gets the same decision';
+  return {
+    rows: result.attributes[0].groups.reduce((sum, { n }) => sum + n, 0),
+    ...result,
+    attributes: doubt ? result.attributes.map((each) => withoutVerdicts(each, doubt)) : result.attributes,
+    leftOut: await leftOutOf(audit, attributes, options.tolerances.difference),
+    tolerances: options.tolerances,
+    criterion: options.chosen,
+    legitimate: options.legitimate?.name,
+  };
+}
+
+export const audit: Handler<'audit'> = async ({ audit }) => {
+  const { context } = await audit.outputs();
+  const result = await audit.remember('audit', CRITERIA_INPUTS, null, compareGroups);
   const skipped = result.skipped.map(
     (columns) => `${columns.join(' × ')} has more than ${MAX_GROUPS} groups and was not compared.`,
   );
   return {
-    rows: result.attributes[0].groups.reduce((sum, { n }) => sum + n, 0),
     ...result,
-    tolerances: options.tolerances,
-    criterion: audit.criterion,
-    legitimate: options.legitimate?.name,
-    context: { ...outputs.context, notes: [...outputs.context.notes, ...skipped] },
+    basis: await basisOf(audit),
+    context: { ...context, notes: [...context.notes, ...skipped] },
   };
-}
-
-export const audit: Handler<'audit'> = ({ audit }, request) =>
-  remembered('audit', audit, null, request, () => compareGroups(audit, request));
+};

@@ -1,13 +1,11 @@
 import { MAX_GROUPS, withIntersections } from '../../core/fairness/groups';
 import { beyondMedian, impactTable, type ImpactTable } from '../../core/fairness/impact';
-import { openDecisions, openOutputs } from '../open/decisions';
 import { attributesOf } from '../open/population';
 import type { Handler } from '../request';
 
 export const impact: Handler<'impact'> = async ({ audit, excludeSmall = false }, request) => {
-  // The rules compare outcomes alone, so people without a label count too.
-  const opened = await openOutputs(audit, request);
-  const outputs = opened.kind === 'quantity' ? opened : await openDecisions(audit, request);
+  const opened = await audit.outputs();
+  const outputs = opened.kind === 'quantity' ? opened : await audit.decisions();
   const { data, population, people, scores, context } = outputs;
   const decided = outputs.kind
     ? undefined
@@ -15,7 +13,7 @@ export const impact: Handler<'impact'> = async ({ audit, excludeSmall = false },
   const scored = scores && beyondMedian(scores, people, context.adverse);
   const [selection, scoring]: ImpactTable[][] = [[], []];
   const notes = [...context.notes];
-  if (audit.weight !== undefined)
+  if (audit.settings.weight !== undefined)
     notes.push('Impact ratios count people, so the sample weights are not used.');
   for (const grouping of withIntersections(attributesOf(data.table, population, audit))) {
     await request.job.checkpoint();
@@ -28,12 +26,12 @@ export const impact: Handler<'impact'> = async ({ audit, excludeSmall = false },
   }
   for (const tables of [selection, scoring]) tables.sort((a, b) => a.columns.length - b.columns.length);
   const { categories, unknown } = selection[0] ?? scoring[0];
-  const dropped = (decided ?? scored!.decided).reduce((count, decision) => count + Number(decision < 0), 0);
+
   return {
     rows: categories.reduce((all, { n }) => all + n, unknown),
     selection,
     scoring,
     median: scored?.median ?? null,
-    context: { ...context, dropped, notes },
+    context: { ...context, unlabelled: 0, notes },
   };
 };

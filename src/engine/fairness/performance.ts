@@ -1,12 +1,13 @@
 import { InputError } from '../../core/errors';
 import { curvesByGroup } from '../../core/fairness/curves';
+import { rank } from '../../core/fairness/ranking';
 import { rankScores } from '../../core/fairness/scores';
 import { MOST_SWEPT_GROUPS, sweepThresholds, thresholdStops } from '../../core/fairness/sweep';
 import type { Handler } from '../request';
-import { openAttribute } from './attribute';
+import { attributeOf } from './attribute';
 
 export const performance: Handler<'performance'> = async ({ audit, attribute: columns }, request) => {
-  const { decided, grouping, options, ...result } = await openAttribute(audit, columns, request);
+  const { decided, grouping, options, ...result } = await attributeOf(audit, columns, request);
   if (!decided.scores)
     throw new InputError(
       'Curves and thresholds need scores (--model or --score); saved decisions have none.',
@@ -17,20 +18,21 @@ export const performance: Handler<'performance'> = async ({ audit, attribute: co
     );
   }
   await request.stage('Tracing curves').checkpoint();
-  const { ranking } = rankScores(decided, decided.scores);
-  const [least, most] = [ranking.sorted[0], ranking.sorted.at(-1)!];
+  // People without a label are selected or not like the rest, but lie on no curve.
+  const [everyone, { ranking }] = [rank(decided.scores, decided), rankScores(decided, decided.scores)];
+  const [least, most] = [everyone.sorted[0], everyone.sorted.at(-1)!];
   if (!Number.isFinite(most - least))
     throw new InputError('The scores are not all finite, so they cannot be drawn.');
   const sweep = sweepThresholds(
     decided,
     grouping,
-    ranking,
-    thresholdStops(ranking, decided, decided.threshold),
+    everyone,
+    thresholdStops(everyone, decided, decided.threshold),
   );
   return {
     ...result,
     curves: curvesByGroup(decided, grouping, ranking, sweep),
     sweep,
-    options: { ...options, chosen: audit.criterion },
+    options: { ...options, chosen: audit.settings.criterion },
   };
 };

@@ -3,7 +3,7 @@ import { auditEveryCriterion, type AttributeResult } from '../../core/fairness/a
 import { tradeoffOf } from '../../core/fairness/tradeoff';
 import { tidyText } from '../../core/table/cells';
 import type { Handler } from '../request';
-import { openAttribute } from './attribute';
+import { attributeOf } from './attribute';
 
 /** By their values, joined. */
 function twoGroups({ columns, groups }: AttributeResult, wanted?: readonly string[]): string[] {
@@ -16,7 +16,7 @@ function twoGroups({ columns, groups }: AttributeResult, wanted?: readonly strin
 }
 
 export const tradeoff: Handler<'tradeoff'> = async ({ audit, attribute: columns, groups }, request) => {
-  const { decided, attribute, grouping, options, context } = await openAttribute(audit, columns, request);
+  const { decided, attribute, grouping, options, context } = await attributeOf(audit, columns, request);
   if (!decided.truth) throw new InputError('Error rates need a label (--label).');
   const names = twoGroups(attribute, groups);
   const placeOf = grouping.values.map((values) => names.indexOf(values.join(', ')));

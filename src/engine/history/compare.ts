@@ -1,33 +1,13 @@
 import { compareDecisions } from '../../core/compare/paired';
 import { compareReliance } from '../../core/compare/runs';
 import { InputError } from '../../core/errors';
-import { isCounted } from '../../core/fairness/confusion';
 import { sumOf } from '../../core/stats/sums';
-import type { Audit } from '../../protocol/audit';
-import { openDecisions, type Decided } from '../open/decisions';
+import type { Decided } from '../open/outputs';
 import { attributesOf } from '../open/population';
 import type { Handler } from '../request';
 import { relianceOf } from './runs';
 
 const MOST_FLIPS_LISTED = 200;
-
-/** The other audit's outputs, judged on this audit's data and by its roles. */
-function judgedAlike(other: Audit, audit: Audit, positive: string | undefined): Audit {
-  const { data, read, join, label, adverse, count, weight, seed, protected: attributes } = audit;
-  return {
-    ...other,
-    data,
-    read,
-    join,
-    label,
-    adverse,
-    count,
-    weight,
-    seed,
-    protected: attributes,
-    positive: label === undefined ? audit.positive : positive,
-  };
-}
 
 /** The earlier decisions, row for row with the later. A row that only the later model was audited on gets none. */
 function aligned(before: Decided, after: Decided) {
@@ -44,13 +24,9 @@ function aligned(before: Decided, after: Decided) {
 
 export const compare: Handler<'compare'> = async ({ audit, against }, request) => {
   if (!against) throw new InputError('There is no other model to compare with (--against).');
-  const after = await openDecisions(audit, request);
-  const earlier = judgedAlike(
-    against,
-    audit,
-    after.opened?.model.task === 'regression' ? undefined : after.positive,
-  );
-  const opened = await openDecisions(earlier, request);
+  const after = await audit.decisions();
+  const earlier = await audit.judging(against);
+  const opened = await earlier.decisions();
   const before = aligned(opened, after);
   const { adverse } = after.context;
   const attributes = compareDecisions(
@@ -67,7 +43,7 @@ export const compare: Handler<'compare'> = async ({ audit, against }, request) =
 
   const flipped = [];
   for (let at = 0; at < after.decided.length && flipped.length < MOST_FLIPS_LISTED; at++) {
-    if (!isCounted(after, at) || before.decided[at] < 0 || before.decided[at] === after.decided[at]) continue;
+    if (after.decided[at] < 0 || before.decided[at] < 0 || before.decided[at] === after.decided[at]) continue;
     const gained = (after.decided[at] === 1) !== adverse;
     flipped.push({
       row: after.population.rows?.[at] ?? at,

@@ -4,14 +4,13 @@ import type { AttributeResult } from '../../core/fairness/audit';
 import { shownChecks, type Check } from '../../core/fairness/check';
 import { sumOf } from '../../core/stats/sums';
 import { favourableOutcome } from '../../present/context';
-import type { Audit } from '../../protocol/audit';
 import { modelFiles } from '../../protocol/audit-files';
 import { hashFiles } from '../../runtime/hash';
 import { updateRuns } from '../../runtime/runs-store';
 import { summarize } from '../explain/shap';
 import { compareGroups } from '../fairness/audit';
-import { dependsOn } from '../open/keys';
-import { hasModel } from '../open/model';
+import { OpenAudit } from '../open/audit';
+import { CRITERIA_INPUTS } from '../open/inputs';
 import type { Handler, Request } from '../request';
 
 export const recordOf = ({
@@ -33,19 +32,21 @@ export const recordOfAttribute = (attribute: AttributeResult): RecordedRun['attr
   }),
 });
 
-export async function relianceOf(audit: Audit, request: Request): Promise<RecordedRun['reliance']> {
-  if (!hasModel(audit) || audit.medium) return undefined;
+export async function relianceOf(audit: OpenAudit, request: Request): Promise<RecordedRun['reliance']> {
+  if (!audit.hasModel || audit.settings.medium) return undefined;
   const { features, meanAbs } = await summarize({ audit }, request);
   const total = sumOf(meanAbs) || 1;
   return features.map((name, at) => ({ name, share: meanAbs[at] / total }));
 }
 
 export const describeRun: Handler<'describeRun'> = ({ audit }, request) => {
-  const compute = async (): Promise<RecordedRun> => {
-    const { rows, context, attributes } = await compareGroups(audit, request, true);
+  const compute = async (audit: OpenAudit): Promise<RecordedRun> => {
+    const [{ context }, { rows, attributes }] = [await audit.outputs(), await compareGroups(audit, true)];
     return {
       at: new Date().toISOString(),
-      fingerprint: await hashFiles(audit.model === undefined ? [audit.data] : modelFiles(audit)),
+      fingerprint: await hashFiles(
+        audit.settings.model === undefined ? [audit.settings.data] : modelFiles(audit.settings),
+      ),
       rows,
       favourable: favourableOutcome(context),
       attributes: attributes.map(recordOfAttribute),
@@ -53,13 +54,13 @@ export const describeRun: Handler<'describeRun'> = ({ audit }, request) => {
     };
   };
   // Cached for the check that no file changed between the audit and its fingerprint.
-  const { key, files } = dependsOn('run', audit);
-  return request.cache.get({ key: [key, audit], files, compute }, request.job);
+  return audit.remember('run', CRITERIA_INPUTS, null, compute);
 };
 
 /** Another audit of the same model, with other settings or data, replaces that model's record. */
 export const history: Handler<'history'> = async ({ audit, ledger }, request) => {
-  if (!ledger) return [];
+  // A record of scores with no rule could be set against no later one.
+  if (!ledger || (await audit.rule()).kind === 'unknown') return [];
   const run = await describeRun({ audit }, request);
   const audits = await updateRuns(ledger.file, (before) => {
     const runs = before.get(ledger.key) ?? [];

@@ -3,18 +3,21 @@ import { periodsOf } from '../../core/drift/periods';
 import { InputError } from '../../core/errors';
 import { auditEveryCriterion, type FairnessAudit } from '../../core/fairness/audit';
 import { heldChecks } from '../../core/fairness/check';
-import { decide } from '../../core/fairness/outcomes';
 import { seededRandom, shuffledIndices } from '../../core/stats/random';
 import { sumOf, weightedMean } from '../../core/stats/sums';
 import { requireColumn } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import type { Timeline } from '../../protocol/history';
 import { audit as runAudit, auditOptions } from '../fairness/audit';
-import { openData } from '../open/data';
-import { openDecisions } from '../open/decisions';
-import { openLabel, truthOf } from '../open/label';
+import { OpenAudit } from '../open/audit';
 import { attributesOf, populationOf } from '../open/population';
-import { candidateFeatures, requireFeatures, splitRows } from '../open/stand-in';
+import {
+  byFileRow,
+  candidateFeatures,
+  classesToLearn,
+  requireFeatures,
+  splitRows,
+  standInRule,
+} from '../open/stand-in';
 import type { Handler } from '../request';
 import { recordOf } from './runs';
 
@@ -23,7 +26,7 @@ const MOST_ROUNDS = 30;
 const FEWEST_IN_COHORT = 50;
 
 /** Timelines compare whole groups, not people who are alike in a legitimate column. */
-const followedCriterion = ({ criterion }: Audit) =>
+const followedCriterion = ({ settings: { criterion } }: OpenAudit) =>
   criterion === 'conditional-parity' ? undefined : criterion;
 
 function timelineOf(names: readonly string[], audits: readonly FairnessAudit[]): Timeline {
@@ -38,21 +41,21 @@ function timelineOf(names: readonly string[], audits: readonly FairnessAudit[]):
 }
 
 export const periods: Handler<'periods'> = async ({ audit }, request) => {
-  if (audit.date === undefined)
+  if (audit.settings.date === undefined)
     throw new InputError('Name the column of dates (--date, or "Date" in the set-up).');
-  const decided = await openDecisions(audit, request);
+  const decided = await audit.decisions();
   const { data, population, context } = decided;
   const { period, labels, codes } = periodsOf(
-    population.take(requireColumn(data.table, audit.date, 'the date')),
-    audit.period,
-    audit.dateOrder,
+    population.take(requireColumn(data.table, audit.settings.date, 'the date')),
+    audit.settings.period,
+    audit.settings.dateOrder,
   );
   const attributes = attributesOf(data.table, population, audit);
   const { levels } = await runAudit({ audit }, request);
   // Every period is another chance of a false alarm.
   const shared = { shown: levels.shown / labels.length, further: levels.further / labels.length };
   const options = {
-    ...auditOptions(audit),
+    ...(await auditOptions(audit)),
     chosen: followedCriterion(audit),
     levels: shared,
   };
@@ -85,24 +88,24 @@ export const periods: Handler<'periods'> = async ({ audit }, request) => {
 export const feedback: Handler<'feedback'> = async ({ audit, rounds = DEFAULT_ROUNDS }, request) => {
   if (!Number.isInteger(rounds) || rounds < 1 || rounds > MOST_ROUNDS)
     throw new InputError(`Give from 1 to ${MOST_ROUNDS} rounds.`);
-  const data = await openData(audit, request);
+  const data = await audit.data();
   const everyone = populationOf(data.table, undefined, audit);
-  const label = openLabel(audit, data, everyone);
-  if (!label) throw new InputError('The simulation needs a label (--label).');
-  const { outcomes } = truthOf(audit, label);
+  if (!(await audit.label())) throw new InputError('The simulation needs a label (--label).');
+  const [outcomes, decide] = [await byFileRow(audit, await classesToLearn(audit)), await standInRule(audit)];
   const { heldOut, training } = splitRows(audit, data);
   if (training.length < FEWEST_IN_COHORT * (rounds + 1))
     throw new InputError(`${training.length} training rows are too few for ${rounds} rounds.`);
   const features = candidateFeatures(audit, data);
   requireFeatures(features);
-  const arrivals = shuffledIndices(seededRandom(audit.seed ?? 0), training.length).map((at) => training[at]);
-  const options = auditOptions(audit);
+  const arrivals = shuffledIndices(seededRandom(audit.seed), training.length).map((at) => training[at]);
+  const options = await auditOptions(audit);
   const loop = {
     features,
     truth: outcomes,
     arrivals,
     adverse: options.adverse,
     rounds,
+    decide,
     weights: everyone.mass,
     weightsAreCounts: !everyone.weights,
   };
@@ -118,7 +121,7 @@ export const feedback: Handler<'feedback'> = async ({ audit, rounds = DEFAULT_RO
   const [audits, accuracy]: [FairnessAudit[], number[]] = [[], []];
   for await (const model of retrainOnOwnDecisions(loop, request.stage('Retraining round by round'))) {
     const scores = await model.predict(judged.takeAll(features));
-    const decided = decide(scores, 0.5);
+    const decided = decide(scores, judged.people);
     audits.push(
       await auditEveryCriterion({ ...judged, decided, truth, scores }, attributes, { ...options, chosen }),
     );

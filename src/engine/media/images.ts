@@ -9,8 +9,8 @@ import { IMAGE_METHOD_NAMES } from '../../present/media/images';
 import { HEAT_MAP_MARK } from '../../protocol/images';
 import type { SpecimenSource } from '../../protocol/media';
 import type { Params } from '../../protocol/methods';
-import type { Handler, Request } from '../request';
-import { openSpecimen } from './open';
+import type { Handler, Opened, Request } from '../request';
+import { specimenFor } from './open';
 
 const CLASSES_LISTED = 10;
 const LEAST_SHOWN_SIDE = 224;
@@ -23,8 +23,8 @@ async function pngOf(picture: Picture, comment?: string): Promise<string> {
   return files.pngOf(resized(picture, { width: zoom * width, height: zoom * height }, 'nearest'), comment);
 }
 
-async function openImage(source: SpecimenSource, request: Request) {
-  const { specimen, network, remembered } = await openSpecimen(source, request);
+async function classifiedImage(source: Opened<SpecimenSource>, request: Request) {
+  const { specimen, network, remembered } = await specimenFor(source, request);
   const { imageReader } = await import('../../runtime/media/image-reader');
   const { input, ranked } = await remembered('image', async () => {
     const { read } = await blaming(specimen.model, () => imageReader(network, specimen));
@@ -37,8 +37,8 @@ async function openImage(source: SpecimenSource, request: Request) {
   return { input: current, ranked, remembered, seed: specimen.seed ?? 0 };
 }
 
-async function openHeatMap(params: Params<'rateHeatMap'>, request: Request) {
-  const { input, ranked, remembered, seed } = await openImage(params, request);
+async function heatMapFor(params: Opened<Params<'rateHeatMap'>>, request: Request) {
+  const { input, ranked, remembered, seed } = await classifiedImage(params, request);
   const { layer, samples } = params;
   const explained = chooseClass(ranked, params.class);
   const options = { classIndex: explained.index, layer, samples, seed };
@@ -60,7 +60,7 @@ async function openHeatMap(params: Params<'rateHeatMap'>, request: Request) {
 }
 
 export const classifyImage: Handler<'classifyImage'> = async (source, request) => {
-  const { input, ranked } = await openImage(source, request);
+  const { input, ranked } = await classifiedImage(source, request);
   const { graph, picture, preparation } = input;
   return {
     classes: ranked.slice(0, CLASSES_LISTED),
@@ -75,7 +75,7 @@ export const classifyImage: Handler<'classifyImage'> = async (source, request) =
 };
 
 export const explainImage: Handler<'explainImage'> = async (params, request) => {
-  const { method, map, shown, notes, input, explained, predicted } = await openHeatMap(params, request);
+  const { method, map, shown, notes, input, explained, predicted } = await heatMapFor(params, request);
   return {
     method,
     predicted,
@@ -89,7 +89,7 @@ export const explainImage: Handler<'explainImage'> = async (params, request) => 
 };
 
 export const rateHeatMap: Handler<'rateHeatMap'> = async (params, request) => {
-  const { method, shown, input, options, remembered } = await openHeatMap(params, request);
+  const { method, shown, input, options, remembered } = await heatMapFor(params, request);
   return remembered(['deletion', method, options], () =>
     methods.deletionOf(shown, input, options, request.stage('Removing superpixels')),
   );

@@ -1,10 +1,10 @@
 import { InputError } from '../../core/errors';
-import { isCounted } from '../../core/fairness/confusion';
+import { isJudged } from '../../core/fairness/confusion';
 import { rankByErrors } from '../../core/fairness/mistakes';
 import { sameClass } from '../../core/fairness/outcomes';
 import { cellAt, requireColumn, type Column } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
-import { openOutputs, type Decided, type Predicted } from '../open/decisions';
+import type { Decided, Predicted } from '../open/outputs';
 import { attributesOf } from '../open/population';
 import type { Handler } from '../request';
 
@@ -18,7 +18,7 @@ function wrongRows(outputs: Judged): Float64Array {
   const rows = new Float64Array(outputs.population.rowCount);
   if (!outputs.kind && outputs.truth) {
     const { decided, truth } = outputs;
-    return rows.map((_, at) => (isCounted(outputs, at) ? Number(decided[at] !== truth[at]) : NaN));
+    return rows.map((_, at) => (isJudged(outputs, at) ? Number(decided[at] !== truth[at]) : NaN));
   }
   if (outputs.kind === 'classes' && outputs.actual) {
     const { predicted, actual } = outputs;
@@ -34,11 +34,11 @@ function answerAt(outputs: Judged, at: number, label: Column): string {
   return tidyLevels(label, 2)?.labels.find((name) => !sameClass(name, positive)) ?? `not ${positive}`;
 }
 
-export const mistakes: Handler<'mistakes'> = async (params, request) => {
+export const mistakes: Handler<'mistakes'> = async (params) => {
   const { audit, group = 0, offset = 0, limit = MISTAKES_LISTED } = params;
-  if (!audit.medium)
+  if (!audit.settings.medium)
     throw new InputError('This is for image and text models. For a model of columns, search for subgroups.');
-  const outputs = await openOutputs(audit, request);
+  const outputs = await audit.outputs();
   if (outputs.kind === 'quantity')
     throw new InputError('Only a classifier makes mistakes that can be counted.');
   const { data, population, opened, context } = outputs;
@@ -52,7 +52,7 @@ export const mistakes: Handler<'mistakes'> = async (params, request) => {
     const sureness = (at: number) => Math.abs(outputs.scores![at] - (outputs.threshold ?? 0.5));
     rows.sort((a, b) => sureness(b) - sureness(a));
   }
-  const label = requireColumn(data.table, audit.label!, 'the label');
+  const label = requireColumn(data.table, audit.settings.label!, 'the label');
   const listed = rows.slice(offset, offset + limit).map((at) => {
     const row = population.rows?.[at] ?? at;
     return {
@@ -63,7 +63,7 @@ export const mistakes: Handler<'mistakes'> = async (params, request) => {
     };
   });
   return {
-    medium: audit.medium,
+    medium: audit.settings.medium,
     overall: ranking.overall,
     groups: groups.map(({ columns, values, people, rate }) => ({ columns, values, people, rate })),
     group,

@@ -4,20 +4,20 @@ import { cellAt } from '../../core/table/table';
 import type { Specimen, SpecimenSource } from '../../protocol/media';
 import { fileState } from '../../runtime/files';
 import type { Network } from '../../runtime/media/network';
-import { inputOfCell, openNetwork } from '../open/network';
-import { openAnyModel } from '../open/model';
-import type { Request } from '../request';
+import { inputOfCell, cachedNetwork } from '../open/network';
+import type { Opened, Request } from '../request';
 
-async function specimenOf({ specimen, audit, row = 0 }: SpecimenSource, request: Request): Promise<Specimen> {
+async function specimenOf({ specimen, audit, row = 0 }: Opened<SpecimenSource>): Promise<Specimen> {
   if (specimen) return specimen;
-  if (!audit?.medium || audit.model === undefined) throw new InputError('This needs an image or text model.');
-  const { model, medium, sideFiles = [], image, classes, seed } = audit;
-  const { rows } = await openAnyModel(audit, request);
+  if (!audit?.settings.medium || audit.settings.model === undefined)
+    throw new InputError('This needs an image or text model.');
+  const { model, medium, sideFiles = [], image, classes, seed } = audit.settings;
+  const { rows } = await audit.anyModel();
   if (!(Number.isInteger(row) && row >= 0 && row < rows.rowCount))
     throw new InputError(`There is no row ${row}. The rows are 0 to ${rows.rowCount - 1}.`);
   const cell = cellAt(rows.columns[0], row);
   if (isMissing(cell)) throw new InputError(`Row ${row} has no ${medium}.`);
-  return { model, medium, sideFiles, image, classes, seed, input: inputOfCell(audit, cell) };
+  return { model, medium, sideFiles, image, classes, seed, input: inputOfCell(audit.settings, cell) };
 }
 
 export interface OpenSpecimen {
@@ -27,9 +27,9 @@ export interface OpenSpecimen {
   remembered<T>(this: void, key: unknown, compute: () => Promise<T>): Promise<T>;
 }
 
-export async function openSpecimen(source: SpecimenSource, request: Request): Promise<OpenSpecimen> {
-  const specimen = await specimenOf(source, request);
-  const network = await openNetwork(specimen.model, request);
+export async function specimenFor(source: Opened<SpecimenSource>, request: Request): Promise<OpenSpecimen> {
+  const specimen = await specimenOf(source);
+  const network = await cachedNetwork(specimen.model, request);
   const files = [specimen.model, ...specimen.sideFiles];
   // An image is part of the key, not among the files: the cache watches few, and a page of pictures would push the model out.
   const stamp = specimen.medium === 'image' && (await fileState(specimen.input))?.stamp;

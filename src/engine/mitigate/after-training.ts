@@ -59,7 +59,7 @@ export async function tryGroupThresholds(
   return shortlist(fits, parity).map(({ groups }) => ({
     remedy: { kind: 'thresholds', groups },
     outcome: () => ({
-      decided: decideByGroup(groups, members, scores, seededRandom(setting.audit.seed ?? 0)),
+      decided: decideByGroup(groups, members, scores, seededRandom(setting.audit.seed)),
       scores,
     }),
   }));

@@ -14,8 +14,8 @@ import type { Split } from './split';
 import type { Outcome } from './trial';
 
 /** Measures decisions as the audit does, so that a gap here means what it means there. */
-export function measurer({ audit, criterion, grouping, attributes }: Setting, { measuring }: Split) {
-  const options = auditOptions(audit);
+export async function measurer({ audit, criterion, grouping, attributes }: Setting, { measuring }: Split) {
+  const options = await auditOptions(audit);
   const { places, truth, people, weights } = measuring;
   const measured = (each: Grouping) => ({ ...each, codes: places.map((place) => each.codes[place]) });
   const own = measured(grouping);

@@ -4,16 +4,18 @@ import { METHODS, STAGES } from '../../core/mitigate/methods';
 import type { Measured, Option } from '../../protocol/mitigate';
 import { withNotes } from '../bias/cohort';
 import type { Handler } from '../request';
-import { openStudy } from './study';
+import { studyOf } from './study';
 
 /** Rows times columns up to which all the retraining takes a few seconds. */
 const MOST_QUICK_CELLS = 40_000;
+
+const AT_HALF = 'Options that retrain a stand-in decide at a chance of one half, and not by your rule.';
 
 export const mitigations: Handler<'mitigations'> = async (
   { audit, method: only, quick, ...question },
   request,
 ) => {
-  const { setting, split, model, standIn, optionsOf } = await openStudy(audit, question, request);
+  const { setting, split, model, standIn, optionsOf } = await studyOf(audit, question, request);
   const complete = !quick || split.learning.rows.length * setting.features.columns.length <= MOST_QUICK_CELLS;
   const options: Option[] = [];
   const skipped = [];
@@ -28,12 +30,17 @@ export const mitigations: Handler<'mitigations'> = async (
   const placed = (measured: Measured) => ({ ...measured, onFront: isOnFront(measured, points) });
   const people = cellTotals(split.measuring, split.measuring.people);
   const { columns, values } = setting.grouping;
+  const isAtHalf = Math.abs((setting.decided.threshold ?? 0) - 0.5) < 1e-9 || !setting.decided.scores;
   return {
     criterion: setting.criterion,
     columns,
     protected: setting.attributes.map((attribute) => attribute.columns[0]),
     groups: values.map((each, group) => ({ values: each, n: people[2 * group] + people[2 * group + 1] })),
-    context: withNotes(setting.decided.context, [...setting.notes, ...split.notes]),
+    context: withNotes(setting.decided.context, [
+      ...setting.notes,
+      ...split.notes,
+      ...(plain && !isAtHalf ? [AT_HALF] : []),
+    ]),
     thresholdsFittedOn: split.thresholdsFittedOn,
     model: placed(model.measured),
     standIn: plain && { ...placed(plain.measured), description: plain.plain.model.description },

@@ -89,13 +89,16 @@ export function remediedData(
       };
     }
     default: {
-      const people = resampledPeople(basis, remedy.kind, seededRandom(audit.seed ?? 0));
+      const people = resampledPeople(basis, remedy.kind, seededRandom(audit.seed));
       const rows = takeRows(whole, basis.rows);
       const notes = [
         `The file holds ${training.length > 0 ? 'the training rows alone' : 'all labelled rows'}, resampled. Test on other rows, never on a split of it.`,
       ];
-      if (audit.count === undefined) return { table: rows, copies: people, notes };
-      return { table: replaced(rows, [numbers(findColumn(rows, audit.count)!.name, people)]), notes };
+      if (audit.settings.count === undefined) return { table: rows, copies: people, notes };
+      return {
+        table: replaced(rows, [numbers(findColumn(rows, audit.settings.count)!.name, people)]),
+        notes,
+      };
     }
   }
 }

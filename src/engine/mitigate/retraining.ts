@@ -91,7 +91,7 @@ export class Retraining {
   }
 
   private random() {
-    return seededRandom(this.setting.audit.seed ?? 0);
+    return seededRandom(this.setting.audit.seed);
   }
 
   private oracle(job: Job) {

@@ -5,7 +5,7 @@ import { writeNewFile } from '../../runtime/new-file';
 import type { Handler } from '../request';
 import { remediedData } from './remedied-data';
 import type { Setting } from './setting';
-import { openChoice } from './study';
+import { chosenOption } from './study';
 import { writeNewTable } from './write-table';
 
 const THRESHOLDS_VERSION = 1;
@@ -30,7 +30,7 @@ function thresholdsFile(
 
 export const saveMitigation: Handler<'saveMitigation'> = async ({ audit, out, ...choice }, request) => {
   if (out === undefined) return null;
-  const { setting, option } = await openChoice(audit, choice, request);
+  const { setting, option } = await chosenOption(audit, choice, request);
   const { remedy } = option;
   const extension = fileExtensionOf(option.method);
   if (extname(out).toLowerCase() !== extension)

@@ -9,11 +9,11 @@ import { isInside } from '../../runtime/workspace-files';
 import type { Fit } from '../../script/analysis';
 import type { GroupColumn } from '../../script/mitigation/groups';
 import { ScriptReader } from '../../script/script-reader';
-import { openLabel } from '../open/label';
+import type { Label } from '../open/label';
 import type { Handler } from '../request';
 import { readCells, scriptNeeds } from '../workspace/scripts';
 import type { Setting } from './setting';
-import { openChoice } from './study';
+import { chosenOption } from './study';
 
 /** The nearest folder that holds both the script and its data. */
 function commonFolder(script: string, data: string): string {
@@ -45,19 +45,22 @@ function groupColumns({ grouping, decided }: Setting): GroupColumn[] {
 }
 
 /** Whether the positive class sorts last among the labels that the script trains on. */
-function isPositiveLast({ audit, decided, kept, truth }: Setting): boolean {
-  const { asTrained, column } = openLabel(audit, decided.data, kept)!;
+function isPositiveLast({ asTrained, column }: Label, { truth }: Setting): boolean {
   const levels = tidyLevels(asTrained ?? column, 2);
   if (!levels) throw new InputError('The script can be edited only where it trains on two classes.');
   return levels.codes[truth.indexOf(1)] === 1;
 }
 
 export const mitigatedScript: Handler<'mitigatedScript'> = async ({ audit, cells, ...choice }, request) => {
-  const { script, training } = audit;
+  const { script, training } = audit.settings;
   if (script === undefined || !training)
     throw new InputError('No training script is known for this audit, so there is none to edit.');
-  const { setting, option } = await openChoice(audit, choice, request);
-  const { scores, output } = setting.decided;
+  const { setting, option } = await chosenOption(audit, choice, request);
+  const [{ scores, output }, label] = [setting.decided, (await audit.label())!];
+  if (audit.settings.scaledAges?.some(({ name }) => setting.grouping.columns.includes(name)))
+    throw new InputError(
+      'These groups are in years, and the script has only scaled ages. Save the option as a file instead.',
+    );
   if (option.remedy.kind.startsWith('threshold') && !output)
     throw new InputError("These thresholds fit saved scores, which may not be those of the script's model.");
   const original = cells ?? (await readCells(script));
@@ -66,12 +69,12 @@ export const mitigatedScript: Handler<'mitigatedScript'> = async ({ audit, cells
   const { fits } = await reader.analyze(original);
   const { mitigatedCells } = await import('../../script/mitigation/edit');
   return blaming(script, () => ({
-    cells: mitigatedCells(original, reader.environment, auditedFit(fits, audit), {
+    cells: mitigatedCells(original, reader.environment, auditedFit(fits, audit.settings), {
       remedy: option.remedy,
       columns: groupColumns(setting),
-      isPositiveLast: isPositiveLast(setting),
+      isPositiveLast: isPositiveLast(label, setting),
       hasProbabilities: scores?.every((score) => score >= 0 && score <= 1) ?? false,
-      seed: audit.seed ?? 0,
+      seed: audit.seed,
     }),
   }));
 };

@@ -1,26 +1,24 @@
 import { InputError, quoteList } from '../../core/errors';
 import { withIntersections, type Grouping } from '../../core/fairness/groups';
-import { decide, labelClasses, outcomesOf, type Outcomes } from '../../core/fairness/outcomes';
+import type { Outcomes } from '../../core/fairness/outcomes';
 import type { Cohort } from '../../core/mitigate/cohort';
 import { MITIGATED_CRITERIA, type MitigatedCriterion } from '../../core/mitigate/methods';
 import { rowsWhere } from '../../core/stats/indices';
 import { massesOf } from '../../core/stats/moments';
 import { requireColumn, type Table } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
+import { counted } from '../../present/format';
 import type { Question } from '../../protocol/mitigate';
 import { featuresOf } from '../bias/cohort';
-import { openDecisions, type Decided } from '../open/decisions';
-import { openLabel } from '../open/label';
-import { attributesOf, populationOf, requireNumbers, type Population } from '../open/population';
-import { keptRows } from '../open/sample';
-import type { Request } from '../request';
+import { OpenAudit } from '../open/audit';
+import { truthOf, type Decided } from '../open/outputs';
+import { attributesOf, type Population } from '../open/population';
 
 /** Every threshold and multiplier is a group's own, and more than this cannot be estimated or read. */
 const MOST_GROUPS = 100;
 
 /** A question, with what the audit says about every row that the script keeps. Arrays run parallel to `kept`. */
 export interface Setting {
-  readonly audit: Audit;
+  readonly audit: OpenAudit;
   readonly criterion: MitigatedCriterion;
   readonly decided: Decided;
   readonly features: Table;
@@ -66,8 +64,11 @@ const isMitigated = (name?: string): name is MitigatedCriterion =>
   MITIGATED_CRITERIA.some((each) => each === name);
 
 /** The audit's own criterion may be one that nothing here can meet. That must not stop a report. */
-function criterionOf(audit: Audit, { criterion: asked }: Question) {
-  const criterion = asked ?? audit.criterion;
+function criterionOf(
+  audit: OpenAudit,
+  { criterion: asked }: Question,
+): { criterion: MitigatedCriterion; notes: string[] } {
+  const criterion = asked ?? audit.settings.criterion;
   if (isMitigated(criterion)) return { criterion, notes: [] };
   const limit = `Mitigation covers ${MITIGATED_CRITERIA.join(', ')}, but not ${criterion}.`;
   if (asked !== undefined) throw new InputError(limit);
@@ -93,18 +94,20 @@ function groupingOf(attributes: readonly Grouping[], table: Table, names?: reado
   throw new InputError(`${quoteList(grouping.columns)} has only one group, so there is no gap to close.`);
 }
 
-export async function openSetting(audit: Audit, question: Question, request: Request): Promise<Setting> {
+export async function settingOf(audit: OpenAudit, question: Question): Promise<Setting> {
   const { criterion, notes } = criterionOf(audit, question);
-  const decided = await openDecisions(audit, request);
+  const decided = await audit.decisions();
   const { data, population, opened } = decided;
-  const kept = populationOf(data.table, opened && keptRows(data), audit);
-  const label = openLabel(audit, data, kept);
-  if (!label)
+  // Only a model can score rows other than the audited ones.
+  const kept = opened ? await audit.kept() : population;
+  const truth = await truthOf(audit, (await audit.label())?.among(kept));
+  if (!truth)
     throw new InputError('Mitigation weighs the gap against accuracy, so it needs a label (--label).');
-  const truth =
-    opened?.model.task === 'regression'
-      ? decide(requireNumbers(label.asTrained ?? label.column, 'the label'), decided.threshold!)
-      : outcomesOf(labelClasses(label.column), decided.positive!);
+  const { unlabelled } = decided.context;
+  if (unlabelled > 0)
+    notes.push(
+      `${counted(unlabelled, 'row')} without a label cannot be weighed for accuracy, so these gaps leave them out.`,
+    );
   const auditedAt = new Int32Array(data.table.rowCount).fill(-1);
   for (let at = 0; at < population.rowCount; at++) auditedAt[population.rows?.[at] ?? at] = at;
   const attributes = attributesOf(data.table, kept, audit);

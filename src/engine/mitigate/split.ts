@@ -7,9 +7,7 @@ import { sampleRows, seededRandom } from '../../core/stats/random';
 import { takeRows } from '../../core/table/table';
 import { whole } from '../../present/format';
 import type { Mitigations } from '../../protocol/mitigate';
-import { openLabel } from '../open/label';
-import { fromModel } from '../open/outputs';
-import { populationOf } from '../open/population';
+import { judgeOf } from '../open/judge';
 import type { Request } from '../request';
 import { partAt, placesWhere, type Part, type Setting } from './setting';
 
@@ -39,7 +37,7 @@ export const trainingPlaces = (setting: Setting): Int32Array =>
 /** A sample of about `most` rows, in which every group still appears. */
 function thinned(setting: Setting, part: Part, most: number): Part {
   if (part.places.length <= most) return part;
-  const sampled = new Set(sampleRows(seededRandom(setting.audit.seed ?? 0), part.places.length, most));
+  const sampled = new Set(sampleRows(seededRandom(setting.audit.seed), part.places.length, most));
   const seen = new Set([...sampled].map((at) => part.groups[at]));
   const taken = part.places
     .map((_, at) => at)
@@ -58,19 +56,15 @@ const asAudited = ({ decided: { decided, scores }, audited }: Setting, part: Par
 });
 
 async function predicted({ audit, decided }: Setting, part: Part, request: Request): Promise<Scored> {
-  const { model, rows, standIn } = decided.opened!;
-  const label = openLabel(audit, decided.data, populationOf(decided.data.table, part.rows, audit))!;
-  const outputs = fromModel(
-    { ...audit, positive: decided.positive },
-    model,
-    await model.predict(takeRows(rows, part.rows), request.stage('Scoring the training rows')),
-    standIn ? { ...label, asTrained: undefined } : label,
-  );
-  return { ...part, decided: outputs.decided, scores: outputs.scores };
+  const inputs = takeRows(decided.opened!.rows, part.rows);
+  return {
+    ...part,
+    ...(await judgeOf(audit)(inputs, (at) => part.rows[at], request.stage('Scoring the training rows'))),
+  };
 }
 
 function halves(setting: Setting, part: Part): Scored[] {
-  const first = firstHalf(part, seededRandom(setting.audit.seed ?? 0));
+  const first = firstHalf(part, seededRandom(setting.audit.seed));
   const second = first.map((count, at) => (part.people?.[at] ?? 1) - count);
   return [first, second].map((counts) => {
     const places = part.places.filter((_, at) => counts[at] > 0);

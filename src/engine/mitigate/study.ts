@@ -5,15 +5,15 @@ import { isAllAlike } from '../../core/mitigate/parity';
 import { cellTotals } from '../../core/mitigate/cohort';
 import { sumOf } from '../../core/stats/sums';
 import { METHOD_TITLES } from '../../present/mitigate/options';
-import type { Audit } from '../../protocol/audit';
 import type { Choice, Option, Question } from '../../protocol/mitigate';
-import { remembered } from '../open/keys';
 import { proxies } from '../bias/proxies';
+import { OpenAudit } from '../open/audit';
+import { CRITERIA_INPUTS } from '../open/inputs';
 import type { Request } from '../request';
 import { tryGroupThresholds, trySingleThreshold } from './after-training';
 import { measurer } from './measure';
 import { Retraining } from './retraining';
-import { openSetting } from './setting';
+import { settingOf } from './setting';
 import { splitOf } from './split';
 import type { Outcome, Trials } from './trial';
 
@@ -25,15 +25,15 @@ const isRandomised = (remedy: Remedy) =>
     : remedy.kind === 'thresholds' && remedy.groups.some(({ length }) => length > 1);
 
 /** One question, for one request. Each method's options are kept, so that applying one trains nothing again. */
-export async function openStudy(audit: Audit, question: Question, request: Request) {
+export async function studyOf(audit: OpenAudit, question: Question, request: Request) {
   const { criterion, attribute, randomised = false } = question;
   const kept = <T>(what: unknown, compute: () => Promise<T>) =>
-    remembered('mitigation', audit, [criterion, attribute, what], request, compute);
+    audit.remember('mitigation', CRITERIA_INPUTS, [criterion, attribute, what], compute);
   // Not kept, so that the model is asked for, and so stays loaded, as long as it is in use.
-  const setting = await openSetting(audit, question, request);
+  const setting = await settingOf(audit, question);
   const split = await kept('split', () => splitOf(setting, request));
   const { measuring } = split;
-  const measure = measurer(setting, split);
+  const measure = await measurer(setting, split);
   const baseline = async (outcome: Outcome) => ({ outcome, measured: await measure(outcome, request.job) });
   const model = await baseline(measuring);
 
@@ -87,7 +87,12 @@ export async function openStudy(audit: Audit, question: Question, request: Reque
     for (const trial of trials) {
       const outcome = await trial.outcome();
       const after = await measure(outcome, request.job);
-      const moves = movesByGroup(measuring, before.outcome.decided, outcome.decided, audit.adverse ?? false);
+      const moves = movesByGroup(
+        measuring,
+        before.outcome.decided,
+        outcome.decided,
+        setting.decided.context.adverse,
+      );
       const narrows = (after.difference ?? 1) < (before.measured.difference ?? 0);
       options.push({
         id: `${method}-${options.length + 1}`,
@@ -110,8 +115,8 @@ export async function openStudy(audit: Audit, question: Question, request: Reque
   return { setting, split, model, standIn, optionsOf };
 }
 
-export async function openChoice(audit: Audit, { option: id, ...question }: Choice, request: Request) {
-  const { setting, optionsOf } = await openStudy(audit, question, request);
+export async function chosenOption(audit: OpenAudit, { option: id, ...question }: Choice, request: Request) {
+  const { setting, optionsOf } = await studyOf(audit, question, request);
   const method = methodOf(id);
   const option = method && (await optionsOf(method)).options.find((each) => each.id === id);
   if (!option) throw new InputError(`There is no option "${id}" for these settings.`);

@@ -7,9 +7,10 @@ import { joinTables } from '../../core/table/join';
 import { findColumn, type Table } from '../../core/table/table';
 import type { ReadOptions } from '../../formats/table/options';
 import type { Audit } from '../../protocol/audit';
-import { dataFiles } from '../../protocol/audit-files';
 import { loadTable } from '../../runtime/load-table';
 import type { Request } from '../request';
+import { OpenAudit } from './audit';
+import { rowsOfQuery } from './held-out-query';
 
 export interface Data {
   /** Every row of the data file, with any joined or merged columns. */
@@ -22,6 +23,10 @@ export interface Data {
   readonly replayed?: Replayed;
   /** Whether this is the file that the script trains on. */
   readonly isTrainingFile: boolean;
+  /** Ascending: the rows that the script keeps after its filters. Absent when all are kept. */
+  readonly kept?: Int32Array;
+  /** The rows that the user holds out. */
+  readonly stated?: Int32Array;
   readonly notes: readonly string[];
 }
 
@@ -30,7 +35,7 @@ export const readOptionsOf = ({ data, read, training }: Audit): ReadOptions => (
   ...read,
 });
 
-export function openTable(path: string, read: ReadOptions = {}, request: Request) {
+export function cachedTable(path: string, read: ReadOptions = {}, request: Request) {
   const compute = async () => {
     const { index, ...loaded } = await loadTable(path, read, request.stage(`Reading ${basename(path)}`));
     const { table } = loaded;
@@ -40,7 +45,7 @@ export function openTable(path: string, read: ReadOptions = {}, request: Request
 }
 
 async function joinSecondFile(table: Table, join: NonNullable<Audit['join']>, request: Request) {
-  const second = await openTable(join.data, join.read, request);
+  const second = await cachedTable(join.data, join.read, request);
   const joined = joinTables(table, second.table, { left: join.on, right: join.to ?? join.on });
   if (joined.unmatched === table.rowCount) {
     throw new InputError(`${join.data}: No row matches the data on "${join.on}".`);
@@ -55,7 +60,9 @@ async function joinSecondFile(table: Table, join: NonNullable<Audit['join']>, re
 /** The table with the columns that the script merges in, and those by which the replay knows each match. */
 export async function asMerged(table: Table, { training }: Audit, request: Request): Promise<Table> {
   if (!training?.recipe || !training.merged) return table;
-  const seconds = await Promise.all(training.merged.map(({ data, read }) => openTable(data, read, request)));
+  const seconds = await Promise.all(
+    training.merged.map(({ data, read }) => cachedTable(data, read, request)),
+  );
   return withMerges(
     training.recipe,
     table,
@@ -63,43 +70,46 @@ export async function asMerged(table: Table, { training }: Audit, request: Reque
   );
 }
 
-export function openData(audit: Audit, request: Request): Promise<Data> {
-  const { data, join, training } = audit;
+async function replayScript({ spec, request }: OpenAudit, table: Table, lostRows?: boolean) {
+  const { training, data } = spec;
+  if (!training?.recipe) return undefined;
+  if (training.data === data) return replayOnFile(training.recipe, table, lostRows);
+  const { withIndex } = await cachedTable(training.data, training.read, request);
+  return replay(training.recipe, await asMerged(withIndex, spec, request), table);
+}
+
+/** Rows that the user holds out are kept even where we took the script's choice of training rows for cleaning. */
+function keptRows(replayed: Replayed | undefined, stated: Int32Array | undefined, rowCount: number) {
+  const rows =
+    replayed && (stated ? Int32Array.from(new Set([...replayed.rows, ...stated])).sort() : replayed.rows);
+  if (rows?.length === 0) throw new InputError("The script's filters leave no rows of the data.");
+  return rows && rows.length < rowCount ? rows : undefined;
+}
+
+export async function readData(audit: OpenAudit): Promise<Data> {
+  const { spec, request } = audit;
+  const { data, join, training, heldOut } = spec;
   const isTrainingFile = training?.data === data;
-  const read = readOptionsOf(audit);
-  const compute = async (): Promise<Data> => {
-    const own = await openTable(data, read, request);
-    const second = join && (await joinSecondFile(own.table, join, request));
-    const merged = await asMerged(own.withIndex, audit, request);
-    const joined = second?.columns.filter(({ name }) => !findColumn(merged, name)) ?? [];
-    const withIndex = { ...merged, columns: [...merged.columns, ...joined] };
-    const added = withoutMatches(withIndex).columns.slice(own.withIndex.columns.length);
-    const replayed = !training?.recipe
-      ? undefined
-      : isTrainingFile
-        ? replayOnFile(training.recipe, withIndex, own.lostRows)
-        : replay(
-            training.recipe,
-            await asMerged(
-              (await openTable(training.data, training.read, request)).withIndex,
-              audit,
-              request,
-            ),
-            withIndex,
-          );
-    const filtered = isTrainingFile || !replayed?.rows ? 0 : withIndex.rowCount - replayed.rows.length;
-    const leftOut = `The filters of the training script leave out ${filtered} of the rows of ${basename(data)}.`;
-    return {
-      table: { ...own.table, columns: [...own.table.columns, ...added] },
-      withIndex,
-      joined: joined.map(({ name }) => name),
-      replayed,
-      isTrainingFile,
-      notes: [...own.notes, ...(second?.notes ?? []), ...(filtered > 0 ? [leftOut] : [])],
-    };
+  const own = await cachedTable(data, readOptionsOf(spec), request);
+  const second = join && (await joinSecondFile(own.table, join, request));
+  const merged = await asMerged(own.withIndex, spec, request);
+  const joined = second?.columns.filter(({ name }) => !findColumn(merged, name)) ?? [];
+  const withIndex = { ...merged, columns: [...merged.columns, ...joined] };
+  const added = withoutMatches(withIndex).columns.slice(own.withIndex.columns.length);
+  const replayed = await replayScript(audit, withIndex, own.lostRows);
+  const asked = heldOut === undefined ? undefined : await rowsOfQuery(heldOut, withIndex);
+  const stated = asked && (replayed?.cleaned(asked) ?? asked);
+  const kept = keptRows(replayed, stated, withIndex.rowCount);
+  const filtered = isTrainingFile || !kept ? 0 : withIndex.rowCount - kept.length;
+  const leftOut = `The filters of the training script leave out ${filtered} of the rows of ${basename(data)}.`;
+  return {
+    table: { ...own.table, columns: [...own.table.columns, ...added] },
+    withIndex,
+    joined: joined.map(({ name }) => name),
+    replayed,
+    isTrainingFile,
+    kept,
+    stated,
+    notes: [...own.notes, ...(second?.notes ?? []), ...(filtered > 0 ? [leftOut] : [])],
   };
-  return request.cache.get(
-    { key: ['data', read, join, training], files: dataFiles(audit), compute },
-    request.job,
-  );
 }

@@ -1,50 +1,68 @@
 import { basename } from 'node:path';
-import { blaming, InputError } from '../../core/errors';
+import { blaming } from '../../core/errors';
+import { labelClasses, outcomesOf } from '../../core/fairness/outcomes';
 import { bindModel, type Binding } from '../../core/model/bind/bind';
 import { matchInputs } from '../../core/model/bind/match';
 import { verifiedOn } from '../../core/model/bind/verify';
+import { eachMargin } from '../../core/model/link';
 import type { Model } from '../../core/model/model';
+import { withFinalLink } from '../../core/model/rescore';
 import { bindThroughRecipe } from '../../core/prepare/bind';
 import { withoutMatches } from '../../core/prepare/merge';
-import { needsColumnsSentence } from '../../present/media/sentences';
+import type { TargetTransform } from '../../core/prepare/target';
+import type { Table } from '../../core/table/table';
+import { tidyLevels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
 import { modelFiles } from '../../protocol/audit-files';
 import { loadModel } from '../../runtime/load-model';
-import type { Request } from '../request';
-import { openData, type Data } from './data';
-import { dependsOn, JUDGING } from './keys';
-import { openLabel } from './label';
-import { bindMedium, openNetwork } from './network';
-import { populationOf } from './population';
-import { keptRows } from './sample';
-import { candidateFeatures, trainStandIn } from './stand-in';
+import { OpenAudit } from './audit';
+import type { Data } from './data';
+import { modelInputs } from './inputs';
+import type { Label } from './label';
+import { bindMedium, cachedNetwork } from './network';
+import { positiveOfLabel } from './positive';
+import { candidateFeatures, requireLabel, trainStandIn } from './stand-in';
 
 export interface OpenModel extends Binding {
-  /** For a stand-in: the rows that it did not learn from, and the class that it predicts. */
-  readonly standIn?: { readonly heldOut: Int32Array; readonly positive: string };
+  /** For a stand-in: the class that it predicts. */
+  readonly standIn?: { readonly positive: string };
+  /** Where the script transforms a quantity and `model` turns it back: the model as it was trained, and the way back. */
+  readonly asTrained?: Model;
+  readonly inverse?: (value: number) => number;
+  /** What a regression model predicts, where that is not just the label: "log1p(charges)". */
+  readonly target?: string;
+  /** Set where its predictions cannot be set against the label. */
+  readonly isOnUnknownScale?: boolean;
 }
-
-export const hasModel = (audit: Audit): boolean => audit.model !== undefined || audit.preview === true;
 
 /** The script says how the model is fed, unless the user does. */
 const isScripted = ({ training, features, preprocessors }: Audit): boolean =>
   training?.recipe !== undefined && !features && !preprocessors?.length;
 
-/** The model as its file has it, not yet bound to any data. */
-async function openModelFile(audit: Audit & { model: string }, request: Request) {
-  const { model, preprocessors, python, features, medium, image, classes, sideFiles = [] } = audit;
-  const network = medium && (await openNetwork(model, request));
-  const bare = isScripted(audit);
+/** The model as its file has it, not yet bound to any data. With `decisions`, its scores are those of its own `predict`. */
+export async function modelFile({ spec, request }: OpenAudit, decisions = false): Promise<Model> {
+  const { preprocessors, python, features, medium, image, classes, sideFiles = [] } = spec;
+  const model = spec.model!;
+  const network = medium && (await cachedNetwork(model, request));
+  const bare = isScripted(spec);
   const compute = () => {
     request.stage(`Reading ${basename(model)}`);
     const media = { network, image, classes, pixelColumns: !medium };
-    return loadModel(model, { preprocessors, python, features, bare, ...media, threads: request.threads });
+    return loadModel(model, {
+      preprocessors,
+      python,
+      features,
+      bare,
+      decisions,
+      ...media,
+      threads: request.threads,
+    });
   };
   const release = (loaded: Model) => loaded.dispose?.();
   return request.cache.get(
     {
-      key: ['model', python, features, bare, medium, image, classes],
-      files: [...modelFiles(audit), ...sideFiles],
+      key: ['model', python, features, bare, decisions, medium, image, classes],
+      files: [...modelFiles(spec), ...sideFiles],
       compute,
       release,
     },
@@ -63,39 +81,68 @@ function bind(model: Model, audit: Audit, data: Data): Binding {
   return bindModel(model, withoutMatches(table), { label: audit.label, features: audit.features, reserved });
 }
 
-async function bindAndVerify(loaded: Model, audit: Audit, data: Data, request: Request): Promise<Binding> {
-  if (audit.medium) return bindMedium(loaded, audit.medium, audit, data.table);
-  const binding = bind(loaded, audit, data);
-  const kept = populationOf(data.table, keptRows(data), audit);
-  const label = openLabel(audit, data, kept);
-  const options = { label: label?.asTrained ?? label?.column, anyScale: audit.anyScale };
+/** A model that learnt the log of a quantity, say, gives that quantity. */
+function inLabelsUnits(
+  bound: Binding,
+  transform: TargetTransform,
+  label: Label | undefined,
+  name: string,
+): OpenModel {
+  const { formula, inverse, isLog } = transform;
+  const target = formula.replace(/\by\b/, () => name);
+  if (!inverse) return { ...bound, target, isOnUnknownScale: label?.asTrained === undefined };
+  const turned = withFinalLink(bound.model, eachMargin(inverse));
+  const isExplainedAsLog = isLog && bound.model.structure?.scale === 'value';
+  const model = isExplainedAsLog
+    ? { ...turned, structure: { ...turned.structure!, scale: 'log-value' as const } }
+    : turned;
+  return { ...bound, model, asTrained: bound.model, inverse, target };
+}
+
+async function bindAndVerify(audit: OpenAudit, loaded: Model): Promise<OpenModel> {
+  const { spec, request } = audit;
+  const data = await audit.data();
+  if (spec.medium) return bindMedium(loaded, spec.medium, spec, data.table);
+  const binding = bind(loaded, spec, data);
+  const [kept, label] = [await audit.kept(), await audit.label()];
+  const options = { label: label?.asTrained ?? label?.column, anyScale: spec.anyScale };
   const model = await verifiedOn(
     binding.model,
     kept.takeAll(binding.rows),
     request.stage('Checking the model'),
     options,
   );
-  return { ...binding, model };
+  const isAmount = model.task === 'regression' && !(label && tidyLevels(label.asTrained ?? label.column, 2));
+  const transform = isAmount ? data.replayed?.targetTransform() : undefined;
+  return transform
+    ? inLabelsUnits({ ...binding, model }, transform, label, spec.training?.label ?? 'the label')
+    : { ...binding, model };
 }
 
-/** The user's model bound to the raw columns, or the stand-in for a preview. */
-export async function openAnyModel(audit: Audit, request: Request): Promise<OpenModel> {
-  const { model: path } = audit;
-  if (!hasModel(audit)) throw new InputError('This needs a model (--model); saved outputs are not enough.');
-  const data = await openData(audit, request);
-  // Asked for every time, so that the cache keeps it alive as long as its bindings are in use.
-  const loaded = path === undefined ? undefined : await openModelFile({ ...audit, model: path }, request);
-  const compute = async (): Promise<OpenModel> => {
-    if (loaded) return blaming(path!, () => bindAndVerify(loaded, audit, data, request));
-    const rows = candidateFeatures(audit, data);
-    const { model, heldOut, positive } = await trainStandIn(audit, data, rows, request);
-    return { model, rows, notes: [], standIn: { heldOut, positive } };
+export async function bindOrTrain(audit: OpenAudit): Promise<OpenModel> {
+  const { model: path } = audit.spec;
+  if (path !== undefined) {
+    const loaded = await modelFile(audit);
+    return blaming(path, () => bindAndVerify(audit, loaded));
+  }
+  const label = requireLabel(await audit.label());
+  const [rows, positive] = [candidateFeatures(audit, await audit.data()), positiveOfLabel(audit, label)];
+  const truth = outcomesOf(labelClasses(label.column), positive);
+  return {
+    model: await trainStandIn(audit, rows, truth, audit.request.stage('Training a stand-in model')),
+    rows,
+    notes: [],
+    standIn: { positive },
   };
-  return request.cache.get({ ...dependsOn('bound', audit, loaded ? JUDGING : []), compute }, request.job);
 }
 
-/** For work that weighs, varies or compares a model's input columns. */
-export async function openModel(audit: Audit, request: Request): Promise<OpenModel> {
-  if (audit.medium) throw new InputError(needsColumnsSentence(audit.medium));
-  return openAnyModel(audit, request);
+/** What the model's own `predict` gives for some bound inputs: 1 for the class that it chooses, and otherwise 0. */
+export async function ownDecisions(audit: OpenAudit, inputs: Table): Promise<Float64Array> {
+  const loaded = await modelFile(audit, true);
+  const bound = await audit.cached(
+    'deciding',
+    modelInputs(audit.spec),
+    async (own) => bind(loaded, own.spec, await own.data()).model,
+  );
+  return bound.predict(inputs, audit.request.job);
 }

@@ -7,13 +7,13 @@ import { withPreprocessing } from '../../core/model/preprocess';
 import { forLabel } from '../../core/neural/classifier';
 import { isMissing } from '../../core/table/cells';
 import type { Cell, Column, Table } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
 import type { Network } from '../../runtime/media/network';
 import { sideFilePaths } from '../../runtime/media/side-files';
 import type { Request } from '../request';
+import type { Settings } from './audit';
 
 /** One graph serves audits and single explanations alike, since it may take hundreds of megabytes. */
-export async function openNetwork(model: string, request: Request): Promise<Network> {
+export async function cachedNetwork(model: string, request: Request): Promise<Network> {
   const compute = async () => {
     const { loadNetwork } = await import('../../runtime/media/network');
     request.stage(`Reading ${basename(model)}`);
@@ -25,15 +25,15 @@ export async function openNetwork(model: string, request: Request): Promise<Netw
 }
 
 /** A text as it is; an image's path from the table's folder, with either kind of slash. */
-export const inputOfCell = ({ medium, data }: Audit, cell: Cell): string =>
+export const inputOfCell = ({ medium, data }: Settings, cell: Cell): string =>
   medium === 'image' ? resolve(dirname(data), String(cell).trim().replaceAll('\\', '/')) : String(cell);
 
-export function inputColumn(medium: Medium, audit: Audit, table: Table): Column {
+export function inputColumn(medium: Medium, audit: Settings, table: Table): Column {
   const roles = [audit.label, ...(audit.protected ?? [])].filter((name) => name !== undefined);
   return mediumColumn(medium, table, audit.features, roles);
 }
 
-export function bindMedium(model: Model, medium: Medium, audit: Audit, table: Table): Binding {
+export function bindMedium(model: Model, medium: Medium, audit: Settings, table: Table): Binding {
   const column = inputColumn(medium, audit, table);
   const map = (cell: Cell) => (isMissing(cell) ? cell : inputOfCell(audit, cell));
   return {

@@ -1,192 +1,191 @@
 import { InputError, quoteList } from '../../core/errors';
+import type { Decisions } from '../../core/fairness/confusion';
 import {
   classesOf,
-  classKey,
   decide,
   impliedPositive,
   labelClasses,
-  likeliest,
   outcomesOf,
-  requireClass,
-  sameClass,
+  trendOf,
   type Outcomes,
 } from '../../core/fairness/outcomes';
-import { meansBy } from '../../core/fairness/means';
-import type { Model } from '../../core/model/model';
-import type { Column } from '../../core/table/table';
-import type { Levels } from '../../core/table/tidy';
-import type { Audit } from '../../protocol/audit';
-import { classesOfOutputs, outputNames, positiveByName, truthOf, type Label } from './label';
-import { requireNumbers } from './population';
+import type { OutputContext } from '../../protocol/fairness';
+import type { OpenAudit } from './audit';
+import type { Data } from './data';
+import { cutScores, judgeOutputs, positiveScores, whyUndecided } from './judge';
+import { isKnownFor, wordsFor, type Label } from './label';
+import type { OpenModel } from './model';
+import { requireNumbers, type Population } from './population';
+import type { Positive } from './positive';
+import { predictionsOfModel, predictionsOfSaved, type Predictions } from './predictions';
+import type { Rule } from './rule';
 
-/** Whatever is audited, reduced to one yes-or-no decision per row. */
-export interface Outputs {
+interface Source {
+  readonly data: Data;
+  readonly opened?: OpenModel;
+  readonly population: Population;
+  readonly context: OutputContext;
+}
+
+interface YesOrNo extends Decisions {
+  readonly kind?: undefined;
   /** Higher means more positive. Saved decisions have none. */
   readonly scores?: Float64Array;
-  readonly decided: Outcomes;
-  readonly truth?: Outcomes;
+}
+
+/** The audited rows and what was decided for each. Arrays run parallel to the population. */
+export interface Decided extends Source, YesOrNo, Pick<Positive, 'output'> {
   readonly positive?: string;
   readonly threshold?: number;
-  /** The model output that the scores come from, and whether they run against it. */
-  readonly output?: { readonly index: number; readonly reversed: boolean };
 }
 
-export const areProbabilities = (scores: Float64Array): boolean =>
-  !scores.some((score) => score < 0 || score > 1);
-const givenPositive = ({ positive }: Audit) => (positive === undefined ? undefined : String(positive));
+/** The same for a regression or multiclass model, and for scores whose rule is unknown. */
+export type Predicted = Source & Predictions;
 
-export function fromScores(audit: Audit, column: Column, label?: Label): Outputs {
-  const scores = requireNumbers(column, 'the score');
-  if (audit.threshold === undefined && !areProbabilities(scores)) {
-    throw new InputError(
-      `The scores in "${column.name}" are not probabilities. Say where decisions turn positive (--threshold).`,
-    );
+/** Which rows have the positive class, by the label for some rows. Undefined where the label cannot say. */
+export async function truthOf(audit: OpenAudit, label: Label | undefined): Promise<Outcomes | undefined> {
+  if (!label || !isKnownFor(label)) return undefined;
+  const { name, isOfLabel } = await audit.positive();
+  if (isOfLabel) {
+    const classes = labelClasses(label.column);
+    return outcomesOf(classes, name ?? impliedPositive(label.name, classes));
   }
-  const threshold = audit.threshold ?? 0.5;
-  const truth = label && truthOf(audit, label, scores);
-  const positive = truth?.positive ?? givenPositive(audit);
-  return { scores, threshold, decided: decide(scores, threshold), truth: truth?.outcomes, positive };
+  const hasOutputs = audit.hasModel || (audit.spec.score ?? audit.spec.prediction) !== undefined;
+  const threshold = hasOutputs && name !== undefined ? (await audit.rule()).threshold : undefined;
+  return threshold === undefined
+    ? undefined
+    : decide(requireNumbers(await amountsOf(audit, label), 'the label'), threshold);
 }
 
-export const isYesOrNo = (value: string): boolean => classKey(value) === 0 || classKey(value) === 1;
+/** The label in the units of the model's predictions. */
+export async function amountsOf(audit: OpenAudit, { column, asTrained = column }: Label) {
+  return !audit.hasModel || (await audit.anyModel()).inverse ? column : asTrained;
+}
 
-export function fromPredictions(audit: Audit, column: Column, label?: Label): Outputs {
-  const predicted = classesOf(column, 'The prediction');
-  const classes = label && labelClasses(label.column);
-  const isInLabelsWords = predicted.labels.every((value) =>
-    classes?.labels.some((name) => sameClass(name, value)),
-  );
-  const isFlag = predicted.labels.every(isYesOrNo);
-  if (!label) {
-    const given = givenPositive(audit);
-    const positive =
-      given !== undefined
-        ? requireClass(column.name, predicted, given)
-        : isFlag
-          ? '1'
-          : (positiveByName(audit, predicted) ?? namedPositive(column.name, predicted));
-    return {
-      decided: outcomesOf(predicted, positive),
-      positive: predicted.labels.find((value) => sameClass(value, positive)),
-    };
+export async function decideRows(audit: OpenAudit): Promise<YesOrNo | Predictions> {
+  const [scored, rule, { population }] = [await audit.scores(), await audit.rule(), await audit.sample()];
+  const audited = (await audit.label())?.among(population);
+  const label = audited && isKnownFor(audited) ? audited : undefined;
+  const rowAt = (at: number) => population.rows?.[at] ?? at;
+  if (scored.from !== 'model') {
+    if (rule.kind === 'none') return predictionsOfSaved(scored.column, scored.from === 'score', label)!;
+    const [{ decision }, truth] = [await audit.positive(), await truthOf(audit, label)];
+    if (rule.kind === 'saved')
+      return { decided: outcomesOf(classesOf(scored.column, 'The prediction'), decision!), truth };
+    const scores = requireNumbers(scored.column, 'the score');
+    return { scores, decided: cutScores(scores, rule, rowAt), truth };
   }
-  const flag = isFlag ? '1' : positiveByName(audit, predicted);
-  if (!isInLabelsWords && flag === undefined) {
+  const [{ model, rows }, { output, name }] = [await audit.anyModel(), await audit.positive()];
+  const { values } = scored;
+  if (rule.kind === 'unknown')
+    return { kind: 'quantity', scores: output ? positiveScores(model, values, output) : values };
+  if (rule.kind === 'none' || (rule.kind === 'predict' && !output))
+    return predictionsOfModel(audit, values, label);
+  const truth = await truthOf(audit, label);
+  if (truth && (await audit.classes()).isTakenOnTrust && trendOf(values, truth) < 0)
     throw new InputError(
-      `The predictions in "${column.name}" (${quoteList(predicted.labels)}) are not values of the label "${label.name}" (${quoteList(classes!.labels)}). If they are scores, use --score.`,
+      `The model's scores are lower for "${name}" than for the rest, so that is not the value it predicts. Give --positive the other value, and --adverse if "${name}" is the favourable one.`,
     );
-  }
-  const flags = isInLabelsWords ? undefined : outcomesOf(predicted, flag!);
-  const { positive, outcomes } = truthOf(
-    audit,
-    label,
-    flags && Float64Array.from(flags, (each) => (each < 0 ? NaN : each)),
-  );
-  return { decided: flags ?? outcomesOf(predicted, positive), truth: outcomes, positive };
+  return { ...(await judgeOutputs(audit, { inputs: () => population.takeAll(rows), values }, rowAt)), truth };
 }
 
-function namedPositive(name: string, predicted: Levels): string {
-  if (predicted.labels.length >= 2) return impliedPositive(name, predicted);
-  throw new InputError(
-    `"${name}" has only the value ${quoteList(predicted.labels)}. Say which value is positive (--positive).`,
-  );
-}
-
-export function fromModel(audit: Audit, model: Model, scores: Float64Array, label?: Label): Outputs {
-  if (model.task === 'regression') return fromRegression(audit, scores, label);
-  const classes = label && labelClasses(label.column);
-  const named = label && classes ? classesOfOutputs(model, label, classes) : model.classes;
-  const given = givenPositive(audit);
-  const wanted = given !== undefined && label && classes ? requireClass(label.name, classes, given) : given;
-  if (model.task === 'binary' && !named && classes && wanted !== undefined)
-    refuseContraryScores(scores, classes, wanted);
-  const outputs =
-    model.task === 'binary'
-      ? fromBinary(
-          audit,
-          model,
-          scores,
-          wanted ?? named?.[1] ?? (label && impliedPositive(label.name, classes!, scores)),
-          named,
-        )
-      : fromMulticlass(audit, scores, outputNames(model, label), wanted);
-  return { ...outputs, truth: classes && outcomesOf(classes, outputs.positive!) };
-}
-
-/** Standard errors by which scores must run the wrong way; no merely weak model does that. */
-const CLEARLY_CONTRARY = 4;
-
-/** A model that keeps no class names is taken at the user's word, unless its scores plainly say otherwise. */
-function refuseContraryScores(scores: Float64Array, classes: Levels, positive: string): void {
-  const [others, own] = meansBy(Int32Array.from(outcomesOf(classes, positive)), 2, scores, {});
-  if (!own || !others) return;
-  if (
-    others.value - own.value <=
-    CLEARLY_CONTRARY * Math.sqrt(own.variance / own.size + others.variance / others.size)
-  )
-    return;
-  throw new InputError(
-    `The model's scores are lower for "${positive}" than for the rest, so that is not the value it predicts. Give --positive the other value, and --adverse if "${positive}" is the favourable one.`,
-  );
-}
-
-function fromBinary(
-  audit: Audit,
-  model: Model,
-  scores: Float64Array,
-  positive?: string,
-  classes?: readonly string[],
-): Outputs {
-  const reversed = positive !== undefined && classes !== undefined && sameClass(classes[0], positive);
-  const own = model.threshold ?? 0.5;
-  const output = { index: 0, reversed };
-  if (!reversed) {
-    const threshold = audit.threshold ?? own;
-    return { scores, threshold, decided: decide(scores, threshold), positive, output };
-  }
-  const top = areProbabilities(scores) ? 1 : 0;
-  const turned = scores.map((score) => top - score);
-  const decided =
-    audit.threshold === undefined
-      ? decide(scores, own).map((second) => 1 - second)
-      : decide(turned, audit.threshold);
-  return { scores: turned, threshold: audit.threshold ?? top - own, decided, positive, output };
-}
-
-/** One class against the rest. */
-function fromMulticlass(
-  audit: Audit,
-  all: Float64Array,
-  names: readonly string[],
-  positive?: string,
-): Outputs {
-  const width = names.length;
-  const index = positive === undefined ? -1 : names.findIndex((name) => sameClass(name, positive));
-  if (index < 0)
-    throw new InputError(
-      `The model has ${width} classes: ${quoteList(names)}. Name the one to audit against the rest (--positive).`,
-    );
-  const scores = new Float64Array(all.length / width).map((_, row) => all[row * width + index]);
-  const { threshold } = audit;
-  const decided =
-    threshold === undefined
-      ? Int8Array.from(likeliest(all, width), (chosen) => +(chosen === index))
-      : decide(scores, threshold);
-  return { scores, threshold, decided, positive, output: { index, reversed: false } };
-}
-
-function fromRegression({ threshold }: Audit, scores: Float64Array, label?: Label): Outputs {
-  if (threshold === undefined)
-    throw new InputError(
-      'This model predicts a quantity. Say from which value a prediction counts as positive (--threshold).',
-    );
-  const truth = label && decide(requireNumbers(label.asTrained ?? label.column, 'the label'), threshold);
+/** Whether each audited row lacks an output, and a label. */
+export function gapsIn(outputs: YesOrNo | Predictions) {
+  const [own, label] =
+    outputs.kind === 'quantity'
+      ? [outputs.scores, outputs.actual]
+      : outputs.kind
+        ? [outputs.predicted, outputs.actual]
+        : [outputs.decided, outputs.truth];
+  const lacks = (value: number) => (outputs.kind === 'quantity' ? Number.isNaN(value) : value < 0);
   return {
-    scores,
-    threshold,
-    decided: decide(scores, threshold),
-    truth,
-    positive: `${threshold} or more`,
-    output: { index: 0, reversed: false },
+    isUndecided: (at: number) => lacks(own[at]),
+    isUnlabelled: (at: number) => label !== undefined && !lacks(own[at]) && lacks(label[at]),
   };
+}
+
+async function notesOn(audit: OpenAudit, label: Label | undefined): Promise<string[]> {
+  const [{ name, backwards }, direction, scored] = [
+    await audit.positive(),
+    await audit.direction(),
+    await audit.scores(),
+  ];
+  const saved = audit.spec.score ?? audit.spec.prediction;
+  return [
+    ...((await audit.rule()).notes ?? []),
+    ...(scored.from === 'model' ? scored.notes : []),
+    backwards === 'turned' &&
+      `"${saved}" ranks the label backwards: it is higher where ${label?.name} is ${name}, so that is taken as the positive class.`,
+    backwards === 'stated' &&
+      `"${saved}" ranks the label backwards: it is lower where ${label?.name} is ${name}. Is the other value the one that it predicts (--positive)?`,
+    direction.isContradicted &&
+      `You have said that a positive decision ${direction.adverse ? 'harms' : 'helps'} the person, but ${direction.evidence} sounds like a ${direction.adverse ? 'benefit' : 'harm'}. If it is one, say so (${direction.adverse ? '--favourable' : '--adverse'}).`,
+  ].filter((note) => note !== false && note !== undefined);
+}
+
+export async function describeOutputs(
+  audit: OpenAudit,
+  outputs: YesOrNo | Predictions,
+): Promise<Decided | Predicted> {
+  const [data, sample, label] = [await audit.data(), await audit.sample(), await audit.label()];
+  const [rule, { name: positive, output }, direction] = [
+    await audit.rule(),
+    await audit.positive(),
+    await audit.direction(),
+  ];
+  const opened = audit.hasModel ? await audit.anyModel() : undefined;
+  const { population } = sample;
+  const { isUndecided, isUnlabelled } = gapsIn(outputs);
+  let [dropped, unlabelled] = [0, 0];
+  for (let at = 0; at < population.rowCount; at++) {
+    if (isUndecided(at)) dropped++;
+    else if (isUnlabelled(at)) unlabelled++;
+  }
+  if (dropped === population.rowCount)
+    throw new InputError('No row has a score or a decision, so there is nothing to audit.');
+  const { score, prediction } = audit.spec;
+  const context: OutputContext = {
+    subject:
+      opened?.model.description ??
+      (score === undefined
+        ? `${outputs.kind ? 'Predictions' : 'Decisions'} in "${prediction}"`
+        : `Scores in "${score}"`),
+    preview: opened?.standIn !== undefined,
+    sample: sample.kind,
+    dropped,
+    unlabelled,
+    label: label?.name,
+    positiveWords:
+      label &&
+      positive &&
+      wordsFor(label, positive)
+        ?.map((word) => `"${word}"`)
+        .join(' or '),
+    adverse: direction.adverse,
+    direction: direction.standing,
+    rule: { kind: rule.kind, standing: rule.standing, text: rule.text },
+    ...(outputs.kind ? { kind: outputs.kind } : { positive, threshold: rule.threshold }),
+    notes: [...data.notes, ...(opened?.notes ?? []), ...sample.notes, ...(await notesOn(audit, label))],
+  };
+  const { people, weights } = population;
+  const source = { people, weights, data, opened, population, context };
+  return outputs.kind
+    ? { ...outputs, ...source }
+    : { ...outputs, ...source, positive, output, threshold: rule.threshold };
+}
+
+/** Where the rule gives everyone one decision: whether that is because none of the scores reach it, or all. */
+export async function sameForAll(audit: OpenAudit): Promise<'none' | 'all' | undefined> {
+  const outputs = await audit.outputs();
+  if (outputs.kind || !outputs.scores) return undefined;
+  return !outputs.decided.includes(1) ? 'none' : !outputs.decided.includes(0) ? 'all' : undefined;
+}
+
+export function requireDecisions(outputs: Decided | Predicted, rule: Rule): Decided {
+  if (!outputs.kind) return outputs;
+  throw new InputError(
+    outputs.kind === 'quantity'
+      ? whyUndecided(rule)
+      : `This needs yes-or-no decisions, and there are ${outputs.classes.length} classes: ${quoteList(outputs.classes)}. Name the one to set against the rest (--positive).`,
+  );
 }

@@ -9,7 +9,7 @@ import {
   type Column,
   type Table,
 } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
+import { OpenAudit, type Settings } from './audit';
 
 /** Some rows of a table, and how much each counts. Columns are copied only when asked for. */
 export interface Population {
@@ -20,7 +20,7 @@ export interface Population {
   readonly weights?: Float64Array;
   /** People times weight, for averages. */
   readonly mass?: Float64Array;
-  take(column: Column): Column;
+  take(this: void, column: Column): Column;
   takeAll(table: Table): Table;
 }
 
@@ -30,7 +30,11 @@ export function requireNumbers(column: Column, role: string): Float64Array {
   throw new InputError(`"${column.name}" is ${role}, so it must hold numbers, but it has "${text}".`);
 }
 
-export function populationOf(table: Table, rows: Int32Array | undefined, audit: Audit): Population {
+export function populationOf(
+  table: Table,
+  rows: Int32Array | undefined,
+  { settings: audit }: OpenAudit,
+): Population {
   const take = (column: Column) => (rows ? takeColumnRows(column, rows) : column);
   const amounts = (
     name: string | undefined,
@@ -60,20 +64,42 @@ export function populationOf(table: Table, rows: Int32Array | undefined, audit: 
   };
 }
 
-export function attributesOf(table: Table, population: Population, audit: Audit): Grouping[] {
-  if (!audit.protected?.length) {
+/** A scaled age as it was before, where a saved scaler tells. */
+function inYears(column: Column, { scaledAges }: Settings): Column {
+  const scaling = scaledAges?.find(({ name }) => name === column.name);
+  if (!scaling || column.kind !== 'numeric') return column;
+  // Rounding undoes the scaler's own, which would move some across the edge of a band.
+  return {
+    ...column,
+    values: column.values.map((value) => Math.round(100 * (value * scaling.width + scaling.centre)) / 100),
+  };
+}
+
+export function attributesOf(
+  table: Table,
+  population: Population,
+  { settings: audit }: OpenAudit,
+  names = audit.protected,
+): Grouping[] {
+  if (!names?.length) {
     throw new InputError('No column is marked as protected, and none looks it. Name one (--protected).');
   }
-  const columns = new Set(audit.protected.map((name) => requireColumn(table, name, 'a protected attribute')));
+  const columns = new Set(names.map((name) => requireColumn(table, name, 'a protected attribute')));
   const bands = new Map(
     Object.entries(audit.bands ?? {}).map(([name, edges]) => [
       requireColumn(table, name, 'a banded attribute'),
       edges,
     ]),
   );
-  return [...columns].map((column) => groupBy(population.take(column), bands.get(column), population.people));
+  return [...columns].map((column) =>
+    groupBy(inYears(population.take(column), audit), bands.get(column), population.people),
+  );
 }
 
 /** Where the user has this column's groups start. */
-export const bandsOf = ({ bands = {} }: Audit, table: Table, column: Column): readonly number[] | undefined =>
+export const bandsOf = (
+  { settings: { bands = {} } }: OpenAudit,
+  table: Table,
+  column: Column,
+): readonly number[] | undefined =>
   Object.entries(bands).find(([name]) => findColumn(table, name) === column)?.[1];

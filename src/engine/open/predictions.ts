@@ -1,15 +1,16 @@
 import { InputError, quoteList } from '../../core/errors';
 import type { Classified } from '../../core/fairness/multiclass';
-import { classesOf, labelClasses, likeliest, sameClass } from '../../core/fairness/outcomes';
+import { classesOf, isYesOrNo, labelClasses, likeliest, sameClass } from '../../core/fairness/outcomes';
 import type { Quantities } from '../../core/fairness/regression';
-import type { Model } from '../../core/model/model';
 import { hasSynonym } from '../../core/neural/classes';
 import type { Column } from '../../core/table/table';
 import { tidyLevels, type Levels } from '../../core/table/tidy';
-import type { Audit } from '../../protocol/audit';
-import { outputNames, type Label } from './label';
-import { areProbabilities, isYesOrNo } from './outputs';
+import { OpenAudit } from './audit';
+import type { Label } from './label';
+import { ownDecisions } from './model';
+import { amountsOf } from './outputs';
 import { requireNumbers } from './population';
+import { areProbabilities } from './scores';
 
 /** Outputs that are not a yes or a no, and that nobody has asked to turn into one. */
 export type Predictions =
@@ -18,9 +19,7 @@ export type Predictions =
 /** Whole numbers with more distinct values than this are amounts, not the codes of classes. */
 const MOST_NUMBERED_CLASSES = 20;
 
-const wantsYesOrNo = ({ threshold, positive }: Audit) => threshold !== undefined || positive !== undefined;
-
-const holdsAmounts = (column: Column) =>
+export const holdsAmounts = (column: Column) =>
   column.kind === 'numeric' &&
   !tidyLevels(column, 2) &&
   (column.values.some((value) => value % 1) || !tidyLevels(column, MOST_NUMBERED_CLASSES));
@@ -52,7 +51,7 @@ function classified(predicted: Levels, actual?: Levels): Predictions | undefined
 const OTHER_CLASS = '(another class)';
 
 /** A general network has far more classes than a label uses. The rest count as one. */
-function amongClasses({ labels, codes }: Levels, actual: Levels): Predictions | undefined {
+export function amongClasses({ labels, codes }: Levels, actual: Levels): Predictions | undefined {
   if (!actual.labels.every((used) => labels.some((name) => hasSynonym(name, used)))) return undefined;
   const recode = labels.map((name) => actual.labels.findIndex((used) => hasSynonym(name, used)));
   const predicted = codes.map((code) => (recode[code] < 0 ? actual.labels.length : recode[code]));
@@ -60,37 +59,44 @@ function amongClasses({ labels, codes }: Levels, actual: Levels): Predictions | 
   return { kind: 'classes', classes, predicted, actual: actual.codes };
 }
 
-export function predictionsOfModel(audit: Audit, model: Model, scores: Float64Array, label?: Label) {
-  if (wantsYesOrNo(audit) || model.task === 'binary') return undefined;
-  if (model.task === 'regression') return quantities(scores, label?.asTrained ?? label?.column);
-  const predicted = { labels: outputNames(model, label), codes: likeliest(scores, model.outputCount) };
+export async function predictionsOfModel(
+  audit: OpenAudit,
+  scores: Float64Array,
+  label?: Label,
+): Promise<Predictions> {
+  const { model, rows, isOnUnknownScale } = await audit.anyModel();
+  if (model.task === 'regression')
+    return quantities(scores, label && !isOnUnknownScale ? await amountsOf(audit, label) : undefined);
+  const chosen = model.decidesApart
+    ? await ownDecisions(audit, (await audit.sample()).population.takeAll(rows))
+    : scores;
+  const predicted = {
+    labels: (await audit.classes()).classes as string[],
+    codes: likeliest(chosen, model.outputCount),
+  };
   const actual = label && labelClasses(label.column);
-  const predictions =
-    (audit.medium && actual && amongClasses(predicted, actual)) ?? classified(predicted, actual);
+  const { medium } = audit.spec;
+  const predictions = (medium && actual && amongClasses(predicted, actual)) ?? classified(predicted, actual);
   if (predictions) return predictions;
   throw new InputError(
     `The model's ${model.outputCount} classes are not those of the label "${label!.name}".` +
-      (audit.medium
-        ? ` They are ${quoteList(predicted.labels)}; to call them otherwise, give --classes.`
-        : ''),
+      (medium ? ` They are ${quoteList(predicted.labels)}; to call them otherwise, give --classes.` : ''),
   );
 }
 
 /** Scores predict a quantity unless they are probabilities of a class, or the label has just two values. */
-export function predictionsOfScores(audit: Audit, column: Column, label?: Label) {
-  if (wantsYesOrNo(audit)) return undefined;
+function isQuantity(column: Column, isScore: boolean, label?: Label): boolean {
+  if (label && holdsAmounts(label.column)) return true;
+  if (!isScore && !holdsAmounts(column)) return false;
   const isOfNumbers = !label || (label.column.kind === 'numeric' && !tidyLevels(label.column, 2));
-  const isQuantity = areProbabilities(requireNumbers(column, 'the score'))
-    ? label && holdsAmounts(label.column)
-    : isOfNumbers;
-  return isQuantity ? quantities(finiteNumbers(column, 'the score'), label?.column) : undefined;
+  return isOfNumbers && !areProbabilities(requireNumbers(column, 'the score'));
 }
 
-export function predictionsOfColumn(audit: Audit, column: Column, label?: Label) {
-  if (audit.positive !== undefined) return undefined;
-  if (label && holdsAmounts(label.column))
-    return quantities(finiteNumbers(column, 'the prediction'), label.column);
-  if (holdsAmounts(column)) return predictionsOfScores(audit, column, label);
+/** What a saved column holds, where nobody has asked for a yes or a no. Undefined if it holds just that. */
+export function predictionsOfSaved(column: Column, isScore: boolean, label?: Label): Predictions | undefined {
+  if (isQuantity(column, isScore, label))
+    return quantities(finiteNumbers(column, isScore ? 'the score' : 'the prediction'), label?.column);
+  if (isScore || holdsAmounts(column)) return undefined;
   const predicted = classesOf(column, 'The prediction');
   const actual = label && labelClasses(label.column);
   // A 0 or 1 beside a label of words is a yes or no about one of them.

@@ -1,20 +1,26 @@
 import { InputError } from '../../core/errors';
+import { decide, labelClasses, outcomesOf, type Outcomes } from '../../core/fairness/outcomes';
+import { lowestSelected } from '../../core/fairness/top';
+import type { Job } from '../../core/job';
+import type { Model } from '../../core/model/model';
+import { countTo } from '../../core/stats/indices';
+import { momentsOf } from '../../core/stats/moments';
 import { seededRandom, shuffledIndices } from '../../core/stats/random';
 import { soundsLikePrediction } from '../../core/roles/guess';
 import { columnNames, findColumn, requireColumn, type Table } from '../../core/table/table';
-import type { Audit } from '../../protocol/audit';
-import type { Request } from '../request';
+import { OpenAudit } from './audit';
 import type { Data } from './data';
-import { openLabel, truthOf } from './label';
 import { populationOf } from './population';
+import { positiveOfLabel } from './positive';
 
 const HELD_OUT_SHARE = 0.3;
 /** More rows than this barely change a preview, and it should take seconds. */
 const MOST_TRAINING_ROWS = 100_000;
 
 /** The columns that the script feeds its model, or else all that have no other role. */
-export function candidateFeatures(audit: Audit, { table, withIndex, joined }: Data): Table {
-  const names = audit.features ?? audit.training?.features;
+export function candidateFeatures({ settings: audit }: OpenAudit, { table, withIndex, joined }: Data): Table {
+  // The features of a model of images or texts are no columns to learn from.
+  const names = audit.medium ? undefined : (audit.features ?? audit.training?.features);
   if (names) return { ...table, columns: names.map((name) => requireColumn(withIndex, name, 'a feature')) };
   const { label, score, prediction, count, weight, join } = audit;
   const roles = [label, score, prediction, count, weight, join?.on, ...joined, ...(audit.protected ?? [])];
@@ -28,12 +34,18 @@ export function requireFeatures({ columns }: Table): void {
   if (columns.length === 0) throw new InputError('No column is left for a stand-in model to learn from.');
 }
 
-/** The script's own split where we have it; otherwise a seeded one. */
-export function splitRows(audit: Audit, { table, replayed, isTrainingFile }: Data) {
-  const scripted = isTrainingFile ? replayed : undefined;
-  const order = shuffledIndices(seededRandom(audit.seed ?? 0), scripted?.rows?.length ?? table.rowCount);
-  const kept = scripted?.rows ? order.map((at) => scripted.rows![at]) : order;
-  const heldOut = (scripted?.heldOut ?? kept.subarray(0, Math.ceil(kept.length * HELD_OUT_SHARE))).toSorted();
+export function requireLabel<Known>(label: Known | undefined): Known {
+  if (label === undefined)
+    throw new InputError('A stand-in model needs a label of two classes to learn (--label).');
+  return label;
+}
+
+/** The rows that the user or the script holds out, where we have them; otherwise a seeded choice. */
+export function splitRows(audit: OpenAudit, { table, replayed, isTrainingFile, stated, kept: all }: Data) {
+  const order = shuffledIndices(seededRandom(audit.seed), all?.length ?? table.rowCount);
+  const kept = all ? order.map((at) => all[at]) : order;
+  const given = stated ?? (isTrainingFile ? replayed?.heldOut : undefined);
+  const heldOut = (given ?? kept.subarray(0, Math.ceil(kept.length * HELD_OUT_SHARE))).toSorted();
   const isHeldOut = new Uint8Array(table.rowCount);
   for (const row of heldOut) isHeldOut[row] = 1;
   return {
@@ -45,20 +57,60 @@ export function splitRows(audit: Audit, { table, replayed, isTrainingFile }: Dat
   };
 }
 
-/** Gradient boosting on the user's data, standing in for a model that does not exist or cannot be retrained. */
-export async function trainStandIn(audit: Audit, data: Data, features: Table, request: Request) {
-  const everyone = populationOf(data.table, undefined, audit);
-  const label = openLabel(audit, data, everyone);
-  if (!label) throw new InputError('A stand-in model needs a label to learn (--label).');
+/** The label's positive class for each kept row, for a stand-in to learn. */
+export async function classesToLearn(audit: OpenAudit): Promise<Outcomes> {
+  const label = requireLabel(await audit.label());
+  const { name, isOfLabel } = await audit.positive();
+  return outcomesOf(
+    labelClasses(label.column),
+    isOfLabel && name !== undefined ? name : positiveOfLabel(audit, label),
+  );
+}
+
+/**
+ * How a retrained stand-in decides. Its scores are not the model's, so where the model has a rule of its own choosing,
+ * the stand-in selects the same share of people.
+ */
+export async function standInRule(
+  audit: OpenAudit,
+): Promise<(scores: Float64Array, people?: Float64Array) => Outcomes> {
+  const hasScores = audit.hasModel || audit.settings.score !== undefined;
+  const outputs = hasScores ? await audit.outputs() : undefined;
+  if (!outputs || outputs.kind || Math.abs((outputs.threshold ?? 0) - 0.5) < 1e-9)
+    return (scores) => decide(scores, 0.5);
+  const { mean: share } = momentsOf(
+    Float64Array.from(outputs.decided, (each) => (each < 0 ? NaN : each)),
+    { people: outputs.people },
+  );
+  return (scores, people) =>
+    decide(scores, lowestSelected(countTo(scores.length), scores, { share }, people));
+}
+
+/** Outcomes for the kept rows, as outcomes for every row of the file. */
+export async function byFileRow(audit: OpenAudit, outcomes: Outcomes): Promise<Outcomes> {
+  const { rows } = await audit.kept();
+  if (!rows) return outcomes;
+  const all = new Int8Array((await audit.data()).table.rowCount).fill(-1);
+  rows.forEach((row, at) => (all[row] = outcomes[at]));
+  return all;
+}
+
+/** Gradient boosting on the user's data, standing in for a model that does not exist or cannot be retrained. `truth` is for the kept rows. */
+export async function trainStandIn(
+  audit: OpenAudit,
+  features: Table,
+  truth: Outcomes,
+  job: Job,
+): Promise<Model> {
   requireFeatures(features);
-  const { positive, outcomes } = truthOf(audit, label);
-  const { heldOut, training } = splitRows(audit, data);
+  const data = await audit.data();
+  const everyone = populationOf(data.table, undefined, audit);
   const { fitBooster } = await import('../../core/learn/booster');
-  const target = Float64Array.from(outcomes, (outcome) => (outcome < 0 ? NaN : outcome));
-  const model = await fitBooster(
+  const target = Float64Array.from(await byFileRow(audit, truth), (outcome) => (outcome < 0 ? NaN : outcome));
+  const { training } = splitRows(audit, data);
+  return fitBooster(
     features,
     { task: 'binary', target, rows: training, weights: everyone.mass, weightsAreCounts: !everyone.weights },
-    request.stage('Training a stand-in model'),
+    job,
   );
-  return { model, positive, outcomes, heldOut };
 }

@@ -1,12 +1,12 @@
 import { InputError } from '../../core/errors';
 import { gapsOf } from '../../present/proxies';
-import type { Audit } from '../../protocol/audit';
 import type { Params, Result } from '../../protocol/methods';
 import { callKey } from '../../protocol/report';
 import { biasHandlers } from '../bias/handlers';
 import { effectsHandlers } from '../effects/handlers';
 import { fairnessHandlers } from '../fairness/handlers';
-import type { Handler, Request } from '../request';
+import { OpenAudit } from '../open/audit';
+import type { Handler, Opened, Request } from '../request';
 
 type Asked = 'audit' | 'performance' | 'proxies' | 'revealTogether' | 'importance';
 
@@ -17,14 +17,14 @@ const HANDLERS: { [Name in Asked]: Handler<Name> } = {
 };
 
 /** Makes the calls that the report's views will make. One that does not apply to this audit is left out, with its view. */
-export async function answersFor(audit: Audit, request: Request): Promise<Record<string, unknown>> {
+export async function answersFor(audit: OpenAudit, request: Request): Promise<Record<string, unknown>> {
   const answers: Record<string, unknown> = {};
   async function ask<Name extends Asked>(
     method: Name,
     params: Omit<Params<Name>, 'audit'>,
   ): Promise<Result<Name> | undefined> {
     try {
-      const result = await HANDLERS[method]({ ...params, audit }, request);
+      const result = await HANDLERS[method]({ ...params, audit } as Opened<Params<Name>>, request);
       answers[callKey(method, params)] = result;
       return result;
     } catch (error) {
@@ -35,7 +35,7 @@ export async function answersFor(audit: Audit, request: Request): Promise<Record
   for (const { columns } of (await ask('audit', {}))?.attributes ?? []) {
     if (columns.length === 1) await ask('performance', { attribute: columns });
   }
-  if (audit.medium) return answers;
+  if (audit.settings.medium) return answers;
   const proxies = await ask('proxies', {});
   for (const { pair } of proxies ? gapsOf(proxies) : []) await ask('revealTogether', pair);
   for (const method of ['permutation', 'shap', 'gain'] as const) await ask('importance', { method });

@@ -1,21 +1,24 @@
 import { basename } from 'node:path';
 import { version } from '../../../package.json';
 import { withPaths } from '../../config/paths';
+import { auditSchema } from '../../config/spec';
 import { InputError } from '../../core/errors';
 import { audienceDocument } from '../../present/audiences';
 import { markdownOf } from '../../present/markdown';
 import { optionsTable } from '../../present/mitigate/options';
 import { recordDocument } from '../../present/report';
-import type { Audit } from '../../protocol/audit';
 import { callKey, type ReportMethods } from '../../protocol/report';
 import { hashFiles } from '../../runtime/hash';
 import { explainHandlers } from '../explain/handlers';
 import { mitigateHandlers } from '../mitigate/handlers';
+import { OpenAudit } from '../open/audit';
 import type { Handler, Handlers, Request } from '../request';
 import { answersFor } from './answers';
 import { reportPage } from './page';
 
-async function inputsOf({ data, join, training, model, preprocessors = [], sideFiles = [], script }: Audit) {
+async function inputsOf({
+  settings: { data, join, training, model, preprocessors = [], sideFiles = [], script },
+}: OpenAudit) {
   const files = [
     ['data', data],
     ['second file', join?.data],
@@ -32,7 +35,7 @@ async function inputsOf({ data, join, training, model, preprocessors = [], sideF
 }
 
 /** The reason stands in for the options where none can be tried. */
-const alternativesOf = (audit: Audit, request: Request) =>
+const alternativesOf = (audit: OpenAudit, request: Request) =>
   mitigateHandlers.mitigations({ audit }, request).catch((error: unknown) => {
     if (error instanceof InputError) return `None could be tried. ${error.message}`;
     throw error;
@@ -57,7 +60,7 @@ const report: Handler<'report'> = async ({ audit, title, audience, row, withAlte
     inputs: await inputsOf(audit),
     // A reader has no use for the folders of this machine, nor any business with them.
     settings: withPaths(
-      { ...audit, training: undefined, python: undefined, sideFiles: undefined, imageStamp: undefined },
+      Object.fromEntries(Object.entries(audit.spec).filter(([key]) => key in auditSchema.shape)),
       (path) => basename(path),
     ),
     alternatives: typeof alternatives === 'string' ? alternatives : optionsTable(alternatives),

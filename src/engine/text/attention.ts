@@ -5,7 +5,7 @@ import { attentionOf, rollout } from '../../core/text/attention';
 import { sumByWord } from '../../core/text/words';
 import type { Handler } from '../request';
 import { explainText } from './explain';
-import { openText } from './open';
+import { classifiedText } from './open';
 
 /** The most rows that a heat map labels one by one. */
 const MAPPED_TOKENS = 24;
@@ -18,7 +18,7 @@ function checkNumber(what: string, number: number | undefined, count: number): v
 export const textAttention: Handler<'textAttention'> = async (params, request) => {
   const { layer, head } = params;
   if (layer === undefined && head !== undefined) throw new InputError('A head needs its layer (--layer).');
-  const { classifier, reading, read } = await openText(params, request);
+  const { classifier, reading, read } = await classifiedText(params, request);
   request.stage('Reading attention');
   const attention = await attentionOf(classifier, reading.ids);
   const { layers, heads, reader } = attention;

@@ -5,22 +5,25 @@ import { explainWords } from '../../core/text/explain';
 import { wordParts } from '../../core/text/perturb';
 import { TEXT_METHOD_NAMES } from '../../present/text/words';
 import type { TextExplanation } from '../../protocol/text';
-import { openSpecimen } from '../media/open';
+import { specimenFor } from '../media/open';
 import type { Handler } from '../request';
-import { openText, openTextNetwork } from './open';
+import { classifiedText, textNetworkFor } from './open';
 
 const LISTED_CLASSES = 20;
 
 export const textClasses: Handler<'textClasses'> = async (source, request) => {
-  const { specimen, network } = await openSpecimen(source, request);
-  const text = await openTextNetwork(specimen.model, network);
+  const { specimen, network } = await specimenFor(source, request);
+  const text = await textNetworkFor(specimen.model, network);
   if (predictsWords(text, await answerDims(text))) return null;
-  return (await openText(source, request)).ranked.slice(0, LISTED_CLASSES);
+  return (await classifiedText(source, request)).ranked.slice(0, LISTED_CLASSES);
 };
 
 export const explainText: Handler<'explainText'> = async (params, request): Promise<TextExplanation> => {
   const { method, samples } = params;
-  const { classifier, reading, read, ranked, target, seed, remembered } = await openText(params, request);
+  const { classifier, reading, read, ranked, target, seed, remembered } = await classifiedText(
+    params,
+    request,
+  );
   if (method === undefined) {
     // One pass through the network, however long the text.
     return explainText({ ...params, method: 'deep-shap' }, request).catch((error) => {
@@ -54,7 +57,7 @@ export const explainText: Handler<'explainText'> = async (params, request): Prom
 
 export const textDeletion: Handler<'textDeletion'> = async (params, request) => {
   const { values } = await explainText(params, request);
-  const { classifier, reading, target, seed, remembered } = await openText(params, request);
+  const { classifier, reading, target, seed, remembered } = await classifiedText(params, request);
   return remembered(['deletion', target.index, values], () => {
     const job = request.stage('Deleting words');
     return deletionCurves(wordParts(classifier, reading, target.index, job), [values], { seed }, job);

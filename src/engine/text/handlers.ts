@@ -1,12 +1,12 @@
 import { wordListsText } from '../../config/word-lists';
 import { probe } from '../../core/text/probe';
 import type { TextMethods } from '../../protocol/text';
-import { openNetwork } from '../open/network';
+import { cachedNetwork } from '../open/network';
 import type { Handlers } from '../request';
 import { textAttention } from './attention';
 import { explainText, textClasses, textDeletion } from './explain';
-import { openWordLists } from './lists';
-import { openTextNetwork } from './open';
+import { wordListsFor } from './lists';
+import { textNetworkFor } from './open';
 import { swapTest } from './swap';
 
 export const textHandlers: Handlers<TextMethods> = {
@@ -18,14 +18,14 @@ export const textHandlers: Handlers<TextMethods> = {
 
   async probeText(params, request) {
     const { model } = params.specimen;
-    const { probe: lists, listsFile } = await openWordLists(params);
-    const network = await openTextNetwork(model, await openNetwork(model, request));
+    const { probe: lists, listsFile } = await wordListsFor(params);
+    const network = await textNetworkFor(model, await cachedNetwork(model, request));
     const found = await probe(network, lists, request.stage('Filling in pronouns'));
     return { pronouns: lists.pronouns, templates: lists.templates, ...found, listsFile };
   },
 
   async wordLists(params) {
-    const { swaps, probe } = await openWordLists(params);
+    const { swaps, probe } = await wordListsFor(params);
     return wordListsText({ swaps, probe });
   },
 };

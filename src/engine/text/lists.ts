@@ -5,6 +5,7 @@ import { BUILT_IN_LISTS, type WordLists } from '../../core/text/built-in-lists';
 import type { Params } from '../../protocol/methods';
 import { WORD_LISTS_FILE } from '../../protocol/text';
 import { exists, readText } from '../../runtime/files';
+import type { Opened } from '../request';
 
 const MAX_LISTS_BYTES = 2 ** 21;
 
@@ -13,15 +14,15 @@ function* foldersAbove(path: string | undefined): Generator<string> {
 }
 
 /** The user's lists, from `root` or the nearest folder above the data or the model, or else the built-in ones. */
-export async function openWordLists({
+export async function wordListsFor({
   root,
   audit,
   specimen,
-}: Params<'wordLists'>): Promise<WordLists & { listsFile: string | null }> {
+}: Opened<Params<'wordLists'>>): Promise<WordLists & { listsFile: string | null }> {
   const folders = [
     root ?? [],
-    ...foldersAbove(audit?.data),
-    ...foldersAbove((audit ?? specimen)?.model),
+    ...foldersAbove(audit?.settings.data),
+    ...foldersAbove((audit?.settings ?? specimen)?.model),
   ].flat();
   for (const listsFile of folders.map((folder) => join(folder, WORD_LISTS_FILE))) {
     if (await exists(listsFile))

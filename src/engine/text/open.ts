@@ -6,20 +6,20 @@ import { readWords } from '../../core/text/words';
 import type { OnSpecimen } from '../../protocol/media';
 import type { ReadText } from '../../protocol/text';
 import type { Network } from '../../runtime/media/network';
-import { openSpecimen } from '../media/open';
-import type { Request } from '../request';
+import { specimenFor } from '../media/open';
+import type { Opened, Request } from '../request';
 
-export type TextSource = OnSpecimen<unknown>['params'];
+export type TextSource = Opened<OnSpecimen<unknown>['params']>;
 
 /** Loaded when it is needed, so that other commands start sooner. */
 const textRuntime = () => import('../../runtime/media/text');
 
-export const openTextNetwork = (model: string, network: Network) =>
+export const textNetworkFor = (model: string, network: Network) =>
   blaming(model, async () => (await textRuntime()).textNetworkOf(network));
 
 /** One text, its classifier, and the class to explain. */
-export async function openText(source: TextSource, request: Request) {
-  const { specimen, network, remembered } = await openSpecimen(source, request);
+export async function classifiedText(source: TextSource, request: Request) {
+  const { specimen, network, remembered } = await specimenFor(source, request);
   const { model, input: text, seed = 0 } = specimen;
   const classifier = await blaming(model, async () =>
     (await textRuntime()).textClassifierOf(network, specimen),

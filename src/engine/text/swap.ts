@@ -1,39 +1,23 @@
 import { InputError } from '../../core/errors';
-import { decide, likeliest } from '../../core/fairness/outcomes';
-import type { Job } from '../../core/job';
 import { massOf } from '../../core/stats/moments';
 import { sampleRows, seededRandom } from '../../core/stats/random';
 import { tableOf } from '../../core/table/build';
 import { cellAt } from '../../core/table/table';
 import { exchanger, type Exchange, type SwapList } from '../../core/text/swap/exchange';
 import { swapEffect } from '../../core/text/swap/measure';
-import type { Audit } from '../../protocol/audit';
 import type { SwapResult } from '../../protocol/text';
-import { openDecisions, type Decided } from '../open/decisions';
-import { remembered } from '../open/keys';
+import { OpenAudit } from '../open/audit';
+import { judgeOf } from '../open/judge';
+import type { Decided } from '../open/outputs';
 import type { Handler, Request } from '../request';
-import { openWordLists } from './lists';
+import { wordListsFor } from './lists';
 
 const MOST_TEXTS = 2000;
 const MOVERS = 10;
 
-/** Scores and decides other texts as the audit does its own. */
-async function decideTexts({ opened, output, threshold }: Decided, texts: readonly string[], job: Job) {
-  const { model } = opened!;
-  const { index, reversed } = output!;
-  const all = await model.predict(tableOf({ text: texts }), job);
-  const own = Float64Array.from(texts, (_, row) => all[row * model.outputCount + index]);
-  const scores = reversed ? own.map((score) => 1 - score) : own;
-  const decided =
-    threshold === undefined
-      ? likeliest(all, model.outputCount).map((chosen) => +(chosen === index))
-      : decide(scores, threshold);
-  return { scores, decided };
-}
-
 async function testList(
   list: SwapList,
-  audit: Audit,
+  audit: OpenAudit,
   decisions: Decided,
   request: Request,
 ): Promise<SwapResult> {
@@ -48,15 +32,15 @@ async function testList(
     await job.checkpoint();
   }
   const tested = Array.from(
-    sampleRows(seededRandom(audit.seed ?? 0), found.length, MOST_TEXTS),
+    sampleRows(seededRandom(audit.seed), found.length, MOST_TEXTS),
     (nth) => found[nth],
   );
   const each = (valueOf: (at: number, nth: number) => number) =>
     Float64Array.from(tested, ({ at }, nth) => valueOf(at, nth));
 
-  const after = await decideTexts(
-    decisions,
-    tested.map(({ text }) => text),
+  const after = await judgeOf(audit)(
+    tableOf({ text: tested.map(({ text }) => text) }),
+    (nth) => population.rows?.[tested[nth].at] ?? tested[nth].at,
     job,
   );
   const moves = each((at, nth) => after.scores[nth] - scores![at]);
@@ -89,14 +73,16 @@ async function testList(
 
 export const swapTest: Handler<'swapTest'> = async (params, request) => {
   const { audit } = params;
-  if (audit.medium !== 'text')
+  if (audit.settings.medium !== 'text')
     throw new InputError('The swap test needs a model that reads texts (--model).');
-  const { swaps, listsFile } = await openWordLists(params);
-  const decisions = await openDecisions(audit, request);
+  const { swaps, listsFile } = await wordListsFor(params);
+  const decisions = await audit.decisions();
   const lists = [];
   for (const list of swaps)
     lists.push(
-      await remembered('swap', audit, list, request, () => testList(list, audit, decisions, request)),
+      await audit.remember('swap', [], list, async (own) =>
+        testList(list, own, await own.decisions(), request),
+      ),
     );
   return { rows: decisions.population.rowCount, lists, listsFile, context: decisions.context };
 };

@@ -1,6 +1,6 @@
-import { blaming, InputError } from '../../core/errors';
+import { blaming, InputError, refusal } from '../../core/errors';
 import { columnsHolding } from '../../core/model/bind/medium';
-import type { Medium, Model } from '../../core/model/model';
+import type { Medium, Model, Task } from '../../core/model/model';
 import { guessProtected, guessSavedOutput } from '../../core/roles/guess';
 import { columnNames } from '../../core/table/table';
 import type { Scope } from '../../protocol/workspace';
@@ -14,6 +14,7 @@ import type { Request } from '../request';
 export const LARGE_BYTES = 64 * 2 ** 20;
 
 export type ModelEntry = Pick<Model, 'description' | 'inputs' | 'classes'> & {
+  readonly task?: Task;
   readonly decidesNothing?: boolean;
 };
 
@@ -27,11 +28,7 @@ export interface DataEntry {
 
 /** Refusals are remembered too, so that a broken file is not read again until it changes. */
 function catalogued<T>(path: string, key: unknown, { catalogue, job }: Request, read: () => Promise<T>) {
-  const compute = () =>
-    read().catch((error: unknown) => {
-      if (error instanceof InputError) return error;
-      throw error;
-    });
+  const compute = () => read().catch(refusal);
   return catalogue.get<T | InputError>({ key, files: [path], compute }, job);
 }
 
@@ -58,7 +55,7 @@ export function modelEntry(path: string, scope: Scope, request: Request) {
     if (((await fileState(path))?.bytes ?? 0) > LARGE_BYTES) return undefined;
     const model = await loadModel(path, { python, threads: 1 });
     model.dispose?.();
-    return { description: model.description, inputs: model.inputs, classes: model.classes };
+    return { description: model.description, inputs: model.inputs, classes: model.classes, task: model.task };
   });
 }
 

@@ -4,7 +4,8 @@ import type { ReadOptions } from '../../formats/table/options';
 import type { Audit } from '../../protocol/audit';
 import { fileState } from '../../runtime/files';
 import * as tables from '../../runtime/load-table';
-import { asMerged, openTable, readOptionsOf } from '../open/data';
+import { asMerged, cachedTable, readOptionsOf } from '../open/data';
+import { rowsOfQuery } from '../open/held-out-query';
 import type { Handler, Request } from '../request';
 
 /** Enough rows to meet both classes of a label in most files, even sorted ones. */
@@ -15,7 +16,7 @@ const VALUES_SHOWN = 12;
 /** A small file is read whole, which the audit would do next anyway; of a larger one, the first rows. */
 export async function peek(path: string, read: ReadOptions | undefined, request: Request) {
   if (((await fileState(path))?.bytes ?? 0) <= WHOLE_READ_BYTES) {
-    return { ...(await openTable(path, read, request)).withIndex, isWhole: true };
+    return { ...(await cachedTable(path, read, request)).withIndex, isWhole: true };
   }
   const compute = () => tables.peekTable(path, read, PEEK_ROWS);
   const table = await request.cache.get({ key: ['peek', read ?? {}], files: [path], compute }, request.job);
@@ -33,10 +34,17 @@ export async function peekColumns(audit: Audit, request: Request) {
 }
 
 export const listColumns: Handler<'listColumns'> = async ({ audit }, request) =>
-  (await peekColumns(audit, request)).columns.map((column) => {
+  (await peekColumns(audit.spec, request)).columns.map((column) => {
     const { labels } = tidyLevels(column)!;
-    return { name: column.name, values: labels.slice(0, VALUES_SHOWN), distinct: labels.length };
+    const range =
+      column.kind === 'numeric' && labels.length > 0
+        ? ([+labels[0], +labels.at(-1)!] as [number, number])
+        : undefined;
+    return { name: column.name, values: labels.slice(0, VALUES_SHOWN), distinct: labels.length, range };
   });
 
+export const countHeldOut: Handler<'countHeldOut'> = async ({ audit, query }) =>
+  (await rowsOfQuery(query, (await audit.data()).withIndex)).length;
+
 export const rowAtLine: Handler<'rowAtLine'> = async ({ audit, line }) =>
-  (await tables.rowAtLine(audit.data, readOptionsOf(audit), line)) ?? null;
+  (await tables.rowAtLine(audit.spec.data, readOptionsOf(audit.spec), line)) ?? null;

@@ -1,13 +1,14 @@
 import { dirname, relative, resolve } from 'node:path';
-import { EMPTY_CONFIG, withAuditChanged } from '../../config/edit';
+import { EMPTY_CONFIG, withAuditChanged, type AuditChanges } from '../../config/edit';
 import { CONFIG_FILE } from '../../config/file-name';
 import { parseConfig } from '../../config/parse';
 import { withPaths } from '../../config/paths';
 import type { AuditSpec } from '../../config/spec';
-import { blaming, InputError } from '../../core/errors';
+import { blaming, InputError, refusal } from '../../core/errors';
 import type { Plan } from '../../protocol/workspace';
 import { readText, updateText } from '../../runtime/files';
 import { nearest } from '../../runtime/find-files';
+import { OpenAudit } from '../open/audit';
 import type { Handler } from '../request';
 
 const MAX_CONFIG_BYTES = 2 ** 20;
@@ -32,29 +33,36 @@ const SHARED_KEYS = [
   'protected',
 ] as const;
 
+/** Without these an entry would not say which audit it is. */
+const NAMING_KEYS = ['data', 'score', 'prediction'] as const;
+
 const sharedSettings = (spec: AuditSpec): AuditSpec =>
   Object.fromEntries(SHARED_KEYS.map((key) => [key, spec[key]]));
 
 /** What it takes to find the same audit again, with what it took over from another. The rest follows the script as it changes. */
-function recordOf({ audit, config, guessed }: Plan): AuditSpec {
-  const { data, model, script, score, prediction } = audit;
-  const settled = Object.fromEntries(guessed.map((key) => [key, audit[key]]));
-  const record =
+function recordOf({ audit, config }: Plan, changes: AuditChanges, confirm: boolean): AuditChanges {
+  const { data, model, script, score, prediction, label, adverse, positive, guessed = [] } = audit;
+  const open = guessed.filter((key) => !confirm && !(key in changes));
+  const naming = NAMING_KEYS.filter((key) => open.includes(key));
+  const own =
     config.index === undefined
-      ? {
-          script,
-          data,
-          model,
-          score,
-          prediction,
-          label: audit.label,
-          adverse: audit.adverse,
-          positive: audit.positive,
-          ...sharedSettings(audit),
-          ...settled,
-        }
-      : settled;
-  return withPaths(record, (path) => relative(dirname(config.file), path).replaceAll('\\', '/'));
+      ? { script, data, model, score, prediction, label, adverse, positive, ...sharedSettings(audit) }
+      : {};
+  const record: AuditSpec = { ...own, ...Object.fromEntries(guessed.map((key) => [key, audit[key]])) };
+  for (const key of open) if (!naming.some((named) => named === key)) delete record[key];
+  return {
+    ...withPaths(record, (path) => relative(dirname(config.file), path).replaceAll('\\', '/')),
+    unconfirmed: naming.length > 0 ? naming : audit.unconfirmed && null,
+    ...changes,
+  };
+}
+
+/** The direction is guessed from the opened audit, so there is none to confirm in one that cannot run. */
+async function guessedDirection(audit: OpenAudit): Promise<boolean | undefined> {
+  const direction = await audit.direction().catch(refusal);
+  return !(direction instanceof InputError) && direction.standing === 'guessed'
+    ? direction.adverse
+    : undefined;
 }
 
 /** The plan's place in the file as it is now, which the user may have edited since the plan was made. */
@@ -69,11 +77,21 @@ function indexOf({ audit, config }: Plan, specs: readonly AuditSpec[]): number {
   throw new InputError('The file has changed meanwhile. Try again.');
 }
 
-export const savePlan: Handler<'savePlan'> = async ({ plan, changes }) => {
+export const savePlan: Handler<'savePlan'> = async ({ plan, changes, confirm = false }, request) => {
   const { file } = plan.config;
+  // The guess was about the set-up as it stood.
+  const isSameOutcome = !['label', 'positive', 'score', 'prediction', 'adverse'].some(
+    (key) => key in changes,
+  );
+  const adverse =
+    confirm && isSameOutcome ? await guessedDirection(new OpenAudit(plan.audit, request)) : undefined;
   await updateText(file, MAX_CONFIG_BYTES, (text) => {
     const index = indexOf(plan, text === undefined ? [] : specsIn(file, text));
-    return withAuditChanged(text ?? EMPTY_CONFIG, index, { ...recordOf(plan), ...changes });
+    return withAuditChanged(
+      text ?? EMPTY_CONFIG,
+      index,
+      recordOf(plan, { ...(adverse !== undefined && { adverse }), ...changes }, confirm),
+    );
   });
   return null;
 };
@@ -95,7 +113,7 @@ export async function configFor(folder: string, root: string): Promise<Configure
 export function settledAbout(data: string, label: string | undefined, { specs }: Configured): AuditSpec {
   const sibling = specs.find((spec) => spec.data === data);
   if (!sibling) return {};
-  const { positive, adverse = false } = sibling;
-  const sameLabel = label === undefined || label === sibling.label;
+  const { positive, adverse } = sibling;
+  const sameLabel = sibling.label !== false && (label === undefined || label === sibling.label);
   return { ...sharedSettings(sibling), ...(sameLabel && { label: sibling.label, positive, adverse }) };
 }

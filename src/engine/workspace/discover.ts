@@ -91,11 +91,7 @@ class Survey {
     );
     const guessed = [spec.model ? 'data' : spec.score ? 'score' : 'prediction'] as const;
     this.plans.push(
-      await completePlan(
-        { audit, config: { file: config.file }, guessed, isStated: false },
-        this.scope,
-        this.request,
-      ),
+      await completePlan({ audit, config: { file: config.file }, guessed }, this.scope, this.request),
     );
   }
 }
@@ -119,7 +115,7 @@ export const discover: Handler<'discover'> = async (scope, request) => {
   );
   await survey.visit('model', found.models, (path) => survey.model(path, scripted));
 
-  const known = [...survey.plans];
+  const [known, unsaved]: Plan[][] = [[...survey.plans], []];
   await survey.visit('script', [...fitsOf.keys()], async (script) => {
     const located = fitsOf.get(script)!;
     const plans = await planFits({ ...scope, script, fits: located.map(({ fit }) => fit), known }, request);
@@ -128,7 +124,8 @@ export const discover: Handler<'discover'> = async (scope, request) => {
       ({ audit }, at) => !audit.preview || (at === 0 && audit.protected?.length),
     );
     survey.plans.push(...worthListing);
+    unsaved.push(...distinctPlans(plans).filter((plan) => plan.unsaved !== undefined));
   });
   await survey.visit('data', found.data, survey.savedOutputs);
-  return { plans: distinctPlans(survey.plans), files: survey.files, unread: found.unread };
+  return { plans: distinctPlans(survey.plans), unsaved, files: survey.files, unread: found.unread };
 };

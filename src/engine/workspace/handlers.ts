@@ -1,6 +1,6 @@
 import type { WorkspaceMethods } from '../../protocol/workspace';
 import type { Handlers } from '../request';
-import { listColumns, rowAtLine } from './columns';
+import { countHeldOut, listColumns, rowAtLine } from './columns';
 import { savePlan } from './config-file';
 import { discover } from './discover';
 import { findNetworks } from './networks';
@@ -10,6 +10,7 @@ import { scriptNeeds } from './scripts';
 
 export const workspaceHandlers: Handlers<WorkspaceMethods> = {
   listColumns,
+  countHeldOut,
   rowAtLine,
   savePlan,
   discover,

@@ -8,19 +8,21 @@ import { newestMatch } from '../../runtime/find-files';
 import { SOME_NUMBER, type Fit } from '../../script/analysis';
 import type { Request } from '../request';
 import { modelEntry } from './catalogue';
-import { locate, locateData } from './scripts';
+import { locate, locateData, locateMoved } from './scripts';
 
 /** A fit with its files found. */
 export interface LocatedFit {
   readonly fit: Fit;
   readonly index: number;
   readonly models: readonly string[];
+  /** Set when a file that it may have been saved to holds another fit's model. */
+  readonly isOutdone?: boolean;
   readonly training?: Training;
 }
 
 /** The analysis cannot tell 1 from 1.0, and knows no times or scores, so numbers in a name match loosely. */
-async function locateModel(path: string, place: ScriptPlace): Promise<string | undefined> {
-  const exact = await locate(path, place);
+export async function locateModel(path: string, place: ScriptPlace): Promise<string | undefined> {
+  const exact = (await locate(path, place)) ?? (await locateMoved(path, place, 'models'));
   const folder = exact === undefined ? await locate(dirname(path), place) : undefined;
   if (folder === undefined) return exact;
   const plain = (name: string) => name.replace(/(\d)\.0(?!\d)/g, '$1');
@@ -36,7 +38,7 @@ const LIBRARY_OF_CLASS = [
   ['CatBoost', 'CatBoost'],
 ];
 
-function isDescribedBy(description: string, { estimator = '' }: Fit): boolean {
+export function isDescribedBy(description: string, { estimator = '' }: Fit): boolean {
   const name = LIBRARY_OF_CLASS.find(([prefix]) => estimator.startsWith(prefix))?.[1] ?? estimator;
   return description.split(/[\s,]+/).includes(name);
 }
@@ -51,6 +53,8 @@ function undecided(recipe: Recipe): Recipe {
       { op: 'opaque', what: 'which of its models is saved depends', place: 'their scores', args: [] },
     ],
     rows: step,
+    scored: undefined,
+    fitSteps: undefined,
     inputs: recipe.inputs.map((input) => ({ ...input, value: step })),
   };
 }
@@ -71,7 +75,10 @@ async function settleRivals(
   const agree = new Set(makers.map(({ fit }) => fit.recipe && recipeKey(fit.recipe))).size === 1;
   return all.map((located) => {
     const { models, training } = located;
-    if (!makers.includes(located)) return { ...located, models: models.filter((other) => other !== model) };
+    if (!makers.includes(located))
+      return models.includes(model)
+        ? { ...located, isOutdone: true, models: models.filter((other) => other !== model) }
+        : located;
     return agree || !training?.recipe
       ? located
       : { ...located, training: { ...training, recipe: undecided(training.recipe) } };
@@ -79,7 +86,7 @@ async function settleRivals(
 }
 
 async function trainingOf(
-  { source, label, features, recipe }: Fit,
+  { source, label, features, recipe, labelName, classNames }: Fit,
   place: ScriptPlace,
 ): Promise<Training | undefined> {
   const data = source && (await locateData(source.path, place));
@@ -90,7 +97,16 @@ async function trainingOf(
       read: options,
     })),
   );
-  return { data, read: source.options, label, features, recipe, ...(merged.length > 0 && { merged }) };
+  return {
+    data,
+    read: source.options,
+    label,
+    features,
+    recipe,
+    labelName,
+    classNames,
+    ...(merged.length > 0 && { merged }),
+  };
 }
 
 export async function locateFits(fits: readonly Fit[], place: ScriptPlace, request: Request) {

@@ -1,11 +1,18 @@
+import { basename } from 'node:path';
+import { relative } from 'node:path';
+import { CONFIG_FILE } from '../../config/file-name';
 import type { AuditSpec } from '../../config/spec';
-import { InputError, quoteList } from '../../core/errors';
+import { InputError, quoteList, refusal } from '../../core/errors';
 import { tidyText } from '../../core/table/cells';
-import type { Plan, Scope } from '../../protocol/workspace';
+import { NotAModel } from '../../formats/not-a-model';
+import { counted } from '../../present/format';
+import { modelFiles } from '../../protocol/audit-files';
+import type { Result } from '../../protocol/methods';
+import type { Plan, Scope, ScriptPlace } from '../../protocol/workspace';
 import { findFiles } from '../../runtime/find-files';
 import type { Handler, Request } from '../request';
-import { dataEntry } from './catalogue';
-import { configFor, type Configured } from './config-file';
+import { dataEntry, modelEntry } from './catalogue';
+import { configFor, readConfig, type Configured } from './config-file';
 import { discover } from './discover';
 import { completePlan, hasOutput } from './plan';
 import { scan } from './plan-fits';
@@ -50,7 +57,7 @@ async function plansOfColumn(
       `${holders.length === 0 ? 'No data file has' : 'Several data files have'} a column "${column}". Name the file (--data).`,
     );
   const audit = { ...scope.overrides, data: holders[0] };
-  return [await completePlan({ audit, config: { file: config.file }, isStated: false }, scope, request)];
+  return [await completePlan({ audit, config: { file: config.file } }, scope, request)];
 }
 
 /** `--model` alone chooses among the models that are found, each of which comes with its data. */
@@ -62,44 +69,144 @@ async function plansOfModel(scope: Scope, request: Request): Promise<Plan[]> {
   // Only a script can feed a model whose inputs it makes. Binding refuses one that reads others.
   const [script, rival] = new Set(found.flatMap(({ audit }) => audit.script ?? []));
   if (script === undefined || rival) throw new InputError('No data file is named (--data).');
-  return planCommand({ ...scope, script }, request);
+  return plansOfScript({ ...scope, script }, request);
 }
 
-export const planCommand: Handler<'planCommand'> = async ({ script, name, ...scope }, request) => {
-  const flags = scope.overrides ?? {};
-  if (script !== undefined) {
-    const { analysis, plans } = await scan({ ...scope, script }, request);
-    const savers = plans.filter((_, at) =>
-      analysis.fits[at].savedTo.some((path) => flags.model?.endsWith(path.replace(/^.*[\\/]/, ''))),
-    );
-    const chosen = distinctPlans(
-      flags.model === undefined ? plans : savers.length > 0 ? savers.reverse() : plans.slice(-1),
-    );
-    if (chosen.length > 0) return chosen;
-    const cause =
-      analysis.fits.length === 0
-        ? 'No call that trains a model was found.'
-        : 'Its data file was not found. Name it (--data).';
-    throw new InputError(`${script}: ${cause}`);
-  }
-  const config = await configFor(scope.root, scope.root);
-  const specs =
-    name === undefined ? adjustedBy(flags, config.specs.filter(isAudit)) : named(config.specs, name);
-  const plans: Plan[] = [];
-  for (const spec of specs.length === 0 && flags.data !== undefined ? [{}] : specs)
-    plans.push(...(await planSpec(spec, config, scope, request)));
-  if (plans.length > 0) return plans;
-  const column = flags.score ?? flags.prediction;
-  if (column !== undefined) return plansOfColumn(column, scope, config, request);
-  if (hasOutput(flags)) return plansOfModel(scope, request);
-
-  const found = await discover(scope, request);
-  if (found.plans.length > 0) return [...found.plans];
-  const problems = found.files.flatMap(({ problem }) => problem ?? []);
-  throw new InputError(
-    [
-      `${scope.root}: Nothing to audit was found. Name the data (--data), and a model (--model) or a column of saved outputs (--score, --prediction).`,
-      ...problems,
-    ].join('\n'),
+async function plansOfScript(place: ScriptPlace, request: Request): Promise<Plan[]> {
+  const { model } = place.overrides ?? {};
+  const { analysis, plans } = await scan(place, request);
+  const savers = plans.filter((_, at) =>
+    analysis.fits[at].savedTo.some((path) => model?.endsWith(path.replace(/^.*[\\/]/, ''))),
   );
+  const chosen = distinctPlans(
+    model === undefined ? plans : savers.length > 0 ? savers.reverse() : plans.slice(-1),
+  );
+  if (chosen.length > 0) return chosen;
+  const cause =
+    analysis.fits.length === 0
+      ? 'No call that trains a model was found.'
+      : 'Its data file was not found. Name it (--data).';
+  throw new InputError(`${place.script}: ${cause}`);
+}
+
+type Planned = Result<'planCommand'>;
+
+const planned = (plans: Plan[]): Planned => ({
+  plans,
+  skipped: [],
+  unsaved: plans.filter(({ unsaved }) => unsaved),
+  notes: [],
+});
+
+/** An entry that cannot be planned spoils none of the others. */
+async function addEntries(
+  into: Planned,
+  specs: readonly AuditSpec[],
+  config: Configured,
+  scope: Scope,
+  request: Request,
+) {
+  for (const spec of specs) {
+    const plans = await planSpec(spec, config, scope, request).catch(refusal);
+    if (plans instanceof InputError) {
+      into.skipped.push({
+        title: spec.name ?? basename(spec.script ?? spec.model ?? spec.data ?? config.file),
+        reason: plans.message,
+      });
+      continue;
+    }
+    into.plans.push(...plans);
+    // An entry that has only previews names a model that is not there, whether or not the script is seen to save it.
+    const hasModel = spec.preview === true || plans.some(({ audit }) => !audit.preview);
+    into.unsaved.push(
+      ...(hasModel || plans.some(({ unsaved }) => unsaved)
+        ? plans.filter(({ unsaved }) => unsaved)
+        : plans.slice(0, 1)),
+    );
+  }
+}
+
+/** The audits of the configs in other folders, and a note on the models that no config names. */
+async function addOtherConfigs(into: Planned, own: string, scope: Scope, request: Request) {
+  const { configs, models } = await findFiles(scope.root);
+  for (const file of configs.filter((other) => other !== own)) {
+    const specs = await readConfig(file).catch(refusal);
+    if (specs instanceof InputError)
+      into.skipped.push({ title: relative(scope.root, file), reason: specs.message });
+    else await addEntries(into, specs.filter(isAudit), { file, specs }, scope, request);
+  }
+  const unnamed = [];
+  for (const path of models.filter(
+    (model) => !into.plans.some(({ audit }) => modelFiles(audit).includes(model)),
+  ))
+    if (!((await modelEntry(path, scope, request)) instanceof NotAModel))
+      unnamed.push(relative(scope.root, path));
+  if (unnamed.length > 0)
+    into.notes.push(
+      `${CONFIG_FILE} does not name ${quoteList(unnamed)}, so ${unnamed.length > 1 ? 'they are' : 'it is'} not audited.`,
+    );
+}
+
+async function plansFound(scope: Scope, request: Request): Promise<Planned> {
+  const { plans, unsaved, files, unread } = await discover(scope, request);
+  const problems = files.flatMap(({ path, kind, problem }) =>
+    problem === undefined ? [] : { kind, title: relative(scope.root, path), reason: problem },
+  );
+  if (plans.length === 0)
+    throw new InputError(
+      [
+        `${scope.root}: Nothing to audit was found. Name the data (--data), and a model (--model) or a column of saved outputs (--score, --prediction).`,
+        ...problems.map(({ reason }) => reason),
+      ].join('\n'),
+    );
+  const unopened = files.filter(
+    ({ kind, path, problem }) =>
+      kind === 'model' && !problem && !plans.some(({ audit }) => audit.model === path),
+  );
+  const tooLarge = await Promise.all(
+    unopened.map(async ({ path }) => ((await modelEntry(path, scope, request)) ? [] : path)),
+  );
+  return {
+    plans: [...plans],
+    unsaved: [...unsaved],
+    skipped: [
+      ...problems
+        .filter(({ kind }) => kind === 'model' || kind === 'config')
+        .map(({ title, reason }) => ({ title, reason })),
+      ...tooLarge.flat().map((path) => ({
+        title: relative(scope.root, path),
+        reason: `It is too large to pair with its data unasked. Name both (--model, --data), or list them in ${CONFIG_FILE}.`,
+      })),
+    ],
+    notes:
+      unread > 0
+        ? [
+            `${counted(unread, 'file')} in so large a folder were not looked into. Name any in ${CONFIG_FILE}.`,
+          ]
+        : [],
+  };
+}
+
+export const planCommand: Handler<'planCommand'> = async (
+  { script, name, everything, ...scope },
+  request,
+) => {
+  if (script !== undefined) return planned(await plansOfScript({ ...scope, script }, request));
+  const flags = scope.overrides ?? {};
+  const config = await configFor(scope.root, scope.root);
+  const chosen =
+    name === undefined ? adjustedBy(flags, config.specs.filter(isAudit)) : named(config.specs, name);
+  const specs = chosen.length === 0 && flags.data !== undefined ? [{}] : chosen;
+  if (specs.length > 0) {
+    const result = planned([]);
+    await addEntries(result, specs, config, scope, request);
+    if (everything && name === undefined && flags.data === undefined && !hasOutput(flags))
+      await addOtherConfigs(result, config.file, scope, request);
+    if (result.plans.length === 0)
+      throw new InputError(result.skipped.map(({ reason }) => reason).join('\n'));
+    return result;
+  }
+  const column = flags.score ?? flags.prediction;
+  if (column !== undefined) return planned(await plansOfColumn(column, scope, config, request));
+  return hasOutput(flags) ? planned(await plansOfModel(scope, request)) : plansFound(scope, request);
 };

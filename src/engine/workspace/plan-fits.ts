@@ -2,15 +2,14 @@ import { basename, dirname, join } from 'node:path';
 import type { AuditSpec } from '../../config/spec';
 import { InputError } from '../../core/errors';
 import { matchInputs } from '../../core/model/bind/match';
-import type { Training } from '../../protocol/audit';
 import type { Plan, ScriptPlace } from '../../protocol/workspace';
 import { exists } from '../../runtime/files';
 import type { Handler, Request } from '../request';
 import { dataEntry, modelEntry } from './catalogue';
 import { configFor, settledAbout, type Configured } from './config-file';
-import { locateFits, type LocatedFit } from './locate-fits';
+import { isDescribedBy, locateFits, type LocatedFit } from './locate-fits';
 import { completePlan, hasOutput, overridden } from './plan';
-import { analyzeCells, readCells } from './scripts';
+import { analyzeCells, locateData, readCells } from './scripts';
 
 /** Whether an audit is about this fit's model. One that names only the script is about all of its fits. */
 export function covers(
@@ -24,14 +23,28 @@ export function covers(
   return saver ? saver === located : spec.script === script && located === all.at(-1);
 }
 
-/** A script that trains on all of `train.csv` is best judged on the `test.csv` beside it, if that has labels. */
-async function testFileFor({ data, recipe }: Training, request: Request): Promise<string | undefined> {
-  const test = join(dirname(data), basename(data).replace('train', 'test'));
-  if (test === data || recipe?.steps.some(({ op }) => op === 'split') || !(await exists(test)))
+/** A script that trains on all of one file is best judged on another that it scores, or else on the `test.csv` beside its `train.csv`, if that has labels. */
+async function testFileFor(
+  { fit, training }: LocatedFit,
+  place: ScriptPlace,
+  request: Request,
+): Promise<string | undefined> {
+  if (
+    !training ||
+    training.recipe?.steps.some(({ op }) => op === 'split' || op === 'fold') ||
+    training.recipe?.scored?.some((step) => step !== training.recipe!.rows)
+  )
     return undefined;
-  const [own, other] = await Promise.all([data, test].map((path) => dataEntry(path, request)));
-  if (own instanceof InputError || other instanceof InputError) return undefined;
-  return own.columns.every((name) => other.columns.includes(name)) ? test : undefined;
+  const { data } = training;
+  const scored = await Promise.all((fit.scoredFiles ?? []).map(({ path }) => locateData(path, place)));
+  const own = await dataEntry(data, request);
+  for (const test of [...scored.reverse(), join(dirname(data), basename(data).replace('train', 'test'))]) {
+    const other =
+      test !== undefined && test !== data && (await exists(test)) && (await dataEntry(test, request));
+    if (!other || own instanceof InputError || other instanceof InputError) continue;
+    if (own.columns.every((name) => other.columns.includes(name))) return test;
+  }
+  return undefined;
 }
 
 /** Null when neither the script nor `stated` says which data the fit learns from. */
@@ -42,23 +55,30 @@ export async function planFit(
   place: ScriptPlace,
   request: Request,
 ) {
-  const { training, models, index: fitIndex } = located;
+  const { fit, training, models, index: fitIndex } = located;
   const inherited =
     stated ?? (training ? settledAbout(training.data, training.label ?? undefined, config) : {});
   const spec = overridden(inherited, place.overrides);
   const model = hasOutput(spec) ? spec.model : models[0];
-  const testFile =
-    spec.data === undefined && model && training ? await testFileFor(training, request) : undefined;
+  const testFile = spec.data === undefined && model ? await testFileFor(located, place, request) : undefined;
   const data = spec.data ?? testFile ?? training?.data;
   if (data === undefined) return null;
   const preview = spec.preview ?? (!hasOutput({ ...spec, model }) || undefined);
   const index = stated && config.specs.includes(stated) ? config.specs.indexOf(stated) : undefined;
   return completePlan(
     {
-      audit: { ...spec, script: place.script, data, model, preview, training },
+      audit: {
+        ...spec,
+        script: place.script,
+        data,
+        model,
+        preview,
+        training,
+        rules: fit.rule && [{ script: place.script, rule: fit.rule }],
+      },
       config: { file: config.file, index },
       guessed: testFile ? ['data'] : [],
-      isStated: stated !== undefined,
+      unsaved: preview && !spec.preview && !located.isOutdone ? fit.savedTo[0] : undefined,
       fitIndex,
     },
     place,
@@ -68,21 +88,22 @@ export async function planFit(
 
 /** A model that no script is seen to save may still be this fit's, if it reads the same columns. */
 async function unclaimedModelFor(
-  { training, models }: LocatedFit,
+  { fit, training, models }: LocatedFit,
   known: readonly Plan[],
   place: ScriptPlace,
   request: Request,
 ) {
   for (const plan of known) {
-    const { model, data, training: claimed } = plan.audit;
-    if (model === undefined || claimed) continue;
+    const { model, data, script, trainedBy = script } = plan.audit;
+    if (model === undefined || plan.audit.training || (trainedBy ?? place.script) !== place.script) continue;
     if (models.includes(model) && !training) return plan;
     const isNear = training ? training.data === data : dirname(model) === dirname(place.script);
-    if (!isNear || models.length > 0) continue;
-    if (!training?.features) return plan;
+    if (!isNear || fit.savedTo.length > 0) continue;
     const entry = await modelEntry(model, place, request);
-    const match = entry && !(entry instanceof InputError) && matchInputs(entry, training.features);
-    if (match && match.share === 1 && match.columns.length === training.features.length) return plan;
+    if (!entry || entry instanceof InputError || !isDescribedBy(entry.description, fit)) continue;
+    if (!training?.features) return plan;
+    const match = matchInputs(entry, training.features);
+    if (match.share === 1 && match.columns.length === training.features.length) return plan;
   }
   return undefined;
 }
@@ -98,7 +119,10 @@ export const planFits: Handler<'planFits'> = async ({ fits, known, ...place }, r
     const unclaimed = mayClaim ? await unclaimedModelFor(located, known, place, request) : undefined;
     // Of several fits that may have made a file, the last stands for all.
     const models = located.models.filter((model) => covers({ model }, located, all, place.script));
-    plans.push(unclaimed ?? (await planFit({ ...located, models }, stated, config, place, request)));
+    const isOutdone = located.isOutdone ?? models.length < located.models.length;
+    plans.push(
+      unclaimed ?? (await planFit({ ...located, models, isOutdone }, stated, config, place, request)),
+    );
   }
   return plans;
 };

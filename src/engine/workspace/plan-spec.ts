@@ -16,7 +16,7 @@ const rankOf = ({ audit, config }: Plan) =>
 export function distinctPlans(plans: readonly (Plan | null)[]): Plan[] {
   const kept = new Map<string, Plan>();
   for (const plan of plans.filter((plan) => plan !== null).sort((a, b) => rankOf(a) - rankOf(b))) {
-    const key = plan.audit.preview ? JSON.stringify(plan.audit) : plan.id;
+    const key = plan.audit.preview ? JSON.stringify([plan.audit, plan.unsaved]) : plan.id;
     if (!kept.has(key)) kept.set(key, plan);
   }
   return [...kept.values()];
@@ -41,7 +41,7 @@ export async function planSpec(
       place,
       request,
     );
-    const plans = [];
+    const plans: (Plan | null)[] = [];
     for (const located of all.filter((fit) => covers(spec, fit, all, place.script))) {
       plans.push(await planFit(located, stated, config, place, request));
     }
@@ -58,7 +58,7 @@ export async function planSpec(
   const index = config.specs.includes(stated) ? config.specs.indexOf(stated) : undefined;
   return [
     await completePlan(
-      { audit: { ...spec, data }, config: { file: config.file, index }, isStated: true },
+      { audit: { ...spec, data }, config: { file: config.file, index }, isFromFlags: index === undefined },
       scope,
       request,
     ),

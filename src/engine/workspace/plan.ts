@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import type { AuditSpec } from '../../config/spec';
-import { InputError } from '../../core/errors';
+import { MAX_PROTECTED, type AuditSpec } from '../../config/spec';
+import { InputError, refusal } from '../../core/errors';
 import { matchInputs } from '../../core/model/bind/match';
 import { columnsHolding } from '../../core/model/bind/medium';
 import { guessLabel, guessProtected, protectedLooking, soundsLikeLabel } from '../../core/roles/guess';
@@ -11,20 +11,23 @@ import type { Audit } from '../../protocol/audit';
 import { filesOf, modelFiles } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import { fileState } from '../../runtime/files';
+import { OpenAudit } from '../open/audit';
+import { modelFile } from '../open/model';
 import type { Request } from '../request';
-import { guessAdverse } from './adverse';
 import { LARGE_BYTES, modelEntry, pythonFor } from './catalogue';
 import { peekColumns } from './columns';
 import { networkSpec } from './networks';
+import { ageScalings, cutoffBeside, usersOf } from './surroundings';
 
 export interface Draft {
-  readonly audit: Audit;
+  readonly audit: Omit<Audit, 'label'> & Pick<AuditSpec, 'label'>;
   readonly config: Plan['config'];
   /** Keys that were guessed on the way here. */
-  readonly guessed?: Plan['guessed'];
-  /** A person wrote this audit, so what it leaves out is meant to be left out. */
-  readonly isStated: boolean;
+  readonly guessed?: Audit['guessed'];
+  /** The files and columns come from flags alone. */
+  readonly isFromFlags?: boolean;
   readonly fitIndex?: number;
+  readonly unsaved?: string;
 }
 
 const OUTPUT_KEYS = ['model', 'score', 'prediction', 'preview'] as const;
@@ -44,7 +47,13 @@ export function overridden<Spec extends AuditSpec>(spec: Spec, overrides: AuditS
     stale.push(...OUTPUT_KEYS, 'name', 'script', 'preprocessors', 'features', 'anyScale', 'image', 'classes');
   }
   if (overrides.data !== undefined && overrides.data !== spec.data) stale.push('read');
+  if (overrides.data !== undefined && spec.data !== undefined && overrides.data !== spec.data)
+    stale.push('heldOut');
   if (overrides.label !== undefined && overrides.label !== spec.label) stale.push('positive');
+  if (overrides.label && spec.label && overrides.label !== spec.label) stale.push('adverse');
+  if (overrides.threshold !== undefined) stale.push('top', 'within');
+  if (overrides.top !== undefined) stale.push('threshold');
+  if (spec.unconfirmed?.some((key) => overrides[key] !== undefined)) stale.push('unconfirmed');
   const kept = Object.fromEntries(
     Object.entries(spec).filter(([key]) => !stale.includes(key as keyof AuditSpec)),
   ) as Spec;
@@ -63,15 +72,45 @@ function labelOfSeveral({ columns }: Table, classes?: readonly string[]): string
   return [fitting, named].find(({ length }) => length === 1)?.[0].name;
 }
 
-async function guessedLabel(audit: Audit, table: Table, scope: Scope, request: Request) {
-  const model = audit.model === undefined ? undefined : await modelEntry(audit.model, scope, request);
+async function guessedLabel(
+  audit: Audit,
+  table: Table,
+  isFromFlags: boolean,
+  scope: Scope,
+  request: Request,
+) {
+  // Whoever names a column of saved outputs would name its label too.
+  if (isFromFlags && audit.model === undefined) return undefined;
+  // A model that flags name is about to be opened, and need not be read twice.
+  const model =
+    audit.model === undefined
+      ? undefined
+      : isFromFlags && !audit.medium
+        ? await modelFile(new OpenAudit(audit, request)).catch(refusal)
+        : await modelEntry(audit.model, scope, request);
   if (model && !(model instanceof InputError)) {
     const classes = audit.classes ?? model.classes;
-    const ofSeveral = audit.medium && classes?.length !== 2 ? labelOfSeveral(table, classes) : undefined;
-    return ofSeveral ?? guessLabel(table, matchInputs(model, columnNames(table)).columns, classes);
+    const ofSeveral =
+      (audit.medium ?? model.task === 'multiclass') && classes?.length !== 2
+        ? labelOfSeveral(table, classes)
+        : undefined;
+    const label = guessLabel(table, matchInputs(model, columnNames(table)).columns, classes);
+    const needsName = isFromFlags || (model.task !== undefined && model.task !== 'binary');
+    return ofSeveral ?? (label !== undefined && (!needsName || soundsLikeLabel(label)) ? label : undefined);
   }
   const label = guessLabel(table, [...(audit.training?.features ?? []), audit.prediction ?? '']);
   return label !== undefined && soundsLikeLabel(label) ? label : undefined;
+}
+
+/** What the scripts around a model do with it, and the cut-off that is saved beside it. */
+async function aroundModel({ model, script, rules = [], data }: Audit, scope: Scope, request: Request) {
+  const users = await usersOf(model!, script, scope, request);
+  const all = [...rules, ...users.flatMap(({ script, rule }) => (rule ? { script, rule } : []))];
+  return {
+    rules: all.length > 0 ? all : undefined,
+    trainedBy: users.find(({ trains }) => trains && (trains.data ?? data) === data)?.script,
+    savedCutoff: await cutoffBeside(model!, users),
+  };
 }
 
 function titleOf({ name, model, score, prediction, script, data }: Audit): string {
@@ -83,9 +122,15 @@ function titleOf({ name, model, score, prediction, script, data }: Audit): strin
 
 /** Fills in what a draft leaves open with guesses, and says which they are. */
 export async function completePlan(draft: Draft, scope: Scope, request: Request): Promise<Plan> {
-  const audit = { ...draft.audit, python: draft.audit.model && pythonFor(modelFiles(draft.audit), scope) };
-  const guessed = [...(draft.guessed ?? [])];
-  const guess = <Key extends keyof Audit>(key: Key, value: (typeof audit)[Key] | undefined) => {
+  const { label, model, training, unconfirmed = [] } = draft.audit;
+  const guessed = [...new Set([...(draft.guessed ?? []), ...unconfirmed])];
+  const audit = {
+    ...draft.audit,
+    label: label === false ? undefined : (label ?? training?.label ?? undefined),
+    python: model && pythonFor(modelFiles(draft.audit), scope),
+    guessed,
+  };
+  const guess = <Key extends 'label' | 'protected'>(key: Key, value: (typeof audit)[Key] | undefined) => {
     if (value === undefined || audit[key] !== undefined) return;
     audit[key] = value;
     guessed.push(key);
@@ -105,12 +150,11 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
       classes: audit.classes ?? classes,
     });
   }
-  audit.label ??= audit.training?.label ?? undefined;
-  if (!draft.isStated) {
-    if (audit.label === undefined) guess('label', await guessedLabel(audit, table, scope, request));
-    guess('adverse', guessAdverse(audit, table));
-  }
-  if (table.rowCount > 0) guess('protected', guessProtected(table, audit.label));
+  if (audit.label === undefined && label !== false && hasOutput(audit))
+    guess('label', await guessedLabel(audit, table, draft.isFromFlags ?? false, scope, request));
+  if (table.rowCount > 0) guess('protected', guessProtected(table, audit.label).slice(0, MAX_PROTECTED));
+  if (model !== undefined && !audit.medium) Object.assign(audit, await aroundModel(audit, scope, request));
+  audit.scaledAges = await ageScalings(table, audit.data, scope);
 
   const states = await Promise.all(filesOf(audit).map(fileState));
   const subject = audit.model ?? audit.score ?? audit.prediction ?? [audit.script, draft.fitIndex];
@@ -119,7 +163,7 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
     title: titleOf(audit),
     audit,
     config: draft.config,
-    guessed,
+    unsaved: draft.unsaved,
     suspected: protectedLooking(table).filter((name) => name !== audit.label),
     large: audit.medium !== undefined || states.some((state) => (state?.bytes ?? 0) > LARGE_BYTES),
   };

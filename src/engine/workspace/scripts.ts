@@ -19,13 +19,19 @@ const ELSEWHERE = /^([/\\~]|[a-z]+:|\.\.\/input\/)/i;
 /** We cannot know where a script is run from, so try its folder and then each one up to the root. */
 export const locate = (path: string, { root, script }: ScriptPlace) => nearest(path, dirname(script), root);
 
-/** A script written on Kaggle, on Colab or for a URL names a file that now lies beside it, or that --data names. */
-export async function locateData(path: string, place: ScriptPlace): Promise<string | undefined> {
-  const found = (await locate(path, place)) ?? place.overrides?.data;
-  if (found !== undefined || !ELSEWHERE.test(path)) return found;
+/** A script written on Kaggle, on Colab or for a URL names a file that now lies beside it, or in the usual folder. */
+export async function locateMoved(
+  path: string,
+  place: ScriptPlace,
+  folder: string,
+): Promise<string | undefined> {
+  if (!ELSEWHERE.test(path)) return undefined;
   const name = win32.basename(path);
-  return (await locate(name, place)) ?? locate(join('data', name), place);
+  return (await locate(name, place)) ?? locate(join(folder, name), place);
 }
+
+export const locateData = async (path: string, place: ScriptPlace): Promise<string | undefined> =>
+  (await locate(path, place)) ?? place.overrides?.data ?? locateMoved(path, place, 'data');
 
 function describe(column: Column, isComplete: boolean): HeaderColumn {
   const { name, kind } = column;

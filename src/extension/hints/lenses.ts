@@ -1,7 +1,10 @@
+import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { guessSentence } from '../../present/context';
+import { openFacts } from '../../present/basis';
+import { guessesOf, guessSentence } from '../../present/context';
 import { isMeasured, type Finding } from '../../present/rules/finding';
+import type { FactName } from '../../protocol/basis';
 import type { Span } from '../../script/analysis';
 import { setting } from '../settings';
 import { withoutIcons, editorMessage } from '../text';
@@ -18,6 +21,9 @@ const LONGEST_TITLE = 140;
 /** Lenses do not wrap, so a longer line would push "n more" out of sight. */
 const LONGEST_LINE = 135;
 
+/** Without a rule there are no numbers to lead with. */
+const QUESTION_RANKS: Partial<Record<FactName, number>> = { rule: 3, favourable: 11.5 };
+
 interface Hint {
   readonly span: Span;
   readonly rank: number;
@@ -29,12 +35,18 @@ interface Hint {
 const title = (icon: string | undefined, text: string) =>
   `${icon ? `$(${icon}) ` : ''}${withoutIcons(text.length > LONGEST_TITLE ? `${text.slice(0, LONGEST_TITLE)}…` : text)}`;
 
+/** Where one call trains several models, each hint says whose it is. */
+const named = (text: string, run?: Run) =>
+  run?.plan.audit.model ? `${basename(run.plan.audit.model)} · ${text}` : text;
+
 function findingCommand(
   finding: Finding,
   { run, stale, index }: FitHints,
   script: OpenScript,
+  isNamed: boolean,
 ): vscode.Command {
-  const text = finding.accepted ? `accepted · ${finding.title}` : finding.title;
+  const own = isNamed && isMeasured(finding) ? named(finding.title, run) : finding.title;
+  const text = finding.accepted ? `accepted · ${own}` : own;
   const isStale = stale !== undefined && isMeasured(finding);
   const shown = {
     title: isStale ? title('history', `stale · ${text}`) : title(undefined, text),
@@ -51,13 +63,13 @@ function findingCommand(
   return { ...shown, command: 'evenhand.open', arguments: [run.plan.id, finding.place] };
 }
 
-function hintsOf(hints: FitHints, script: OpenScript): Hint[] {
+function hintsOf(hints: FitHints, script: OpenScript, isNamed: boolean): Hint[] {
   const { fit, run, findings, stale, index } = hints;
   const all: Hint[] = findings.map((finding) => ({
     span: finding.span,
     rank: finding.rank,
     isNews: finding.rule === 'since-training',
-    command: findingCommand(finding, hints, script),
+    command: findingCommand(finding, hints, script, isNamed),
   }));
   const add = (rank: number, icon: string, text: string, command: string, ...args: unknown[]) =>
     all.push({
@@ -70,7 +82,7 @@ function hintsOf(hints: FitHints, script: OpenScript): Hint[] {
     add(
       run.results.audit && !run.failure ? 25 : 1,
       status.icon,
-      status.text,
+      isNamed && run.failure ? named(status.text, run) : status.text,
       status.command.command,
       ...(status.command.arguments as unknown[]),
     );
@@ -83,10 +95,21 @@ function hintsOf(hints: FitHints, script: OpenScript): Hint[] {
       'evenhand.open',
       run?.plan.id,
     );
+  const result = run?.results.audit;
+  for (const { fact, question } of result ? openFacts(result) : [])
+    add(
+      QUESTION_RANKS[fact] ?? 20,
+      'question',
+      isNamed ? named(question!.text, run) : question!.text,
+      'evenhand.changeSetup',
+      run!.plan.id,
+      fact,
+    );
+  const guessed = run ? guessesOf(run.plan.audit.guessed, result?.basis) : [];
   if (run?.plan.audit.protected?.length === 0)
     add(50, 'question', 'No column looks protected · choose…', 'evenhand.changeSetup', run.plan.id);
-  else if (run?.plan.guessed.length)
-    add(90, 'question', guessSentence(run.plan.guessed), 'evenhand.changeSetup', run.plan.id);
+  else if (guessed.length > 0)
+    add(90, 'question', guessSentence(guessed), 'evenhand.changeSetup', run!.plan.id);
   if (hints.isUnplanned && fit.features)
     add(
       50,
@@ -120,7 +143,15 @@ export class Lenses implements vscode.CodeLensProvider {
     if (!script) return [];
     await firstNumbers(script);
     const byLine = new Map<number, Map<string, vscode.Command>>();
-    const hints = script.hints().flatMap((each) => hintsOf(each, script));
+    const fits = script.hints();
+    const sharesCall = ({ fit }: FitHints) =>
+      fits.some(
+        (other) =>
+          other.fit !== fit &&
+          other.fit.span.cell === fit.span.cell &&
+          other.fit.span.start === fit.span.start,
+      );
+    const hints = fits.flatMap((each) => hintsOf(each, script, sharesCall(each)));
     const news = new Set(hints.filter(({ isNews }) => isNews).map(({ command }) => command));
     for (const { span, command } of hints.sort((a, b) => a.rank - b.rank)) {
       if (script.source.cells[span.cell] !== document) continue;

@@ -33,7 +33,7 @@ const trainingKey = ({ data, features, label, recipe }: Training) =>
 
 /** A script in an editor: its analysis follows the text, and its audits follow the analysis. */
 export class OpenScript {
-  analysis: ScriptAnalysis = { fits: [], mentions: [] };
+  analysis: ScriptAnalysis = { fits: [], loaded: [], mentions: [] };
   /** Why no audit could be planned, such as a broken config file. */
   problem?: string;
   reader: ScriptReader;

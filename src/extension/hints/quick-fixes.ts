@@ -29,7 +29,7 @@ export const quickFixes = (scripts: OpenScripts): vscode.CodeActionProvider => (
       actions.has(args[0]) || actions.set(args[0], action(...args));
     const markProtected = (column: string, diagnostics?: vscode.Diagnostic[]) => {
       const plan = script.runs.at(0)?.plan;
-      const isSettled = plan?.audit.protected?.includes(column) && !plan.guessed.includes('protected');
+      const isSettled = plan?.audit.protected?.includes(column) && !plan.audit.guessed?.includes('protected');
       if (plan && !isSettled && column !== plan.audit.label)
         offer(`Mark ${column} as protected`, 'evenhand.markProtected', [plan.id, column], diagnostics);
     };

@@ -25,6 +25,7 @@ const OFF_LIMITS: Record<keyof WorkspaceMethods, true> = {
   scan: true,
   scriptNeeds: true,
   listColumns: true,
+  countHeldOut: true,
   rowAtLine: true,
   savePlan: true,
 };
@@ -156,7 +157,7 @@ export class Panel implements vscode.Disposable {
       confirmSetup: () => vscode.commands.executeCommand('evenhand.confirmSetup', planId),
       saveMitigation: (choice) => plan && saveMitigation(plan, choice, this.project, options),
       previewMitigation: (choice) => plan && previewMitigation(plan, choice, this.project, options),
-      changeSetup: ({ key }) => vscode.commands.executeCommand('evenhand.changeSetup', planId, key),
+      changeSetup: ({ about }) => vscode.commands.executeCommand('evenhand.changeSetup', planId, about),
       saveSettings: (changes) => plan && saveSetup(plan, changes, this.project),
       saveFile: ({ name, text }) => beside && saveFile(join(dirname(beside), basename(name)), text),
     };

@@ -13,7 +13,7 @@ export const planSubject = (plan: Plan, all: readonly Plan[], project: Project):
   planId: plan.id,
   title: plan.title,
   revision: digest(project.revisionOf(plan)),
-  guessed: plan.guessed,
+  guessed: plan.audit.guessed ?? [],
   hasModel: plan.audit.model !== undefined || plan.audit.preview === true,
   hasScript: plan.audit.training !== undefined,
   medium: plan.audit.medium,

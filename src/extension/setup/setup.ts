@@ -5,34 +5,40 @@ import { CONFIG_FILE } from '../../config/file-name';
 import type { Plan } from '../../protocol/workspace';
 import type { OpenScript } from '../hints/open-script';
 import type { Project } from '../workspace/project';
-import { pickAdverse, pickColumns, pickDataFile, pickLabel, pickSavedOutput } from './pickers';
+import { pickAdverse, pickColumns, pickFile, pickLabel, pickSavedOutput } from './pickers';
 
-export async function saveSetup(plan: Plan, changes: AuditChanges, project: Project): Promise<void> {
+/** The plan's guesses stay guesses, unless the user is here to `confirm` them. */
+export async function saveSetup(
+  plan: Plan,
+  changes: AuditChanges,
+  project: Project,
+  confirm = false,
+): Promise<void> {
   // The file is edited on disk, so what the user has typed into it must be there first.
   await vscode.workspace.textDocuments
     .find(({ uri, isDirty }) => isDirty && uri.fsPath === plan.config.file)
     ?.save();
-  await project.call('savePlan', { plan, changes });
+  await project.call('savePlan', { plan, changes, confirm });
   await project.refresh();
 }
 
-export const dataFilesOf = ({ found }: Project) =>
-  found?.files.filter(({ kind }) => kind === 'data').map(({ path }) => path) ?? [];
+export const foundFiles = ({ found }: Project, wanted: 'data' | 'model') =>
+  found?.files.filter(({ kind }) => kind === wanted).map(({ path }) => path) ?? [];
 
 const blankPlan = (audit: Plan['audit'], project: Project): Plan => ({
   id: '',
   title: '',
   audit,
   config: { file: join(project.scopeOf(audit.script ?? audit.data).root, CONFIG_FILE) },
-  guessed: [],
+
   suspected: [],
   large: false,
 });
 
 /** Sets up an audit of saved scores or decisions that were not recognised as such. */
 export async function describeSavedOutput(project: Project): Promise<void> {
-  const files = dataFilesOf(project);
-  const data = files.length === 1 ? files[0] : await pickDataFile(files);
+  const files = foundFiles(project, 'data');
+  const data = files.length === 1 ? files[0] : await pickFile(files, 'data');
   if (data === undefined) return;
   const plan = blankPlan({ data }, project);
   const columns = await project.call('listColumns', { audit: plan.audit });
@@ -47,7 +53,7 @@ export async function describeSavedOutput(project: Project): Promise<void> {
 export async function describeFit(script: OpenScript, index: number, project: Project): Promise<void> {
   const { fit, run } = script.hints()[index];
   await project.ready();
-  const data = run?.plan.audit.data ?? (await pickDataFile(dataFilesOf(project)));
+  const data = run?.plan.audit.data ?? (await pickFile(foundFiles(project, 'data'), 'data'));
   if (data === undefined) return;
   const plan = run?.plan ?? blankPlan({ data, script: script.source.path }, project);
   const columns = await project.call('listColumns', { audit: plan.audit });

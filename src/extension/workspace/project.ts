@@ -21,7 +21,7 @@ export class Project implements vscode.Disposable {
   /** Fires as soon as a file changes, so that results can be marked stale at once. */
   readonly onDidTouchFiles = this.touched.event;
 
-  found?: Discovery;
+  found?: Omit<Discovery, 'unsaved'>;
   private readonly pythonFor: Record<string, string> = {};
   /** A workspace in which nobody has asked for a survey does not get one just because a file was saved. */
   private readonly refreshSoon = debounced(SETTLE_MS, () =>

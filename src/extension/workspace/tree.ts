@@ -2,10 +2,12 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { leadingCheck } from '../../core/fairness/check';
 import type { Verdict } from '../../core/fairness/gap';
-import { favourableOutcome, withCaveats } from '../../present/context';
+import { FACT_NAMES, factLine, missingDecisions } from '../../present/basis';
+import { guessesOf, withCaveats } from '../../present/context';
 import { checkSentence } from '../../present/fairness';
 import { counted } from '../../present/format';
 import { attributeName } from '../../present/groups';
+import type { Fact, FactName } from '../../protocol/basis';
 import type { FoundFile, Plan } from '../../protocol/workspace';
 import { setting } from '../settings';
 import { editorMessage } from '../text';
@@ -55,21 +57,26 @@ function fileNode({ path, kind, description, problem, needsPython }: FoundFile):
 }
 
 function setupNodes({ plan, results }: Run): Node[] {
-  const { audit, guessed, id } = plan;
-  const command = { title: 'Change set-up', command: 'evenhand.changeSetup', arguments: [id] };
-  const role = (label: string, key: (typeof guessed)[number]): Node => ({
-    label,
-    description: guessed.includes(key) ? 'guessed' : undefined,
-    iconPath: icon('settings'),
-    command,
+  const { audit, id } = plan;
+  const basis = results.audit?.basis;
+  const guessed = guessesOf(audit.guessed, basis);
+  const change = (about?: FactName) => ({
+    title: 'Change set-up',
+    command: 'evenhand.changeSetup',
+    arguments: [id, about],
+  });
+  const factNode = (fact: Fact): Node => ({
+    label: `${FACT_NAMES[fact.fact]}: ${fact.text}`,
+    description: fact.standing,
+    tooltip: [factLine(fact), fact.question?.text].join('\n').trim(),
+    iconPath: fact.question ? VERDICT_ICONS.inconclusive : icon('settings'),
+    command: change(fact.fact),
   });
   const confirm = { title: 'Confirm', command: 'evenhand.confirmSetup', arguments: [id] };
   return [
-    ...(audit.score ? [role(`Scores: ${audit.score}`, 'score')] : []),
-    ...(audit.prediction ? [role(`Decisions: ${audit.prediction}`, 'prediction')] : []),
-    role(`Protected: ${audit.protected?.join(', ') || 'none'}`, 'protected'),
-    role(`Label: ${audit.label ?? 'none'}`, 'label'),
-    ...(results.audit ? [role(`Favourable: ${favourableOutcome(results.audit.context)}`, 'adverse')] : []),
+    ...(basis?.filter(({ fact }) => fact !== 'preparation').map(factNode) ?? [
+      { label: 'Set-up…', iconPath: icon('settings'), command: change() },
+    ]),
     ...(guessed.length > 0
       ? [{ label: 'Confirm these guesses', iconPath: icon('check'), command: confirm }]
       : []),
@@ -83,7 +90,13 @@ function resultNodes(run: Run): Node[] {
     return status
       ? [{ label: status.text, tooltip: status.text, iconPath: icon(status.icon), command: status.command }]
       : [];
-  return audit.attributes.flatMap((attribute): Node[] => {
+  const missing = missingDecisions(audit).map(({ sentence, isFailure }): Node => ({
+    label: sentence,
+    tooltip: sentence,
+    iconPath: VERDICT_ICONS[isFailure ? 'fail' : 'inconclusive'],
+    command: { title: 'Open', command: 'evenhand.open', arguments: [run.plan.id, { view: 'overview' }] },
+  }));
+  const gaps = audit.attributes.flatMap((attribute): Node[] => {
     const check = leadingCheck(attribute);
     if (attribute.columns.length > 1 && check.verdict !== 'fail') return [];
     const sentence = withCaveats(checkSentence(attribute, check, audit), audit.context);
@@ -100,6 +113,7 @@ function resultNodes(run: Run): Node[] {
       },
     ];
   });
+  return [...missing, ...gaps];
 }
 
 const nodesOf = (run: Run): Node[] => [...resultNodes(run), ...setupNodes(run)];
@@ -137,7 +151,7 @@ export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposab
       label: plan.title,
       description: plan.audit.script && !plan.audit.preview ? basename(plan.audit.script) : undefined,
       iconPath: icon('law'),
-      contextValue: plan.guessed.length > 0 ? 'guessed audit' : 'audit',
+      contextValue: plan.audit.guessed?.length ? 'guessed audit' : 'audit',
       collapsibleState: at < MOST_UNFOLDED ? Expanded : Collapsed,
       children: () => this.auditNodes(plan),
     }));

@@ -47,7 +47,7 @@ function oneHot(labels: ArrayLike<unknown>, classes: readonly string[]): Float64
 }
 
 /** The model as onnxruntime runs it or, where its graph allows, lifted into a structure with that as `reference`. */
-export async function readOnnx(file: OnnxFile, openSession: OpenSession): Promise<Model> {
+export async function readOnnx(file: OnnxFile, openSession: OpenSession, decisions = false): Promise<Model> {
   const ports = readPorts(file);
   const outputs = readOutputs(file);
   const trees = readTreeTables(file);
@@ -65,7 +65,10 @@ export async function readOnnx(file: OnnxFile, openSession: OpenSession): Promis
     };
 
     const trial = (await run(trialRow(inputs), outputs.scores)) as ArrayLike<number>;
-    const reading = chooseReading(file, outputs, trial, trial.length / (fixedBatch ?? 1));
+    const found = chooseReading(file, outputs, trial, trial.length / (fixedBatch ?? 1));
+    const reading = decisions ? { ...found, kind: 'decisions' as const } : found;
+    const hasVotes =
+      outputs.label !== undefined && file.operations.some(({ type }) => type === 'SVMClassifier');
     const outputCount = scoreCount(reading);
     const classes = outputs.classes?.length === Math.max(2, reading.width) ? outputs.classes : undefined;
 
@@ -75,6 +78,7 @@ export async function readOnnx(file: OnnxFile, openSession: OpenSession): Promis
       task: reading.task,
       outputCount,
       classes,
+      ...(hasVotes && classes && found.kind === 'probabilities' && { decidesApart: true }),
       dispose: () => session.release(),
     };
     const reference = blackBoxModel(parts, batch, async (block) => {

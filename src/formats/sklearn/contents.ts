@@ -36,7 +36,8 @@ const TRANSFORMER_MODULES =
   /^sklearn\.(preprocessing|impute|decomposition|feature_|kernel_approximation|random_projection|compose\._column|pipeline)/;
 const HELPER_MODULES = /^sklearn\.(metrics|utils|model_selection\._split)/;
 const MODEL_PACKAGES = /^(sklearn|imblearn|xgboost|lightgbm|catboost|keras)\b/;
-const THRESHOLD_KEY = /^((best|opt|optimal|decision|chosen|classification)_?)?(threshold|cutoff)$/i;
+export const THRESHOLD_KEY =
+  /^((best|opt|optimal|decision|chosen|classification|selected|tuned|final|probability|prediction)_?)?(threshold|thresh|cut_?off)$/i;
 const STATISTIC_KEY = /^((x|train|feature|scaler)_?)?(mean|mu|std|sigma|scale)s?_?$/i;
 const FUNCTION_KINDS = ['cloudpickle._make_function', 'functools.partial'];
 

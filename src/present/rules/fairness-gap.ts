@@ -34,7 +34,8 @@ export const fairnessGap: Rule = ({ fit, audit }) =>
       const isLead = at === 0 && columns.length === 1;
       if (!audit || !(fails(check) || isLead)) return [];
       const isNews = heldChecks(attribute).includes(check) && !isRepeated(attribute, check, audit);
-      const quietRank = (check.role === 'chosen' ? 11 : 55) + Number(check.verdict === 'pass');
+      const mayFail = Object.values(check.verdicts ?? {}).includes('fail');
+      const quietRank = (check.role === 'chosen' || mayFail ? 11 : 55) + Number(check.verdict === 'pass');
       return [
         {
           rule: 'fairness-gap',

@@ -9,6 +9,7 @@ import type { Fit, Span } from '../../script/analysis';
 /** Each has a page in docs/rules. */
 export type RuleCode =
   | 'fairness-gap'
+  | 'missing-decisions'
   | 'since-training'
   | 'proxy'
   | 'protected-input'
@@ -54,4 +55,4 @@ export const spanOfFeature = ({ inputs, span }: Fit, column: string): Span =>
 
 /** Whether a finding comes from running the model, and so goes stale with it. */
 export const isMeasured = ({ rule }: Finding): boolean =>
-  ['fairness-gap', 'since-training', 'proxy'].includes(rule);
+  ['fairness-gap', 'missing-decisions', 'since-training', 'proxy'].includes(rule);

@@ -2,6 +2,7 @@ import { baseRateGap } from './base-rate-gap';
 import { fairnessGap } from './fairness-gap';
 import type { Evidence, Finding } from './finding';
 import { labelLeakage } from './label-leakage';
+import { missingDecisionsRule } from './missing-decisions';
 import { protectedInput } from './protected-input';
 import { proxy } from './proxy';
 import { proxyCandidate } from './proxy-candidate';
@@ -13,6 +14,7 @@ const RULES = [
   unknownColumns,
   labelLeakage,
   fairnessGap,
+  missingDecisionsRule,
   sinceTraining,
   protectedInput,
   proxy,

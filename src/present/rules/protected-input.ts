@@ -11,7 +11,7 @@ export function protectedInputs({ fit, plan }: Evidence): string[] | null {
   const statedKinds = new Set(stated.map(protectedKindOfName));
   const isProtected = (column: string) => {
     const kind = protectedKindOfName(column);
-    if (!plan || plan.guessed.includes('protected'))
+    if (!plan || plan.audit.guessed?.includes('protected'))
       return kind !== undefined || plan?.suspected.includes(column);
     return stated.includes(column) || (kind !== undefined && statedKinds.has(kind));
   };

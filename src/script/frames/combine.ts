@@ -1,6 +1,7 @@
 // Columns made from columns, with what can be told of their types and levels.
 import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
 import type { CellFunction, Literal, Statistic } from '../../core/prepare/recipe';
+import { noteUse } from '../decisions/cutoffs';
 import { words } from '../run/call';
 import { isTime, rawColumns, type Column, type Term } from './data';
 
@@ -28,6 +29,8 @@ export function derive(value: Term, parts: readonly Column[], traits?: Partial<C
     value,
     from: rawColumns(parts),
     doubt,
+    scorer: parts.find(({ scorer }) => scorer)?.scorer,
+    decision: parts.find(({ decision }) => decision)?.decision,
     ...traits,
   };
 }
@@ -70,16 +73,30 @@ function levelsOf(name: CellFunction, operands: readonly Column[]): Literal[] | 
 
 /** Dates are held as seconds, so only what means the same for those is replayed. */
 function combineTimes(name: CellFunction, operands: readonly Column[]): Column {
-  const [first] = operands;
+  // Beside a date a text is one too: a written one, or a column that polars or a Parquet file holds as dates.
+  const hasDate = operands.some(({ type }) => type === 'date');
   const alike = operands.map((column) =>
-    first.type === 'date' && column.type === 'text' && column.value.op === 'constant'
+    hasDate && column.type === 'text' && (column.value.op === 'constant' || column.value.op === 'column')
       ? {
           ...column,
-          type: first.type,
+          type: 'date' as const,
           value: { op: 'date' as const, order: 'month-first' as const, place: '', args: [column.value] },
         }
       : column,
   );
+  const [first] = alike;
+  if (first.type === 'date' && alike[1]?.type === 'duration' && (name === '+' || name === '-')) {
+    const { months, value } = alike[1];
+    const shift: Term =
+      months === undefined
+        ? { op: 'call', name, args: [first.value, value] }
+        : {
+            op: 'call',
+            name: 'addMonths',
+            args: [first.value, constant(name === '+' ? months : -months).value],
+          };
+    return derive(shift, operands, { type: 'date' });
+  }
   const type = TESTS.has(name)
     ? 'bool'
     : name === '-'
@@ -94,8 +111,9 @@ function combineTimes(name: CellFunction, operands: readonly Column[]): Column {
 
 export function combine(name: CellFunction, operands: readonly Column[]): Column {
   if (operands.some(isTime)) return combineTimes(name, operands);
+  if (name === 'where' || name === 'trunc') noteUse(operands[0], 'applied');
   const value: Term = { op: 'call', name, args: operands.map((operand) => operand.value) };
-  if (TESTS.has(name)) return derive(value, operands, { type: 'bool' });
+  if (TESTS.has(name)) return derive(value, operands, { type: 'bool', scorer: undefined });
   const levels = levelsOf(name, operands);
   if (!CHOICES.has(name)) {
     const isFloat =

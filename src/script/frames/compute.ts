@@ -1,4 +1,5 @@
 import type { CellFunction } from '../../core/prepare/recipe';
+import { noteComparison } from '../decisions/cutoffs';
 import type { Call } from '../run/call';
 import type { Machine } from '../run/machine';
 import { reasonOf } from '../run/unknown';
@@ -59,7 +60,7 @@ export function compute(machine: Machine, name: CellFunction, operands: readonly
   };
   const result = (column: Column, i: number): Column => {
     const parts = operands.map((operand) => operandAt(operand, column, i));
-    const made = combine(name, parts);
+    const made = noteComparison(machine, name, parts, operands, combine(name, parts));
     // In polars a comparison with a gap gives a gap.
     const gapped =
       shape?.polars && /^[=!<>]/.test(name)

@@ -31,7 +31,7 @@ const descends = (rows: Data['rows'] | undefined, from: Data['rows']): boolean =
   rows !== undefined && (rows === from || descends(rows.args[0], from));
 
 const isSplitFrom = (rows: Term, from: Term): boolean =>
-  rows.op === 'split' && (rows.args[0] === from || isSplitFrom(rows.args[0], from));
+  (rows.op === 'split' || rows.op === 'fold') && (rows.args[0] === from || isSplitFrom(rows.args[0], from));
 
 function stackedRows(machine: Machine, parts: readonly Data[]): Term {
   const [first] = parts;

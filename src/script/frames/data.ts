@@ -1,11 +1,14 @@
 import type { Literal, Operation } from '../../core/prepare/recipe';
 import type { DataSource, Span } from '../analysis';
+import type { FoundCutoff, Scorer } from '../decisions/uses';
 
 /** A recipe's step while it is still part of a graph. */
 export type Term = Operation & {
   readonly args: readonly Term[];
   /** The file that a raw column, or all rows, belong to. */
   readonly file?: string;
+  /** The model that an output comes from. */
+  readonly scorer?: Scorer;
 };
 
 /** Ends the name of a column that stands for several whose names we do not know. */
@@ -18,6 +21,8 @@ export interface Column {
   readonly from: readonly string[];
   readonly type?: 'number' | 'text' | 'bool' | 'category' | 'date' | 'duration';
   readonly integer?: boolean;
+  /** For a duration that counts calendar months. */
+  readonly months?: number;
   /** Covers every value that it can hold. */
   readonly levels?: readonly Literal[];
   /** The categories in their declared order, as `cut` gives them. */
@@ -31,6 +36,12 @@ export interface Column {
   readonly maybe?: string;
   /** Set when its place among the columns changes from run to run. */
   readonly unordered?: boolean;
+  /** Set when it is made from a model's scores and is still a score. */
+  readonly scorer?: Scorer;
+  /** Set when it ranks those. */
+  readonly rank?: { readonly isDescending: boolean; readonly isShare: boolean; readonly within?: string };
+  /** Set when it is made from the result of cutting such scores. */
+  readonly decision?: { readonly scorer: Scorer; readonly cutoff: FoundCutoff };
 }
 
 /**
@@ -74,7 +85,12 @@ export function rawColumns(columns: readonly Column[]): string[] {
 
 export const withColumns = (data: Data, columns: readonly Column[]): Data => ({ ...data, columns });
 
-export const withRows = (data: Data, rows: Term): Data => ({ ...data, rows, gapped: true });
+/** A step that cannot be replayed still starts from these rows, so the filters before it hold. */
+export const withRows = (data: Data, rows: Term): Data => ({
+  ...data,
+  rows: rows.op === 'opaque' && rows.args.length === 0 ? { ...rows, args: [data.rows] } : rows,
+  gapped: true,
+});
 
 const SINGLE_FORMS: Partial<Record<Form, Form>> = {
   frame: 'series',

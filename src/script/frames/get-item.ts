@@ -5,7 +5,7 @@ import { getItem } from '../run/members';
 import { vagueResult, widen } from '../run/unknown';
 import { Either, Frame, itemsOf, List, oneOrMany, Slice, Text, Unknown, type Value } from '../run/values';
 import { compute } from './compute';
-import { hasRows, isSingle, isTable, singleColumn, type Data } from './data';
+import { hasRows, isSingle, isTable, singleColumn, withRows, type Data } from './data';
 import { selectRows } from './rows';
 import { labelOf, requireColumn, selectColumns, selectPositions } from './select';
 import { setFrameItem } from './set-item';
@@ -25,12 +25,25 @@ function pickColumns(machine: Machine, data: Data, key: Value, positional: boole
   return picked.columns.length === 1 && !picked.rest ? singleColumn(data, picked.columns[0]) : picked;
 }
 
+const isScores = ({ columns, form }: Data) =>
+  (form === 'array' || form === 'vector') && columns.length > 0 && columns.every(({ scorer }) => scorer);
+
+/** One person's scores are cut as everyone's would be. */
+function scoresOfRow(machine: Machine, data: Data, key: Value | undefined): Value {
+  const cells = data.columns.map((column) => machine.frame({ ...data, form: 'cell', columns: [column] }));
+  if (isSingle(data) || typeof key === 'number')
+    return cells.at(Number(key ?? 0)) ?? machine.unknown('a single row');
+
+  return machine.list(cells, 'tuple');
+}
+
 /** `loc[…]`, `iloc[…]` and an array's `[…]`. */
 export function locate(machine: Machine, data: Data, key: Value, positional: boolean): Value {
   if (data.form === 'statistics' || data.form === 'statistic')
     return key === 0 ? machine.frame(data) : getFrameItem(machine, machine.frame(data), key);
   const [rows, columns] = (keyPair(key) ?? [key]).map((part) => resolved(machine, data, part));
   if (labelOf(rows) !== undefined) {
+    if (isScores(data)) return scoresOfRow(machine, data, columns);
     if (!isSingle(data)) return machine.unknown('a single row', data);
     const [column] = data.columns;
     return machine.frame({
@@ -41,7 +54,8 @@ export function locate(machine: Machine, data: Data, key: Value, positional: boo
   }
   const chosen = selectRows(machine, data, rows, positional);
   if (columns === undefined) return machine.frame(chosen);
-  if (isSingle(data)) return machine.frame({ ...chosen, form: 'array' });
+  if (isSingle(data))
+    return machine.frame(isScores(data) && columns === 0 ? chosen : { ...chosen, form: 'array' });
   return machine.frame(
     pickColumns(machine, chosen, columns, positional && !(oneOrMany(columns)[0] instanceof Text)),
   );
@@ -50,6 +64,9 @@ export function locate(machine: Machine, data: Data, key: Value, positional: boo
 export function getFrameItem(machine: Machine, frame: Frame, key: Value): Value {
   const { data } = frame;
   if (key instanceof Closure) return getItem(machine, frame, resolved(machine, data, key));
+  if (data.form === 'cell' && data.columns[0].scorer && key === 0) return frame;
+  if (data.form === 'array' && isScores(data) && (typeof key === 'number' || key instanceof Unknown))
+    return scoresOfRow(machine, data, undefined);
   if (data.form === 'statistic') return key === 0 ? frame : machine.inert('the lookup');
   if (data.form === 'cell' || (data.form === 'index' && !(key instanceof Slice || key instanceof Frame)))
     return vagueResult(machine, 'the lookup', [frame, key]);
@@ -79,7 +96,7 @@ export function getFrameItem(machine: Machine, frame: Frame, key: Value): Value 
   const picked = pickColumns(machine, data, key, false);
   // An unknown key may as well be a mask of rows.
   if (key instanceof Unknown || key instanceof Either)
-    return machine.frame({ ...picked, rows: machine.opaque('a choice of rows') });
+    return machine.frame({ ...picked, rows: withRows(data, machine.opaque('a choice of rows')).rows });
   return machine.frame(picked, (column) =>
     setFrameItem(machine, frame, key, machine.frame(singleColumn(data, column))),
   );

@@ -1,39 +1,60 @@
 import type { Recipe, Step } from '../../core/prepare/recipe';
+import type { DataSource, Fit } from '../analysis';
 import type { Machine } from '../run/machine';
 import { timeAsValue } from './combine';
 import { isTime, isWide, type Column, type Data, type Term } from './data';
 
-/** A recipe is replayed on one file, so what it takes from another is opaque. */
-const ownTerm = (machine: Machine, { file, ...term }: Term, { source }: Data): Term =>
-  file === source?.path ? term : machine.opaque(`the use of ${file} for the fit`);
-
 function contentOf(step: Step): string {
   if (step.op === 'call') return `${step.name} ${step.args.join()}`;
+  if (step.op === 'output') return `${step.of} ${step.index}`;
   return step.op === 'constant' ? `${typeof step.value} ${step.value}` : JSON.stringify(step);
 }
 
-/** Writes out the terms that a fit depends on, each distinct one once. */
+/** Writes out terms and all that they depend on, each distinct one once. */
+export class StepWriter {
+  readonly steps: Step[] = [];
+  private readonly byTerm = new Map<Term, number>();
+  private readonly byContent = new Map<string, number>();
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly source?: DataSource,
+    /** The model whose outputs the steps may read. */
+    private readonly model?: Fit | string,
+  ) {}
+
+  readonly add = (term: Term): number => {
+    let index = this.byTerm.get(term);
+    if (index !== undefined) return index;
+    const operation = this.own(term);
+    const step = { ...operation, args: operation.args.map(this.add) };
+    const content = contentOf(step);
+    index = this.byContent.get(content) ?? this.steps.push(step) - 1;
+    this.byContent.set(content, index);
+    this.byTerm.set(term, index);
+    return index;
+  };
+
+  /** Steps are replayed on one file and with one model, so what they take from another is opaque. */
+  private own(term: Term): Term {
+    if (term.file === undefined && !term.scorer) return term;
+    const { file, scorer, ...plain } = term;
+    if (plain.op === 'output')
+      return scorer!.includes(this.model!)
+        ? plain
+        : { op: 'opaque', what: plain.what, place: plain.place, args: [] };
+    return file === this.source?.path ? plain : this.machine.opaque(`the use of ${file} for the fit`);
+  }
+}
+
+/** Writes out what a fit depends on. The result finishes the recipe, given the rows that the model goes on to score. */
 export function recipeOf(
   machine: Machine,
   handed: Data,
   label: Column | undefined,
   earlierRows: readonly Term[],
-): Recipe {
-  const steps: Step[] = [];
-  const [byTerm, byContent] = [new Map<Term, number>(), new Map<string, number>()];
-  const add = (term: Term): number => {
-    let index = byTerm.get(term);
-    if (index !== undefined) return index;
-    machine.step();
-    const operation = term.file === undefined ? term : ownTerm(machine, term, handed);
-    const step = { ...operation, args: operation.args.map(add) };
-    const content = contentOf(step);
-    index = byContent.get(content) ?? steps.push(step) - 1;
-    byContent.set(content, index);
-    byTerm.set(term, index);
-    return index;
-  };
-  const rows = add(handed.rows);
+): (scored: readonly Term[]) => Recipe {
+  const { add, steps } = new StepWriter(machine, handed.source);
   const input = (column: Column) => ({
     name: isWide(column) ? column.name.slice(0, -1) : column.name,
     ...(isWide(column) && { wide: true }),
@@ -41,12 +62,21 @@ export function recipeOf(
     value: add(isTime(column) ? timeAsValue(column) : column.value),
     ...(column.maybe && { maybe: true }),
   });
-  return {
-    rows,
+  const recipe = {
+    rows: add(handed.rows),
     ...(earlierRows.length > 0 && { earlierRows: earlierRows.map(add) }),
     label: label && add(label.value),
     inputs: handed.columns.map(input),
     complete: !handed.rest && !handed.columns.some(({ unordered }) => unordered),
     steps,
+  };
+  const fitSteps = steps.length;
+  machine.step(fitSteps);
+  return (scored) => {
+    // Only a filter can be mistaken for cleaning when it is a split.
+    const isNeeded = scored.length > 0 && steps.some(({ op }) => op === 'filter');
+    return isNeeded
+      ? { ...recipe, fitSteps, scored: [...new Set(scored.map(add).reverse())].reverse() }
+      : recipe;
   };
 }

@@ -1,3 +1,4 @@
+import { noteFirstRows } from '../decisions/cutoffs';
 import type { Machine } from '../run/machine';
 import { Frame, Slice, type Value } from '../run/values';
 import { combine, isPresent } from './combine';
@@ -33,7 +34,10 @@ export function dropGaps(data: Data, columns: readonly Column[], needed: 'and' |
 /** A step that reads these columns can be replayed only when we know that they are all, and all there. */
 export function guardRows(machine: Machine, result: Data, read: Data, what: string): Data {
   return read.rest || read.columns.some(({ maybe }) => maybe)
-    ? withRows(result, machine.opaque(what))
+    ? withRows(result, {
+        ...machine.opaque(what),
+        args: [result.rows.op === 'filter' ? result.rows : read.rows],
+      })
     : result;
 }
 
@@ -53,6 +57,7 @@ export function selectRows(machine: Machine, data: Data, key: Value, positional:
     return withRows(data, machine.opaque('a choice of rows'));
   const bounds: Term[] = [key.start, key.stop].map((bound) => asColumn(machine, bound).value);
   const [start, stop] = bounds;
+  if (start.op === 'constant' && !start.value) noteFirstRows(machine, data, asColumn(machine, key.stop));
   // `pd.concat([train, test])[: len(train)]`
   const isFirstPart =
     data.rows.op === 'opaque' &&

@@ -202,8 +202,16 @@ export function dropColumns(machine: Machine, data: Data, key: Value, mustExist 
 /** Anything may have happened to it. */
 export function widenData(machine: Machine, data: Data, reason: string): Data {
   const value = machine.opaque('code that we cannot see');
-  const columns = data.columns.map((column) => derive(value, [column], { doubt: column.doubt ?? reason }));
-  return { ...data, columns, rows: value, rest: { reason: data.rest?.reason ?? reason } };
+  // Scores are handed to plots and reports, which leave them as they are.
+  const columns = data.columns.map((column) =>
+    derive(column.scorer ? column.value : value, [column], { doubt: column.doubt ?? reason }),
+  );
+  return {
+    ...data,
+    columns,
+    rows: { ...value, args: [data.rows] },
+    rest: { reason: data.rest?.reason ?? reason },
+  };
 }
 
 /** `df.columns = names`. */

@@ -1,6 +1,7 @@
+import { noteName } from '../decisions/cutoffs';
 import type { Machine } from '../run/machine';
 import { reasonOf } from '../run/unknown';
-import { allKnown, Frame, maybeOf, oneOrMany, Slice, type Value } from '../run/values';
+import { allKnown, Frame, maybeOf, oneOrMany, Slice, Text, type Value } from '../run/values';
 import { combine, constant, derive } from './combine';
 import { asColumn, asOperand, compute } from './compute';
 import { isSingle, isTable, isWide, WILDCARD, withColumns, type Column, type Data } from './data';
@@ -105,6 +106,7 @@ export function setLocated(
 }
 
 export function setFrameItem(machine: Machine, frame: Frame, key: Value, value: Value): void {
+  if (key instanceof Text) noteName(machine, key.value, value);
   const named = frame.data.form === 'frame' || frame.data.form === 'row';
   if (!named || key instanceof Frame || key instanceof Slice)
     return setLocated(machine, frame, key, value, true);

@@ -1,11 +1,12 @@
-import { compareCells } from '../../core/prepare/cell-functions';
+import { CELL_FUNCTIONS, compareCells } from '../../core/prepare/cell-functions';
 import { constant, statistic } from '../frames/combine';
 import { compute } from '../frames/compute';
 import { asArray, hasRows, isSingle, WILDCARD, type Data } from '../frames/data';
 import { aliases, Call, type Functions } from '../run/call';
 import { Instance } from '../run/definitions';
+import { eachItem } from '../run/loops';
 import type { Machine } from '../run/machine';
-import { callMethod, callValue, getAttribute } from '../run/members';
+import { callMethod, callValue, getAttribute, getItem } from '../run/members';
 import { formatValue, setOperation } from '../run/operators';
 import { elementOf, unknownCall, widen } from '../run/unknown';
 import {
@@ -25,10 +26,12 @@ import {
   withOrder,
   type Value,
 } from '../run/values';
+import { tuningNumbers } from './arrays';
 import { convert, Dtype, typeName } from './dtypes';
 import { Counting, Distinct } from './learnt-maps';
+import { OpenFile } from './saving';
 
-const LONGEST_RANGE = 200;
+export const LONGEST_RANGE = 201;
 
 /** What a loop over the value yields. Over a DataFrame that is its column names. */
 export function listed(machine: Machine, value: Value | undefined): readonly Value[] | undefined {
@@ -90,7 +93,8 @@ const collection = (flavor: List['flavor']) => (call: Call) => {
 };
 
 const conversion = (type: string, plain: (value: Value) => Value | undefined) => (call: Call) => {
-  const [value = null] = call.args;
+  const [given = null] = call.args;
+  const value = given instanceof OpenFile ? (given.contents(call.machine) ?? given) : given;
   return value instanceof Frame ? call.machine.frame(convert(call.machine, value.data, type)) : plain(value);
 };
 
@@ -105,8 +109,32 @@ const quantifier = (settles: boolean) => (call: Call) => {
   return truths?.includes(settles) ? settles : allKnown(truths) && !settles;
 };
 
+/** Of a number, or of each in an array. */
+export function rounded(call: Call): Value | undefined {
+  const [value, digits = 0] = call.args;
+  const round = (item: Value) =>
+    typeof item === 'number' && typeof digits === 'number'
+      ? Number(CELL_FUNCTIONS.round(item, digits))
+      : undefined;
+  const items = allKnown(itemsOf(value)?.map(round));
+  return items ? call.machine.list(items, 'index') : round(value);
+}
+
+/** `max(thresholds, key=merit)`, where the merit is measured on a model's outputs. */
+function bestBy(call: Call): Value | undefined {
+  const { machine } = call;
+  const [over, key] = [call.args[0], call.option('key')];
+  const merits: Value[] = [];
+  if (key === undefined || !itemsOf(over)) return undefined;
+  eachItem(machine, over, (item) => merits.push(callValue(key, call.with([item], new Map()))) > 0);
+  const best = tuningNumbers(machine.list(merits))?.method(`arg${call.name}`, call);
+  return best && getItem(machine, over, best);
+}
+
 const cellwise = (name: 'min' | 'max' | 'abs' | 'round', least: number) => (call: Call) => {
   const { machine, args } = call;
+  if (call.keywords.has('key')) return bestBy(call);
+  if (name === 'round' && typeof args[0] === 'number') return rounded(call);
   if (args.length < least) return undefined;
   if (args.some((value) => value instanceof Frame)) return machine.frame(compute(machine, name, args));
   return name !== 'round' && args.every((value) => typeof value === 'number')

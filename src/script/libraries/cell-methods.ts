@@ -1,9 +1,12 @@
 import type { CellFunction } from '../../core/prepare/recipe';
-import { combine } from '../frames/combine';
+import { isScore } from '../decisions/cutoffs';
+import { combine, derive } from '../frames/combine';
 import { asOperand, carriedBy, compute, obscure } from '../frames/compute';
+import { isSingle, withColumns, type Column, type Data, type Term } from '../frames/data';
 import { aliases, type Call, type Methods } from '../run/call';
 import { Frame, itemsOf, type Value } from '../run/values';
 import { convert, convertColumn, typeName } from './dtypes';
+import { Distinct } from './learnt-maps';
 import { apply, map, perColumn, replace } from './value-maps';
 
 const cellwise =
@@ -46,6 +49,21 @@ const fill = cellwise('fill', (frame, call) =>
 );
 const isMissing = cellwise('isMissing');
 
+/** Ranks are not replayed, but those of a model's scores say how many the script selects. */
+export function ranked(data: Data, call: Call, keys: readonly Column[] = []): Value {
+  const obscured = obscure(call.machine, data, 'rank()', keys);
+  const [isAscending, isShare] = [call.flag('ascending', true), call.flag('pct')];
+  const isPlain =
+    isSingle(data) &&
+    !data.polars &&
+    isScore(data.columns[0]) &&
+    keys.length < 2 &&
+    keys.every(({ value }) => value.op === 'column');
+  if (!isPlain || isAscending === undefined || isShare === undefined) return call.machine.frame(obscured);
+  const rank = { isDescending: !isAscending, isShare, within: keys[0]?.from[0] };
+  return call.machine.frame(withColumns(obscured, [{ ...obscured.columns[0], rank }]));
+}
+
 /** Methods that change each cell by itself. */
 export const CELL_METHODS: Methods<Frame> = {
   ...Object.fromEntries(Object.entries(NAMED_OPERATORS).map(([method, name]) => [method, cellwise(name)])),
@@ -77,10 +95,14 @@ export const CELL_METHODS: Methods<Frame> = {
   ...aliases('notna notnull is_not_null', (frame: Frame, call: Call) =>
     cellwise('not')(isMissing(frame, call), call),
   ),
-  ...aliases(
-    'isin is_in',
-    cellwise('in', (frame, { args }) => itemsOf(args[0]) && [frame, ...itemsOf(args[0])!]),
-  ),
+  ...aliases('isin is_in', (frame: Frame, call: Call) => {
+    const given = call.args[0] instanceof Distinct ? call.args[0].asFrame() : call.args[0];
+    if (!(given instanceof Frame) || !isSingle(given.data) || !isSingle(frame.data))
+      return cellwise('in', (_, { args }) => itemsOf(args[0]) && [frame, ...itemsOf(args[0])!])(frame, call);
+    const [[own], [other]] = [frame.data.columns, given.data.columns];
+    const value: Term = { op: 'among', args: [own.value, other.value, given.data.rows] };
+    return call.machine.frame(withColumns(frame.data, [derive(value, [own], { type: 'bool' })]));
+  }),
   ...aliases('between is_between', (frame: Frame, call: Call) => {
     const { machine, args } = call;
     if (args.length !== 2 || !call.only()) return undefined;
@@ -109,8 +131,9 @@ export const CELL_METHODS: Methods<Frame> = {
     frame,
   ]),
   ...aliases(
-    'ffill bfill interpolate rank shift diff cumsum pct_change fill_nan to_physical',
+    'ffill bfill interpolate shift diff cumsum pct_change fill_nan to_physical',
     ({ data }: Frame, call: Call) =>
       call.acrossColumns() ? undefined : call.machine.frame(obscure(call.machine, data, `${call.name}()`)),
   ),
+  rank: ({ data }, call) => (call.acrossColumns() ? undefined : ranked(data, call)),
 };

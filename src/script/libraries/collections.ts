@@ -2,6 +2,7 @@ import { constant } from '../frames/combine';
 import { asOperand } from '../frames/compute';
 import { isSingle, withColumns, type Column } from '../frames/data';
 import { lookUp } from '../frames/encode';
+import { keyPair } from '../frames/get-item';
 import { sliceIndices } from '../frames/select';
 import { aliases, Call, entry, type Methods } from '../run/call';
 import type { Machine } from '../run/machine';
@@ -103,6 +104,9 @@ export function collectionItem(machine: Machine, owner: Value, key: Value): Valu
     );
   }
   const { flavor } = owner as List;
+  // A confusion matrix's `[1, 0]`.
+  const [row, column] = keyPair(key) ?? [];
+  if (typeof row === 'number' && typeof column === 'number') return itemsOf(items.at(row))?.at(column);
   const isMask = keys?.length === items.length && keys.every((item) => typeof item !== 'number');
   if (isMask)
     return machine.list(

@@ -1,6 +1,5 @@
 import type { Fit } from '../analysis';
-import { derive } from '../frames/combine';
-import { asArray, hasRows, isWide, singleColumn, type Data, type Term } from '../frames/data';
+import { hasRows, isWide, type Data, type Term } from '../frames/data';
 import { Call, words } from '../run/call';
 import { Bound } from '../run/definitions';
 import type { Box } from '../run/heap';
@@ -9,12 +8,15 @@ import { callMethod } from '../run/members';
 import { External, Frame, Text, textOf, Thing, Unknown, type Value } from '../run/values';
 import { stepsOf, throughSteps } from './composition';
 import { recordFit, trainingData } from './fits';
+import { fileOf, PREDICTING, prediction, scorerOfFile } from './predictions';
+import { loseCount, streamOf } from './random';
 import { save } from './saving';
 import { folds, resample } from './splitting';
 import { isTransformer, transformerMethod } from './transformers';
 
 const SAME_MODEL = words('best_estimator_ booster_ get_booster SerializeToString set_output compile');
-const PREDICTING = words('predict predict_proba predict_log_proba decision_function score evaluate');
+/** Fitting these draws no random numbers. */
+const DETERMINISTIC = /(Scaler|Encoder|SimpleImputer)$/;
 
 /** An object of a library's class: a model, a transformer, a pipeline, a splitter. */
 export class Estimator extends Thing {
@@ -80,6 +82,11 @@ export class Estimator extends Thing {
     if (SAME_MODEL.has(name) || name === 'set_params') return this;
     if (name === 'save' || name === 'save_model')
       return save(machine, this, call.get(0, 'fname', 'filename', 'filepath'));
+    if (name === 'load_model') {
+      this.settings.set('model_file', call.get(0, 'fname') ?? null);
+      return this;
+    }
+    if (name.includes('fit') && !DETERMINISTIC.test(this.name)) loseCount(machine, streamOf(this.parameters));
     if (name === 'split') return folds(this.name, this.parameters, call);
     if (name === 'fit_resample' || name === 'fit_sample') return resample(call);
     if (PREDICTING.has(name)) return this.predict(call);
@@ -127,24 +134,14 @@ export class Estimator extends Thing {
     return this;
   }
 
-  /** A prediction carries every column that it was made from. */
   private predict(call: Call): Value {
-    const { machine, name } = call;
     const [rows] = trainingData(call.get(0, 'X', 'x'), undefined);
-    if (!(rows instanceof Frame) || !hasRows(rows.data)) return machine.unknown(`${name}()`);
-    const { data } = rows;
     const width = (of: Data | undefined) => of?.columns.filter((column) => !isWide(column)).length;
-    if (width(data) !== width(this.seen.value)) machine.findings.faults++;
-    if (name === 'score' || name === 'evaluate') return machine.inert(`${name}()`);
-    const prediction = derive(machine.opaque(`${name}()`), data.columns, {
-      name: 'prediction',
-      maybe: undefined,
-      ...(data.rest && { doubt: data.rest.reason }),
-    });
-    const vector = asArray(singleColumn(data, prediction));
-    return machine.frame(
-      name === 'predict_proba' ? { ...vector, form: 'array', columns: [prediction, prediction] } : vector,
-    );
+    if (rows instanceof Frame && hasRows(rows.data) && width(rows.data) !== width(this.seen.value))
+      call.machine.findings.faults++;
+    const file = fileOf(this.parameters.option('model_file'));
+    const isLoaded = file !== undefined && this.fits.value.length === 0;
+    return prediction(call, isLoaded ? scorerOfFile(call, file) : this.fits.value, this.name);
   }
 }
 

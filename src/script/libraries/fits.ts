@@ -59,11 +59,20 @@ export function recordFit(
     unknown,
     inputs: known?.map(({ name, from, span: place }) => ({ name, from: [...from], span: place })) ?? null,
     savedTo: [],
-    recipe:
-      given && source && !given.rest?.raw
-        ? recipeOf(machine, given, target?.columns.length === 1 ? target.columns[0] : undefined, earlierRows)
+    labelName:
+      target?.columns.length === 1 && target.columns[0].name !== labels[0]
+        ? target.columns[0].name
         : undefined,
   };
+  const use = machine.findings.uses.of(fit);
+  use.loopDepth = machine.loopItems.length;
+  if (given && source && !given.rest?.raw)
+    use.recipe = recipeOf(
+      machine,
+      given,
+      target?.columns.length === 1 ? target.columns[0] : undefined,
+      earlierRows,
+    );
   machine.findings.fits.push(fit);
   return fit;
 }

@@ -1,3 +1,4 @@
+import { noteRanking, readsOutputs } from '../decisions/cutoffs';
 import { derive } from '../frames/combine';
 import { obscure, partOfSplit } from '../frames/compute';
 import { asArray, hasRows, isSingle, isTable, isTime, isWide, withColumns, type Data } from '../frames/data';
@@ -13,6 +14,7 @@ import { Frame, Text, Thing, Unknown, type Value } from '../run/values';
 import { rowCount } from './builtins';
 import { CELL_METHODS } from './cell-methods';
 import { COLUMN_METHODS } from './column-methods';
+import { datesOf } from './dates';
 import { Dtype } from './dtypes';
 import { POLARS_METHODS } from './polars';
 import { ROW_METHODS } from './row-methods';
@@ -67,6 +69,13 @@ class Accessor extends Thing {
   }
 
   override method(name: string, call: Call): Value {
+    const [column] = this.frame.data.columns;
+    // polars has methods where pandas has attributes, and counts weekdays from 1.
+    const part = name === 'weekday' ? undefined : timePart(call.machine, column, name);
+    const made = /^(to_date|to_datetime|strptime)$/.test(name)
+      ? datesOf(call, column, call.get(name === 'strptime' ? 1 : 0, 'format'))
+      : part;
+    if (made) return call.machine.frame(withColumns(this.frame.data, [made]));
     return name === 'get'
       ? this.item(call.args[0] ?? null, call.machine)
       : stringMethod(this.frame, name, call);
@@ -154,6 +163,19 @@ export function frameAttribute(machine: Machine, frame: Frame, name: Text): Valu
 function methodResult(frame: Frame, call: Call): Value {
   const { machine, name } = call;
   const { data } = frame;
+  const [other] = call.args;
+  if (
+    data.form === 'index' &&
+    name === 'isin' &&
+    other instanceof Frame &&
+    other.data.form === 'index' &&
+    !data.index
+  ) {
+    const isIn = derive({ op: 'member', args: [other.data.rows] }, [], { type: 'bool' });
+    return machine.frame({ ...data, form: 'vector', columns: [isIn] });
+  }
+  if (name === 'item' && data.columns.length === 1 && readsOutputs(data.columns[0].value)) return frame;
+  if (name === 'argsort' && isSingle(data)) noteRanking(machine, data.columns[0]);
   if (data.form === 'index')
     return /^(to_?list|to_numpy|copy)$/.test(name) ? frame : machine.inert('the index');
   if (data.form === 'cell' && /strip|lower|upper|title|capitalize|split|replace|swith$/.test(name))

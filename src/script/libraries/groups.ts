@@ -1,11 +1,13 @@
+import { noteFirstRows } from '../decisions/cutoffs';
 import { combine, constant, derive } from '../frames/combine';
 import { asColumn, obscure } from '../frames/compute';
-import { isSingle, withColumns, type Column, type Term } from '../frames/data';
+import { isSingle, withColumns, withRows, type Column, type Term } from '../frames/data';
 import { getFrameItem } from '../frames/get-item';
 import { entry, type Call } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callValue } from '../run/members';
 import { Frame, Text, Thing, type Value } from '../run/values';
+import { ranked } from './cell-methods';
 import { LearntMap } from './learnt-maps';
 
 const MEASURES: Record<string, ConstructorParameters<typeof LearntMap>[4]> = {
@@ -107,7 +109,10 @@ export class Groups extends Thing {
     const known =
       name === 'transform' ? this.transformed(call) : isMapping ? this.measured(machine, name) : undefined;
     if (known) return known;
-    if (/^(transform|cum\w+|rank|shift|diff|[fb]fill|fillna)$/.test(name))
+    if (name === 'rank') return ranked(data, call, this.keys);
+    if (name === 'head' && this.keys.length === 1)
+      noteFirstRows(machine, data, asColumn(machine, call.get(0, 'n') ?? 5), this.keys[0]);
+    if (/^(transform|cum\w+|shift|diff|[fb]fill|fillna)$/.test(name))
       return machine.frame(obscure(machine, data, 'groupby()', this.keys));
     return /^(apply|filter|sample|head|tail|get_group|ngroup|first|last)$/.test(name)
       ? machine.unknown('groupby()', data)
@@ -117,7 +122,7 @@ export class Groups extends Thing {
   override element(machine: Machine): Value {
     const { data } = this.frame;
     return machine.list(
-      [machine.inert('groupby()'), machine.frame({ ...data, rows: machine.opaque('groupby()') })],
+      [machine.inert('groupby()'), machine.frame(withRows(data, machine.opaque('groupby()')))],
       'tuple',
     );
   }

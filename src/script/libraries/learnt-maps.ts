@@ -118,6 +118,16 @@ export class Distinct extends Learnt {
       : undefined;
   }
 
+  /** The values as a column of their own, with one row for each, so that they can be split and looked up. */
+  asFrame(): Frame | undefined {
+    if (!this.isIntact || this.fields.length > 1) return undefined;
+    const [{ value }] = this.fields;
+    const first: Term = { op: 'distinct', keep: 'first', args: [this.data.rows, value] };
+    const rows: Term =
+      this.order === 'seen' ? first : { op: 'sort', descending: [false], stable: true, args: [first, value] };
+    return this.machine.frame({ ...this.data, form: 'vector', columns: this.fields, rows });
+  }
+
   count(): Value {
     const levels = this.isIntact ? exactLevels(this.data) : undefined;
     if (levels) return levels.length;

@@ -1,8 +1,9 @@
 import { aliases, Call, type Methods } from '../run/call';
 import { callValue } from '../run/members';
 import { operate, setOperation } from '../run/operators';
-import { allKnown, keyOf, List, literalOf, maybeOf, oneOrMany, type Value } from '../run/values';
-import { listed, sortedItems } from './builtins';
+import { allKnown, Frame, keyOf, List, literalOf, maybeOf, oneOrMany, type Value } from '../run/values';
+import { Numbers, tuningNumbers } from './arrays';
+import { listed, rounded, sortedItems } from './builtins';
 
 interface Listing {
   readonly list: List;
@@ -68,10 +69,21 @@ export const LIST_METHODS: Methods<Listing> = {
   ...aliases('copy to_numpy astype unique', ({ list, items }: Listing, { machine }: Call) =>
     machine.list(items, list.flavor),
   ),
-  ...aliases('index get_loc', ({ items }: Listing, { args }: Call) => {
+  ...aliases('index get_loc', ({ list, items }: Listing, call: Call) => {
+    const { args } = call;
+    // `scores.index(max(scores))`
+    const matches = args[0] instanceof Frame ? tuningNumbers(list)?.operate('==', list, args[0]) : undefined;
+    if (matches instanceof Numbers) return matches.method('argmax', call);
     const at = items.findIndex((item) => maybeOf(item) !== undefined || keyOf(item) === keyOf(args[0]));
     return at < 0 || maybeOf(items[at]) ? undefined : at;
   }),
+  ...aliases('ravel flatten', ({ items }: Listing, { machine }: Call) =>
+    machine.list(items.flatMap(oneOrMany), 'index'),
+  ),
+  ...aliases('argmax argmin max min', ({ list }: Listing, call: Call) =>
+    tuningNumbers(list)?.method(call.name, call),
+  ),
+  round: ({ list }, call) => rounded(call.with([list, ...call.args])),
   drop: combined('-', false),
   difference: combined('-', true),
   intersection: combined('&', false),

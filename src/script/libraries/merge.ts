@@ -49,7 +49,7 @@ function mergeStep(left: Data, right: Data, call: Call, keys: readonly [Value, V
     op: 'merge',
     inner: how === 'inner',
     source: right.source,
-    right: recipeOf(machine, other, undefined, []),
+    right: recipeOf(machine, other, undefined, [])([]),
     columns: (machine.environment.header(right.source) ?? [])
       .map(({ name }) => name)
       .filter((name) => !taken.includes(name)),

@@ -1,21 +1,24 @@
-import { derive } from '../frames/combine';
+import { noteRanking } from '../decisions/cutoffs';
 import { compute } from '../frames/compute';
 import { concatenate } from '../frames/concat';
-import { ALL_ROWS, asArray, isSingle, withColumns } from '../frames/data';
-import { reorderRows } from '../frames/rows';
+import { asArray, isSingle, withColumns } from '../frames/data';
 import { positionsOf, someColumns } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callMethod } from '../run/members';
 import { unknownCall } from '../run/unknown';
-import { Frame, itemsOf, Thing, type Value } from '../run/values';
-import { range } from './builtins';
+import { allKnown, Frame, itemsOf, Thing, type Value } from '../run/values';
+import { asNumbers, Numbers, scalarTerm } from './arrays';
+import { LONGEST_RANGE, range, rounded } from './builtins';
+import { DATES } from './dates';
 import { convert, Dtype, hasAnyType, typeName } from './dtypes';
 import { distinctValues } from './learnt-maps';
 import { columnwise } from './pandas';
+import { countedRows, noise } from './random';
 
 const method = (name: string) => (call: Call) => {
   const [first, ...rest] = call.args;
+  if (name === 'round' && !(first instanceof Frame)) return rounded(call);
   if (!(first instanceof Frame)) return undefined;
   // numpy's standard deviation divides by n whatever it is given.
   const keywords = name === 'std' ? new Map<string, Value>([['ddof', 0], ...call.keywords]) : call.keywords;
@@ -41,13 +44,35 @@ export class ColumnStack extends Thing {
   }
 }
 
-/** Values that carry no column of the data. */
-const noise = ({ machine, name }: Call) =>
-  machine.frame({
-    form: 'statistic',
-    rows: ALL_ROWS,
-    columns: [derive(machine.opaque(`${name}()`), [], { type: 'number' })],
-  });
+/** A grid of thresholds, each number as numpy makes it. */
+function grid(call: Call): Value | undefined {
+  const [start, stop] = [call.get(0, 'start'), call.get(1, 'stop')];
+  const third = call.name === 'arange' ? call.get(2, 'step') : (call.get(2, 'num') ?? 50);
+  if (
+    typeof start !== 'number' ||
+    typeof stop !== 'number' ||
+    typeof third !== 'number' ||
+    !call.only('start', 'stop', 'step', 'num')
+  )
+    return undefined;
+  const [length, step] =
+    call.name === 'arange'
+      ? [Math.ceil((stop - start) / third), start + third - start]
+      : [third, (stop - start) / (third - 1)];
+  const numberAt = (at: number) => (call.name === 'linspace' && at === length - 1 ? stop : start + at * step);
+  return length <= LONGEST_RANGE
+    ? call.machine.list(
+        Array.from({ length }, (_, at) => numberAt(at)),
+        'index',
+      )
+    : undefined;
+}
+
+const ranking = (call: Call) => {
+  if (call.args[0] instanceof Frame && isSingle(call.args[0].data))
+    noteRanking(call.machine, call.args[0].data.columns[0]);
+  return call.name === 'digitize' ? columnwise(call) : call.machine.inert(`${call.name}()`);
+};
 
 export const NUMPY: Functions = {
   ...Object.fromEntries(
@@ -56,14 +81,18 @@ export const NUMPY: Functions = {
       .map((name) => [name, method(name)]),
   ),
   ...Object.fromEntries(
-    (['log', 'log1p', 'log2', 'log10', 'exp', 'sqrt', 'abs', 'floor', 'ceil'] as const).map((name) => [
-      name,
-      cellwise(name, 1),
-    ]),
+    (['log', 'log1p', 'log2', 'log10', 'exp', 'expm1', 'sqrt', 'abs', 'floor', 'ceil'] as const).map(
+      (name) => [name, cellwise(name, 1)],
+    ),
   ),
   issubdtype: ({ args: [type, general = null] }) =>
     type instanceof Dtype ? hasAnyType(type.column, general) : undefined,
-  where: cellwise('where', 3),
+  where(call) {
+    const [test, ...choices] = call.args;
+    if (!(test instanceof Numbers)) return cellwise('where', 3)(call);
+    const terms = allKnown(choices.map((choice) => asNumbers(choice)?.term ?? scalarTerm(choice)));
+    return terms && test.mapped('where', ...terms);
+  },
   isnan: cellwise('isMissing', 1),
   minimum: cellwise('min', 2),
   maximum: cellwise('max', 2),
@@ -132,30 +161,19 @@ export const NUMPY: Functions = {
     );
   },
   arange(call) {
-    const [count] = call.args;
-    const counted =
-      count instanceof Frame && call.args.length === 1 ? count.data.columns[0]?.value : undefined;
-    if (!(count instanceof Frame) || counted?.op !== 'statistic' || counted.name !== 'size')
-      return range(call);
-    return call.machine.frame({
-      ...noise(call).data,
-      form: 'index',
-      counted: true,
-      source: count.data.source,
-      rows: counted.args[1],
-    });
+    const counted = call.args.length === 1 ? countedRows(call.machine, call.args[0]) : undefined;
+    return counted ? call.machine.frame(counted) : (range(call) ?? grid(call));
   },
-  shuffle({ machine, args: [array] }) {
-    if (array instanceof Frame) machine.heap.write(array.box, reorderRows(array.data));
-    return null;
-  },
+  linspace: grid,
+  ...aliases('argsort argpartition digitize', ranking),
+  datetime64: (call) => DATES.Timestamp(call),
   ...aliases('put putmask place copyto put_along_axis fill_diagonal', (call: Call) => unknownCall(call)),
-  ...aliases('sin cos tan tanh arcsinh sign cbrt expm1 digitize interp', columnwise),
-  ...aliases('ones zeros full rand randn random normal uniform randint', noise),
+  ...aliases('sin cos tan tanh arcsinh sign cbrt interp', columnwise),
+  ...aliases('ones zeros full', (call: Call) => noise(call)),
   unique: (call) =>
     (call.values().length === 1 ? distinctValues(call.machine, call.args[0], 'sorted') : undefined) ??
     call.machine.inert('unique()'),
-  ...aliases('bincount corrcoef argsort histogram save savez savetxt', (call: Call) =>
+  ...aliases('bincount corrcoef histogram save savez savetxt', (call: Call) =>
     call.machine.inert(`${call.name}()`),
   ),
 };

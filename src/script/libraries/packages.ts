@@ -2,14 +2,19 @@ import { Call, entry, words, type Functions } from '../run/call';
 import { callMethod } from '../run/members';
 import { harmlessCall, mentionArguments, unknownCall } from '../run/unknown';
 import type { External, Value } from '../run/values';
+import { tuningNumbers } from './arrays';
 import { BUILTINS } from './builtins';
 import { COMMAND_LINE } from './command-line';
 import { COMPOSITION } from './composition';
+import { CALENDAR } from './dates';
 import { construct } from './estimators';
+import { METRICS } from './metrics';
 import { NUMPY } from './numpy';
 import { PANDAS } from './pandas';
 import { PATHS } from './paths';
 import { POLARS } from './polars';
+import { LOADING } from './predictions';
+import { callRandom, loseCount, streamOf } from './random';
 import { READERS } from './reading';
 import { SAVING } from './saving';
 import { SETTINGS } from './settings';
@@ -21,10 +26,14 @@ import { TRAINING } from './training';
 const OBSERVERS =
   /^(matplotlib|seaborn|plotly|pylab|altair|missingno|logging|loguru|warnings|shap|lime|fairlearn\.metrics|sklearn\.(metrics|inspection|tree\.(plot|export))|IPython|rich|pprint|wandb|streamlit|time|datetime|ydata_profiling|pandas_profiling|sweetviz|yellowbrick|scikitplot|eli5)/;
 
+/** Their functions may draw from numpy's random stream. */
+const MAY_DRAW =
+  /^(seaborn\.(strip|cat)plot|shap|lime|\w+_profiling|(sklearn\.(?!metrics|preprocessing)|imblearn|scipy)[\w.]*\.[a-z]\w*$)/;
+
 /** We never look for these beside the script, and trust them not to change their arguments. */
 const KNOWN_PACKAGES =
   words(`builtins __future__ abc argparse collections copy csv dataclasses datetime enum functools gc
-  glob gzip io itertools json logging math operator os pathlib pickle pprint random re shutil string sys tempfile time typing warnings
+  glob gzip io itertools json logging math operator os pathlib pickle pprint random re shutil string sys tempfile time toml tomli tomllib typing warnings
   altair catboost category_encoders click cloudpickle dill fairlearn feature_engine imblearn IPython joblib keras lightgbm lime
   loguru matplotlib missingno mlflow numpy onnx onnxmltools onnxruntime optuna pandas pandas_profiling plotly polars pylab rich
   scipy seaborn shap skl2onnx sklearn skops statsmodels streamlit sweetviz tensorflow torch tqdm typer wandb xgboost yaml ydata_profiling`);
@@ -49,6 +58,9 @@ function handlerOf({ path, name }: External) {
     ]),
     ...COMMAND_LINE,
     ...COMPOSITION,
+    ...CALENDAR,
+    ...LOADING,
+    ...METRICS,
     ...PATHS,
     ...READERS,
     ...SAVING,
@@ -65,8 +77,12 @@ function handlerOf({ path, name }: External) {
 export function callExternal(callee: External, call: Call): Value {
   if (callee.path.startsWith('builtins.str.'))
     return callMethod(call.args[0] ?? null, new Call(call.machine, callee.name, call.args.slice(1)));
-  const result = handlerOf(callee)?.(call);
+  const isNumeric = /^(numpy|builtins)\./.test(callee.path) && call.args.length === 1 && call.only();
+  const tuned = isNumeric ? tuningNumbers(call.args[0])?.method(callee.name, call) : undefined;
+  const result =
+    tuned ?? (callee.path.startsWith('numpy.random.') ? callRandom(callee, call) : handlerOf(callee)?.(call));
   if (result !== undefined) return result;
+  if (MAY_DRAW.test(callee.path)) loseCount(call.machine, streamOf(call));
   if (OBSERVERS.test(callee.path)) {
     mentionArguments(call);
     return call.machine.inert(`${call.name}()`);

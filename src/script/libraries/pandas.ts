@@ -1,3 +1,5 @@
+import { noteRanking } from '../decisions/cutoffs';
+import { constant } from '../frames/combine';
 import { asColumn, compute, obscure } from '../frames/compute';
 import { concatenate } from '../frames/concat';
 import {
@@ -14,6 +16,7 @@ import { labelOf, selectColumns, spanOf, widenData, withNames } from '../frames/
 import { aliases, Call, type Functions } from '../run/call';
 import { callMethod } from '../run/members';
 import { allKnown, entriesOf, Frame, literalOf, oneOrMany, Text, type Value } from '../run/values';
+import { Trials } from './arrays';
 import { cut, quantileCut } from './binning';
 import { DATES } from './dates';
 import { Dtype, hasAnyType } from './dtypes';
@@ -70,6 +73,8 @@ function dataFrame(call: Call): Value | undefined {
       ),
     );
   }
+  const trials = Trials.of(machine, content);
+  if (trials) return trials;
   const entries = entriesOf(content);
   const like = entries
     ?.map(([, value]) => value)
@@ -113,7 +118,9 @@ export const PANDAS: Functions = {
       ? widenData(call.machine, data, call.machine.cannotFollow('get_dummies()'))
       : dummies(data, call),
   ),
-  cut: onData(cut),
+  cut: onData(
+    (data, call) => (noteRanking(call.machine, data.columns[0] ?? constant(null)), cut(data, call)),
+  ),
   qcut: onData(quantileCut),
   factorize,
   Categorical: onData((data, call) => {

@@ -1,17 +1,14 @@
 import type { RowCount } from '../../core/prepare/recipe';
+import { isScore, noteRanking } from '../decisions/cutoffs';
 import { derive } from '../frames/combine';
 import { asColumn } from '../frames/compute';
-import { hasRows, singleColumn, withRows, type Data, type Term } from '../frames/data';
+import { hasRows, isSingle, singleColumn, withRows, type Data, type Term } from '../frames/data';
 import { dropGaps, filterRows, guardRows, reorderRows, selectRows, someRows } from '../frames/rows';
 import { mentionNames, selectColumns, someColumns } from '../frames/select';
 import { aliases, type Call, type Methods } from '../run/call';
 import { allKnown, Frame, itemsOf, Slice, textsOf, truthOf, type Value } from '../run/values';
 import { evaluateQuery } from './query';
-
-export const seedOf = (call: Call): number | undefined => {
-  const seed = call.option('random_state');
-  return typeof seed === 'number' && Number.isInteger(seed) && seed >= 0 && seed < 2 ** 32 ? seed : undefined;
-};
+import { drawing, loseCount, newStream, streamOf } from './random';
 
 function subsetOf(data: Data, call: Call, position: number): Data {
   const subset = call.get(position, 'subset');
@@ -19,15 +16,18 @@ function subsetOf(data: Data, call: Call, position: number): Data {
 }
 
 function sampled(data: Data, call: Call): Data {
-  const [share, count, seed] = [call.option('frac', 'fraction'), call.get(0, 'n'), seedOf(call)];
+  const { machine } = call;
+  const [share, count] = [call.option('frac', 'fraction'), call.get(0, 'n')];
   const size: RowCount | undefined =
     typeof share === 'number' ? { share } : typeof count === 'number' ? { count } : undefined;
   const plain = call.only('n', 'frac', 'fraction', 'random_state', 'ignore_index', 'seed', 'shuffle');
-  if (size && plain && seed !== undefined)
-    return withRows(data, { op: 'sample', seed, size, args: [data.rows] });
+  const stream = data.polars ? newStream(machine) : streamOf(call);
+  const [rows] = (size && plain && drawing(machine, stream, { op: 'sample', size, args: [data.rows] })) || [];
+  if (rows) return withRows(data, rows);
+  loseCount(machine, stream);
   return share === 1 && plain
     ? reorderRows(data)
-    : someRows(call.machine, data, 'the script takes a sample that cannot be repeated');
+    : someRows(machine, data, 'the script takes a sample that cannot be repeated');
 }
 
 function sorted(data: Data, call: Call): Data | undefined {
@@ -125,8 +125,15 @@ export const ROW_METHODS: Methods<Frame> = {
   ),
   ...aliases(
     'nlargest nsmallest take',
-    onRows((data, call) =>
-      call.acrossColumns() ? undefined : withRows(data, call.machine.opaque(`${call.name}()`)),
-    ),
+    onRows((data, call) => {
+      const { machine } = call;
+      const by = isSingle(data)
+        ? data.columns[0]
+        : data.columns.find(({ name }) => name === call.text(1, 'columns'));
+      const top = { amount: asColumn(machine, call.get(0, 'n') ?? 5).value, isShare: false };
+      if (by && call.name !== 'take')
+        noteRanking(machine, by, call.name === 'nlargest' && isScore(by) ? top : undefined);
+      return call.acrossColumns() ? undefined : withRows(data, machine.opaque(`${call.name}()`));
+    }),
   ),
 };

@@ -1,7 +1,7 @@
 import { SOME_NUMBER } from '../analysis';
 import { aliases, type Call, type Functions } from '../run/call';
 import type { Machine } from '../run/machine';
-import { reachable, textOf, Thing, type Value } from '../run/values';
+import { reachable, Text, textOf, Thing, type Value } from '../run/values';
 import { Estimator } from './estimators';
 import { locatePath } from './paths';
 
@@ -10,8 +10,15 @@ export class OpenFile extends Thing {
     super();
   }
 
+  /** Undefined for a file that is not at hand. */
+  contents(machine: Machine): Text | undefined {
+    const { path } = locatePath(this.path);
+    const text = machine.environment.module(path.includes('/') ? path : `./${path}`);
+    return text === undefined ? undefined : new Text(text);
+  }
+
   override method(name: string, { machine, args }: Call): Value | undefined {
-    if (name === 'read') return this;
+    if (name === 'read' || name === 'readline' || name === 'strip') return this;
     return name === 'write' ? save(machine, args[0], this) : undefined;
   }
 }

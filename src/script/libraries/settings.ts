@@ -1,8 +1,8 @@
+import { parse as parseToml } from 'smol-toml';
 import { parseDocument, visit } from 'yaml';
 import { aliases, type Call, type Functions } from '../run/call';
 import type { Machine } from '../run/machine';
 import { Text, type Value } from '../run/values';
-import { locatePath } from './paths';
 import { OpenFile } from './saving';
 
 const LONGEST_FILE = 100_000;
@@ -13,6 +13,7 @@ function valueOf(machine: Machine, parsed: unknown): Value {
   if (Array.isArray(parsed)) return machine.list(parsed.map((item) => valueOf(machine, item)));
   if (parsed instanceof Map)
     return machine.dict([...parsed].map(([key, item]) => [valueOf(machine, key), valueOf(machine, item)]));
+  if (parsed?.constructor === Object) return valueOf(machine, new Map(Object.entries(parsed)));
   return parsed === null || typeof parsed === 'number' || typeof parsed === 'boolean'
     ? parsed
     : machine.inert('the setting');
@@ -31,21 +32,22 @@ function parseYaml(text: string): unknown {
   return document.toJS({ mapAsMap: true });
 }
 
-/** JSON is also YAML. */
-function load({ machine, name, args: [file] }: Call): Value | undefined {
-  if (!(file instanceof OpenFile)) return undefined;
-  const { path } = locatePath(file.path);
-  const text = machine.environment.module(path.includes('/') ? path : `./${path}`);
-  let parsed: unknown;
-  try {
-    if (text !== undefined && text.length <= LONGEST_FILE) parsed = parseYaml(text);
-  } catch {
-    // Too many aliases, or one that points nowhere.
-  }
-  return parsed === undefined ? machine.unknown(`${name}()`) : valueOf(machine, parsed);
-}
+const loader =
+  (parse: (text: string) => unknown) =>
+  ({ machine, name, args: [file] }: Call): Value | undefined => {
+    if (!(file instanceof OpenFile)) return undefined;
+    const text = file.contents(machine)?.value;
+    let parsed: unknown;
+    try {
+      if (text !== undefined && text.length <= LONGEST_FILE) parsed = parse(text);
+    } catch {
+      // Half typed, or with too many aliases.
+    }
+    return parsed === undefined ? machine.unknown(`${name}()`) : valueOf(machine, parsed);
+  };
 
-export const SETTINGS: Functions = aliases(
-  'json.load json.loads yaml.safe_load yaml.load yaml.full_load',
-  load,
-);
+export const SETTINGS: Functions = {
+  // JSON is also YAML.
+  ...aliases('json.load json.loads yaml.safe_load yaml.load yaml.full_load', loader(parseYaml)),
+  ...aliases('tomllib.load tomllib.loads tomli.load toml.load', loader(parseToml)),
+};

@@ -31,7 +31,8 @@ function summarise(
     const column = exact
       ? acrossRow(data.columns)
       : derive(machine.opaque(`${call.name}()`), data.columns, { type: 'number', ...(doubt && { doubt }) });
-    return machine.frame(singleColumn(data, column));
+    // The highest of a row's probabilities is a confidence, not a score.
+    return machine.frame(singleColumn(data, { ...column, scorer: undefined }));
   }
   if (data.form === 'statistics' && acrossRow && !data.rest && data.columns.length > 0)
     return machine.frame(singleColumn(data, acrossRow(data.columns)));

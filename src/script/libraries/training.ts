@@ -5,6 +5,7 @@ import { Frame, itemsOf, Thing, type Value } from '../run/values';
 import { Estimator } from './estimators';
 import { Dataset, trainingData } from './fits';
 import { formulaData } from './formula';
+import { loseCount } from './random';
 
 const fresh = (name: string, call: Call) => new Estimator(name, call.with([], new Map()));
 
@@ -32,6 +33,7 @@ const booster = (name: string, position: number) => (call: Call) => {
 function crossValidate(call: Call): Value {
   const given = call.get(0, 'estimator');
   const model = given instanceof Estimator ? given.copy(call.machine, false) : fresh('', call);
+  loseCount(call.machine, call.machine.random);
   model.train(call, call.get(1, 'X'), call.get(2, 'y'));
   return call.name === 'cross_val_predict'
     ? call.machine.unknown('cross_val_predict()')

@@ -1,3 +1,4 @@
+import { noteName } from '../decisions/cutoffs';
 import { dropColumns, withNames } from '../frames/select';
 import { setFrameItem } from '../frames/set-item';
 import type { Expression } from '../syntax/ast';
@@ -66,6 +67,7 @@ export function assign(target: Expression, value: Value, context: Context): void
   const { machine, code } = context;
   switch (target.type) {
     case 'name':
+      noteName(machine, target.name, value);
       return context.scope.set(target.name, value);
     case 'star':
       return assign(target.value, value, context);

@@ -1,4 +1,5 @@
 import type { Fit, Mention, Span } from '../analysis';
+import { Uses } from '../decisions/uses';
 import type { Column } from '../frames/data';
 
 /** A place where a column could be taken out of the flow. */
@@ -20,6 +21,7 @@ export class Findings {
   readonly fits: Fit[] = [];
   /** Those in branches that are not taken. */
   readonly skippedFits: Fit[] = [];
+  readonly uses = new Uses();
   readonly mentions = new Map<string, Mention>();
   /** Only gathered when a quick fix asks. */
   sites?: EditSite[];

@@ -1,6 +1,9 @@
+import { readsOutputs } from '../decisions/cutoffs';
 import { combine } from '../frames/combine';
 import { choose } from '../frames/compute';
 import { joinData } from '../frames/join';
+import { scalarTerm } from '../libraries/arrays';
+import { Loaded } from '../libraries/predictions';
 import type { Machine } from './machine';
 import {
   allKnown,
@@ -22,11 +25,15 @@ const MOST_OPTIONS = 32;
 export function joinValues(machine: Machine, a: Value, b: Value, fork: Fork): Value {
   if (keyOf(a) === keyOf(b)) return a;
   if (fork.test?.form === 'cell') return machine.frame(choose(machine, fork.test, a, b));
+  const isTuning = fork.test && readsOutputs(fork.test.columns[0].value);
+  if (isTuning && [a, b].every((value) => value === null || scalarTerm(value)))
+    return machine.frame(choose(machine, fork.test, a, b));
   if (a instanceof Frame && b instanceof Frame) return machine.frame(joinData(machine, a.data, b.data, fork));
   // A loader that returns None on failure: the script cannot go on with that.
   if (a instanceof Frame && b === null) return a;
   if (b instanceof Frame && a === null) return b;
-  if (a instanceof Unknown && b instanceof Unknown) return a.inert ? b : a;
+  if (a instanceof Unknown && b instanceof Unknown)
+    return a.inert && !(a instanceof Loaded && b.inert) ? b : a;
   if (a instanceof List && b instanceof List) {
     return machine.list(joinItems(machine, a.box.value, b.box.value, fork), a.flavor);
   }

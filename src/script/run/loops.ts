@@ -15,7 +15,13 @@ export function either(machine: Machine, fork: Fork, taken: () => boolean, other
 const LOOP_BUDGET = 10_000;
 
 /** Gives `turn` each item of a loop. Unknown items get two turns, so that one can feed the next. */
-export function eachItem(machine: Machine, over: Value, turn: (item: Value) => boolean): boolean {
+export function eachItem(machine: Machine, over: Value, body: (item: Value) => boolean): boolean {
+  const turn = (item: Value) => {
+    machine.loopItems.push(item);
+    const goesOn = body(item);
+    machine.loopItems.pop();
+    return goesOn;
+  };
   const items = listed(machine, over);
   const perhaps = (reason: string, item: Value) =>
     either(

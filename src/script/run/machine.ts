@@ -1,7 +1,9 @@
 import { binOf } from '../../core/stats/quantiles';
 import type { ScriptEnvironment, Span } from '../analysis';
+import { noteUse } from '../decisions/cutoffs';
 import type { Data, Term } from '../frames/data';
 import { joinData } from '../frames/join';
+import { newStream, type Stream } from '../libraries/random';
 import type { Range } from '../syntax/ast';
 import type { Chunk } from '../syntax/parse';
 import type { Closure } from './definitions';
@@ -35,6 +37,10 @@ export class Machine {
   readonly stack: unknown[] = [];
   /** The branches that we are inside without knowing that they are taken. */
   readonly forks: Fork[] = [];
+  /** The present item of each loop that we are inside, innermost last. */
+  readonly loopItems: Value[] = [];
+  /** numpy's own random stream. */
+  readonly random: Stream = newStream(this);
   /** The script's own variables. */
   globals?: Scope;
   /** Set while we run code that the script itself never reaches. */
@@ -174,6 +180,7 @@ export class Machine {
 
   forkOn(test: Value): Fork {
     const data = test instanceof Frame ? test.data : undefined;
+    if (data?.form === 'cell') noteUse(data.columns[0], 'applied');
     const replayable = data?.form === 'cell' || data?.form === 'statistic';
     return { reason: `depends on the condition on ${this.place()}`, test: replayable ? data : undefined };
   }

@@ -1,10 +1,12 @@
 import { partOfSplit } from '../frames/compute';
 import { getFrameItem } from '../frames/get-item';
+import { asNumbers, Numbers, scalarTerm } from '../libraries/arrays';
 import { collectionAttribute, collectionItem, collectionMethod } from '../libraries/collections';
 import { fitUnknownEstimator } from '../libraries/estimators';
 import { frameAttribute, frameMethod } from '../libraries/frame-members';
 import { callExternal, isKnownPackage } from '../libraries/packages';
 import { pathAttribute } from '../libraries/paths';
+import { Loaded, PREDICTING, prediction, scorerOfFile } from '../libraries/predictions';
 import { textMethod } from '../libraries/text';
 import { Call } from './call';
 import { Bound, Instance } from './definitions';
@@ -57,6 +59,15 @@ export function getItem(machine: Machine, owner: Value, key: Value): Value {
     const part = owner.data.form === 'cell' ? partOfSplit(owner.data, key) : undefined;
     return part ? machine.frame(part) : getFrameItem(machine, owner, key);
   }
+  // A bundle may hold the model under any key.
+  if (owner instanceof Loaded) return owner;
+  const tried =
+    scalarTerm(key) && key instanceof Frame
+      ? asNumbers(owner)
+      : key instanceof Numbers
+        ? asNumbers(owner)
+        : undefined;
+  if (tried) return tried.item(key, machine) ?? machine.inert('the lookup');
   if (key instanceof Either) return forEachOption(machine, key, (option) => getItem(machine, owner, option));
   const item = owner instanceof Thing ? owner.item?.(key, machine) : collectionItem(machine, owner, key);
   return item === undefined ? vagueResult(machine, 'the lookup', [owner, key]) : item;
@@ -65,6 +76,9 @@ export function getItem(machine: Machine, owner: Value, key: Value): Value {
 function knownMethod(owner: Value, call: Call): Value | undefined {
   if (owner instanceof Frame) return frameMethod(owner, call);
   if (owner instanceof Text) return textMethod(owner, call);
+  if (owner instanceof Loaded && call.name === 'get') return owner;
+  if (owner instanceof Loaded && PREDICTING.has(call.name))
+    return prediction(call, scorerOfFile(call, owner.file), owner.reason);
   if (owner instanceof List || owner instanceof Dict) return collectionMethod(owner, call);
   if (owner instanceof External && (owner.path === 'builtins.dict' || !owner.path.startsWith('builtins.'))) {
     return callValue(getAttribute(call.machine, owner, new Text(call.name)), call);

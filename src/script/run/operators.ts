@@ -1,5 +1,6 @@
 import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
 import type { CellFunction } from '../../core/prepare/recipe';
+import { derive } from '../frames/combine';
 import { compute } from '../frames/compute';
 import { hasRows, searched, WILDCARD } from '../frames/data';
 import { joinPaths } from '../libraries/paths';
@@ -153,11 +154,21 @@ function knownResult(machine: Machine, operator: string, left: Value, right: Val
   return ARITHMETIC.has(operator) ? Number(result) : Boolean(result);
 }
 
+/** What unseen code made of a model's scores alone is still a score, if one that we cannot work out. */
+function scoresOr(machine: Machine, value: Value): Value {
+  const origin = value instanceof Unknown && !value.inert ? value.origin : undefined;
+  if (!origin?.columns.length || !origin.columns.every(({ scorer }) => scorer)) return value;
+  const column = derive(machine.opaque('code that we cannot see'), origin.columns, {
+    doubt: (value as Unknown).reason,
+  });
+  return machine.frame({ ...origin, form: 'vector', columns: [column] });
+}
+
 export function operate(machine: Machine, operator: string, left: Value, right: Value): Value {
   if (operator === 'not in' || operator === 'is not') {
     return operateUnary(machine, 'not', operate(machine, operator === 'not in' ? 'in' : 'is', left, right));
   }
-  const result = knownResult(machine, operator, left, right);
+  const result = knownResult(machine, operator, scoresOr(machine, left), scoresOr(machine, right));
   return result === undefined ? vagueResult(machine, `"${operator}"`, [left, right]) : result;
 }
 

@@ -1,8 +1,10 @@
 import { derive } from '../frames/combine';
-import { hasRows, isSingle } from '../frames/data';
+import { asArray, hasRows, isSingle } from '../frames/data';
 import { mentionNames, widenData } from '../frames/select';
+import { loseCount } from '../libraries/random';
 import type { Call } from './call';
 import type { Machine } from './machine';
+import { getItem } from './members';
 import { Dict, Either, External, Frame, List, reachable, Thing, Unknown, type Value } from './values';
 
 const partsOf = (values: readonly Value[]) => {
@@ -66,6 +68,7 @@ export function unknownCall(call: Call, receiver: Value = null): Unknown {
     parts.find((part) => part instanceof Frame)?.data ??
     parts.find((part) => part instanceof Unknown)?.origin;
   const unknown = machine.unknown(`${call.name}()`, origin);
+  loseCount(machine, machine.random);
   for (const operand of operands) widen(machine, operand, unknown.reason);
   return receiver instanceof Unknown ? new Unknown(receiver.reason, false, origin) : unknown;
 }
@@ -73,6 +76,12 @@ export function unknownCall(call: Call, receiver: Value = null): Unknown {
 /** An item of something that we cannot list. */
 export function elementOf(machine: Machine, over: Value): Value {
   if (over instanceof Thing && over.element) return over.element(machine);
+  if (
+    over instanceof Frame &&
+    over.data.columns.length > 0 &&
+    over.data.columns.every(({ scorer }) => scorer)
+  )
+    return getItem(machine, machine.frame(asArray(over.data)), 0);
   if (over instanceof Frame)
     return new Unknown(machine.cannotFollow('the loop'), !hasRows(over.data), over.data, over);
   const content = over instanceof List || over instanceof Dict ? over.box.value : over;

@@ -66,7 +66,9 @@ test('an operator without a rule is named, and occlusion stands in', async () =>
 test("a changed image changes a table's cached audit", async () => {
   const folder = scratch();
   cpSync(MARKS, folder, { recursive: true });
-  const [{ audit }] = await engine.call('planCommand', { root: folder });
+  const {
+    plans: [{ audit }],
+  } = await engine.call('planCommand', { root: folder });
   expect((await engine.call('mistakes', { audit })).count).toBe(9);
   cpSync(join(folder, 'images', 'circle-0.png'), join(folder, 'images', 'marked-circle-0.png'));
   expect((await engine.call('mistakes', { audit })).count).toBe(6);

@@ -27,7 +27,7 @@ def rows_of(data):
 
 
 class Recorder:
-    """Keeps the first fit made from each line of the script."""
+    """Keeps the last fit made from each line of the script: its model is the one that remains."""
 
     def __init__(self):
         self.models = 0
@@ -109,7 +109,7 @@ class Recorder:
                     "names": names,
                     "reached": [],
                 }
-                self.fits.setdefault(self.script_line(), self.current)
+                self.fits[self.script_line()] = self.current
             if is_final:
                 self.current["reached"].append(rows_of(features))
             self.models += is_final

@@ -9,7 +9,7 @@ import { FIXTURES, preparedColumns, reader, SCRIPTS, tableOf } from './corpus';
 const EXPECTED = JSON.parse(readFileSync(join(FIXTURES, 'expected.json'), 'utf8'));
 
 /** Scripts whose training rows depend on something that we do not repeat. */
-const ROWS_UNKNOWN = ['28_kfold_loop.py', '37_upsampling.py'];
+const ROWS_UNKNOWN = ['37_upsampling.py'];
 /** Scripts with a step that we do not replay, and what the refusal must say. */
 const REFUSED: Record<string, RegExp> = {
   '20_statsmodels_formula.py': /"sex".*a formula on line 7/,

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { RandomState } from '../../../src/core/prepare/numpy-random';
 import { splitRows } from '../../../src/core/prepare/split';
 import cases from './fixtures/splits.json';
 
@@ -10,7 +11,7 @@ it('splits exactly as scikit-learn does, order included', () => {
     const rows = new Int32Array(count).map((_, row) => row);
     const split = splitRows(
       rows,
-      { seed, test: size(test), train: size(train) },
+      { random: RandomState.seeded(seed), test: size(test), train: size(train) },
       classes ? (row) => classes[row] : undefined,
     )!;
     expect([[...split.train], [...split.test]]).toEqual(parts);

@@ -11,7 +11,7 @@ import { structuredModel } from '../../../src/core/model/structured';
 import { randomNormal, seededRandom } from '../../../src/core/stats/random';
 import { columnOf, tableOf } from '../../../src/core/table/build';
 import { cellAt } from '../../../src/core/table/table';
-import { cellsOf } from '../../../src/engine/effects/open-scored';
+import { cellsOf } from '../../../src/engine/effects/scored';
 import { curveSentence } from '../../../src/present/effects/curves';
 import { asBlackBox, expectClose, randomForest, randomRows } from '../shap/cases';
 import { evenly, formulaModel, madeRows } from './cases';

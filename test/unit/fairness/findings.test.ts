@@ -22,7 +22,9 @@ async function reported(cells: number[], chosen?: Criterion) {
       rows: 1,
       criterion: chosen,
       tolerances: OPTIONS.tolerances,
-      context: { subject: '', adverse: false, dropped: 0 },
+      basis: [],
+      leftOut: { undecided: [] },
+      context: { subject: '', adverse: false, dropped: 0, unlabelled: 0, rule: {} },
     },
   };
   const findings = fairnessGap({ fit: {} as any, audit }).sort((a, b) => a.rank - b.rank);

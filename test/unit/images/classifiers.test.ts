@@ -5,7 +5,8 @@ import { mediumColumn } from '../../../src/core/model/bind/medium';
 import { chooseClass, headOf, rankedClasses } from '../../../src/core/neural/classes';
 import { classifierModel, forLabel } from '../../../src/core/neural/classifier';
 import { columnOf, tableOf } from '../../../src/core/table/build';
-import { predictionsOfModel } from '../../../src/engine/open/predictions';
+import { tidyLevels } from '../../../src/core/table/tidy';
+import { amongClasses } from '../../../src/engine/open/predictions';
 
 describe("a network's column", () => {
   const table = tableOf({
@@ -62,18 +63,13 @@ test('one unlucky person does not make the worst group', () => {
 
 test('the classes that a label does not use count as one', () => {
   const classes = ['tabby, tabby cat', 'beagle', 'teapot', 'tram', 'kite'];
-  const model = classifierModel('image', headOf(5, undefined, classes), 1, () => Promise.reject());
-  const scores = Float64Array.from([0, 1, 4].flatMap((chosen) => classes.map((_, at) => +(at === chosen))));
-  const audited = (cells: string[]) =>
-    predictionsOfModel({ data: '', medium: 'image' }, model, scores, {
-      name: 'pet',
-      column: columnOf('pet', cells),
-    });
+  const predicted = { labels: classes, codes: Int32Array.of(0, 1, 4) };
+  const audited = (cells: string[]) => amongClasses(predicted, tidyLevels(columnOf('pet', cells))!);
   expect(audited(['Tabby', 'beagle', 'beagle'])).toEqual({
     kind: 'classes',
     classes: ['beagle', 'Tabby', '(another class)'],
     predicted: Int32Array.of(1, 0, 2),
     actual: Int32Array.of(1, 0, 0),
   });
-  expect(() => audited(['cat', 'dog', 'dog'])).toThrow(/--classes/);
+  expect(audited(['cat', 'dog', 'dog'])).toBeUndefined();
 });

@@ -16,13 +16,11 @@ const judgeBy = (score) => async (table) => {
   const scores = Float64Array.from(pointsOf(table), score);
   return { scores, decided: scores.map((value) => Number(value >= 0)) };
 };
-const finder = (score, directions = ['any', 'any', 'any', 'any'], verify = score) =>
-  createCounterfactualFinder({
-    judge: judgeBy(score),
-    verify: judgeBy(verify),
-    data: { rows },
-    freedoms: directions.map((direction: any) => ({ direction, isCategorical: false })),
-  });
+const finder = (score, directions = ['any', 'any', 'any', 'any'], verify = score) => {
+  const freedoms = directions.map((direction: any) => ({ direction, isCategorical: false }));
+  const find = createCounterfactualFinder({ data: { rows }, freedoms });
+  return (point, wanted) => find(point, { judge: judgeBy(score), verify: judgeBy(verify) }, wanted);
+};
 const applied = (point, changes) => changes.reduce((next, { column, to }) => next.with(column, to), point);
 const everyPoint = VALUES.flatMap((a) =>
   VALUES.flatMap((b) => VALUES.flatMap((c) => VALUES.map((d) => [a, b, c, d]))),
@@ -83,8 +81,8 @@ test('a change that breaks a pattern in the data is marked, and comes last', asy
   const twins = tableOf({ a, twin: a, b });
   const judge = judgeBy(([a, , b]) => Math.max(a, b) - 4);
   const freedoms = twins.columns.map(() => ({ direction: 'any' as const, isCategorical: false }));
-  const find = createCounterfactualFinder({ judge, verify: judge, data: { rows: twins }, freedoms });
-  const found = await find(Float64Array.of(1, 1, 0), WANTED);
+  const find = createCounterfactualFinder({ data: { rows: twins }, freedoms });
+  const found = await find(Float64Array.of(1, 1, 0), { judge, verify: judge }, WANTED);
   expect(found.map(({ changes, unusual }) => [changes[0].column, unusual])).toEqual([
     [2, false],
     [0, true],

@@ -97,7 +97,9 @@ model = XGBClassifier().fit(df[["income", "debt", "years", "owner", "region"]], 
 model.save_model("model.json")
 `,
   });
-  const [{ audit }] = await call('planCommand', {
+  const {
+    plans: [{ audit }],
+  } = await call('planCommand', {
     root,
     script: join(root, 'train.py'),
     overrides: { protected: ['owed'] },

@@ -151,7 +151,7 @@ describe('rows', () => {
     ],
     [
       'df, _ = train_test_split(df[df.pay.rank() > 1], random_state=0)',
-      undefined,
+      [0, 1, 2, 3],
       'we cannot replay rank() on line 4',
     ],
   ])('%s', (code, rows, heldOut) => expect(population(code)).toEqual([rows, heldOut]));

@@ -33,9 +33,10 @@ it('finds the training file again in a table that stacks it on another', () => {
   expect(heldOut(fit('both'))).toMatch(/stacking tables/);
 });
 
-it('does not trust the order that an unstable sort gives to ties', () => {
-  const fit = (options: string) => `model.fit(X.assign(k=y).sort_values("k"${options})[:4], y)`;
-  expect(heldOut(fit(''))).toMatch(/ties/);
+it('holds out no row that an unstable sort may have put before the cut', () => {
+  const fit = (options: string, end = 4) => `model.fit(X.assign(k=y).sort_values("k"${options})[:${end}], y)`;
+  expect(heldOut(fit('', 3))).toEqual([1, 3, 5, 7]);
+  expect(heldOut(fit('', 5))).toMatch(/ties/);
   expect(heldOut(fit(', kind="stable"'))).toEqual([1, 3, 5, 7]);
   expect(heldOut('model.fit(X.sort_values("age", ascending=False)[:6], y)')).toEqual([0, 1]);
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { guessLabel, guessProtected, guessSavedOutput, soundsAdverse } from '../../../src/core/roles/guess';
+import { guessLabel, guessProtected, guessSavedOutput } from '../../../src/core/roles/guess';
 import { protectedKind, protectedKindOfName } from '../../../src/core/roles/protected';
 import { columnOf, tableOf } from '../../../src/core/table/build';
 
@@ -78,12 +78,28 @@ test('saved outputs are probabilities or decisions, not any column called a scor
   expect(guessSavedOutput(tableOf({ credit_score: [600, 700] }))).toBeUndefined();
 });
 
-test('harmful outcomes are told from helpful ones', () => {
-  expect(['two_year_recid', 'isFraud', 'hired', 'no_default', '연체여부'].map(soundsAdverse)).toEqual([
-    true,
-    true,
-    false,
-    false,
-    true,
-  ]);
+test('every protected column is guessed, less those that repeat another', () => {
+  const table = tableOf({
+    Sex_code: [0, 1, 0, 1],
+    Sex: ['F', 'M', 'F', 'M'],
+    interviewer_gender: ['F', 'F', 'M', 'M'],
+    race: ['White', 'Black', 'Asian', 'White'],
+    race_Black: [0, 1, 0, 0],
+    ethnicity: ['Hispanic', 'Other', 'Other', 'Other'],
+    age_scaled: [-1.2, -0.3, 0.4, 1.1],
+    age: [21, 34, 44, 54],
+    initial: ['F', 'M', 'M', 'M'],
+  });
+  expect(guessProtected(table)).toEqual(['Sex', 'interviewer_gender', 'race', 'ethnicity', 'age']);
+});
+
+test('M and F are no sexes under the name of a thing', () => {
+  expect(protectedKind(columnOf('c_charge_degree', ['M', 'F']))).toBeUndefined();
+  expect(protectedKind(columnOf('customer_type', ['Male', 'Female']))).toBe('sex');
+});
+
+test('decisions that no cut-off on the scores gives are audited in their place', () => {
+  const score = [0.1, 0.3, 0.6, 0.9];
+  expect(guessSavedOutput(tableOf({ score, decision: [0, 0, 0, 1] }))).toEqual({ score: 'score' });
+  expect(guessSavedOutput(tableOf({ score, decision: [0, 1, 0, 1] }))).toEqual({ prediction: 'decision' });
 });

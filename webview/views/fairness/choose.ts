@@ -2,6 +2,7 @@ import type { AttributeResult } from '../../../src/core/fairness/audit';
 import { messageOf } from '../../../src/core/errors';
 import type { Criterion } from '../../../src/core/fairness/criteria';
 import { QUESTIONS, suggestCriterion, suggestionSentence } from '../../../src/present/choice';
+import { adverseOf, positiveOutcome } from '../../../src/present/context';
 import { CRITERION_MEANINGS, criterionName } from '../../../src/present/fairness';
 import { capitalized } from '../../../src/present/format';
 import type { AuditResult } from '../../../src/protocol/fairness';
@@ -14,8 +15,13 @@ import { tradeoff } from './tradeoff';
 
 type Save = (changes: { criterion: Criterion | null; adverse?: boolean }) => void;
 
-function questions(offered: readonly Criterion[], save: Save) {
-  const answers: Record<string, string | undefined> = {};
+/** The direction is asked for only where it is unknown, so that an answer cannot turn it round. */
+function questions(offered: readonly Criterion[], context: AuditResult['context'], save: Save) {
+  const isOpen = adverseOf(context) === undefined;
+  const answers: Record<string, string | undefined> = isOpen
+    ? {}
+    : { decision: context.adverse ? 'punishes' : 'helps' };
+  const asked = Object.entries(QUESTIONS).filter(([key]) => !(key in answers));
   const outcome = h('div', { role: 'status' });
   const update = () => {
     const suggestion = suggestCriterion(answers);
@@ -24,7 +30,7 @@ function questions(offered: readonly Criterion[], save: Save) {
         ? toolbar(
             button(
               `Use ${criterionName(suggestion.criterion)}`,
-              () => save({ criterion: suggestion.criterion, adverse: suggestion.adverse }),
+              () => save({ criterion: suggestion.criterion, ...(isOpen && { adverse: suggestion.adverse }) }),
               'primary',
             ),
           )
@@ -32,7 +38,10 @@ function questions(offered: readonly Criterion[], save: Save) {
     setContent(outcome, suggestion && [h('p', {}, suggestionSentence(suggestion)), action]);
   };
   return [
-    Object.entries(QUESTIONS).map(([key, { question, answers: choices }]) =>
+    aside(
+      `A positive decision here is ${positiveOutcome(context)}${isOpen ? '' : `, which ${context.adverse ? 'harms' : 'helps'} the person`}.`,
+    ),
+    asked.map(([key, { question, answers: choices }]) =>
       toolbar(
         dropdown(question, ['Choose…', ...Object.values(choices)], 0, (at) => {
           answers[key] = Object.keys(choices)[at - 1];
@@ -59,7 +68,7 @@ function choice({ attributes, criterion, context }: AuditResult, { call }: ViewC
         ? `This model is held to ${criterionName(criterion)}. ${CRITERION_MEANINGS[criterion]}`
         : 'No criterion is chosen yet. Hints and headlines will lead with the one that you choose.',
     ),
-    !context.kind && questions(offered, save),
+    !context.kind && questions(offered, context, save),
     toolbar(
       dropdown(context.kind ? 'Criterion' : 'Or name it', names, picked, (at) => (picked = at)),
       button('Save', () => save({ criterion: offered[picked - 1] ?? null })),

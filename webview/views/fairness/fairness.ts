@@ -1,7 +1,7 @@
 import type { AttributeResult } from '../../../src/core/fairness/audit';
 import { shownChecks } from '../../../src/core/fairness/check';
 import { checksTable } from '../../../src/present/checks';
-import { contextSentence } from '../../../src/present/context';
+import { adverseOf, contextSentence } from '../../../src/present/context';
 import { furtherPhrase, gapPhrase, verdictRule } from '../../../src/present/fairness';
 import { capitalized, whole } from '../../../src/present/format';
 import {
@@ -49,14 +49,14 @@ function furtherCriteria(attribute: AttributeResult, { context }: AuditResult, {
         'When base rates differ these cannot all hold, so they raise no warnings. ',
         link('Choose the one that fits', () => go({ view: 'choose', attribute: attribute.columns })),
       ),
-      checkList(attribute, further, context.adverse),
+      checkList(attribute, further, adverseOf(context)),
     )
   );
 }
 
 function attributeDetails(attribute: AttributeResult, result: AuditResult, view: ViewContext) {
   const { checks, groups, inequality } = attribute;
-  const { adverse } = result.context;
+  const adverse = adverseOf(result.context);
   const shown = shownChecks(attribute);
   const classes = groups[0]?.classes?.map(({ name }) => name);
   return [
@@ -65,7 +65,7 @@ function attributeDetails(attribute: AttributeResult, result: AuditResult, view:
       ? chooser('Class', classes, Math.max(0, classes.indexOf(shown[0].pair?.class ?? '')), (at) =>
           measureChooser(ofClass(attribute, at), false),
         )
-      : measureChooser(attribute, adverse),
+      : measureChooser(attribute, result.context.adverse),
     section(
       'Criteria',
       checkList(attribute, shown, adverse, result.legitimate),

@@ -1,6 +1,7 @@
 import type { AttributeResult } from '../../../src/core/fairness/audit';
 import { leadingCheck, shownChecks } from '../../../src/core/fairness/check';
-import { contextSentence } from '../../../src/present/context';
+import { leftOutLines, missingDecisions } from '../../../src/present/basis';
+import { adverseOf, contextSentence } from '../../../src/present/context';
 import { auditHeadline, criterionName, gapPhrase } from '../../../src/present/fairness';
 import { capitalized, whole } from '../../../src/present/format';
 import { attributeName } from '../../../src/present/groups';
@@ -8,7 +9,7 @@ import { gapSourcesSentence } from '../../../src/present/proxies';
 import { measureOfCheck, ofClass } from '../../../src/present/rates';
 import type { AuditResult } from '../../../src/protocol/fairness';
 import { link } from '../../ui/controls';
-import { aside, h, lead, section } from '../../ui/dom';
+import { aside, h, lead, notice, section } from '../../ui/dom';
 import { loading } from '../../ui/loading';
 import { table, verdictBadge } from '../../ui/table';
 import { ratesChart } from './parts';
@@ -28,7 +29,7 @@ function attributeCard(
       'p',
       {},
       verdictBadge(check.verdict),
-      ` ${capitalized(gapPhrase(attribute, check, context.adverse, legitimate))}. `,
+      ` ${capitalized(gapPhrase(attribute, check, adverseOf(context), legitimate))}. `,
       link(
         'Details',
         () => go({ view: 'fairness', attribute: columns }),
@@ -75,8 +76,10 @@ export const overview: View = (view) =>
     const result = await view.call('audit', {}, task);
     return [
       lead(auditHeadline(result)),
-      aside(contextSentence(result.context, whole(result.rows))),
-      result.context.notes.map(aside),
+      // In the panel the header says this.
+      !view.subject.planId && aside(contextSentence(result.context, whole(result.rows))),
+      missingDecisions(result).map(({ sentence }) => notice(`${sentence}.`)),
+      [...result.context.notes, ...leftOutLines(result)].map(aside),
       verdictsTable(result, view),
       view.subject.medium &&
         result.context.label &&

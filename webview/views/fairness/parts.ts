@@ -65,7 +65,7 @@ export const verdictList = (lines: readonly VerdictLine[]): HTMLElement =>
 export const checkList = (
   attribute: AttributeResult,
   checks: readonly Check[],
-  adverse: boolean,
+  adverse: boolean | undefined,
   legitimate?: string,
 ): HTMLElement =>
   verdictList(

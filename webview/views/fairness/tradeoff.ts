@@ -1,5 +1,6 @@
 import type { AttributeResult } from '../../../src/core/fairness/audit';
 import { IDENTITY, identityTable, opposedChecks, tradeoffSentence } from '../../../src/present/choice';
+import { adverseOf } from '../../../src/present/context';
 import { capitalized } from '../../../src/present/format';
 import { groupName } from '../../../src/present/groups';
 import { MEASURES, rateText } from '../../../src/present/rates';
@@ -26,7 +27,7 @@ function bothSides(result: TradeoffResult): Child {
   );
   return [
     h('p', {}, capitalized(tradeoffSentence(result))),
-    checkList(pair, opposedChecks(pair), context.adverse),
+    checkList(pair, opposedChecks(pair), adverseOf(context)),
     chart(bars('Rate, with 95% interval', rows, percentTick)),
     aside(`Every confusion matrix obeys ${IDENTITY}.`),
     table(identityTable(result)),

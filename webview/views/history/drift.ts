@@ -59,5 +59,5 @@ export const drift: View = ({ call, life }) => [
       result.groups.length > 0 && section('Within groups', table(groupDriftTable(result))),
     ];
   }),
-  toolbar(button('Choose the reference data…', () => call('changeSetup', { key: 'reference' }))),
+  toolbar(button('Choose the reference data…', () => call('changeSetup', { about: 'reference' }))),
 ];

@@ -23,7 +23,7 @@ export const periods: View = ({ call, life }) => [
       aside(periodsContext(result)),
     ];
   }),
-  toolbar(button('Choose the date column…', () => call('changeSetup', { key: 'date' }))),
+  toolbar(button('Choose the date column…', () => call('changeSetup', { about: 'date' }))),
 ];
 
 export const feedback: View = ({ call, life }) => {

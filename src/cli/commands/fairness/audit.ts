@@ -1,14 +1,16 @@
 import { Option } from 'commander';
+import { InputError, refusal } from '../../../core/errors';
 import type { AttributeResult } from '../../../core/fairness/audit';
 import { shownChecks } from '../../../core/fairness/check';
+import { missingDecisions, openFacts } from '../../../present/basis';
 import { checksTable } from '../../../present/checks';
-import { contextSentence } from '../../../present/context';
 import { auditHeadline, checkSentence, furtherPhrase } from '../../../present/fairness';
-import { capitalized, whole } from '../../../present/format';
+import { capitalized } from '../../../present/format';
 import { attributeName } from '../../../present/groups';
 import { inequalitySentence, inequalityTable, mainTable } from '../../../present/rates';
 import type { AuditResult } from '../../../protocol/fairness';
-import { defineCommand } from '../../command';
+import { basisLines, questionLine } from '../../basis';
+import { defineCommand, noneRan } from '../../command';
 import { tableLines, VERDICT_MARKS, type Paragraph } from '../../terminal';
 import { criterionOptions } from './options';
 
@@ -42,16 +44,29 @@ export const auditCommand = defineCommand<{ allCriteria?: boolean }>({
   options: [...criterionOptions(), new Option('--all-criteria', 'print the further criteria too')],
   async run({ call, flags, plans }) {
     const results: (AuditResult & { title: string })[] = [];
-    for (const plan of await plans()) {
-      const result = await call('audit', { audit: plan.audit });
-      results.push({ title: plan.title, ...result });
+    const planned = await plans();
+    const notRun = [...planned.skipped];
+    for (const { title, audit } of planned.plans) {
+      const result = await call('audit', { audit }).catch(refusal);
+      if (result instanceof InputError) notRun.push({ title, reason: result.message });
+      else results.push({ title, ...result });
     }
+    if (results.length === 0) throw noneRan(notRun);
     const [first, ...otherAudits] = results;
     return {
-      json: { ...first, otherAudits },
+      json: { ...first, otherAudits, notRun },
+      problems: notRun,
       text: () =>
         results.flatMap((result) => [
-          [result.title, auditHeadline(result), contextSentence(result.context, whole(result.rows))],
+          [
+            result.title,
+            auditHeadline(result),
+            ...openFacts(result).map((fact) => `? ${questionLine(fact)}`),
+            ...basisLines(result),
+          ],
+          missingDecisions(result).map(
+            ({ isFailure, sentence }) => `${VERDICT_MARKS[isFailure ? 'fail' : 'inconclusive']} ${sentence}`,
+          ),
           ...result.attributes.flatMap((attribute) =>
             attributeText(attribute, result, flags.allCriteria ?? false),
           ),

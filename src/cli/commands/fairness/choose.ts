@@ -12,7 +12,7 @@ export const chooseCommand = defineCommand<Answers & { save?: boolean }>({
     ),
     new Option('--save', 'write the criterion to evenhand.json'),
   ],
-  async run({ call, flags, plan }) {
+  async run({ call, flags, plan, warn }) {
     const suggestion = suggestCriterion(flags);
     if (!suggestion) {
       const open = Object.entries(QUESTIONS)
@@ -22,7 +22,13 @@ export const chooseCommand = defineCommand<Answers & { save?: boolean }>({
     }
     const { criterion, adverse } = suggestion;
     const saved = flags.save ? await plan() : undefined;
-    if (saved) await call('savePlan', { plan: saved, changes: { criterion, adverse } });
+    if (saved) {
+      // People answer about the loan where the model predicts the default, so the answer settles only an open direction.
+      const known = (await call('basis', { audit: saved.audit })).find(({ fact }) => fact === 'favourable')!;
+      const isOpen = known.question !== undefined;
+      await call('savePlan', { plan: saved, changes: { criterion, ...(isOpen && { adverse }) } });
+      if (!isOpen && known.standing !== 'unknown') warn([`The favourable outcome stays ${known.text}.`]);
+    }
     const next = saved
       ? `Saved in ${saved.config.file}.`
       : `Use it with --criterion ${criterion}${adverse ? ' --adverse' : ''}, or keep it with --save.`;

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { IDENTITY, identityTable, opposedChecks, tradeoffSentence } from '../../../present/choice';
-import { contextSentence } from '../../../present/context';
+import { adverseOf, contextSentence } from '../../../present/context';
 import { criterionName, gapPhrase } from '../../../present/fairness';
 import { whole } from '../../../present/format';
 import { defineCommand } from '../../command';
@@ -22,7 +22,7 @@ export const tradeoffCommand = defineCommand<{ attribute?: string[]; groups?: st
         [`${IDENTITY}:`, ...tableLines(identityTable(result))],
         opposedChecks(pair).map(
           (check) =>
-            `${VERDICT_MARKS[check.verdict]} ${criterionName(check.criterion)}: ${gapPhrase(pair, check, context.adverse)}`,
+            `${VERDICT_MARKS[check.verdict]} ${criterionName(check.criterion)}: ${gapPhrase(pair, check, adverseOf(context))}`,
         ),
       ],
     };

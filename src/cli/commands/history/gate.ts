@@ -1,15 +1,18 @@
 import type { RunsByAudit } from '../../../config/runs-file';
 import { compareRuns } from '../../../core/compare/runs';
 import { InputError, quoteList } from '../../../core/errors';
-import { heldChecks } from '../../../core/fairness/check';
+import { heldChecks, type Check } from '../../../core/fairness/check';
 import type { Verdict } from '../../../core/fairness/gap';
+import { FACT_NAMES, missingDecisions } from '../../../present/basis';
 import { withCaveats } from '../../../present/context';
 import { checkSentence } from '../../../present/fairness';
 import { attributeName } from '../../../present/groups';
 import { checkChangePhrase } from '../../../present/history/changes';
 import type { RuleCode } from '../../../present/rules/finding';
+import type { AuditResult } from '../../../protocol/fairness';
 import type { Plan } from '../../../protocol/workspace';
 import { auditKey } from '../../../runtime/ledger';
+import { questionLine } from '../../basis';
 import type { Invocation } from '../../command';
 
 export interface Outcome {
@@ -17,28 +20,54 @@ export interface Outcome {
   readonly columns: readonly string[];
   readonly criterion: string;
   readonly verdict: Verdict;
+  /** Where it is unknown which outcome is favourable. */
+  readonly verdicts?: Check['verdicts'];
   readonly sentence: string;
   readonly accepted?: string;
 }
 
-export const isBlocking = ({ verdict, accepted }: Outcome): boolean =>
-  verdict === 'fail' && accepted === undefined;
-
 /** The checks that the model is held to, exactly as the editor judges them. */
-export async function verdictsOf({ audit }: Plan, { call }: Invocation<object>): Promise<Outcome[]> {
-  const result = await call('audit', { audit });
-  return result.attributes.flatMap((attribute) =>
+export function verdictsOf({ audit }: Plan, result: AuditResult): Outcome[] {
+  const acceptance = (rule: RuleCode, columns: readonly string[]) => ({
+    rule,
+    columns,
+    accepted: audit.accepted?.find((each) => each.rule === rule && each.subject === attributeName(columns))
+      ?.reason,
+  });
+  const gaps = result.attributes.flatMap((attribute) =>
     heldChecks(attribute).map((check) => ({
-      rule: 'fairness-gap',
-      columns: attribute.columns,
+      ...acceptance('fairness-gap', attribute.columns),
       criterion: check.criterion,
       verdict: check.verdict,
+      verdicts: check.verdicts,
       sentence: withCaveats(checkSentence(attribute, check, result), result.context),
-      accepted: audit.accepted?.find(
-        ({ rule, subject }) => rule === 'fairness-gap' && subject === attributeName(attribute.columns),
-      )?.reason,
     })),
   );
+  const missing = missingDecisions(result).map(({ column, isFailure, sentence }): Outcome => ({
+    ...acceptance('missing-decisions', [column]),
+    criterion: 'missing-decisions',
+    verdict: isFailure ? 'fail' : 'inconclusive',
+    sentence,
+  }));
+  return [...missing, ...gaps];
+}
+
+/** How many of an audit's checks fail whichever outcome is favourable, and the questions that keep it from passing. */
+export function judgeAudit(result: AuditResult, checks: readonly Outcome[], failsInconclusive: boolean) {
+  const isRuleOpen = result.basis.some(({ fact, question }) => fact === 'rule' && question);
+  const blocks = (verdict: Verdict) =>
+    verdict === 'fail' || (verdict === 'inconclusive' && failsInconclusive && !isRuleOpen);
+  const counts = (['favourable', 'adverse'] as const).map(
+    (way) =>
+      checks.filter(
+        ({ verdict, verdicts, accepted }) => accepted === undefined && blocks(verdicts?.[way] ?? verdict),
+      ).length,
+  );
+  const hangsOnDirection = counts.includes(0) && counts.some(Boolean);
+  const open = result.basis
+    .filter(({ fact, question }) => question && (fact !== 'favourable' || hangsOnDirection))
+    .map((fact) => `${FACT_NAMES[fact.fact]}: ${fact.text}. ${questionLine(fact)}`);
+  return { failures: Math.min(...counts), open };
 }
 
 /** Accepting a gap does not accept its widening. A baseline that says nothing of this audit is an error, never a pass. */

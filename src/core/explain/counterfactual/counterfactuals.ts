@@ -14,10 +14,14 @@ export interface Counterfactual {
   readonly unusual: boolean;
 }
 
-export interface Search {
+/** The rule may differ from person to person. */
+export interface Judges {
   readonly judge: Judge;
   /** Has the last word on every answer: the model's own runtime, where there is one. */
   readonly verify: Judge;
+}
+
+export interface Search {
   readonly data: Reference;
   readonly freedoms: readonly Freedom[];
 }
@@ -28,7 +32,12 @@ export interface Wanted {
   readonly most: number;
 }
 
-export type CounterfactualFinder = (point: Point, wanted: Wanted, job?: Job) => Promise<Counterfactual[]>;
+export type CounterfactualFinder = (
+  point: Point,
+  judges: Judges,
+  wanted: Wanted,
+  job?: Job,
+) => Promise<Counterfactual[]>;
 
 /** Real rows against which plausibility is judged, and from which changes are borrowed. */
 const KNOWN_ROWS = 1000;
@@ -39,7 +48,7 @@ const BORROWED_ROWS = 100;
 const SPARE = 2;
 
 /** `data` must be in random order, since its first rows stand for the rest. */
-export function createCounterfactualFinder({ judge, verify, data, freedoms }: Search): CounterfactualFinder {
+export function createCounterfactualFinder({ data, freedoms }: Search): CounterfactualFinder {
   const moves = data.rows.columns.map((column, at) => movesOf(column, freedoms[at], data.weights));
   const known = sliceRows(data.rows, 0, KNOWN_ROWS);
   const distances = distancesTo(
@@ -54,7 +63,7 @@ export function createCounterfactualFinder({ judge, verify, data, freedoms }: Se
   const usualGap = spacings[Math.floor(USUAL_SHARE * (spacings.length - 1))];
 
   /** Where no single step moves the score, as in a lone tree, real rows that got the other decision show a way. */
-  async function borrowed(point: Point, decision: number, job: Job) {
+  async function borrowed(point: Point, judge: Judge, decision: number, job: Job) {
     const { decided } = await judge(known, job);
     return nearestRows(distances(point), BORROWED_ROWS, (row) => decided[row] !== decision).map((row) =>
       Array.from(pointAt(known, row), (to, column) => ({ column, to })).filter(({ column, to }) =>
@@ -63,7 +72,7 @@ export function createCounterfactualFinder({ judge, verify, data, freedoms }: Se
     );
   }
 
-  return async (point, { least, most }, watched = UNWATCHED) => {
+  return async (point, { judge, verify }, { least, most }, watched = UNWATCHED) => {
     const job = quietly(watched);
     const { test, decision } = await testerFor(judge, known, point, job);
     const ownGap = gapAround(point, (gap) => gap === 0);
@@ -99,7 +108,7 @@ export function createCounterfactualFinder({ judge, verify, data, freedoms }: Se
       if (found.length >= least) break;
     }
     if (found.length === 0) {
-      const trials = await test(await borrowed(point, decision, job));
+      const trials = await test(await borrowed(point, judge, decision, job));
       await admit(trials.filter(({ flips }) => flips).map(({ changes }) => changes));
     }
     return found.sort((a, b) => a.changes.length - b.changes.length);

@@ -1,4 +1,4 @@
-import { isCounted, type Decisions } from '../confusion';
+import { isJudged, type Decisions } from '../confusion';
 
 type Judge = (decided: number, truth: number, adverse: boolean) => number;
 
@@ -18,6 +18,8 @@ export function badResults(measure: Measure, decisions: Decisions, adverse: bool
   const judge: Judge = MEASURES[measure];
   const bad = new Float64Array(decided.length);
   for (let row = 0; row < bad.length; row++)
-    bad[row] = isCounted(decisions, row) ? judge(decided[row], truth ? truth[row] : 0, adverse) : NaN;
+    bad[row] = (measure === 'selection' ? decided[row] >= 0 : isJudged(decisions, row))
+      ? judge(decided[row], truth ? truth[row] : 0, adverse)
+      : NaN;
   return bad;
 }

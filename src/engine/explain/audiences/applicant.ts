@@ -5,12 +5,13 @@ import { findColumn, type Column } from '../../../core/table/table';
 import { everydayName } from '../../../present/audiences';
 import { listed } from '../../../present/format';
 import type { ApplicantExport } from '../../../protocol/audiences';
-import type { Audit, CellValue } from '../../../protocol/audit';
+import type { CellValue } from '../../../protocol/audit';
+import { OpenAudit } from '../../open/audit';
+import { whyUndecided } from '../../open/judge';
 import type { Request } from '../../request';
 import { editableOf, sourcesOf } from '../editable';
 import { isProtected } from '../freedoms';
-import { isReversed } from '../judge';
-import { openRow, outcomeOf, type OpenRow } from '../one-row';
+import { isReversed, outcomeOf, rowOf, type OpenRow } from '../one-row';
 import { cellsOfRow } from '../rows';
 import { explainRows } from '../shap';
 import { textsByColumn } from './wording';
@@ -29,7 +30,7 @@ const isFlag = (column: Column) =>
   column.values.every((value) => value === 0 || value === 1 || Number.isNaN(value));
 
 /** `isHigh`: the explained output decided the matter by being high. Undefined when the classes have no names. */
-function outcomeInWords({ opened, names: { classes }, index, decides }: OpenRow, isHigh: boolean) {
+function outcomeInWords({ opened, names: { classes }, index }: OpenRow, isHigh: boolean, decides: boolean) {
   const { task } = opened.model;
   if (task === 'regression')
     return decides
@@ -43,22 +44,24 @@ function outcomeInWords({ opened, names: { classes }, index, decides }: OpenRow,
   return areFlags ? (sameClass(own, '1') ? 'yes' : 'no') : own;
 }
 
-export async function forApplicant(audit: Audit, row: number | undefined, request: Request) {
+export async function forApplicant(audit: OpenAudit, row: number | undefined, request: Request) {
   if (row === undefined) throw new InputError("An applicant's export is about one row. Say which (--row).");
-  if (audit.preview)
+  if (audit.settings.preview)
     throw new InputError(
       "A stand-in's reasons are not those behind a real decision. Give the model (--model).",
     );
-  const open = await openRow(audit, row, request);
-  const { data, opened, names } = open;
-  if (audit.count === undefined && data.table.rowCount < FEWEST_ROWS) {
+  const open = await rowOf(audit, row);
+  const { data, opened } = open;
+  const [rule, direction] = [await audit.rule(), await audit.direction()];
+  if (rule.kind === 'unknown') throw new InputError(whyUndecided(rule));
+  if (audit.settings.count === undefined && data.table.rowCount < FEWEST_ROWS) {
     throw new InputError(
       `Reasons come from comparing a row with the others, so the data needs at least ${FEWEST_ROWS} rows. It has ${data.table.rowCount}.`,
     );
   }
   const { cells, values, base, outputs } = await explainRows(audit, open.rows, 'data', request);
   const { positive } = await outcomeOf(open, open.own);
-  const isHigh = positive === null ? outputs[0] > base : positive !== isReversed(audit, opened, names);
+  const isHigh = positive === null ? outputs[0] > base : positive !== (await isReversed(audit));
   const pushes = values[0].map((value) => (isHigh ? value : -value));
   const least = LEAST_SHARE * pushes.reduce((sum, push) => sum + Math.abs(push), 0);
   const principal = [...pushes.keys()]
@@ -84,14 +87,21 @@ export async function forApplicant(audit: Audit, row: number | undefined, reques
     return { name: nameOf(column.name), value: `worked out from ${listed(parts)}` };
   };
   const used = cellsOfRow(table, row);
-  const label = audit.label === undefined ? undefined : findColumn(data.table, audit.label)?.name;
+  const label =
+    audit.settings.label === undefined ? undefined : findColumn(data.table, audit.settings.label)?.name;
   // A bare "yes" means nothing without its question.
   const inWords =
-    label !== undefined || opened.model.task !== 'binary' ? outcomeInWords(open, isHigh) : undefined;
+    label !== undefined || opened.model.task !== 'binary'
+      ? outcomeInWords(open, isHigh, positive !== null)
+      : undefined;
+  if (!inWords && direction.standing === 'unknown')
+    throw new InputError(
+      "Nothing tells whether a positive decision is in the person's favour. Say which (--favourable, --adverse), or name the label (--label).",
+    );
   const content: ApplicantExport = {
     audience: 'applicant',
     question: inWords && label && nameOf(label),
-    outcome: inWords ?? (positive === (audit.adverse ?? false) ? 'not in your favour' : 'in your favour'),
+    outcome: inWords ?? (positive === direction.adverse ? 'not in your favour' : 'in your favour'),
     reasons: principal.map(reasonAt),
     valuesUsed: table.columns.map((column, at) => named(column, used[at])),
   };
@@ -103,8 +113,8 @@ export async function forApplicant(audit: Audit, row: number | undefined, reques
   const notes = [
     sensitive.length > 0 && `A principal reason is a protected attribute: ${quoteList(sensitive)}.`,
     !inWords &&
-      audit.adverse === undefined &&
-      'A positive decision is taken as favourable. If it harms, say so (--adverse).',
+      direction.standing === 'guessed' &&
+      `A positive decision is taken to ${direction.adverse ? 'harm' : 'help'} the person, going by ${direction.evidence}. If it does not, say so (${direction.adverse ? '--favourable' : '--adverse'}).`,
   ];
   return { content, notes: [...open.about.notes, ...notes.filter((note) => note !== false)] };
 }

@@ -1,15 +1,13 @@
 import { FEWEST_SHOWN } from '../../../present/audiences';
 import { gamingSentences, methodSentence, rankedFeatures } from '../../../present/explanations';
-import type { Audit } from '../../../protocol/audit';
 import { audit as auditGroups } from '../../fairness/audit';
-import { openData } from '../../open/data';
-import { hasModel, openModel } from '../../open/model';
+import { OpenAudit } from '../../open/audit';
+import { whyUndecided } from '../../open/judge';
 import type { Handler, Request } from '../../request';
 import { counterfactuals } from '../counterfactuals';
-import { NEEDS_THRESHOLD } from '../judge';
 import { limeRows } from '../lime';
-import { openRow } from '../one-row';
-import { decisionPath, NEEDS_TREES, openTracer } from '../path';
+import { decides, rowOf } from '../one-row';
+import { decisionPath, NEEDS_TREES, tracerOf } from '../path';
 import { explainRows, summarize } from '../shap';
 import { trust } from '../trust';
 import { forApplicant } from './applicant';
@@ -17,8 +15,8 @@ import { groupFindings } from './groups';
 import { textsByColumn } from './wording';
 
 /** Each field is named here, so that nothing added to a result later reaches a regulator unseen. */
-async function totalsOf(audit: Audit, fewest: number, request: Request) {
-  if (!hasModel(audit) || audit.medium) {
+async function totalsOf(audit: OpenAudit, fewest: number, request: Request) {
+  if (!audit.hasModel || audit.settings.medium) {
     const audited = await auditGroups({ audit }, request);
     const { subject, notes } = audited.context;
     return {
@@ -26,10 +24,10 @@ async function totalsOf(audit: Audit, fewest: number, request: Request) {
       notes,
     };
   }
-  const { model } = await openModel(audit, request);
-  const displayNames = textsByColumn('displayNames', audit, await openData(audit, request));
+  const { model } = await audit.model();
+  const displayNames = textsByColumn('displayNames', audit, await audit.data());
   const summary = await summarize({ audit }, request);
-  const audited = audit.protected?.length ? await auditGroups({ audit }, request) : undefined;
+  const audited = audit.settings.protected?.length ? await auditGroups({ audit }, request) : undefined;
   const totals = {
     model: model.description,
     preview: summary.preview,
@@ -45,16 +43,16 @@ async function totalsOf(audit: Audit, fewest: number, request: Request) {
   return { totals, summary, notes: audited?.context.notes ?? summary.notes };
 }
 
-async function everythingAbout(audit: Audit, row: number, request: Request) {
-  const open = await openRow(audit, row, request);
-  const hasTrees = (await openTracer(open, request)) !== undefined;
+async function everythingAbout(audit: OpenAudit, row: number, request: Request) {
+  const open = await rowOf(audit, row);
+  const hasTrees = (await tracerOf(open)) !== undefined;
   return {
     shap: await explainRows(audit, open.rows, 'data', request),
     lime: await limeRows(audit, open.rows, {}, request),
     path: hasTrees ? await decisionPath({ audit, row }, request) : { reason: NEEDS_TREES },
-    counterfactuals: open.decides
+    counterfactuals: (await decides(audit))
       ? await counterfactuals({ audit, row }, request)
-      : { reason: NEEDS_THRESHOLD },
+      : { reason: whyUndecided(await audit.rule()) },
     trust: await trust({ audit, row }, request),
   };
 }

@@ -1,5 +1,6 @@
 import type { AttributeResult, GroupResult } from '../../../core/fairness/audit';
 import { shownChecks } from '../../../core/fairness/check';
+import { factLine } from '../../../present/basis';
 import { contextSentence } from '../../../present/context';
 import { auditHeadline, checkSentence, criterionName } from '../../../present/fairness';
 import { whole } from '../../../present/format';
@@ -22,6 +23,7 @@ export function groupFindings(result: AuditResult, fewest: number): GroupFinding
   return {
     headline: auditHeadline(result),
     context: contextSentence(result.context, whole(result.rows)),
+    basis: result.basis.map(factLine),
     attributes: result.attributes.map((attribute) => {
       const groups = shownGroups(attribute, fewest);
       const withheld = attribute.groups.length - groups.length;

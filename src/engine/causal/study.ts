@@ -5,39 +5,41 @@ import { seededRandom } from '../../core/stats/random';
 import { sumOf } from '../../core/stats/sums';
 import { findColumn, requireColumn, takeRows, type Column, type Table } from '../../core/table/table';
 import { counted, whole } from '../../present/format';
-import type { Audit } from '../../protocol/audit';
+import { OpenAudit, type Settings } from '../open/audit';
 import type { Data } from '../open/data';
 import { populationOf } from '../open/population';
-import { keptRows } from '../open/sample';
 import { variableOf } from './variables';
+
+export type Question = Pick<Settings, 'treatment' | 'treated' | 'outcome' | 'controls'>;
 
 const MOST_PEOPLE = 100_000;
 const MOST_CELLS = 4_000_000;
 const MOST_CONTROLS = 500;
 
 /** Every column but those that count or weigh rows. */
-export function offeredColumns(table: Table, audit: Audit): Column[] {
-  const taken = [audit.count, audit.weight].map((name) => name && findColumn(table, name));
+export function offeredColumns(table: Table, audit: OpenAudit): Column[] {
+  const taken = [audit.settings.count, audit.settings.weight].map((name) => name && findColumn(table, name));
   return table.columns.filter((column) => !taken.includes(column));
 }
 
 /** The audit's `positive` is about its label, so it applies to no other outcome. */
-export function outcomeOf(table: Table, column: Column, audit: Audit) {
-  const isLabel = audit.label === undefined || findColumn(table, audit.label)?.name === column.name;
-  return variableOf(column, 'outcome', isLabel ? audit.positive : undefined);
+export function outcomeOf(table: Table, column: Column, audit: OpenAudit) {
+  const isLabel =
+    audit.settings.label === undefined || findColumn(table, audit.settings.label)?.name === column.name;
+  return variableOf(column, 'outcome', isLabel ? audit.spec.positive : undefined);
 }
 
-function columnsOf(table: Table, audit: Audit) {
-  const outcomeName = audit.outcome ?? audit.label;
-  if (audit.treatment === undefined)
+function columnsOf(table: Table, audit: OpenAudit, question: Question) {
+  const outcomeName = question.outcome ?? audit.settings.label;
+  if (question.treatment === undefined)
     throw new InputError('Name the column whose effect you want (--treatment).');
   if (outcomeName === undefined) throw new InputError('Name the column that it may change (--outcome).');
-  const treatment = requireColumn(table, audit.treatment, 'the treatment');
+  const treatment = requireColumn(table, question.treatment, 'the treatment');
   const outcome = requireColumn(table, outcomeName, 'the outcome');
   if (treatment === outcome) throw new InputError(`"${outcome.name}" cannot be both treatment and outcome.`);
   const hasRole = (column: Column) => column === treatment || column === outcome;
-  const controls = audit.controls
-    ? [...new Set(audit.controls.map((name) => requireColumn(table, name, 'a control')))]
+  const controls = question.controls
+    ? [...new Set(question.controls.map((name) => requireColumn(table, name, 'a control')))]
     : offeredColumns(table, audit).filter((column) => !hasRole(column));
   const twice = controls.find(hasRole);
   if (twice)
@@ -76,15 +78,15 @@ function requireVariation({ values, isBinary }: Variable, name: string): void {
 }
 
 /** No model takes part, so the rows that one was trained on count like the rest. */
-export function openStudy(audit: Audit, data: Data) {
+export function studyOf(audit: OpenAudit, data: Data, question: Question) {
   const { table } = data;
-  const columns = columnsOf(table, audit);
-  const treatment = variableOf(columns.treatment, 'treatment', audit.treated);
+  const columns = columnsOf(table, audit, question);
+  const treatment = variableOf(columns.treatment, 'treatment', question.treated);
   const outcome = outcomeOf(table, columns.outcome, audit);
   const { people, weights } = populationOf(table, undefined, audit);
-  const kept = keptRows(data) ?? countTo(table.rowCount);
+  const kept = data.kept ?? countTo(table.rowCount);
   const known = kept.filter((row) => !Number.isNaN(treatment.values[row] + outcome.values[row]));
-  const seed = audit.seed ?? 0;
+  const seed = audit.seed;
   const most = Math.min(MOST_PEOPLE, Math.floor(MOST_CELLS / columns.controls.length));
   const weighty = known.filter((row) => weights?.[row] !== 0);
   const { drawn: rows, total } = peopleIn(weighty, people, most, seed);
@@ -117,4 +119,4 @@ export function openStudy(audit: Audit, data: Data) {
   return { study, rows, allControls, treatment: treatment.role, outcome: outcome.role, notes };
 }
 
-export type OpenStudy = ReturnType<typeof openStudy>;
+export type OpenStudy = ReturnType<typeof studyOf>;

@@ -2,24 +2,23 @@ import { InputError, quoteList } from '../../core/errors';
 import { marginScorer, predictionScorer, scoresOf } from '../../core/explain/effects/scorer';
 import { spreadRows } from '../../core/model/bind/sample';
 import { cellAt, columnLength, columnNames, findColumn, takeRows, type Column } from '../../core/table/table';
-import type { Audit, CellValue } from '../../protocol/audit';
+import type { CellValue } from '../../protocol/audit';
 import type { Described } from '../../protocol/effects';
 import { rowsInRange } from '../explain/rows';
 import { explainedOutput } from '../explain/target';
-import { openData } from '../open/data';
-import { openModel } from '../open/model';
+import { OpenAudit } from '../open/audit';
 import type { Request } from '../request';
 
 const PROBED_ROWS = 200;
 
-export type Scored = Awaited<ReturnType<typeof openScored>>;
+export type Scored = Awaited<ReturnType<typeof scoredOf>>;
 
 /** The model, the score to explain, and the rows of the file that the model was made for. */
-export async function openScored(audit: Audit, request: Request, onMargin = false) {
-  const data = await openData(audit, request);
-  const opened = await openModel(audit, request);
+export async function scoredOf(audit: OpenAudit, request: Request, onMargin = false) {
+  const data = await audit.data();
+  const opened = await audit.model();
   const kept = rowsInRange('all', data);
-  const { index, target } = await explainedOutput(audit, data, opened, kept[0], request);
+  const { index, target } = await explainedOutput(audit, kept[0]);
   const scorer = (onMargin ? marginScorer : predictionScorer)(opened.model, index);
   // A classifier without probabilities, such as a support vector machine, gives its raw score.
   const probed = takeRows(

@@ -1,0 +1,101 @@
+import { basename } from 'node:path';
+import { testPartOf } from '../../core/roles/parts';
+import { whole } from '../../present/format';
+import type { AuditContext } from '../../protocol/audit';
+import type { Fact } from '../../protocol/basis';
+import { fileState } from '../../runtime/files';
+import type { OpenAudit } from './audit';
+import { populationOf, type Population } from './population';
+import { splitRows } from './stand-in';
+
+/** The rows to audit: those that the model did not learn from, where we can tell which they are. */
+export interface Sample {
+  readonly population: Population;
+  readonly kind: AuditContext['sample'];
+  /** Unset where all rests on the choice of data file, which is then as firm as that. */
+  readonly standing?: Fact['standing'];
+  /** How they were chosen, or why the model may have seen them. */
+  readonly how: string;
+  readonly notes: readonly string[];
+}
+
+type Choice = Omit<Sample, 'population' | 'notes'> & { rows?: Int32Array; notes?: readonly string[] };
+
+/** A checkout writes script and model at about the same time, in no set order. */
+const SAME_TIME_MS = 5000;
+
+/** Notes on the files that the held-out rows depend on, if they changed after the model was saved. */
+async function staleNotes({ spec: { script, data, model } }: OpenAudit): Promise<string[]> {
+  const [saved, ...others] = await Promise.all(
+    [model, script, data].map(async (path) => (path ? (await fileState(path))?.modified : undefined)),
+  );
+  return [
+    'The script was edited after the model was saved. If its split or preparation changed, retrain first.',
+    'The data was edited after the model was saved. If rows were added, removed or moved, these are not the held-out rows: retrain first.',
+  ].filter((_, at) => (others[at] ?? 0) > (saved ?? Infinity) + SAME_TIME_MS);
+}
+
+async function choice(audit: OpenAudit): Promise<Choice> {
+  const { heldOut: query, model, preview, training, script, trainedBy } = audit.spec;
+  const data = await audit.data();
+  const { stated, replayed, kept, isTrainingFile } = data;
+  if (stated) {
+    const trained = new Set(model === undefined ? [] : replayed?.trainedOn);
+    const seen = stated.filter((row) => trained.has(row)).length;
+    const notes =
+      seen > 0
+        ? [`The script trains on ${whole(seen)} of the ${whole(stated.length)} rows that you hold out.`]
+        : [];
+    return { rows: stated, kind: 'held-out', standing: 'stated', how: `where ${query}`, notes };
+  }
+  if (preview) {
+    const how = isTrainingFile && replayed?.heldOut ? 'as the script splits them' : 'a random 30%';
+    return { rows: splitRows(audit, data).heldOut, kind: 'held-out', standing: 'read', how };
+  }
+  const part = model !== undefined && isTrainingFile ? undefined : testPartOf(data.table);
+  if (part) {
+    const rows = model !== undefined && replayed ? replayed.cleaned(part.rows) : part.rows;
+    return { rows, kind: 'held-out', standing: 'read', how: `where ${part.column} is ${part.value}` };
+  }
+  if (model === undefined) return { kind: 'as-given', standing: 'read', how: 'as saved' };
+  if (training && !isTrainingFile)
+    return {
+      rows: kept,
+      kind: 'as-given',
+      standing: 'read',
+      how: `while the script trains on ${basename(training.data)}`,
+    };
+  const { heldOut, heldOutUnknown, trainsOnAll, unreplayed } = replayed ?? {};
+  const unfiltered = unreplayed
+    ? [`Rows that the script removes by ${unreplayed} are still in, since that cannot be replayed.`]
+    : [];
+  if (heldOut)
+    return {
+      rows: heldOut,
+      kind: 'held-out',
+      standing: 'read',
+      how: 'as the script splits them',
+      notes: [...unfiltered, ...(await staleNotes(audit))],
+    };
+  if (script === undefined) {
+    const notes = trainedBy
+      ? [
+          `${basename(trainedBy)} trains the model on this file. To audit only its held-out rows, name the script instead.`,
+        ]
+      : [];
+    return { kind: 'may-include-training', how: 'which the model may have been trained on', notes };
+  }
+  const why = heldOutUnknown ?? 'we cannot tell which rows the script trains on';
+  return {
+    rows: kept,
+    kind: 'may-include-training',
+    standing: 'unknown',
+    how: trainsOnAll ? 'all of which the model was trained on' : `which may include training rows: ${why}`,
+    notes: [`The held-out rows are unknown: ${why}.`],
+  };
+}
+
+export async function chooseRows(audit: OpenAudit): Promise<Sample> {
+  const { rows, notes = [], ...chosen } = await choice(audit);
+  return { ...chosen, notes, population: populationOf((await audit.data()).table, rows, audit) };
+}

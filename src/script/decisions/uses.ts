@@ -1,0 +1,48 @@
+import { remember } from '../../core/maps';
+import type { ScriptCutoff } from '../../core/prepare/cutoffs';
+import type { DataSource, Fit } from '../analysis';
+import type { Column, Term } from '../frames/data';
+
+/** Whose outputs a column holds: those of some fits, or of a model file that the script loads. */
+export type Scorer = readonly (Fit | string)[];
+
+/** A cut-off as it is found. Its use grows firmer as the script goes on. */
+export interface FoundCutoff {
+  use: ScriptCutoff['use'];
+  readonly place: string;
+  readonly test?: Term;
+  readonly top?: { readonly amount: Term; readonly isShare: boolean; readonly within?: string };
+  /** Where it stands and what the scores are set against, to tell a sweep by. */
+  readonly site?: string;
+  readonly limit?: Term;
+}
+
+/** All that a script does with one model. */
+export class ModelUse {
+  readonly cutoffs: FoundCutoff[] = [];
+  readonly names: { name: string; value: Term }[] = [];
+  readonly scored: { rows: Term; source?: DataSource }[] = [];
+  predicts = false;
+  /** How many loops the model was trained inside. Only deeper ones sweep its cut-off. */
+  loopDepth = 0;
+  /** The names of its classes, in order, as a report or a plot gives them. */
+  classNames?: readonly string[];
+  /** Writes out its recipe, once it is known what the model scores. */
+  recipe?: (scored: readonly Term[]) => Fit['recipe'];
+}
+
+export class Uses {
+  private readonly all = new Map<Fit | string, ModelUse>();
+
+  of(model: Fit | string): ModelUse {
+    return remember(this.all, model, () => new ModelUse());
+  }
+
+  behind({ scorer, decision }: Column): ModelUse[] {
+    return (scorer ?? decision?.scorer ?? []).map((model) => this.of(model));
+  }
+
+  get loadedFiles(): string[] {
+    return [...this.all.keys()].filter((model) => typeof model === 'string');
+  }
+}
