@@ -3,7 +3,7 @@ import { combine, constant } from '../frames/combine';
 import type { Column, Data, Term } from '../frames/data';
 import { spanKey } from '../run/findings';
 import type { Machine } from '../run/machine';
-import { Frame, type Value } from '../run/values';
+import { Frame, Unknown, type Value } from '../run/values';
 import type { FoundCutoff, Scorer } from './uses';
 
 const MOST_NAMES = 12;
@@ -122,6 +122,27 @@ export function noteComparison(
 export function noteUse({ decision }: Column, use: 'applied' | 'judged'): void {
   const cutoff = decision?.cutoff;
   if (cutoff?.use === 'applied' || cutoff?.use === 'mask') cutoff.use = use;
+}
+
+/** Whether a value reads a raw column besides a test, as a policy that overrides the scores does. */
+const readsBesides = (term: Term, test: Term | undefined): boolean =>
+  term !== test &&
+  (term.op === 'column' || (term.op === 'call' && term.args.some((arg) => readsBesides(arg, test))));
+
+/** What a metric of decisions is given is the script's decision, however it was made from the scores. */
+export function noteJudged(machine: Machine, given: Value | undefined): void {
+  const data = given instanceof Frame ? given.data : given instanceof Unknown ? given.origin : undefined;
+  const column = data?.columns.length === 1 ? data.columns[0] : undefined;
+  if (!column) return;
+  const { decision, scorer, value } = column;
+  if (decision) {
+    const { test, use } = decision.cutoff;
+    if (use !== 'swept' && readsBesides(value, test)) record(machine, decision.scorer, { use: 'judged' });
+    else noteUse(column, 'judged');
+  } else if (scorer && machine.findings.uses.of(scorer[0]).isAskedForScores) {
+    const test = given instanceof Frame ? combine('==', [column, constant(1)]).value : undefined;
+    record(machine, scorer, { use: 'judged', test });
+  }
 }
 
 /** `approve = proba >= 0.8` and `risk = proba` tell which way the scores point. */

@@ -23,6 +23,8 @@ export class ModelUse {
   readonly names: { name: string; value: Term }[] = [];
   readonly scored: { rows: Term; source?: DataSource }[] = [];
   predicts = false;
+  /** Whether it is asked for probabilities or margins, which cannot be classes. */
+  isAskedForScores = false;
   /** How many loops the model was trained inside. Only deeper ones sweep its cut-off. */
   loopDepth = 0;
   /** The names of its classes, in order, as a report or a plot gives them. */

@@ -1,3 +1,4 @@
+import { noteComparison } from '../decisions/cutoffs';
 import { combine, constant, statistic } from '../frames/combine';
 import { asOperand } from '../frames/compute';
 import type { Column } from '../frames/data';
@@ -72,6 +73,13 @@ export const COLUMN_TRANSFORMS: Record<string, ColumnTransform> = {
       settings.keywords.has('strategy') ? (settings.text(-1, 'strategy') ?? '') : 'mean',
     );
     return fill && combine('fill', [column, fill()]);
+  },
+  Binarizer(column, _, settings) {
+    const threshold = settings.option('threshold') ?? 0;
+    const parts = [column, asOperand(settings.machine, threshold)];
+    return combine('trunc', [
+      noteComparison(settings.machine, '>', parts, [null, threshold], combine('>', parts)),
+    ]);
   },
   LabelEncoder: (column, fitted) => labelCodes(column, fitted, { order: 'sorted', missing: 'last' }),
   OrdinalEncoder(column, fitted, settings, position) {

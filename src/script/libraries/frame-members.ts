@@ -175,6 +175,10 @@ function methodResult(frame: Frame, call: Call): Value {
     return machine.frame({ ...data, form: 'vector', columns: [isIn] });
   }
   if (name === 'item' && data.columns.length === 1 && readsOutputs(data.columns[0].value)) return frame;
+  if (/^(arg|idx)max$/.test(name) && data.columns.length > 1 && data.columns.every(({ scorer }) => scorer)) {
+    for (const use of machine.findings.uses.behind(data.columns[0])) use.predicts = true;
+    return machine.inert(`${name}()`);
+  }
   if (name === 'argsort' && isSingle(data)) noteRanking(machine, data.columns[0]);
   if (data.form === 'index')
     return /^(to_?list|to_numpy|copy)$/.test(name) ? frame : machine.inert('the index');

@@ -1,4 +1,4 @@
-import { noteUse } from '../decisions/cutoffs';
+import { noteJudged } from '../decisions/cutoffs';
 import { combine, constant } from '../frames/combine';
 import { asColumn } from '../frames/compute';
 import { isSingle, type Column, type Term } from '../frames/data';
@@ -16,8 +16,8 @@ const isPositive = (column: Column, call: Call): Term =>
 /** The four counts, where a metric is given decisions that came of a cut-off. */
 function countsOf(call: Call): Record<'tn' | 'fp' | 'fn' | 'tp', Column> | undefined {
   const [truth, decided] = [single(call.get(0, 'y_true')), single(call.get(1, 'y_pred'))];
+  noteJudged(call.machine, call.get(1, 'y_pred'));
   if (!decided?.columns[0].decision) return undefined;
-  noteUse(decided.columns[0], 'judged');
   if (!truth || !call.only('y_true', 'y_pred', 'pos_label', 'zero_division', 'beta', 'labels'))
     return undefined;
   const args = [isPositive(decided.columns[0], call), isPositive(truth.columns[0], call), decided.rows];

@@ -76,7 +76,7 @@ const ranking = (call: Call) => {
 
 export const NUMPY: Functions = {
   ...Object.fromEntries(
-    'mean median std min max sum quantile clip round isin ravel squeeze reshape any all copy'
+    'mean median std min max argmax sum quantile clip round isin ravel squeeze reshape any all copy'
       .split(' ')
       .map((name) => [name, method(name)]),
   ),
@@ -97,6 +97,10 @@ export const NUMPY: Functions = {
   minimum: cellwise('min', 2),
   maximum: cellwise('max', 2),
   power: cellwise('**', 2),
+  greater: cellwise('>', 2),
+  greater_equal: cellwise('>=', 2),
+  less: cellwise('<', 2),
+  less_equal: cellwise('<=', 2),
   logical_and: cellwise('and', 2),
   logical_or: cellwise('or', 2),
   logical_not: cellwise('not', 1),

@@ -50,6 +50,7 @@ export function prediction(call: Call, scorer: Scorer, maker = ''): Value {
   for (const use of uses) {
     if (known) use.scored.push(known);
     use.predicts ||= isClasses;
+    use.isAskedForScores ||= name === 'predict_proba' || name === 'decision_function';
   }
   if (name === 'score' || name === 'evaluate') return machine.inert(`${name}()`);
   const doubt = known ? known.rest?.reason : machine.cannotFollow(`${name}()`);

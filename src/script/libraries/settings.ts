@@ -13,7 +13,8 @@ function valueOf(machine: Machine, parsed: unknown): Value {
   if (Array.isArray(parsed)) return machine.list(parsed.map((item) => valueOf(machine, item)));
   if (parsed instanceof Map)
     return machine.dict([...parsed].map(([key, item]) => [valueOf(machine, key), valueOf(machine, item)]));
-  if (parsed?.constructor === Object) return valueOf(machine, new Map(Object.entries(parsed)));
+  if (parsed && typeof parsed === 'object' && !(parsed instanceof Date))
+    return valueOf(machine, new Map(Object.entries(parsed)));
   return parsed === null || typeof parsed === 'number' || typeof parsed === 'boolean'
     ? parsed
     : machine.inert('the setting');

@@ -1,4 +1,5 @@
 import { combine, constant, statistic } from '../frames/combine';
+import { compute } from '../frames/compute';
 import { transformed } from '../frames/data';
 import { aliases, Call, type Functions } from '../run/call';
 import { Bound, Class } from '../run/definitions';
@@ -43,6 +44,10 @@ export const STANDARD: Functions = {
   },
   'collections.OrderedDict': (call) => BUILTINS.dict(call),
   ...aliases('scipy.winsorize sklearn.scale sklearn.minmax_scale sklearn.robust_scale', columnwise),
+  'sklearn.binarize': (call) =>
+    call.args[0] instanceof Frame
+      ? call.machine.frame(compute(call.machine, '>', [call.args[0], call.get(1, 'threshold') ?? 0]))
+      : undefined,
   'scipy.zscore'(call) {
     const [frame] = call.args;
     if (!(frame instanceof Frame) || call.values().length > 1) return columnwise(call);
