@@ -11,7 +11,7 @@ function facts(basis: readonly Fact[], call: Caller<HostMethods>): Child {
   const items = basis.map(({ fact, text, standing }) => [
     link(FACT_NAMES[fact], () => call('changeSetup', { about: fact }), `Change: ${FACT_NAMES[fact]}`),
     ` ${text} `,
-    h('span', { class: `standing ${standing}` }, standing),
+    h('span', { class: `standing ${standing}` }, `(${standing})`),
   ]);
   return h('section', { 'aria-label': 'What this audit rests on' }, list('ul', items, 'basis'));
 }

@@ -37,7 +37,7 @@ describe('the hiring example', () => {
 
   test('three answers save a criterion, and the lens leads with it', async () => {
     await window.showView('Fairness', 'Choose a criterion');
-    await window.choose(/help or punish/, /It helps/);
+
     await window.choose(/labels be trusted/, /Yes/);
     await window.choose(/Which error/, /Missing someone/);
     await window.see(/Your answers point to equal opportunity/, 1, 'questions');
@@ -79,7 +79,7 @@ test.skipIf(!hasPublicData)(
     await window.page.locator('.activitybar [aria-label^="Evenhand"]').first().click();
     await window.clickTreeItem(/cleared at/, window.panel.getByRole('tab'));
     await window.showView('Fairness', 'Choose a criterion');
-    const sides = window.panel.getByRole('listitem');
+    const sides = window.panel.getByRole('tabpanel').getByRole('listitem');
     await expect
       .poll(() => sides.allInnerTexts())
       .toEqual([

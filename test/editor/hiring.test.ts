@@ -89,13 +89,14 @@ describe('the hiring example, with no set-up', () => {
     await window.treeItem('Confirm these guesses').click();
     await window.panel.getByText('Guessed, not yet confirmed').waitFor({ state: 'detached' });
     expect(JSON.parse(readFileSync(join(folder, 'evenhand.json'), 'utf8'))).toEqual({
-      version: 1,
+      version: 2,
       audits: [
         {
           script: 'train.py',
           data: 'applicants.csv',
           model: 'model.json',
           label: 'hired',
+          adverse: false,
           protected: ['gender', 'age'],
         },
       ],
@@ -104,10 +105,10 @@ describe('the hiring example, with no set-up', () => {
 
   test('the set-up can be corrected', async () => {
     await window.clickTreeItem('Protected: gender, age', window.page.locator('.quick-input-list:visible'));
-    await window.pick('Protected: gender, age');
+
     await window.pick(/^age/);
     await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    await window.pick('Save to evenhand.json');
+
     await expect
       .poll(() => JSON.parse(readFileSync(join(folder, 'evenhand.json'), 'utf8')).audits[0].protected)
       .toEqual(['gender']);

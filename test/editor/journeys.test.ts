@@ -56,6 +56,7 @@ test('scores that nothing recognises are set up from the view', async () => {
   const window = await openView(folder);
   await window.treeItem('Audit saved scores or decisions').click();
   await window.pick('points');
+  await window.pick('From a cut-off');
   await window.page.getByText('From which score').first().waitFor();
   await window.page.locator('.quick-input-box input').fill('70');
   await window.page.keyboard.press('Enter');

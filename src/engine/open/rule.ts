@@ -200,11 +200,7 @@ export async function findRule(audit: OpenAudit): Promise<Rule> {
     const differs =
       chosen?.cutoff &&
       !('threshold' in chosen.cutoff && Math.abs(chosen.cutoff.threshold - (stated.threshold ?? NaN)) < 1e-9);
-    if (differs)
-      return {
-        ...stated,
-        notes: [`The rule that you give is not the script's, which is ${appliedText(chosen)}.`],
-      };
+    if (differs) return { ...stated, text: `${stated.text}, though the script's is ${appliedText(chosen)}` };
   }
   if (stated) return stated;
   const own = await ownRule(audit);

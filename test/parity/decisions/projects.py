@@ -89,10 +89,10 @@ def run(case, folder):
         "make_loans": make_loans,
         "count_decisions": count_decisions,
     }
-    exec(case.pop("before", ""), scope)
+    exec(case.pop("before", ""), scope)  # noqa: S102
     with contextlib.redirect_stdout(io.StringIO()):
         scope |= runpy.run_path("train.py", run_name="__main__")
-    exec(case.pop("after", ""), scope)
+    exec(case.pop("after", ""), scope)  # noqa: S102
     if "truth" in case:
         case["truth"] = count_decisions(*eval(case["truth"], scope), scope["people"])
     if "numbers" in case:
