@@ -9,7 +9,7 @@ import { studyOf } from './study';
 /** Rows times columns up to which all the retraining takes a few seconds. */
 const MOST_QUICK_CELLS = 40_000;
 
-const AT_HALF = 'Options that retrain a stand-in decide at a chance of one half, and not by your rule.';
+const SAME_SHARE = 'Options that retrain a stand-in select the same share of people as your rule does.';
 
 export const mitigations: Handler<'mitigations'> = async (
   { audit, method: only, quick, ...question },
@@ -39,7 +39,7 @@ export const mitigations: Handler<'mitigations'> = async (
     context: withNotes(setting.decided.context, [
       ...setting.notes,
       ...split.notes,
-      ...(plain && !isAtHalf ? [AT_HALF] : []),
+      ...(plain && !isAtHalf ? [SAME_SHARE] : []),
     ]),
     thresholdsFittedOn: split.thresholdsFittedOn,
     model: placed(model.measured),

@@ -1,4 +1,3 @@
-import { decide } from '../../core/fairness/outcomes';
 import { quietly, type Job } from '../../core/job';
 import { byCell } from '../../core/mitigate/cohort';
 import { correlationRemover } from '../../core/mitigate/decorrelate';
@@ -11,6 +10,7 @@ import { exponentiatedGradient, gridSearch, plainGains } from '../../core/mitiga
 import type { Model } from '../../core/model/model';
 import { seededRandom } from '../../core/stats/random';
 import { takeRows, type Table } from '../../core/table/table';
+import { standInRule } from '../open/stand-in';
 import type { Setting } from './setting';
 import type { Split } from './split';
 import { shortlist, type Outcome, type Trials } from './trial';
@@ -40,7 +40,8 @@ export class Retraining {
 
   async outcomeOf(model: Model, job: Job, table = this.measuring): Promise<Outcome> {
     const scores = await model.predict(table, quietly(job));
-    return { scores, decided: decide(scores, 0.5) };
+    const decide = await standInRule(this.setting.audit);
+    return { scores, decided: decide(scores, this.split.measuring.people) };
   }
 
   reweigh(job: Job): Trials {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { evenhandJson } from '../../support/cli';
+import { evenhand, evenhandJson } from '../../support/cli';
 import { projectsOf, python, countsOf } from './projects';
 
 describe.skipIf(!python)('what the outputs mean', () => {
@@ -40,6 +40,25 @@ describe.skipIf(!python)('what the outputs mean', () => {
     expect(Object.fromEntries(audits.map((each: any) => [each.title.split(' ')[0], countsOf(each)]))).toEqual(
       built['a loop of models'].numbers,
     );
+  });
+
+  it("gives letters and mitigation the script's cut-off", async () => {
+    const { folder, numbers } = built['a low cut-off'];
+    const letter = await evenhand(['export', '--for', 'applicant', '--row', `${numbers.row}`], {
+      cwd: folder,
+    });
+    expect(letter.stdout).toMatch(/“Default” was: yes/);
+    const { groups, model, standIn, options } = await evenhandJson(
+      ['mitigate', '--protected', 'race', '--method', 'reweigh'],
+      folder,
+    );
+    const total = (of: (n: number, at: number) => number) =>
+      groups.reduce((sum: number, { n }: any, at: number) => sum + of(n, at), 0);
+    for (const measured of [model, standIn, options[0].after])
+      expect(total((n, at) => n * measured.groups[at].favourable) / total(Number)).toBeCloseTo(
+        numbers.cleared,
+        1,
+      );
   });
 
   it('turns a log target back', async () => {
