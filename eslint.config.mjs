@@ -12,6 +12,7 @@ const LAYERS = [
   ['core'],
 ];
 const CORE_LAYERS = [
+  ['proof'],
   ['fairness', 'explain', 'proxy', 'prepare'],
   ['learn', 'roles'],
   ['model'],

@@ -104,7 +104,7 @@ export const commonOptions = (): Option[] => [
   ]),
 ];
 
-export interface CommonFlags extends Omit<AuditSpec, 'join' | 'image'>, ReadOptions {
+export interface CommonFlags extends Omit<AuditSpec, 'join' | 'image'>, Omit<ReadOptions, 'text'> {
   favourable?: boolean;
   join?: string;
   on?: string;

@@ -18,4 +18,5 @@ export const filesOf = (audit: Audit): string[] => [
   ...dataFiles(audit),
   ...modelFiles(audit),
   ...(audit.sideFiles ?? []),
+  ...(audit.training?.transformers ?? []).map(({ file }) => file),
 ];

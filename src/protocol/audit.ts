@@ -1,7 +1,7 @@
 import type { AuditSpec } from '../config/spec';
 import type { Medium } from '../core/model/model';
 import type { ScriptRule } from '../core/prepare/cutoffs';
-import type { Recipe } from '../core/prepare/recipe';
+import type { Recipe, SavedTransformer } from '../core/prepare/recipe';
 import type { ReadOptions } from '../formats/table/options';
 import type { Fact, RuleKind, Standing } from './basis';
 
@@ -15,6 +15,10 @@ export interface Training {
   /** What the script calls the label, and its classes in order. */
   readonly labelName?: string;
   readonly classNames?: readonly string[];
+  /** The version that the project's requirements name, where the recipe depends on it. */
+  readonly pandas?: 2 | 3;
+  /** The fitted transformers that the script saves, with their files. */
+  readonly transformers?: readonly { readonly file: string; readonly transformer: SavedTransformer }[];
   /** The second file of each of the recipe's merges. */
   readonly merged?: readonly { readonly data: string; readonly read: ReadOptions }[];
 }

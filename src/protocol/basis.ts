@@ -6,7 +6,7 @@ export type FactName = 'model' | 'preparation' | 'rows' | 'rule' | 'label' | 'fa
  * `stated` by a flag or the config; `read` from a script or a file; `guessed` from names and values; `unknown` where
  * there is no evidence, or the evidence contradicts our reading.
  */
-export type Standing = 'stated' | 'read' | 'guessed' | 'unknown';
+export type Standing = 'proved' | 'stated' | 'read' | 'guessed' | 'unknown';
 
 /**
  * How outputs become decisions: by a `cutoff` on scores, by the model's own `predict`, or as `saved` in a column.

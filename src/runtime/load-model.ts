@@ -11,6 +11,7 @@ import { MAX_MODEL_BYTES, MAX_TEXT_BYTES, tooLarge } from '../formats/pickle/lim
 import { withInputNames, withoutUnusedInputs } from '../formats/sklearn/inputs';
 import type { Preprocessor } from '../formats/sklearn/preprocessor';
 import type { ReadOptions } from '../formats/sklearn/read';
+import type { Handed } from '../formats/xgboost/inputs';
 import { withFileSource } from './file-source';
 import { exists, readBytes, readText } from './files';
 import type { Network } from './media/network';
@@ -18,7 +19,7 @@ import { pythonFallback, type BridgedFile } from './python-bridge';
 import { PythonProcess } from './python-bridge-process';
 import { isInside } from './workspace-files';
 
-export interface LoadOptions extends NetworkSettings {
+export interface LoadOptions extends NetworkSettings, Partial<Handed> {
   /** Files of fitted transformers, applied in this order before the model. */
   readonly preprocessors?: readonly string[];
   /** An interpreter that the user has allowed to run what we cannot read ourselves. */
@@ -88,11 +89,12 @@ async function locate(path: string): Promise<ModelFile> {
 // Each reader is loaded when its format is met, so that a command starts sooner.
 const pickles = () => import('../formats/sklearn/read');
 
-async function readNatively(file: ModelFile, sparse: boolean, threads: number): Promise<Model> {
+async function readNatively(file: ModelFile, { sparse, isRounded }: Handed, threads: number): Promise<Model> {
   const { path, format, allRounds } = file;
   if (format === 'xgboost')
     return (await import('../formats/xgboost/read')).readXgboost(await readFile(path), {
-      zeroIsMissing: sparse,
+      sparse,
+      isRounded,
       allRounds,
     });
   if (format === 'lightgbm')
@@ -110,8 +112,8 @@ async function readNatively(file: ModelFile, sparse: boolean, threads: number): 
 async function readModel(file: ModelFile, options: ReadOptions, threads: number): Promise<Model> {
   if (file.format === 'pickle')
     return withFileSource(file.path, async (source) => (await pickles()).readPickledModel(source, options));
-  const { sparse, fallback } = options;
-  return nativeOr(() => readNatively(file, sparse, threads), fallback && (() => fallback.model([0])));
+  const { fallback } = options;
+  return nativeOr(() => readNatively(file, options, threads), fallback && (() => fallback.model([0])));
 }
 
 /** Undefined unless the file is an ONNX model of images or texts. */
@@ -126,21 +128,21 @@ async function readMedia(file: ModelFile, options: LoadOptions, releases: (() =>
 
 /** `path` is a model file, an MLflow folder or its MLmodel file. See docs/pickles.md. */
 export async function loadModel(path: string, options: LoadOptions): Promise<Model> {
-  const { preprocessors = [], python, features, bare, threads } = options;
+  const { preprocessors = [], python, features, bare, isFloat32, isRounded, threads } = options;
   const releases: (() => void)[] = [];
   const dispose = () => releases.splice(0).forEach((release) => release());
   const steps: { path: string; step: Preprocessor }[] = [];
 
   const optionsFor = (file: ModelFile): ReadOptions => {
-    const sparse = steps.at(-1)?.step.sparse ?? false;
-    if (python === undefined) return { sparse, bare };
+    const sparse = steps.at(-1)?.step.sparse ?? options.sparse ?? false;
+    if (python === undefined) return { sparse, isFloat32, isRounded, bare };
     const start = () => {
       const child = new PythonProcess(python, threads);
       releases.push(() => child.stop());
       return child;
     };
     const inputNames = file.inputNames ?? (steps.length === 0 ? features : undefined);
-    return { sparse, bare, fallback: pythonFallback(start, { ...file, inputNames }) };
+    return { sparse, isFloat32, isRounded, bare, fallback: pythonFallback(start, { ...file, inputNames }) };
   };
 
   try {

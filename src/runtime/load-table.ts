@@ -18,9 +18,13 @@ export function loadTable(
 }
 
 /** The first rows only, with the columns that a script would see: a saved index is still among them. */
-export async function peekTable(path: string, options: ReadOptions = {}, rowLimit = 1000): Promise<Table> {
-  const { table, index } = await read(path, { options, rowLimit, job: UNWATCHED });
-  return index ? { ...table, columns: [index, ...table.columns] } : table;
+export async function peekTable(
+  path: string,
+  options: ReadOptions = {},
+  rowLimit = 1000,
+): Promise<Table & Pick<LoadedTable, 'spellings' | 'categories'>> {
+  const { table, index, spellings, categories } = await read(path, { options, rowLimit, job: UNWATCHED });
+  return { ...table, columns: index ? [index, ...table.columns] : table.columns, spellings, categories };
 }
 
 /** The table row shown on a line of a text file, both from 0. Undefined where the line holds no data. */

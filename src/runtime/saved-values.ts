@@ -1,13 +1,17 @@
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { parse } from 'yaml';
+import { refusal } from '../core/errors';
+import type { SavedTransformer } from '../core/prepare/recipe';
 import { sourceOfChunks } from '../formats/pickle/byte-source';
 import { Allowance } from '../formats/pickle/limits';
 import { NdArray } from '../formats/pickle/ndarray';
 import { readNpy } from '../formats/pickle/npy';
 import { readPythonObjects } from '../formats/pickle/read';
-import { PyObject } from '../formats/pickle/values';
+import { PyObject, type PyValue } from '../formats/pickle/values';
 import { THRESHOLD_KEY } from '../formats/sklearn/contents';
+import { outputsOf } from '../formats/sklearn/preprocessor';
+import { withFileSource } from './file-source';
 
 const pickled = async (path: string) => (await readPythonObjects(sourceOfChunks([await readFile(path)])))[0];
 
@@ -57,3 +61,23 @@ export async function scalingsIn(path: string): Promise<{ name: string; centre: 
   const centres = numbers(scaler.get('with_mean') ? 'mean_' : 'center_', 0);
   return names.map((name, at) => ({ name, centre: centres[at], width: scales[at] }));
 }
+
+/** The outputs of each of these transformers in a file; undefined for one that is not there, or cannot be read. */
+export const transformersIn = (path: string, wanted: readonly SavedTransformer[]) =>
+  withFileSource(path, async (source) => {
+    const [content] = await readPythonObjects(source);
+    return wanted.map(({ route, type, isFloat32 }) => {
+      const found = route.reduce(
+        (within: PyValue | undefined, key) =>
+          within instanceof Map ? within.get(key) : Array.isArray(within) ? within[Number(key)] : undefined,
+        content,
+      );
+      try {
+        return found instanceof PyObject && found.type.name === type
+          ? outputsOf(found, isFloat32)
+          : undefined;
+      } catch (error) {
+        return void refusal(error);
+      }
+    });
+  });

@@ -25,6 +25,10 @@ export interface HeaderColumn {
   integer?: boolean;
   /** Whether it has empty cells. */
   gaps?: boolean;
+  /** For numbers in a text file: the marks and spellings among them that are not plain numbers. */
+  spellings?: readonly string[];
+  /** For a categorical column: its categories, in their saved order. */
+  categories?: readonly string[];
 }
 
 /** Both return undefined for what is not at hand. The caller may fetch it and analyse again. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { csvOf, evenhand, evenhandJson, scratch } from '../support/cli';
-import { hiringRows, hiringText } from '../support/hiring';
+import { hiringRows, hiringText, modelWithoutRecord } from '../support/hiring';
 import { savedModels } from '../support/saved-models';
 
 const SCRIPT = hiringText('train.py');
@@ -10,7 +10,7 @@ const rows = hiringRows().slice(0, 500);
 
 /** The example, with its script edited and its model under another name. */
 const project = (script: string, model = 'model.json', more: Record<string, string> = {}) =>
-  scratch({ 'train.py': script, 'applicants.csv': csvOf(rows), [model]: hiringText('model.json'), ...more });
+  scratch({ 'train.py': script, 'applicants.csv': csvOf(rows), [model]: modelWithoutRecord(), ...more });
 const audit = (folder: string, ...flags: string[]) => evenhandJson(['audit', 'train.py', ...flags], folder);
 const HELD_OUT = { rows: 200, context: { sample: 'held-out', preview: false } };
 
@@ -22,7 +22,7 @@ test.each([
 });
 
 test('--model alone chooses a model that was found, with its script and data', async () => {
-  const folder = project(SCRIPT, 'model.json', { 'other.json': hiringText('model.json') });
+  const folder = project(SCRIPT, 'model.json', { 'other.json': modelWithoutRecord() });
   expect(await evenhandJson(['audit', '--model', 'model.json'], folder)).toMatchObject(HELD_OUT);
 });
 
@@ -162,7 +162,7 @@ const datedProject = () =>
       'test_score',
       'unused',
     ),
-    'copy.json': hiringText('model.json'),
+    'copy.json': modelWithoutRecord(),
   });
 
 test('--model alone takes the script that makes its inputs, though that saves another file', async () => {
@@ -179,6 +179,6 @@ test('what-if takes a date that no row has', async () => {
 });
 
 test("the script's model comes before a spare one", async () => {
-  const folder = project(SCRIPT, 'model.json', { 'earlier.json': hiringText('model.json') });
+  const folder = project(SCRIPT, 'model.json', { 'earlier.json': modelWithoutRecord() });
   expect(await evenhandJson(['audit'], folder)).toMatchObject({ title: 'model.json on applicants.csv' });
 });

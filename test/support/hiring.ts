@@ -16,9 +16,13 @@ export function hiringRows(): Record<string, string>[] {
   return lines.map((cells) => Object.fromEntries(header.map((name, at) => [name, cells[at]])));
 }
 
+/** An XGBoost model, by default the example's, without its record of training, so that it may go with any script and rows. */
+export const modelWithoutRecord = (text = hiringText('model.json')): string =>
+  JSON.stringify(JSON.parse(text), (key, value) => (key === 'sum_hessian' ? undefined : value));
+
 /** The example's model as if retrained without golf_club: its splits on that send everyone the same way. */
 export function modelWithoutGolf(): string {
-  const model = JSON.parse(hiringText('model.json'));
+  const model = JSON.parse(modelWithoutRecord());
   const golf = model.learner.feature_names.indexOf('golf_club');
   for (const tree of model.learner.gradient_booster.model.trees) {
     tree.split_indices.forEach((feature: number, node: number) => {

@@ -5,6 +5,7 @@ import type { LinearForm } from './linear';
 import type { Link } from './link';
 import type { Network } from './network';
 import type { TreeEnsemble } from './trees';
+import type { Witness } from './witness';
 
 export type Task = 'binary' | 'multiclass' | 'regression';
 
@@ -71,6 +72,12 @@ export interface Model {
   /** Absent for a black box. */
   readonly structure?: Structure;
   readonly network?: NetworkForm;
+  /** What it, and any steps before it, recorded of their training. */
+  readonly witnesses?: readonly Witness[];
+  /** The seed that it was given, which is often the split's too. */
+  readonly seed?: number;
+  /** Whether it matters how its training values were held: in a sparse matrix, or in float32. */
+  readonly readsHanded?: boolean;
   /** The same model run by its own runtime, against which `verifiedOn` checks the structure. */
   readonly reference?: Model;
   /** `rows` has one column per input, in order. Returns `outputCount` scores per row, row by row. */

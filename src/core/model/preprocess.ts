@@ -4,6 +4,7 @@ import { sliceRows, type Cell, type Table } from '../table/table';
 import { requireNumber } from './features';
 import type { Feature, Model, ModelInput } from './model';
 import { structuredModel } from './structured';
+import { behindStep } from './witness';
 
 /** A value computed from one input alone: a scaled number, one column of a one-hot encoding. */
 export interface Derivation {
@@ -31,6 +32,10 @@ export function withPreprocessing(
   derivations: readonly Derivation[],
 ): Model {
   const reference = model.reference && withPreprocessing(model.reference, inputs, derivations);
+  const witnesses = behindStep(model.witnesses, (columns) => (at) => {
+    const { input, map } = derivations[at];
+    return map ? mapColumn(columns(input), map) : columns(input);
+  });
   const fed = <Insides extends { features: readonly Feature[] }>(insides: Insides): Insides => ({
     ...insides,
     features: insides.features.map(({ input, encode }): Feature => {
@@ -39,10 +44,11 @@ export function withPreprocessing(
     }),
   });
   if (model.structure)
-    return structuredModel({ ...model, inputs, reference, structure: fed(model.structure) });
+    return structuredModel({ ...model, inputs, reference, witnesses, structure: fed(model.structure) });
   return {
     ...model,
     inputs,
+    witnesses,
     network: model.network && fed(model.network),
     async predict(rows, job = UNWATCHED) {
       const scores = new Float64Array(rows.rowCount * model.outputCount);

@@ -85,7 +85,7 @@ export function bindThroughRecipe(model: Model, table: Table, replayed: Replayed
   const sources = unnamed ? byPosition(model, replayed) : byName(model, replayed);
   if (!sources) return undefined;
 
-  const notes: string[] = [];
+  const notes = [...replayed.notes];
   const players = new Map<string, { input: number; column: Column }>();
   const inputs: ModelInput[] = [];
   const survivors = table === replayed.table ? replayed.rows : undefined;

@@ -46,6 +46,8 @@ const textTest =
 /** Patterns are matched against no longer texts, since their cost can grow with a power of the length. */
 export const LONGEST_SEARCHED = 200;
 
+/** scikit-learn leaves a column without spread unscaled. */
+const spreadOrOne = (width: Cell) => (toNumber(width) < 10 * Number.EPSILON ? 1 : toNumber(width));
 const capitalize = (text: string) => text.slice(0, 1).toUpperCase() + text.slice(1).toLowerCase();
 
 const stripping = (left: boolean, right: boolean) =>
@@ -101,6 +103,8 @@ export const CELL_FUNCTIONS: Record<CellFunction, Implementation> = {
   trunc: unary(Math.trunc),
   number: toNumber,
   float32: unary(Math.fround),
+  /** Into an integer type of `size` values, from `least` up. */
+  wrap: (cell, size, least) => modulo(toNumber(cell) - toNumber(least), toNumber(size)) + toNumber(least),
   text: (cell, afterWhole = '') =>
     isMissing(cell) ? cell : `${cell}${Number.isInteger(cell) ? afterWhole : ''}`,
   /** `pandas.cut`: the index of the interval, closed on the right or else on the left. */
@@ -109,9 +113,18 @@ export const CELL_FUNCTIONS: Record<CellFunction, Implementation> = {
     const above = edges.findIndex((edge) => (isTrue(right) ? cell <= edge : cell < edge));
     return above > 0 ? above - 1 : NaN;
   },
-  /** scikit-learn leaves a column without spread unscaled. */
-  scale: (cell, centre, width) =>
-    (toNumber(cell) - toNumber(centre)) / (toNumber(width) < 10 * Number.EPSILON ? 1 : toNumber(width)),
+  scale(cell, centre, width, isFloat32) {
+    const round = isFloat32 ? Math.fround : Number;
+    return round(round(toNumber(cell) - round(toNumber(centre))) / round(spreadOrOne(width)));
+  },
+  /** Onto the range from `low` to `high`, in scikit-learn's order of operations. */
+  minMax(cell, least, most, low, high, isFloat32) {
+    const round = isFloat32 ? Math.fround : Number;
+    const factor = round(
+      (toNumber(high) - toNumber(low)) / spreadOrOne(round(toNumber(most) - toNumber(least))),
+    );
+    return round(round(toNumber(cell) * factor) + round(toNumber(low) - round(toNumber(least) * factor)));
+  },
   datePart: (seconds, part) => DATE_PARTS[part](new Date(1000 * toNumber(seconds))),
   addMonths: binary(addMonths),
   strip: stripping(true, true),

@@ -6,7 +6,7 @@ import { cellAt, type Cell, type Table } from '../table/table';
 import { CELL_FUNCTIONS, isTrue, toNumber } from './cell-functions';
 import { applyFormula, columnsOf, compile, OWN_ROWS, rowFormula, type Formula } from './formula';
 import { bareRecipe, type Output, type Step } from './recipe';
-import { attempt, Replayer, Unreplayable } from './replayer';
+import { attempt, Replayer, Unreplayable, type ScriptReading } from './replayer';
 
 /** A place where a script turns a model's scores into decisions. Numbers index the rule's steps. */
 export interface ScriptCutoff {
@@ -83,9 +83,10 @@ export class RuleReplayer {
     private readonly rule: ScriptRule,
     table: Table,
     private readonly source: ScoreSource,
+    reading?: ScriptReading,
   ) {
     this.score = rowFormula(source.scores ?? new Float64Array(table.rowCount).fill(NaN));
-    this.replayer = new Replayer(bareRecipe(rule.steps), table, (step) => this.output(step));
+    this.replayer = new Replayer(bareRecipe(rule.steps), table, reading, (step) => this.output(step));
   }
 
   /** The rows over whose scores the script takes a quantile or tunes. */

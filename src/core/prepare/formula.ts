@@ -14,8 +14,12 @@ export interface Formula {
   base?: Formula;
   /** Its values, where they come from no column, as random draws do. They fit the replayed table alone. */
   readonly cells?: Column;
+  /** Set where those are other rows' values, by a slip in the script, and exist for these rows alone. */
+  readonly misaligned?: { readonly place: string; readonly rows: ReadonlySet<number> };
   /** The level that it stands for in a one-hot encoding. */
   readonly level?: Cell;
+  /** Set for the work of a saved scaler or encoder. */
+  readonly isEncoding?: boolean;
 }
 
 export const constantFormula = (cell: Cell): Formula => ({ args: [], apply: () => cell });
@@ -86,9 +90,12 @@ export function materialize(formula: Formula, table: Table, known = new Map<Form
   return known.get(formula)!;
 }
 
-/** The raw columns that a formula reads. */
-export function columnsOf(formula: Formula): string[] {
+export function partsOf(formula: Formula): Formula[] {
   const parts = new Set([formula]);
   for (const { args } of parts) for (const arg of args) parts.add(arg);
-  return [...parts].flatMap(({ column }) => column ?? []);
+  return [...parts];
 }
+
+/** The raw columns that a formula reads. */
+export const columnsOf = (formula: Formula): string[] =>
+  partsOf(formula).flatMap(({ column }) => column ?? []);

@@ -9,7 +9,7 @@ export type CellFunction =
   | '+' | '-' | '*' | '/' | '//' | '%' | '**' | '==' | '!=' | '<' | '<=' | '>' | '>='
   | 'and' | 'or' | 'not' | 'in' | 'where' | 'lookup' | 'fill' | 'isMissing' | 'min' | 'max'
   | 'log' | 'log1p' | 'log2' | 'log10' | 'exp' | 'expm1' | 'sqrt' | 'abs' | 'round' | 'floor' | 'ceil' | 'trunc'
-  | 'number' | 'float32' | 'text' | 'bin' | 'scale' | 'datePart' | 'addMonths'
+  | 'number' | 'float32' | 'wrap' | 'text' | 'bin' | 'scale' | 'minMax' | 'datePart' | 'addMonths'
   | 'strip' | 'lstrip' | 'rstrip' | 'lower' | 'upper' | 'title' | 'capitalize' | 'replace' | 'part' | 'extract'
   | 'contains' | 'startswith' | 'endswith';
 
@@ -18,8 +18,7 @@ export type Statistic = 'mean' | 'mode' | 'std' | 'deviation' | 'sum' | 'size' |
 
 /** An operation that gives every row a value, or several values after a one-hot encoding. */
 export type ValueOperation =
-  /** `missing` lists the texts that the script's reader takes for gaps. */
-  | { op: 'column'; name: string; missing: readonly string[]; trim?: boolean; boolean?: boolean }
+  | RawColumn
   | { op: 'constant'; value: Literal }
   | { op: 'call'; name: CellFunction }
   /** Arguments: a value, the rows to measure it on. `at` places a quantile. */
@@ -41,8 +40,37 @@ export type ValueOperation =
   /** A uniform random number for each of these rows. */
   | ({ op: 'draw' } & Seeded)
   | Output
+  /** Arguments: the value under pandas 2, and under pandas 3. `usual` is what scripts that do this intend. */
+  | { op: 'byPandas'; usual: 2 | 3 }
+  /** One output of a transformer that the script saves. Arguments: the same refitted from the code; a list of its inputs. */
+  | { op: 'saved'; transformer: SavedTransformer; output: number; outputCount: number }
+  /** Further arguments: the rows that get the value and those whose places are their labels; the same for the value's own. */
+  | { op: 'aligned'; place: string }
   /** Keeps or removes one level of a one-hot encoding. */
   | { op: 'pick' | 'omit'; level: string };
+
+export interface RawColumn {
+  op: 'column';
+  name: string;
+  /** The texts that the script's reader takes for gaps. */
+  missing: readonly string[];
+  /** Set where it takes no others for gaps, not even an empty cell. */
+  keepsGaps?: boolean;
+  /** For numbers in a text file: what pandas makes numbers of. Any other spelling leaves the column as text. */
+  parses?: 'plain' | 'thousands' | 'nothing';
+  trim?: boolean;
+  boolean?: boolean;
+}
+
+export interface SavedTransformer {
+  /** As the script names the file. */
+  path: string;
+  /** The keys and places that lead to it within the file. */
+  route: readonly (string | number)[];
+  type: string;
+  /** Set where all that it is given is float32. */
+  isFloat32?: boolean;
+}
 
 /** With `resumes`, the last argument is an earlier step, whose random stream this one takes up. */
 export interface Seeded {
@@ -115,8 +143,8 @@ type RowOperation =
   | { op: 'stack' }
   /** The same rows in an order that we cannot reproduce. */
   | { op: 'reorder' }
-  /** Some of the rows, chosen in a way that we cannot reproduce. */
-  | { op: 'subset'; why: string; place: string }
+  /** Some of the rows, chosen in a way that we cannot reproduce. It may add or repeat rows `too`, or `only` append some. */
+  | { op: 'subset'; why: string; place: string; adds?: 'too' | 'only' }
   /** The first argument where the third, a condition on the whole data, holds; otherwise the second. */
   | { op: 'either' }
   | Merge
@@ -173,6 +201,12 @@ export interface Recipe {
   /** Other rows that the model has learnt from, as when its training is continued or it is calibrated. */
   earlierRows?: readonly number[];
   label?: number;
+  /** The sample weights, or an opaque step for any argument of the fit that may bear on the loss. */
+  weight?: number;
+  /** Set where the inputs may be in a sparse matrix. */
+  mayBeSparse?: boolean;
+  /** Set where they are all float32. */
+  isFloat32?: boolean;
   inputs: readonly RecipeInput[];
   /** False when `fit` may be handed more than `inputs`, or in another order. */
   complete: boolean;

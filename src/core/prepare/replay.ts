@@ -2,11 +2,12 @@ import { quoteList } from '../errors';
 import { isMissingMark } from '../table/cells';
 import { findColumn, type Cell, type Column, type Table } from '../table/table';
 import { CELL_FUNCTIONS } from './cell-functions';
-import { columnsOf, compile, materialize, OWN_ROWS, type Formula } from './formula';
+import { columnsOf, compile, materialize, partsOf, type Formula } from './formula';
 import { Parting, type Population } from './held-out';
 import type { Recipe, RecipeInput } from './recipe';
-import { attempt, Replayer, Unreplayable } from './replayer';
+import { attempt, Replayer, Unreplayable, type ScriptReading } from './replayer';
 import { targetTransform, type TargetTransform } from './target';
+import { supposedTraining, type Supposed } from './training-rows';
 import { levelName } from './values';
 
 /** One value that the script hands to `fit`. */
@@ -35,6 +36,9 @@ export interface Replayed extends Population {
   readonly inputs?: readonly ReplayedInput[];
   /** The inputs that can be replayed, which a model that names its own may find enough. */
   readonly available: readonly ReplayedInput[];
+  /** What the model is supposed to have learnt from, as rows of the script's own file. */
+  training(this: void, isClasses: boolean): Supposed;
+  readonly notes: readonly string[];
   /** Why each of the others cannot. */
   readonly refusals: readonly { readonly name: string; readonly message: string }[];
 }
@@ -45,7 +49,12 @@ function namedPart(formula: Formula): Formula {
   for (let part = formula; part !== formula.base;) {
     const [inner, ...others] = new Set(part.args.filter(({ base }) => base));
     if (others.length > 0) break;
-    if (part.level !== undefined || part.apply === CELL_FUNCTIONS.scale) named = inner;
+    if (
+      part.level !== undefined ||
+      part.isEncoding ||
+      [CELL_FUNCTIONS.scale, CELL_FUNCTIONS.minMax].includes(part.apply)
+    )
+      named = inner;
     part = inner;
   }
   return named;
@@ -54,7 +63,7 @@ function namedPart(formula: Formula): Formula {
 function inputMaker(table: Table) {
   const derived = new Map<Formula, Pick<ReplayedInput, 'column' | 'derive'>>();
   const sourceOf = (base: Formula, { name, from }: RecipeInput) => {
-    if (base.column !== undefined) return { column: base.column };
+    if (base.column !== undefined && !base.cells) return { column: base.column };
     if (!derived.has(base)) {
       const taken = [
         ...table.columns.map((column) => column.name),
@@ -99,11 +108,17 @@ function labelOn(table: Table, replayer: Replayer, step: number): Column | undef
   return columnsOf(formula).every(isSpelledAlike) ? replayer.materializeOn(table, formula) : undefined;
 }
 
-/** An input must be a function of a row's own cells, since explanations change those. */
-function inputFormulas({ value }: RecipeInput, replayer: Replayer): Formula[] {
+/** An input must be a function of a row's own cells, since explanations change those, or be known for all of `rows`. */
+function inputFormulas({ value }: RecipeInput, replayer: Replayer, rows: Int32Array | undefined): Formula[] {
   const formulas = replayer.values(value);
-  if (formulas.some((formula) => columnsOf(formula).includes(OWN_ROWS)))
-    throw new Unreplayable('a value that depends on chance or on the place of its row');
+  for (const { cells, misaligned } of formulas.flatMap(partsOf)) {
+    if (cells && !misaligned)
+      throw new Unreplayable('a value that depends on chance or on the place of its row');
+    if (misaligned && !rows?.every((row) => misaligned.rows.has(row)))
+      throw new Unreplayable(
+        `${misaligned.place}, where rows get other rows' values since their indexes do not line up`,
+      );
+  }
   return formulas;
 }
 
@@ -111,13 +126,19 @@ function inputFormulas({ value }: RecipeInput, replayer: Replayer): Formula[] {
  * Repeats a script's preparation without running the script. What it learns comes from `source`, its own
  * data file. The result is row for row with `table`, which may be another, such as a test file.
  */
-export function replay(recipe: Recipe, source: Table, table = source): Replayed {
-  const replayer = new Replayer(recipe, source);
+export function replay(recipe: Recipe, source: Table, table = source, reading?: ScriptReading): Replayed {
+  const replayer = new Replayer(recipe, source, reading);
+  const parting = new Parting(replayer);
+  const population = table === source ? parting.population() : undefined;
+  const slips = new Set<string>();
   const inputOf = inputMaker(table);
   const refusals: { name: string; message: string }[] = [];
   const available = recipe.inputs.flatMap((input) => {
-    const formulas = attempt(() => inputFormulas(input, replayer));
-    if (!(formulas instanceof Unreplayable)) return formulas.map((formula) => inputOf(formula, input));
+    const formulas = attempt(() => inputFormulas(input, replayer, population?.rows));
+    if (!(formulas instanceof Unreplayable)) {
+      for (const { misaligned } of formulas.flatMap(partsOf)) if (misaligned) slips.add(misaligned.place);
+      return formulas.map((formula) => inputOf(formula, input));
+    }
     const subject = quoteList(input.from.length > 0 ? input.from : [input.name], 3);
     refusals.push({
       name: input.name,
@@ -126,15 +147,19 @@ export function replay(recipe: Recipe, source: Table, table = source): Replayed 
     return [];
   });
   const certain = recipe.complete && refusals.length === 0 && !recipe.inputs.some(({ maybe }) => maybe);
-  const parting = new Parting(replayer);
   return {
     table,
-    ...(table === source
-      ? { ...parting.population(), trainedOn: known(() => replayer.orderedRows(recipe.rows)) }
+    ...(population
+      ? { ...population, trainedOn: known(() => replayer.orderedRows(recipe.rows)) }
       : { rows: parting.survivors(table) }),
     cleaned: (rows) => parting.survivors(table, rows),
     label: known(() => (recipe.label === undefined ? undefined : labelOn(table, replayer, recipe.label))),
     targetTransform: () => targetTransform(replayer),
+    training: (isClasses) => supposedTraining(replayer, isClasses),
+    notes: [...slips].map(
+      (place) =>
+        `On ${place} of the script the indexes do not line up, so rows get other rows' values, or none.`,
+    ),
     inputs: certain ? available : undefined,
     available,
     refusals,

@@ -28,6 +28,25 @@ export function attempt<T>(work: () => T): T | Unreplayable {
   }
 }
 
+/** One output of a fitted transformer, as a function of one of its inputs. */
+export interface SavedOutput {
+  readonly input: number;
+  readonly map?: (cell: Cell) => Cell;
+}
+
+/** How to read what a recipe leaves open. */
+export interface ScriptReading {
+  readonly pandas?: 2 | 3;
+  /** The file's own text for each column of numbers that the script's reader leaves as text. An empty cell is "". */
+  readonly written?: ReadonlyMap<string, Column>;
+  /** The outputs of the transformers that were saved, by `JSON.stringify` of their description. */
+  readonly saved?: ReadonlyMap<string, readonly (SavedOutput | undefined)[]>;
+  /** A seed that stands in for one of the script's. */
+  readonly reseeded?: { readonly from: number; readonly to: number };
+  /** The file had only so many rows. */
+  readonly firstRows?: number;
+}
+
 /** Works out each of a recipe's steps on one table, once. */
 export class Replayer {
   private readonly knownValues = new Map<number, Formula[]>();
@@ -39,12 +58,21 @@ export class Replayer {
   /** The random stream as each step that draws from it leaves it. */
   private readonly streams = new Map<Step, RandomState>();
 
+  /** The table with the texts that the script sees. */
+  private readonly asWritten: Table;
+
   constructor(
     readonly recipe: Recipe,
     readonly table: Table,
+    readonly reading: ScriptReading = {},
     /** Stands for the model's outputs, where there is a model to ask. */
     readonly output?: (step: Output) => Formula,
-  ) {}
+  ) {
+    this.asWritten = {
+      ...table,
+      columns: table.columns.map((column) => reading.written?.get(column.name) ?? column),
+    };
+  }
 
   /** The stream for a step to draw from; undefined if it draws nothing. */
   randomFor(step: Step & Seeded): RandomState | undefined {
@@ -53,7 +81,9 @@ export class Replayer {
     const resumed = step.resumes ? this.recipe.steps[earlier] : undefined;
     if (resumed?.op === 'draw') this.values(earlier);
     else if (resumed) this.rows(earlier);
-    const random = resumed ? this.streams.get(resumed)!.copy() : RandomState.seeded(step.seed);
+    const { reseeded } = this.reading;
+    const seed = step.seed === reseeded?.from ? reseeded.to : step.seed;
+    const random = resumed ? this.streams.get(resumed)!.copy() : RandomState.seeded(seed);
     this.streams.set(step, random);
     return random;
   }
@@ -97,7 +127,7 @@ export class Replayer {
   }
 
   materialize(formula: Formula): Column {
-    return materialize(formula, this.table, this.meetings);
+    return materialize(formula, this.asWritten, this.meetings);
   }
 
   /** Undefined when that table lacks one of the formula's columns. */

@@ -117,7 +117,8 @@ export const sliceBounds = ({ args }: Step, replayer: Replayer): (number | undef
     .map((bound) => (isMissing(bound) ? undefined : Number(bound)));
 
 export function replayRows(step: Step, replayer: Replayer): Rows {
-  if (step.op === 'all') return { rows: countTo(replayer.table.rowCount), ordered: true };
+  if (step.op === 'all')
+    return { rows: countTo(replayer.reading.firstRows ?? replayer.table.rowCount), ordered: true };
   if (step.op === 'opaque' || step.op === 'subset') throw Unreplayable.at(step);
   const [source, ...args] = step.args;
   const { rows, ordered } = replayer.rows(replayer.parent(step) ?? source);

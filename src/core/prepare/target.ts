@@ -23,6 +23,7 @@ const INVERSES: Partial<Record<CellFunction, (value: number, ...constants: numbe
   '/': (value, by) => value * by,
   '**': (value, power) => Math.max(0, value) ** (1 / power),
   scale: (value, centre, width) => value * width + centre,
+  minMax: (value, least, most, low, high) => least + ((value - low) * (most - least)) / (high - low),
 };
 /** They mend some values, and leave the units as they are. */
 const SAME_UNITS: readonly CellFunction[] = [
@@ -42,7 +43,8 @@ const UNKNOWN: TargetTransform = { formula: 'y, as the script transforms it', is
 function transformAt(index: number, replayer: Replayer): TargetTransform | undefined {
   const step = replayer.recipe.steps[index];
   if (step.op === 'column') return undefined;
-  if (step.op === 'merged') return transformAt(step.args[0], replayer);
+  if (['merged', 'saved', 'byPandas', 'aligned'].includes(step.op))
+    return transformAt(step.args[0], replayer);
   if (step.op !== 'call') return UNKNOWN;
   if (SAME_UNITS.includes(step.name)) return transformAt(step.args[0], replayer);
   const isSwapped = (step.name === '+' || step.name === '*') && !replayer.value(step.args[0]).base;

@@ -1,13 +1,15 @@
 import { groupedBy } from '../maps';
 import { cellNumber, isMissing, isMissingMark } from '../table/cells';
 import { cellAt, findColumn, type Cell } from '../table/table';
+import { aligned } from './alignment';
 import { CELL_FUNCTIONS, compareCells } from './cell-functions';
 import { dateOrderOf, secondsOf } from './dates';
 import { applyFormula, compile, constantFormula, rowFormula, type Formula } from './formula';
 import { replayList } from './lists';
 import { matchOf } from './merge';
+import { readColumn } from './reading';
 import type { Step } from './recipe';
-import { Unreplayable, type Replayer } from './replayer';
+import { attempt, Unreplayable, type Replayer } from './replayer';
 import { measure, tally } from './statistics';
 
 type StepOf<Op> = Step & { op: Op };
@@ -20,18 +22,21 @@ export const levelName = (level: Cell): string => (isMissing(level) ? 'nan' : St
 export const namesLevel = (text: string, level: Cell | undefined): boolean =>
   typeof level === 'number' ? Object.is(cellNumber(text), level) : text === level;
 
-function read({ name, missing, trim, boolean }: StepOf<'column'>, replayer: Replayer): Formula {
-  const raw = replayer.column(name);
-  if (missing.length === 0 && !trim && !boolean) return raw;
-  const gaps = new Set<Cell | undefined>([...missing, ...missing.map(cellNumber)]);
-  const clean = (written: Cell) => {
-    const cell = trim && typeof written === 'string' ? written.trimStart() : written;
-    return gaps.has(cell) || cell === '' ? NaN : boolean ? (cellNumber(cell) ?? cell) : cell;
-  };
-  return applyFormula(clean, [raw]);
+/** What the saved transformer gives wins over refitting it from the code, which may have changed since. */
+function saved({ args, transformer, output, outputCount }: StepOf<'saved'>, replayer: Replayer): Formula[] {
+  const outputs = replayer.reading.saved?.get(JSON.stringify(transformer));
+  const own = outputs?.length === outputCount ? outputs[output] : undefined;
+  const input = own && replayer.recipe.steps[args[1]].args.at(own.input);
+  if (!own || input === undefined) return replayer.values(args[0]);
+  const refitted = attempt(() => replayer.values(args[0]));
+  // A level that the rows lack has no column.
+  return replayer.values(input).map((formula) => {
+    const level = refitted instanceof Unreplayable ? formula.level : refitted.at(0)?.level;
+    return own.map ? { ...applyFormula(own.map, [formula], level), isEncoding: true } : formula;
+  });
 }
 
-/** We read a `?` among numbers as a gap, while the script still sees the text and may compare with it. */
+/** In a workbook or a merged file we read a `?` among numbers as a gap, while the script may compare with the text. */
 function withGapMark(operands: readonly Formula[], { table }: Replayer): readonly Formula[] {
   const [first, ...rest] = operands;
   const mark = rest.find(
@@ -134,7 +139,13 @@ function among({ args }: Step, replayer: Replayer): Formula {
 export function replayValue(step: Step, replayer: Replayer): Formula[] {
   switch (step.op) {
     case 'column':
-      return [read(step, replayer)];
+      return [readColumn(step, replayer)];
+    case 'byPandas':
+      return replayer.values(step.args[(replayer.reading.pandas ?? step.usual) - 2]);
+    case 'saved':
+      return saved(step, replayer);
+    case 'aligned':
+      return aligned(step, replayer);
     case 'constant':
       return [constantFormula(step.value ?? NaN)];
     case 'call':

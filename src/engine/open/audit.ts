@@ -76,9 +76,9 @@ export class OpenAudit {
   anyModel(): Promise<OpenModel> {
     return this.once('model', async () => {
       if (!this.hasModel) throw new InputError('This needs a model (--model); saved outputs are not enough.');
-      await this.data();
+      const { proof } = await this.data();
       // Asked for every time, so that the cache keeps the file's model alive as long as its bindings are in use.
-      if (this.spec.model !== undefined) await modelFile(this);
+      if (this.spec.model !== undefined) await modelFile(this, proof?.reading);
       return this.cached('bound', modelInputs(this.spec), bindOrTrain);
     });
   }

@@ -46,8 +46,19 @@ const preparation: Finder = async (audit) => {
       text: `${count}, through ${listed(preprocessors.map((path) => basename(path)))}`,
     };
   if (features) return { standing: 'stated', text: `${count}, as listed` };
-  if (training?.recipe && script !== undefined && !preview)
-    return { standing: 'read', text: `${count}, prepared as in ${basename(script)}` };
+  if (training?.recipe && script !== undefined && !preview) {
+    const { proof } = await audit.data();
+    const used = training.transformers?.filter(({ transformer }) =>
+      proof?.reading.saved?.has(JSON.stringify(transformer)),
+    );
+    const saved = used?.length
+      ? `, with ${listed([...new Set(used.map(({ file }) => basename(file)))])}`
+      : '';
+    return {
+      standing: proof?.provesPreparation ? 'proved' : 'read',
+      text: `${count}, prepared as in ${basename(script)}${saved}`,
+    };
+  }
   return { standing: 'read', text: `${count}, as the file has them` };
 };
 
@@ -59,7 +70,10 @@ const rows: Finder = async (audit) => {
   ];
   const standing = own ?? (standingOf(audit, 'data') === 'stated' ? 'stated' : 'unknown');
   const removed = table.rowCount - kept.rowCount;
-  const filtered = removed > 0 ? `; its filters remove ${whole(removed)} of ${whole(table.rowCount)}` : '';
+  const filtered =
+    removed > 0 && (await audit.data()).proof?.reading.firstRows === undefined
+      ? `; its filters remove ${whole(removed)} of ${whole(table.rowCount)}`
+      : '';
   return {
     standing,
     text: `${counted(population.rowCount, kind === 'held-out' ? 'held-out row' : 'row')} of ${basename(audit.spec.data)}, ${how}${filtered}`,

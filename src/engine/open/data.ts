@@ -11,6 +11,9 @@ import { loadTable } from '../../runtime/load-table';
 import type { Request } from '../request';
 import { OpenAudit } from './audit';
 import { rowsOfQuery } from './held-out-query';
+import { bindToData } from './model';
+import { prove, type Proof, type Trial } from './proof';
+import { plainReading } from './script-reading';
 
 export interface Data {
   /** Every row of the data file, with any joined or merged columns. */
@@ -21,6 +24,8 @@ export interface Data {
   readonly joined: readonly string[];
   /** The script's preparation, replayed row for row with this file. */
   readonly replayed?: Replayed;
+  /** How the script was read, and what the model says of that. */
+  readonly proof?: Omit<Proof, 'replayed'>;
   /** Whether this is the file that the script trains on. */
   readonly isTrainingFile: boolean;
   /** Ascending: the rows that the script keeps after its filters. Absent when all are kept. */
@@ -29,6 +34,8 @@ export interface Data {
   readonly stated?: Int32Array;
   readonly notes: readonly string[];
 }
+
+type Tables = Pick<Data, 'table' | 'withIndex' | 'joined'>;
 
 export const readOptionsOf = ({ data, read, training }: Audit): ReadOptions => ({
   ...(training?.data === data && training.read),
@@ -70,12 +77,29 @@ export async function asMerged(table: Table, { training }: Audit, request: Reque
   );
 }
 
-async function replayScript({ spec, request }: OpenAudit, table: Table, lostRows?: boolean) {
-  const { training, data } = spec;
-  if (!training?.recipe) return undefined;
-  if (training.data === data) return replayOnFile(training.recipe, table, lostRows);
-  const { withIndex } = await cachedTable(training.data, training.read, request);
-  return replay(training.recipe, await asMerged(withIndex, spec, request), table);
+/** Replays the script on its own file, in the way that the model confirms, and then on `own` if that is another. */
+async function replayScript(audit: OpenAudit, own: Tables, lostRows?: boolean) {
+  const { spec, request } = audit;
+  const { training } = spec;
+  if (!training?.recipe) return {};
+  const { recipe } = training;
+  const isOwn = training.data === spec.data;
+  const read = isOwn ? readOptionsOf(spec) : training.read;
+  const file = isOwn ? { ...own, lostRows } : await cachedTable(training.data, read, request);
+  const source = isOwn
+    ? own
+    : { table: file.table, withIndex: await asMerged(file.withIndex, spec, request), joined: [] };
+  const trial: Trial = {
+    audit,
+    replay: (reading) => replayOnFile(recipe, source.withIndex, file.lostRows, reading),
+    bind: (model, replayed) =>
+      bindToData(model, { ...spec, label: training.label ?? undefined }, { ...source, replayed }),
+  };
+  const { replayed, ...proof } = await prove(trial, await plainReading(audit, read));
+  return {
+    proof,
+    replayed: isOwn ? replayed : replay(recipe, source.withIndex, own.withIndex, proof.reading),
+  };
 }
 
 /** Rows that the user holds out are kept even where we took the script's choice of training rows for cleaning. */
@@ -96,17 +120,18 @@ export async function readData(audit: OpenAudit): Promise<Data> {
   const joined = second?.columns.filter(({ name }) => !findColumn(merged, name)) ?? [];
   const withIndex = { ...merged, columns: [...merged.columns, ...joined] };
   const added = withoutMatches(withIndex).columns.slice(own.withIndex.columns.length);
-  const replayed = await replayScript(audit, withIndex, own.lostRows);
+  const table = { ...own.table, columns: [...own.table.columns, ...added] };
+  const tables = { table, withIndex, joined: joined.map(({ name }) => name) };
+  const { replayed, proof } = await replayScript(audit, tables, own.lostRows);
   const asked = heldOut === undefined ? undefined : await rowsOfQuery(heldOut, withIndex);
   const stated = asked && (replayed?.cleaned(asked) ?? asked);
   const kept = keptRows(replayed, stated, withIndex.rowCount);
   const filtered = isTrainingFile || !kept ? 0 : withIndex.rowCount - kept.length;
   const leftOut = `The filters of the training script leave out ${filtered} of the rows of ${basename(data)}.`;
   return {
-    table: { ...own.table, columns: [...own.table.columns, ...added] },
-    withIndex,
-    joined: joined.map(({ name }) => name),
+    ...tables,
     replayed,
+    proof,
     isTrainingFile,
     kept,
     stated,

@@ -3,15 +3,18 @@ import type { Audit } from '../../protocol/audit';
 /** The keys of an audit that a result is worked out from. It is handed no others. */
 export type Inputs = readonly (keyof Audit)[];
 
-export const DATA_INPUTS: Inputs = ['data', 'read', 'join', 'training', 'heldOut'];
+/** The model is among them, since it settles how the script is read. */
+export const DATA_INPUTS: Inputs = [
+  ...(['data', 'read', 'join', 'training', 'heldOut'] as const),
+  ...(['model', 'preprocessors', 'features', 'anyScale', 'python', 'medium'] as const),
+];
 
 const LABEL_INPUTS: Inputs = [...DATA_INPUTS, 'label', 'count', 'weight', 'score', 'prediction'];
 
 /** A stand-in learns the positive class, and it and a model of images or texts read whatever has no other role. */
 export const modelInputs = ({ preview, medium }: Audit): Inputs => [
   ...LABEL_INPUTS,
-  ...(['model', 'preview', 'preprocessors', 'features', 'anyScale', 'python'] as const),
-  ...(['medium', 'sideFiles', 'image', 'classes', 'imageStamp'] as const),
+  ...(['preview', 'sideFiles', 'image', 'classes', 'imageStamp'] as const),
   ...(preview ? (['positive', 'adverse', 'seed'] as const) : []),
   ...(preview || medium ? (['protected'] as const) : []),
 ];

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { blaming } from '../../core/errors';
+import { blaming, InputError } from '../../core/errors';
 import { labelClasses, outcomesOf } from '../../core/fairness/outcomes';
 import { bindModel, type Binding } from '../../core/model/bind/bind';
 import { matchInputs } from '../../core/model/bind/match';
@@ -14,7 +14,7 @@ import type { Table } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
 import { modelFiles } from '../../protocol/audit-files';
-import { loadModel } from '../../runtime/load-model';
+import { loadModel, type LoadOptions } from '../../runtime/load-model';
 import { OpenAudit } from './audit';
 import type { Data } from './data';
 import { modelInputs } from './inputs';
@@ -36,15 +36,19 @@ export interface OpenModel extends Binding {
 }
 
 /** The script says how the model is fed, unless the user does. */
-const isScripted = ({ training, features, preprocessors }: Audit): boolean =>
+export const isScripted = ({ training, features, preprocessors }: Audit): boolean =>
   training?.recipe !== undefined && !features && !preprocessors?.length;
 
 /** The model as its file has it, not yet bound to any data. With `decisions`, its scores are those of its own `predict`. */
-export async function modelFile({ spec, request }: OpenAudit, decisions = false): Promise<Model> {
+export async function modelFile(
+  { spec, request }: OpenAudit,
+  { decisions, sparse, isRounded }: Pick<LoadOptions, 'decisions' | 'sparse' | 'isRounded'> = {},
+): Promise<Model> {
   const { preprocessors, python, features, medium, image, classes, sideFiles = [] } = spec;
   const model = spec.model!;
   const network = medium && (await cachedNetwork(model, request));
   const bare = isScripted(spec);
+  const isFloat32 = bare && spec.training?.recipe?.isFloat32;
   const compute = () => {
     request.stage(`Reading ${basename(model)}`);
     const media = { network, image, classes, pixelColumns: !medium };
@@ -54,6 +58,9 @@ export async function modelFile({ spec, request }: OpenAudit, decisions = false)
       features,
       bare,
       decisions,
+      sparse,
+      isFloat32,
+      isRounded,
       ...media,
       threads: request.threads,
     });
@@ -61,7 +68,7 @@ export async function modelFile({ spec, request }: OpenAudit, decisions = false)
   const release = (loaded: Model) => loaded.dispose?.();
   return request.cache.get(
     {
-      key: ['model', python, features, bare, decisions, medium, image, classes],
+      key: ['model', python, features, bare, decisions, sparse, isFloat32, isRounded, medium, image, classes],
       files: [...modelFiles(spec), ...sideFiles],
       compute,
       release,
@@ -70,7 +77,11 @@ export async function modelFile({ spec, request }: OpenAudit, decisions = false)
   );
 }
 
-function bind(model: Model, audit: Audit, data: Data): Binding {
+export function bindToData(
+  model: Model,
+  audit: Audit,
+  data: Pick<Data, 'table' | 'withIndex' | 'joined' | 'replayed'>,
+): Binding {
   const table = data.withIndex;
   const scripted = data.replayed && isScripted(audit) && bindThroughRecipe(model, table, data.replayed);
   if (scripted) return scripted;
@@ -103,9 +114,11 @@ async function bindAndVerify(audit: OpenAudit, loaded: Model): Promise<OpenModel
   const { spec, request } = audit;
   const data = await audit.data();
   if (spec.medium) return bindMedium(loaded, spec.medium, spec, data.table);
-  const binding = bind(loaded, spec, data);
+  if (data.proof?.refusal) throw new InputError(data.proof.refusal);
+  const binding = bindToData(loaded, spec, data);
   const [kept, label] = [await audit.kept(), await audit.label()];
-  const options = { label: label?.asTrained ?? label?.column, anyScale: spec.anyScale };
+  const anyScale = spec.anyScale === true || (data.isTrainingFile && data.proof?.provesRows);
+  const options = { label: label?.asTrained ?? label?.column, anyScale };
   const model = await verifiedOn(
     binding.model,
     kept.takeAll(binding.rows),
@@ -122,7 +135,7 @@ async function bindAndVerify(audit: OpenAudit, loaded: Model): Promise<OpenModel
 export async function bindOrTrain(audit: OpenAudit): Promise<OpenModel> {
   const { model: path } = audit.spec;
   if (path !== undefined) {
-    const loaded = await modelFile(audit);
+    const loaded = await modelFile(audit, (await audit.data()).proof?.reading);
     return blaming(path, () => bindAndVerify(audit, loaded));
   }
   const label = requireLabel(await audit.label());
@@ -138,11 +151,11 @@ export async function bindOrTrain(audit: OpenAudit): Promise<OpenModel> {
 
 /** What the model's own `predict` gives for some bound inputs: 1 for the class that it chooses, and otherwise 0. */
 export async function ownDecisions(audit: OpenAudit, inputs: Table): Promise<Float64Array> {
-  const loaded = await modelFile(audit, true);
+  const loaded = await modelFile(audit, { decisions: true });
   const bound = await audit.cached(
     'deciding',
     modelInputs(audit.spec),
-    async (own) => bind(loaded, own.spec, await own.data()).model,
+    async (own) => bindToData(loaded, own.spec, await own.data()).model,
   );
   return bound.predict(inputs, audit.request.job);
 }

@@ -24,7 +24,7 @@ type Choice = Omit<Sample, 'population' | 'notes'> & { rows?: Int32Array; notes?
 /** A checkout writes script and model at about the same time, in no set order. */
 const SAME_TIME_MS = 5000;
 
-/** Notes on the files that the held-out rows depend on, if they changed after the model was saved. */
+/** For a model that keeps no record: notes on the files that the held-out rows depend on, if they changed after the model was saved. */
 async function staleNotes({ spec: { script, data, model } }: OpenAudit): Promise<string[]> {
   const [saved, ...others] = await Promise.all(
     [model, script, data].map(async (path) => (path ? (await fileState(path))?.modified : undefined)),
@@ -38,7 +38,7 @@ async function staleNotes({ spec: { script, data, model } }: OpenAudit): Promise
 async function choice(audit: OpenAudit): Promise<Choice> {
   const { heldOut: query, model, preview, training, script, trainedBy } = audit.spec;
   const data = await audit.data();
-  const { stated, replayed, kept, isTrainingFile } = data;
+  const { stated, replayed, proof, kept, isTrainingFile } = data;
   if (stated) {
     const trained = new Set(model === undefined ? [] : replayed?.trainedOn);
     const seen = stated.filter((row) => trained.has(row)).length;
@@ -73,9 +73,17 @@ async function choice(audit: OpenAudit): Promise<Choice> {
     return {
       rows: heldOut,
       kind: 'held-out',
-      standing: 'read',
-      how: 'as the script splits them',
-      notes: [...unfiltered, ...(await staleNotes(audit))],
+      standing: proof?.provesRows ? 'proved' : 'read',
+      how: `as the script split${proof?.since ? ` them when ${proof.since}` : 's them'}`,
+      notes: [
+        ...unfiltered,
+        ...(proof?.since
+          ? [
+              `The model was trained when ${proof.since}, so it is audited as it was then. Retrain to bring it up to date.`,
+            ]
+          : []),
+        ...(proof?.provesRows ? [] : await staleNotes(audit)),
+      ],
     };
   if (script === undefined) {
     const notes = trainedBy

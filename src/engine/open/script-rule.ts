@@ -59,10 +59,11 @@ async function appliedCutoffs(audit: OpenAudit): Promise<Applied[]> {
   for (const { script, rule } of rules.filter(({ rule }) => rule.cutoffs.length > 0)) {
     const isOnData = rule.steps.some(({ op }) => op === 'all') && training !== undefined;
     const own = isOnData && training.data !== file ? audit.onFile(training.data) : audit;
-    const { withIndex } = await own.data();
+    const { withIndex, proof } = await own.data();
+    const reading = isOnData ? proof?.reading : undefined;
     const table =
       isOnData || !rule.steps.some(({ op }) => op === 'all') ? withIndex : { rowCount: 0, columns: [] };
-    const wanted = isOnData ? new RuleReplayer(rule, table, source).rowsToScore() : new Int32Array();
+    const wanted = isOnData ? new RuleReplayer(rule, table, source, reading).rowsToScore() : new Int32Array();
     const scores = new Float64Array(table.rowCount).fill(NaN);
     if (wanted.length > 0) {
       const { model, asTrained = model, rows } = await own.anyModel();
@@ -72,7 +73,7 @@ async function appliedCutoffs(audit: OpenAudit): Promise<Applied[]> {
       );
       wanted.forEach((row, at) => (scores[row] = values[at]));
     }
-    const replayer = new RuleReplayer(rule, table, { ...source, scores });
+    const replayer = new RuleReplayer(rule, table, { ...source, scores }, reading);
     for (const each of rule.cutoffs) {
       const cutoff = each.use === 'swept' ? undefined : replayer.cutoff(each);
       const isUsable =

@@ -16,7 +16,8 @@ const VALUES_SHOWN = 12;
 /** A small file is read whole, which the audit would do next anyway; of a larger one, the first rows. */
 export async function peek(path: string, read: ReadOptions | undefined, request: Request) {
   if (((await fileState(path))?.bytes ?? 0) <= WHOLE_READ_BYTES) {
-    return { ...(await cachedTable(path, read, request)).withIndex, isWhole: true };
+    const { withIndex, spellings, categories } = await cachedTable(path, read, request);
+    return { ...withIndex, spellings, categories, isWhole: true };
   }
   const compute = () => tables.peekTable(path, read, PEEK_ROWS);
   const table = await request.cache.get({ key: ['peek', read ?? {}], files: [path], compute }, request.job);

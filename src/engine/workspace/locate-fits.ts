@@ -4,6 +4,7 @@ import { mergesOf } from '../../core/prepare/merge';
 import { recipeKey, type Recipe } from '../../core/prepare/recipe';
 import type { Training } from '../../protocol/audit';
 import type { ScriptPlace } from '../../protocol/workspace';
+import { readText } from '../../runtime/files';
 import { newestMatch } from '../../runtime/find-files';
 import { SOME_NUMBER, type Fit } from '../../script/analysis';
 import type { Request } from '../request';
@@ -85,6 +86,35 @@ async function settleRivals(
   });
 }
 
+const REQUIREMENTS = ['requirements.txt', 'pyproject.toml', 'environment.yml'];
+
+/** Only a requirement that allows one major version tells. */
+async function requiredPandas(place: ScriptPlace): Promise<2 | 3 | undefined> {
+  for (const name of REQUIREMENTS) {
+    const path = await locate(name, place);
+    const text = path === undefined ? '' : await readText(path, 2 ** 20).catch(() => '');
+    const versions = /(?<![\w-])pandas *([<>=~][^\n;#"']*)/i.exec(text)?.[1] ?? '';
+    if (/^(=|==|~=) *[12]\b|< *3(\.0)*(?![.\d])|<=? *2/.test(versions)) return 2;
+    if (/= *3\b/.test(versions)) return 3;
+  }
+  return undefined;
+}
+
+async function savedTransformers({ steps }: Recipe, place: ScriptPlace) {
+  const all = new Map(
+    steps.flatMap((step) =>
+      step.op === 'saved' ? [[JSON.stringify(step.transformer), step.transformer]] : [],
+    ),
+  );
+  const located = await Promise.all(
+    [...all.values()].map(async (transformer) => ({
+      transformer,
+      file: await locateModel(transformer.path, place),
+    })),
+  );
+  return located.flatMap(({ transformer, file }) => (file === undefined ? [] : { transformer, file }));
+}
+
 async function trainingOf(
   { source, label, features, recipe, labelName, classNames }: Fit,
   place: ScriptPlace,
@@ -97,7 +127,10 @@ async function trainingOf(
       read: options,
     })),
   );
+  const transformers = recipe ? await savedTransformers(recipe, place) : [];
   return {
+    ...(transformers.length > 0 && { transformers }),
+    pandas: recipe?.steps.some(({ op }) => op === 'byPandas') ? await requiredPandas(place) : undefined,
     data,
     read: source.options,
     label,

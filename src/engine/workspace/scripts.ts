@@ -62,8 +62,12 @@ async function headerOf(
   const path = await locateData(source.path, place);
   if (path === undefined) return null;
   const compute = async () => {
-    const { columns, isWhole } = await peek(path, source.options, request);
-    return columns.map((column) => describe(column, isWhole));
+    const { columns, isWhole, spellings, categories } = await peek(path, source.options, request);
+    return columns.map((column) => ({
+      ...describe(column, isWhole),
+      spellings: spellings?.get(column.name),
+      categories: categories?.get(column.name),
+    }));
   };
   try {
     return await request.catalogue.get(

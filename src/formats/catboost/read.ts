@@ -2,6 +2,8 @@ import { InputError } from '../../core/errors';
 import type { Model } from '../../core/model/model';
 import { treeMargins } from '../../core/model/tree-margins';
 import { buildEnsemble } from '../../core/model/ensemble-builder';
+import { confirmingOnly } from '../../core/model/witness';
+import { treeWitness } from '../../core/proof/trees';
 import { withOwnMargins } from '../booster/black-box';
 import {
   assembleModel,
@@ -46,6 +48,19 @@ export function readCatboost(bytes: Uint8Array): Model {
     inputs: readInputs(document),
     classes: classes?.length === Math.max(2, base.length) ? classes : undefined,
     threshold,
+    // Statistics of categories are worked out otherwise in training, and a cover may be a sum of class weights.
+    witnesses:
+      singleColumn &&
+      predictor.cover &&
+      confirmingOnly([
+        treeWitness({
+          features: singleColumn,
+          trees: predictor,
+          covers: predictor.cover,
+          isSubsampled: false,
+          weighing: {},
+        }),
+      ]),
     features: singleColumn ?? [],
     predictor,
   });

@@ -9,6 +9,8 @@ export type Section = ReadonlyMap<string, string>;
 export interface Document {
   readonly header: Section;
   readonly trees: readonly Section[];
+  /** Whether each tree saw only some rows. Unset where the file lists no parameters. */
+  readonly isSubsampled?: boolean;
   /** Columns that were declared categorical, where the file lists them by position. */
   readonly declaredCategorical: ReadonlySet<number>;
   /** The categories of each pandas categorical column, in column order, without saying which columns. */
@@ -53,6 +55,10 @@ export function readDocument(text: string): Document {
   return {
     header,
     trees,
+    isSubsampled: trailer.includes('\nparameters:')
+      ? /: goss\]/.test(trailer) ||
+        (/\[bagging_freq: [1-9]/.test(trailer) && /bagging_fraction: 0/.test(trailer))
+      : undefined,
     declaredCategorical: new Set(declared.map(Number)),
     pandasCategories: validated(categoryLists, parseJson(new TextEncoder().encode(lists)), 'LightGBM') ?? [],
   };

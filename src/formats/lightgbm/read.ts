@@ -3,6 +3,7 @@ import { encodeFeatures } from '../../core/model/features';
 import { eachMargin, type Link } from '../../core/model/link';
 import type { Model } from '../../core/model/model';
 import { buildEnsemble } from '../../core/model/ensemble-builder';
+import { treeWitness } from '../../core/proof/trees';
 import { withOwnMargins } from '../booster/black-box';
 import {
   assembleModel,
@@ -84,6 +85,14 @@ export function readLightgbm(text: string, options: { iterations?: number } = {}
     inputs,
     features,
     predictor,
+    witnesses: predictor.cover && [
+      treeWitness({
+        features,
+        trees: predictor,
+        covers: predictor.cover,
+        isSubsampled: document.isSubsampled,
+      }),
+    ],
   });
   if (!linear) return model;
 

@@ -2,16 +2,28 @@ import type { AsyncBuffer, ColumnMetaData, SchemaTree } from 'hyparquet';
 import { assembleColumn } from 'hyparquet/src/assemble.js';
 import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { getTreePath, isFlatColumn } from 'hyparquet/src/schema.js';
-import type { ColumnBuilder } from '../table/column-builder';
+import { spell, type ColumnBuilder } from '../table/column-builder';
 import { pagesOf, type Chunk, type Page } from './pages';
 import { withTimeLimit } from './time-limit';
 
 /** Damage can send a decoder or decompressor round a loop for ever. Sound data needs a small part of this. */
 const ALLOWED_MS = { least: 5000, perValue: 0.01, perByte: 0.001 };
 
+interface Part {
+  readonly file: AsyncBuffer;
+  readonly schema: SchemaTree;
+}
+
+async function chunkOf({ file, schema }: Part, metadata: ColumnMetaData): Promise<Chunk> {
+  // Some writers give 0 for a dictionary that is absent.
+  const from = Number(metadata.dictionary_page_offset || metadata.data_page_offset);
+  const bytes = new Uint8Array(await file.slice(from, from + Number(metadata.total_compressed_size)));
+  return { bytes, metadata, schemaPath: getTreePath(schema, metadata.path_in_schema) };
+}
+
 /** Fills table rows `start` to `end` from the top of a row group, given the leaves of one of its columns. */
 export async function readColumn(
-  { file, schema }: { readonly file: AsyncBuffer; readonly schema: SchemaTree },
+  part: Part,
   leaves: readonly ColumnMetaData[],
   start: number,
   end: number,
@@ -21,15 +33,22 @@ export async function readColumn(
   const chunks: Chunk[] = [];
   let ms = ALLOWED_MS.least;
   for (const metadata of leaves) {
-    // Some writers give 0 for a dictionary that is absent.
-    const from = Number(metadata.dictionary_page_offset || metadata.data_page_offset);
-    const bytes = new Uint8Array(await file.slice(from, from + Number(metadata.total_compressed_size)));
-    chunks.push({ bytes, metadata, schemaPath: getTreePath(schema, metadata.path_in_schema) });
-    ms += ALLOWED_MS.perValue * (end - start) + ALLOWED_MS.perByte * bytes.length;
+    const chunk = await chunkOf(part, metadata);
+    chunks.push(chunk);
+    ms += ALLOWED_MS.perValue * (end - start) + ALLOWED_MS.perByte * chunk.bytes.length;
   }
   withTimeLimit(ms, () => {
     if (isFlatColumn(chunks[0].schemaPath)) fillFlat(chunks[0], start, end, builder);
     else nestedCells(chunks, end - start, builder).forEach((cell, at) => builder.append(start + at, cell));
+  });
+}
+
+/** The dictionary of a column's first page, which for a pandas categorical is all of its categories in order. */
+export async function dictionaryOf(part: Part, leaf: ColumnMetaData): Promise<string[] | undefined> {
+  const chunk = await chunkOf(part, leaf);
+  return withTimeLimit(ALLOWED_MS.least + ALLOWED_MS.perByte * chunk.bytes.length, () => {
+    const [page] = pagesOf(chunk);
+    return page?.indexes && Array.from(page.values as ArrayLike<unknown>, spell);
   });
 }
 

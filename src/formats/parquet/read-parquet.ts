@@ -1,11 +1,12 @@
 import { parquetMetadataAsync, parquetSchema } from 'hyparquet';
+import * as z from 'zod/mini';
 import type { AsyncBuffer, ColumnMetaData, FileMetaData, RowGroup, SchemaTree } from 'hyparquet';
 import { blaming, Cancelled, InputError, messageOf } from '../../core/errors';
 import { ColumnBuilder } from '../table/column-builder';
 import { checkBytes, checkShape, MAX_FILE_BYTES } from '../table/limits';
 import type { LoadedTable, ReadRequest } from '../table/reading';
 import { partitionValues } from './partitions';
-import { readColumn } from './read-column';
+import { dictionaryOf, readColumn } from './read-column';
 
 /** A lone file, or one of a folder's parts. */
 export interface ParquetPart {
@@ -75,6 +76,26 @@ async function openParts(parts: readonly ParquetPart[], { rowLimit, job }: ReadR
   return opened;
 }
 
+const pandasMetadata = z.object({
+  columns: z.array(z.object({ field_name: z.string(), pandas_type: z.string() })),
+});
+
+async function pandasCategories(part: OpenPart): Promise<Map<string, string[]>> {
+  const { key_value_metadata: extras, row_groups: groups } = part.metadata;
+  const saved = pandasMetadata.safeParse(
+    JSON.parse(extras?.find(({ key }) => key === 'pandas')?.value ?? 'null'),
+  );
+  const categories = new Map<string, string[]>();
+  for (const { field_name: name, pandas_type: type } of groups.length > 0
+    ? (saved.data?.columns ?? [])
+    : []) {
+    const leaf = type === 'categorical' ? leavesByColumn(groups[0]).get(name)?.[0] : undefined;
+    const dictionary = leaf?.type === 'BYTE_ARRAY' && (await dictionaryOf(part, leaf));
+    if (dictionary) categories.set(name, dictionary);
+  }
+  return categories;
+}
+
 /** Parts are stacked in order. A column that a part lacks is missing in its rows. */
 export async function readParquet(parts: readonly ParquetPart[], request: ReadRequest): Promise<LoadedTable> {
   const opened = await openParts(parts, request);
@@ -112,5 +133,9 @@ export async function readParquet(parts: readonly ParquetPart[], request: ReadRe
   }
   if (builders.size === 0) throw new InputError('The file has no columns.');
   const columns = [...builders.values()].map((builder) => builder.finishAppending(rowCount));
-  return { table: { rowCount, columns }, notes: [] };
+  return {
+    table: { rowCount, columns },
+    notes: [],
+    categories: await inPart(opened[0], () => pandasCategories(opened[0])),
+  };
 }

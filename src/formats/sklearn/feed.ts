@@ -2,6 +2,7 @@ import { blackBoxModel, trustworthy } from '../../core/model/black-box';
 import { encodeFeatures } from '../../core/model/features';
 import type { Model } from '../../core/model/model';
 import { withPreprocessing } from '../../core/model/preprocess';
+import { behindStep, confirmingOnly, type InputColumns, type Witness } from '../../core/model/witness';
 import { mapColumn } from '../../core/table/build';
 import type { Column, Table } from '../../core/table/table';
 import { corrupt } from '../pickle/limits';
@@ -25,8 +26,8 @@ export function describeInputs(names: readonly (string | undefined)[], lanes: re
   return names.map((name, input) => mergeInputs(name, views[input]));
 }
 
-function evaluate(lanes: readonly Lane[], rows: Table): Table {
-  const { rowCount } = rows;
+/** Works out each lane when it is asked for. */
+function laneColumns(lanes: readonly Lane[], inputs: InputColumns, rowCount: number): InputColumns {
   const known = new Map<Lane, Float64Array>();
   const numbersOf = (lane: Lane): Float64Array => {
     if (!known.has(lane))
@@ -36,11 +37,23 @@ function evaluate(lanes: readonly Lane[], rows: Table): Table {
   const columnOf = ({ source, map, name = '' }: Lane): Column => {
     const column: Column =
       typeof source === 'number'
-        ? rows.columns[source]
+        ? inputs(source)
         : { kind: 'numeric', name, values: source.combine(source.parts.map(numbersOf), rowCount) };
     return map ? mapColumn(column, map) : column;
   };
-  return { rowCount, columns: lanes.map(columnOf) };
+  return (lane) => columnOf(lanes[lane]);
+}
+
+function evaluate(lanes: readonly Lane[], { rowCount, columns }: Table): Table {
+  const columnAt = laneColumns(lanes, (input) => columns[input], rowCount);
+  return { rowCount, columns: lanes.map((_, lane) => columnAt(lane)) };
+}
+
+/** Witnesses of what is handed these lanes, as witnesses of the raw inputs. */
+export function behindLanes(witnesses: readonly Witness[] | undefined, lanes: readonly Lane[]): Witness[] {
+  const fed = behindStep(witnesses, (inputs, rowCount) => laneColumns(lanes, inputs, rowCount));
+  // A randomised projection gives its training rows slightly other values than it gives them later.
+  return (lanes.every(({ source }) => typeof source === 'number') ? fed : confirmingOnly(fed)) ?? [];
 }
 
 const UNREAD: Lane = { source: 0 };
@@ -66,7 +79,9 @@ export function feed(names: readonly (string | undefined)[], lanes: readonly Lan
     );
   }
   const blockRows = Math.ceil(CELLS_PER_BLOCK / fed.length);
-  return blackBoxModel({ ...model, inputs }, blockRows, (block) =>
-    trustworthy(model).predict(evaluate(fed, block)),
+  return blackBoxModel(
+    { ...model, inputs, witnesses: behindLanes(model.witnesses, fed) },
+    blockRows,
+    (block) => trustworthy(model).predict(evaluate(fed, block)),
   );
 }

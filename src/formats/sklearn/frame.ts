@@ -2,6 +2,7 @@
 import { InputError } from '../../core/errors';
 import { requireNumber } from '../../core/model/features';
 import type { ModelInput } from '../../core/model/model';
+import type { Witness } from '../../core/model/witness';
 import type { Cell } from '../../core/table/table';
 import { corrupt } from '../pickle/limits';
 import { asText, type PyObject } from '../pickle/values';
@@ -23,12 +24,18 @@ export interface Lane {
   readonly expects?: InputFacts;
   /** What earlier steps that only fill gaps reveal about them. */
   readonly hints?: Omit<InputFacts, 'type'>;
+  /** Set where Python holds it as float32, which scalers then compute in. */
+  readonly isFloat32?: boolean;
 }
 
 export interface Frame {
   readonly lanes: readonly Lane[];
   /** Python would hold these columns in a sparse matrix, whose zeros XGBoost takes for missing. */
   readonly sparse: boolean;
+  /** What the steps so far recorded of their training. */
+  readonly witnesses?: readonly Witness[];
+  /** Set once a step gives later ones other rows or values in training than it does afterwards. */
+  readonly inTraining?: (later: readonly Witness[]) => Witness[];
   /** How many steps led here. */
   readonly depth: number;
 }
@@ -53,8 +60,8 @@ export function fittedColumns(object: PyObject): (string | undefined)[] {
   return Array.from({ length: width }, (_, column): string | undefined => names[column]);
 }
 
-export const rawFrame = (names: readonly (string | undefined)[]): Frame => ({
-  lanes: names.map((name, source) => ({ name, source })),
+export const rawFrame = (names: readonly (string | undefined)[], isFloat32?: boolean): Frame => ({
+  lanes: names.map((name, source) => ({ name, source, isFloat32 })),
   sparse: false,
   depth: 0,
 });

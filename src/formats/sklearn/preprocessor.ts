@@ -1,10 +1,13 @@
 // A transformer that was fitted apart from the model, and has to be matched to its inputs.
-import { InputError, quoteList } from '../../core/errors';
+import { InputError, quoteList, refusal } from '../../core/errors';
 import type { Model } from '../../core/model/model';
+import type { SavedOutput } from '../../core/prepare/replayer';
+import type { Cell } from '../../core/table/table';
 import type { PyObject } from '../pickle/values';
 import { feed } from './feed';
 import { rawFrame, type Lane } from './frame';
 import { columnsEntering, transform } from './transformers';
+import { labelEncoded } from './transformers/encoders';
 
 export interface Preprocessor {
   /** The names of the columns that it gives; absent when only running it would tell. */
@@ -57,4 +60,23 @@ export function readPreprocessor(transformer: PyObject, sparse: boolean): Prepro
       return feed(keepsPlaces ? names.map((name, at) => name ?? model.inputs[at].name) : names, lanes, model);
     },
   };
+}
+
+/** Each output of a fitted transformer that is a function of one input. A value that it refuses becomes a gap. */
+export function outputsOf(transformer: PyObject, isFloat32?: boolean): (SavedOutput | undefined)[] {
+  const lanes =
+    transformer.type.name === 'LabelEncoder'
+      ? [labelEncoded(transformer, { source: 0 })]
+      : transform(transformer, rawFrame(columnsEntering([transformer]) ?? [], isFloat32)).lanes;
+  const lenient = (map: (cell: Cell) => Cell) => (cell: Cell) => {
+    try {
+      return map(cell);
+    } catch (error) {
+      refusal(error);
+      return NaN;
+    }
+  };
+  return lanes.map(({ source, map }) =>
+    typeof source === 'number' ? { input: source, map: map && lenient(map) } : undefined,
+  );
 }

@@ -5,9 +5,11 @@ import { NotAModel } from '../not-a-model';
 import type { ByteSource } from '../pickle/byte-source';
 import { readPythonObjects } from '../pickle/read';
 import { PyObject, type PyValue } from '../pickle/values';
+import type { Handed } from '../xgboost/inputs';
 import { ambiguous, withCompanions, withSavedThreshold } from './companions';
 import { contentsOf, describeFound, type Contents, type Found } from './contents';
 import { readEstimator } from './estimators';
+import { witnessesOfUnread } from './estimators/index';
 import { describeInputs } from './feed';
 import { expecting, rawFrame } from './frame';
 import { readPreprocessor, type Preprocessor } from './preprocessor';
@@ -16,14 +18,12 @@ import { columnsEntering, isPipeline, isSampler, stepsOf, transform } from './tr
 /** Runs the objects of this file that we cannot read. A route is as in `Found`. */
 export interface Fallback {
   /** `inputs` is what we could tell from the steps that we can read. */
-  model(route: readonly number[], inputs?: readonly ModelInput[]): Promise<Model>;
+  model(this: void, route: readonly number[], inputs?: readonly ModelInput[]): Promise<Model>;
   /** Undefined when the object turns out to be neither a transformer nor a model. */
   preprocessor(route: readonly number[]): Promise<Preprocessor | undefined>;
 }
 
-export interface ReadOptions {
-  /** Whether the steps before this file's give a sparse matrix. */
-  readonly sparse: boolean;
+export interface ReadOptions extends Handed {
   /** Leaves out the transformers and encoders that were saved beside the model. */
   readonly bare?: boolean;
   /** Without it, what we cannot read throws NeedsPython. */
@@ -97,17 +97,27 @@ export async function readPickledModel(file: ByteSource, options: ReadOptions): 
     );
   }
   const { fallback } = options;
+  const bridged = async ({ model: run }: Fallback): Promise<Model> => {
+    const model = await run(
+      found.route,
+      await nativeOr(
+        () => inputsOfFirstStep(inside),
+        () => undefined,
+      ),
+    );
+    return {
+      ...model,
+      witnesses: await nativeOr(
+        () => witnessesOfUnread(found.value, model.inputs.length),
+        () => undefined,
+      ),
+    };
+  };
+  const { isFloat32, isRounded, sparse } = options;
+  const handed = { isFloat32, isRounded, sparse: steps.length > 0 ? steps[0].sparse : sparse };
   const model = await nativeOr(
-    () => readEstimator(found.value, steps.length > 0 ? steps[0].sparse : options.sparse).model,
-    fallback &&
-      (async () =>
-        fallback.model(
-          found.route,
-          await nativeOr(
-            () => inputsOfFirstStep(inside),
-            () => undefined,
-          ),
-        )),
+    () => readEstimator(found.value, handed).model,
+    fallback && (() => bridged(fallback)),
   );
   return options.bare ? withSavedThreshold(model, contents) : withCompanions(model, contents, steps);
 }

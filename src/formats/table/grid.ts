@@ -7,6 +7,7 @@ import { checkShape, formatCount } from './limits';
 import { distinctNames } from './names';
 import { settleNumbers } from './number-columns';
 import { evidentMark, fittingMarks, markCode, readCell, shortNumber, type Notation } from './numbers';
+import { OddSpellings } from './odd-spellings';
 import type { LoadedTable, ReadRequest } from './reading';
 import type { RowBatch } from './row-batch';
 import { setIndexAside, withoutFooter } from './trim';
@@ -29,10 +30,16 @@ export async function readGrid(grid: Grid, request: ReadRequest): Promise<Loaded
   const fits = names.map((_, at) => fittingMarks(columnCells(body, at)));
   const known = options.decimal ?? evidentMark(fits, presumesPoint);
   const notation = known ?? (presumesPoint ? 'plain' : 'either');
-  const { columns: raw, rowCount: readCount, skipped } = await fillColumns(grid, notation, request);
+  const odd = names.map(() => new OddSpellings(options.decimal));
+  const { columns: raw, rowCount: readCount, skipped } = await fillColumns(grid, notation, request, odd);
   const footed = readCount < request.rowLimit ? withoutFooter(raw) : { columns: raw, notes: [] };
   const placeOf = async (row: number) => `Line ${(await lineOfRow(grid, row)) + 1}`;
-  const settled = await settleNumbers(footed.columns, { known, presumesPoint, placeOf });
+  const settled = (await settleNumbers(footed.columns, { known, presumesPoint, placeOf })).map(
+    (column, at) => (options.text?.includes(column.name) ? footed.columns[at] : column),
+  );
+  const spellings = new Map(
+    settled.map(({ name }, at) => [name, odd[at].of(footed.columns[at], settled[at], known)]),
+  );
   const isNameless = (at: number) =>
     names[at] === '' || (!hasHeader && !options.names && at === names.length - 1);
   const columns = settled.filter((column, at) => !(isNameless(at) && isEmpty(column)));
@@ -46,19 +53,26 @@ export async function readGrid(grid: Grid, request: ReadRequest): Promise<Loaded
   return setIndexAside({
     table: { rowCount, columns },
     notes,
+    spellings,
     lostRows: skipped > 0 || rowCount < readCount,
   });
 }
 
-async function fillColumns(grid: Grid, notation: Notation, request: ReadRequest) {
+async function fillColumns(
+  grid: Grid,
+  notation: Notation,
+  request: ReadRequest,
+  odd: readonly OddSpellings[],
+) {
   const builders = distinctNames(grid.layout.names).map((name) => new ColumnBuilder(name));
+  for (const builder of builders) if (request.options.text?.includes(builder.name)) builder.turnToText(0);
   // A column that proves to be text after its first batch is read again, for its numbers' exact spelling.
   const lateText = new Set<number>();
   const { rowCount, skipped } = await eachBatch(grid, builders, request, (rows, start) => {
     builders.forEach((builder, at) => {
       if (lateText.has(at)) return;
       const own = grid.pointColumns?.has(at) ? 'plain' : notation;
-      if (builder.values && fillNumbers(builder.values, rows, at, start, own)) return;
+      if (builder.values && fillNumbers(builder.values, rows, at, start, own, odd[at])) return;
       if (builder.values && start > 0) lateText.add(at);
       builder.turnToText(0);
       if (!lateText.has(at)) fillText(builder, rows, at, start);
@@ -98,7 +112,14 @@ async function eachBatch(
 }
 
 /** False when a cell is not a number. */
-function fillNumbers(values: Float64Array, rows: string[][], at: number, start: number, notation: Notation) {
+function fillNumbers(
+  values: Float64Array,
+  rows: string[][],
+  at: number,
+  start: number,
+  notation: Notation,
+  odd: OddSpellings,
+) {
   const mark = markCode(notation);
   for (let row = 0; row < rows.length; row++) {
     const short = shortNumber(rows[row][at], mark);
@@ -107,6 +128,7 @@ function fillNumbers(values: Float64Array, rows: string[][], at: number, start: 
     const value = readCell(rows[row][at], notation);
     if (value === undefined) return false;
     values[start + row] = value;
+    odd.note(rows[row][at], value);
   }
   return true;
 }

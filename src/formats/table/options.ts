@@ -35,6 +35,8 @@ export interface ReadOptions {
   sheet?: string;
   /** Lines to skip at the top, blank ones included. */
   skipRows?: number;
+  /** Columns to leave as text, whatever they hold. */
+  text?: readonly string[];
   /** A WHATWG encoding label; UTF-8 unless given. */
   encoding?: string;
 }

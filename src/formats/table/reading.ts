@@ -15,6 +15,10 @@ export interface LoadedTable {
   readonly notes: string[];
   /** Whether empty rows, totals or footnotes were left out, which pandas would have counted as rows. */
   readonly lostRows?: boolean;
+  /** For each column of numbers in a text file: its marks for a gap, and one number that is not plainly spelt, if it has any. */
+  readonly spellings?: ReadonlyMap<string, readonly string[]>;
+  /** The order of each categorical column's levels, unused ones included, where the file keeps one. */
+  readonly categories?: ReadonlyMap<string, readonly string[]>;
   /** The row numbers that pandas or R saved as a first column. They are not in `table`. */
   readonly index?: Column;
 }

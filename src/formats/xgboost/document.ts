@@ -58,7 +58,18 @@ const document = z.object({
       num_feature: count(MAX_INPUTS),
       num_target: count(MAX_CLASSES).default(1),
     }),
-    objective: z.object({ name: z.string() }),
+    objective: z.object({
+      name: z.string(),
+      reg_loss_param: z.object({ scale_pos_weight: z.coerce.number().optional() }).optional(),
+    }),
+  }),
+});
+
+const settings = z.object({
+  Config: z.object({
+    learner: z.object({
+      gradient_booster: z.object({ tree_train_param: z.object({ subsample: z.coerce.number() }) }),
+    }),
   }),
 });
 
@@ -80,5 +91,7 @@ export function readDocument(bytes: Uint8Array) {
   const parsed = isUbjson(bytes) ? parseUbjson(bytes) : parseJson(bytes, repairNumbers);
   // A pickled booster keeps its training settings beside the model.
   const saved = parsed instanceof Object && 'Model' in parsed ? parsed.Model : parsed;
-  return validated(document, saved, 'XGBoost');
+  const subsample =
+    settings.safeParse(parsed).data?.Config.learner.gradient_booster.tree_train_param.subsample;
+  return { ...validated(document, saved, 'XGBoost'), subsample };
 }

@@ -5,13 +5,22 @@ import { isMissing } from '../../core/table/cells';
 import type { Cell } from '../../core/table/table';
 import type { CategoryNames, Learner } from './document';
 
-/** What a model file does not record about the values that meant "missing" in training. */
-export interface MissingValues {
+/** How a model's training values were held, which its file does not record. */
+export interface Handed {
+  /** In a sparse matrix, whose zeros XGBoost takes for missing. */
+  readonly sparse: boolean;
+  readonly isFloat32?: boolean;
+  /** Worked out in ways that differ from ours in the last digit of a float32. */
+  readonly isRounded?: boolean;
+}
+
+export interface Encoding extends Partial<Handed> {
   /** The wrapper's `missing` parameter, such as -999. */
   readonly missing?: number;
-  /** The model was trained on a sparse matrix. */
-  readonly zeroIsMissing?: boolean;
 }
+
+/** XGBoost's thresholds are training values themselves, so one that we work out a shade lower would go the other way. */
+const raised = (value: number) => value + 4e-7 * (Math.abs(value) + 4);
 
 function decodeCategories({ offsets, values }: CategoryNames): Cell[] {
   if (!offsets) return Array.from(values);
@@ -41,18 +50,19 @@ function categoryEncoder(title: string, categories: readonly Cell[]) {
   };
 }
 
-function numberEncoder({ missing = NaN, zeroIsMissing }: MissingValues): Feature['encode'] {
-  if (Number.isNaN(missing) && !zeroIsMissing) return undefined;
+function numberEncoder({ missing = NaN, sparse, isRounded }: Encoding): Feature['encode'] {
+  if (Number.isNaN(missing) && !sparse && !isRounded) return undefined;
   return (cell) => {
     const value = requireNumber(cell);
-    return Math.fround(value) === Math.fround(missing) || (zeroIsMissing && value === 0) ? NaN : value;
+    if (Math.fround(value) === Math.fround(missing) || (sparse && value === 0)) return NaN;
+    return isRounded ? raised(value) : value;
   };
 }
 
-export function readInputs(learner: Learner, version: readonly number[], missingValues: MissingValues) {
+export function readInputs(learner: Learner, version: readonly number[], encoding: Encoding) {
   const booster = learner.gradient_booster;
   const stored = booster.name === 'gbtree' ? booster.model.cats?.enc : undefined;
-  const encodeNumber = numberEncoder(missingValues);
+  const encodeNumber = numberEncoder(encoding);
   const inputs: ModelInput[] = [];
   const features: Feature[] = [];
 

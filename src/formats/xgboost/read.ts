@@ -14,7 +14,8 @@ import {
 } from '../booster/objective';
 import { corrupt } from '../booster/validate';
 import { readDocument, type Learner } from './document';
-import { readInputs, type MissingValues } from './inputs';
+import { readInputs, type Encoding } from './inputs';
+import { xgboostWitnesses } from './record';
 import { readTrees } from './trees';
 
 /** Each objective, and what turns its saved base score into a margin. */
@@ -57,14 +58,14 @@ const missingAsZero = ({ input, encode = requireNumber }: Feature): Feature => (
   encode: (cell) => encode(cell) || 0,
 });
 
-interface XgboostOptions extends MissingValues {
+interface XgboostOptions extends Encoding {
   /** Go on past the best round, as `Booster.predict` does and the scikit-learn wrapper does not. */
   readonly allRounds?: boolean;
 }
 
 /** Reads JSON or UBJSON. */
 export function readXgboost(bytes: Uint8Array, options: XgboostOptions = {}): Model {
-  const { learner, version } = readDocument(bytes);
+  const { learner, version, subsample } = readDocument(bytes);
   const { objective, base } = readObjective(learner);
   const { inputs, features } = readInputs(learner, version, options);
   const booster = learner.gradient_booster;
@@ -74,5 +75,9 @@ export function readXgboost(bytes: Uint8Array, options: XgboostOptions = {}): Mo
   }
   const rounds = options.allRounds ? Infinity : (learner.attributes.best_iteration ?? Infinity) + 1;
   const predictor = readTrees(booster.model, base, inputs.length, rounds);
-  return assembleModel('XGBoost', objective, { inputs, features, predictor });
+  const witnesses = xgboostWitnesses({ features, trees: predictor }, learner, booster.model, subsample);
+  return {
+    ...assembleModel('XGBoost', objective, { inputs, features, predictor, witnesses }),
+    readsHanded: true,
+  };
 }

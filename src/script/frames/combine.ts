@@ -109,7 +109,12 @@ function combineTimes(name: CellFunction, operands: readonly Column[]): Column {
     : derive(timeAsValue(operands.find(isTime)!), operands);
 }
 
-export function combine(name: CellFunction, operands: readonly Column[]): Column {
+/** Python takes a gap for true. */
+const asTruth = (test: Column): Column =>
+  test.type === 'number' || test.value.op === 'byPandas' ? combine('!=', [test, constant(0)]) : test;
+
+export function combine(name: CellFunction, given: readonly Column[]): Column {
+  const operands = name === 'where' || name === 'not' ? given.with(0, asTruth(given[0])) : given;
   if (operands.some(isTime)) return combineTimes(name, operands);
   if (name === 'where' || name === 'trunc') noteUse(operands[0], 'applied');
   const value: Term = { op: 'call', name, args: operands.map((operand) => operand.value) };
@@ -144,6 +149,13 @@ export function combine(name: CellFunction, operands: readonly Column[]): Column
   return derive(value, operands, { type, levels, integer });
 }
 
+/** A value on which pandas 2 and 3 differ. */
+export function byPandas(two: Column, three: Column, usual: 2 | 3): Column {
+  const value: Term = { op: 'byPandas', usual, args: [two.value, three.value] };
+  const levels = JSON.stringify(two.levels) === JSON.stringify(three.levels) ? two.levels : undefined;
+  return { ...(usual === 2 ? two : three), value, levels };
+}
+
 /** A summary of a column. It is the same for every row, so it carries no column. */
 export function statistic(column: Column, rows: Term, name: Statistic, at?: number): Column {
   const value: Term = { op: 'statistic', name, at, args: [column.value, rows] };
@@ -151,7 +163,17 @@ export function statistic(column: Column, rows: Term, name: Statistic, at?: numb
     name === 'mode' || (isTime(column) && name !== 'size')
       ? { type: column.type, levels: column.levels }
       : { type: 'number' as const };
-  return { name: column.name, value, from: [], ...traits };
+  return {
+    name: column.name,
+    value,
+    from: [],
+    ...traits,
+    ...(column.narrow === 'float32' && { narrow: column.narrow }),
+  };
 }
+
+/** As numpy and scipy measure it: one gap makes a gap of the result. */
+export const unlessGaps = (measured: Column, column: Column, rows: Term): Column =>
+  combine('where', [statistic(combine('isMissing', [column]), rows, 'sum'), constant(null), measured]);
 
 export const isPresent = (column: Column): Column => combine('not', [combine('isMissing', [column])]);

@@ -4,8 +4,10 @@ import type { Call } from '../run/call';
 import type { Machine } from '../run/machine';
 import { reasonOf } from '../run/unknown';
 import { Either, Frame, literalOf, oneOrMany, Unknown, type Value } from '../run/values';
+import { alignedWith } from './align';
 import { combine, constant, derive } from './combine';
 import { ALL_ROWS, hasRows, isTable, transformed, type Column, type Data, type Form } from './data';
+import { combineArrays } from './narrow-types';
 
 /** A value as one column: a Series as it is, a literal repeated, and anything else in doubt. */
 export function asColumn(machine: Machine, value: Value): Column {
@@ -43,11 +45,13 @@ const BROADCAST_ORDER: Form[] = [
 const hasManyColumns = (data: Data) => isTable(data) || data.form === 'statistics';
 
 /** Applies a function cell by cell, broadcasting as pandas and numpy do. */
-export function compute(machine: Machine, name: CellFunction, operands: readonly Value[]): Data {
-  const frames = operands.flatMap((operand) => (operand instanceof Frame ? [operand.data] : []));
+export function compute(machine: Machine, name: CellFunction, given: readonly Value[]): Data {
+  const frames = given.flatMap((operand) => (operand instanceof Frame ? [operand.data] : []));
   const shape = frames
     .toSorted((a, b) => BROADCAST_ORDER.indexOf(a.form) - BROADCAST_ORDER.indexOf(b.form))
     .at(0);
+  const operands = shape ? given.map((operand) => alignedWith(machine, shape, operand)) : given;
+  const isPython = !shape || shape.polars || shape.form === 'cell' || shape.form === 'row';
   const operandAt = (operand: Value, column: Column, i: number): Column => {
     if (!(operand instanceof Frame) || !hasManyColumns(operand.data)) return asOperand(machine, operand);
     const { columns, form } = operand.data;
@@ -60,7 +64,13 @@ export function compute(machine: Machine, name: CellFunction, operands: readonly
   };
   const result = (column: Column, i: number): Column => {
     const parts = operands.map((operand) => operandAt(operand, column, i));
-    const made = noteComparison(machine, name, parts, operands, combine(name, parts));
+    const made = noteComparison(
+      machine,
+      name,
+      parts,
+      operands,
+      (isPython ? combine : combineArrays)(name, parts),
+    );
     // In polars a comparison with a gap gives a gap.
     const gapped =
       shape?.polars && /^[=!<>]/.test(name)

@@ -1,6 +1,7 @@
 import type { Machine } from '../run/machine';
 import { reasonOf } from '../run/unknown';
 import { Frame, itemsOf, type Value } from '../run/values';
+import { descends } from './align';
 import { derive } from './combine';
 import { isSingle, type Column, type Data, type Term } from './data';
 import { someRows } from './rows';
@@ -27,8 +28,6 @@ export function sideBySide(machine: Machine, parts: readonly Data[]): Data {
 
 const sharesRows = (rows: Data['rows'], parts: readonly Data[]) =>
   parts.every((part) => part.source === parts[0].source && descends(part.rows, rows));
-const descends = (rows: Data['rows'] | undefined, from: Data['rows']): boolean =>
-  rows !== undefined && (rows === from || descends(rows.args[0], from));
 
 const isSplitFrom = (rows: Term, from: Term): boolean =>
   (rows.op === 'split' || rows.op === 'fold') && (rows.args[0] === from || isSplitFrom(rows.args[0], from));
@@ -42,7 +41,7 @@ function stackedRows(machine: Machine, parts: readonly Data[]): Term {
   if (parts.every(({ rows }) => isSplitFrom(rows, common)))
     return { op: 'stack', args: [common, ...parts.map(({ rows }) => rows)] };
   // Upsampling stacks parts of the training rows, which leaves the held-out rows as they were.
-  return someRows(machine, { ...first, rows: common }, 'the script stacks tables').rows;
+  return someRows(machine, { ...first, rows: common }, 'the script stacks tables', 'too').rows;
 }
 
 function stacked(machine: Machine, parts: readonly Data[]): Data {
@@ -72,7 +71,7 @@ function stacked(machine: Machine, parts: readonly Data[]): Data {
   const rest = parts.find(
     (part) => part.rest && !(part.rest.raw && part.columns.length === 0 && !first.rest),
   )?.rest;
-  return { ...first, columns: [...columns.values()], rows, rest, gapped: true };
+  return { ...first, columns: [...columns.values()], rows, rest, gapped: true, numbered: undefined };
 }
 
 /** `concat` and its kin. Undefined when none of the parts is data that we follow. */

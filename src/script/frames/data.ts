@@ -21,12 +21,20 @@ export interface Column {
   readonly from: readonly string[];
   readonly type?: 'number' | 'text' | 'bool' | 'category' | 'date' | 'duration';
   readonly integer?: boolean;
+  /** Set where numpy holds it in a type that rounds or overflows. */
+  readonly narrow?: 'float32' | 'int8' | 'int16' | 'uint8' | 'uint16';
+  /** Set where it may be held in a sparse matrix. */
+  readonly isSparse?: boolean;
   /** For a duration that counts calendar months. */
   readonly months?: number;
   /** Covers every value that it can hold. */
   readonly levels?: readonly Literal[];
   /** The categories in their declared order, as `cut` gives them. */
   readonly categories?: readonly Literal[];
+  /** Where they are not declared: the rows whose values became its categories, which later filters leave alone. */
+  readonly categoryRows?: Term;
+  /** For intervals, which sort by their order and not by their names. */
+  readonly sortKey?: Term;
   /** Set when each cell is the list that splitting another column's text gives. */
   readonly split?: { readonly whole: Column; readonly separator: string | null };
   readonly span?: Span;
@@ -63,6 +71,8 @@ export interface Data {
   readonly index?: readonly Column[];
   /** Whether the index no longer counts 0, 1, 2, … */
   readonly gapped?: boolean;
+  /** Where it does not: the rows that it counted before it got its gaps. */
+  readonly numbered?: Term;
   /** Set for an `index` of positions rather than labels. */
   readonly counted?: boolean;
 }
@@ -74,6 +84,10 @@ export const isSingle = ({ form }: Data): boolean =>
 export const isTable = ({ form }: Data): boolean => form === 'frame' || form === 'array';
 export const hasRows = (data: Data): boolean => isSingle(data) || isTable(data) || data.form === 'row';
 export const isTime = ({ type }: Column): boolean => type === 'date' || type === 'duration';
+export const isAllFloat32 = ({ columns }: Data): boolean =>
+  columns.some(({ narrow }) => narrow === 'float32') &&
+  columns.every(({ narrow, type }) => narrow !== undefined || type === 'bool');
+
 export const isWide = ({ name }: Column): boolean => name.endsWith(WILDCARD);
 
 export function rawColumns(columns: readonly Column[]): string[] {
@@ -90,6 +104,7 @@ export const withRows = (data: Data, rows: Term): Data => ({
   ...data,
   rows: rows.op === 'opaque' && rows.args.length === 0 ? { ...rows, args: [data.rows] } : rows,
   gapped: true,
+  numbered: data.gapped ? data.numbered : data.rows,
 });
 
 const SINGLE_FORMS: Partial<Record<Form, Form>> = {

@@ -27,9 +27,16 @@ export const codesInOrder = (column: Column, order: readonly Literal[], otherwis
   );
 
 export function labelCodes(column: Column, fitted: Fitted, options: Options<'code'>): Column {
-  const value: Term = { op: 'code', ...options, args: [column.value, fitted.column.value, fitted.rows] };
+  const value: Term = {
+    op: 'code',
+    ...options,
+    args: [column.sortKey ?? column.value, fitted.column.sortKey ?? fitted.column.value, fitted.rows],
+  };
   return derive(value, [column], { type: 'number', integer: true });
 }
+
+export const inSparseMatrix = (columns: readonly Column[]): Column[] =>
+  columns.map((column) => ({ ...column, isSparse: true }));
 
 /** One column per level where the header tells the levels; otherwise one wide column for them all. */
 export function oneHot(

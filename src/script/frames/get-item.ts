@@ -4,6 +4,7 @@ import type { Machine } from '../run/machine';
 import { getItem } from '../run/members';
 import { vagueResult, widen } from '../run/unknown';
 import { Either, Frame, itemsOf, List, oneOrMany, Slice, Text, Unknown, type Value } from '../run/values';
+import { byPandas } from './combine';
 import { compute } from './compute';
 import { hasRows, isSingle, isTable, singleColumn, withRows, type Data } from './data';
 import { selectRows } from './rows';
@@ -97,7 +98,13 @@ export function getFrameItem(machine: Machine, frame: Frame, key: Value): Value 
   // An unknown key may as well be a mask of rows.
   if (key instanceof Unknown || key instanceof Either)
     return machine.frame({ ...picked, rows: withRows(data, machine.opaque('a choice of rows')).rows });
+  // In pandas 3 a change to a column that was picked out leaves the table alone.
   return machine.frame(picked, (column) =>
-    setFrameItem(machine, frame, key, machine.frame(singleColumn(data, column))),
+    setFrameItem(
+      machine,
+      frame,
+      key,
+      machine.frame(singleColumn(data, byPandas(column, picked.columns[0], 2))),
+    ),
   );
 }

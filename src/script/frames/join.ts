@@ -41,6 +41,7 @@ export function joinData(machine: Machine, a: Data, b: Data, fork: Fork): Data {
     rows: a.rows === b.rows && sameFile ? a.rows : joinRows(machine, a, b, fork, sameFile),
     rest: rest && { reason: rest.reason, raw: a.rest?.raw && b.rest?.raw },
     gapped: a.gapped === true || b.gapped,
+    numbered: a.numbered === b.numbered ? a.numbered : undefined,
   };
 }
 

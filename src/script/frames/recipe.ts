@@ -2,10 +2,10 @@ import type { Recipe, Step } from '../../core/prepare/recipe';
 import type { DataSource, Fit } from '../analysis';
 import type { Machine } from '../run/machine';
 import { timeAsValue } from './combine';
-import { isTime, isWide, type Column, type Data, type Term } from './data';
+import { isAllFloat32, isTime, isWide, type Column, type Data, type Term } from './data';
 
 function contentOf(step: Step): string {
-  if (step.op === 'call') return `${step.name} ${step.args.join()}`;
+  if (step.op === 'call') return `${step.name}(${step.args.join()})`;
   if (step.op === 'output') return `${step.of} ${step.index}`;
   return step.op === 'constant' ? `${typeof step.value} ${step.value}` : JSON.stringify(step);
 }
@@ -26,7 +26,7 @@ export class StepWriter {
   readonly add = (term: Term): number => {
     let index = this.byTerm.get(term);
     if (index !== undefined) return index;
-    const operation = this.own(term);
+    const operation = this.machine.findings.savedSteps.fromFile(term) ?? this.own(term);
     const step = { ...operation, args: operation.args.map(this.add) };
     const content = contentOf(step);
     index = this.byContent.get(content) ?? this.steps.push(step) - 1;
@@ -52,29 +52,39 @@ export function recipeOf(
   machine: Machine,
   handed: Data,
   label: Column | undefined,
+  weight: Term | undefined,
   earlierRows: readonly Term[],
 ): (scored: readonly Term[]) => Recipe {
-  const { add, steps } = new StepWriter(machine, handed.source);
-  const input = (column: Column) => ({
-    name: isWide(column) ? column.name.slice(0, -1) : column.name,
-    ...(isWide(column) && { wide: true }),
-    from: column.from,
-    value: add(isTime(column) ? timeAsValue(column) : column.value),
-    ...(column.maybe && { maybe: true }),
-  });
-  const recipe = {
-    rows: add(handed.rows),
-    ...(earlierRows.length > 0 && { earlierRows: earlierRows.map(add) }),
-    label: label && add(label.value),
-    inputs: handed.columns.map(input),
-    complete: !handed.rest && !handed.columns.some(({ unordered }) => unordered),
-    steps,
+  const write = () => {
+    const { add, steps } = new StepWriter(machine, handed.source);
+    const input = (column: Column) => ({
+      name: isWide(column) ? column.name.slice(0, -1) : column.name,
+      ...(isWide(column) && { wide: true }),
+      from: column.from,
+      value: add(isTime(column) ? timeAsValue(column) : column.value),
+      ...(column.maybe && { maybe: true }),
+    });
+    const recipe = {
+      rows: add(handed.rows),
+      ...(earlierRows.length > 0 && { earlierRows: earlierRows.map(add) }),
+      label: label && add(label.value),
+      ...(weight && { weight: add(weight) }),
+      inputs: handed.columns.map(input),
+      ...(handed.columns.some(({ isSparse }) => isSparse) && { mayBeSparse: true }),
+      ...(isAllFloat32(handed) && { isFloat32: true }),
+      complete: !handed.rest && !handed.columns.some(({ unordered }) => unordered),
+      steps,
+    };
+    return { recipe, add };
   };
-  const fitSteps = steps.length;
-  machine.step(fitSteps);
+  const atFit = write();
+  machine.step(atFit.recipe.steps.length);
   return (scored) => {
+    // Transformers are usually saved after the fit.
+    const { recipe, add } = machine.findings.savedSteps.isEmpty ? atFit : write();
+    const fitSteps = recipe.steps.length;
     // Only a filter can be mistaken for cleaning when it is a split.
-    const isNeeded = scored.length > 0 && steps.some(({ op }) => op === 'filter');
+    const isNeeded = scored.length > 0 && recipe.steps.some(({ op }) => op === 'filter');
     return isNeeded
       ? { ...recipe, fitSteps, scored: [...new Set(scored.map(add).reverse())].reverse() }
       : recipe;

@@ -22,8 +22,8 @@ export function filterRows(data: Data, test: Column): Data {
 export const reorderRows = (data: Data): Data => withRows(data, { op: 'reorder', args: [data.rows] });
 
 /** Some of the rows, chosen in a way that we cannot repeat. `why` completes "The held-out rows are unknown: …". */
-export const someRows = (machine: Machine, data: Data, why: string): Data =>
-  withRows(data, { op: 'subset', why, place: machine.place(), args: [data.rows] });
+export const someRows = (machine: Machine, data: Data, why: string, adds?: 'too' | 'only'): Data =>
+  withRows(data, { op: 'subset', why, adds, place: machine.place(), args: [data.rows] });
 
 export function dropGaps(data: Data, columns: readonly Column[], needed: 'and' | 'or' = 'and'): Data {
   // A saved index has no gaps, and is not among the columns that are loaded.

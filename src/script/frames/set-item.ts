@@ -2,6 +2,7 @@ import { noteName } from '../decisions/cutoffs';
 import type { Machine } from '../run/machine';
 import { reasonOf } from '../run/unknown';
 import { allKnown, Frame, maybeOf, oneOrMany, Slice, Text, type Value } from '../run/values';
+import { alignedWith } from './align';
 import { combine, constant, derive } from './combine';
 import { asColumn, asOperand, compute } from './compute';
 import { isSingle, isTable, isWide, WILDCARD, withColumns, type Column, type Data } from './data';
@@ -101,7 +102,11 @@ export function setLocated(
       { ...onRows(machine, rows, asOperand(machine, value), old), name: old.name },
     ]);
     frame.writeBack?.(result.columns[0]);
-  } else result = (positional ? setByPosition : setByName)(machine, data, rows, columns, value);
+  } else {
+    // A value for some of the rows need have no others.
+    const placed = isWhole(rows) && !positional ? alignedWith(machine, data, value) : value;
+    result = (positional ? setByPosition : setByName)(machine, data, rows, columns, placed);
+  }
   machine.heap.write(frame.box, result ?? widenData(machine, data, reasonOf(machine, key, 'the assignment')));
 }
 

@@ -54,7 +54,9 @@ function binned(
     categories.map((name, i) => [i, name]),
     constant(null),
   );
-  return withColumns(data, [{ ...named, type: 'category', categories }]);
+  return withColumns(data, [
+    { ...named, type: 'category', categories, sortKey: names ? undefined : bin.value },
+  ]);
 }
 
 export function cut(data: Data, call: Call): Data {

@@ -136,7 +136,16 @@ const cellwise = (name: 'min' | 'max' | 'abs' | 'round', least: number) => (call
   if (call.keywords.has('key')) return bestBy(call);
   if (name === 'round' && typeof args[0] === 'number') return rounded(call);
   if (args.length < least) return undefined;
-  if (args.some((value) => value instanceof Frame)) return machine.frame(compute(machine, name, args));
+  if (args.some((value) => value instanceof Frame)) {
+    if (name === 'abs' || name === 'round') return machine.frame(compute(machine, name, args));
+    // Python keeps the earlier argument unless a later one beats it, and nothing beats a gap or is beaten by one.
+    return args.reduce((best, next) => {
+      const isLost = machine.frame(compute(machine, 'isMissing', [next]));
+      return machine.frame(
+        compute(machine, 'where', [isLost, best, machine.frame(compute(machine, name, [best, next]))]),
+      );
+    });
+  }
   return name !== 'round' && args.every((value) => typeof value === 'number')
     ? Math[name](...(args as [number]))
     : undefined;

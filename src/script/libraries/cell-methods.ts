@@ -77,8 +77,9 @@ export const CELL_METHODS: Methods<Frame> = {
     const { machine } = call;
     const type = call.get(0, 'dtype') ?? null;
     return machine.frame(
-      perColumn(machine, data, type, (column, own) => convertColumn(machine, column, typeName(own))) ??
-        convert(machine, data, typeName(type)),
+      perColumn(machine, data, type, (column, own) =>
+        convertColumn(machine, column, typeName(own), data.rows),
+      ) ?? convert(machine, data, typeName(type)),
     );
   }),
   ...aliases('fillna fill_null', (frame: Frame, call: Call) => {

@@ -78,8 +78,16 @@ const affixed =
 /** Methods that choose, name or add columns, or change the container. */
 export const COLUMN_METHODS: Methods<Frame> = {
   ...aliases(
-    'copy clone lazy collect infer_objects convert_dtypes rechunk toarray todense tocsr compute',
+    'copy clone lazy collect infer_objects convert_dtypes rechunk tocsr compute',
     ({ data }: Frame, { machine }: Call) => machine.frame(data),
+  ),
+  ...aliases('toarray todense', ({ data }: Frame, { machine }: Call) =>
+    machine.frame(
+      withColumns(
+        data,
+        data.columns.map((column) => ({ ...column, isSparse: false })),
+      ),
+    ),
   ),
   ...aliases('to_numpy tolist to_list as_matrix', ({ data }: Frame, { machine }: Call) =>
     machine.frame(asArray(data)),
@@ -233,7 +241,11 @@ export const COLUMN_METHODS: Methods<Frame> = {
     const { machine } = call;
     const keys = call.get(0, 'keys') ?? null;
     if (keys instanceof Frame || isSingle(data))
-      return machine.frame({ ...data, gapped: keys instanceof Frame && keys.data.gapped });
+      return machine.frame({
+        ...data,
+        gapped: keys instanceof Frame && keys.data.gapped,
+        numbered: undefined,
+      });
     const index = selectColumns(machine, data, keys).columns;
     return machine.frame({
       ...(call.flag('drop', true) ? dropColumns(machine, data, keys) : data),

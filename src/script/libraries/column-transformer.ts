@@ -75,7 +75,7 @@ export function transformColumns(call: Call, composite: Estimator, fitted: Data,
     const prefix = parameters.flag('verbose_feature_names_out', true) ? `${name}__` : '';
     parts.push(
       withColumns(
-        { ...result.data, rows: input.rows, gapped: input.gapped },
+        { ...result.data, rows: input.rows, gapped: input.gapped, numbered: input.numbered },
         result.data.columns.map((column) => ({ ...column, name: prefix + column.name })),
       ),
     );

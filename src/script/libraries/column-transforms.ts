@@ -2,7 +2,7 @@ import { noteComparison } from '../decisions/cutoffs';
 import { combine, constant, statistic } from '../frames/combine';
 import { asOperand } from '../frames/compute';
 import type { Column } from '../frames/data';
-import { codesInOrder, labelCodes, oneHot, type Fitted } from '../frames/encode';
+import { codesInOrder, inSparseMatrix, labelCodes, oneHot, type Fitted } from '../frames/encode';
 import { entry, type Call } from '../run/call';
 import { allKnown, itemsOf, literalOf } from '../run/values';
 
@@ -17,10 +17,15 @@ type ColumnTransform = (
 const quantile = ({ column, rows }: Fitted, at: number) => statistic(column, rows, 'quantile', at);
 const spread = (fitted: Fitted, low: number, high: number) =>
   combine('-', [quantile(fitted, high), quantile(fitted, low)]);
-const scale = (column: Column, centre: Column, width: Column) => ({
-  ...combine('scale', [column, centre, width]),
-  integer: false,
-});
+const scaled = (name: 'scale' | 'minMax', column: Column, ...constants: Column[]): Column => {
+  const narrow = column.narrow === 'float32' ? column.narrow : undefined;
+  return {
+    ...combine(name, [column, ...constants, constant(Number(narrow !== undefined))]),
+    integer: false,
+    narrow,
+  };
+};
+const scale = (column: Column, centre: Column, width: Column) => scaled('scale', column, centre, width);
 
 /** The categories given for one column: undefined when none are, and null when we cannot read them. */
 function givenCategories(settings: Call, position: number) {
@@ -42,14 +47,11 @@ export const COLUMN_TRANSFORMS: Record<string, ColumnTransform> = {
     );
   },
   MinMaxScaler(column, fitted, settings) {
-    const unit = scale(column, quantile(fitted, 0), spread(fitted, 0, 1));
     const range = settings.get(0, 'feature_range');
     const [low, high] = range === undefined ? [0, 1] : (itemsOf(range) ?? []);
     if (typeof low !== 'number' || typeof high !== 'number' || settings.flag('clip') !== false)
       return undefined;
-    return range === undefined
-      ? unit
-      : combine('+', [combine('*', [unit, constant(high - low)]), constant(low)]);
+    return scaled('minMax', column, quantile(fitted, 0), quantile(fitted, 1), constant(low), constant(high));
   },
   MaxAbsScaler: (column, fitted) =>
     scale(column, constant(0), quantile({ ...fitted, column: combine('abs', [fitted.column]) }, 1)),
@@ -89,12 +91,23 @@ export const COLUMN_TRANSFORMS: Record<string, ColumnTransform> = {
     ];
     if (
       categories === null ||
-      !settings.only('categories', 'handle_unknown', 'unknown_value', 'dtype', 'output')
+      !settings.only(
+        'categories',
+        'handle_unknown',
+        'unknown_value',
+        'encoded_missing_value',
+        'dtype',
+        'output',
+      )
     )
       return undefined;
-    return categories
+    const codes = categories
       ? codesInOrder(column, categories, unseen ?? null)
       : labelCodes(column, fitted, { order: 'sorted', missing: 'kept', unseen });
+    const forGaps = settings.option('encoded_missing_value');
+    return forGaps === undefined
+      ? codes
+      : combine('where', [combine('isMissing', [column]), asOperand(settings.machine, forGaps), codes]);
   },
   OneHotEncoder(column, fitted, settings, position) {
     const [levels, drop] = [givenCategories(settings, position), settings.text(-1, 'drop')];
@@ -109,9 +122,11 @@ export const COLUMN_TRANSFORMS: Record<string, ColumnTransform> = {
     );
     if (levels === null || !plain || (drop === undefined && settings.option('drop') !== undefined))
       return undefined;
-    return oneHot(
-      column,
-      fitted,
+    const sortable = (own: Column) =>
+      own.sortKey && !levels ? { ...own, value: own.sortKey, levels: undefined } : own;
+    const encoded = oneHot(
+      sortable(column),
+      { ...fitted, column: sortable(fitted.column) },
       `${column.name}_`,
       {
         drop: drop === undefined ? undefined : drop === 'first' ? 'first' : 'binary',
@@ -120,5 +135,8 @@ export const COLUMN_TRANSFORMS: Record<string, ColumnTransform> = {
       },
       'number',
     );
+    return settings.flag('sparse_output', true) === false || settings.flag('sparse', true) === false
+      ? encoded
+      : inSparseMatrix(encoded);
   },
 };

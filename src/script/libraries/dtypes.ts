@@ -1,7 +1,8 @@
-import { combine, constant, derive, timeAsValue } from '../frames/combine';
-import { isTime, transformed, withColumns, type Column, type Data } from '../frames/data';
+import { byPandas, combine, constant, derive, timeAsValue } from '../frames/combine';
+import { isTime, transformed, withColumns, type Column, type Data, type Term } from '../frames/data';
 import { asDates } from '../frames/dates';
 import { lookUp } from '../frames/encode';
+import { narrowed, narrowType } from '../frames/narrow-types';
 import type { Machine } from '../run/machine';
 import { External, oneOrMany, Text, textOf, Thing, type Value } from '../run/values';
 
@@ -75,22 +76,43 @@ function asText(column: Column): Column {
   );
 }
 
-export function convertColumn(machine: Machine, column: Column, type: string | undefined): Column {
+/** Python and numpy spell a gap "nan". So did pandas 2, and pandas 3 leaves it a gap. */
+function withGapsSpelt(text: Column, isPandas: boolean): Column {
+  if (text.levels && !text.levels.includes(null)) return text;
+  const spelt = { ...combine('fill', [text, constant('nan')]), type: 'text' as const };
+  return isPandas ? byPandas(spelt, text, 3) : spelt;
+}
+
+/** `isPandas` is false for a single cell or a numpy array. */
+export function convertColumn(
+  machine: Machine,
+  column: Column,
+  type: string | undefined,
+  rows: Term,
+  isPandas = true,
+): Column {
   if (isTime(column) && !type?.startsWith('datetime64[ns')) return derive(timeAsValue(column), [column]);
-  if (type?.startsWith('categor')) return { ...column, type: 'category' };
+  if (type?.startsWith('categor'))
+    return column.type === 'category' ? column : { ...column, type: 'category', categoryRows: rows };
   if (type?.startsWith('bool')) return combine('!=', [column, constant(0)]);
-  if (type === 'object' || type === 'o') return { ...column, type: 'text' };
-  if (TEXT_TYPE.test(type ?? '')) return asText(column);
+  if (type === 'object' || type === 'o')
+    return { ...column, type: 'text', categories: undefined, categoryRows: undefined };
+  if (TEXT_TYPE.test(type ?? '')) {
+    const keepsGaps = column.integer === true || column.type === 'bool' || /^(string|utf8)$/.test(type!);
+    return keepsGaps ? asText(column) : withGapsSpelt(asText(column), isPandas);
+  }
   if (type?.startsWith('datetime64[ns')) return asDates(machine, column);
   if (!NUMBER_TYPE.test(type ?? '')) return derive(machine.opaque('a change of type'), [column]);
   const integer = type!.includes('int');
-  return { ...combine(integer ? 'trunc' : type === 'float32' ? 'float32' : 'number', [column]), integer };
+  return narrowed({ ...combine(integer ? 'trunc' : 'number', [column]), integer }, narrowType(type!));
 }
 
 export const convert = (machine: Machine, data: Data, type: string | undefined): Data =>
   transformed(
     data,
-    data.columns.map((column) => convertColumn(machine, column, type)),
+    data.columns.map((column) =>
+      convertColumn(machine, column, type, data.rows, data.form === 'frame' || data.form === 'series'),
+    ),
   );
 
 export class Dtype extends Thing {

@@ -1,10 +1,27 @@
-import { derive } from '../frames/combine';
-import { asArray, isSingle, transformed, WILDCARD, withColumns, type Data } from '../frames/data';
-import { labelCodes, oneHot } from '../frames/encode';
+import { constant, derive } from '../frames/combine';
+import {
+  asArray,
+  isSingle,
+  transformed,
+  WILDCARD,
+  withColumns,
+  type Column,
+  type Data,
+} from '../frames/data';
+import { labelCodes, lookUp, oneHot } from '../frames/encode';
 import { selectColumns } from '../frames/select';
 import { Call } from '../run/call';
 import { entriesOf, Frame, itemsOf, Text, textOf, type Value } from '../run/values';
 import { selectTypes } from './dtypes';
+
+/** Beside a level for gaps, pandas writes the ends of intervals as floats. */
+function withFloatEnds(column: Column): Column {
+  if (!column.sortKey || !column.categories) return column;
+  const pairs = column.categories.map(
+    (name) => [name, typeof name === 'string' ? name.replace(/\d+/g, '$&.0') : name] as const,
+  );
+  return { ...lookUp(column, pairs, constant(null)), categories: pairs.map(([, name]) => name) };
+}
 
 export function dummies(data: Data, call: Call): Data {
   const { machine } = call;
@@ -34,12 +51,13 @@ export function dummies(data: Data, call: Call): Data {
         derive(machine.opaque('get_dummies()'), [own], { name: prefix + WILDCARD, maybe: column.maybe }),
       ];
     }
+    const spelt = call.flag('dummy_na') ? withFloatEnds(column) : column;
     const options = {
       drop: dropFirst ? 'first' : undefined,
       missing: call.flag('dummy_na') ? 'always' : undefined,
-      levels: column.categories,
+      levels: spelt.categories,
     } as const;
-    return oneHot(column, { column, rows: data.rows }, prefix, options, type);
+    return oneHot(spelt, { column: spelt, rows: column.categoryRows ?? data.rows }, prefix, options, type);
   });
   const untouched = data.columns.flatMap((column) => {
     const match = chosen.columns.find(({ name }) => name === column.name);

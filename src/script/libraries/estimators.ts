@@ -88,7 +88,7 @@ export class Estimator extends Thing {
     }
     if (name.includes('fit') && !DETERMINISTIC.test(this.name)) loseCount(machine, streamOf(this.parameters));
     if (name === 'split') return folds(this.name, this.parameters, call);
-    if (name === 'fit_resample' || name === 'fit_sample') return resample(call);
+    if (name === 'fit_resample' || name === 'fit_sample') return resample(call, this.path);
     if (PREDICTING.has(name)) return this.predict(call);
     if (isTransformer(this) || name.endsWith('transform')) return transformerMethod(this, call);
     if (!['fit', 'partial_fit', 'fit_predict'].includes(name)) return machine.inert(`${name}()`);

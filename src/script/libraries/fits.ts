@@ -1,4 +1,5 @@
 import type { Fit } from '../analysis';
+import { asColumn } from '../frames/compute';
 import { hasRows, rawColumns, type Column, type Data, type Term } from '../frames/data';
 import { recipeOf } from '../frames/recipe';
 import type { Call } from '../run/call';
@@ -10,12 +11,14 @@ export class Dataset extends Thing {
   constructor(
     readonly features: Value | undefined,
     public label: Value | undefined,
+    public weight?: Value,
   ) {
     super();
   }
 
   override method(name: string, call: Call): Value | undefined {
     if (name === 'set_label') this.label = call.args[0];
+    else if (name.startsWith('set_')) this.weight = call.args[0];
     return /^(set_\w+|construct|batch|shuffle|prefetch|cache|repeat)$/.test(name) ? this : undefined;
   }
 }
@@ -32,6 +35,22 @@ function doubtOf({ columns, rest }: Data): string | undefined {
   const undecided = ({ maybe, from }: Column) =>
     maybe !== undefined && from.some((name) => !certain.has(name));
   return rest?.reason ?? columns.find(({ doubt }) => doubt)?.doubt ?? columns.find(undecided)?.maybe;
+}
+
+/** Arguments of a training call that leave each row's weight in the loss alone. */
+const UNWEIGHING =
+  /^([Xxy]|dtrain|train_set|params|cv|groups)$|(eval\w*|valid\w+|verbose\w*|callbacks|early_stopping\w*|num_boost_round|categorical_feature|cat_features|feature_name)$/;
+
+function weightOf(call: Call): Term | undefined {
+  const { machine } = call;
+  const dataset = call.values().find((value) => value instanceof Dataset);
+  const others = [...call.keywords.keys()].filter(
+    (name) => !UNWEIGHING.test(name) && call.option(name) !== undefined,
+  );
+  const given = dataset?.weight ?? (call.name === 'fit' ? call.get(2, 'sample_weight') : undefined);
+  if (call.incomplete || others.some((name) => name !== 'sample_weight'))
+    return machine.opaque('an argument of the fit');
+  return given === undefined ? undefined : asColumn(machine, given).value;
 }
 
 /** `handed` is what the script passes; `reached` is what a pipeline's steps leave of it. */
@@ -71,6 +90,7 @@ export function recordFit(
       machine,
       given,
       target?.columns.length === 1 ? target.columns[0] : undefined,
+      weightOf(call),
       earlierRows,
     );
   machine.findings.fits.push(fit);

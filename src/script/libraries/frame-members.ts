@@ -59,7 +59,11 @@ class Accessor extends Thing {
     if (name !== 'codes') return machine.frame(numeric(obscure(machine, data, `"${name}"`)));
     const codes = column.categories
       ? codesInOrder(column, column.categories, -1)
-      : labelCodes(column, { column, rows: data.rows }, { order: 'sorted', missing: -1 });
+      : labelCodes(
+          column,
+          { column, rows: column.categoryRows ?? data.rows },
+          { order: 'sorted', missing: -1 },
+        );
     return machine.frame(withColumns(data, [codes]));
   }
 

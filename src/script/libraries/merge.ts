@@ -49,7 +49,7 @@ function mergeStep(left: Data, right: Data, call: Call, keys: readonly [Value, V
     op: 'merge',
     inner: how === 'inner',
     source: right.source,
-    right: recipeOf(machine, other, undefined, [])([]),
+    right: recipeOf(machine, other, undefined, undefined, [])([]),
     columns: (machine.environment.header(right.source) ?? [])
       .map(({ name }) => name)
       .filter((name) => !taken.includes(name)),
@@ -92,6 +92,7 @@ export function merge({ data }: Frame, call: Call): Value | undefined {
   return machine.frame({
     ...withRows(data, step ?? opaque),
     gapped: !step,
+    numbered: undefined,
     columns: [...data.columns, ...other.data.columns.filter((column) => !shared(column)).map(brought)],
     rest: reason === undefined ? undefined : { reason },
   });

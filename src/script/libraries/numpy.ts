@@ -1,4 +1,5 @@
 import { noteRanking } from '../decisions/cutoffs';
+import { unlessGaps } from '../frames/combine';
 import { compute } from '../frames/compute';
 import { concatenate } from '../frames/concat';
 import { asArray, isSingle, withColumns } from '../frames/data';
@@ -22,7 +23,15 @@ const method = (name: string) => (call: Call) => {
   if (!(first instanceof Frame)) return undefined;
   // numpy's standard deviation divides by n whatever it is given.
   const keywords = name === 'std' ? new Map<string, Value>([['ddof', 0], ...call.keywords]) : call.keywords;
-  return callMethod(first, new Call(call.machine, name, rest, keywords));
+  const result = callMethod(first, new Call(call.machine, name, rest, keywords));
+  const { form, columns, rows } = first.data;
+  // A Series is left to measure itself, and skips its gaps, except by the functions that are not its methods.
+  const seesGaps =
+    !call.name.startsWith('nan') &&
+    (form === 'vector' || (form === 'series' && /median|quantile/.test(name)));
+  return seesGaps && result instanceof Frame && result.data.form === 'statistic' && !columns[0].scorer
+    ? call.machine.frame(withColumns(result.data, [unlessGaps(result.data.columns[0], columns[0], rows)]))
+    : result;
 };
 
 const cellwise =
@@ -84,6 +93,9 @@ export const NUMPY: Functions = {
     (['log', 'log1p', 'log2', 'log10', 'exp', 'expm1', 'sqrt', 'abs', 'floor', 'ceil'] as const).map(
       (name) => [name, cellwise(name, 1)],
     ),
+  ),
+  ...Object.fromEntries(
+    'mean median std min max sum quantile'.split(' ').map((name) => [`nan${name}`, method(name)]),
   ),
   issubdtype: ({ args: [type, general = null] }) =>
     type instanceof Dtype ? hasAnyType(type.column, general) : undefined,

@@ -4,14 +4,17 @@ import { asColumn, compute, obscure } from '../frames/compute';
 import { concatenate } from '../frames/concat';
 import {
   ALL_ROWS,
+  asArray,
   hasRows,
   isSingle,
   isWide,
   singleColumn,
   WILDCARD,
   withColumns,
+  type Column,
   type Data,
 } from '../frames/data';
+import { lookUp } from '../frames/encode';
 import { labelOf, selectColumns, spanOf, widenData, withNames } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
 import { callMethod } from '../run/members';
@@ -19,7 +22,7 @@ import { allKnown, entriesOf, Frame, literalOf, oneOrMany, Text, type Value } fr
 import { Trials } from './arrays';
 import { cut, quantileCut } from './binning';
 import { DATES } from './dates';
-import { Dtype, hasAnyType } from './dtypes';
+import { convertColumn, Dtype, hasAnyType } from './dtypes';
 import { dummies, factorize } from './dummies';
 import { merge } from './merge';
 
@@ -45,6 +48,15 @@ const asMethod =
       ? callMethod(call.args[0], new Call(call.machine, name, call.args.slice(1), call.keywords))
       : undefined;
 
+/** An index that is not the values' own rows' leaves their labels unknown. */
+function withIndex(data: Data, index: Value | undefined): Data {
+  if (index === undefined) return data;
+  const isOwn = index instanceof Frame && index.data.rows === data.rows && !index.data.index;
+  return isOwn
+    ? { ...data, gapped: index.data.gapped, numbered: index.data.numbered }
+    : { ...data, gapped: true, numbered: undefined };
+}
+
 function dataFrame(call: Call): Value | undefined {
   const { machine } = call;
   const [content, names, index] = [call.get(0, 'data'), call.option('columns'), call.get(1, 'index')];
@@ -54,11 +66,7 @@ function dataFrame(call: Call): Value | undefined {
     const { data } = content;
     if (data.form === 'frame')
       return machine.frame(names === undefined ? data : selectColumns(machine, data, names));
-    const framed: Data = {
-      ...data,
-      form: 'frame',
-      gapped: index instanceof Frame ? index.data.gapped : data.gapped,
-    };
+    const framed: Data = { ...withIndex(data, index), form: 'frame' };
     if (names !== undefined) return machine.frame(withNames(machine, framed, names));
     if (data.form === 'series') return machine.frame(framed);
     // Past a column of unknown width, we cannot count.
@@ -105,7 +113,10 @@ export const PANDAS: Functions = {
   Series: onData((data, call) =>
     isSingle(data)
       ? {
-          ...singleColumn(data, { ...data.columns[0], name: call.text(-1, 'name') ?? data.columns[0].name }),
+          ...singleColumn(withIndex(data, call.get(1, 'index')), {
+            ...data.columns[0],
+            name: call.text(-1, 'name') ?? data.columns[0].name,
+          }),
           form: 'series',
         }
       : undefined,
@@ -128,10 +139,20 @@ export const PANDAS: Functions = {
     const categories = given === undefined ? undefined : allKnown(oneOrMany(given).map(literalOf));
     const { columns } =
       given !== undefined && !categories ? obscure(call.machine, data, 'Categorical()') : data;
-    return withColumns(
-      data,
-      columns.map((column) => ({ ...column, type: 'category', categories })),
-    );
+    // What is not among the categories becomes a gap.
+    const among = (column: Column): Column =>
+      categories
+        ? {
+            ...lookUp(
+              column,
+              categories.map((each) => [each, each]),
+              constant(null),
+            ),
+            type: 'category',
+            categories,
+          }
+        : convertColumn(call.machine, column, 'category', data.rows);
+    return asArray(withColumns(data, columns.map(among)));
   }),
   to_numeric: onData((data, { machine }) => compute(machine, 'number', [machine.frame(data)])),
   ...DATES,

@@ -1,4 +1,7 @@
+import { PANDAS_GAPS, staysText } from '../../core/prepare/reading';
+import type { RawColumn } from '../../core/prepare/recipe';
 import type { DataSource, HeaderColumn } from '../analysis';
+import { byPandas } from '../frames/combine';
 import { ALL_ROWS, withColumns, withRows, type Column, type Data } from '../frames/data';
 import { selectRows } from '../frames/rows';
 import {
@@ -28,72 +31,89 @@ import {
   type Value,
 } from '../run/values';
 import { datesOf } from './dates';
-import { typeName } from './dtypes';
+import { convertColumn, typeName } from './dtypes';
 import { locatePath } from './paths';
 import { PADDED_SEPARATOR, readOptions, separatorOf } from './read-options';
 import { OpenFile } from './saving';
 
-// prettier-ignore
-const PANDAS_GAPS = ['#N/A', '#N/A N/A', '#NA', '-1.#IND', '-1.#QNAN', '-NaN', '-nan', '1.#IND', '1.#QNAN', '<NA>', 'N/A', 'NA', 'NULL', 'NaN', 'None', 'n/a', 'nan', 'null'];
 /** They change which rows or values are read, in ways that we do not replay. */
 const UNFOLLOWED_OPTIONS = [
   'converters',
   'skipfooter',
   'comment',
-  'thousands',
   'true_values',
   'false_values',
   'on_bad_lines',
   'filters',
 ];
 
+/** The type that `dtype` gives a column. */
+function givenType(call: Call, name: string): string {
+  const types = call.option('dtype');
+  return typeName(entriesOf(types)?.find(([key]) => textOf(key) === name)?.[1] ?? types) ?? '';
+}
+
+/** How the reader turns a column's texts into values. */
+function rawStep({ name, kind, levels }: HeaderColumn, call: Call, polars: boolean): RawColumn {
+  const isText = /csv|table|excel/.test(call.name) && !polars;
+  const marks = call.option('na_values', 'null_values');
+  const ownMarks =
+    marks instanceof Dict ? entriesOf(marks)?.find(([key]) => textOf(key) === name)?.[1] : marks;
+  const extra = oneOrMany(ownMarks ?? null)
+    .flatMap((mark) => literalOf(mark) ?? [])
+    .map(String);
+  const keepsGaps = isText && !(call.flag('keep_default_na', true) && call.flag('na_filter', true));
+  const trim = call.flag('skipinitialspace') === true || PADDED_SEPARATOR.test(separatorOf(call) ?? '');
+  const texts = levels?.map((level) => (trim ? level.trimStart() : level));
+  const usual =
+    isText && !keepsGaps && kind === 'category'
+      ? PANDAS_GAPS.filter((gap) => texts?.includes(gap) ?? true)
+      : [];
+  const boolean = !!texts?.length && texts.every((level) => /^(true|false)$/i.test(level));
+  const parses = /^(str|string|object)/.test(givenType(call, name))
+    ? 'nothing'
+    : call.option('thousands')
+      ? 'thousands'
+      : 'plain';
+  return {
+    op: 'column',
+    name,
+    missing: [...extra, ...usual],
+    ...(keepsGaps && { keepsGaps }),
+    ...(isText && kind === 'numeric' && call.name !== 'read_excel' && { parses }),
+    ...(trim && { trim }),
+    ...(boolean && { boolean }),
+  };
+}
+
 function rawColumn(
-  { name, kind, levels, integer, gaps }: HeaderColumn,
+  header: HeaderColumn,
   position: number,
   call: Call,
   source: DataSource,
   polars: boolean,
 ): Column {
-  const isText = /csv|table|excel/.test(call.name);
-  const marks = call.option('na_values', 'null_values');
-  const ownMarks =
-    marks instanceof Dict ? entriesOf(marks)?.find(([key]) => textOf(key) === name)?.[1] : marks;
-  const extra =
-    ownMarks === undefined
-      ? []
-      : oneOrMany(ownMarks).flatMap((mark) =>
-          literalOf(mark) === undefined ? [] : [String(literalOf(mark))],
-        );
-  const usual =
-    isText &&
-    !polars &&
-    kind === 'category' &&
-    call.flag('keep_default_na', true) &&
-    call.flag('na_filter', true);
-  const trim = call.flag('skipinitialspace') === true || PADDED_SEPARATOR.test(separatorOf(call) ?? '');
-  const texts = levels?.map((level) => (trim ? level.trimStart() : level));
-  const missing = [...extra, ...(usual ? PANDAS_GAPS.filter((gap) => texts?.includes(gap) ?? true) : [])];
-  const boolean = !!texts?.length && texts.every((level) => /^(true|false)$/i.test(level));
-  const cellOf = (text: string) => (missing.includes(text) ? null : kind === 'numeric' ? Number(text) : text);
+  const { name, kind, levels, integer, gaps, spellings } = header;
+  const step = rawStep(header, call, polars);
+  const { missing, trim, boolean, keepsGaps } = step;
   const unnamed = source.options.header === false && !source.options.names;
-  return {
+  const column = {
     name: unnamed ? (polars ? `column_${position + 1}` : String(position)) : trim ? name.trimStart() : name,
-    value: {
-      op: 'column',
-      file: source.path,
-      name,
-      missing,
-      ...(trim && { trim }),
-      ...(boolean && { boolean }),
-      args: [],
-    },
+    value: { ...step, file: source.path, args: [] },
     from: [name],
-    type: boolean ? 'bool' : kind === 'numeric' ? 'number' : 'text',
+  };
+  if (boolean) return { ...column, type: 'bool' };
+  if (kind === 'numeric' && staysText(step, spellings)) return { ...column, type: 'text' };
+  const cellOf = (text: string) => (missing.includes(text) ? null : kind === 'numeric' ? Number(text) : text);
+  const cells = levels?.map((level) => cellOf(trim ? level.trimStart() : level));
+  const blank = keepsGaps && kind === 'category' ? cellOf('') : null;
+  const categories = polars ? undefined : header.categories;
+  return {
+    ...column,
+    type: categories ? 'category' : kind === 'numeric' ? 'number' : 'text',
     integer,
-    levels:
-      texts && !boolean
-        ? [...new Set([...texts.map(cellOf), ...(gaps === false || integer ? [] : [null])])]
-        : undefined,
+    categories,
+    levels: cells && [...new Set([...cells, ...(gaps === false || integer ? [] : [blank])])],
   };
 }
 
@@ -133,7 +153,7 @@ function applyOptions(call: Call, read: Data): Value {
     (itemsOf(call.option('skiprows')) && 'skiprows');
   if (unfollowed) {
     const opaque = machine.opaque(`the option ${unfollowed}`);
-    const changesValues = /converters|thousands|values/.test(unfollowed);
+    const changesValues = /converters|values/.test(unfollowed);
     data = changesValues
       ? withColumns(
           data,
@@ -149,13 +169,11 @@ function applyOptions(call: Call, read: Data): Value {
   let frame: Value = machine.frame(data);
   const [types, index] = [call.option('dtype'), call.option('index_col')];
   if (types !== undefined) {
-    // Read as text, a number keeps the file's spelling, whether or not its column has gaps.
-    const isText = (name: string) =>
-      /^(str|string|object)/.test(
-        typeName(entriesOf(types)?.find(([key]) => textOf(key) === name)?.[1] ?? types) ?? '',
-      );
+    // pandas 2 leaves the categories of a text file as text.
     const columns = data.columns.map((column) =>
-      isText(column.name) && !column.integer ? { ...column, integer: undefined } : column,
+      column.type === 'number' && givenType(call, column.name) === 'category'
+        ? byPandas(convertColumn(machine, column, 'str', data.rows), column, 3)
+        : column,
     );
     frame = callMethod(machine.frame(withColumns(data, columns)), new Call(machine, 'astype', [types]));
   }

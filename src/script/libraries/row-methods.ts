@@ -27,7 +27,7 @@ function sampled(data: Data, call: Call): Data {
   loseCount(machine, stream);
   return share === 1 && plain
     ? reorderRows(data)
-    : someRows(machine, data, 'the script takes a sample that cannot be repeated');
+    : someRows(machine, data, 'the script takes a sample that cannot be repeated', plain ? undefined : 'too');
 }
 
 function sorted(data: Data, call: Call): Data | undefined {

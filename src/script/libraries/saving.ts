@@ -1,9 +1,12 @@
+import type { SavedTransformer } from '../../core/prepare/recipe';
 import { SOME_NUMBER } from '../analysis';
+import { isAllFloat32, type Data } from '../frames/data';
 import { aliases, type Call, type Functions } from '../run/call';
 import type { Machine } from '../run/machine';
-import { reachable, Text, textOf, Thing, type Value } from '../run/values';
+import { entriesOf, itemsOf, reachable, Text, textOf, Thing, type Value } from '../run/values';
 import { Estimator } from './estimators';
 import { locatePath } from './paths';
+import { isTransformer } from './transformers';
 
 export class OpenFile extends Thing {
   constructor(readonly path: string) {
@@ -23,11 +26,36 @@ export class OpenFile extends Thing {
   }
 }
 
+const DEEPEST_BUNDLE = 3;
+
+/** The fitted transformers in a value, which may be a list or dictionary of them. */
+function transformersIn(
+  value: Value,
+  route: SavedTransformer['route'] = [],
+): (Omit<SavedTransformer, 'path'> & { fitted: Data })[] {
+  if (value instanceof Estimator)
+    return value.seen.value && isTransformer(value)
+      ? [{ fitted: value.seen.value, route, type: value.name }]
+      : [];
+  const parts = entriesOf(value)?.map(([key, item]) => [textOf(key) ?? '', item] as const) ?? [
+    ...(itemsOf(value)?.entries() ?? []),
+  ];
+  return route.length < DEEPEST_BUNDLE
+    ? parts.flatMap(([key, item]) => transformersIn(item, [...route, key]))
+    : [];
+}
+
 /** Links a file to the fits of every model in the value, which may be a bundle. */
 export function save(machine: Machine, value: Value | undefined, file: Value | undefined): null {
   const path = file instanceof OpenFile ? file.path : textOf(file);
   if (path === undefined || value === undefined) return null;
   const saved = locatePath(path).path;
+  for (const { fitted, ...transformer } of transformersIn(value))
+    machine.findings.savedSteps.noteSaved(fitted, {
+      path: saved,
+      ...transformer,
+      isFloat32: isAllFloat32(fitted),
+    });
   const fits = [...reachable(value)].flatMap((part) => (part instanceof Estimator ? part.fits.value : []));
   // What is certain to be written replaces what was there.
   if (fits.length > 0 && machine.forks.length === 0 && !machine.isSpeculating && !saved.includes(SOME_NUMBER))

@@ -27,7 +27,7 @@ const keyTerm = (key: Value | undefined): Term | undefined | null =>
   key === undefined
     ? undefined
     : key instanceof Frame && key.data.columns.length === 1
-      ? key.data.columns[0].value
+      ? (key.data.columns[0].sortKey ?? key.data.columns[0].value)
       : null;
 
 function splitRows(data: Data, call: Call): Term[] {
@@ -161,15 +161,22 @@ export function folds(splitter: string, settings: Call, call: Call): Value | und
     : new Folds(frame.data);
 }
 
-const resampled = (call: Call): Value =>
+const resampled = (call: Call, adds?: 'too' | 'only'): Value =>
   rearranged(
     call,
-    (data) => someRows(call.machine, data, 'the rows are resampled before they are split').rows,
+    (data) => someRows(call.machine, data, 'the rows are resampled before they are split', adds).rows,
   );
 
 /** imbalanced-learn's samplers keep the columns and change the rows. */
-export const resample = (call: Call): Value =>
-  resampled(call.with([call.get(0, 'X') ?? null, call.get(1, 'y') ?? null]));
+export const resample = (call: Call, sampler: string): Value =>
+  resampled(
+    call.with([call.get(0, 'X') ?? null, call.get(1, 'y') ?? null]),
+    sampler.includes('over_sampling')
+      ? 'only'
+      : /under_sampling.(?!Cluster)/.test(sampler)
+        ? undefined
+        : 'too',
+  );
 
 export const SPLITTING: Functions = {
   'sklearn.train_test_split': (call) => call.machine.list(together(call, (data) => splitRows(data, call), 2)),
@@ -178,5 +185,5 @@ export const SPLITTING: Functions = {
     const stream = () => (call.only('random_state') ? streamOf(call) : newStream(call.machine));
     return rearranged(call, (data) => shuffled(call.machine, stream(), data).rows);
   },
-  'sklearn.resample': (call) => (loseCount(call.machine, streamOf(call)), resampled(call)),
+  'sklearn.resample': (call) => (loseCount(call.machine, streamOf(call)), resampled(call, 'too')),
 };

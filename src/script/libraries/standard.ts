@@ -1,4 +1,4 @@
-import { combine, constant, statistic } from '../frames/combine';
+import { combine, statistic, unlessGaps } from '../frames/combine';
 import { compute } from '../frames/compute';
 import { transformed } from '../frames/data';
 import { aliases, Call, type Functions } from '../run/call';
@@ -53,9 +53,7 @@ export const STANDARD: Functions = {
     if (!(frame instanceof Frame) || call.values().length > 1) return columnwise(call);
     const { columns, rows } = frame.data;
     const scored = columns.map((column) => {
-      // One gap makes a gap of every score.
-      const hasGaps = statistic(combine('isMissing', [column]), rows, 'sum');
-      const mean = combine('where', [hasGaps, constant(null), statistic(column, rows, 'mean')]);
+      const mean = unlessGaps(statistic(column, rows, 'mean'), column, rows);
       return combine('/', [combine('-', [column, mean]), statistic(column, rows, 'deviation')]);
     });
     return call.machine.frame(transformed(frame.data, scored));

@@ -1,6 +1,7 @@
 import type { CellFunction } from '../../core/prepare/recipe';
-import { carriedBy, compute, obscure } from '../frames/compute';
-import { isSingle, WILDCARD, withColumns } from '../frames/data';
+import { byPandas, combine } from '../frames/combine';
+import { asOperand, carriedBy, compute, obscure } from '../frames/compute';
+import { isSingle, WILDCARD, withColumns, type Column } from '../frames/data';
 import type { Call } from '../run/call';
 import { Frame, Text, textOf, type Value } from '../run/values';
 import { safePattern } from './text';
@@ -40,6 +41,17 @@ function extracted(frame: Frame, call: Call): Value | undefined {
   return call.machine.frame({ ...found, form: 'frame', columns: [{ ...found.columns[0], name: '0' }] });
 }
 
+/** A test of texts gives a gap what `na` says. Without it, pandas 2 gives a gap and pandas 3 false. */
+function forGaps(text: Column, test: Column, call: Call): Column {
+  const given = call.option('na');
+  if (given === false || text.levels?.includes(null) === false) return test;
+  const filled = {
+    ...combine('where', [combine('isMissing', [text]), asOperand(call.machine, given ?? null), test]),
+    type: test.type,
+  };
+  return given === undefined ? byPandas(filled, test, 3) : filled;
+}
+
 export function stringMethod(frame: Frame, name: string, call: Call): Value {
   const { machine, args } = call;
   const piece = name === 'extract' ? extracted(frame, call) : undefined;
@@ -52,8 +64,13 @@ export function stringMethod(frame: Frame, name: string, call: Call): Value {
     args.every((arg) => arg instanceof Text) &&
     call.only('regex', 'na') &&
     (!isPattern || PLAIN_TEXT.test(call.text(0) ?? ''));
-  if (literal && Object.hasOwn(STRING_FUNCTIONS, name))
-    return machine.frame(compute(machine, STRING_FUNCTIONS[name], [frame, ...args]));
+  if (literal && Object.hasOwn(STRING_FUNCTIONS, name)) {
+    const result = compute(machine, STRING_FUNCTIONS[name], [frame, ...args]);
+    const isTest = result.form === 'series' && !result.polars && result.columns[0].type === 'bool';
+    return machine.frame(
+      isTest ? withColumns(result, [forGaps(frame.data.columns[0], result.columns[0], call)]) : result,
+    );
+  }
   const obscured = obscure(machine, frame.data, `${name}()`, carriedBy(call));
   // pandas takes a longer separator for a pattern.
   const [separator = null] = args;

@@ -1,5 +1,6 @@
-import { constant } from '../frames/combine';
-import { withColumns } from '../frames/data';
+import { combine, constant, derive, statistic } from '../frames/combine';
+import { asArray, isSingle, withColumns } from '../frames/data';
+import { inSparseMatrix } from '../frames/encode';
 import { aliases, type Call, type Functions } from '../run/call';
 import { Frame, itemsOf, Thing, type Value } from '../run/values';
 import { Estimator } from './estimators';
@@ -46,7 +47,12 @@ const statsmodels = (names: string) => names.replace(/\w+/g, 'statsmodels.$&');
 export const TRAINING: Functions = {
   ...aliases(
     'xgboost.DMatrix xgboost.QuantileDMatrix lightgbm.Dataset catboost.Pool',
-    (call: Call) => new Dataset(call.get(0, 'data'), call.get(1, 'label')),
+    (call: Call) =>
+      new Dataset(
+        call.get(0, 'data'),
+        call.get(1, 'label'),
+        call.option('weight', 'base_margin', 'init_score', 'baseline'),
+      ),
   ),
   'tensorflow.from_tensor_slices': ({ args }) =>
     itemsOf(args[0])?.length === 2 ? new Dataset(itemsOf(args[0])![0], itemsOf(args[0])![1]) : undefined,
@@ -65,6 +71,20 @@ export const TRAINING: Functions = {
     statsmodels('ols wls gls glm rlm logit probit mnlogit poisson from_formula'),
     (call: Call) => new Specified(call.name, ...formulaData(call)),
   ),
+  'sklearn.compute_sample_weight'(call) {
+    const labels = call.get(1, 'y');
+    if (call.text(0, 'class_weight') !== 'balanced' || !(labels instanceof Frame) || !isSingle(labels.data))
+      return undefined;
+    const { rows, columns } = labels.data;
+    const [{ value }] = columns;
+    const inverse = combine('/', [
+      constant(1),
+      derive({ op: 'grouped', name: 'size', args: [value, value, value, rows] }, columns, { type: 'number' }),
+    ]);
+    return call.machine.frame(
+      asArray(withColumns(labels.data, [combine('/', [inverse, statistic(inverse, rows, 'mean')])])),
+    );
+  },
   'statsmodels.add_constant'(call) {
     const [frame] = call.args;
     if (!(frame instanceof Frame)) return undefined;
@@ -77,7 +97,11 @@ export const TRAINING: Functions = {
     });
   },
   ...aliases(
-    'keras.to_categorical tensorflow.to_categorical tensorflow.convert_to_tensor tensorflow.constant scipy.csr_matrix torch.tensor torch.from_numpy',
+    'keras.to_categorical tensorflow.to_categorical tensorflow.convert_to_tensor tensorflow.constant torch.tensor torch.from_numpy',
     ({ args }: Call) => args[0],
   ),
+  'scipy.csr_matrix': ({ machine, args: [frame] }) =>
+    frame instanceof Frame
+      ? machine.frame(withColumns(frame.data, inSparseMatrix(frame.data.columns)))
+      : frame,
 };

@@ -1,8 +1,17 @@
 import { compareCells } from '../../core/prepare/cell-functions';
 import { derive } from '../frames/combine';
 import { obscure } from '../frames/compute';
-import { asArray, hasRows, isSingle, transformed, WILDCARD, type Column, type Data } from '../frames/data';
-import { oneHot } from '../frames/encode';
+import {
+  asArray,
+  hasRows,
+  isAllFloat32,
+  isSingle,
+  transformed,
+  WILDCARD,
+  type Column,
+  type Data,
+} from '../frames/data';
+import { inSparseMatrix, oneHot } from '../frames/encode';
 import { someColumns } from '../frames/select';
 import { entry, type Call } from '../run/call';
 import { callValue } from '../run/members';
@@ -58,10 +67,7 @@ function vectorized(fitted: Data, input: Data): Data {
       ? oneHot(column, { column: fitted.columns[i], rows: fitted.rows }, `${column.name}=`, {}, 'number')
       : [column],
   );
-  return transformed(
-    input,
-    columns.sort((a, b) => compareCells(a.name, b.name)),
-  );
+  return transformed(input, inSparseMatrix(columns.sort((a, b) => compareCells(a.name, b.name))));
 }
 
 function transformData(estimator: Estimator, call: Call, fitted: Data, input: Data): Value {
@@ -73,7 +79,10 @@ function transformData(estimator: Estimator, call: Call, fitted: Data, input: Da
   const matching = fitted.columns.length === input.columns.length;
   if (!matching) machine.findings.faults++;
   if (transform && !OTHER_ENCODERS.test(estimator.path)) {
-    const columns = input.columns.flatMap((column, i) => {
+    // The columns are put in one array, of a type that holds them all.
+    const narrow = isAllFloat32(input) ? 'float32' : undefined;
+    const columns = input.columns.flatMap((own, i) => {
+      const column: Column = { ...own, narrow };
       const made =
         matching && !parameters.incomplete
           ? transform(column, { column: fitted.columns[i], rows: fitted.rows }, parameters, i)
@@ -128,7 +137,12 @@ function transform(estimator: Estimator, call: Call, input: Value, fitting: bool
   if (!(input instanceof Frame) || !hasRows(input.data))
     return input instanceof Unknown ? input : machine.unknown(name);
   const unfitted = { ...input.data, rows: machine.opaque(`${name}, fitted elsewhere`) };
-  const result = transformData(estimator, call, estimator.seen.value ?? unfitted, input.data);
+  const result = transformData(
+    estimator,
+    call,
+    fitting ? input.data : (estimator.seen.value ?? unfitted),
+    input.data,
+  );
   const keepsFrame = parameters.option('output') !== undefined || OTHER_ENCODERS.test(estimator.path);
   return result instanceof Frame && !keepsFrame ? machine.frame(asArray(result.data)) : result;
 }
@@ -143,7 +157,11 @@ export function transformerMethod(estimator: Estimator, call: Call): Value | und
   }
   if (!['fit', 'fit_transform', 'transform'].includes(name)) return undefined;
   const fitting = name !== 'transform';
-  if (fitting) machine.heap.write(estimator.seen, input instanceof Frame ? input.data : undefined);
-  const result = transform(estimator, call, input, fitting);
-  return name === 'fit' ? estimator : result;
+  // A copy, by which this fit is told from others on the same table.
+  if (fitting) machine.heap.write(estimator.seen, input instanceof Frame ? { ...input.data } : undefined);
+  const [result, fitted] = [transform(estimator, call, input, fitting), estimator.seen.value];
+  if (name === 'fit') return estimator;
+  return fitted && input instanceof Frame && result instanceof Frame
+    ? machine.frame(machine.findings.savedSteps.mark(fitted, input.data, result.data))
+    : result;
 }

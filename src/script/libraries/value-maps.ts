@@ -72,12 +72,11 @@ export function replace({ data }: Frame, call: Call): Value {
     const pairs = call.flag('regex') === false ? replacementPairs(from, to) : undefined;
     const otherwise =
       call.name === 'replace_strict' ? asOperand(machine, call.option('default') ?? null) : column;
+    // Texts are not among numbers, unless our header saw too few rows to meet a mark for a gap.
     if (
-      pairs?.every(
-        ([level, result]) => typeof level === 'string' && (result === null || !isMissingMark(level)),
-      ) &&
       column.type === 'number' &&
-      otherwise === column
+      otherwise === column &&
+      pairs?.every(([level]) => typeof level === 'string' && !isMissingMark(level))
     )
       return column;
     if (pairs) return { ...lookUp(column, pairs, otherwise), name: column.name };

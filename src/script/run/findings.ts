@@ -1,6 +1,7 @@
 import type { Fit, Mention, Span } from '../analysis';
 import { Uses } from '../decisions/uses';
 import type { Column } from '../frames/data';
+import { SavedSteps } from './saved-steps';
 
 /** A place where a column could be taken out of the flow. */
 export type EditSite =
@@ -22,6 +23,7 @@ export class Findings {
   /** Those in branches that are not taken. */
   readonly skippedFits: Fit[] = [];
   readonly uses = new Uses();
+  readonly savedSteps = new SavedSteps();
   readonly mentions = new Map<string, Mention>();
   /** Only gathered when a quick fix asks. */
   sites?: EditSite[];

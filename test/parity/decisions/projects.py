@@ -72,6 +72,12 @@ def count_decisions(rows, decisions, people):
     return {race: [int(size), int(total)] for race, (size, total) in counts.iterrows()}
 
 
+def edit(old, new):
+    """Changes the script after it has run."""
+    script = Path("train.py")
+    script.write_text(script.read_text().replace(old, new))
+
+
 def run(case, folder):
     loans = make_loans()
     folder.mkdir(parents=True)
@@ -87,6 +93,7 @@ def run(case, folder):
         "pd": pd,
         "people": loans,
         "make_loans": make_loans,
+        "edit": edit,
         "count_decisions": count_decisions,
     }
     exec(case.pop("before", ""), scope)  # noqa: S102

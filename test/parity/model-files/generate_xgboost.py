@@ -118,7 +118,7 @@ def sparse(frame, **labels):
     return xgb.DMatrix(scipy.sparse.csr_matrix(frame[NUMERIC].to_numpy()), **labels)
 
 
-case("sparse.json", BINARY, LOGISTIC, sparse, options={"zeroIsMissing": True}, features=NUMERIC)
+case("sparse.json", BINARY, LOGISTIC, sparse, options={"sparse": True}, features=NUMERIC)
 
 GROUPED = {**LOGISTIC, "max_depth": 4, "max_cat_to_onehot": 4}
 if VERSION < (3, 1):

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { csvOf, scratch } from '../../support/cli';
+import { modelWithoutRecord } from '../../support/hiring';
 import { loanAudit, loanFile, testEngine } from '../../support/loans';
 
 const call = testEngine();
@@ -88,7 +89,7 @@ test('a value that the script derives follows its parts, and a protected part st
   const rows = readFileSync(loanFile('loans.csv'), 'utf8').replace('debt', 'owed');
   const root = scratch({
     'loans.csv': rows,
-    'model.json': readFileSync(loanFile('approved.json')),
+    'model.json': modelWithoutRecord(readFileSync(loanFile('approved.json'), 'utf8')),
     'train.py': `import pandas as pd
 from xgboost import XGBClassifier
 df = pd.read_csv("loans.csv")

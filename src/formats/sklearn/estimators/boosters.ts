@@ -40,12 +40,12 @@ function xgboostBytes(booster: PyObject): Uint8Array {
 }
 
 /** Unlike the wrapper, `Booster.predict` goes on past the best round. */
-export const readXgboostBooster: EstimatorReader = (booster, { sparse }) =>
-  bare(readXgboost(xgboostBytes(booster), { zeroIsMissing: sparse, allRounds: true }));
+export const readXgboostBooster: EstimatorReader = (booster, { sparse, isRounded }) =>
+  bare(readXgboost(xgboostBytes(booster), { sparse, isRounded, allRounds: true }));
 
-export const readXgboostWrapper: EstimatorReader = (wrapper, { sparse }) => {
+export const readXgboostWrapper: EstimatorReader = (wrapper, { sparse, isRounded }) => {
   const missing = wrapper.get('missing') === undefined ? NaN : wrapper.number('missing');
-  const model = readXgboost(xgboostBytes(wrapper.object('_Booster')), { missing, zeroIsMissing: sparse });
+  const model = readXgboost(xgboostBytes(wrapper.object('_Booster')), { missing, sparse, isRounded });
   // With this objective the wrapper compares the margin itself with 0.5.
   const threshold = wrapper.get('objective') === 'binary:logitraw' ? above(sigmoid(0.5)) : undefined;
   return wrapped(wrapper, model, 'classes_', threshold);

@@ -1,8 +1,10 @@
 import { logit, sigmoid, softmaxLink, type Link } from '../../../core/model/link';
 import type { Model } from '../../../core/model/model';
 import { withFinalLink } from '../../../core/model/rescore';
+import { seeing, type TrainingRows } from '../../../core/model/witness';
+import { foldRows } from '../../../core/prepare/folds';
 import { clamp } from '../../../core/stats/clamp';
-import { asObject, type PyObject } from '../../pickle/values';
+import { asObject, type PyObject, type PyValue } from '../../pickle/values';
 import { interpolate } from '../interpolate';
 import { asLabel, savedSince, unsupportedOption } from '../objects';
 import { averageOf } from './averaging';
@@ -67,12 +69,34 @@ function calibratedMember(owner: PyObject, member: PyObject, context: Context): 
   );
 }
 
+/** The rows that the first of several members learnt from: those outside the first fold. */
+function firstMembersRows(folds: PyValue | undefined = 5) {
+  return (training: TrainingRows): TrainingRows => {
+    const { rows, target, isOrdered, mayBeFewer, mayBeMore } = training;
+    if (typeof folds !== 'number' || !target || !isOrdered || mayBeFewer || mayBeMore)
+      return { ...training, mayBeFewer: true };
+    const classOf = (row: number) => target[row];
+    return {
+      ...training,
+      rows: foldRows({ rows, classOf, groupOf: classOf }, { name: 'StratifiedKFold', folds, index: 0 })!
+        .train,
+    };
+  };
+}
+
 export const readCalibratedClassifier: EstimatorReader = (owner, context) => {
   const members = owner.list('calibrated_classifiers_').map(asObject);
   const model = averageOf(members.map((member) => calibratedMember(owner, member, context)));
   const classes = owner.list('classes_').map(asLabel);
+  const witnesses =
+    members.length > 1
+      ? seeing(model.witnesses, firstMembersRows(owner.get('cv')))?.map((each) => ({
+          ...each,
+          rowCount: undefined,
+        }))
+      : model.witnesses;
   return {
-    model: { ...model, classes, description: `${model.description}, calibrated` },
+    model: { ...model, classes, witnesses, description: `${model.description}, calibrated` },
     response: 'probability',
   };
 };

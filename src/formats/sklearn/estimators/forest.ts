@@ -1,6 +1,9 @@
 import { eachMargin } from '../../../core/model/link';
+import { RandomState } from '../../../core/prepare/numpy-random';
+import { treeWitness, type TreeRecord } from '../../../core/proof/trees';
+import { binOf } from '../../../core/stats/quantiles';
 import { corrupt } from '../../pickle/limits';
-import { asObject } from '../../pickle/values';
+import { asObject, PyObject } from '../../pickle/values';
 import { savedSince } from '../objects';
 import { gaplessFeatures, plainFeatures, withOwnEncoder } from './features';
 import { outlineOf, PLAIN_VALUE, readingOf, type EstimatorReader, type Output } from './reading';
@@ -18,6 +21,32 @@ function voteShare(treeCount: number): Output {
   return { link, scale: 'probability' };
 }
 
+/** Draws each tree's rows as `_generate_sample_indices` does. Since scikit-learn 1.9, weights are chances to be drawn. */
+function bootstrapOf(forest: PyObject, trees: readonly PyObject[]): TreeRecord['drawn'] {
+  const seeds = trees.map((tree) => tree.get('random_state'));
+  const drawCount = forest.get('_n_samples_bootstrap');
+  if (typeof drawCount !== 'number' || !seeds.every((seed) => typeof seed === 'number')) return undefined;
+  const weights = forest.get('_sample_weight') ? forest.numbers('_sample_weight') : undefined;
+  return (tree, rowCount) => {
+    const [random, drawn] = [RandomState.seeded(seeds[tree]), new Uint8Array(rowCount)];
+    let total = 0;
+    const bounds = weights?.map((weight) => (total += weight));
+    for (let draw = 0; draw < drawCount; draw++)
+      drawn[bounds ? binOf(bounds, random.uniform() * total) : random.upTo(rowCount - 1)] = 1;
+    return drawn;
+  };
+}
+
+function sampling(estimator: PyObject, trees: readonly PyObject[]): Partial<TreeRecord> {
+  if (estimator.type.kind.startsWith('imblearn')) return { isSubsampled: true };
+  const [isSubsampled, rowCount] = [estimator.get('bootstrap') === true, estimator.get('_n_samples')];
+  return {
+    isSubsampled,
+    rowCount: typeof rowCount === 'number' ? rowCount : undefined,
+    drawn: isSubsampled ? bootstrapOf(estimator, trees) : undefined,
+  };
+}
+
 /** Reads a tree or a forest, which takes missing values from scikit-learn 1.`gapsSince` on. */
 export const forestReader =
   (gapsSince: number): EstimatorReader =>
@@ -26,7 +55,7 @@ export const forestReader =
     if (trees.length === 0) throw corrupt('a forest has no trees');
     const outline = outlineOf(estimator, countOfTrees(trees.length));
     const { classes, outputCount, inputs } = outline;
-    const predictor = readTrees(trees, {
+    const { predictor, rowCounts } = readTrees(trees, {
       base: new Float64Array(outputCount),
       featureCount: inputs.length,
       classCount: classes?.length,
@@ -37,5 +66,18 @@ export const forestReader =
       ? plainFeatures(outline)
       : gaplessFeatures(estimator, outline);
     const output = classes ? voteShare(trees.length) : PLAIN_VALUE;
-    return withOwnEncoder(estimator, readingOf(outline, { features, predictor, ...output }), 'in place');
+    const witnesses = [
+      treeWitness({
+        features,
+        trees: predictor,
+        covers: rowCounts,
+        misroutesGaps: !savedSince(estimator, 8),
+        ...sampling(estimator, trees),
+      }),
+    ];
+    return withOwnEncoder(
+      estimator,
+      readingOf({ ...outline, witnesses }, { features, predictor, ...output }),
+      'in place',
+    );
   };

@@ -1,4 +1,5 @@
 import { logit } from '../../../core/model/link';
+import { treeWitness } from '../../../core/proof/trees';
 import { clamp } from '../../../core/stats/clamp';
 import { sumOf } from '../../../core/stats/sums';
 import { asObject, type PyObject } from '../../pickle/values';
@@ -36,7 +37,7 @@ function initialMargins(estimator: PyObject, { classes, outputCount }: Outline):
 export const readGradientBoosting: EstimatorReader = (estimator) => {
   const trees = estimator.list('estimators_').map(asObject);
   const outline = outlineOf(estimator, countOfTrees(trees.length));
-  const predictor = readTrees(trees, {
+  const { predictor, rowCounts } = readTrees(trees, {
     base: initialMargins(estimator, outline),
     featureCount: outline.inputs.length,
     factor: estimator.number('learning_rate'),
@@ -45,8 +46,8 @@ export const readGradientBoosting: EstimatorReader = (estimator) => {
   const output = outline.classes ? classifierOutput : PLAIN_VALUE;
   // Unlike the others, it gives a margin of exactly zero to the second class.
   const threshold = savedSince(estimator, 4) ? undefined : outline.threshold;
-  return readingOf(
-    { ...outline, threshold },
-    { features: gaplessFeatures(estimator, outline), predictor, ...output },
-  );
+  const features = gaplessFeatures(estimator, outline);
+  const isSubsampled = estimator.get('subsample') !== 1 || estimator.get('n_iter_no_change') !== undefined;
+  const witnesses = [treeWitness({ features, trees: predictor, covers: rowCounts, isSubsampled })];
+  return readingOf({ ...outline, threshold, witnesses }, { features, predictor, ...output });
 };

@@ -2,6 +2,7 @@ import { requireNumber } from '../../../core/model/features';
 import { exponentialLink } from '../../../core/model/link';
 import type { Feature } from '../../../core/model/model';
 import { buildEnsemble, type SourceNode, type SourceTree } from '../../../core/model/ensemble-builder';
+import { treeWitness } from '../../../core/proof/trees';
 import { bitsetMembers } from '../../booster/bitset';
 import { asArray, asList, asObject, type PyObject } from '../../pickle/values';
 import { unsupportedOption } from '../objects';
@@ -88,10 +89,14 @@ export const readHistGradientBoosting: EstimatorReader = (estimator) => {
     .flatMap((round) => asList(round).map((predictor, margin) => sourceTree(asObject(predictor), margin)));
   const outline = outlineOf(estimator, countOfTrees(trees.length));
   const base = estimator.numbers('_baseline_prediction', outline.outputCount);
-  const reading = readingOf(outline, {
-    features: featuresOf(estimator, outline),
-    predictor: buildEnsemble(trees, { base, featureCount: outline.inputs.length }),
-    ...outputOf(estimator, outline),
-  });
+  const features = featuresOf(estimator, outline);
+  const predictor = buildEnsemble(trees, { base, featureCount: outline.inputs.length });
+  // Early stopping sets some rows aside, unless it is given others to stop by.
+  const isSubsampled = estimator.get('do_early_stopping_') !== false;
+  const witnesses = [treeWitness({ features, trees: predictor, covers: predictor.cover!, isSubsampled })];
+  const reading = readingOf(
+    { ...outline, witnesses },
+    { features, predictor, ...outputOf(estimator, outline) },
+  );
   return withOwnEncoder(estimator, reading, 'categories first');
 };

@@ -1,13 +1,18 @@
 // Which reader serves which estimator, and the estimators that only wrap another.
 import { eachMargin } from '../../../core/model/link';
 import { withFinalLink } from '../../../core/model/rescore';
+import { seeing } from '../../../core/model/witness';
+import type { Model } from '../../../core/model/model';
 import { checkNesting } from '../../pickle/limits';
 import type { PyObject, PyValue } from '../../pickle/values';
+import type { Handed } from '../../xgboost/inputs';
 import { feed } from '../feed';
 import { rawFrame } from '../frame';
-import { readerFor, readersByKind, unsupportedOption } from '../objects';
+import { readerFor, readersByKind, unsupported, unsupportedOption } from '../objects';
+import { UNREAD_RECORDS } from '../records';
 import { columnsEntering, stepsOf, transformInTurn } from '../transformers';
 import { knownFunction } from '../transformers/functions';
+import { withLaterWitnesses } from '../transformers/index';
 import { readVoting } from './averaging';
 import { readLightgbmBooster, readLightgbmWrapper, readXgboostBooster, readXgboostWrapper } from './boosters';
 import { readCalibratedClassifier } from './calibration';
@@ -17,16 +22,17 @@ import { readGradientBoosting } from './gradient-boosting';
 import { readHistGradientBoosting } from './hist-gradient-boosting';
 import * as linear from './linear';
 import { readPerceptronNetwork } from './perceptron';
-import { withDecisionFunction, type Context, type EstimatorReader, type Reading } from './reading';
+import { outlineOf, withDecisionFunction, type Context, type EstimatorReader, type Reading } from './reading';
 
 const readPipeline: EstimatorReader = (pipeline, context) => {
   const steps = stepsOf(pipeline);
   const estimator = steps.pop() ?? null;
   const names = columnsEntering(steps);
   if (!names) return context.read(estimator);
-  const frame = transformInTurn(steps, { ...rawFrame(names), sparse: context.sparse });
+  const frame = transformInTurn(steps, { ...rawFrame(names, context.isFloat32), sparse: context.sparse });
   const { model, response } = context.read(estimator, { sparse: frame.sparse });
-  return { model: feed(names, frame.lanes, model), response };
+  const fed = feed(names, frame.lanes, model);
+  return { model: { ...fed, witnesses: withLaterWitnesses(fed.witnesses ?? [], frame) }, response };
 };
 
 const readTransformedTarget: EstimatorReader = (owner, context) => {
@@ -34,7 +40,9 @@ const readTransformedTarget: EstimatorReader = (owner, context) => {
   if (transformer.type.kind !== 'sklearn.FunctionTransformer') throw unsupportedOption(owner, 'transformer');
   const inverse = knownFunction(transformer, 'inverse_func', 'inv_kw_args');
   const reading = context.read(owner.require('regressor_'));
-  return inverse ? { ...reading, model: withFinalLink(reading.model, eachMargin(inverse)) } : reading;
+  if (!inverse) return reading;
+  const witnesses = seeing(reading.model.witnesses, (rows) => ({ ...rows, target: undefined }));
+  return { ...reading, model: withFinalLink({ ...reading.model, witnesses }, eachMargin(inverse)) };
 };
 
 const wrapperOf =
@@ -85,16 +93,39 @@ const READERS = readersByKind<EstimatorReader>([
 
 export const isKnownEstimator = (object: PyObject): boolean => READERS.has(object.type.kind);
 
-function readAt(depth: number, estimator: PyValue, { sparse, prefer }: Omit<Context, 'read'>): Reading {
+type Readers = typeof READERS;
+
+function readAt(depth: number, estimator: PyValue, given: Omit<Context, 'read'>, readers: Readers): Reading {
   checkNesting(depth);
-  const [object, read] = readerFor(READERS, estimator);
-  return read(object, {
-    sparse,
-    prefer,
-    read: (inner, changes) => readAt(depth + 1, inner, { sparse, prefer, ...changes }),
+  const [object, read] = readerFor(readers, estimator);
+  const { model, response } = read(object, {
+    ...given,
+    read: (inner, changes) => readAt(depth + 1, inner, { ...given, ...changes }, readers),
   });
+  const seed = object.get('random_state');
+  return { model: typeof seed === 'number' ? { ...model, seed } : model, response };
 }
 
-/** `sparse` says whether the steps before it hand it a sparse matrix. */
-export const readEstimator = (estimator: PyValue, sparse: boolean): Reading =>
-  readAt(0, estimator, { sparse, prefer: 'probability' });
+export const readEstimator = (estimator: PyValue, handed: Handed): Reading =>
+  readAt(0, estimator, { ...handed, prefer: 'probability' }, READERS);
+
+/** These give a model that cannot score, for the sake of its record. */
+const RECORD_READERS: Readers = new Map([
+  ...READERS,
+  ...[...UNREAD_RECORDS].map(([kind, recordsOf]): [string, EstimatorReader] => [
+    kind,
+    (estimator) => {
+      const predict = () => Promise.reject(unsupported(estimator));
+      return {
+        model: { ...outlineOf(estimator), witnesses: recordsOf(estimator), predict },
+        response: 'probability',
+      };
+    },
+  ]),
+]);
+
+/** What an estimator that only Python can run has recorded, if it takes this many inputs. */
+export function witnessesOfUnread(estimator: PyValue, inputCount: number): Model['witnesses'] {
+  const { model } = readAt(0, estimator, { sparse: false, prefer: 'probability' }, RECORD_READERS);
+  return model.inputs.length === inputCount ? model.witnesses : undefined;
+}

@@ -1,3 +1,4 @@
+import type { LinearForm } from '../../../core/model/linear';
 import {
   eachMargin,
   exponentialLink,
@@ -6,10 +7,12 @@ import {
   sigmoid,
   type Link,
 } from '../../../core/model/link';
+import type { Witness } from '../../../core/model/witness';
 import { clamp } from '../../../core/stats/clamp';
 import { corrupt } from '../../pickle/limits';
 import { PyObject } from '../../pickle/values';
 import { savedSince, unsupportedOption } from '../objects';
+import { leastSquaresWitnesses, logisticWitnesses } from '../records';
 import { plainFeatures } from './features';
 import {
   asDecision,
@@ -27,7 +30,10 @@ import {
 
 /** `outputOf` gives undefined for a classifier that has no probabilities. */
 const linearReader =
-  (outputOf: (estimator: PyObject, outline: Outline) => Output | undefined): EstimatorReader =>
+  (
+    outputOf: (estimator: PyObject, outline: Outline) => Output | undefined,
+    witnessesOf?: (estimator: PyObject, form: LinearForm) => Witness[],
+  ): EstimatorReader =>
   (estimator) => {
     const outline = outlineOf(estimator);
     const { outputCount, inputs } = outline;
@@ -45,17 +51,26 @@ const linearReader =
       coefficients.subarray(margin * inputs.length, (margin + 1) * inputs.length),
     );
     const output = outputOf(estimator, outline);
-    const reading = readingOf(outline, {
-      features: plainFeatures(outline),
-      predictor: { kind: 'linear', base, weights },
-      ...(output ?? { link: identityLink, scale: 'margin' }),
-    });
+    const predictor: LinearForm = { kind: 'linear', base, weights };
+    // Several classes set one against the rest, or two under a softmax, have another loss than the one that is tested.
+    const witnesses =
+      output === ONE_VERSUS_REST || output === HALF_LOG_ODDS
+        ? undefined
+        : witnessesOf?.(estimator, predictor);
+    const reading = readingOf(
+      { ...outline, witnesses },
+      {
+        features: plainFeatures(outline),
+        predictor,
+        ...(output ?? { link: identityLink, scale: 'margin' }),
+      },
+    );
     return output ? reading : asDecision(reading);
   };
 
 const ONE_VERSUS_REST: Output = { link: normalised(logisticLink), scale: 'log-odds' };
 
-export const readLinearRegressor = linearReader(() => PLAIN_VALUE);
+export const readLinearRegressor = linearReader(() => PLAIN_VALUE, leastSquaresWitnesses);
 export const readMarginClassifier = linearReader(() => undefined);
 export const readDiscriminantAnalysis = linearReader((_, outline) => logOddsOutput(outline));
 
@@ -68,7 +83,7 @@ export const readLogisticRegression = linearReader((estimator, outline) => {
   return scheme === 'ovr' || (scheme !== 'multinomial' && onlyBinarySolver)
     ? ONE_VERSUS_REST
     : logOddsOutput(outline);
-});
+}, logisticWitnesses);
 
 const clippedShares = normalised(eachMargin((margin) => (clamp(margin, -1, 1) + 1) / 2));
 

@@ -6,6 +6,7 @@ import { below } from '../../../core/model/thresholds';
 import { sumOf } from '../../../core/stats/sums';
 import { NdArray } from '../../pickle/ndarray';
 import { asObject, type PyObject, type PyValue } from '../../pickle/values';
+import type { Handed } from '../../xgboost/inputs';
 import { fittedColumns } from '../frame';
 import { asLabel } from '../objects';
 
@@ -17,9 +18,7 @@ export interface Reading {
   readonly response: Response;
 }
 
-export interface Context {
-  /** Whether the estimator is handed a sparse matrix. */
-  readonly sparse: boolean;
+export interface Context extends Handed {
   /** For a classifier that has both methods. */
   readonly prefer: 'probability' | 'decision';
   /** Reads an estimator that this one wraps. */

@@ -1,7 +1,7 @@
 // The fitted `sklearn.tree._tree.Tree`s inside decision trees, forests and gradient boosting.
 import { float32AtMost } from '../../../core/model/thresholds';
 import { EnsembleBuilder, TREE_DONE } from '../../../core/model/ensemble-builder';
-import { CATEGORICAL, MEMBERS_LEFT, MISSING_LEFT, type TreeEnsemble } from '../../../core/model/trees';
+import { CATEGORICAL, MEMBERS_LEFT, MISSING_LEFT } from '../../../core/model/trees';
 import { sumOf } from '../../../core/stats/sums';
 import { bitsetMembers } from '../../booster/bitset';
 import { Scratch } from '../../pickle/byte-source';
@@ -56,9 +56,10 @@ function addTree(
   nodes: NdArray,
   values: NdArray,
   shape: TreeShape,
+  rowCounts: number[] | undefined,
 ): Float64Array {
-  const [lefts, rights, features] = ['left_child', 'right_child', 'feature'].map((name) =>
-    nodes.rawView(INDEX, name),
+  const [lefts, rights, features, counts] = ['left_child', 'right_child', 'feature', 'n_node_samples'].map(
+    (name) => nodes.rawView(INDEX, name),
   );
   const [thresholds, covers, impurities] = ['threshold', 'weighted_n_node_samples', 'impurity'].map((name) =>
     nodes.rawView(['f8'], name),
@@ -77,6 +78,7 @@ function addTree(
     const at = id * recordSize;
     const left = lefts.getInt32(at, true);
     const cover = covers.getFloat64(at, true);
+    rowCounts?.push(counts.getInt32(at, true));
     if (left === LEAF) {
       if (classCount === 0) leaf[0] = factor * stored.getFloat64(8 * id, true);
       else fillShares(leaf, stored, id, classCount, factor);
@@ -115,8 +117,11 @@ function fillShares(
     leaf[i] = scale * stored.getFloat64(8 * (end - leaf.length + i), true);
 }
 
-/** Only one tree's records are in memory at a time. */
-export function readTrees(estimators: readonly PyObject[], shape: TreeShape): TreeEnsemble {
+/** A proof needs no more than the first trees. */
+const MOST_COUNTED_NODES = 100_000;
+
+/** Only one tree's records are in memory at a time. `rowCounts` gives the unweighted rows at each node of the first trees. */
+export function readTrees(estimators: readonly PyObject[], shape: TreeShape) {
   const { base, featureCount, classCount } = shape;
   const trees = estimators.map((estimator) => {
     const tree = estimator.object('tree_');
@@ -133,6 +138,7 @@ export function readTrees(estimators: readonly PyObject[], shape: TreeShape): Tr
   );
   const [nodeScratch, valueScratch] = [new Scratch(), new Scratch()];
   const gain = new Float64Array(featureCount);
+  const rowCounts: number[] = [];
   trees.forEach(({ tree, nodes, values }, index) => {
     const root = builder.startTree(nodes.length, 0, classCount ? 0 : index % base.length);
     const own = addTree(
@@ -142,11 +148,12 @@ export function readTrees(estimators: readonly PyObject[], shape: TreeShape): Tr
       nodes.borrowing(nodeScratch),
       values.borrowing(valueScratch),
       shape,
+      index < 2 || rowCounts.length < MOST_COUNTED_NODES ? rowCounts : undefined,
     );
     const unit = (shape.treesCountAlike && sumOf(own)) || 1;
     for (let feature = 0; feature < featureCount; feature++) gain[feature] += own[feature] / unit;
   });
-  return { ...builder.finish(true), gain };
+  return { predictor: { ...builder.finish(true), gain }, rowCounts };
 }
 
 /** The impurity that each column's splits remove. */

@@ -3,7 +3,8 @@ import { binOf } from '../../../core/stats/quantiles';
 import { cellNumber, isMissing } from '../../../core/table/cells';
 import type { Cell } from '../../../core/table/table';
 import { corrupt } from '../../pickle/limits';
-import { asArray, asNumber, type PyObject } from '../../pickle/values';
+import { Dtype } from '../../pickle/ndarray';
+import { asArray, asNumber, PyName, type PyObject } from '../../pickle/values';
 import {
   checkWidth,
   computed,
@@ -72,6 +73,13 @@ function codeOfNumber(codes: Map<Cell, number>, text: string): number | undefine
 const lookedUp = (lane: Lane, values: ArrayLike<number>, unknown: number) =>
   mapped(lane, (code) => (code === UNKNOWN ? unknown : values[code as number]));
 
+function givesFloat32(encoder: PyObject): boolean {
+  const type = encoder.get('dtype');
+  return type instanceof Dtype
+    ? type.kind === 'f' && type.size === 4
+    : (type instanceof PyName ? type.name : type) === 'float32';
+}
+
 export const readOneHotEncoder: TransformerReader = (encoder, frame) => {
   const dropAttribute = ['_drop_idx_after_grouping', 'drop_idx_'].find((attribute) => encoder.get(attribute));
   const dropped = dropAttribute ? encoder.list(dropAttribute) : [];
@@ -87,6 +95,7 @@ export const readOneHotEncoder: TransformerReader = (encoder, frame) => {
     return labels
       .map((label, hot) => ({
         ...mapped(grouped, (code) => Number(code === hot)),
+        isFloat32: givesFloat32(encoder),
         name: lane.name && `${lane.name}_${isMissing(label) ? 'nan' : label}`,
       }))
       .filter((_, hot) => hot !== dropped[column]);
@@ -102,7 +111,7 @@ export const readOrdinalEncoder: TransformerReader = (encoder, frame) => {
     const missingCode =
       missingCodes instanceof Map && (missingCodes.get(column) ?? missingCodes.get(`${column}`));
     const values = categories.map((_, code) => (code === missingCode ? missing : (merged?.[code] ?? code)));
-    return lookedUp(lane, values, unknown);
+    return { ...lookedUp(lane, values, unknown), isFloat32: givesFloat32(encoder) };
   });
   return { ...frame, lanes, sparse: false };
 };

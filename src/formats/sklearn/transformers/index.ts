@@ -1,6 +1,8 @@
 // Which reader serves which transformer, and the transformers that only arrange others.
+import { seeing, type TrainingRows, type Witness } from '../../../core/model/witness';
 import { checkNesting, corrupt } from '../../pickle/limits';
-import { asDict, asList, asNumber, asText, PyObject, type PyValue } from '../../pickle/values';
+import { asDict, asList, asNumber, asObject, asText, PyObject, type PyValue } from '../../pickle/values';
+import { behindLanes } from '../feed';
 import {
   checkWidth,
   computed,
@@ -12,6 +14,7 @@ import {
   type TransformerReader,
 } from '../frame';
 import { namedParts, readerFor, readersByKind } from '../objects';
+import { stepWitnesses } from '../records';
 import * as encoders from './encoders';
 import { readFunctionTransformer } from './functions';
 import { readMissingIndicator, readSimpleImputer } from './imputers';
@@ -26,8 +29,27 @@ export const isSampler = (step: PyValue): boolean =>
 
 const passesThrough = (step: PyValue) => step === null || step === 'passthrough' || isSampler(step);
 
+function afterSampler({ type: { module } }: PyObject, frame: Frame): Frame {
+  const [adds, removes] = [!module.includes('under_sampling'), !module.includes('over_sampling')];
+  const resampled = (rows: TrainingRows): TrainingRows => ({
+    ...rows,
+    mayBeMore: rows.mayBeMore || adds,
+    mayBeFewer: rows.mayBeFewer || removes,
+  });
+  const uncounted = (later: readonly Witness[]) =>
+    seeing(later, resampled)!.map((each) => ({ ...each, rowCount: undefined }));
+  return { ...frame, inTraining: frame.inTraining ? () => [] : uncounted };
+}
+
+/** The frame's witnesses, after those of what follows it. */
+export const withLaterWitnesses = (
+  later: readonly Witness[],
+  { witnesses = [], inTraining }: Frame,
+): Witness[] => [...(inTraining ? inTraining(later) : later), ...witnesses];
+
 /** The columns that leave `transformer` when `frame` enters it. */
 export function transform(transformer: PyValue, frame: Frame): Frame {
+  if (isSampler(transformer)) return afterSampler(asObject(transformer), frame);
   if (passesThrough(transformer)) return frame;
   const [object, read] = readerFor(READERS, transformer);
   checkNesting(frame.depth);
@@ -37,7 +59,13 @@ export function transform(transformer: PyValue, frame: Frame): Frame {
   }
   const result = read(object, { ...frame, depth: frame.depth + 1 });
   object.allowance.spend((frame.lanes.length + checkWidth(result.lanes.length)) * LANE_COST);
-  return result;
+  // A frozen step was fitted elsewhere, and a TargetEncoder encodes its training rows by cross-fitting.
+  if (object.type.name === 'FrozenEstimator') return { ...result, witnesses: frame.witnesses };
+  if (object.type.name === 'TargetEncoder') return { ...result, inTraining: () => [] };
+  return {
+    ...result,
+    witnesses: withLaterWitnesses(behindLanes(stepWitnesses(object), frame.lanes), result),
+  };
 }
 
 export const transformInTurn = (steps: readonly PyValue[], frame: Frame): Frame =>
@@ -95,6 +123,9 @@ function sideBySide(
   return {
     lanes: results.flatMap(({ lanes }) => lanes),
     sparse: results.some(({ sparse }) => sparse),
+    witnesses: [...new Set(results.flatMap(({ witnesses = [] }) => witnesses))],
+    inTraining:
+      results.findLast(({ inTraining }) => inTraining !== frame.inTraining)?.inTraining ?? frame.inTraining,
     depth: results.reduce((deepest, { depth }) => Math.max(deepest, depth), frame.depth),
   };
 }

@@ -5,10 +5,14 @@ import { clamp } from '../../../core/stats/clamp';
 import { computed, describeLane, eachLane, type Frame, type TransformerReader } from '../frame';
 import type { PyObject } from '../../pickle/values';
 import { interpolate } from '../interpolate';
+import { savedSince } from '../objects';
 
 /** One number per column, or none when the attribute is None. */
 const perColumn = (scaler: PyObject, attribute: string, { lanes }: Frame) =>
   scaler.get(attribute) ? scaler.numbers(attribute, lanes.length) : undefined;
+
+/** What each step of a scaler's arithmetic is rounded by. */
+const roundingOf = ({ lanes }: Frame) => (lanes.every(({ isFloat32 }) => isFloat32) ? Math.fround : Number);
 
 export const readStandardScaler: TransformerReader = (scaler, frame) => {
   const [means, variances, scales] = ['mean_', 'var_', 'scale_'].map((name) =>
@@ -16,17 +20,21 @@ export const readStandardScaler: TransformerReader = (scaler, frame) => {
   );
   // The means are recorded even when they are not subtracted.
   const centres = scaler.get('with_mean') ? means : undefined;
+  const round = roundingOf(frame);
   return eachLane(frame, (lane, column) => {
-    const [centre, scale] = [centres?.[column] ?? 0, scales?.[column] ?? 1];
+    const [centre, scale] = [centres?.[column] ?? 0, scales?.[column] ?? 1].map(
+      savedSince(scaler, 8) ? round : Number,
+    );
     const trainedOn = means && { mean: means[column], deviation: variances && Math.sqrt(variances[column]) };
-    return computed(lane, (value) => (value - centre) / scale, trainedOn);
+    return computed(lane, (value) => round(round(value - centre) / scale), trainedOn);
   });
 };
 
 export const readRobustScaler: TransformerReader = (scaler, frame) => {
   const [centres, scales] = ['center_', 'scale_'].map((name) => perColumn(scaler, name, frame));
+  const round = roundingOf(frame);
   return eachLane(frame, (lane, column) =>
-    computed(lane, (value) => (value - (centres?.[column] ?? 0)) / (scales?.[column] ?? 1)),
+    computed(lane, (value) => round(round(value - (centres?.[column] ?? 0)) / (scales?.[column] ?? 1))),
   );
 };
 
@@ -35,8 +43,9 @@ export const readMinMaxScaler: TransformerReader = (scaler, frame) => {
     scaler.numbers(name, frame.lanes.length),
   );
   const [low, high] = scaler.get('clip') ? scaler.numbers('feature_range', 2) : [-Infinity, Infinity];
+  const round = roundingOf(frame);
   return eachLane(frame, (lane, column) =>
-    computed(lane, (value) => clamp(value * scales[column] + shifts[column], low, high), {
+    computed(lane, (value) => clamp(round(round(value * scales[column]) + shifts[column]), low, high), {
       min: lows[column],
       max: highs[column],
     }),

@@ -1,0 +1,110 @@
+import type { TreeEnsemble } from '../model/trees';
+
+/** Weights are summed from float32. */
+const ROUNDING = 1e-4;
+/** Another split of the file scatters the counts of a 70% subsample about half as much again. */
+const SCATTER = { leastShare: 0.69, fewestLeaves: 150, most: 1.25 };
+
+/** The replay's sums for one tree. Nodes count from its root. */
+export interface ReplayedTree {
+  readonly tree: number;
+  readonly replayed: Float64Array;
+  /** How many leaves may be off with no fault in the replay. */
+  readonly allowed: number;
+  /** 1 for each split that is to count as a leaf. */
+  readonly stops?: Uint8Array;
+}
+
+/** Sets a replay's sums beside the covers that the trees recorded. */
+export class CoverComparison {
+  /** Whether the replay never puts less in a leaf than it recorded. */
+  readonly isNeverUnder: boolean = true;
+  readonly isNeverOver: boolean = true;
+  readonly exactLeaves: number = 0;
+
+  constructor(
+    private readonly record: {
+      readonly trees: TreeEnsemble;
+      readonly covers: ArrayLike<number>;
+      /** Set where covers are sums of weights, and not counts. */
+      readonly weighing?: { readonly hessian?: unknown };
+    },
+    private readonly all: readonly ReplayedTree[],
+  ) {
+    for (const own of all) {
+      const signs = this.leavesOf(own).flatMap((node) =>
+        own.replayed[node] > 0 || this.stored(own, node) > 0 ? this.sign(own, node) : [],
+      );
+      const count = (sign: number) => signs.filter((each) => each === sign).length;
+      this.isNeverUnder &&= count(-1) <= own.allowed;
+      this.isNeverOver &&= count(1) <= own.allowed;
+      this.exactLeaves += count(0);
+    }
+  }
+
+  /** Whether the recorded counts vary about the replay's no more than those of a random subsample would. */
+  isLikeSubsample(): boolean {
+    let [scatter, leaves] = [0, 0];
+    for (const own of this.all) {
+      const share = this.stored(own, 0) / own.replayed[0];
+      if (this.record.weighing || !(share >= SCATTER.leastShare && share < 1)) return false;
+      for (const node of this.leavesOf(own)) {
+        const count = own.replayed[node];
+        scatter += (this.stored(own, node) - share * count) ** 2 / (share * (1 - share) * count);
+        leaves++;
+      }
+    }
+    return leaves >= SCATTER.fewestLeaves && scatter / leaves <= SCATTER.most;
+  }
+
+  /** The one column at whose splits rows that had arrived rightly go astray, while other columns' splits hold. */
+  culprit(columns: readonly string[]): string | undefined {
+    const { trees, weighing } = this.record;
+    const [astray, held] = [new Set<string>(), new Array<string>()];
+    for (const own of this.all) {
+      if (this.sign(own, 0) !== 0) return undefined;
+      const reached = [0];
+      for (const node of reached) {
+        const children = this.childrenOf(own, node);
+        if (children.length === 0) continue;
+        const column = columns[trees.feature[trees.treeStart[own.tree] + node]];
+        if (children.some((child) => this.sign(own, child) !== 0)) astray.add(column);
+        else {
+          held.push(column);
+          reached.push(...children);
+        }
+      }
+      // Later Hessians are all off.
+      if (astray.size > 0 && weighing?.hessian) break;
+    }
+    const [only] = astray;
+    return astray.size === 1 && held.filter((column) => column !== only).length >= 2 ? only : undefined;
+  }
+
+  private stored({ tree }: ReplayedTree, node: number): number {
+    return this.record.covers[this.record.trees.treeStart[tree] + node];
+  }
+
+  /** −1 where the replay has less at a node than the record, 1 where it has more. */
+  private sign(own: ReplayedTree, node: number): number {
+    const stored = this.stored(own, node);
+    const excess = own.replayed[node] - stored;
+    return Math.abs(excess) > (this.record.weighing ? ROUNDING * stored : 0) ? Math.sign(excess) : 0;
+  }
+
+  private childrenOf({ tree, stops }: ReplayedTree, node: number): number[] {
+    const { feature, right, treeStart } = this.record.trees;
+    const first = treeStart[tree];
+    return feature[first + node] < 0 || stops?.[node] ? [] : [node + 1, right[first + node] - first];
+  }
+
+  private leavesOf(own: ReplayedTree): number[] {
+    const [reached, leaves] = [[0], new Array<number>()];
+    for (const node of reached) {
+      const children = this.childrenOf(own, node);
+      if (children.length === 0) leaves.push(node);
+      else reached.push(...children);
+    }
+    return leaves;
+  }
+}

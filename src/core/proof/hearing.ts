@@ -1,0 +1,23 @@
+import type { Testimony, TrainingRows, Witness } from '../model/witness';
+
+/** What all of a model's records say together. */
+export type Hearing =
+  | { readonly rows: boolean; readonly preparation: boolean; readonly objection?: undefined }
+  | { readonly objection: Extract<Testimony, { verdict: 'contradicts' }>; readonly isPreparation: boolean };
+
+/** The model's own record decides. The steps before it speak where it is silent, and help to place a fault. */
+export function hear(witnesses: readonly Witness[], training: TrainingRows): Hearing {
+  const testimonies = (ofSteps: boolean) =>
+    witnesses.filter(({ isStep = false }) => isStep === ofSteps).map(({ test }) => test(training));
+  const own = testimonies(false);
+  const confirmation = own.find((each) => each.verdict === 'confirms');
+  if (confirmation) return { rows: true, preparation: confirmation.untested.length === 0 };
+
+  const steps = testimonies(true);
+  const objections = [...own, ...steps].filter((each) => each.verdict === 'contradicts');
+  const rows = steps.some(({ verdict }) => verdict === 'confirms');
+  const objection = objections.find(({ column }) => column !== undefined) ?? objections.at(0);
+  return objection
+    ? { objection, isPreparation: rows || objection.column !== undefined }
+    : { rows, preparation: false };
+}

@@ -1,0 +1,103 @@
+import type { Feature } from '../model/model';
+import { goesLeft, type TreeEnsemble } from '../model/trees';
+import type { TrainingRows } from '../model/witness';
+import { featureBlocks } from './blocks';
+
+/** What a booster's loss makes of a row's margins, for the tree that adds to one of them. */
+export type Hessian = (margins: Float64Array, start: number, width: number, own: number) => number;
+
+export interface Routing {
+  readonly features: readonly Feature[];
+  readonly trees: TreeEnsemble;
+  /** With `hessian`, they must be the first so many. */
+  readonly chosen: readonly number[];
+  /** For each row of the file. */
+  readonly weights?: Float64Array;
+  readonly hessian?: { readonly of: Hessian; readonly treesPerRound: number };
+  /** For each chosen tree: which of the training rows, by place, also count in `marked`. */
+  readonly marks: readonly (Uint8Array | undefined)[];
+}
+
+/** The weight of rows through each node of one tree. */
+export interface NodeSums {
+  readonly tree: number;
+  readonly all: Float64Array;
+  readonly marked: Float64Array;
+  /** Rows so near a threshold that the last digit of a mean or a parsed number would send them the other way. */
+  nearMisses: number;
+  /** 1 for each split that met a missing value. */
+  readonly metGap: Uint8Array;
+}
+
+const LAST_DIGITS = 1e-14;
+
+function leavesOf(
+  trees: TreeEnsemble,
+  sums: NodeSums,
+  columns: readonly Float64Array[],
+  into: Int32Array,
+): void {
+  const { feature, threshold, right, flags, treeStart } = trees;
+  for (let row = 0; row < into.length; row++) {
+    let node = treeStart[sums.tree];
+    for (let tested = feature[node]; tested >= 0; tested = feature[node]) {
+      const value = columns[tested][row];
+      const above = value - threshold[node];
+      const isPlain = flags[node] < 2 && !Number.isNaN(above);
+      if (isPlain && Math.abs(above) < LAST_DIGITS * Math.abs(value)) sums.nearMisses++;
+      if (Number.isNaN(value)) sums.metGap[node - treeStart[sums.tree]] = 1;
+      node = (isPlain ? above <= 0 : goesLeft(trees, node, value)) ? node + 1 : right[node];
+    }
+    into[row] = node;
+  }
+}
+
+/** Sends the training rows down the chosen trees. */
+export function nodeSums(training: TrainingRows, routing: Routing): NodeSums[] {
+  const { features, trees, chosen, weights, hessian, marks } = routing;
+  const { treeStart, feature, right, base, leafValues, treeMargin } = trees;
+  const width = base.length;
+  const results = chosen.map((tree): NodeSums => {
+    const size = treeStart[tree + 1] - treeStart[tree];
+    return {
+      tree,
+      all: new Float64Array(size),
+      marked: new Float64Array(size),
+      nearMisses: 0,
+      metGap: new Uint8Array(size),
+    };
+  });
+  const tested = new Set<number>();
+  for (const tree of chosen)
+    for (const each of feature.subarray(treeStart[tree], treeStart[tree + 1])) tested.add(each);
+
+  for (const { start, rows, values } of featureBlocks(training, features)) {
+    const columns = features.map((_, at) => (tested.has(at) ? values(at) : new Float64Array()));
+    const leaves = new Int32Array(rows.length);
+    const margins = new Float64Array(hessian ? rows.length * width : 0).map((_, at) => base[at % width]);
+    let before = margins;
+    results.forEach((sums, at) => {
+      const [first, own, marked] = [treeStart[sums.tree], treeMargin[sums.tree], marks[at]];
+      if (hessian && at % hessian.treesPerRound === 0) before = margins.slice();
+      leavesOf(trees, sums, columns, leaves);
+      for (let row = 0; row < rows.length; row++) {
+        let weight = weights ? weights[rows[row]] : 1;
+        if (hessian) {
+          weight *= hessian.of(before, row * width, width, own);
+          margins[row * width + own] += leafValues[right[leaves[row]]];
+        }
+        sums.all[leaves[row] - first] += weight;
+        if (marked?.[start + row]) sums.marked[leaves[row] - first] += weight;
+      }
+    });
+  }
+
+  for (const { tree, all, marked } of results) {
+    const first = treeStart[tree];
+    for (let node = all.length - 1; node >= 0; node--) {
+      if (feature[first + node] < 0) continue;
+      for (const sums of [all, marked]) sums[node] = sums[node + 1] + sums[right[first + node] - first];
+    }
+  }
+  return results;
+}

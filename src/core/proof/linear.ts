@@ -1,0 +1,147 @@
+// A fitted linear model sits at the bottom of its penalised loss, so on its own training rows that loss has no slope.
+import { linearMargins, type LinearForm } from '../model/linear';
+import { SILENT, type Testimony, type TrainingRows, type Witness } from '../model/witness';
+import { sumOf } from '../stats/sums';
+import { columnsBehind, featureBlocks, unmixed } from './blocks';
+
+export interface LinearRecord {
+  readonly form: LinearForm;
+  /** The loss's slope in the last margin, for one row. */
+  readonly slope: (margins: Float64Array, target: number) => number;
+  /** As factors of the summed loss, given the total weight. */
+  readonly penalties: (totalWeight: number) => { readonly l1: number; readonly l2: number };
+  /** Unset where no intercept was fitted; 0 where it is not penalised. */
+  readonly interceptPenalty?: number;
+  readonly classWeights?: 'balanced' | readonly number[];
+  /** The mean slope at which the solver stops; if `isRelative`, as a share of that at the start. */
+  readonly tolerance: number;
+  readonly isRelative?: boolean;
+  /** `exact` if the solver reached that; `rough` if it went far enough to settle the widest feature. */
+  readonly fit: 'exact' | 'rough' | 'unknown';
+}
+
+/** Slopes are measured against their sampling error. Another split of the same file leaves about this much. */
+const OTHER_SPLIT = 0.5;
+const MOST_OF_EXACT_FIT = 0.005;
+const MOST_OF_ANY_FIT = 0.05;
+/** Collinear columns can get weights that cancel only to the last digits. */
+const LARGEST_SOUND_TERM = 1e6;
+/** Far more than any choice of rows would leave. */
+const GROSS = 6;
+const MOST_CHANCE = 1e-4;
+
+function weightsOf({ classWeights }: LinearRecord, { rows, weights, target }: TrainingRows): Float64Array {
+  const given = Float64Array.from(rows, (row) => (typeof weights === 'object' ? weights[row] : 1));
+  if (!classWeights) return given;
+  const totals: number[] = [];
+  rows.forEach((row, at) => (totals[target![row]] = (totals[target![row]] ?? 0) + given[at]));
+  const factors =
+    classWeights === 'balanced'
+      ? totals.map((total) => sumOf(given) / (totals.length * total))
+      : classWeights;
+  return given.map((weight, at) => weight * factors[target![rows[at]]]);
+}
+
+/** For each feature: the slope, the sums that give its sampling error, and the mean. */
+function slopesOf(record: LinearRecord, training: TrainingRows, weights: Float64Array) {
+  const { form } = record;
+  const [width, count] = [form.base.length, form.weights[0].length];
+  const sums = Array.from({ length: count }, () => ({ slope: 0, first: 0, second: 0, mean: 0, size: 0 }));
+  const share = 1 / training.rows.length;
+  let [slope, squares] = [0, 0];
+  for (const { start, rows, values } of featureBlocks(training, unmixed(count))) {
+    const margins = linearMargins(
+      form,
+      sums.map((_, at) => values(at)),
+      rows.length,
+    );
+    const residuals = Float64Array.from(
+      rows,
+      (row, at) =>
+        weights[start + at] *
+        record.slope(margins.subarray(at * width, (at + 1) * width), training.target![row]),
+    );
+    for (const residual of residuals) [slope, squares] = [slope + residual, squares + residual ** 2];
+    sums.forEach((own, feature) => {
+      const column = values(feature);
+      for (let row = 0; row < column.length; row++) {
+        const term = residuals[row] * column[row];
+        own.slope += term;
+        own.first += term * residuals[row];
+        own.second += term * term;
+        own.mean += column[row] * share;
+        own.size += Math.abs(column[row]) * share;
+      }
+    });
+  }
+  return { sums, slope, squares };
+}
+
+function testLinear(record: LinearRecord, training: TrainingRows): Testimony {
+  const { form, interceptPenalty, fit } = record;
+  if (!training.target || training.mayBeMore) return SILENT;
+  const weights = weightsOf(record, training);
+  const { sums, slope, squares } = slopesOf(record, training, weights);
+  const total = sumOf(weights);
+  if (
+    sums.some(
+      ({ size }, at) =>
+        size * Math.abs(form.weights.at(-1)![at]) > LARGEST_SOUND_TERM * Math.sqrt(squares / total),
+    )
+  )
+    return SILENT;
+  const { l1, l2 } = record.penalties(total);
+  // A logistic loss starts with residuals of one half, and liblinear takes the smaller class's share of that.
+  const tolerance =
+    total *
+    record.tolerance *
+    (record.isRelative ? Math.sqrt(1 + sumOf(sums.map(({ size }) => size ** 2))) / 4 : 1);
+  const columns = columnsBehind(training, unmixed(sums.length));
+  const interceptSlope = slope + (interceptPenalty ?? 0) * form.base.at(-1)!;
+
+  // Centred, since a feature far from 0 would only repeat the intercept.
+  const slopes = sums.flatMap((own, at) => {
+    const [weight, centre] = [form.weights.at(-1)![at], interceptPenalty === undefined ? 0 : own.mean];
+    const error = Math.sqrt(own.second - 2 * centre * own.first + centre ** 2 * squares);
+    const whole = own.slope + l2 * weight + l1 * Math.sign(weight);
+    const rest = whole - centre * interceptSlope;
+    const slack = tolerance * (1 + Math.abs(centre));
+    const isFlat = !(error > 1e-6 * Math.sqrt(own.second));
+    if (isFlat || (weight === 0 && Math.abs(rest) <= l1)) return [];
+    return {
+      column: columns[at],
+      error,
+      size: Math.abs(rest) / error,
+      beyond: Math.max(
+        (Math.abs(rest) - slack) / error,
+        fit === 'exact' ? (Math.abs(whole) - tolerance) / Math.sqrt(own.second) : 0,
+      ),
+    };
+  });
+  if (slopes.length === 0) return SILENT;
+
+  // Levels of one column are not independent evidence, so each column's largest counts.
+  const largest = new Map(
+    slopes.toSorted((a, b) => a.size - b.size).map(({ column, size }) => [column, size]),
+  );
+  const sizes = [
+    ...largest.values(),
+    ...(interceptPenalty === undefined ? [] : [Math.abs(interceptSlope) / Math.sqrt(squares)]),
+  ];
+  const chance = sizes.reduce((product, size) => product * Math.min(1, size / OTHER_SPLIT), 1);
+  const steepest = slopes.reduce((most, { beyond }) => Math.max(most, beyond), 0);
+  if (steepest <= MOST_OF_ANY_FIT) {
+    const isLevel = fit !== 'exact' || steepest <= MOST_OF_EXACT_FIT;
+    return isLevel && chance < MOST_CHANCE ? { verdict: 'confirms', untested: [] } : SILENT;
+  }
+
+  const widest = slopes.reduce((a, b) => (b.error > a.error ? b : a));
+  const isOff = fit === 'exact' || (fit === 'rough' && widest.beyond > GROSS);
+  return isOff && training.weights !== 'unknown' && !training.mayBeFewer
+    ? { verdict: 'contradicts', cause: 'its weights are not those that these rows would give' }
+    : SILENT;
+}
+
+export const linearWitness = (record: LinearRecord): Witness => ({
+  test: (training) => testLinear(record, training),
+});
