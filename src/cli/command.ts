@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { InputError } from '../core/errors';
 import { createEngine } from '../engine/engine';
-import { guessSentence } from '../present/context';
+import { departureSentences, guessSentence } from '../present/context';
 import type { Caller, Progress } from '../protocol/channel';
 import type { Methods, Result } from '../protocol/methods';
 import type { Plan, Scope, Skipped } from '../protocol/workspace';
@@ -98,13 +98,13 @@ async function execute<Flags>(
     call('planCommand', { ...scope, script, name: flags.audit, everything });
   const plans = async () => {
     const all = await found(true);
-    warn(all.plans.flatMap(guessNotes));
+    warn([...all.plans.flatMap(guessNotes), ...all.plans.flatMap(departureSentences)]);
     return all;
   };
   const plan = async () => {
     const [first, ...others] = (await found(false)).plans;
     if (others.length > 0) warn([`Using ${first.title}. For another, give --audit or --model.`]);
-    warn(guessNotes(first));
+    warn([...guessNotes(first), ...departureSentences(first)]);
     return first;
   };
   try {

@@ -1,6 +1,7 @@
 import type { AuditContext } from '../protocol/audit';
 import type { Fact } from '../protocol/basis';
 import type { OutputContext } from '../protocol/fairness';
+import type { Plan } from '../protocol/workspace';
 import { counted, listed } from './format';
 
 const SAMPLES: Record<AuditContext['sample'], string> = {
@@ -59,9 +60,15 @@ export function contextSentence(context: OutputContext, rows: string): string {
     .join(' ');
 }
 
+const STALE = { certain: 'stale · ', perhaps: 'older than its script or data · ' };
+
 /** A short statement with the caveats that must travel with it. */
-export const withCaveats = (text: string, { preview, sample }: AuditContext): string =>
-  `${preview ? 'preview · ' : ''}${text}${sample === 'may-include-training' ? ' · may include training rows' : ''}`;
+export const withCaveats = (text: string, { preview, sample, stale }: AuditContext): string =>
+  `${stale ? STALE[stale] : preview ? 'preview · ' : ''}${text}${sample === 'may-include-training' ? ' · may include training rows' : ''}`;
+
+/** Another data file is usually meant, so only the other departures are brought up unasked. */
+export const departureSentences = ({ departures = [] }: Plan): string[] =>
+  departures.filter(({ key }) => key !== 'data').map(({ text }) => `By evenhand.json, ${text}.`);
 
 const GUESS_NAMES: Record<string, string> = {
   data: 'data file',

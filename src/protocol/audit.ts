@@ -54,6 +54,8 @@ export interface AuditContext {
   /** The subject is a stand-in that we trained, not the user's model. */
   readonly preview: boolean;
   readonly sample: 'held-out' | 'may-include-training' | 'as-given';
+  /** The script or data has changed since the model was trained, for `certain` or by the files' times. */
+  readonly stale?: 'certain' | 'perhaps';
   /** Rows left out for a missing score or decision. */
   readonly dropped: number;
   /** Rows without a label, which count in selection rates alone. */

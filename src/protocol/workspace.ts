@@ -6,6 +6,12 @@ import type { Audit } from './audit';
 import type { NetworkSpec } from './media';
 
 /** An audit that is ready to run, and where it came from. */
+/** A stored setting that is not what the script now says. */
+export interface Departure {
+  readonly key: 'script' | 'model' | 'label' | 'features' | 'data';
+  readonly text: string;
+}
+
 export interface Plan {
   /** The same across runs and edits. */
   readonly id: string;
@@ -13,6 +19,9 @@ export interface Plan {
   readonly audit: Audit;
   /** Where it is recorded, or would be once confirmed. */
   readonly config: { readonly file: string; readonly index?: number };
+  /** The keys whose values the script gives, and which therefore need no storing. */
+  readonly scripted?: readonly (keyof AuditSpec)[];
+  readonly departures?: readonly Departure[];
   /** For a preview: the model file that the script saves, which is not there. */
   readonly unsaved?: string;
   /** Every column that looks protected, whether or not it is audited. */

@@ -74,7 +74,7 @@ test("confirming adds to the config, and keeps the user's comments and other aud
     config: { index: 1 },
     audit: { guessed: [], protected: ['gender'] },
   });
-  expect(readFileSync(file, 'utf8').match(/"data"/g)).toHaveLength(2);
+  expect(readFileSync(file, 'utf8').match(/"data"|"model"/g)).toHaveLength(1);
 
   writeFileSync(file, '{ "version": 1, "audits": [ oops');
   await expect(worker.call('savePlan', { plan: guessed, changes: {} })).rejects.toThrow(/not valid JSON/);

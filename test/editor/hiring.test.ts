@@ -93,8 +93,7 @@ describe('the hiring example, with no set-up', () => {
       audits: [
         {
           script: 'train.py',
-          data: 'applicants.csv',
-          model: 'model.json',
+
           label: 'hired',
           adverse: false,
           protected: ['gender', 'age'],

@@ -4,7 +4,7 @@ import { sliceRows, type Cell, type Table } from '../table/table';
 import { requireNumber } from './features';
 import type { Feature, Model, ModelInput } from './model';
 import { structuredModel } from './structured';
-import { behindStep } from './witness';
+import { behindStep, inTurn } from './witness';
 
 /** A value computed from one input alone: a scaled number, one column of a one-hot encoding. */
 export interface Derivation {
@@ -32,10 +32,10 @@ export function withPreprocessing(
   derivations: readonly Derivation[],
 ): Model {
   const reference = model.reference && withPreprocessing(model.reference, inputs, derivations);
-  const witnesses = behindStep(model.witnesses, (columns) => (at) => {
-    const { input, map } = derivations[at];
-    return map ? mapColumn(columns(input), map) : columns(input);
-  });
+  const witnesses = behindStep(
+    model.witnesses,
+    (columns) => (at, then) => columns(derivations[at].input, inTurn(derivations[at].map, then)),
+  );
   const fed = <Insides extends { features: readonly Feature[] }>(insides: Insides): Insides => ({
     ...insides,
     features: insides.features.map(({ input, encode }): Feature => {

@@ -1,7 +1,21 @@
-import type { Column } from '../table/table';
+import { mapColumn } from '../table/build';
+import type { Cell, Column } from '../table/table';
 
-/** A model's input columns for some rows, each made when it is first asked for. */
-export type InputColumns = (input: number) => Column;
+type CellMap = (cell: Cell) => Cell;
+
+/**
+ * A model's input columns for some rows, each made when it is asked for. Steps hand their work down as `then`, so
+ * that it is done once for each category and not for each row.
+ */
+export type InputColumns = (input: number, then?: CellMap) => Column;
+
+export const inTurn = (first?: CellMap, then?: CellMap): CellMap | undefined =>
+  first && then ? (cell) => then(first(cell)) : (first ?? then);
+
+export const columnsFrom =
+  (columnAt: (input: number) => Column): InputColumns =>
+  (input, then) =>
+    then ? mapColumn(columnAt(input), then) : columnAt(input);
 
 /** The rows that a model is supposed to have learnt from. */
 export interface TrainingRows {

@@ -1,7 +1,7 @@
 import type { TrainingRows } from '../model/witness';
 import { mapColumn } from '../table/build';
 import { isMissing } from '../table/cells';
-import { cellAt, type Column } from '../table/table';
+import type { Column } from '../table/table';
 import { compareCells, toNumber } from './cell-functions';
 import { lineage, rowsAtMost } from './lineage';
 import { attempt, Replayer, Unreplayable } from './replayer';
@@ -34,7 +34,9 @@ function targetOf(label: Column, rows: Int32Array, isClasses: boolean): Float64A
   const classes = isClasses ? [...tally(label, rows).keys()].sort(compareCells) : [];
   const numbers = new Map(classes.map((each, number) => [each, number]));
   const target = mapColumn(label, isClasses ? (cell) => numbers.get(cell) ?? NaN : toNumber);
-  return target.kind === 'numeric' && !rows.some((row) => isMissing(cellAt(label, row)))
+  return target.kind === 'numeric' &&
+    !classes.some(isMissing) &&
+    !rows.some((row) => Number.isNaN(target.values[row]))
     ? target.values
     : undefined;
 }

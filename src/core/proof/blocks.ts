@@ -1,6 +1,7 @@
-import { encodeFeatures } from '../model/features';
+import { requireNumber } from '../model/features';
 import type { Feature } from '../model/model';
 import type { TrainingRows } from '../model/witness';
+import type { NumericColumn } from '../table/table';
 
 /** Bounds the memory that a block's features take. */
 const BLOCK_ROWS = 32_768;
@@ -19,8 +20,8 @@ export function* featureBlocks(
   for (let start = 0; start < all.length; start += BLOCK_ROWS) {
     const rows = all.subarray(start, start + BLOCK_ROWS);
     const [inputs, known] = [inputsOf(rows), new Array<Float64Array | undefined>(features.length)];
-    const encoded = ({ input, encode }: Feature) =>
-      encodeFeatures([{ input: 0, encode }], { rowCount: rows.length, columns: [inputs(input)] })[0];
+    const encoded = ({ input, encode = requireNumber }: Feature) =>
+      (inputs(input, encode) as NumericColumn).values;
     yield { start, rows, values: (feature) => (known[feature] ??= encoded(features[feature])) };
   }
 }

@@ -52,6 +52,19 @@ function leavesOf(
   }
 }
 
+/** 1 for each feature that some of these trees split on. */
+export function featuresTested(
+  { feature, treeStart }: TreeEnsemble,
+  chosen: Iterable<number>,
+  featureCount: number,
+): Uint8Array {
+  const isTested = new Uint8Array(featureCount);
+  for (const tree of chosen)
+    for (let node = treeStart[tree]; node < treeStart[tree + 1]; node++)
+      if (feature[node] >= 0) isTested[feature[node]] = 1;
+  return isTested;
+}
+
 /** Sends the training rows down the chosen trees. */
 export function nodeSums(training: TrainingRows, routing: Routing): NodeSums[] {
   const { features, trees, chosen, weights, hessian, marks } = routing;
@@ -67,12 +80,10 @@ export function nodeSums(training: TrainingRows, routing: Routing): NodeSums[] {
       metGap: new Uint8Array(size),
     };
   });
-  const tested = new Set<number>();
-  for (const tree of chosen)
-    for (const each of feature.subarray(treeStart[tree], treeStart[tree + 1])) tested.add(each);
+  const isTested = featuresTested(trees, chosen, features.length);
 
   for (const { start, rows, values } of featureBlocks(training, features)) {
-    const columns = features.map((_, at) => (tested.has(at) ? values(at) : new Float64Array()));
+    const columns = features.map((_, at) => (isTested[at] ? values(at) : new Float64Array()));
     const leaves = new Int32Array(rows.length);
     const margins = new Float64Array(hessian ? rows.length * width : 0).map((_, at) => base[at % width]);
     let before = margins;
@@ -96,7 +107,9 @@ export function nodeSums(training: TrainingRows, routing: Routing): NodeSums[] {
     const first = treeStart[tree];
     for (let node = all.length - 1; node >= 0; node--) {
       if (feature[first + node] < 0) continue;
-      for (const sums of [all, marked]) sums[node] = sums[node + 1] + sums[right[first + node] - first];
+      const other = right[first + node] - first;
+      all[node] = all[node + 1] + all[other];
+      marked[node] = marked[node + 1] + marked[other];
     }
   }
   return results;

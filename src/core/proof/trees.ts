@@ -4,7 +4,7 @@ import type { TreeEnsemble } from '../model/trees';
 import { fittedOn, SILENT, type Testimony, type TrainingRows, type Witness } from '../model/witness';
 import { columnsBehind } from './blocks';
 import { CoverComparison } from './cover-comparison';
-import { nodeSums, type Hessian, type NodeSums } from './leaf-sums';
+import { featuresTested, nodeSums, type Hessian, type NodeSums } from './leaf-sums';
 
 export interface TreeRecord {
   readonly features: readonly Feature[];
@@ -35,21 +35,30 @@ const MOST_NEAR_MISSES = 0.005;
 /** So many leaves that hold just the rows that they recorded, with none that holds fewer, are no accident. */
 const ENOUGH_EXACT_LEAVES = 25;
 
-const featuresOf = ({ feature, treeStart }: TreeEnsemble, tree: number) =>
-  feature.subarray(treeStart[tree], treeStart[tree + 1]);
+/** The columns that some trees split on. */
+function columnsTested(some: Iterable<number>, trees: TreeEnsemble, columns: readonly string[]): Set<string> {
+  const isTested = featuresTested(trees, some, columns.length);
+  return new Set(columns.filter((_, feature) => isTested[feature]));
+}
 
-/** As many as are cheap. Those that test a new feature come first, unless each rests on the ones before. */
-function chooseTrees({ trees, covers, features, weighing }: TreeRecord, rowCount: number): number[] {
+/** As many as are cheap. Those that test a new column come first, unless each rests on the ones before. */
+function chooseTrees(
+  { trees, covers, weighing }: TreeRecord,
+  rowCount: number,
+  columns: readonly string[],
+): number[] {
   const recorded = [...trees.treeMargin.keys()].filter((tree) => trees.treeStart[tree + 1] <= covers.length);
-  const depth = 1 + Math.log2(covers.length / recorded.length);
+  const size = covers.length / recorded.length;
+  // Trees that are grown in full are lopsided.
+  const depth = 1 + Math.log2(size) * (size > 1000 ? 2 : 1);
   const affordable = Math.max(FEWEST_TREES, Math.floor(MOST_STEPS / (rowCount * depth)));
   if (affordable >= recorded.length || typeof weighing?.hessian === 'object')
     return recorded.slice(0, affordable);
-  const isTested = new Uint8Array(features.length);
+  const tested = new Set<string>();
   const telling = recorded.filter((tree) => {
-    const isNew = featuresOf(trees, tree).some((feature) => isTested[feature] === 0);
-    if (isNew) for (const feature of featuresOf(trees, tree)) isTested[feature] = 1;
-    return isNew;
+    const before = tested.size;
+    for (const column of columnsTested([tree], trees, columns)) tested.add(column);
+    return tested.size > before;
   });
   return [...new Set([...telling, ...recorded])].slice(0, affordable);
 }
@@ -81,14 +90,11 @@ const ASTRAY = 'the rows do not reach the leaves that the trees recorded';
 
 /** The columns that the model reads and that none of the chosen trees tests. */
 function untestedBy(chosen: readonly number[], trees: TreeEnsemble, columns: readonly string[]): string[] {
-  const tested = new Set(
-    chosen.flatMap((tree) => [...new Set(featuresOf(trees, tree))].map((at) => columns[at])),
-  );
-  if (columns.every((name) => tested.has(name))) return [];
-  const isRead = new Uint8Array(columns.length);
-  for (let node = 0; node < trees.feature.length; node++)
-    if (trees.feature[node] >= 0) isRead[trees.feature[node]] = 1;
-  return [...new Set(columns.filter((name, at) => isRead[at] && !tested.has(name)))];
+  const tested = columnsTested(chosen, trees, columns);
+  const read = columns.every((name) => tested.has(name))
+    ? []
+    : columnsTested(trees.treeMargin.keys(), trees, columns);
+  return [...read].filter((name) => !tested.has(name));
 }
 
 /** The sums that should equal the record's: those of the rows that were drawn, of the weights that fit, or of all. */
@@ -116,8 +122,8 @@ function replaySums(record: TreeRecord, training: TrainingRows, chosen: readonly
 function testTrees(record: TreeRecord, training: TrainingRows): Testimony {
   const { features, trees, covers, weighing, misroutesGaps } = record;
   const { rows, mayBeMore } = training;
-  const chosen = chooseTrees(record, rows.length);
   const columns = columnsBehind(training, features);
+  const chosen = chooseTrees(record, rows.length, columns);
   const { sums, replayed, isWeighed, isRedrawn } = replaySums(record, training, chosen);
   const compared = (stopsAtGaps?: boolean) =>
     new CoverComparison(

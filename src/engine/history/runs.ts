@@ -61,10 +61,12 @@ export const describeRun: Handler<'describeRun'> = ({ audit }, request) => {
 export const history: Handler<'history'> = async ({ audit, ledger }, request) => {
   // A record of scores with no rule could be set against no later one.
   if (!ledger || (await audit.rule()).kind === 'unknown') return [];
-  const run = await describeRun({ audit }, request);
+  const [run, { stale }] = [await describeRun({ audit }, request), await audit.sample()];
   const audits = await updateRuns(ledger.file, (before) => {
     const runs = before.get(ledger.key) ?? [];
     const last = runs.at(-1);
+    // The record that was made when the script still fitted the model is the true one.
+    if (stale && last?.fingerprint === run.fingerprint) return before;
     return new Map(before).set(
       ledger.key,
       last?.fingerprint === run.fingerprint ? runs.with(-1, { ...run, at: last.at }) : [...runs, run],

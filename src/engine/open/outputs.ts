@@ -152,6 +152,7 @@ export async function describeOutputs(
         : `Scores in "${score}"`),
     preview: opened?.standIn !== undefined,
     sample: sample.kind,
+    stale: sample.stale,
     dropped,
     unlabelled,
     label: label?.name,

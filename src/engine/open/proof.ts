@@ -2,13 +2,14 @@ import { InputError, refusal } from '../../core/errors';
 import type { Binding } from '../../core/model/bind/bind';
 import { tellingRows } from '../../core/model/bind/sample';
 import type { Model } from '../../core/model/model';
+import { columnsFrom } from '../../core/model/witness';
 import type { Recipe } from '../../core/prepare/recipe';
 import type { Replayed } from '../../core/prepare/replay';
 import type { ScriptReading } from '../../core/prepare/replayer';
 import type { Supposed } from '../../core/prepare/training-rows';
 import { hear, type Hearing } from '../../core/proof/hearing';
 import { countTo } from '../../core/stats/indices';
-import { takeColumnRows, takeRows } from '../../core/table/table';
+import { takeColumnRows, takeRows, type Column } from '../../core/table/table';
 import type { Handed } from '../../formats/xgboost/inputs';
 import { whole } from '../../present/format';
 import { OpenAudit } from './audit';
@@ -26,6 +27,7 @@ export interface Proof {
   readonly provesPreparation?: boolean;
   /** How the model's training differs from the script or data as they now stand, as a phrase. */
   readonly since?: string;
+  readonly isContradicted?: boolean;
   /** Why no numbers can be given. */
   readonly refusal?: string;
 }
@@ -52,11 +54,13 @@ const MOST_ROWS_SEARCHED = 200_000;
 const COMPARED_ROWS = 2000;
 const SAME_SCORE = 1e-6;
 
-const hearOn = ({ model, rows }: Binding, supposed: Supposed) =>
-  hear(model.witnesses ?? [], {
-    ...supposed,
-    inputsOf: (own) => (input) => takeColumnRows(rows.columns[input], own),
-  });
+function hearOn({ model, rows }: Binding, supposed: Supposed): Hearing {
+  const inputsOf = (own: Int32Array) => {
+    const taken: Column[] = [];
+    return columnsFrom((input) => (taken[input] ??= takeColumnRows(rows.columns[input], own)));
+  };
+  return hear(model.witnesses ?? [], { ...supposed, inputsOf });
+}
 
 /** Undefined for a reading that could not have trained the model. */
 async function tryReading({ audit, replay, bind }: Trial, reading: Reading): Promise<Attempt | undefined> {
@@ -213,6 +217,7 @@ function stepDown({ audit: { spec } }: Trial, attempts: readonly Attempt[]): Pro
       trainsOnAll: undefined,
       heldOutUnknown,
     },
+    isContradicted: true,
     refusal:
       sound || isVouchedFor
         ? undefined

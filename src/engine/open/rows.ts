@@ -12,6 +12,7 @@ import { splitRows } from './stand-in';
 export interface Sample {
   readonly population: Population;
   readonly kind: AuditContext['sample'];
+  readonly stale?: AuditContext['stale'];
   /** Unset where all rests on the choice of data file, which is then as firm as that. */
   readonly standing?: Fact['standing'];
   /** How they were chosen, or why the model may have seen them. */
@@ -69,8 +70,10 @@ async function choice(audit: OpenAudit): Promise<Choice> {
   const unfiltered = unreplayed
     ? [`Rows that the script removes by ${unreplayed} are still in, since that cannot be replayed.`]
     : [];
+  const newer = heldOut && !proof?.provesRows ? await staleNotes(audit) : [];
   if (heldOut)
     return {
+      stale: proof?.since ? 'certain' : newer.length > 0 ? 'perhaps' : undefined,
       rows: heldOut,
       kind: 'held-out',
       standing: proof?.provesRows ? 'proved' : 'read',
@@ -82,7 +85,7 @@ async function choice(audit: OpenAudit): Promise<Choice> {
               `The model was trained when ${proof.since}, so it is audited as it was then. Retrain to bring it up to date.`,
             ]
           : []),
-        ...(proof?.provesRows ? [] : await staleNotes(audit)),
+        ...newer,
       ],
     };
   if (script === undefined) {
@@ -98,6 +101,7 @@ async function choice(audit: OpenAudit): Promise<Choice> {
     rows: kept,
     kind: 'may-include-training',
     standing: 'unknown',
+    stale: proof?.isContradicted ? 'certain' : undefined,
     how: trainsOnAll ? 'all of which the model was trained on' : `which may include training rows: ${why}`,
     notes: [`The held-out rows are unknown: ${why}.`],
   };

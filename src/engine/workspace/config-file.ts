@@ -5,11 +5,12 @@ import { parseConfig } from '../../config/parse';
 import { withPaths } from '../../config/paths';
 import type { AuditSpec } from '../../config/spec';
 import { blaming, InputError, refusal } from '../../core/errors';
-import type { Plan } from '../../protocol/workspace';
+import type { Plan, Scope } from '../../protocol/workspace';
 import { readText, updateText } from '../../runtime/files';
 import { nearest } from '../../runtime/find-files';
 import { OpenAudit } from '../open/audit';
-import type { Handler } from '../request';
+import type { Handler, Request } from '../request';
+import { analyzeCells, locateData, readCells } from './scripts';
 
 const MAX_CONFIG_BYTES = 2 ** 20;
 
@@ -40,14 +41,19 @@ const sharedSettings = (spec: AuditSpec): AuditSpec =>
   Object.fromEntries(SHARED_KEYS.map((key) => [key, spec[key]]));
 
 /** What it takes to find the same audit again, with what it took over from another. The rest follows the script as it changes. */
-function recordOf({ audit, config }: Plan, changes: AuditChanges, confirm: boolean): AuditChanges {
+function recordOf(
+  { audit, config, scripted = [] }: Plan,
+  changes: AuditChanges,
+  confirm: boolean,
+): AuditChanges {
   const { data, model, script, score, prediction, label, adverse, positive, guessed = [] } = audit;
   const open = guessed.filter((key) => !confirm && !(key in changes));
   const naming = NAMING_KEYS.filter((key) => open.includes(key));
-  const own =
+  const own: AuditSpec =
     config.index === undefined
       ? { script, data, model, score, prediction, label, adverse, positive, ...sharedSettings(audit) }
       : {};
+  for (const key of scripted) delete own[key];
   const record: AuditSpec = { ...own, ...Object.fromEntries(guessed.map((key) => [key, audit[key]])) };
   for (const key of open) if (!naming.some((named) => named === key)) delete record[key];
   return {
@@ -66,11 +72,12 @@ async function guessedDirection(audit: OpenAudit): Promise<boolean | undefined> 
 }
 
 /** The plan's place in the file as it is now, which the user may have edited since the plan was made. */
-function indexOf({ audit, config }: Plan, specs: readonly AuditSpec[]): number {
+function indexOf({ audit, config, departures }: Plan, specs: readonly AuditSpec[]): number {
   const describes = (spec?: AuditSpec) =>
     spec !== undefined &&
     (['name', 'model', 'script', 'data', 'score', 'prediction'] as const).every(
-      (key) => spec[key] === undefined || spec[key] === audit[key],
+      (key) =>
+        spec[key] === undefined || spec[key] === audit[key] || departures?.some((each) => each.key === key),
     );
   if (config.index === undefined) return specs.some(describes) ? specs.findIndex(describes) : specs.length;
   if (describes(specs[config.index])) return config.index;
@@ -109,11 +116,35 @@ export async function configFor(folder: string, root: string): Promise<Configure
     : { file, specs: await readConfig(file) };
 }
 
+/** The label of an entry that is about this data file, if it is. What the entry leaves out, its script says. */
+async function labelOn(file: string, { data, label, script }: AuditSpec, { root }: Scope, request: Request) {
+  if (script === undefined || (data !== undefined && label !== undefined))
+    return data === file ? { label } : undefined;
+  const place = { root, script };
+  const analysis = await readCells(script)
+    .then((cells) => analyzeCells(cells, place, request))
+    .catch(refusal);
+  for (const fit of analysis instanceof InputError ? [] : analysis.fits) {
+    if ((data ?? (fit.source && (await locateData(fit.source.path, place)))) === file)
+      return { label: label ?? fit.label ?? undefined };
+  }
+  return data === file ? { label } : undefined;
+}
+
 /** What a person has settled about a data file holds for every model of it. */
-export function settledAbout(data: string, label: string | undefined, { specs }: Configured): AuditSpec {
-  const sibling = specs.find((spec) => spec.data === data);
-  if (!sibling) return {};
-  const { positive, adverse } = sibling;
-  const sameLabel = sibling.label !== false && (label === undefined || label === sibling.label);
-  return { ...sharedSettings(sibling), ...(sameLabel && { label: sibling.label, positive, adverse }) };
+export async function settledAbout(
+  data: string,
+  label: string | undefined,
+  { specs }: Configured,
+  scope: Scope,
+  request: Request,
+): Promise<AuditSpec> {
+  for (const sibling of specs) {
+    const own = await labelOn(data, sibling, scope, request);
+    if (!own) continue;
+    const { positive, adverse } = sibling;
+    const sameLabel = own.label !== false && (label === undefined || label === own.label);
+    return { ...sharedSettings(sibling), ...(sameLabel && { label: own.label, positive, adverse }) };
+  }
+  return {};
 }

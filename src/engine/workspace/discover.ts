@@ -1,10 +1,12 @@
 import { dirname } from 'node:path';
 import type { AuditSpec } from '../../config/spec';
-import { InputError } from '../../core/errors';
+import { InputError, refusal } from '../../core/errors';
+import { groupedBy } from '../../core/maps';
 import { NeedsPython } from '../../formats/needs-python';
 import { NotAModel } from '../../formats/not-a-model';
 import type { FoundFile, Plan, Scope } from '../../protocol/workspace';
 import { findFiles } from '../../runtime/find-files';
+import { OpenAudit } from '../open/audit';
 import type { Handler, Request } from '../request';
 import { dataEntry, modelEntry, type DataEntry } from './catalogue';
 import { configFor, readConfig, settledAbout } from './config-file';
@@ -86,7 +88,7 @@ class Survey {
   private async propose(spec: AuditSpec & { data: string }) {
     const config = await configFor(dirname(spec.model ?? spec.data), this.scope.root);
     const audit = overridden(
-      { ...settledAbout(spec.data, undefined, config), ...spec },
+      { ...(await settledAbout(spec.data, undefined, config, this.scope, this.request)), ...spec },
       this.scope.overrides,
     );
     const guessed = [spec.model ? 'data' : spec.score ? 'score' : 'prediction'] as const;
@@ -94,6 +96,25 @@ class Survey {
       await completePlan({ audit, config: { file: config.file }, guessed }, this.scope, this.request),
     );
   }
+}
+
+/** Of several scripts that save one model, only those that it confirms, if it confirms any. */
+async function withoutFalseMakers(plans: readonly Plan[], request: Request): Promise<Plan[]> {
+  const makers: Plan[] = [];
+  for (const rivals of groupedBy(
+    plans.filter(({ audit, large }) => audit.model && audit.training && !large),
+    ({ audit }) => audit.model,
+  ).values()) {
+    if (new Set(rivals.map(({ audit }) => audit.script)).size < 2) continue;
+    for (const plan of rivals) {
+      const data = await new OpenAudit(plan.audit, request).data().catch(refusal);
+      if (!(data instanceof InputError) && data.proof?.provesRows && !data.proof.since) makers.push(plan);
+    }
+  }
+  const made = new Set(makers.map(({ audit }) => audit.model));
+  const isOutdone = (plan: Plan) =>
+    made.has(plan.audit.model) && !makers.includes(plan) && plan.config.index === undefined;
+  return plans.filter((plan) => !isOutdone(plan));
 }
 
 export const discover: Handler<'discover'> = async (scope, request) => {
@@ -127,5 +148,10 @@ export const discover: Handler<'discover'> = async (scope, request) => {
     unsaved.push(...distinctPlans(plans).filter((plan) => plan.unsaved !== undefined));
   });
   await survey.visit('data', found.data, survey.savedOutputs);
-  return { plans: distinctPlans(survey.plans), unsaved, files: survey.files, unread: found.unread };
+  return {
+    plans: distinctPlans(await withoutFalseMakers(survey.plans, request)),
+    unsaved,
+    files: survey.files,
+    unread: found.unread,
+  };
 };

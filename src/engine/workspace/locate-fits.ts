@@ -16,6 +16,8 @@ export interface LocatedFit {
   readonly fit: Fit;
   readonly index: number;
   readonly models: readonly string[];
+  /** Whether the script saves no other model than this fit's first. */
+  readonly isAlone?: boolean;
   /** Set when a file that it may have been saved to holds another fit's model. */
   readonly isOutdone?: boolean;
   readonly training?: Training;
@@ -152,5 +154,6 @@ export async function locateFits(fits: readonly Fit[], place: ScriptPlace, reque
   );
   for (const model of new Set(all.flatMap(({ models }) => models)))
     all = await settleRivals(all, model, place, request);
-  return all;
+  const isAlone = new Set(all.flatMap(({ models }) => models)).size < 2;
+  return all.map((located) => ({ ...located, isAlone }));
 }

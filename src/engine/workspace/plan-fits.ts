@@ -7,6 +7,7 @@ import { exists } from '../../runtime/files';
 import type { Handler, Request } from '../request';
 import { dataEntry, modelEntry } from './catalogue';
 import { configFor, settledAbout, type Configured } from './config-file';
+import { departuresOf } from './departures';
 import { isDescribedBy, locateFits, type LocatedFit } from './locate-fits';
 import { completePlan, hasOutput, overridden } from './plan';
 import { analyzeCells, locateData, readCells } from './scripts';
@@ -57,7 +58,8 @@ export async function planFit(
 ) {
   const { fit, training, models, index: fitIndex } = located;
   const inherited =
-    stated ?? (training ? settledAbout(training.data, training.label ?? undefined, config) : {});
+    stated ??
+    (training ? await settledAbout(training.data, training.label ?? undefined, config, place, request) : {});
   const spec = overridden(inherited, place.overrides);
   const model = hasOutput(spec) ? spec.model : models[0];
   const testFile = spec.data === undefined && model ? await testFileFor(located, place, request) : undefined;
@@ -65,6 +67,9 @@ export async function planFit(
   if (data === undefined) return null;
   const preview = spec.preview ?? (!hasOutput({ ...spec, model }) || undefined);
   const index = stated && config.specs.includes(stated) ? config.specs.indexOf(stated) : undefined;
+  const isRenamed = stated?.script !== undefined && !(await exists(stated.script));
+  // The label is stored all the same, since the direction is said of it.
+  const isScripted = { data: data === training?.data, model: located.isAlone && model === models[0] };
   return completePlan(
     {
       audit: {
@@ -77,6 +82,8 @@ export async function planFit(
         rules: fit.rule && [{ script: place.script, rule: fit.rule }],
       },
       config: { file: config.file, index },
+      scripted: (['data', 'model'] as const).filter((key) => isScripted[key]),
+      departures: stated && index !== undefined ? departuresOf(stated, located, place.script, isRenamed) : [],
       guessed: testFile ? ['data'] : [],
       unsaved: preview && !spec.preview && !located.isOutdone ? fit.savedTo[0] : undefined,
       fitIndex,
@@ -108,12 +115,25 @@ async function unclaimedModelFor(
   return undefined;
 }
 
+/** The one entry whose script is gone, where this script has none of its own: it has been renamed. */
+async function orphanFor(script: string, { specs }: Configured): Promise<AuditSpec | undefined> {
+  if (specs.some((spec) => spec.script === script)) return undefined;
+  const isThere = await Promise.all(
+    specs.map(async (spec) => spec.script === undefined || exists(spec.script)),
+  );
+  const [orphan, other] = specs.filter((_, at) => !isThere[at]);
+  return other ? undefined : orphan;
+}
+
 export const planFits: Handler<'planFits'> = async ({ fits, known, ...place }, request) => {
   const config = await configFor(dirname(place.script), place.root);
   const all = await locateFits(fits, place, request);
+  const orphan = await orphanFor(place.script, config);
   const plans = [];
   for (const located of all) {
-    const covering = config.specs.filter((spec) => covers(spec, located, all, place.script));
+    const covering = config.specs.filter((spec) =>
+      covers(spec === orphan ? { ...spec, script: place.script } : spec, located, all, place.script),
+    );
     const stated = covering.find(({ model }) => model !== undefined) ?? covering[0];
     const mayClaim = stated?.model === undefined && (all.length === 1 || located.models.length > 0);
     const unclaimed = mayClaim ? await unclaimedModelFor(located, known, place, request) : undefined;

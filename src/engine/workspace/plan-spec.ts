@@ -45,7 +45,10 @@ export async function planSpec(
     for (const located of all.filter((fit) => covers(spec, fit, all, place.script))) {
       plans.push(await planFit(located, stated, config, place, request));
     }
-    if (plans.some(Boolean)) return distinctPlans(plans);
+    // Beside a saved model, the fits that are only tried out are of no interest.
+    const hasModel = plans.some((plan) => plan && !plan.audit.preview);
+    if (plans.some(Boolean))
+      return distinctPlans(plans).filter(({ audit, unsaved }) => !hasModel || !audit.preview || unsaved);
   }
   const { data } = spec;
   if (data === undefined) {

@@ -19,7 +19,7 @@ import { peekColumns } from './columns';
 import { networkSpec } from './networks';
 import { ageScalings, cutoffBeside, usersOf } from './surroundings';
 
-export interface Draft {
+export interface Draft extends Pick<Plan, 'scripted' | 'departures'> {
   readonly audit: Omit<Audit, 'label'> & Pick<AuditSpec, 'label'>;
   readonly config: Plan['config'];
   /** Keys that were guessed on the way here. */
@@ -164,6 +164,8 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
     audit,
     config: draft.config,
     unsaved: draft.unsaved,
+    scripted: draft.scripted,
+    departures: draft.departures,
     suspected: protectedLooking(table).filter((name) => name !== audit.label),
     large: audit.medium !== undefined || states.some((state) => (state?.bytes ?? 0) > LARGE_BYTES),
   };

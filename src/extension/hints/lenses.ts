@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { openFacts } from '../../present/basis';
-import { guessesOf, guessSentence } from '../../present/context';
+import { departureSentences, guessesOf, guessSentence } from '../../present/context';
 import { isMeasured, type Finding } from '../../present/rules/finding';
 import type { FactName } from '../../protocol/basis';
 import type { Span } from '../../script/analysis';
@@ -47,7 +47,7 @@ function findingCommand(
 ): vscode.Command {
   const own = isNamed && isMeasured(finding) ? named(finding.title, run) : finding.title;
   const text = finding.accepted ? `accepted · ${own}` : own;
-  const isStale = stale !== undefined && isMeasured(finding);
+  const isStale = stale !== undefined && isMeasured(finding) && !run?.results.audit?.context.stale;
   const shown = {
     title: isStale ? title('history', `stale · ${text}`) : title(undefined, text),
     tooltip: finding.accepted ?? finding.detail,
@@ -95,6 +95,8 @@ function hintsOf(hints: FitHints, script: OpenScript, isNamed: boolean): Hint[] 
       'evenhand.open',
       run?.plan.id,
     );
+  for (const sentence of run ? departureSentences(run.plan) : [])
+    add(0.5, 'warning', sentence, 'evenhand.changeSetup', run!.plan.id);
   const result = run?.results.audit;
   for (const { fact, question } of result ? openFacts(result) : [])
     add(

@@ -43,8 +43,11 @@ export class OpenScript {
   private planning?: AbortController;
   private areFilesSettling = false;
   private readonly replanSoon = debounced(REPLAN_MS, () => this.replan());
-  /** By model file: what the script was when that file, as it is now, was first seen. */
-  private readonly trainedWith = new Map<string, { versions: string; training: Training }>();
+  /** By model file, as it now is: the script that made it, once an audit has borne that out. */
+  private readonly trainedWith = new Map<
+    string,
+    { versions: string; training: Training; isSound?: boolean }
+  >();
 
   constructor(
     public source: Source,
@@ -156,10 +159,10 @@ export class OpenScript {
   }
 
   private follow(current: Plan, fit: Fit, earlier: readonly Run[]) {
-    const training = this.trainingOf(current);
+    const before = earlier.find((each) => each.plan.id === current.id);
+    const training = this.trainingOf(current, before);
     const plan = { ...current, audit: { ...current.audit, training } };
-    const run =
-      earlier.find((each) => each.plan.id === plan.id) ?? new Run(plan, this.project, this.onChange);
+    const run = before ?? new Run(plan, this.project, this.onChange);
     const steps: Step[] = !isAuditable({ fit, plan })
       ? ['profile']
       : plan.audit.preview
@@ -172,15 +175,18 @@ export class OpenScript {
   }
 
   /** A saved model was made by the script as it was, so edits must not change how that model is fed. */
-  private trainingOf({ audit }: Plan): Training | undefined {
+  private trainingOf({ audit }: Plan, before?: Run): Training | undefined {
     const { model, training } = audit;
     if (model === undefined || !training) return training;
     const versions = filesOf(audit)
       .map((path) => this.project.versions.of(path))
       .join();
-    if (this.trainedWith.get(model)?.versions !== versions)
-      this.trainedWith.set(model, { versions, training });
-    return this.trainedWith.get(model)!.training;
+    const [known, result] = [this.trainedWith.get(model), before?.results.audit];
+    const isSound =
+      known?.versions === versions &&
+      (known.isSound === true || (result !== undefined && !result.context.stale));
+    this.trainedWith.set(model, isSound ? { ...known, isSound } : { versions, training });
+    return isSound ? known.training : training;
   }
 
   private fail(error: unknown): void {

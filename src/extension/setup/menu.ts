@@ -6,7 +6,7 @@ import { messageOf } from '../../core/errors';
 import { positiveOutcome } from '../../present/context';
 import type { FactName } from '../../protocol/basis';
 import type { AuditResult } from '../../protocol/fairness';
-import type { Plan } from '../../protocol/workspace';
+import type { Departure, Plan } from '../../protocol/workspace';
 import { editorMessage, withoutIcons } from '../text';
 import type { Project } from '../workspace/project';
 import {
@@ -87,7 +87,18 @@ function rolesOf(plan: Plan, changes: AuditChanges, project: Project, result?: A
       () => undefined,
       (error: unknown) => editorMessage(messageOf(error)),
     );
+  const following = ({ key, text }: Departure): Role => ({
+    about: 'script',
+    label: '$(discard) Follow the script',
+    detail: withoutIcons(`Now ${text}.`),
+    ask: () =>
+      Promise.resolve({
+        ...(key === 'label' && { positive: null, adverse: null }),
+        [key]: key === 'script' ? relative(folder, plan.audit.script!).replaceAll('\\', '/') : null,
+      }),
+  });
   return [
+    ...(plan.departures ?? []).filter(({ key }) => !(key in changes)).map(following),
     saved
       ? role('model', `${now.score ? 'Scores' : 'Decisions'}: ${saved}`, ['score', 'prediction'], async () =>
           pickSavedOutput(await columns(), now.threshold ?? undefined),

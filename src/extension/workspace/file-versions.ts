@@ -1,49 +1,63 @@
-import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { isInside, isRelevant } from '../../runtime/workspace-files';
+import { remember } from '../../core/maps';
+import { fileStamps, fileState } from '../../runtime/files';
+import { isRelevant } from '../../runtime/workspace-files';
 
-/** Counts the changes to each file that an audit reads, and reports any that could matter to one. */
+const POLL_MS = 2000;
+
+/**
+ * Counts the changes to each file that an audit reads, and reports any that could matter to one. The disk is asked
+ * and the watcher only prompts, since it misses excluded and linked folders, and may spell a path otherwise.
+ */
 export class FileVersions implements vscode.Disposable {
-  private readonly versions = new Map<string, number>();
-  private readonly watchers: vscode.Disposable[] = [];
+  private readonly files = new Map<string, { version: number; stamp: Promise<string | undefined> }>();
+  private readonly subscriptions: vscode.Disposable;
+  private looking = Promise.resolve();
+  private isLookDue = false;
+  private hasNews = false;
 
-  constructor(private readonly onChange: (path: string) => void) {
-    this.watch('**/*');
-  }
-
-  /** From now on the path is watched, even if it is hidden, oddly named or outside the workspace. */
-  of(path: string): number {
-    if (!this.versions.has(path)) {
-      this.versions.set(path, 0);
-      if (!vscode.workspace.getWorkspaceFolder(vscode.Uri.file(path))) {
-        this.watch(new vscode.RelativePattern(vscode.Uri.file(dirname(path)), basename(path)));
-      }
-    }
-    return this.versions.get(path)!;
-  }
-
-  dispose(): void {
-    vscode.Disposable.from(...this.watchers).dispose();
-  }
-
-  private watch(pattern: vscode.GlobPattern): void {
-    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-    const changed = (uri: vscode.Uri) => this.changed(uri, false);
-    this.watchers.push(
+  constructor(private readonly onChange: () => void) {
+    const watcher = vscode.workspace.createFileSystemWatcher('**/*');
+    const changed = (uri: vscode.Uri) =>
+      isRelevant(vscode.workspace.asRelativePath(uri, false)) && this.look(true);
+    const poll = setInterval(() => vscode.window.state.focused && this.look(false), POLL_MS);
+    this.subscriptions = vscode.Disposable.from(
       watcher,
       watcher.onDidChange(changed),
       watcher.onDidCreate(changed),
-      watcher.onDidDelete((uri) => this.changed(uri, true)),
+      watcher.onDidDelete(changed),
+      { dispose: () => clearInterval(poll) },
     );
   }
 
-  /** Deleting a folder gives one event, for the folder alone. */
-  private changed(uri: vscode.Uri, wasDeleted: boolean): void {
-    const touched = [...this.versions].filter(
-      ([path]) => isInside(path, uri.fsPath) || (wasDeleted && isInside(uri.fsPath, path)),
-    );
-    for (const [path, version] of touched) this.versions.set(path, version + 1);
-    if (touched.length > 0 || isRelevant(vscode.workspace.asRelativePath(uri, false)))
-      this.onChange(uri.fsPath);
+  /** From now on the path is followed, wherever it is. */
+  of(path: string): number {
+    return remember(this.files, path, () => ({
+      version: 0,
+      stamp: fileState(path).then((state) => state?.stamp),
+    })).version;
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  /** One look at a time, and one more for whatever happened during it. */
+  private look(isNews: boolean): void {
+    this.hasNews ||= isNews;
+    if (this.isLookDue) return;
+    this.isLookDue = true;
+    this.looking = this.looking.then(async () => {
+      let { hasNews } = this;
+      this.isLookDue = this.hasNews = false;
+      const files = [...this.files];
+      const stamps = await fileStamps(files.map(([path]) => path));
+      for (const [at, [, file]] of files.entries()) {
+        if (stamps[at] === (await file.stamp)) continue;
+        Object.assign(file, { version: file.version + 1, stamp: Promise.resolve(stamps[at]) });
+        hasNews = true;
+      }
+      if (hasNews) this.onChange();
+    });
   }
 }

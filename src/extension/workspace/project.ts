@@ -112,7 +112,8 @@ export class Project implements vscode.Disposable {
         files.push({ path: uri.fsPath, kind: 'config', problem: messageOf(error) });
       }
     }
-    for (const { path } of files) this.versions.of(path);
+    for (const path of [...files.map((file) => file.path), ...plans.map(({ config }) => config.file)])
+      this.versions.of(path);
     this.found = { plans, files, unread };
     this.changed.fire();
   }

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { leadingCheck } from '../../core/fairness/check';
 import type { Verdict } from '../../core/fairness/gap';
 import { FACT_NAMES, factLine, missingDecisions } from '../../present/basis';
-import { guessesOf, withCaveats } from '../../present/context';
+import { departureSentences, guessesOf, withCaveats } from '../../present/context';
 import { checkSentence } from '../../present/fairness';
 import { counted } from '../../present/format';
 import { attributeName } from '../../present/groups';
@@ -73,7 +73,14 @@ function setupNodes({ plan, results }: Run): Node[] {
     command: change(fact.fact),
   });
   const confirm = { title: 'Confirm', command: 'evenhand.confirmSetup', arguments: [id] };
+  const departureNode = (label: string): Node => ({
+    label,
+    tooltip: label,
+    iconPath: icon('warning'),
+    command: change(),
+  });
   return [
+    ...departureSentences(plan).map(departureNode),
     ...(basis?.filter(({ fact }) => fact !== 'preparation').map(factNode) ?? [
       { label: 'Set-up…', iconPath: icon('settings'), command: change() },
     ]),

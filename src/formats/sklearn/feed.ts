@@ -2,7 +2,14 @@ import { blackBoxModel, trustworthy } from '../../core/model/black-box';
 import { encodeFeatures } from '../../core/model/features';
 import type { Model } from '../../core/model/model';
 import { withPreprocessing } from '../../core/model/preprocess';
-import { behindStep, confirmingOnly, type InputColumns, type Witness } from '../../core/model/witness';
+import {
+  behindStep,
+  columnsFrom,
+  confirmingOnly,
+  inTurn,
+  type InputColumns,
+  type Witness,
+} from '../../core/model/witness';
 import { mapColumn } from '../../core/table/build';
 import type { Column, Table } from '../../core/table/table';
 import { corrupt } from '../pickle/limits';
@@ -34,18 +41,25 @@ function laneColumns(lanes: readonly Lane[], inputs: InputColumns, rowCount: num
       known.set(lane, encodeFeatures([{ input: 0 }], { rowCount, columns: [columnOf(lane)] })[0]);
     return known.get(lane)!;
   };
-  const columnOf = ({ source, map, name = '' }: Lane): Column => {
-    const column: Column =
-      typeof source === 'number'
-        ? inputs(source)
-        : { kind: 'numeric', name, values: source.combine(source.parts.map(numbersOf), rowCount) };
-    return map ? mapColumn(column, map) : column;
+  const columnOf = ({ source, map, name = '' }: Lane, then?: Lane['map']): Column => {
+    const whole = inTurn(map, then);
+    if (typeof source === 'number') return inputs(source, whole);
+    const column: Column = {
+      kind: 'numeric',
+      name,
+      values: source.combine(source.parts.map(numbersOf), rowCount),
+    };
+    return whole ? mapColumn(column, whole) : column;
   };
-  return (lane) => columnOf(lanes[lane]);
+  return (lane, then) => columnOf(lanes[lane], then);
 }
 
 function evaluate(lanes: readonly Lane[], { rowCount, columns }: Table): Table {
-  const columnAt = laneColumns(lanes, (input) => columns[input], rowCount);
+  const columnAt = laneColumns(
+    lanes,
+    columnsFrom((input) => columns[input]),
+    rowCount,
+  );
   return { rowCount, columns: lanes.map((_, lane) => columnAt(lane)) };
 }
 
