@@ -80,6 +80,7 @@ const results = await Promise.all([
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
     external: ['vscode'],
+    define: { 'import.meta.url': '__filename' },
     supported: { 'dynamic-import': false },
     plugins: [analyserBeside],
   }),

@@ -87,13 +87,15 @@ export const commonOptions = (): Option[] => [
     option('--python <path>', 'let this Python run a model that Evenhand cannot read'),
   ]),
   ...grouped('Reading the data:', [
-    option('--separator <character>', 'between cells; \\t for a tab', (text) => text.replace('\\t', '\t')),
+    option('--separator <character>', 'between cells; \\t for a tab, \\s+ for runs of spaces', (text) =>
+      text.replace('\\t', '\t'),
+    ),
     option('--decimal <mark>', '. or ,'),
     option('--names <a,b,c>', "column names, in place of the header's", list),
     option('--no-header', 'the first row is data'),
     option('--sheet <name>', 'the sheet of a workbook'),
     option('--skip-rows <n>', 'lines to skip at the top', number),
-    option('--encoding <name>', 'such as windows-1252 or shift_jis; UTF-8 by default'),
+    option('--encoding <name>', 'as in Python, such as cp1252 or cp932; UTF-8 by default'),
     option('--join <file>', 'a second file with protected columns or labels'),
     option('--on <key[=key]>', 'the key column that joins it, in each file if they differ'),
   ]),
@@ -147,3 +149,5 @@ export function specOf(flags: CommonFlags): AuditSpec {
   });
   return withPaths(parseAuditSpec(spec ?? {}), (path) => resolve(path));
 }
+
+export const forceOption = (): Option => new Option('--force', 'replace whatever file is in the way');

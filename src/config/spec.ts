@@ -15,13 +15,16 @@ export const TOP_SHARE = /^(?=.*[1-9])\d\d?(\.\d+)?%$/;
 
 const readOptions = () =>
   z.strictObject({
-    separator: optional(name(), 'The character between cells.'),
+    separator: optional(name(), 'The character between cells, or \\s+ for any run of spaces.'),
     decimal: optional(z.enum(['.', ',']), 'The decimal mark.'),
     names: optional(z.array(z.string()), "Column names, in place of the header's."),
     header: optional(z.boolean(), 'Whether the file has a header row.'),
     sheet: optional(name(), 'The sheet of a workbook.'),
     skipRows: optional(z.int().check(z.gte(0)), 'Lines to skip at the top.'),
-    encoding: optional(name(), 'The text encoding, such as windows-1252 or shift_jis. UTF-8 by default.'),
+    encoding: optional(
+      name(),
+      "The text encoding by Python's name, such as cp1252 or cp932. UTF-8 by default.",
+    ),
   });
 
 export const auditSchema = z.strictObject({

@@ -28,20 +28,27 @@ export const sarifOf = (findings: readonly Located[], version: string): object =
         },
       },
       columnKind: 'utf16CodeUnits',
-      results: findings.map(({ rule, level, message, file, line, column, accepted }) => ({
-        ruleId: rule,
-        level,
-        message: { text: plainText(message) },
-        locations: [
-          {
-            physicalLocation: {
-              artifactLocation: { uri: file.split('/').map(encodeURIComponent).join('/') },
-              region: { startLine: line, startColumn: column },
+      // GitHub ignores suppressions, and would open an alert for any accepted finding among the results.
+      properties: {
+        accepted: findings
+          .filter(({ accepted }) => accepted !== undefined)
+          .map(({ rule, message, accepted }) => ({ rule, message, reason: accepted })),
+      },
+      results: findings
+        .filter(({ accepted }) => accepted === undefined)
+        .map(({ rule, level, message, file, line, column }) => ({
+          ruleId: rule,
+          level,
+          message: { text: plainText(message) },
+          locations: [
+            {
+              physicalLocation: {
+                artifactLocation: { uri: file.split('/').map(encodeURIComponent).join('/') },
+                region: { startLine: line, startColumn: column },
+              },
             },
-          },
-        ],
-        suppressions: accepted === undefined ? undefined : [{ kind: 'external', justification: accepted }],
-      })),
+          ],
+        })),
     },
   ],
 });

@@ -89,8 +89,11 @@ export interface Choice extends Question {
 export interface MitigateMethods {
   /** Every option, or one method's. `quick` leaves out retraining where that would take long. */
   mitigations: OnAudit<Mitigations, Question & { method?: Method; quick?: boolean }>;
-  /** Writes the option's weights, data or thresholds to `out`, which must not exist. Null if none is given. */
-  saveMitigation: OnAudit<{ path: string; notes: readonly string[] } | null, Choice & { out?: string }>;
+  /** Writes the option's weights, data or thresholds to `out`, and the edited script to `outScript`. `force` replaces files. */
+  saveMitigation: OnAudit<
+    { notes: readonly string[] },
+    Choice & { out?: string; outScript?: string; force?: boolean }
+  >;
   /** The training script's cells with the option applied. `cells` stand in for those on disk. */
   mitigatedScript: OnAudit<{ cells: readonly string[] }, Choice & { cells?: readonly string[] }>;
 }

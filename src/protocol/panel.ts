@@ -58,9 +58,9 @@ export interface PanelActions {
   /** Asks the user where to save the text. */
   saveFile: { params: { name: string; text: string }; result: null };
   /** Asks the user where. It stands in front of the engine's method, so that the page cannot name a path. */
-  saveMitigation: WithoutAudit['saveMitigation'];
+  saveMitigation: { params: Choice; result: { path: string; notes: readonly string[] } | null };
   /** Opens a preview of the edit to the training script. */
   previewMitigation: { params: Choice; result: null };
 }
 
-export interface HostMethods extends WithoutAudit, PanelActions {}
+export interface HostMethods extends Omit<WithoutAudit, keyof PanelActions>, PanelActions {}

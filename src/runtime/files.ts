@@ -1,8 +1,6 @@
-import { mkdir, open, readFile, stat } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { open, readFile, stat } from 'node:fs/promises';
 import { glob } from 'tinyglobby';
-import writeFileAtomic from 'write-file-atomic';
-import { blaming, InputError } from '../core/errors';
+import { InputError } from '../core/errors';
 
 export interface FileState {
   /** Changes whenever the content may have. */
@@ -51,30 +49,4 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
   if (!stats?.isFile()) throw new InputError('There is no such file.');
   if (stats.size > maxBytes) throw new InputError(`The file is larger than ${maxBytes / 2 ** 20} MB.`);
   return new TextDecoder().decode(await readFile(path));
-}
-
-/** Readers see the old content or the new, never a part, even if this process dies. */
-export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
-  await writeFileAtomic(path, Buffer.from(content)).catch(({ code }: NodeJS.ErrnoException) => {
-    throw new InputError(`${path}: The file cannot be written (${code}).`);
-  });
-}
-
-let lastUpdate: Promise<unknown> = Promise.resolve();
-
-/** One update at a time, so that none is lost. `change` gets undefined where there is no file yet. */
-export function updateText(
-  path: string,
-  maxBytes: number,
-  change: (text?: string) => string | undefined,
-): Promise<void> {
-  const update = lastUpdate.then(async () => {
-    const before = (await exists(path)) ? await blaming(path, () => readText(path, maxBytes)) : undefined;
-    const after = await blaming(path, () => change(before));
-    if (after === undefined || after === before) return;
-    await mkdir(dirname(path), { recursive: true });
-    await writeWhole(path, after);
-  });
-  lastUpdate = update.catch(() => undefined);
-  return update;
 }

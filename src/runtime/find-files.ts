@@ -13,6 +13,9 @@ const MOST_DEPTH = 12;
 const ENVIRONMENT_MARKS = ['**/pyvenv.cfg', '**/conda-meta/history'];
 const SPARK_PART = /([\\/][^\\/]+=[^\\/]*)*[\\/]part-\d[^\\/]*\.parquet$/;
 
+/** Of all the JSON files in a project, those that open a list of objects, or have one on each line, may be data. */
+const RECORDS = /^\s*\[\s*\{|^\{.*\}\r?\n\{/;
+
 export interface WorkspaceFiles {
   readonly configs: readonly string[];
   readonly scripts: readonly string[];
@@ -55,10 +58,12 @@ export async function findFiles(root: string): Promise<WorkspaceFiles> {
     return found.slice(0, limit);
   };
   const models = paths.filter((path) => closed.has(path));
+  const records = new Set<string>();
   const mayBeModel = (path: string) => MODEL_EXTENSIONS.includes(path.split('.').at(-1)!.toLowerCase());
   for (const path of atMost(LIMITS.maybeModels, paths.filter(mayBeModel))) {
     const head = await readBytes(path, 4096).catch(() => undefined);
     if (head && modelFormatOf(path, head)) models.push(path);
+    else if (head && RECORDS.test(new TextDecoder().decode(head))) records.add(path);
   }
   return {
     configs: atMost(
@@ -68,7 +73,9 @@ export async function findFiles(root: string): Promise<WorkspaceFiles> {
     scripts: atMost(LIMITS.scripts, paths.filter(isScript)),
     data: atMost(
       LIMITS.data,
-      paths.filter((path) => path.endsWith(sep) || formatOfName(path)),
+      paths.filter((path) =>
+        /\.json$/i.test(path) ? records.has(path) : path.endsWith(sep) || formatOfName(path),
+      ),
     ).map((path) => resolve(path)),
     models: atMost(LIMITS.models, models),
     unread,

@@ -1,6 +1,7 @@
 import { parseRuns, runsText, type RunsByAudit } from '../config/runs-file';
 import { blaming } from '../core/errors';
-import { readText, updateText } from './files';
+import { readText } from './files';
+import { updateText, type OutputFile } from './write-files';
 
 const MAX_RUNS_BYTES = 64 * 2 ** 20;
 
@@ -11,12 +12,18 @@ export const readRuns = (file: string): Promise<RunsByAudit> =>
 export async function updateRuns(
   file: string,
   change: (audits: RunsByAudit) => RunsByAudit,
+  alongside?: readonly OutputFile[],
 ): Promise<RunsByAudit> {
   let after: RunsByAudit = new Map();
-  await updateText(file, MAX_RUNS_BYTES, (text) => {
-    const before = text === undefined ? after : parseRuns(text);
-    after = change(before);
-    return runsText(after) === runsText(before) ? undefined : runsText(after);
-  });
+  await updateText(
+    file,
+    MAX_RUNS_BYTES,
+    (text) => {
+      const before: RunsByAudit = text === undefined ? new Map() : parseRuns(text);
+      after = change(before);
+      return text !== undefined && runsText(after) === runsText(before) ? text : runsText(after);
+    },
+    alongside,
+  );
   return after;
 }

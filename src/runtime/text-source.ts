@@ -4,6 +4,7 @@ import { createGunzip } from 'node:zlib';
 import { InputError } from '../core/errors';
 import { checkBytes, MAX_FILE_BYTES } from '../formats/table/limits';
 import type { TextSource } from '../formats/table/reading';
+import { decoderFor, notInEncoding } from './encodings';
 
 /** Small enough that a chunk's cells are collected young, which is several times cheaper. */
 const CHUNK_BYTES = 1 << 16;
@@ -18,16 +19,16 @@ export function textSource(path: string, size: number, encoding = 'utf-8'): Text
     let byteCount = 0;
     let heldReturn = '';
     try {
-      const decoder = new TextDecoder(encoding, { fatal: true });
+      const decode = await decoderFor(encoding);
       for await (const bytes of stream as AsyncIterable<Buffer>) {
         byteCount += bytes.length;
         checkBytes(byteCount, MAX_FILE_BYTES, 'The decompressed file');
-        const text = heldReturn + decoder.decode(bytes, { stream: true });
+        const text = heldReturn + decode(bytes);
         heldReturn = text.endsWith('\r') ? '\r' : '';
         const share = (gunzip ? gunzip.bytesWritten : byteCount) / size;
         yield { text: heldReturn ? text.slice(0, -1) : text, share };
       }
-      yield { text: `${heldReturn}${decoder.decode()}\n`, share: 1 };
+      yield { text: `${heldReturn}${decode()}\n`, share: 1 };
     } catch (error) {
       throw explain(error, encoding);
     } finally {
@@ -38,14 +39,6 @@ export function textSource(path: string, size: number, encoding = 'utf-8'): Text
 
 function explain(error: unknown, encoding: string): unknown {
   const { code = '', message } = error as NodeJS.ErrnoException;
-  const examples = 'such as windows-1252, utf-16le, shift_jis or euc-kr';
-  if (code === 'ERR_ENCODING_NOT_SUPPORTED') {
-    return new InputError(`"${encoding}" is not an encoding. Give --encoding one ${examples}.`);
-  }
-  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') {
-    return new InputError(
-      `The file is not ${encoding.toUpperCase()} text. Name its encoding with --encoding, ${examples}.`,
-    );
-  }
+  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') return notInEncoding(encoding);
   return code.startsWith('Z_') ? new InputError(`The gzip file is damaged: ${message}.`) : error;
 }

@@ -3,9 +3,12 @@ import { InputError } from '../../core/errors';
 import { REPORT_MARK } from '../../engine/report/page';
 import { AUDIENCES, type Audience } from '../../protocol/audiences';
 import { defineCommand } from '../command';
-import { writeOutput } from '../output-file';
+
 import { rowOption } from './explain/options';
 import { criterionOptions } from './fairness/options';
+import { isSealed, sealed } from '../../runtime/sealed-markdown';
+import { checkDestinations, writeFiles } from '../../runtime/write-files';
+import { forceOption } from '../flags';
 
 interface Flags {
   out?: string;
@@ -13,6 +16,7 @@ interface Flags {
   for: Audience;
   row?: number;
   alternatives: boolean;
+  force?: boolean;
 }
 
 export const reportCommand = defineCommand<Flags>({
@@ -24,12 +28,19 @@ export const reportCommand = defineCommand<Flags>({
     new Option('--for <audience>').choices(AUDIENCES).default('developer'),
     rowOption(),
     new Option('--no-alternatives', 'do not try mitigations, which take longest'),
+    forceOption(),
     ...criterionOptions(),
   ],
   async run({ flags, call, plan }) {
     const { out, card } = flags;
     if (out === undefined && card === undefined)
       throw new InputError('Say where to write it (--out FILE.html, --card FILE.md).');
+    const page =
+      out === undefined
+        ? []
+        : [{ path: out, isEarlier: (text: string) => text.slice(0, 1024).includes(REPORT_MARK) }];
+    const markdown = card === undefined ? [] : [{ path: card, isEarlier: isSealed }];
+    await checkDestinations([...page, ...markdown], flags.force);
     const chosen = await plan();
     const result = await call('report', {
       audit: chosen.audit,
@@ -38,8 +49,13 @@ export const reportCommand = defineCommand<Flags>({
       row: flags.row,
       withAlternatives: flags.alternatives,
     });
-    if (out !== undefined) await writeOutput(out, result.html, REPORT_MARK);
-    if (card !== undefined) await writeOutput(card, result.card, '# Model card: ');
+    await writeFiles(
+      [
+        ...page.map((each) => ({ ...each, content: result.html })),
+        ...markdown.map((each) => ({ ...each, content: sealed(result.card) })),
+      ],
+      flags.force,
+    );
     return {
       json: { out, card },
       text: () => [[out, card].flatMap((path) => (path === undefined ? [] : [`Wrote ${path}.`]))],

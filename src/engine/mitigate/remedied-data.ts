@@ -2,7 +2,6 @@ import { InputError } from '../../core/errors';
 import { correlationRemover } from '../../core/mitigate/decorrelate';
 import type { Remedy } from '../../core/mitigate/methods';
 import { resampledPeople, reweighing } from '../../core/mitigate/rebalance';
-import { withoutMatches } from '../../core/prepare/merge';
 import { seededRandom } from '../../core/stats/random';
 import { findColumn, takeRows, type Column, type Table } from '../../core/table/table';
 import { partAt, placesWhere, type Setting } from './setting';
@@ -33,12 +32,13 @@ const replaced = (table: Table, columns: readonly Column[]): Table => ({
 export function remediedData(
   setting: Setting,
   remedy: Exclude<Remedy, { kind: `threshold${string}` }>,
+  whole: Table,
 ): RemediedData {
   const { audit, kept, truth, grouping, decided } = setting;
   // A preview's own split is not the user's, who will train on every row.
   const training = decided.data.replayed?.heldOut ? trainingPlaces(setting) : new Int32Array();
   const basis = partAt(setting, training.length > 0 ? training : placesWhere(setting, () => true));
-  const whole = withoutMatches(decided.data.withIndex);
+
   const table = kept.takeAll(whole);
   const ofCell = (cells: ArrayLike<number>) =>
     Float64Array.from(truth, (label, place) => (label < 0 ? NaN : cells[2 * grouping.codes[place] + label]));

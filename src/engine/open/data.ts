@@ -14,6 +14,8 @@ import { rowsOfQuery } from './held-out-query';
 import { bindToData } from './model';
 import { prove, type Proof, type Trial } from './proof';
 import { plainReading } from './script-reading';
+import { amountsIn } from '../../formats/table/amounts';
+import { holdsAmounts } from './predictions';
 
 export interface Data {
   /** Every row of the data file, with any joined or merged columns. */
@@ -110,6 +112,17 @@ function keptRows(replayed: Replayed | undefined, stated: Int32Array | undefined
   return rows && rows.length < rowCount ? rows : undefined;
 }
 
+/** Saved outputs such as `62.5%` or `$62,500` are numbers to an audit, though not to a model or a script. */
+function withAmounts(table: Table, { score, prediction, label }: Audit): Table {
+  const named = (name?: string) => (name === undefined ? undefined : findColumn(table, name));
+  const [scores, others] = [named(score), [prediction, label].map(named)];
+  const columns = table.columns.map((column) => {
+    const amounts = column === scores || others.includes(column) ? amountsIn(column) : column;
+    return column === scores || (amounts !== column && holdsAmounts(amounts)) ? amounts : column;
+  });
+  return { ...table, columns };
+}
+
 export async function readData(audit: OpenAudit): Promise<Data> {
   const { spec, request } = audit;
   const { data, join, training, heldOut } = spec;
@@ -120,7 +133,7 @@ export async function readData(audit: OpenAudit): Promise<Data> {
   const joined = second?.columns.filter(({ name }) => !findColumn(merged, name)) ?? [];
   const withIndex = { ...merged, columns: [...merged.columns, ...joined] };
   const added = withoutMatches(withIndex).columns.slice(own.withIndex.columns.length);
-  const table = { ...own.table, columns: [...own.table.columns, ...added] };
+  const table = withAmounts({ ...own.table, columns: [...own.table.columns, ...added] }, spec);
   const tables = { table, withIndex, joined: joined.map(({ name }) => name) };
   const { replayed, proof } = await replayScript(audit, tables, own.lostRows);
   const asked = heldOut === undefined ? undefined : await rowsOfQuery(heldOut, withIndex);

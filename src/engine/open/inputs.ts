@@ -5,11 +5,11 @@ export type Inputs = readonly (keyof Audit)[];
 
 /** The model is among them, since it settles how the script is read. */
 export const DATA_INPUTS: Inputs = [
-  ...(['data', 'read', 'join', 'training', 'heldOut'] as const),
+  ...(['data', 'read', 'join', 'training', 'heldOut', 'score', 'prediction', 'label'] as const),
   ...(['model', 'preprocessors', 'features', 'anyScale', 'python', 'medium'] as const),
 ];
 
-const LABEL_INPUTS: Inputs = [...DATA_INPUTS, 'label', 'count', 'weight', 'score', 'prediction'];
+const LABEL_INPUTS: Inputs = [...DATA_INPUTS, 'count', 'weight'];
 
 /** A stand-in learns the positive class, and it and a model of images or texts read whatever has no other role. */
 export const modelInputs = ({ preview, medium }: Audit): Inputs => [

@@ -14,6 +14,7 @@ import { populationOf, requireNumbers } from './population';
 import { predictionsOfSaved } from './predictions';
 import { areProbabilities } from './scores';
 import { givesMargins, settleScripts, type Applied } from './script-rule';
+import { fromPercent, type MaybePercent } from '../../formats/table/amounts';
 
 /** How a score becomes a decision. */
 export interface Rule {
@@ -106,6 +107,9 @@ async function savedRule(audit: OpenAudit): Promise<Rule> {
   if (!isScore && top !== undefined)
     throw new InputError('Saved decisions cannot be ranked (--top). Name the scores (--score).');
   const stated = isScore ? await statedRule(audit) : undefined;
+  const { wasPercent }: MaybePercent = column;
+  if (wasPercent && top === undefined && stated && stated.threshold! > 1)
+    return fixed(fromPercent(stated.threshold!), 'stated');
   if (stated) return stated;
   if (positive === undefined && predictionsOfSaved(column, isScore, label))
     return { kind: 'none', standing: 'read', text: 'none: the predictions are compared as they are' };

@@ -3,6 +3,7 @@ import { columnsHolding } from '../../core/model/bind/medium';
 import type { Medium, Model, Task } from '../../core/model/model';
 import { guessProtected, guessSavedOutput } from '../../core/roles/guess';
 import { columnNames } from '../../core/table/table';
+import { amountsIn } from '../../formats/table/amounts';
 import type { Scope } from '../../protocol/workspace';
 import { fileState } from '../../runtime/files';
 import { loadModel } from '../../runtime/load-model';
@@ -65,7 +66,10 @@ export function dataEntry(path: string, request: Request) {
     return {
       columns: columnNames(table),
       media: (['image', 'text'] as const).filter((medium) => columnsHolding(medium, table).length > 0),
-      savedOutput: guessProtected(table).length > 0 ? guessSavedOutput(table) : undefined,
+      savedOutput:
+        guessProtected(table).length > 0
+          ? guessSavedOutput({ ...table, columns: table.columns.map(amountsIn) })
+          : undefined,
     };
   });
 }

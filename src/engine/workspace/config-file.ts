@@ -6,11 +6,12 @@ import { withPaths } from '../../config/paths';
 import type { AuditSpec } from '../../config/spec';
 import { blaming, InputError, refusal } from '../../core/errors';
 import type { Plan, Scope } from '../../protocol/workspace';
-import { readText, updateText } from '../../runtime/files';
+import { readText } from '../../runtime/files';
 import { nearest } from '../../runtime/find-files';
 import { OpenAudit } from '../open/audit';
 import type { Handler, Request } from '../request';
 import { analyzeCells, locateData, readCells } from './scripts';
+import { updateText } from '../../runtime/write-files';
 
 const MAX_CONFIG_BYTES = 2 ** 20;
 

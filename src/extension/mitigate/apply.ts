@@ -27,10 +27,11 @@ export async function saveMitigation(
   const target = await vscode.window.showSaveDialog({
     defaultUri: vscode.Uri.file(join(dirname(audit.data), name)),
   });
-  const saved = await call('saveMitigation', { ...choice, audit, out: target?.fsPath }, options).catch(
-    shortened,
-  );
-  return saved && { ...saved, path: withShortPaths(saved.path) };
+  if (!target) return null;
+  // The dialog has asked before replacing a file.
+  const params = { ...choice, audit, out: target.fsPath, outScript: undefined, force: true };
+  const { notes } = await call('saveMitigation', params, options).catch(shortened);
+  return { path: withShortPaths(target.fsPath), notes };
 }
 
 /** VS Code does not mark or save the edits of a notebook that it has never shown. */

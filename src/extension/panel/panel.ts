@@ -13,6 +13,7 @@ import { editorMessage } from '../text';
 import type { Project } from '../workspace/project';
 import { pageHtml } from './page';
 import { planSubject, specimenSubject } from './subject';
+import { writeFiles } from '../../runtime/write-files';
 
 const VIEW_TYPE = 'evenhand.panel';
 const SPECIMEN_KEY = 'specimen.v1';
@@ -32,7 +33,7 @@ const OFF_LIMITS: Record<keyof WorkspaceMethods, true> = {
 
 async function saveFile(suggested: string, text: string): Promise<void> {
   const target = await vscode.window.showSaveDialog({ defaultUri: vscode.Uri.file(suggested) });
-  if (target) await vscode.workspace.fs.writeFile(target, Buffer.from(text));
+  if (target) await writeFiles([{ path: target.fsPath, content: text }], true);
 }
 
 /** The one webview. It knows its audit only by name; the host supplies the files behind each call. */

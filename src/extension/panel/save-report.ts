@@ -4,6 +4,8 @@ import type { Plan } from '../../protocol/workspace';
 import { signalOf } from '../signal';
 import { withoutLinks } from '../text';
 import type { Project } from '../workspace/project';
+import { sealed } from '../../runtime/sealed-markdown';
+import { writeFiles } from '../../runtime/write-files';
 
 const AUDIENCES = [
   { label: 'Developers', description: 'every view, and the alternatives tried', audience: 'developer' },
@@ -45,7 +47,10 @@ export async function saveReport({ audit, title, config }: Plan, { call }: Proje
         onProgress: ({ stage }) => progress.report({ message: withoutLinks(stage) }),
       }),
   );
-  await vscode.workspace.fs.writeFile(target, Buffer.from(/\.md$/i.test(target.path) ? card : html));
+  await writeFiles(
+    [{ path: target.fsPath, content: /\.md$/i.test(target.path) ? sealed(card) : html }],
+    true,
+  );
   void vscode.window.showInformationMessage(
     withoutLinks([`Wrote ${vscode.workspace.asRelativePath(target)}.`, ...notes].join(' ')),
   );

@@ -5,6 +5,7 @@ import { findLayout, type Layout } from '../table/layout';
 import type { ReadOptions } from '../table/options';
 import type { LoadedTable, ReadRequest, TextSource } from '../table/reading';
 import { RowBatch } from '../table/row-batch';
+import { tabbedSource } from './aligned';
 import { sampleRows } from './dialect';
 import { lineBreakCount, RecordScanner } from './records';
 import { countedRows, matchedRows } from './regular-rows';
@@ -42,13 +43,13 @@ async function openCsv(source: TextSource, options: ReadOptions): Promise<Grid> 
   if (/^[^\n]{0,99}\0/.test(head)) {
     throw new InputError('This is not a text file, or it needs --encoding (such as utf-16le).');
   }
-  const { separator, rows } = sampleRows(head, options.skipRows, options.separator);
+  const { separator, gap, rows } = sampleRows(head, options.skipRows, options.separator);
   const layout = findLayout(rows, options);
   const lineBreak = ['\r\n', '\n'].find((ending) => head.includes(ending)) ?? '\r';
   return {
     layout,
-    presumesPoint: separator === ',',
-    batches: () => scanRows(source, layout, separator, lineBreak),
+    presumesPoint: separator === ',' || gap !== undefined,
+    batches: () => scanRows(gap ? tabbedSource(source, gap) : source, layout, separator, lineBreak),
   };
 }
 

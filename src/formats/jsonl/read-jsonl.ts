@@ -4,15 +4,18 @@ import { checkRowLength, checkShape, MAX_NESTING } from '../table/limits';
 import { settleNumbers } from '../table/number-columns';
 import type { ReadOptions } from '../table/options';
 import type { LoadedTable, ReadRequest, TextSource } from '../table/reading';
+import { scanList } from './list';
 
 type JsonObject = Record<string, unknown>;
+
+const SHAPES = 'Save one object on each line, or a list of them, as to_json(orient="records") does.';
 
 /** The lines that hold a row, with their numbers from 0. */
 async function* scanLines(source: TextSource, { skipRows = 0 }: ReadOptions) {
   let unfinished = '';
   let line = 0;
   for await (const { text, share } of source()) {
-    checkRowLength(unfinished.length, line, ' JSON Lines has one object on each line.');
+    checkRowLength(unfinished.length, line, ` ${SHAPES}`);
     const parts = (unfinished + text).split(text.includes('\r') ? /\r\n?|\n/ : '\n');
     unfinished = parts.pop()!;
     const batch = { texts: [] as string[], lines: [] as number[], share };
@@ -25,10 +28,17 @@ async function* scanLines(source: TextSource, { skipRows = 0 }: ReadOptions) {
   }
 }
 
-/** The table row on a line of the file, both from 0. */
+/** The objects of a file that has one on each line, or all in one list. */
+async function* scanObjects(source: TextSource, options: ReadOptions) {
+  let head = '';
+  for await (const { text } of source()) if ((head = text.trimStart()) !== '') break;
+  yield* /^\[\s*[{\]]/.test(head) ? scanList(source) : scanLines(source, options);
+}
+
+/** The table row that starts on a line of the file, both from 0. */
 export async function jsonlRowAtLine(source: TextSource, options: ReadOptions, line: number) {
   let start = 0;
-  for await (const { lines } of scanLines(source, options)) {
+  for await (const { lines } of scanObjects(source, options)) {
     if (lines.at(-1)! >= line) return lines.includes(line) ? start + lines.indexOf(line) : undefined;
     start += lines.length;
   }
@@ -54,9 +64,7 @@ function parseRow(text: string, line: number): JsonObject {
   try {
     row = JSON.parse(/:\s*-?\d{16}|NaN|Infinity/.test(text) ? asStrictJson(text) : text);
   } catch {
-    throw new InputError(
-      `Line ${line + 1} is not valid JSON. JSON Lines has one whole object on each line, with no list around them.`,
-    );
+    throw new InputError(`Line ${line + 1} does not start a valid JSON object. ${SHAPES}`);
   }
   if (!isObject(row)) throw new InputError(`Line ${line + 1} is not a JSON object, such as {"age": 31}.`);
   return row;
@@ -107,7 +115,7 @@ export async function readJsonl(
   { options, rowLimit, job }: ReadRequest,
 ): Promise<LoadedTable> {
   const rows = new RowCollector();
-  for await (const { texts, lines, share } of scanLines(source, options)) {
+  for await (const { texts, lines, share } of scanObjects(source, options)) {
     const count = Math.min(texts.length, rowLimit - rows.rowCount);
     rows.reserve(count, share, rowLimit);
     for (let at = 0; at < count; at++, rows.rowCount++) rows.add(parseRow(texts[at], lines[at]), lines[at]);
@@ -117,9 +125,14 @@ export async function readJsonl(
   }
   const { rowCount, builders } = rows;
   if (builders.size === 0) throw new InputError('The file is empty.');
-  const columns = await settleNumbers(
-    [...builders.values()].map((builder) => builder.finishAppending(rowCount)),
-    { known: options.decimal, presumesPoint: true, placeOf: (row) => Promise.resolve(`Object ${row + 1}`) },
-  );
+  if (rowCount === 1 && rowLimit > 1 && [...builders.keys()].some((name) => /^(data|.*\.\d+)$/.test(name)))
+    throw new InputError(`The file is one object that holds a whole table. ${SHAPES}`);
+  const read = [...builders.values()].map((builder) => builder.finishAppending(rowCount));
+  const settled = await settleNumbers(read, {
+    known: options.decimal,
+    presumesPoint: true,
+    placeOf: (row) => Promise.resolve(`Object ${row + 1}`),
+  });
+  const columns = settled.map((column, at) => (options.text?.includes(column.name) ? read[at] : column));
   return { table: { rowCount, columns }, notes: [] };
 }

@@ -54,6 +54,7 @@ export async function readGrid(grid: Grid, request: ReadRequest): Promise<Loaded
     table: { rowCount, columns },
     notes,
     spellings,
+    decimal: known,
     lostRows: skipped > 0 || rowCount < readCount,
   });
 }

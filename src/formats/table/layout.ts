@@ -21,6 +21,8 @@ export interface Layout {
 /** How many rows the layout is judged by. */
 export const SAMPLE_ROWS = 200;
 
+const COMMENT = /^\s*([#|%;@!*]|\/\/|--)/;
+
 const lastLine = ({ line, endLine }: GridRow) => endLine ?? line;
 
 /** Works out the layout from a file's first rows. */
@@ -33,7 +35,8 @@ export function findLayout(sample: readonly GridRow[], options: ReadOptions): La
   let titles = options.skipRows === undefined ? titleCount(filled) : 0;
   const headed = (at: number) => options.header ?? isHeader(filled[at], filled.slice(at + 1));
   // Above bare data, a short line is likelier a faulty header than a title; its rows are then refused.
-  if (titles > 0 && !options.names && options.header === undefined && !headed(titles)) titles--;
+  const mayBeHeader = titles > 0 && !COMMENT.test(filled[titles - 1].cells.join(' '));
+  if (mayBeHeader && !options.names && options.header === undefined && !headed(titles)) titles--;
   const [first, ...rest] = filled.slice(titles);
   const header = headed(titles) ? first.cells : undefined;
   const units = header && rest.length > 0 && isUnitsRow(rest[0], rest.slice(1)) ? rest.shift() : undefined;

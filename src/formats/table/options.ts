@@ -7,6 +7,8 @@ const FORMAT_OF_EXTENSION = new Map<string, DataFormat>([
   ['tsv.gz', 'csv'],
   ['jsonl', 'jsonl'],
   ['jsonl.gz', 'jsonl'],
+  ['json', 'jsonl'],
+  ['json.gz', 'jsonl'],
   ['ndjson', 'jsonl'],
   ['ndjson.gz', 'jsonl'],
   ['parquet', 'parquet'],
@@ -37,6 +39,6 @@ export interface ReadOptions {
   skipRows?: number;
   /** Columns to leave as text, whatever they hold. */
   text?: readonly string[];
-  /** A WHATWG encoding label; UTF-8 unless given. */
+  /** The name of one of Python's codecs; UTF-8 unless given. */
   encoding?: string;
 }

@@ -1,6 +1,6 @@
 import type { Job } from '../../core/job';
 import type { Column, Table } from '../../core/table/table';
-import type { ReadOptions } from './options';
+import type { DecimalMark, ReadOptions } from './options';
 
 export interface ReadRequest {
   readonly options: ReadOptions;
@@ -15,6 +15,8 @@ export interface LoadedTable {
   readonly notes: string[];
   /** Whether empty rows, totals or footnotes were left out, which pandas would have counted as rows. */
   readonly lostRows?: boolean;
+  /** The mark that the file's decimals have, where that is known. */
+  readonly decimal?: DecimalMark;
   /** For each column of numbers in a text file: its marks for a gap, and one number that is not plainly spelt, if it has any. */
   readonly spellings?: ReadonlyMap<string, readonly string[]>;
   /** The order of each categorical column's levels, unused ones included, where the file keeps one. */

@@ -13,7 +13,8 @@ export const separatorOf = (call: Call) =>
 export function readOptions(call: Call, polars: boolean): ReadOptions {
   const written = call.flag('delim_whitespace') ? '\\s+' : separatorOf(call);
   const separator =
-    written && (PADDED_SEPARATOR.exec(written)?.[1] ?? { '\\t': '\t', '\\s+': ' ' }[written] ?? written);
+    written &&
+    (PADDED_SEPARATOR.exec(written)?.[1] ?? { '\\t': '\t', ' +': '\\s+', '\\s': ' ' }[written] ?? written);
   const names = allKnown(itemsOf(call.option('names'))?.map(labelOf));
   const header = call.keywords.get('header');
   const skipped = call.option('skiprows', 'skip_rows');
@@ -30,13 +31,7 @@ export function readOptions(call: Call, polars: boolean): ReadOptions {
     header: hasHeader === false ? false : names && true,
     sheet: call.name === 'read_excel' ? call.text(1, 'sheet_name') : undefined,
     skipRows: skipRows || undefined,
-    encoding: call
-      .text(-1, 'encoding')
-      ?.toLowerCase()
-      .replace(/^latin[-_]1$/, 'latin1')
-      .replace(/^utf[-_]?8.*/, 'utf-8')
-      .replace('cp949', 'euc-kr')
-      .replace('cp932', 'shift_jis'),
+    encoding: call.text(-1, 'encoding')?.replace(/^utf8-lossy$/, 'utf8'),
   };
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }

@@ -3,11 +3,11 @@ import { InputError } from '../../../core/errors';
 import { audienceDocument } from '../../../present/audiences';
 import { markdownOf } from '../../../present/markdown';
 import { AUDIENCES, type Audience } from '../../../protocol/audiences';
-import { writeWhole } from '../../../runtime/files';
-import { writeNewFile } from '../../../runtime/new-file';
+
 import { defineCommand } from '../../command';
-import { list } from '../../flags';
+import { forceOption, list } from '../../flags';
 import { rowOption } from './options';
+import { writeFiles } from '../../../runtime/write-files';
 
 export const exportCommand = defineCommand<{ for: Audience; row?: number; out?: string; force?: boolean }>({
   name: 'export',
@@ -17,7 +17,7 @@ export const exportCommand = defineCommand<{ for: Audience; row?: number; out?: 
     rowOption(),
     new Option('--easy-to-game <a,b>', 'columns to warn of, if the model leans on them').argParser(list),
     new Option('--out <file>', 'in place of standard output'),
-    new Option('--force', 'replace that file if it exists'),
+    forceOption(),
   ],
   async run({ flags, call, plan }) {
     if (flags.for === 'regulator' && flags.row !== undefined)
@@ -31,8 +31,7 @@ export const exportCommand = defineCommand<{ for: Audience; row?: number; out?: 
     const markdown = markdownOf(audienceDocument(content));
     if (flags.out === undefined) return { json: content, text: () => [markdown.trimEnd().split('\n')] };
     const saved = flags.json ? `${JSON.stringify(content)}\n` : markdown;
-    if (flags.force) await writeWhole(flags.out, saved);
-    else await writeNewFile(flags.out, saved, 'It exists already. To replace it, give --force.');
+    await writeFiles([{ path: flags.out, content: saved }], flags.force);
     return { json: content, text: () => [[`Wrote ${flags.out}.`]] };
   },
 });

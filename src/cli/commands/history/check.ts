@@ -10,17 +10,20 @@ import { auditKey, ledgerOf } from '../../../runtime/ledger';
 import { readRuns, updateRuns } from '../../../runtime/runs-store';
 import { basisLines } from '../../basis';
 import { defineCommand, noneRan, type Invocation } from '../../command';
-import { writeOutput } from '../../output-file';
+
 import { VERDICT_MARKS } from '../../terminal';
 import { criterionOptions } from '../fairness/options';
 import { judgeAudit, verdictsOf, worseningsOf, type Outcome } from './gate';
 import { locate } from './locate';
+import { writeFiles, type OutputFile } from '../../../runtime/write-files';
+import { forceOption } from '../../flags';
 
 interface Flags {
   baseline?: string;
   writeBaseline?: string;
   sarif?: string;
   failInconclusive?: boolean;
+  force?: boolean;
 }
 
 const [FAILED, UNSETTLED] = [1, 2];
@@ -48,32 +51,37 @@ async function checkOne(
     : [];
   const checks = [...held, ...(worse instanceof InputError ? [] : worse)];
   const { failures, open } = judgeAudit(result, checks, invocation.flags.failInconclusive ?? false);
-  await invocation.call('history', { audit: plan.audit, ledger: ledgerOf(plan) });
+  const recorded = await invocation
+    .call('history', { audit: plan.audit, ledger: ledgerOf(plan) })
+    .catch(refusal);
   return {
     plan,
     result,
     checks,
     failures,
-    open: [...open, ...(worse instanceof InputError ? [worse.message] : [])],
+    open: [...open, ...[worse, recorded].flatMap((each) => (each instanceof InputError ? each.message : []))],
   };
 }
 
 type Checked = Awaited<ReturnType<typeof checkOne>>;
 
-async function writeFiles(audits: readonly Checked[], invocation: Invocation<Flags>): Promise<void> {
+async function writeResults(audits: readonly Checked[], invocation: Invocation<Flags>): Promise<void> {
   const { flags, call } = invocation;
+  const files: OutputFile[] = [];
   if (flags.sarif !== undefined) {
     const located = new Map<string, Located>();
     for (const { plan, checks } of audits)
       for (const each of await locate(plan, checks, invocation)) located.set(JSON.stringify(each), each);
     const text = `${JSON.stringify(sarifOf([...located.values()], version), null, 2)}\n`;
-    await writeOutput(flags.sarif, text, '"name": "Evenhand"');
+    const isEarlier = (there: string) =>
+      flags.force === true || /"driver": \{\s*"name": "Evenhand"/.test(there);
+    files.push({ path: flags.sarif, content: text, isEarlier });
   }
-  if (flags.writeBaseline === undefined) return;
+  if (flags.writeBaseline === undefined) return writeFiles(files);
   const recorded = new Map<string, RecordedRun[]>();
   for (const { plan } of audits.filter(({ result }) => result.context.rule.standing !== 'unknown'))
     recorded.set(auditKey(plan), [await call('describeRun', { audit: plan.audit })]);
-  await updateRuns(flags.writeBaseline, (before) => new Map([...before, ...recorded]));
+  await updateRuns(flags.writeBaseline, (before) => new Map([...before, ...recorded]), files);
 }
 
 /** Audits that the baseline records and that were not even tried. One audit goes with a baseline of one, whatever their names. */
@@ -95,6 +103,7 @@ export const checkCommand = defineCommand<Flags>({
     new Option('--baseline <file>', 'a committed baseline to compare with'),
     new Option('--write-baseline <file>', 'record these results as the baseline'),
     new Option('--sarif <file>', 'write the findings as SARIF'),
+    forceOption(),
     new Option('--fail-inconclusive', 'also fail on a check that is inconclusive'),
   ],
   async run(invocation) {
@@ -116,7 +125,7 @@ export const checkCommand = defineCommand<Flags>({
     );
     if (baseline && !isChosen) unsettled.push(...missingFrom(baseline, plans, flags.baseline!));
     if (audits.length === 0) throw noneRan(unsettled);
-    await writeFiles(audits, invocation);
+    await writeResults(audits, invocation);
 
     const all = audits.flatMap(({ checks }) => checks);
     const failures = audits.reduce((sum, audit) => sum + audit.failures, 0);

@@ -3,12 +3,16 @@ import { IMAGE_METHODS } from '../../../core/explain/image/methods';
 import { deletionSentence } from '../../../present/deletion';
 import * as present from '../../../present/media/images';
 import { HEAT_MAP_MARK, type ImageExplanation } from '../../../protocol/images';
-import { writeOutput } from '../../output-file';
+import { writeFiles, type OutputFile } from '../../../runtime/write-files';
+
 import { tableLines } from '../../terminal';
 import type { Inspector } from './inspect';
 
-export const saveHeatMap = (path: string, { png }: ImageExplanation): Promise<void> =>
-  writeOutput(path, Buffer.from(png, 'base64'), HEAT_MAP_MARK);
+export const heatMapFile = (path: string, { png }: ImageExplanation): OutputFile => ({
+  path,
+  content: Buffer.from(png, 'base64'),
+  isEarlier: (text) => text.slice(0, 1024).includes(HEAT_MAP_MARK),
+});
 
 export const inspectImage: Inspector = async (source, { flags, call, warn }) => {
   const method = IMAGE_METHODS.find((name) => name === flags.method);
@@ -22,7 +26,7 @@ export const inspectImage: Inspector = async (source, { flags, call, warn }) => 
   const answer = await call('classifyImage', source);
   const result = await call('explainImage', { ...params, withValues: flags.json });
   warn(result.notes);
-  if (flags.out !== undefined) await saveHeatMap(flags.out, result);
+  if (flags.out !== undefined) await writeFiles([heatMapFile(flags.out, result)], flags.force);
   const deletion = await call('rateHeatMap', params);
   const text = () => [
     [

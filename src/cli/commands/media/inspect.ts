@@ -4,7 +4,7 @@ import { InputError, quoteList } from '../../../core/errors';
 import type { Medium } from '../../../core/model/model';
 import type { SpecimenSource } from '../../../protocol/media';
 import { defineCommand, type Invocation, type Output } from '../../command';
-import { count, number } from '../../flags';
+import { count, forceOption, number } from '../../flags';
 import { inspectText } from '../text/inspect';
 import { inspectImage } from './image';
 
@@ -18,6 +18,7 @@ export interface InspectFlags {
   head?: number;
   samples?: number;
   out?: string;
+  force?: boolean;
 }
 
 export type Inspector = (source: SpecimenSource, invocation: Invocation<InspectFlags>) => Promise<Output>;
@@ -64,6 +65,7 @@ export const inspectCommand = defineCommand<InspectFlags>({
     new Option('--head <n>', "one attention head of a text model's layer, from 1").argParser(count),
     new Option('--samples <n>', 'how many gradients to take, or variants to score').argParser(sampleCount),
     new Option('--out <file>', "write an image's heat map as a PNG file"),
+    forceOption(),
   ],
   async run(invocation) {
     const source = await sourceOf(invocation);

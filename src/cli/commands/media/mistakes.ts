@@ -10,31 +10,29 @@ import * as present from '../../../present/media/mistakes';
 import { truncationNotes, wordsSentence } from '../../../present/text/words';
 import type { SpecimenSource } from '../../../protocol/media';
 import { defineCommand, type Invocation } from '../../command';
-import { count } from '../../flags';
+import { count, forceOption } from '../../flags';
 import { tableLines } from '../../terminal';
-import { saveHeatMap } from './image';
+import { writeFiles, type OutputFile } from '../../../runtime/write-files';
+import { heatMapFile } from './image';
 
 interface Flags {
   group?: number;
   limit?: number;
   out?: string;
+  force?: boolean;
 }
 
 /** A quick explanation of one row, and a sentence on it. */
 type Glance = (
   source: SpecimenSource,
   invocation: Invocation<Flags>,
-) => Promise<{ json: object; text: string }>;
+) => Promise<{ json: object; text: string; file?: OutputFile }>;
 
 const GLANCES: Record<Medium, Glance> = {
   async image(source, { call, flags: { out } }) {
     const result = await call('explainImage', source);
-    if (out !== undefined) {
-      // Writing the file says what is wrong.
-      await mkdir(out, { recursive: true }).catch(() => undefined);
-      await saveHeatMap(join(out, `row-${source.row}.png`), result);
-    }
-    return { json: { ...result, png: undefined }, text: glanceSentence(result) };
+    const file = out === undefined ? undefined : heatMapFile(join(out, `row-${source.row}.png`), result);
+    return { json: { ...result, png: undefined }, text: glanceSentence(result), file };
   },
   async text(source, { call }) {
     const json = await call('explainText', source);
@@ -49,6 +47,7 @@ export const mistakesCommand = defineCommand<Flags>({
     new Option('--group <n>', 'the group in this place of the ranking; 1 is the worst').argParser(count),
     new Option('--limit <n>', 'how many mistakes to explain (8)').argParser(count),
     new Option('--out <folder>', "write each image's heat map there"),
+    forceOption(),
   ],
   async run(invocation) {
     const { call, plan, flags } = invocation;
@@ -58,6 +57,12 @@ export const mistakesCommand = defineCommand<Flags>({
     const glances: Awaited<ReturnType<Glance>>[] = [];
     for (const { row } of result.mistakes)
       glances.push(await GLANCES[result.medium]({ audit, row }, invocation));
+    // Writing the files says what is wrong.
+    if (flags.out !== undefined) await mkdir(flags.out, { recursive: true }).catch(() => undefined);
+    await writeFiles(
+      glances.flatMap(({ file }) => file ?? []),
+      flags.force,
+    );
     const text = () => [
       [present.mistakesSentence(result)],
       ...(result.groups.length === 0

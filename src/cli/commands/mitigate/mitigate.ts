@@ -2,7 +2,6 @@ import { Option as Flag } from 'commander';
 import { extname, resolve } from 'node:path';
 import { InputError, quoteList } from '../../../core/errors';
 import { methodOf, METHODS, MITIGATED_CRITERIA, type Method } from '../../../core/mitigate/methods';
-import { withCells } from '../../../engine/workspace/scripts';
 import { attributeName } from '../../../present/groups';
 import {
   mitigationCaveats,
@@ -18,10 +17,11 @@ import {
   remedySentence,
 } from '../../../present/mitigate/side-effects';
 import type { Mitigations, Option } from '../../../protocol/mitigate';
-import { writeNewFile } from '../../../runtime/new-file';
+
 import { defineCommand } from '../../command';
-import { list } from '../../flags';
+import { forceOption, list } from '../../flags';
 import { tableLines } from '../../terminal';
+import { checkDestinations } from '../../../runtime/write-files';
 
 interface Flags {
   method?: Method;
@@ -31,6 +31,7 @@ interface Flags {
   randomised?: boolean;
   out?: string;
   outScript?: string;
+  force?: boolean;
 }
 
 function listing(result: Mitigations) {
@@ -79,6 +80,7 @@ export const mitigateCommand = defineCommand<Flags>({
     new Flag('--randomised', 'let thresholds and reductions draw lots'),
     new Flag('--out <file>', 'a new file for the weights or data (.csv), or the thresholds (.json)'),
     new Flag('--out-script <file>', 'a new file for the training script with the option applied'),
+    forceOption(),
   ],
   async run({ flags, call, plan, warn }) {
     const { criterion, attribute, randomised, out, outScript } = flags;
@@ -87,6 +89,11 @@ export const mitigateCommand = defineCommand<Flags>({
       throw new InputError(`There is no option "${flags.option}". Leave --option out to list them.`);
     if (!method && (out ?? outScript) !== undefined)
       throw new InputError('Say what to write, with --method or --option.');
+    const written = [out, outScript].filter((path) => path !== undefined);
+    await checkDestinations(
+      written.map((path) => ({ path })),
+      flags.force,
+    );
     const { audit } = await plan();
     const kind = extname(audit.script ?? '').toLowerCase();
     if (kind && outScript !== undefined && extname(outScript).toLowerCase() !== kind)
@@ -101,10 +108,8 @@ export const mitigateCommand = defineCommand<Flags>({
 
     const option = chosenOption(result, flags.option);
     const choice = { ...question, option: option.id };
-    const script = outScript === undefined ? undefined : await call('mitigatedScript', choice);
-    await call('saveMitigation', { ...choice, out: out && resolve(out) });
-    if (script) await writeNewFile(resolve(outScript!), await withCells(audit.script!, script.cells));
-    const written = [out, outScript].filter((path) => path !== undefined);
+    const paths = { out: out && resolve(out), outScript: outScript && resolve(outScript) };
+    if (written.length > 0) await call('saveMitigation', { ...choice, ...paths, force: flags.force });
     if (flags.json) warn(optionWarnings(result, option));
     return {
       json: { ...result, ...option, written },

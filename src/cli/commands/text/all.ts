@@ -11,10 +11,11 @@ import {
   swapsTable,
 } from '../../../present/text/swaps';
 import { WORD_LISTS_FILE } from '../../../protocol/text';
-import { exists, writeWhole } from '../../../runtime/files';
+import { exists } from '../../../runtime/files';
 import { defineCommand } from '../../command';
 import { tableLines } from '../../terminal';
 import { sourceOf } from '../media/inspect';
+import { writeFiles } from '../../../runtime/write-files';
 
 const swapCommand = defineCommand({
   name: 'swap',
@@ -57,7 +58,7 @@ const wordListsCommand = defineCommand({
     const file = join(scope.root, WORD_LISTS_FILE);
     if (await exists(file))
       throw new InputError(`${file}: The lists are already there. Edit the file, or remove it.`);
-    await writeWhole(file, await call('wordLists', {}));
+    await writeFiles([{ path: file, content: await call('wordLists', {}) }]);
     return { json: { file }, text: () => [[`Wrote ${file}. From now on, swap and probe use it.`]] };
   },
 });
