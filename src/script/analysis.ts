@@ -53,6 +53,8 @@ export const SOME_NUMBER = '*';
 export interface Fit {
   span: Span;
   estimator?: string;
+  /** The names of the pipeline steps that lead to the estimator, where a `fit` can hand it arguments. */
+  stepPath?: readonly string[];
   source?: DataSource;
   /** The raw column that the model learns to predict. */
   label: string | null;

@@ -5,7 +5,7 @@ import { ruleOf } from './decisions/rule';
 import { Call } from './run/call';
 import { Instance } from './run/definitions';
 import { executeBlock } from './run/execute';
-import { FIT_CALL, spanKey, type EditSite } from './run/findings';
+import { Findings, FIT_CALL, spanKey } from './run/findings';
 import { moduleScope } from './run/imports';
 import { Machine, OutOfSteps } from './run/machine';
 import { parseCell } from './syntax/parse';
@@ -103,11 +103,15 @@ function distinctFits(fits: readonly Fit[]): Fit[] {
     .sort((a, b) => a.span.cell - b.span.cell || a.span.start - b.span.start);
 }
 
-/** The analysis, with what a quick fix needs besides. It fills `sites` when given. */
-export function traceScript(cells: readonly string[], environment: ScriptEnvironment, sites?: EditSite[]) {
+/** The analysis, with what a quick fix needs besides. It fills `sites` and tells `watcher`, when given. */
+export function traceScript(
+  cells: readonly string[],
+  environment: ScriptEnvironment,
+  extras: Pick<Findings, 'sites' | 'watcher'> = {},
+) {
   const machine = new Machine(cells, environment);
   const { findings } = machine;
-  findings.sites = sites;
+  Object.assign(findings, extras);
   try {
     if (cells.reduce((length, cell) => length + cell.length, 0) > LONGEST_SCRIPT) throw new OutOfSteps();
     const scope = (machine.globals = moduleScope(machine, '__main__'));
@@ -134,7 +138,7 @@ export function traceScript(cells: readonly string[], environment: ScriptEnviron
       return rule ? { file, rule } : [];
     }),
     mentions: [...findings.mentions.values()],
-    faults: findings.faults,
+    findings,
   };
 }
 

@@ -1,5 +1,9 @@
-import type { Fit, ScriptEnvironment, Span } from './analysis';
+import { sumOf } from '../core/stats/sums';
+import { groupedBy } from '../core/maps';
+import { InputError } from '../core/errors';
+import type { Fit, Mention, ScriptEnvironment, Span } from './analysis';
 import { traceScript } from './analyze';
+import { ColumnDependents, leftBehind } from './column-dependents';
 import type { Column } from './frames/data';
 import { spanKey, type EditSite } from './run/findings';
 
@@ -72,40 +76,47 @@ function addition(
   return site.many ? wrap('[*', `, ${literals}]`) : wrap('[', `, ${literals}]`);
 }
 
+/** An edit that adds to some `drop` calls or expressions, and takes some items out of lists. */
+interface Candidate {
+  readonly added: readonly TextEdit[];
+  readonly gaps: readonly Span[];
+}
+
 /** From the smallest and most natural. */
 function* candidates(
   cells: readonly string[],
   sites: readonly EditSite[],
   column: string,
   carriers: ReadonlySet<string>,
-): Generator<TextEdit[]> {
+): Generator<Candidate> {
   const unique = [
     ...new Map(
       sites.map((site) => [site.kind + spanKey(site.kind === 'item' ? site.gap : site.span), site]),
     ).values(),
   ].reverse();
   const gaps = unique.flatMap((site) => (site.kind === 'item' && carriers.has(site.name) ? [site.gap] : []));
-  for (const gap of gaps) yield removals(cells, [gap]);
-  if (gaps.length > 1) yield removals(cells, gaps);
+  for (const gap of gaps) yield { added: [], gaps: [gap] };
+  if (gaps.length > 1) yield { added: [], gaps };
   const quote = /['"]/.exec(cells.join('').replace(/#.*|"""[^]*?"""/g, ''))?.[0] ?? '"';
   const carries = ({ from }: Column) => from.includes(column);
   for (const kind of ['drop', 'frame']) {
-    for (const site of unique) {
-      if (site.kind === 'item' || site.kind !== kind) continue;
+    const additions = unique.flatMap((site) => {
+      if (site.kind === 'item' || site.kind !== kind) return [];
       const carrying = site.columns.filter(carries);
       // Which levels a one-hot encoding ends up with depends on the rows, so it is dropped before encoding.
       if (carrying.length === 0 || carrying.some(({ value }) => value.op === 'pick' || value.op === 'oneHot'))
-        continue;
-      const { span } = site;
-      const added = addition(
-        site,
-        cells[span.cell].slice(span.start, span.end),
-        carrying.map(({ name }) => name),
-        quote,
-      );
-      yield added;
-      const others = gaps.filter((gap) => !overlap(gap, span));
-      if (others.length > 0) yield [...added, ...removals(cells, others)];
+        return [];
+      const [{ span }, names] = [site, carrying.map(({ name }) => name)];
+      const written = cells[span.cell].slice(span.start, span.end);
+      return { span, written, added: addition(site, written, names, quote) };
+    });
+    // Training, validation and test rows are often each made by a `drop` of the same columns.
+    const twins = kind === 'drop' ? [...groupedBy(additions, ({ written }) => written).values()] : [];
+    for (const some of [...additions.map((one) => [one]), ...twins.filter(({ length }) => length > 1)]) {
+      const added = some.flatMap((each) => each.added);
+      yield { added, gaps: [] };
+      const others = gaps.filter((gap) => !some.some(({ span }) => overlap(gap, span)));
+      if (others.length > 0) yield { added, gaps: others };
     }
   }
 }
@@ -122,20 +133,51 @@ function dropsOnly(before: Fit, after: Fit | undefined, column: string): boolean
   );
 }
 
+/** Whether the script still names the column at a place where it no longer has it. */
+function isStillNamed(
+  before: readonly Mention[],
+  after: readonly Mention[],
+  edits: readonly TextEdit[],
+  column: string,
+): boolean {
+  const moved = ({ cell, start }: Span) =>
+    start +
+    sumOf(
+      edits.map(({ span, text }) =>
+        span.cell === cell && span.end <= start ? text.length - (span.end - span.start) : 0,
+      ),
+    );
+  return before.some(
+    ({ span, column: named }) =>
+      named === column &&
+      !edits.some((edit) => overlap(edit.span, span)) &&
+      !after.some((other) => other.span.cell === span.cell && other.span.start === moved(span)),
+  );
+}
+
 /**
- * The smallest natural edit that stops a raw column reaching a fit. Each candidate is checked by analysing
- * the edited script, which must not come to use a column that is gone. Undefined when none passes.
+ * The smallest natural edit that stops a raw column reaching a fit. Each candidate is checked by analysing the edited
+ * script, in which nothing may still depend on the column or its position. Refuses when none passes.
  */
 export function dropFeatureEdit(
   cells: readonly string[],
   environment: ScriptEnvironment,
   fitIndex: number,
   column: string,
-): TextEdit[] | undefined {
+): TextEdit[] {
+  const trace = (script: readonly string[], sites?: EditSite[]) => {
+    const dependents = new ColumnDependents();
+    const traced = traceScript(script, environment, { sites, watcher: dependents });
+    return { ...traced, dependents, fit: traced.fits[fitIndex] };
+  };
+  const refusal = (why?: string) =>
+    new InputError(
+      `There is no safe way to drop "${column}" automatically${why ? `: ${why}` : ''}. Remove it by hand.`,
+    );
   const sites: EditSite[] = [];
-  const before = traceScript(cells, environment, sites);
-  const fit = before.fits.at(fitIndex);
-  if (!fit?.features?.includes(column)) return undefined;
+  const before = trace(cells, sites);
+  const { fit } = before;
+  if (!fit?.features?.includes(column)) throw refusal();
   const named = sites
     .flatMap((site) => (site.kind === 'item' ? [] : site.columns))
     .filter(({ from }) => from.includes(column));
@@ -143,12 +185,32 @@ export function dropFeatureEdit(
     column,
     ...[...named, ...fit.inputs!.filter(({ from }) => from.includes(column))].map(({ name }) => name),
   ]);
+  const editsOf = ({ added, gaps }: Candidate) => [...added, ...removals(cells, gaps)];
+  let obstacle: string | undefined;
+  const isSafe = (candidate: Candidate) => {
+    const edits = editsOf(candidate);
+    const after = trace(applyEdits(cells, edits));
+    const isIntact =
+      after.findings.faults <= before.findings.faults && after.fits.length === before.fits.length;
+    if (!isIntact || !dropsOnly(fit, after.fit, column)) return false;
+    const why =
+      leftBehind(before, after, carriers, cells.join('\n')) ??
+      (isStillNamed(before.mentions, after.mentions, edits, column)
+        ? 'the script goes on to use it'
+        : undefined);
+    obstacle = why ?? obstacle;
+    return why === undefined;
+  };
   let tried = 0;
-  for (const edits of candidates(cells, sites, column, carriers)) {
+  for (const found of candidates(cells, sites, column, carriers)) {
     if (++tried > MOST_CANDIDATES) break;
-    const after = traceScript(applyEdits(cells, edits), environment);
-    const intact = after.faults <= before.faults && after.fits.length === before.fits.length;
-    if (intact && dropsOnly(fit, after.fits[fitIndex], column)) return edits;
+    if (!isSafe(found)) continue;
+    // A list that only happens to hold the name, such as one of protected columns, keeps it.
+    const least = found.gaps.slice(0, MOST_CANDIDATES).reduce((sofar, gap) => {
+      const fewer = { ...sofar, gaps: sofar.gaps.filter((other) => other !== gap) };
+      return isSafe(fewer) ? fewer : sofar;
+    }, found);
+    return editsOf(least);
   }
-  return undefined;
+  throw refusal(obstacle);
 }

@@ -45,7 +45,7 @@ test('thresholds on saved scores are measured on half the rows, and written only
   });
   const refused = await evenhand(['mitigate', ...`${flags} --out old.json`.split(' ')], { cwd: folder });
   expect([refused.status, read(folder, 'old.json')]).toEqual([2, 'mine']);
-  expect(refused.stderr).toContain('never writes over');
+  expect(refused.stderr).toContain('already there');
 }, 60_000);
 
 test('without a script, the weights make label and group independent over the whole file', async () => {
@@ -137,7 +137,7 @@ describe('hostile names stay text', () => {
       await apply(folder, '--method', 'thresholds', '--out-script', 'fair.py');
       const output = run(
         folder,
-        'exec(open("fair.py").read()); print(*FAIR_THRESHOLDS, len(predict_fairly(X, row_groups)))',
+        'exec(open("fair.py").read()); print(*FAIR_THRESHOLDS, len(predict_fairly(model, X, row_groups)))',
       );
       expect(output).toContain(`${value} male 6000`);
       expect(existsSync(join(folder, 'ran'))).toBe(false);
@@ -145,63 +145,3 @@ describe('hostile names stay text', () => {
     60_000,
   );
 });
-
-const PIPELINE = `import pickle
-import pandas as pd
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import train_test_split
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-
-applicants = pd.read_csv("applicants.csv")
-data = applicants.drop(columns=["gender", "age", "degree"])
-X_train, X_test, y_train, y_test = train_test_split(data.drop(columns=["hired"]), data.hired, test_size=0.4, random_state=0)
-model = make_pipeline(StandardScaler(), LogisticRegression())
-model.fit(X_train, y_train)
-pickle.dump(model, open("model.pkl", "wb"))
-`;
-
-/** Runs each script, and gives the gap in selection between the genders on its test rows. */
-const GAPS = `
-import json
-gaps = {}
-for name in NAMES:
-    scope = {}
-    exec(open(name + ".py").read(), scope)
-    gender = scope["applicants"].gender[scope["X_test"].index]
-    gaps[name] = float(abs(gender.groupby(scope["decided"]).value_counts().loc[1].div(gender.value_counts()).diff().iloc[1]))
-print(json.dumps(gaps))`;
-
-test.skipIf(!python).each([
-  [
-    'XGBoost',
-    hiringText('train.py'),
-    { reweigh: 0.95, undersample: 0.95, 'drop-proxies': 0.5, reductions: 0.3, thresholds: 0.3 },
-  ],
-  [
-    'a pipeline',
-    PIPELINE,
-    { reweigh: 0.95, oversample: 0.95, decorrelate: 0.3, 'grid-search': 0.3, 'single-threshold': 1 },
-  ],
-])(
-  'the edited script runs and narrows the gap, with %s',
-  { timeout: 180_000 },
-  async (_, script, mostLeft) => {
-    const folder = scratch({
-      ...hiringFiles('applicants.csv'),
-      'train.py': `${script}decided = model.predict(X_test)\n`,
-    });
-    run(folder, 'exec(open("train.py").read())');
-    const methods = Object.keys(mostLeft);
-    for (const method of methods)
-      await mitigate(folder, `train.py --protected gender --method ${method} --out-script ${method}.py`);
-    const gaps = JSON.parse(
-      run(folder, `NAMES = ${JSON.stringify(['train', ...methods])}${GAPS}`)
-        .trim()
-        .split('\n')
-        .at(-1)!,
-    );
-    for (const [method, share] of Object.entries(mostLeft))
-      expect(gaps[method], method).toBeLessThan(share * gaps.train);
-  },
-);

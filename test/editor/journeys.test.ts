@@ -22,7 +22,7 @@ test('a notebook that is not open is edited cell by cell, and can be saved', asy
     .split(/^(?=model\.fit)/m)
     .map((source) => ({ cell_type: 'code', source, metadata: {}, outputs: [], execution_count: null }));
   const folder = editor.project('notebook', undefined, {
-    'applicants.csv': csvOf(hiringRows().slice(0, 1500)),
+    'applicants.csv': hiringText('applicants.csv'),
     'model.json': hiringText('model.json'),
     'train.ipynb': JSON.stringify({
       cells,

@@ -19,7 +19,7 @@ export interface GroupRate {
 export type Selected = Float64Array;
 
 /** Fewer people than this cannot pin a rate down, and must not force everyone else to an extreme. */
-const ENOUGH_PEOPLE = 30;
+export const ENOUGH_PEOPLE = 30;
 const NEARLY_EVERYONE = 0.99;
 
 /** The labels among which rates are compared. Opportunity is the favourable outcome's true positive rate. */

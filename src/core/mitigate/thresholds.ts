@@ -1,11 +1,12 @@
 import { InputError } from '../errors';
-import type { Outcomes } from '../fairness/outcomes';
+import { decide, type Outcomes } from '../fairness/outcomes';
 import type { Random } from '../stats/random';
 import { bandSearch } from './band-search';
+import { cellTotals } from './cohort';
 import { curvesOf, cutsAmong, upperHull, type Curve } from './curves';
-import type { Mixed } from './methods';
+import { EVERYONE, NOBODY, type Mixed } from './methods';
 import { bestMixture, draw, selectedByMixture } from './mixture';
-import type { Parity, Selected } from './parity';
+import { ENOUGH_PEOPLE, type Parity, type Selected } from './parity';
 
 /** The gaps to allow on the fitting rows, to trace a front. */
 export const TOLERANCES = [0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3];
@@ -73,6 +74,33 @@ export function randomisedThresholds(
       ),
       selected: selectedByMixture(mixtures.flat()),
     };
+  };
+}
+
+/**
+ * A few people cannot support a threshold of their own, and no group may be shut out for good because none of its
+ * fitting rows did well. Such groups keep the common threshold.
+ */
+export function withCommonThreshold(
+  fitted: GroupThresholds,
+  { cohort, rates }: Parity,
+  scores: Float64Array,
+  common: number,
+): GroupThresholds {
+  const people = cellTotals(cohort, cohort.people);
+  const atCommon = cellTotals(cohort, cohort.mass, decide(scores, common));
+  const keepsCommon = fitted.groups.map((own, group) => {
+    const isAlways = (threshold: number) => own.every((each) => each.threshold === threshold);
+    const isThin = rates.some((rate) => rate.group === group && rate.slack > 0);
+    return (
+      people[2 * group] + people[2 * group + 1] < ENOUGH_PEOPLE ||
+      isAlways(NOBODY) ||
+      (isThin && isAlways(EVERYONE))
+    );
+  });
+  return {
+    groups: fitted.groups.map((own, group) => (keepsCommon[group] ? [{ threshold: common, share: 1 }] : own)),
+    selected: fitted.selected.map((mass, cell) => (keepsCommon[cell >> 1] ? atCommon[cell] : mass)),
   };
 }
 

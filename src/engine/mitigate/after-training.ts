@@ -7,10 +7,11 @@ import {
   randomisedThresholds,
   singleThresholds,
   TOLERANCES,
+  withCommonThreshold,
 } from '../../core/mitigate/thresholds';
 import { seededRandom } from '../../core/stats/random';
 import type { Setting } from './setting';
-import type { Split } from './split';
+import type { Scored, Split } from './split';
 import { shortlist, type Trials } from './trial';
 
 /** The gaps to allow a single threshold, as shares of the gap at the most accurate one. */
@@ -37,6 +38,10 @@ export function trySingleThreshold(setting: Setting, split: Split): Trials {
   }));
 }
 
+/** Stands for a rule that has no one threshold. */
+const selectingAsMany = ({ scores, decided }: Scored): number =>
+  scores!.toSorted().at(-Math.max(1, decided.filter((each) => each === 1).length))!;
+
 export async function tryGroupThresholds(
   setting: Setting,
   split: Split,
@@ -51,10 +56,11 @@ export async function tryGroupThresholds(
     split.thresholding.scores!,
   );
   const now = parity.gap(parity.selectedBy(split.thresholding.decided));
+  const common = setting.decided.threshold ?? selectingAsMany(split.thresholding);
   const fits = [];
   for (const tolerance of TOLERANCES.filter((each, at) => at === 0 || each < now)) {
     await job.checkpoint();
-    fits.push(bestWithin(tolerance));
+    fits.push(withCommonThreshold(bestWithin(tolerance), parity, split.thresholding.scores!, common));
   }
   return shortlist(fits, parity).map(({ groups }) => ({
     remedy: { kind: 'thresholds', groups },

@@ -25,9 +25,7 @@ function thresholdsFile(
       : {
           columns: grouping.columns,
           unknownGroup: 'error',
-          groups: grouping.values
-            .map((values, group) => ({ values, thresholds: remedy.groups[group] }))
-            .filter(({ thresholds }) => thresholds.length > 0),
+          groups: grouping.values.map((values, group) => ({ values, thresholds: remedy.groups[group] })),
         };
   return `${JSON.stringify({ version: THRESHOLDS_VERSION, criterion, label, positive, ...rule }, null, 2)}\n`;
 }

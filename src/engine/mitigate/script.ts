@@ -14,6 +14,8 @@ import type { Handler } from '../request';
 import { readCells, scriptNeeds } from '../workspace/scripts';
 import type { Setting } from './setting';
 import { chosenOption } from './study';
+import type { Remedy } from '../../core/mitigate/methods';
+import type { ScriptRule } from '../../core/prepare/cutoffs';
 
 /** The nearest folder that holds both the script and its data. */
 function commonFolder(script: string, data: string): string {
@@ -51,6 +53,28 @@ function isPositiveLast({ asTrained, column }: Label, { truth }: Setting): boole
   return levels.codes[truth.indexOf(1)] === 1;
 }
 
+/** Audits the edited script's rule, which must decide on each row as the option promised. */
+async function requirePromise(
+  { audit, decided, grouping, audited }: Setting,
+  remedy: Remedy,
+  rule: ScriptRule | undefined,
+) {
+  if (remedy.kind !== 'threshold' && remedy.kind !== 'thresholds') return;
+  const edited = audit.withScriptRule(rule);
+  const found = await edited.outputs();
+  const thresholdAt = (place: number) =>
+    remedy.kind === 'threshold' ? remedy.threshold : remedy.groups[grouping.codes[place]][0].threshold;
+  // A score that equals a group's common threshold may go either way when the classes are turned round.
+  const differs = (at: number, place: number) => {
+    const excess = decided.scores![at] - thresholdAt(place);
+    return Math.abs(excess) > 1e-12 && (found.kind !== undefined || found.decided[at] !== +(excess > 0));
+  };
+  if (audited.some((at, place) => at >= 0 && differs(at, place)))
+    throw new InputError(
+      `After this edit the rule would be ${(await edited.rule()).text}, which does not give the promised decisions. Save the thresholds as a file instead.`,
+    );
+}
+
 export const mitigatedScript: Handler<'mitigatedScript'> = async ({ audit, cells, ...choice }, request) => {
   const { script, training } = audit.settings;
   if (script === undefined || !training)
@@ -63,18 +87,25 @@ export const mitigatedScript: Handler<'mitigatedScript'> = async ({ audit, cells
     );
   if (option.remedy.kind.startsWith('threshold') && !output)
     throw new InputError("These thresholds fit saved scores, which may not be those of the script's model.");
+  if (option.remedy.kind.startsWith('threshold') && setting.decided.context.stale === 'certain')
+    throw new InputError(
+      'These thresholds fit the saved model, and the script has changed since. Run it again first.',
+    );
   const original = cells ?? (await readCells(script));
   const place = { script, root: commonFolder(script, training.data) };
   const reader = new ScriptReader((needs) => scriptNeeds({ ...place, ...needs }, request));
   const { fits } = await reader.analyze(original);
   const { mitigatedCells } = await import('../../script/mitigation/edit');
-  return blaming(script, () => ({
-    cells: mitigatedCells(original, reader.environment, auditedFit(fits, audit.settings), {
+  return blaming(script, async () => {
+    const fitIndex = auditedFit(fits, audit.settings);
+    const edited = mitigatedCells(original, reader.environment, fitIndex, {
       remedy: option.remedy,
       columns: groupColumns(setting),
       isPositiveLast: isPositiveLast(label, setting),
       hasProbabilities: scores?.every((score) => score >= 0 && score <= 1) ?? false,
       seed: audit.seed,
-    }),
-  }));
+    });
+    await requirePromise(setting, option.remedy, (await reader.analyze(edited)).fits[fitIndex].rule);
+    return { cells: edited };
+  });
 };

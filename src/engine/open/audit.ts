@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors';
 import type { Grouping } from '../../core/fairness/groups';
 import { remember } from '../../core/maps';
+import type { ScriptRule } from '../../core/prepare/cutoffs';
 import { needsColumnsSentence } from '../../present/media/sentences';
 import type { Audit } from '../../protocol/audit';
 import { filesOf } from '../../protocol/audit-files';
@@ -134,6 +135,19 @@ export class OpenAudit {
     const own = data === spec.data ? {} : { data, join: undefined, heldOut: undefined };
     const label = hasLabel ? spec.label : undefined;
     return new OpenAudit({ ...spec, ...own, label, anyScale: spec.anyScale ?? isLive }, this.request);
+  }
+
+  /** The same audit once its script decides by another rule, and no stated one stands in front of that. */
+  withScriptRule(rule: ScriptRule | undefined): OpenAudit {
+    const { script, rules = [] } = this.spec;
+    const all = [
+      ...(rule ? [{ script: script!, rule }] : []),
+      ...rules.filter((each) => each.script !== script),
+    ];
+    return new OpenAudit(
+      { ...this.spec, rules: all, threshold: undefined, top: undefined, within: undefined },
+      this.request,
+    );
   }
 
   /** Another audit's model or saved column and its rule, on this one's data, label and classes. */

@@ -37,6 +37,14 @@ export async function dropFeature(
   column: string,
   project: Project,
 ): Promise<void> {
+  const { dropFeatureEdit } = await import('../../script/drop-feature');
+  const editsNow = async () => {
+    await script.analyse();
+    const cells = script.source.cells.map((cell) => cell.getText());
+    return dropFeatureEdit(cells, script.reader.environment, fitIndex, column);
+  };
+  // A refusal comes before the wait.
+  await editsNow();
   const detail = await forecast(script.hints()[fitIndex]?.run?.plan, column, project);
   if (
     !(await vscode.window.showInformationMessage(
@@ -46,22 +54,9 @@ export async function dropFeature(
     ))
   )
     return;
-  const { dropFeatureEdit } = await import('../../script/drop-feature');
-  await script.analyse();
-  const { source, reader } = script;
-  const edits = dropFeatureEdit(
-    source.cells.map((cell) => cell.getText()),
-    reader.environment,
-    fitIndex,
-    column,
-  );
-  if (!edits)
-    throw new InputError(
-      `There is no safe way to drop ${column} from this script automatically. Remove it by hand.`,
-    );
   const edit = new vscode.WorkspaceEdit();
-  for (const { span, text } of edits) {
-    const { uri, range } = locationOf(source, span);
+  for (const { span, text } of await editsNow()) {
+    const { uri, range } = locationOf(script.source, span);
     edit.replace(uri, range, text);
   }
   await vscode.workspace.applyEdit(edit);

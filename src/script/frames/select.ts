@@ -107,7 +107,7 @@ export function sliceIndices(length: number, { start, stop, step }: Slice): numb
 }
 
 /** Positions count only up to the first column of unknown width or presence, from either end. */
-export function positionsOf(data: Data, key: Value): number[] | undefined {
+function countedPositions(data: Data, key: Value): number[] | undefined {
   const { columns, rest } = data;
   // The level for gaps is listed in case there are any, and is often filtered out.
   const loose = (column: Column) =>
@@ -132,12 +132,22 @@ export function positionsOf(data: Data, key: Value): number[] | undefined {
   return maskPositions(data, key) ?? allKnown(oneOrMany(key).map(position));
 }
 
+export function positionsOf(machine: Machine, data: Data, key: Value): number[] | undefined {
+  const positions = countedPositions(data, key);
+  machine.findings.watcher?.picked?.(
+    positions?.map((at) => data.columns[at].name),
+    machine,
+  );
+  return positions;
+}
+
 export const isWhole = (key: Value): boolean =>
   key instanceof Slice && key.start === null && key.stop === null && key.step === null;
 
 export function selectPositions(machine: Machine, data: Data, key: Value): Data {
   if (isWhole(key)) return data;
-  const positions = positionsOf(data, key);
+  const positions = positionsOf(machine, data, key);
+
   if (!positions)
     return someColumns(data, data.rest?.reason ?? reasonOf(machine, key, 'the column positions'));
   return withColumns(

@@ -71,7 +71,7 @@ function setByPosition(
   key: Value,
   value: Value,
 ): Data | undefined {
-  const positions = positionsOf(data, key);
+  const positions = positionsOf(machine, data, key);
   if (!positions) return undefined;
   const columns = [...data.columns];
   spread(machine, value, positions.length).forEach((fresh, i) => {

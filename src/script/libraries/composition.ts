@@ -64,7 +64,7 @@ export function throughSteps(
   model: Value,
   features: Value | undefined,
   label: Value | undefined,
-): { name: string; reached: Value | undefined }[] {
+): { name: string; reached: Value | undefined; stepPath?: readonly string[] }[] {
   const { machine } = call;
   machine.step();
   if (model instanceof Either)
@@ -80,7 +80,10 @@ export function throughSteps(
       steps.at(-1)!.value,
       applySteps(call, steps.slice(0, -1), features, true, label),
       label,
-    );
+    ).map(({ stepPath, ...outcome }) => ({
+      ...outcome,
+      stepPath: stepPath && steps.at(-1)!.name ? [steps.at(-1)!.name, ...stepPath] : undefined,
+    }));
   }
   if (steps?.length && /^(Voting|Stacking)/.test(model.name)) {
     const members = steps
@@ -91,6 +94,9 @@ export function throughSteps(
     return [
       {
         name: model.name,
+        stepPath: steps.some(({ value }) => value instanceof Estimator && value.name === 'Pipeline')
+          ? undefined
+          : [],
         reached: frames
           ? machine.frame(sideBySide(machine, frames))
           : distinct.find((member) => !(member instanceof Frame)),
@@ -99,9 +105,11 @@ export function throughSteps(
   }
   const inner = model.parameters.get(0, 'estimator', 'base_estimator', 'regressor');
   if (!(inner instanceof Estimator || inner instanceof Either))
-    return [{ name: model.name, reached: features }];
+    return [{ name: model.name, reached: features, stepPath: model.name ? [] : undefined }];
   return throughSteps(call, inner, features, label).map((outcome) =>
-    model.name.endsWith('SearchCV') ? outcome : { ...outcome, name: model.name },
+    model.name.endsWith('SearchCV')
+      ? outcome
+      : { ...outcome, name: model.name, stepPath: outcome.stepPath?.length === 0 ? [] : undefined },
   );
 }
 

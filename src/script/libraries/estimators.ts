@@ -126,8 +126,8 @@ export class Estimator extends Thing {
       )
       .filter((other) => other !== rows);
     heap.write(this.learnt, [...new Set([...earlier, rows])]);
-    const fits = throughSteps(call, this, features, label).map(({ name, reached }) =>
-      recordFit(call, name, features, reached, label, earlier),
+    const fits = throughSteps(call, this, features, label).map(({ name, reached, stepPath }) =>
+      Object.assign(recordFit(call, name, features, reached, label, earlier), { stepPath }),
     );
     heap.write(this.fits, fits);
     heap.write(this.seen, features instanceof Frame ? features.data : undefined);

@@ -166,7 +166,7 @@ export const NUMPY: Functions = {
     const [array, key = null] = call.args;
     if (!(array instanceof Frame) || !call.acrossColumns(2) || isSingle(array.data)) return undefined;
     const data = asArray(array.data);
-    const gone = positionsOf(data, key);
+    const gone = positionsOf(machine, data, key);
     return machine.frame(
       gone
         ? withColumns(

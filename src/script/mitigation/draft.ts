@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors';
+import type { Span } from '../analysis';
 import { applyEdits, type TextEdit } from '../drop-feature';
 import type { Range } from '../syntax/ast';
 import type { Line, Outline } from './outline';
@@ -58,6 +59,17 @@ export class Draft {
     const [rest] = /^[^\r\n]*/.exec(this.outline.cells[cell].slice(end))!;
     if (!/^\s*(#|$)/.test(rest)) throw crowded();
     this.insert(cell, end + rest.length, `${this.lineEnd(line)}${this.laidOut(line, code)}`);
+  }
+
+  /** Adds code that every function can see: after the statement at a place or, if that is nested, ahead of what holds it. */
+  atTopLevel({ cell, end }: Span, code: string): void {
+    const before = this.outline.lines.filter(
+      (line) =>
+        line.cell < cell || (line.cell === cell && this.outline.span(line, line.statement).start < end),
+    );
+    const top = before.findLast((line) => !this.lead(line))!;
+    if (top === before.at(-1) && ['expression', 'assign'].includes(top.statement.type)) this.after(top, code);
+    else this.before(top, code);
   }
 
   replace(line: Line, range: Range, text: string): void {

@@ -1,14 +1,15 @@
-import { InputError } from '../../core/errors';
 import type { ScriptEnvironment } from '../analysis';
 import { analyzeScript } from '../analyze';
 import { applyEdits, dropFeatureEdit } from '../drop-feature';
 import { Draft } from './draft';
 import { addGroups } from './groups';
 import { Outline } from './outline';
-import { addThresholds, decorrelate } from './predicting';
+import { decorrelate } from './decorrelate';
 import { fitSiteOf } from './site';
 import { applyCosts, resample, reweigh } from './training';
 import type { Editing, Mitigation } from './editing';
+import { withoutEdit } from './regions';
+import { addThresholds } from './thresholds';
 
 function withoutColumns(
   cells: readonly string[],
@@ -16,26 +17,35 @@ function withoutColumns(
   fitIndex: number,
   columns: readonly string[],
 ) {
-  return columns.reduce((sofar, column) => {
-    const edits = dropFeatureEdit(sofar, environment, fitIndex, column);
-    if (!edits)
-      throw new InputError(`There is no safe way to drop "${column}" automatically. Remove it by hand.`);
-    return applyEdits(sofar, edits);
-  }, cells);
+  return columns.reduce(
+    (sofar, column) => applyEdits(sofar, dropFeatureEdit(sofar, environment, fitIndex, column)),
+    cells,
+  );
 }
 
-/** The script with a remedy applied to one of its fits, in its own variable names. Refuses what it cannot trace. */
+/**
+ * The script with a remedy applied to one of its fits, in its own variable names. Refuses what it cannot trace.
+ * It replaces an earlier edit, except that thresholds fit the model that an edit to the training gave.
+ */
 export function mitigatedCells(
-  cells: readonly string[],
+  given: readonly string[],
   environment: ScriptEnvironment,
   fitIndex: number,
   mitigation: Mitigation,
 ): readonly string[] {
   const { remedy, columns } = mitigation;
+  const isThresholds = remedy.kind === 'threshold' || remedy.kind === 'thresholds';
+  const cells = isThresholds
+    ? withoutEdit(given, 'thresholds')
+    : withoutEdit(withoutEdit(given, 'thresholds'), 'training');
   if (remedy.kind === 'drop') return withoutColumns(cells, environment, fitIndex, remedy.columns);
   const outline = new Outline(cells);
   const draft = new Draft(outline);
   const fit = analyzeScript(cells, environment).fits[fitIndex];
+  if (isThresholds) {
+    addThresholds(draft, fit, environment, mitigation, remedy);
+    return draft.cells;
+  }
   const site = fitSiteOf(outline, fit);
   const editing: Editing = {
     ...mitigation,
@@ -43,10 +53,14 @@ export function mitigatedCells(
     fit,
     site,
     addGroups: () =>
-      addGroups(draft, { line: site.line, rows: [site.features, site.label], fit, environment }, columns),
+      addGroups(
+        draft,
+        { line: site.line, rows: [site.features, site.label], fit, environment },
+        columns,
+        'training',
+      ),
   };
-  if (remedy.kind === 'threshold' || remedy.kind === 'thresholds') addThresholds(editing, remedy);
-  else if (remedy.kind === 'costs') applyCosts(editing, remedy);
+  if (remedy.kind === 'costs') applyCosts(editing, remedy);
   else if (remedy.kind === 'reweigh') reweigh(editing);
   else if (remedy.kind === 'decorrelate') decorrelate(editing);
   else resample(editing, remedy.kind);

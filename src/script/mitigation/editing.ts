@@ -27,13 +27,6 @@ export function operand({ draft, site }: Editing, expression: Expression): strin
   return ['name', 'index', 'attribute', 'call'].includes(expression.type) ? text : `(${text})`;
 }
 
-/** A Python dict from each group's name, leaving out those without a value. */
-export const byGroup = ({ columns }: Editing, valueOf: (group: number) => string | undefined): string =>
-  [
-    '{',
-    ...groupKeys(columns).flatMap((key, group) => {
-      const value = valueOf(group);
-      return value === undefined ? [] : [`    ${literal(key)}: ${value},`];
-    }),
-    '}',
-  ].join('\n');
+/** A Python dict from each group's name. */
+export const byGroup = ({ columns }: Mitigation, valueOf: (group: number) => string): string =>
+  ['{', ...groupKeys(columns).map((key, group) => `    ${literal(key)}: ${valueOf(group)},`), '}'].join('\n');

@@ -7,6 +7,7 @@ import type { Expression } from '../syntax/ast';
 import { Draft, literal } from './draft';
 import { lineageOf, type Ancestor } from './lineage';
 import type { Line, Outline } from './outline';
+import { type RegionKind, region } from './regions';
 
 export interface GroupColumn {
   readonly name: string;
@@ -35,11 +36,12 @@ function columnCode(frame: string, { name, kind, values }: GroupColumn, draft: D
   const cells = `${frame}[${literal(name)}]`;
   const hasGaps = values.includes(MISSING_GROUP);
   const gap = literal(MISSING_GROUP);
+  const numbers = [...new Set(values)].filter((value) => Number.isFinite(Number(value)));
   const code =
     kind === 'bands'
       ? bandsCode(cells, values, draft)
       : kind === 'numbers'
-        ? `${cells}.map("{:.15g}".format, na_action="ignore").astype("string")`
+        ? `${cells}.map({${numbers.map((value) => `${Number(value)}: ${literal(value)}`).join(', ')}}).astype("string")`
         : `${cells}.astype("string").str.strip().str.lower()${hasGaps ? `.replace(["", "?", "na", "n/a", "null"], ${gap})` : ''}`;
   return hasGaps ? `${code}.fillna(${gap})` : code;
 }
@@ -78,6 +80,7 @@ export function addGroups(
   draft: Draft,
   at: { line: Line; rows: readonly Expression[]; fit: Fit; environment: ScriptEnvironment },
   columns: readonly GroupColumn[],
+  kind: RegionKind,
 ) {
   const { outline } = draft;
   const names = columns.map(({ name }) => name);
@@ -88,7 +91,7 @@ export function addGroups(
     .find((ancestor) => holdsRaw(outline, ancestor, names, at.fit, at.environment));
   if (!origin || /^\s*(import|from) polars\b/m.test(outline.cells.join('\n'))) {
     throw new InputError(
-      `The training rows cannot be traced by their pandas index to a table that holds ${quoteList(names)}, so there is no safe edit. Save the option as a file instead.`,
+      `The rows cannot be traced by their pandas index to a table that holds ${quoteList(names)}, so there is no safe edit. Save the option as a file instead.`,
     );
   }
   const groups = draft.fresh('row_groups');
@@ -97,7 +100,7 @@ export function addGroups(
     .join(` + ${literal(BETWEEN)} + `);
   draft.after(
     origin.line,
-    `${isInReach(origin) ? '' : `global ${groups}  # for the training step\n`}${groups} = ${code}`,
+    region(kind, `${origin.line.scope ? `global ${groups}\n` : ''}${groups} = ${code}`),
   );
   const of = (line: Line, rows: Expression) => {
     const isTraced = lineageOf(outline, line, rows).some(

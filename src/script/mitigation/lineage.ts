@@ -99,7 +99,12 @@ function stepBack(outline: Outline, rows: Rows): { holder?: Ancestor; earlier?: 
   return {
     earlier: invocation && {
       line: invocation.line,
-      value: argumentFor(invocation, name),
+      // A name that is neither set nor given is the module's.
+      value: invocation.definition.parameters.some((each) => each.name === name)
+        ? argumentFor(invocation, name)
+        : invocation.line.scope
+          ? undefined
+          : root,
       through: invocation.caller,
     },
   };

@@ -39,16 +39,25 @@ function blocksOf(statement: Statement): readonly (readonly Statement[])[] {
   }
 }
 
-function* callsIn(node: unknown): Generator<Syntax<'call'>> {
-  if (typeof node !== 'object' || node === null) return;
-  if ((node as Expression).type === 'call') yield node as Syntax<'call'>;
-  for (const child of Object.values(node)) yield* callsIn(child);
+/** Outermost first, and not those of nested statements. */
+function* expressionsIn(
+  owner: object,
+  skipped: readonly unknown[],
+  parent?: Expression,
+): Generator<{ node: Expression; parent?: Expression }> {
+  for (const child of Object.values(owner) as unknown[]) {
+    if (typeof child !== 'object' || child === null || skipped.includes(child)) continue;
+    const node = 'from' in child ? (child as Expression) : undefined;
+    if (node) yield { node, parent };
+    yield* expressionsIn(child, skipped, node ?? parent);
+  }
 }
 
 /** A script's statements and method calls, with their places in its text. */
 export class Outline {
   /** In the order written. */
   readonly lines: Line[] = [];
+  readonly nodes: { line: Line; node: Expression; parent?: Expression }[] = [];
   readonly calls: MethodCall[] = [];
   /** Calls of a bare name. */
   readonly functionCalls: { line: Line; call: Syntax<'call'>; name: string }[] = [];
@@ -82,10 +91,13 @@ export class Outline {
         statement.type === 'def' ? { scope: line, isLooped: false } : isFresh && { isLooped: true };
       for (const block of blocks)
         this.add(block, { ...start, ...within, previous: isFresh ? undefined : previous });
-      for (const call of blocks.length > 0 ? [] : callsIn(statement))
+      for (const { node: call, parent } of expressionsIn(statement, blocks)) {
+        this.nodes.push({ line, node: call, parent });
+        if (call.type !== 'call') continue;
         if (call.callee.type === 'attribute')
           this.calls.push({ line, call, receiver: call.callee.owner, method: call.callee.name });
         else if (call.callee.type === 'name') this.functionCalls.push({ line, call, name: call.callee.name });
+      }
       previous = line;
     }
     return previous;

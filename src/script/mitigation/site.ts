@@ -1,3 +1,4 @@
+import { literal } from './draft';
 import { InputError } from '../../core/errors';
 import type { Fit } from '../analysis';
 import type { Expression, Syntax } from '../syntax/ast';
@@ -16,7 +17,7 @@ export interface FitSite extends MethodCall {
 const PREDICTING = /^(predict|predict_proba|predict_log_proba|decision_function|score)$/;
 const TAKES_NO_WEIGHTS = /Neighbors|NearestCentroid|DiscriminantAnalysis|GaussianProcess/;
 
-const argument = ({ args }: Syntax<'call'>, position: number, keyword: RegExp) =>
+export const argument = ({ args }: Syntax<'call'>, position: number, keyword: RegExp) =>
   (args.find(({ name }) => keyword.test(name ?? '')) ?? (args[position]?.name ? undefined : args[position]))
     ?.value;
 
@@ -50,28 +51,15 @@ export function fitSiteOf(outline: Outline, { span }: Fit): FitSite {
 }
 
 /** The argument that hands `weights` to the final estimator. A pipeline wants its step's name in front. */
-export function weightsArgument(
-  outline: Outline,
-  site: FitSite,
-  { estimator = '' }: Fit,
-  weights: string,
-): string {
+export function weightsArgument({ estimator = '', stepPath }: Fit, weights: string): string {
   if (TAKES_NO_WEIGHTS.test(estimator))
     throw new InputError(
       `${estimator} takes no sample weights. Over- or under-sampling works with any model.`,
     );
-  const receiver = outline.text(site.line, site.receiver);
-  let made = site.receiver.type === 'name' ? undefined : receiver;
-  for (let line = site.line.previous; line && made === undefined; line = line.previous) {
-    const { statement } = line;
-    if (statement.type === 'assign' && outline.text(line, statement.targets[0]) === receiver)
-      made = outline.text(line, statement.value);
-  }
-  const maker = /^[\w.]*?(\w+)\(/.exec(made ?? '')?.[1];
-  if (maker === estimator || !/pipeline/i.test(outline.cells.join('\n'))) return `sample_weight=${weights}`;
-  if (site.receiver.type === 'name' && (maker === 'Pipeline' || maker === 'make_pipeline'))
-    return `**{${receiver}.steps[-1][0] + "__sample_weight": ${weights}}`;
-  throw new InputError(
-    'It is not clear which step of the pipeline should get the weights. Save them as a file instead.',
-  );
+  if (stepPath === undefined)
+    throw new InputError(
+      'It is not clear which estimator should get the weights. Save them as a file instead.',
+    );
+  const keyword = [...stepPath, 'sample_weight'].join('__');
+  return /^[a-z_]\w*$/i.test(keyword) ? `${keyword}=${weights}` : `**{${literal(keyword)}: ${weights}}`;
 }

@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors';
 import type { Remedy } from '../../core/mitigate/methods';
 import { literal } from './draft';
 import { byGroup, operand, type Editing } from './editing';
+import { region } from './regions';
 import { weightsArgument } from './site';
 
 function passWeights({ draft, site, fit }: Editing, weights: string): void {
@@ -9,7 +10,7 @@ function passWeights({ draft, site, fit }: Editing, weights: string): void {
   // An argument's range leaves out its brackets, so the place is found from the call's end.
   const tail = draft.outline.text(site.line, { from: last.to, to: site.call.to - 1 });
   const at = last.to + /^[\s)]*\)|^/.exec(tail)![0].length;
-  draft.replace(site.line, { from: at, to: at }, `, ${weightsArgument(draft.outline, site, fit, weights)}`);
+  draft.replace(site.line, { from: at, to: at }, `, ${weightsArgument(fit, weights)}`);
 }
 
 /** Code that works out the reweighing from the rows at hand, so that it stays right as the data changes. */
@@ -32,7 +33,7 @@ export function reweigh(editing: Editing): void {
   const { weights, code } = balancing(editing);
   editing.draft.before(
     editing.site.line,
-    `# Reweighing: under these weights, every group has the same base rate.\n${code}`,
+    region('training', `# Reweighing: under these weights, every group has the same base rate.\n${code}`),
   );
   passWeights(editing, `${weights}.to_numpy()`);
 }
@@ -44,11 +45,14 @@ export function resample(editing: Editing, kind: 'oversample' | 'undersample'): 
   const [verb, unchanged] = kind === 'oversample' ? ['Repeats', 'min'] : ['Leaves out', 'max'];
   draft.before(
     site.line,
-    `# ${verb} training rows at random until every group has the same base rate.
+    region(
+      'training',
+      `# ${verb} training rows at random until every group has the same base rate.
 ${code}
 ${copies} = ${weights} / ${weights}.groupby(${cells}["group"]).transform("${unchanged}")
 ${copies} += ${np}.random.default_rng(${seed >>> 0}).random(len(${cells}))
 ${rows} = ${np}.repeat(${np}.arange(len(${cells})), ${copies}.astype(int))`,
+    ),
   );
   for (const given of [site.features, site.label])
     draft.replace(site.line, given, `${operand(editing, given)}.take(${rows}, axis=0)`);
@@ -68,10 +72,13 @@ export function applyCosts(editing: Editing, { models }: Remedy & { kind: 'costs
   };
   draft.before(
     site.line,
-    `# Reductions: what predicting the second class gains, by group and true class. Found on a stand-in model.
+    region(
+      'training',
+      `# Reductions: what predicting the second class gains, by group and true class. Found on a stand-in model.
 ${table} = ${byGroup(editing, ofGroup)}
 ${classes}, ${codes} = ${np}.unique(${np}.ravel(${operand(editing, site.label)}), return_inverse=True)
 ${gains} = ${np}.array([${table}[group][code] for group, code in zip(${editing.addGroups().ofTraining}, ${codes})])`,
+    ),
   );
   // Where no gain has changed sign the labels stay, and the fit remains plain to read.
   if (models[0].gains.some((gain, cell) => gain > 0 !== (cell % 2 === 1)))

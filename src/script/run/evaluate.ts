@@ -123,7 +123,9 @@ function call(syntax: Syntax<'call'>, context: Context): Value {
   }
   machine.moveTo(machine.span(code, syntax));
   const made = new Call(machine, name, args, keywords, incomplete);
-  return callee.type === 'attribute' ? callMethod(target, made) : callValue(target, made);
+  const result = callee.type === 'attribute' ? callMethod(target, made) : callValue(target, made);
+  machine.findings.watcher?.called?.(made, target, result);
+  return result;
 }
 
 function logical({ operator, left, right }: Syntax<'binary'>, context: Context): Value {
@@ -140,6 +142,13 @@ function logical({ operator, left, right }: Syntax<'binary'>, context: Context):
 }
 
 export function evaluate(syntax: Expression, context: Context): Value {
+  const { machine, code } = context;
+  const value = valueOf(syntax, context);
+  machine.findings.watcher?.evaluated?.(value, machine, syntax, machine.span(code, syntax));
+  return value;
+}
+
+function valueOf(syntax: Expression, context: Context): Value {
   const { machine, code } = context;
   machine.step();
   switch (syntax.type) {

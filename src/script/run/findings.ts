@@ -1,5 +1,9 @@
 import type { Fit, Mention, Span } from '../analysis';
 import { Uses } from '../decisions/uses';
+import type { Expression } from '../syntax/ast';
+import type { Call } from './call';
+import type { Machine } from './machine';
+import type { Value } from './values';
 import type { Column } from '../frames/data';
 import { SavedSteps } from './saved-steps';
 
@@ -11,6 +15,14 @@ export type EditSite =
   | { kind: 'drop'; span: Span; columns: readonly Column[]; literal: boolean; many: boolean }
   /** An assigned expression that gives a whole DataFrame. */
   | { kind: 'frame'; span: Span; columns: readonly Column[]; polars: boolean };
+
+/** Looks on as a script is analysed, for edits that must know more than its fits. */
+export interface Watcher {
+  called?(call: Call, receiver: Value, result: Value): void;
+  evaluated?(value: Value, machine: Machine, syntax: Expression, span?: Span): void;
+  /** Columns were chosen by position. Undefined where we cannot tell which. */
+  picked?(names: readonly string[] | undefined, machine: Machine): void;
+}
 
 /** Text that looks like a training call. */
 export const FIT_CALL = /\.(?:fit|train|cv)\(|\bcross_val\w+\(/g;
@@ -27,6 +39,7 @@ export class Findings {
   readonly mentions = new Map<string, Mention>();
   /** Only gathered when a quick fix asks. */
   sites?: EditSite[];
+  watcher?: Watcher;
   /** How often the script would fail for a missing or surplus column. */
   faults = 0;
 

@@ -17,7 +17,9 @@ const edit = (cells: string | string[], remedy: Remedy = { kind: 'reweigh' }) =>
     isPositiveLast: true,
     hasProbabilities: true,
     seed: 0,
-  }).join('<cell>');
+  })
+    .join('<cell>')
+    .replace(/^ *# (end)?region.*\r?\n/gm, '');
 
 test("uses the script's names, and takes none of them", () => {
   const text = edit(`${START}fair_weights = np = 1\n${PICK}${FIT}`);

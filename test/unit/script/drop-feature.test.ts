@@ -2,10 +2,10 @@ import { expect, it } from 'vitest';
 import { dropFeatureEdit } from '../../../src/script/drop-feature';
 import { ENVIRONMENT, PRELUDE } from './support';
 
-function withoutColumn(code: string, column = 'sex', environment = ENVIRONMENT): string | undefined {
+function withoutColumn(code: string, column = 'sex', environment = ENVIRONMENT): string {
   const edits = dropFeatureEdit([PRELUDE, code], environment, 0, column);
   return edits
-    ?.toSorted((a, b) => b.span.start - a.span.start)
+    .toSorted((a, b) => b.span.start - a.span.start)
     .reduce((text, { span, text: fresh }) => text.slice(0, span.start) + fresh + text.slice(span.end), code);
 }
 
@@ -54,4 +54,4 @@ it.each([
   ['nothing would be left', `X = df[["sex"]]${FIT}`],
   ['the column does not reach the model', `X = df[["age"]]${FIT}`],
   ['the columns are unknown', `X = mystery(df)${FIT}`],
-])('offers nothing when %s', (_, code) => expect(withoutColumn(code)).toBeUndefined());
+])('declines when %s', (_, code) => expect(() => withoutColumn(code)).toThrow(/no safe way/));
