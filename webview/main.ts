@@ -1,19 +1,20 @@
 import { needsColumnsSentence } from '../src/present/media/sentences';
 import type { Fact } from '../src/protocol/basis';
-import { Channel, type Message } from '../src/protocol/channel';
-import type { HostMethods, PageMethods, Place, Subject } from '../src/protocol/panel';
+import { Channel, type Caller, type Message } from '../src/protocol/channel';
+import type { Result } from '../src/protocol/methods';
+import type { Focus, HostMethods, PageMethods, Place, Subject } from '../src/protocol/panel';
 import { header, nothingToAudit } from './header';
-import { pills, tabs } from './ui/controls';
-import { h, lead, setContent } from './ui/dom';
+import { button, dropdown, pills, tabs } from './ui/controls';
+import { h, lead, setContent, toolbar } from './ui/dom';
 import { keepFocus } from './ui/focus';
 import { VIEWS } from './views/all';
-import type { Insides } from './views/view';
 
 const editor = acquireVsCodeApi<{ planId?: string; place: Place }>();
 let subject: Subject | null = null;
 let place: Place = editor.getState()?.place ?? { view: 'overview' };
 /** Unknown until the model has been read. */
-let insides: Insides | undefined;
+let insides: Result<'listFeatures'> | undefined;
+let learning: Promise<void> | undefined;
 let basis: readonly Fact[] | undefined;
 let life = new AbortController();
 
@@ -34,7 +35,7 @@ const applies = (name: string) => VIEWS[name]?.reads?.includes(subject?.medium ?
 /** While the model is unread, a view that may not suit it is offered only to those already there. */
 function isOffered(name: string): boolean {
   const { needs } = VIEWS[name];
-  return applies(name) && (!needs || (insides?.[needs] ?? name === place.view));
+  return applies(name) && (!needs || (insides?.has[needs] ?? name === place.view));
 }
 
 /** A tab with no view for this model keeps its first, to say why. */
@@ -48,14 +49,46 @@ function showNavigation(): void {
   const siblings = viewsUnder(tab);
   const titles = siblings.map((name) => VIEWS[name].title);
   const choose = (at: number) => go({ ...place, view: siblings[at] });
-  setContent(navigation, siblings.length > 1 && pills(tab, titles, siblings.indexOf(place.view), choose));
+  const classes = VIEWS[place.view].hasClass ? insides?.classes : undefined;
+  setContent(
+    navigation,
+    siblings.length > 1 && pills(tab, titles, siblings.indexOf(place.view), choose),
+    classes &&
+      toolbar(
+        dropdown('Class', classes.names, place.class ?? classes.first, (at) => go({ ...place, class: at })),
+      ),
+    place.newRows !== undefined &&
+      tab === 'Explain' &&
+      h(
+        'div',
+        { class: 'toolbar notice' },
+        h('span', {}, `Row numbers are those of ${place.newRows}. Its rows are compared with the audit's.`),
+        button("Use the audit's rows", () => go({ ...place, row: undefined, newRows: undefined })),
+      ),
+  );
+}
+
+/** Every call of a view that explains the model is about the same class, and the same file's rows. */
+function focusedCall({ view, class: chosen, newRows }: Place): Caller<HostMethods> {
+  if (VIEWS[view].tab !== 'Explain') return channel.call;
+  return async (method, params, options) => {
+    await learning;
+    const classes = VIEWS[view].hasClass ? insides?.classes : undefined;
+    const focus: Focus = {
+      class: classes?.names[chosen ?? classes.first],
+      isOnNewRows: newRows !== undefined,
+    };
+    return channel.call(method, params && { ...params, focus }, options);
+  };
 }
 
 async function learnInsides({ revision }: Subject): Promise<void> {
   // The views themselves say why a model cannot be read.
-  const found = await channel.call('listFeatures', {}).catch(() => undefined);
+  const found = await channel
+    .call('listFeatures', { row: place.newRows === undefined ? place.row : undefined })
+    .catch(() => undefined);
   if (subject?.revision !== revision) return;
-  insides = found?.has;
+  insides = found;
   if (viewsUnder(VIEWS[place.view].tab).includes(place.view)) showNavigation();
   else go(place);
 }
@@ -80,7 +113,15 @@ function go(next: Place): void {
   remember({});
   life.abort();
   life = new AbortController();
-  const context = subject && { call: channel.call, subject, place, life: life.signal, go, remember };
+  const context = subject && {
+    call: focusedCall(place),
+    subject,
+    place,
+    life: life.signal,
+    go,
+    change: (changes: Partial<Place>) => go({ ...place, ...changes }),
+    remember,
+  };
   const { tab, render } = VIEWS[place.view];
   const content =
     context && (applies(place.view) ? render(context) : lead(needsColumnsSentence(context.subject.medium!)));
@@ -98,9 +139,11 @@ function show(next: PageMethods['show']['params']): null {
   if (!isSame) basis = undefined;
   showHeader();
   views.element.hidden = !subject?.planId;
-  if (next.place || !isSame) go(next.place ?? (isOtherAudit ? { view: place.view } : place));
+  place = next.place ?? (isOtherAudit ? { view: place.view } : place);
+  if (!isSame && subject?.planId && subject.hasModel && !subject.medium) learning = learnInsides(subject);
+  if (next.place || !isSame) go(place);
   if (!isSame && subject?.planId) void learnBasis(subject);
-  if (!isSame && subject?.planId && subject.hasModel && !subject.medium) void learnInsides(subject);
+
   return null;
 }
 

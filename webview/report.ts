@@ -43,6 +43,7 @@ function panelViews(): Child {
     place: { view },
     life: new AbortController().signal,
     go: () => undefined,
+    change: () => undefined,
     remember: () => undefined,
   });
   const answered = new Set(Object.keys(answers).map((key) => (JSON.parse(key) as [string])[0]));

@@ -52,7 +52,9 @@ export function contextSentence(context: OutputContext, rows: string): string {
       : rule.standing === 'unknown'
         ? `Scores are compared, not decisions: ${rule.text}.`
         : OUTPUT_NOTES[kind],
-    kind === 'decision' && rule.kind === 'cutoff' ? `A decision is positive for ${rule.text}.` : '',
+    kind === 'decision' && rule.kind === 'cutoff'
+      ? `The decision is ${positiveOutcome(context).replace(/^decision = /, '')} for ${rule.text}.`
+      : '',
     dropped === 0 ? '' : `${counted(dropped, 'row')} without a score or decision left out.`,
     unlabelled === 0 ? '' : `${counted(unlabelled, 'row')} without a label left out of error rates.`,
   ]

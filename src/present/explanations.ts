@@ -1,7 +1,7 @@
 import type { GradientMethod } from '../core/explain/gradient/attribute';
 import type { Scale } from '../core/model/model';
 import type { Explained, RowExplanations, ShapSummary } from '../protocol/explain';
-import { cellText, counted, figure, listed, percent, signed, whole, withArticle } from './format';
+import { abridged, cellText, counted, figure, listed, percent, signed, whole, withArticle } from './format';
 import type { TextTable } from './table';
 
 export const SCALE_NAMES: Record<Scale, string> = {
@@ -104,6 +104,18 @@ export const gamingSentences = ({ gaming = [] }: Pick<ShapSummary, 'gaming'>): s
       `The model leans on ${column}, which is marked as easy to game: it has ${percent(share)} of all influence.`,
   );
 
+/** Methods that credit a model's inputs cannot pass a ratio's share on to its parts. */
+function derivedSentence({ derived, features }: Explained): string {
+  const credited = derived.filter(({ name }) => features.includes(name));
+  const made = abridged(
+    credited.map(({ name, from }) => `${name} (from ${listed(from)})`),
+    3,
+  );
+  return credited.length === 0
+    ? ''
+    : ` Derived features are credited in their own right, and their sources only for other uses: ${listed(made)}.`;
+}
+
 /** How the values were obtained, and how far they can be trusted. */
 export function methodSentence(explained: Explained & Partial<ShapSummary>): string {
   const { method, exact, backgroundRows, rowsUsed, rowCount, target } = explained;
@@ -111,7 +123,7 @@ export function methodSentence(explained: Explained & Partial<ShapSummary>): str
     backgroundRows > 0
       ? `, against ${method === 'integrated-gradients' && backgroundRows > 1 ? 'the mean of ' : ''}${counted(backgroundRows, 'background row')}`
       : method === 'shap'
-        ? ", along the trees' own paths"
+        ? ", along the trees' own paths, as shap's TreeExplainer gives by default"
         : '';
   const over =
     rowsUsed === undefined
@@ -119,5 +131,6 @@ export function methodSentence(explained: Explained & Partial<ShapSummary>): str
       : rowsUsed === rowCount
         ? `, over all ${whole(rowsUsed)} rows`
         : `, over a sample of ${whole(rowsUsed)} of ${whole(rowCount!)} rows`;
-  return `${exact ? 'Exact' : 'Estimated'} ${METHOD_NAMES[method]} values towards ${target}${against}${over}. They describe the model, not causes.`;
+  const kind = method !== 'shap' ? '' : backgroundRows > 0 ? 'interventional ' : 'path-dependent ';
+  return `${exact ? 'Exact' : 'Estimated'} ${kind}${METHOD_NAMES[method]} values towards ${target}${against}${over}.${derivedSentence(explained)} They describe the model, not causes.`;
 }

@@ -42,9 +42,15 @@ export const abridged = (items: readonly string[], shown: number): readonly stri
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** A cell as the file has it. */
-export const cellText = (cell: number | string | null): string =>
-  cell === null ? '(missing)' : String(cell).trim();
+/** More digits than anyone types, so arithmetic has added them. */
+const COMPUTED = /^-?(0\.0*)?[\d.]{10,}/;
+
+/** A cell as the file has it, or a computed number rounded. */
+export function cellText(cell: number | string | null): string {
+  if (typeof cell !== 'number' || Number.isInteger(cell) || !COMPUTED.test(String(cell)))
+    return cell === null ? '(missing)' : String(cell).trim();
+  return String(Math.abs(cell) >= 100 ? Number(cell.toFixed(2)) : Number(cell.toPrecision(4)));
+}
 
 /** "a 12.0%" but "an 85.2%", as the number is spoken. It is below 1,000. */
 export const withArticle = (number: string): string =>

@@ -38,6 +38,8 @@ export interface Audit extends AuditSpec {
   readonly savedCutoff?: { readonly file: string; readonly threshold: number; readonly isNamed: boolean };
   /** Ages that the data holds as `(years − centre) / width`, by a scaler that is saved nearby. */
   readonly scaledAges?: readonly { readonly name: string; readonly centre: number; readonly width: number }[];
+  /** A file of other people, whose rows are explained in place of the data's. Never stored. */
+  readonly newRows?: string;
   /** Never from a config file: only a flag or the user's consent sets it. */
   readonly python?: string;
   /** Set for an image or text model, with the files that were found beside it. */

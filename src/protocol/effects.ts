@@ -116,13 +116,18 @@ interface Swept extends Sampled {
 }
 
 export interface EffectsMethods {
-  /** The model's inputs, and the protected columns. */
-  listFeatures: OnAudit<{
-    features: readonly string[];
-    attributes: readonly string[];
-    /** Whether the model's insides are open to methods for trees, and to those for networks. */
-    has: { trees: boolean; gradients: boolean };
-  }>;
+  /** The columns behind the model, the inputs that are derived from several, and the protected columns. */
+  listFeatures: OnAudit<
+    {
+      features: readonly string[];
+      attributes: readonly string[];
+      /** Whether the model's insides are open to methods for trees, and to those for networks. */
+      has: { trees: boolean; gradients: boolean };
+      /** For a model of many. `first` is the one to explain until another is chosen: the stated one, or `row`'s likeliest. */
+      classes?: { names: readonly string[]; first: number };
+    },
+    { row?: number }
+  >;
   effects: OnAudit<
     Effects,
     Swept & { method: Effects['method']; by?: string; centred?: boolean; rows?: RowRange }

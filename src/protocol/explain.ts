@@ -18,6 +18,8 @@ export interface Explained {
   readonly target: string;
   readonly preview: boolean;
   readonly features: readonly string[];
+  /** The model's inputs that the script makes from several columns. */
+  readonly derived: readonly { readonly name: string; readonly from: readonly string[] }[];
   readonly base: number;
   readonly backgroundRows: number;
   readonly notes: readonly string[];
@@ -73,8 +75,8 @@ export interface RowPage {
     /** The likeliest of many classes, when none is named positive. The score is then that class's. */
     readonly likeliest?: string;
   }[];
-  /** What the rows can be filtered by. */
-  readonly decides: boolean;
+  /** What a no and a yes are called, where there are decisions. Rows can be filtered by those and by groups. */
+  readonly decisions?: readonly [string, string];
   readonly groups: readonly NonNullable<RowFilter['group']>[];
 }
 
@@ -93,7 +95,7 @@ export interface ExplainMethods extends LocalMethods, AudienceMethods {
   }>;
   explain: OnAudit<RowExplanations, Against & { rows: RowRange }>;
   /** Explains a seeded sample of the rows, few enough to draw. */
-  explainSample: OnAudit<RowSample>;
+  explainSample: OnAudit<RowSample, { background?: 'data' | 'none' }>;
   summarize: OnAudit<ShapSummary, Against & { rows?: RowRange }>;
   gradients: OnAudit<GradientExplanations, Against & { rows: RowRange; method: GradientMethod }>;
   summarizeGradients: OnAudit<ShapSummary, Against & { rows: RowRange; method: GradientMethod }>;

@@ -6,7 +6,7 @@ import type { Scale } from '../core/model/model';
 import type { CellValue, OnAudit } from './audit';
 import type { Background, Explained, RowExplanations, RowRange, ShapSummary } from './explain';
 
-export type AboutModel = Pick<Explained, 'target' | 'preview' | 'features' | 'notes'>;
+export type AboutModel = Pick<Explained, 'target' | 'preview' | 'features' | 'derived' | 'notes'>;
 
 /** A condition as JSON, where a missing value is null. */
 export type LimeCondition = Exclude<Condition, { is: unknown }> | { readonly is: CellValue };
@@ -36,7 +36,9 @@ export interface Outcome {
 }
 
 /** Scores are for `target`, the positive outcome. */
-export interface Judged extends Omit<AboutModel, 'features'> {
+export interface Judged extends Omit<AboutModel, 'features' | 'derived'> {
+  /** What a no and a yes are called. */
+  readonly decisions: readonly [string, string];
   readonly row: number;
   readonly isChance: boolean;
   readonly original: Outcome;

@@ -11,6 +11,10 @@ export interface Place {
   readonly attribute?: readonly string[];
   readonly row?: number;
   readonly feature?: string;
+  /** The name of the file of new people that `row` is in, where it is not in the audit's. */
+  readonly newRows?: string;
+  /** What SHAP compares a row with. */
+  readonly background?: 'data' | 'none';
   /** How an image or text is explained: by which method, for which class, at which layer. */
   readonly method?: string;
   readonly class?: number;
@@ -30,6 +34,13 @@ export interface Subject {
   /** Set for an image or text model. */
   readonly medium?: Medium;
   readonly others: readonly { readonly planId: string; readonly title: string }[];
+}
+
+/** Goes with the calls of the views that explain a model, and holds for that call alone. */
+export interface Focus {
+  /** One of many classes. */
+  readonly class?: string;
+  readonly isOnNewRows?: boolean;
 }
 
 /** What the host asks of the page. */

@@ -11,11 +11,11 @@ export interface ViewContext {
   /** Aborted when the view leaves the page. */
   readonly life: AbortSignal;
   go(this: void, place: Place): void;
+  /** Draws the view again with these choices changed, and the others as they now stand. */
+  change(this: void, changes: Partial<Place>): void;
   /** Records a choice made within the view, so that it survives a reload, without drawing the view again. */
   remember(this: void, changes: Partial<Place>): void;
 }
-
-export type Insides = Result<'listFeatures'>['has'];
 
 export type View = (context: ViewContext) => Child;
 
@@ -26,7 +26,9 @@ export interface ListedView {
   /** What the model must read for the view to make sense. Any model will do where absent. */
   readonly reads?: readonly (Medium | 'columns')[];
   /** It is offered only for a model that has these. */
-  readonly needs?: keyof Insides;
+  readonly needs?: keyof Result<'listFeatures'>['has'];
+  /** Of many classes, it shows the one that the page's chooser names. */
+  readonly hasClass?: boolean;
 }
 
 /** By name. Views that share a tab are listed under it by title. */

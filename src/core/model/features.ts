@@ -11,6 +11,16 @@ export function requireNumber(cell: Cell): number {
   return number;
 }
 
+/** As `encodeFeatures`, for a model that multiplies its features, as trees do not. */
+export function encodeFinite(features: readonly Feature[], rows: Table): Float64Array[] {
+  const encoded = encodeFeatures(features, rows);
+  const at = encoded.findIndex((values) => values.includes(Infinity) || values.includes(-Infinity));
+  if (at < 0) return encoded;
+  throw new InputError(
+    `"${rows.columns[features[at].input].name}" gives the model an infinite value, as dividing by 0 or the log of 0 does. This model cannot score that.`,
+  );
+}
+
 /** One array of values per feature. They may share memory with `rows`. */
 export function encodeFeatures(features: readonly Feature[], rows: Table): Float64Array[] {
   return features.map(({ input, encode }) => {

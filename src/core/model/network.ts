@@ -1,6 +1,6 @@
 import { InputError } from '../errors';
 import { blackBoxModel } from './black-box';
-import { encodeFeatures } from './features';
+import { encodeFinite } from './features';
 import { identityLink, sigmoid, type Link } from './link';
 import type { Model } from './model';
 import { relinkRows } from './rescore';
@@ -45,7 +45,7 @@ export function networkModel(parts: Omit<Model, 'predict'>, body: Network): Mode
   const activate = ACTIVATIONS[activation];
   const weightCount = layers.reduce((sum, layer) => sum + layer.weights.length, 1);
   const model = blackBoxModel(parts, Math.ceil(MULTIPLICATIONS_PER_BLOCK / weightCount), (block) => {
-    const columns = encodeFeatures(features, block);
+    const columns = encodeFinite(features, block);
     const values = [columns, ...layers.map((layer) => layer.biases)].map(
       ({ length }) => new Float64Array(length),
     );

@@ -1,7 +1,7 @@
 import { UNWATCHED, type Job } from '../job';
 import { rowBlocks } from '../table/blocks';
 import type { Table } from '../table/table';
-import { encodeFeatures } from './features';
+import { encodeFeatures, encodeFinite } from './features';
 import { linearMargins } from './linear';
 import type { Model, Structure } from './model';
 import { treeMargins } from './tree-margins';
@@ -24,7 +24,7 @@ async function predictBlocks(
     structure.features.length + (predictor.kind === 'trees' ? predictor.treeMargin.length : 0);
   const blockRows = Math.min(MOST_BLOCK_ROWS, Math.ceil(MOST_BLOCK_CELLS / cellsPerRow));
   for (const { start, rows: block } of rowBlocks(rows, blockRows)) {
-    const features = encodeFeatures(structure.features, block);
+    const features = (predictor.kind === 'trees' ? encodeFeatures : encodeFinite)(structure.features, block);
     const margins =
       predictor.kind === 'trees'
         ? treeMargins(predictor, features, block.rowCount)

@@ -2,6 +2,7 @@ import { flipTest, type FlipTest } from '../../core/fairness/individual/flip';
 import { sampleOf, type Cohort } from '../../core/proxy/sample';
 import { countTo } from '../../core/stats/indices';
 import type { Column } from '../../core/table/table';
+import { editableOf } from '../explain/raw-columns';
 import { OpenAudit } from '../open/audit';
 import { judgeOf } from '../open/judge';
 import type { Decided } from '../open/outputs';
@@ -13,15 +14,19 @@ const MOST_ROWS = 50_000;
 export async function flipTests(audit: OpenAudit, decided: Decided, cohort: Cohort, request: Request) {
   const { opened, population, context } = decided;
   if (!opened) return { tests: null, notes: [] };
-  const read = cohort.attributes.filter(({ columns }) =>
-    cohort.features.some(({ name }) => name === columns[0]),
-  );
+  const { table, inputsOf } = editableOf(audit, decided.data, opened);
+  const features = population.takeAll(table).columns;
+  const read = cohort.attributes.filter(({ columns }) => features.some(({ name }) => name === columns[0]));
   const tests: FlipTest[] = [];
   for (const attribute of read) {
-    const sample = sampleOf({ ...cohort, attributes: [attribute] }, countTo(population.rowCount), MOST_ROWS);
+    const sample = sampleOf(
+      { ...cohort, features, attributes: [attribute] },
+      countTo(population.rowCount),
+      MOST_ROWS,
+    );
     const favoured = async (columns: readonly Column[]) => {
       const { decided: outcomes } = await judgeOf(audit)(
-        { rowCount: sample.rows.length, columns },
+        inputsOf({ rowCount: sample.rows.length, columns }),
         (at) => population.rows?.[sample.rows[at]] ?? sample.rows[at],
         request.stage(`Flipping ${attribute.columns[0]}`),
       );

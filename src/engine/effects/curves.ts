@@ -15,7 +15,7 @@ import { rowsInRange, splitRowsOf } from '../explain/rows';
 import { bandsOf } from '../open/population';
 import type { Handler } from '../request';
 import { drawRows, type Drawn } from './draw';
-import { cellsOf, scoredOf, requireInput, type Scored } from './scored';
+import { cellsOf, scoredOf, requireInput, type Scored, varying } from './scored';
 
 interface GridShape {
   readonly size: number;
@@ -90,7 +90,7 @@ async function individualsOf(
 
 export const effects: Handler<'effects'> = async (params, request) => {
   const { audit, method, by, centred = false } = params;
-  const scored = await scoredOf(audit, request, params.margin);
+  const scored = varying(await scoredOf(audit, request, params.margin), [params.feature]);
   const input = requireInput(scored, params.feature);
   const isAle = method === 'ale';
   const all = drawRows(scored, 'all');
@@ -128,7 +128,10 @@ export const effects: Handler<'effects'> = async (params, request) => {
 const MOST_PAIR_POINTS = 10_000;
 
 export const pairEffects: Handler<'pairEffects'> = async (params, request) => {
-  const scored = await scoredOf(params.audit, request, params.margin);
+  const scored = varying(await scoredOf(params.audit, request, params.margin), [
+    params.feature,
+    params.other,
+  ]);
   const inputs = [params.feature, params.other].map((name) => requireInput(scored, name));
   if (inputs[0] === inputs[1]) throw new InputError('A two-way plot needs two different columns.');
   const all = drawRows(scored, 'all');

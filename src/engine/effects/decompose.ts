@@ -3,7 +3,7 @@ import { spreadRows } from '../../core/model/bind/sample';
 import { weightedVariance } from '../../core/stats/sums';
 import type { Handler } from '../request';
 import { drawRows } from './draw';
-import { cellsOf, scoredOf } from './scored';
+import { cellsOf, scoredOf, varying } from './scored';
 
 const MOST_ROWS = { structured: 200_000, blackBox: 20_000 };
 const THINNED = { pairs: 12, pairBins: 32, mainBins: 256 };
@@ -12,7 +12,7 @@ export const decomposeModel: Handler<'decompose'> = async (
   { audit, weighting, sample, thinned },
   request,
 ) => {
-  const scored = await scoredOf(audit, request, true);
+  const scored = varying(await scoredOf(audit, request, true));
   const drawn = drawRows(
     scored,
     sample ?? MOST_ROWS[scored.opened.model.structure ? 'structured' : 'blackBox'],

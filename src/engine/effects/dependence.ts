@@ -1,7 +1,9 @@
+import { InputError, quoteList } from '../../core/errors';
 import { strongestPartner } from '../../core/explain/effects/partner';
 import { groupBy } from '../../core/fairness/groups';
-import type { Column } from '../../core/table/table';
+import { findColumn, type Column } from '../../core/table/table';
 import type { Dependence } from '../../protocol/effects';
+import { derivedInputs } from '../explain/raw-columns';
 import { explainerOf } from '../open/explainer';
 import type { Handler, Request } from '../request';
 import { drawPeople } from './draw';
@@ -26,6 +28,11 @@ function partnerIn(column: Column): Dependence['partner'] {
 
 export const dependence: Handler<'dependence'> = async ({ audit, feature, sample }, request) => {
   const scored = await scoredOf(audit, request);
+  const made = derivedInputs(audit, scored.data, scored.opened).filter(({ from }) => from.includes(feature));
+  if (made.length > 0 && !findColumn(scored.opened.rows, feature))
+    throw new InputError(
+      `SHAP credits what is made from "${feature}": ${quoteList(made.map(({ name }) => name))}. Choose that, or another plot.`,
+    );
   const input = requireInput(scored, feature);
   const { ids, rows, values: all, exact, about } = await sampledShap(scored, sample, request);
   const { columns } = rows;

@@ -1,5 +1,7 @@
 import { columnNames } from '../../core/table/table';
 import type { EffectsMethods } from '../../protocol/effects';
+import { editableOf } from '../explain/raw-columns';
+import { explainedOutput } from '../explain/target';
 import { OpenAudit } from '../open/audit';
 import type { Handlers, Request } from '../request';
 import { effects, pairEffects } from './curves';
@@ -20,10 +22,17 @@ const cached =
     );
 
 export const effectsHandlers: Handlers<EffectsMethods> = {
-  async listFeatures({ audit }) {
-    const { model, rows } = await audit.model();
+  async listFeatures({ audit, row }) {
+    const [data, opened] = [await audit.data(), await audit.model()];
+    const { model, rows } = opened;
+    const { classes } = await audit.classes();
+    const first = () => explainedOutput(audit, row ?? data.kept?.[0] ?? 0);
     return {
-      features: columnNames(rows),
+      features: [...new Set([editableOf(audit, data, opened).table, rows].flatMap(columnNames))],
+      classes:
+        model.task === 'multiclass'
+          ? { names: classes as string[], first: (await first()).index }
+          : undefined,
       attributes: audit.settings.protected ?? [],
       has: { trees: model.structure?.predictor.kind === 'trees', gradients: model.network !== undefined },
     };

@@ -19,7 +19,7 @@ import type { Params } from '../../protocol/methods';
 import type { Handler, Opened, Request } from '../request';
 import { sampledShap } from './dependence';
 import { drawPeople, type Drawn } from './draw';
-import { scoredOf, type Scored } from './scored';
+import { scoredOf, varying, type Scored } from './scored';
 import { ownThreshold, truthByRow } from './truth';
 
 const REPEATS = 5;
@@ -104,7 +104,7 @@ async function measure(
   request: Request,
 ): Promise<Omit<Importance, 'method'>> {
   const scored = await scoredOf(params.audit, request);
-  if (params.method === 'permutation') return byPermutation(scored, params, request);
+  if (params.method === 'permutation') return byPermutation(varying(scored), params, request);
   const names = columnNames(scored.opened.rows);
   const named = <Figures>(all: Figures[]) =>
     all.map((each, input) => ({ features: [names[input]], ...each }));

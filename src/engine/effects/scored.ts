@@ -1,9 +1,12 @@
 import { InputError, quoteList } from '../../core/errors';
 import { marginScorer, predictionScorer, scoresOf } from '../../core/explain/effects/scorer';
 import { spreadRows } from '../../core/model/bind/sample';
+import type { Model } from '../../core/model/model';
+import { tidyText } from '../../core/table/cells';
 import { cellAt, columnLength, columnNames, findColumn, takeRows, type Column } from '../../core/table/table';
 import type { CellValue } from '../../protocol/audit';
 import type { Described } from '../../protocol/effects';
+import { derivedInputs, onRawColumns } from '../explain/raw-columns';
 import { rowsInRange } from '../explain/rows';
 import { explainedOutput } from '../explain/target';
 import { OpenAudit } from '../open/audit';
@@ -35,6 +38,17 @@ export async function scoredOf(audit: OpenAudit, request: Request, onMargin = fa
     notes: [...data.notes, ...opened.notes],
   } satisfies Partial<Described>;
   return { audit, data, opened, kept, scorer, about };
+}
+
+/** For changing the named columns, or else all of the data's: whatever the script derives from them follows. */
+export function varying(scored: Scored, names?: readonly string[]): Scored {
+  const { audit, data, opened, scorer } = scored;
+  const isNamed = (name: string) => names?.some((given) => tidyText(given) === tidyText(name));
+  const derived = derivedInputs(audit, data, opened);
+  if (names && !derived.some(({ from }) => from.some(isNamed))) return scored;
+  const held = derived.map(({ name }) => name).filter(isNamed);
+  const onRaw = (model: Model) => onRawColumns(audit, data, { ...opened, model }, held);
+  return { ...scored, opened: onRaw(opened.model), scorer: { ...scorer, model: onRaw(scorer.model).model } };
 }
 
 export function requireInput({ opened: { rows } }: Scored, name: string): number {

@@ -1,4 +1,6 @@
 import { bornAgainTree } from '../../core/explain/surrogate/born-again';
+import { takeRows } from '../../core/table/table';
+import { editableOf } from '../explain/raw-columns';
 import type { Handler } from '../request';
 import { drawPeople } from './draw';
 import { scoredOf } from './scored';
@@ -11,7 +13,13 @@ export const surrogate: Handler<'surrogate'> = async ({ audit, leaves }, request
   const drawn = drawPeople(scored, MOST_ROWS);
   const threshold =
     scored.opened.model.task === 'binary' ? await ownThreshold(scored) : (await audit.rule()).threshold;
-  const options = { leaves, threshold, seed: audit.seed };
+  const { table, inputsOf } = editableOf(audit, scored.data, scored.opened);
+  const options = {
+    leaves,
+    threshold,
+    seed: audit.seed,
+    raw: { rows: takeRows(table, drawn.ids), inputsOf },
+  };
   return {
     ...drawn.about,
     threshold,

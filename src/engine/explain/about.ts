@@ -1,13 +1,16 @@
 import type { Model, Scale } from '../../core/model/model';
 import { columnNames } from '../../core/table/table';
 import type { AboutModel } from '../../protocol/local';
+import type { OpenAudit } from '../open/audit';
 import type { Data } from '../open/data';
 import type { OpenModel } from '../open/model';
+import { derivedInputs } from './raw-columns';
 
-export const aboutModel = (data: Data, opened: OpenModel, target: string): AboutModel => ({
+export const aboutModel = (audit: OpenAudit, data: Data, opened: OpenModel, target: string): AboutModel => ({
   target,
   preview: opened.standIn !== undefined,
   features: columnNames(opened.rows),
+  derived: derivedInputs(audit, data, opened),
   notes: [...data.notes, ...opened.notes],
 });
 

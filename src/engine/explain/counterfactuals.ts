@@ -1,18 +1,19 @@
 import { InputError } from '../../core/errors';
 import { createCounterfactualFinder } from '../../core/explain/counterfactual/counterfactuals';
 import type { Judge } from '../../core/explain/counterfactual/trials';
-import { cellOfEntry, pointAt } from '../../core/explain/local/points';
+import { cellOfEntry } from '../../core/explain/local/points';
 import { trustworthy } from '../../core/model/black-box';
 import type { Model } from '../../core/model/model';
 import { columnNames } from '../../core/table/table';
 import { OpenAudit } from '../open/audit';
 import { judgeOf, whyUndecided } from '../open/judge';
 import type { Handler } from '../request';
-import { editableOf } from './editable';
+import { editableOf } from './raw-columns';
 import { freedomsOf } from './freedoms';
-import { decides, judged, rowOf } from './one-row';
+import { decides, judged, outcomeOf, rowOf } from './one-row';
 import { referenceOf } from './reference';
 import { cellValue } from './rows';
+import { explainedPoint } from './explained-rows';
 
 const WANTED = { least: 2, most: 4 };
 
@@ -35,13 +36,15 @@ const finderOf = (audit: OpenAudit) =>
 export const counterfactuals: Handler<'counterfactuals'> = async ({ audit, row, options }, request) => {
   const open = await rowOf(audit, row);
   if (!(await decides(audit))) throw new InputError(whyUndecided(await audit.rule()));
+  if ((await outcomeOf(open, open.own)).positive === null)
+    throw new InputError('The rule has a cut-off for each group or list, and none is known for this row.');
   const { find, table, inputsOf, held } = await finderOf(audit);
   const judgeWith =
     (model: Model): Judge =>
     (rows, job) =>
-      judgeOf(audit, open.index, model)(inputsOf(rows), () => row, job);
+      judgeOf(audit, open.index, model)(inputsOf(rows), open.rowAt, job);
   const { model } = open.opened;
-  const point = pointAt(table, row);
+  const point = await explainedPoint(audit, table, row);
   const wanted = options === undefined ? WANTED : { least: options, most: options };
   const found = await find(
     point,

@@ -5,7 +5,7 @@ import { tidyText } from '../../core/table/cells';
 import { requireColumn, type Column } from '../../core/table/table';
 import { OpenAudit } from '../open/audit';
 import type { Data } from '../open/data';
-import type { Editable } from './editable';
+import type { Editable } from './raw-columns';
 import { entryOf } from './entries';
 
 /** Those named as protected, and their dummies, such as `race_Black` beside `race`. */

@@ -2,7 +2,7 @@ import { requireColumn } from '../../core/table/table';
 import type { ShapSummary } from '../../protocol/explain';
 import { OpenAudit } from '../open/audit';
 import type { Data } from '../open/data';
-import { sourcesOf } from './editable';
+import { sourcesOf } from './raw-columns';
 
 /** The model leans on a column that has this share of all influence. */
 const LEANING_SHARE = 0.05;

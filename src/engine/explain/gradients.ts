@@ -11,9 +11,10 @@ import type { Background, GradientExplanations } from '../../protocol/explain';
 import { OpenAudit } from '../open/audit';
 import { modelInputs } from '../open/inputs';
 import type { Handler, Request } from '../request';
+import { asExplained, explainedRows } from './explained-rows';
 import { rowOf, type OpenRow } from './one-row';
 import { backgroundOf } from './reference';
-import { cellsOfRow, requireFewEnough, rowsInRange } from './rows';
+import { cellsOfRow, requireFewEnough } from './rows';
 import { summarizeSample } from './sampled-summary';
 
 /** Of the data. Another file's rows are all used. */
@@ -74,11 +75,11 @@ async function gradientRows(
   const seed = audit.seed;
   const reference = ['saliency', 'lrp'].includes(method)
     ? undefined
-    : await backgroundOf(audit, background, 'This method');
+    : await backgroundOf(audit, background, 'This method', opened.rows);
   const count = background === 'data' ? BASELINE_ROWS : Infinity;
   const baselines = reference ? baselinesOf(method, network, reference, count, seed) : [];
 
-  const table = takeRows(opened.rows, rows);
+  const table = takeRows(await asExplained(audit, opened.rows), rows);
   const of = await targetOf(open, network, request);
   const explained = await attributeAll(
     method,
@@ -112,7 +113,7 @@ async function gradientRows(
 }
 
 export const gradients: Handler<'gradients'> = async ({ audit, rows, ...settings }, request) =>
-  gradientRows(audit, rowsInRange(rows, await audit.data()), settings, request);
+  gradientRows(audit, await explainedRows(audit, rows), settings, request);
 
 export const summarizeGradients: Handler<'summarizeGradients'> = ({ audit, rows, ...settings }, request) =>
   summarizeSample(audit, rows, request, (sample) => gradientRows(audit, sample, settings, request));

@@ -1,22 +1,30 @@
 import { InputError } from '../../core/errors';
 import { createLime, defaultKernelWidth, LIME_SAMPLES } from '../../core/explain/lime/lime';
 import { categoricalInputs, outputScorer } from '../../core/explain/local/points';
-import { takeRows } from '../../core/table/table';
+import { columnNames, takeRows } from '../../core/table/table';
 import type { Background } from '../../protocol/explain';
 import type { LimeExplanations } from '../../protocol/local';
 import { OpenAudit } from '../open/audit';
 import { modelInputs } from '../open/inputs';
 import type { Handler, Request } from '../request';
 import { scoreScale } from './about';
+import { asExplained, explainedRows } from './explained-rows';
 import { rowOf, type OpenRow } from './one-row';
+import { onRawColumns } from './raw-columns';
 import { backgroundOf } from './reference';
-import { cellsOfRow, cellValue, requireFewEnough, rowsInRange } from './rows';
+import { cellsOfRow, cellValue, requireFewEnough } from './rows';
 import { summarizeSample } from './sampled-summary';
 
-export function limeOf({ audit, index }: OpenRow, background: Background, seed: number, request: Request) {
+/** LIME changes the data's own columns, or with `onInputs` the model's inputs, as SHAP does. */
+export function limeOf(
+  { audit, index }: OpenRow,
+  { background, seed, onInputs = false }: { background: Background; seed: number; onInputs?: boolean },
+  request: Request,
+) {
   const compute = async (own: OpenAudit) => {
-    const { model, rows } = await own.model();
-    const reference = await backgroundOf(own, background, 'LIME');
+    const opened = await own.model();
+    const { model, rows } = onInputs ? opened : onRawColumns(own, await own.data(), opened);
+    const reference = await backgroundOf(own, background, 'LIME', rows);
     const options = { categorical: categoricalInputs(model, rows), seed };
     const lime = await createLime(
       outputScorer(model, index),
@@ -24,11 +32,11 @@ export function limeOf({ audit, index }: OpenRow, background: Background, seed: 
       options,
       request.stage('Sampling for LIME'),
     );
-    return { lime, backgroundRows: reference.rows.rowCount };
+    return { lime, columns: rows, backgroundRows: reference.rows.rowCount };
   };
   const files = typeof background === 'string' ? [] : [background.file];
   return audit.cached('lime', [...modelInputs(audit.spec), 'seed'], compute, {
-    params: [background, index, seed],
+    params: [background, index, seed, onInputs],
     files,
   });
 }
@@ -46,8 +54,8 @@ export async function limeRows(
   const { background = 'data', kernelWidth = kernelWidthOf(open) } = settings;
   if (!(kernelWidth >= 0.01)) throw new InputError('The kernel width must be a number from 0.01.');
   requireFewEnough(rows, open.about.features.length);
-  const { lime, backgroundRows } = await limeOf(open, background, audit.seed, request);
-  const table = takeRows(open.opened.rows, rows);
+  const { lime, columns, backgroundRows } = await limeOf(open, { background, seed: audit.seed }, request);
+  const table = takeRows(await asExplained(audit, columns), rows);
   const explained = await lime(table, kernelWidth, request.stage('Explaining'));
   const scores = explained.map(({ score }) => score);
   const intercepts = explained.map(({ intercept }) => intercept);
@@ -56,6 +64,7 @@ export async function limeRows(
     exact: false,
     scale: scoreScale(open.opened.model, scores),
     ...open.about,
+    features: columnNames(table),
     backgroundRows,
     kernelWidth,
     samples: LIME_SAMPLES,
@@ -74,7 +83,7 @@ export async function limeRows(
 }
 
 export const lime: Handler<'lime'> = async ({ audit, rows, ...settings }, request) =>
-  limeRows(audit, rowsInRange(rows, await audit.data()), settings, request);
+  limeRows(audit, await explainedRows(audit, rows), settings, request);
 
 export const summarizeLime: Handler<'summarizeLime'> = ({ audit, rows, ...settings }, request) =>
   summarizeSample(audit, rows, request, (sample) => limeRows(audit, sample, settings, request));

@@ -3,6 +3,7 @@ import { OpenAudit } from '../open/audit';
 import { judgeOutputs, positiveScores } from '../open/judge';
 import type { Handler } from '../request';
 import { cellsOfRow } from './rows';
+import { decisionNames } from './target';
 
 /** The audited rows with their scores. Unlike an audit, this needs no label, threshold or protected column. */
 async function listing(audit: OpenAudit) {
@@ -54,5 +55,11 @@ export const listRows: Handler<'listRows'> = async ({ audit, offset, limit, filt
   const groups = attributes.flatMap(({ columns: [column], values }) =>
     values.map(([value]) => ({ column, value })),
   );
-  return { columns: columnNames(data.table), total, rows, decides: decided !== undefined, groups };
+  return {
+    columns: columnNames(data.table),
+    total,
+    rows,
+    decisions: decided && (await decisionNames(audit)),
+    groups,
+  };
 };

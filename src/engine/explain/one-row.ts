@@ -4,13 +4,13 @@ import { OpenAudit } from '../open/audit';
 import { className } from '../open/classes';
 import { judgeOf, positiveScores } from '../open/judge';
 import { aboutModel, scoreScale } from './about';
-import { rowsInRange } from './rows';
-import { explainedOutput } from './target';
+import { explainedRows, asExplained } from './explained-rows';
+import { decisionNames, explainedOutput } from './target';
 
 /** What every explanation of a single row starts from. */
 export async function rowOf(audit: OpenAudit, row: number) {
   const data = await audit.data();
-  const rows = rowsInRange({ first: row, last: row }, data);
+  const rows = await explainedRows(audit, { first: row, last: row });
   const opened = await audit.model();
   const names = await audit.classes();
   const { index, target } = await explainedOutput(audit, row);
@@ -22,8 +22,10 @@ export async function rowOf(audit: OpenAudit, row: number) {
     row,
     rows,
     index,
-    own: takeRows(opened.rows, rows),
-    about: aboutModel(data, opened, target),
+    own: takeRows(await asExplained(audit, opened.rows), rows),
+    /** Whose cut-off applies, where a rule has several. A new person is in no row of the data. */
+    rowAt: () => (audit.settings.newRows === undefined ? row : -1),
+    about: aboutModel(audit, data, opened, target),
   };
 }
 
@@ -39,7 +41,7 @@ export const isReversed = async (audit: OpenAudit): Promise<boolean> =>
 
 /** What the model makes of the one row of `inputs`. */
 export async function outcomeOf(open: OpenRow, inputs: Table): Promise<Outcome> {
-  const { audit, opened, index, row } = open;
+  const { audit, opened, index, rowAt } = open;
   if (!(await decides(audit))) {
     const values = await opened.model.predict(inputs);
     return {
@@ -47,7 +49,7 @@ export async function outcomeOf(open: OpenRow, inputs: Table): Promise<Outcome> 
       positive: null,
     };
   }
-  const { scores, decided } = await judgeOf(audit, index)(inputs, () => row);
+  const { scores, decided } = await judgeOf(audit, index)(inputs, rowAt);
   return { score: scores[0], positive: decided[0] < 0 ? null : decided[0] === 1 };
 }
 
@@ -59,6 +61,7 @@ export async function judged(open: OpenRow): Promise<Judged> {
     target: (await isReversed(audit)) ? className(names, 0) : about.target,
     isChance: scoreScale(opened.model, [original.score]) === 'probability',
     original,
+    decisions: await decisionNames(audit, open.index),
     preview: about.preview,
     notes: about.notes,
   };

@@ -30,14 +30,15 @@ export function referenceOf(
   };
 }
 
-/** The model's inputs that `method` compares a row with. */
+/** The rows that `method` compares a row with, in the columns of `table`. */
 export async function backgroundOf(
   audit: OpenAudit,
   background: Background,
   method: string,
+  table: Table,
 ): Promise<Reference> {
-  if (background === 'data') return referenceOf(audit, await audit.data(), (await audit.model()).rows);
+  if (background === 'data') return referenceOf(audit, await audit.data(), table);
   if (background === 'none')
     throw new InputError(`${method} works from data, so its background cannot be "none".`);
-  return { rows: await rowsOfFile(background.file, audit) };
+  return { rows: await rowsOfFile(background.file, audit, table) };
 }

@@ -4,7 +4,9 @@ import type { CellValue } from '../../protocol/audit';
 import type { RowRange } from '../../protocol/explain';
 import type { Data } from '../open/data';
 
-export const cellValue = (cell: Cell): CellValue => (Number.isNaN(cell) ? null : cell);
+export const cellValue = (cell: Cell): CellValue =>
+  // JSON has no infinity.
+  Number.isNaN(cell) ? null : cell === Infinity ? '∞' : cell === -Infinity ? '−∞' : cell;
 
 export const cellsOfRow = (table: Table, row: number): CellValue[] =>
   table.columns.map((column) => cellValue(cellAt(column, row)));

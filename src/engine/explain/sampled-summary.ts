@@ -19,13 +19,13 @@ export async function summarizeSample(
   const all = rowsInRange(range, data);
   const rows = sampleRows(seededRandom(audit.seed), all.length, SUMMARY_ROWS).map((at) => all[at]);
   const { mass } = populationOf(data.table, rows, audit);
-  const { method, exact, scale, target, preview, features, base, backgroundRows, notes, values } =
+  const { method, exact, scale, target, preview, features, derived, base, backgroundRows, notes, values } =
     await explain(rows);
   const total = mass?.reduce((sum, weight) => sum + weight) ?? rows.length;
   if (total === 0) throw new InputError('Every row has a count or weight of 0.');
   const meanAbs = features.map(
     (_, f) => values.reduce((sum, row, at) => sum + (mass?.[at] ?? 1) * Math.abs(row[f]), 0) / total,
   );
-  const about = { method, exact, scale, target, preview, features, base, backgroundRows, notes };
+  const about = { method, exact, scale, target, preview, features, derived, base, backgroundRows, notes };
   return { ...about, meanAbs, rowsUsed: rows.length, rowCount: all.length };
 }

@@ -7,6 +7,7 @@ import { decisionInputs } from '../open/inputs';
 import { populationOf } from '../open/population';
 import type { Handler, Request } from '../request';
 import { aboutModel } from './about';
+import { asExplained, explainedRows } from './explained-rows';
 import { gamingWarnings } from './gaming';
 import { cellsOfRow, rowsInRange, splitRowsOf } from './rows';
 import { explainedOutput } from './target';
@@ -25,9 +26,10 @@ async function prepare(audit: OpenAudit, rows: Int32Array, background: Backgroun
     exact,
     scale,
     backgroundRows,
-    ...aboutModel(data, opened, target),
+    ...aboutModel(audit, data, opened, target),
   };
-  const table = rows.length === opened.rows.rowCount ? opened.rows : takeRows(opened.rows, rows);
+  const all = await asExplained(audit, opened.rows);
+  const table = rows.length === all.rowCount ? all : takeRows(all, rows);
   return { data, model: opened.model, index, explainer, about, table, job: request.stage('Explaining') };
 }
 
@@ -57,9 +59,9 @@ export async function explainRows(
 }
 
 export const explain: Handler<'explain'> = async ({ audit, rows, background = 'data' }, request) =>
-  explainRows(audit, rowsInRange(rows, await audit.data()), background, request);
+  explainRows(audit, await explainedRows(audit, rows), background, request);
 
-export const explainSample: Handler<'explainSample'> = async ({ audit }, request) => {
+export const explainSample: Handler<'explainSample'> = async ({ audit, background = 'data' }, request) => {
   const all = rowsInRange('all', await audit.data());
   const { model } = await audit.model();
   const size = model.structure ? SAMPLE_ROWS.structured : SAMPLE_ROWS.blackBox;
@@ -68,10 +70,10 @@ export const explainSample: Handler<'explainSample'> = async ({ audit }, request
     (at, nth) => all[nth === 0 ? 0 : at],
   );
   const compute = async (own: OpenAudit) => ({
-    ...(await explainRows(own, rows, 'data', request)),
+    ...(await explainRows(own, rows, background, request)),
     population: all.length,
   });
-  return audit.cached('sample', [...decisionInputs(audit.spec), 'seed'], compute);
+  return audit.cached('sample', [...decisionInputs(audit.spec), 'seed'], compute, { params: background });
 };
 
 export const summarize: Handler<'summarize'> = (
@@ -98,14 +100,15 @@ export const summarize: Handler<'summarize'> = (
     };
   };
   const inputs = [...decisionInputs(audit.spec), 'seed', 'easyToGame'] as const;
-  return background === 'data' ? audit.cached('summary', inputs, compute, { params: range }) : compute(audit);
+  const files = typeof background === 'string' ? [] : [background.file];
+  return audit.cached('summary', inputs, compute, { params: [range, background], files });
 };
 
 export const interactions: Handler<'interactions'> = async (
   { audit, rows: range, background = 'data' },
   request,
 ) => {
-  const rows = rowsInRange(range, await audit.data());
+  const rows = await explainedRows(audit, range);
   const { explainer, about, table, job } = await prepare(audit, rows, background, request);
   const { base, values } = await explainer.interactions(table, job);
   const width = about.features.length;

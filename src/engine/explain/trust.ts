@@ -1,14 +1,15 @@
 import { distancesTo, nearestRows } from '../../core/explain/local/nearest';
-import { categoricalInputs, outputScorer, pointAt } from '../../core/explain/local/points';
+import { categoricalInputs, outputScorer, pointAt, tableOfPoints } from '../../core/explain/local/points';
 import { createExplainer } from '../../core/explain/shap/explainer';
 import type { Explainer } from '../../core/explain/shap/types';
 import { agreement, topReasons } from '../../core/explain/trust/agreement';
 import { faithfulness } from '../../core/explain/trust/faithfulness';
-import { sliceRows, takeRows, type Table } from '../../core/table/table';
+import { sliceRows, type Table } from '../../core/table/table';
 import type { LocalMethod, Trust } from '../../protocol/local';
 import { explainerOf } from '../open/explainer';
 import type { Handler, Request } from '../request';
 import { scoreScale } from './about';
+import { explainedPoint } from './explained-rows';
 import { kernelWidthOf, limeOf } from './lime';
 import { rowOf, type OpenRow } from './one-row';
 import { tracerOf } from './path';
@@ -53,7 +54,11 @@ async function methodsOf(open: OpenRow, data: ReturnType<typeof referenceOf>, re
   const lime =
     (seed: number, kernelWidth: number): Explain =>
     async (rows) => {
-      const { lime } = await limeOf(open, 'data', seed, request);
+      const { lime } = await limeOf(
+        open,
+        { background: 'data', seed, onInputs: open.about.derived.length > 0 },
+        request,
+      );
       return (await lime(rows, kernelWidth, request.job)).map(({ weights }) => weights);
     };
   const explainer = await explainerOf(audit, 'data', index);
@@ -92,7 +97,7 @@ export const trust: Handler<'trust'> = async ({ audit, row }, request) => {
   const open = await rowOf(audit, row);
   const { model, rows } = open.opened;
   const data = referenceOf(audit, open.data, rows);
-  const point = pointAt(rows, row);
+  const point = await explainedPoint(audit, rows, row);
   const distances = distancesTo(data.rows, categoricalInputs(model, rows))(point);
   // A copy of the row would agree with it whatever the method.
   const neighbours = nearestRows(distances, NEIGHBOURS, (at) => distances[at] > 0).map(
@@ -103,7 +108,9 @@ export const trust: Handler<'trust'> = async ({ audit, row }, request) => {
   const explanations: number[][] = [];
   const stability: Trust['stability'][number][] = [];
   for (const { method, explain, variants } of methods) {
-    const [own, ...near] = await explain(takeRows(rows, [row, ...neighbours]));
+    const [own, ...near] = await explain(
+      tableOfPoints(rows, [point, ...neighbours.map((at) => pointAt(rows, at))]),
+    );
     explanations.push(own);
     for (const variant of variants) {
       const agreements = [];
@@ -123,6 +130,12 @@ export const trust: Handler<'trust'> = async ({ audit, row }, request) => {
   );
   return {
     ...open.about,
+    notes: [
+      ...open.about.notes,
+      ...(open.about.derived.length > 0
+        ? ["To be compared, every method here changes the model's own inputs, derived ones included."]
+        : []),
+    ],
     row,
     scale: scoreScale(model, random.deletion),
     steps,

@@ -1,13 +1,14 @@
 import { InputError, quoteList } from '../../core/errors';
-import { pointAt, tableOfPoints } from '../../core/explain/local/points';
+import { tableOfPoints } from '../../core/explain/local/points';
 import { dateOrderOf } from '../../core/prepare/dates';
 import { columnNames, findColumn, type Table } from '../../core/table/table';
 import type { Handler } from '../request';
-import { editableOf } from './editable';
+import { editableOf } from './raw-columns';
 import { entryOf } from './entries';
 import { judged, outcomeOf, rowOf } from './one-row';
 import { cellsOfRow } from './rows';
 import { explainRows } from './shap';
+import { explainedPoint } from './explained-rows';
 
 const MOST_CHOICES = 60;
 
@@ -24,7 +25,8 @@ export const whatIf: Handler<'whatIf'> = async ({ audit, row, edits }, request) 
   const open = await rowOf(audit, row);
   const { table: own, inputsOf } = editableOf(audit, open.data, open.opened);
   const table = edits.reduce((sofar, [name, text]) => withDate(sofar, name, text), own);
-  const point = pointAt(table, row);
+  const point = await explainedPoint(audit, table, row);
+  const before = cellsOfRow(tableOfPoints(table, [point]), 0);
   for (const [name, text] of edits) {
     const column = findColumn(table, name);
     if (!column)
@@ -33,7 +35,7 @@ export const whatIf: Handler<'whatIf'> = async ({ audit, row, edits }, request) 
   }
   const edited = tableOfPoints(table, [point]);
   const inputs = inputsOf(edited);
-  const [before, after] = [cellsOfRow(table, row), cellsOfRow(edited, 0)];
+  const after = cellsOfRow(edited, 0);
   return {
     ...(await judged(open)),
     edited: await outcomeOf(open, inputs),

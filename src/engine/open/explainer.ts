@@ -6,20 +6,19 @@ import type { Background } from '../../protocol/explain';
 import { OpenAudit } from './audit';
 import { modelInputs } from './inputs';
 
-/** Another file's rows as the bound model's inputs, less those that the script's filters leave out. */
-export async function rowsOfFile(file: string, audit: OpenAudit): Promise<Table> {
-  const [opened, { withIndex: table, replayed, kept }] = [
-    await audit.model(),
-    await audit.onFile(file).data(),
-  ];
+/** Another file's values for some of the audit's raw or derived columns. */
+export async function columnsOfFile(file: string, audit: OpenAudit, { columns }: Table): Promise<Table> {
+  const { withIndex: table, replayed } = await audit.onFile(file).data();
   const columnNamed = (name: string) =>
     replayed?.available.find(({ column }) => column === name)?.derive?.(table) ??
     requireColumn(table, name, 'an input of the model');
-  return blaming(file, () => {
-    const inputs = { ...table, columns: opened.rows.columns.map(({ name }) => columnNamed(name)) };
+  return blaming(file, () => ({ ...table, columns: columns.map(({ name }) => columnNamed(name)) }));
+}
 
-    return kept ? takeRows(inputs, kept) : inputs;
-  });
+/** The same, less the rows that the script's filters leave out. */
+export async function rowsOfFile(file: string, audit: OpenAudit, columns: Table): Promise<Table> {
+  const [all, { kept }] = [await columnsOfFile(file, audit, columns), await audit.onFile(file).data()];
+  return kept ? takeRows(all, kept) : all;
 }
 
 /** Kept between requests, since an explainer remembers what it has learnt of its background. */
@@ -34,7 +33,7 @@ export async function explainerOf(
     const options = { output, seed: own.seed };
     if (background === 'none') return createExplainer(model, options);
     if (background !== 'data')
-      return createExplainer(model, { ...options, background: await rowsOfFile(background.file, own) });
+      return createExplainer(model, { ...options, background: await rowsOfFile(background.file, own, rows) });
     const kept = await own.kept();
     return createExplainer(model, {
       ...options,

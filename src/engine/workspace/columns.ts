@@ -47,5 +47,7 @@ export const listColumns: Handler<'listColumns'> = async ({ audit }, request) =>
 export const countHeldOut: Handler<'countHeldOut'> = async ({ audit, query }) =>
   (await rowsOfQuery(query, (await audit.data()).withIndex)).length;
 
-export const rowAtLine: Handler<'rowAtLine'> = async ({ audit, line }) =>
-  (await tables.rowAtLine(audit.spec.data, readOptionsOf(audit.spec), line)) ?? null;
+export const rowAtLine: Handler<'rowAtLine'> = async ({ audit, line }) => {
+  const { spec } = audit.onFile(audit.spec.newRows ?? audit.spec.data);
+  return (await tables.rowAtLine(spec.data, readOptionsOf(spec), line)) ?? null;
+};

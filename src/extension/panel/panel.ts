@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors';
 import { Channel, type CallOptions, type Message } from '../../protocol/channel';
 import type { Specimen } from '../../protocol/media';
 import type { AuditMethods, Params } from '../../protocol/methods';
-import type { PageMethods, PanelActions, Place, Subject } from '../../protocol/panel';
+import type { Focus, PageMethods, PanelActions, Place, Subject } from '../../protocol/panel';
 import type { WorkspaceMethods } from '../../protocol/workspace';
 import { previewMitigation, saveMitigation } from '../mitigate/apply';
 import type { Plans } from '../plans';
@@ -17,6 +17,7 @@ import { writeFiles } from '../../runtime/write-files';
 
 const VIEW_TYPE = 'evenhand.panel';
 const SPECIMEN_KEY = 'specimen.v1';
+const NEW_ROWS_KEY = 'newRows.v1';
 /** The page may work on its audit, but not roam the workspace or write the config. */
 const OFF_LIMITS: Record<keyof WorkspaceMethods, true> = {
   discover: true,
@@ -48,11 +49,14 @@ export class Panel implements vscode.Disposable {
   private isReady = false;
   private readonly serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
     deserializeWebviewPanel: async (panel, state: { planId?: string } | undefined) => {
+      // VS Code restores a panel only when it comes into view, by when another may have been opened.
+      if (this.open) return void panel.dispose();
       this.planId = state?.planId;
       this.specimen = this.memory.get<Specimen>(SPECIMEN_KEY);
-      await this.project.ready();
-      await this.followSpecimen();
-      this.attach(panel);
+      this.attach(
+        panel,
+        this.project.ready().then(() => this.followSpecimen()),
+      );
     },
   });
 
@@ -70,6 +74,12 @@ export class Panel implements vscode.Disposable {
   show(planId: string | undefined, place?: Place): void {
     this.planId = planId;
     this.reveal(undefined, place);
+  }
+
+  /** Explains a row of a file that is not the audit's. The page gets only the file's name. */
+  async showNewRow(planId: string, file: string, row: number): Promise<void> {
+    await this.memory.update(NEW_ROWS_KEY, file);
+    this.show(planId, { view: 'explain', row, newRows: basename(file) });
   }
 
   showSpecimen(specimen: Specimen): void {
@@ -126,11 +136,15 @@ export class Panel implements vscode.Disposable {
     return plan ? planSubject(plan, this.plans.all, this.project) : null;
   }
 
-  private attach(panel: vscode.WebviewPanel): void {
+  /** The page is shown its subject once `prepared`. */
+  private attach(panel: vscode.WebviewPanel, prepared?: Promise<void>): void {
     const { webview } = panel;
     const channel = new Channel<PageMethods>(
       (message) => void (this.open?.panel === panel && webview.postMessage(message)),
-      (method, params, options) => this.serve(method, params, options),
+      async (method, params, options) => {
+        await prepared;
+        return this.serve(method, params, options);
+      },
     );
     this.open = { panel, channel };
     this.isReady = false;
@@ -166,7 +180,15 @@ export class Panel implements vscode.Disposable {
       return (await actions[method as keyof PanelActions](params as never)) ?? null;
     if (method in OFF_LIMITS) throw new Error(`The panel may not call ${method}.`);
     if (!plan && !this.specimen) throw new InputError('This audit is no longer in the workspace.');
-    const supplied = { audit: undefined, specimen: this.specimen, ...(plan && this.project.paramsOf(plan)) };
+    const { focus = {} } = params as { focus?: Focus };
+    const newRows = focus.isOnNewRows ? this.memory.get<string>(NEW_ROWS_KEY) : undefined;
+    const audit = plan && { ...plan.audit, positive: focus.class ?? plan.audit.positive, newRows };
+    const supplied = {
+      specimen: this.specimen,
+      ...(plan && this.project.paramsOf(plan)),
+      audit,
+      focus: undefined,
+    };
     try {
       return await this.project.call(
         method as keyof AuditMethods,

@@ -1,4 +1,5 @@
 import type { Condition, RuleNode } from '../../core/explain/surrogate/rules';
+import { groupedBy } from '../../core/maps';
 import type { Summarised } from '../../protocol/effects';
 import { abridged, capitalized, counted, percent, whole } from '../format';
 import type { TextTable } from '../table';
@@ -10,11 +11,18 @@ const ROUGH_BELOW = 0.7;
 
 export function conditionText({ feature, atMost, above, oneOf, orMissing }: Condition): string {
   const missing = orMissing ? ' or missing' : '';
-  if (atMost !== undefined) return `${feature} ≤ ${valueText(atMost)}${missing}`;
+  if (atMost !== undefined)
+    return `${above === undefined ? '' : `${valueText(above)} < `}${feature} ≤ ${valueText(atMost)}${missing}`;
   if (above !== undefined) return `${feature} > ${valueText(above)}${missing}`;
   if (!oneOf?.length) return `${feature} is ${orMissing ? '' : 'not '}missing`;
   return `${feature} is ${abridged(oneOf, MOST_CATEGORIES).join(' or ')}${missing}`;
 }
+
+/** One condition for each column, since each on a path narrows those before it. */
+const merged = (path: readonly Condition[]): Condition[] =>
+  [...groupedBy(path, ({ feature }) => feature).values()].map((own) =>
+    own.reduce((sofar, later) => ({ ...sofar, ...later })),
+  );
 
 /** Each leaf, with the conditions on the way to it. */
 export function leavesOf(
@@ -42,7 +50,7 @@ export function surrogateMethodSentence(summary: Summarised): string {
   const interval = agreement
     ? ` (agreement ${percent(agreement.low, 1)} to ${percent(agreement.high, 1)}, at 95%)`
     : '';
-  return `Leaves give the ${scoreName(summary)}. The tree is fitted to resampled and perturbed rows, and checked on ${whole(rows)} real rows kept from it${interval}. ${notCauses(summary)}`;
+  return `Each leaf gives the mean ${scoreName(summary)} of its rows. The splits are fitted to resampled and perturbed rows, and checked on ${whole(rows)} real rows kept from them${interval}. ${notCauses(summary)}`;
 }
 
 export const leafText = (summary: Summarised, { score, share }: RuleNode): string =>
@@ -64,6 +72,6 @@ export const rulesTable = (summary: Summarised): TextTable => ({
     .map(({ leaf, path }) => [
       scoreText(summary, leaf.score!),
       percent(leaf.share, 1),
-      path.map(conditionText).join(', and ') || 'always',
+      merged(path).map(conditionText).join(', and ') || 'always',
     ]),
 });

@@ -15,11 +15,11 @@ export const scoreText = ({ isChance }: Judged, score: number): string =>
 export const scoreTitle = ({ isChance, target }: Judged): string =>
   `${isChance ? 'Chance of' : 'Score for'} ${target}`;
 
-const decisionName = (positive: Outcome['positive']) => (positive ? 'positive' : 'negative');
+const decisionName = ({ decisions }: Judged, positive: Outcome['positive']) => decisions[Number(positive)];
 
 export function counterfactualSentence(result: Counterfactuals): string {
   const { row, original, counterfactuals } = result;
-  const turn = `row ${row} from ${decisionName(original.positive)} to ${decisionName(!original.positive)}`;
+  const turn = `the decision on row ${row} from ${decisionName(result, original.positive)} to ${decisionName(result, !original.positive)}`;
   return counterfactuals.length === 0
     ? `No allowed change was found that turns ${turn}.`
     : `Changing ${changesText(counterfactuals[0].changes)} turns ${turn}.`;
@@ -41,8 +41,7 @@ export const counterfactualTable = (result: Counterfactuals): TextTable => ({
 
 export function counterfactualMethodSentence(result: Counterfactuals): string {
   const held = result.held.length > 0 ? ` Held fixed: ${listed(result.held)}.` : '';
-  const meaning = result.isChance ? `Positive means ${result.target}. ` : '';
-  return `${meaning}Each option uses values from the data and was checked on ${subjectOf(result).toLowerCase()}. It shows what the model would do, not what would happen to the person.${held}`;
+  return `Each option uses values from the data and was checked on ${subjectOf(result).toLowerCase()}. It shows what the model would do, not what would happen to the person.${held}`;
 }
 
 export function whatIfSentence(result: WhatIf): string {
@@ -51,9 +50,9 @@ export function whatIfSentence(result: WhatIf): string {
   const [before, after] = [original, edited].map(({ score }) => scoreText(result, score));
   const subject = `${result.preview ? "the stand-in model's" : 'the'} ${result.isChance ? 'chance of' : 'score for'} ${result.target}`;
   const decision = (verb: string) =>
-    edited.positive === null ? '' : `, and the decision ${verb} ${decisionName(edited.positive)}`;
+    edited.positive === null ? '' : `, and the decision ${verb} ${decisionName(result, edited.positive)}`;
   if (changes.length === 0) return `For row ${row} as it is, ${subject} is ${before}${decision('is')}.`;
   const move =
     before === after ? `leaves ${subject} at ${after}` : `moves ${subject} from ${before} to ${after}`;
-  return `Changing ${changesText(changes)} ${move}${decision(edited.positive === original.positive ? 'stays' : 'turns')}.`;
+  return `Changing ${changesText(changes)} ${move}${decision(edited.positive === original.positive ? 'stays' : 'turns to')}.`;
 }

@@ -8,7 +8,9 @@ const POOR_FIT = 0.5;
 
 function conditionText(feature: string, condition: LimeCondition): string {
   if ('is' in condition) return `${feature} = ${cellText(condition.is)}`;
-  const { above, upTo } = condition;
+  const [above, upTo] = [condition.above, condition.upTo].map((bound) =>
+    bound === undefined ? bound : cellText(bound),
+  );
   if (upTo === undefined) return `${feature} > ${above}`;
   return `${above === undefined ? '' : `${above} < `}${feature} ≤ ${upTo}`;
 }

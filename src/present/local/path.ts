@@ -12,11 +12,11 @@ function testText(feature: string, test: PathTest): string {
   if (test.kind === 'missing') return `${feature} is missing`;
   if (test.kind === 'range') {
     const { low, high } = test;
-    const below = high && `${feature} ${high.included ? '≤' : '<'} ${high.value}`;
+    const below = high && `${feature} ${high.included ? '≤' : '<'} ${cellText(high.value)}`;
     if (!low) return below ?? `${feature} has a value`;
     return below
-      ? `${low.value} ${low.included ? '≤' : '<'} ${below}`
-      : `${feature} ${low.included ? '≥' : '>'} ${low.value}`;
+      ? `${cellText(low.value)} ${low.included ? '≤' : '<'} ${below}`
+      : `${feature} ${low.included ? '≥' : '>'} ${cellText(low.value)}`;
   }
   const names = test.values.slice(0, MOST_LISTED).map(cellText);
   const more = test.values.length - names.length;

@@ -1,5 +1,6 @@
 import { sumOf } from '../../core/stats/sums';
 import type { Mitigations, Option } from '../../protocol/mitigate';
+import { positiveOutcome } from '../context';
 import { criterionName } from '../fairness';
 import { capitalized, listed, percent, ratio, whole } from '../format';
 import { attributeName, groupName } from '../groups';
@@ -22,7 +23,7 @@ function fewerPositives({ groups, context }: Mitigations, { before, after }: Opt
   });
   return (
     is < was / 2 &&
-    `Positive decisions fall from ${percent(was)} to ${percent(is)} of people. If the model was tuned to find rare cases, it now misses many, which accuracy does not show.`
+    `Those given ${positiveOutcome(context)} fall from ${percent(was)} to ${percent(is)} of people. If the model was tuned to find rare cases, it now misses many, which accuracy does not show.`
   );
 }
 
@@ -42,9 +43,13 @@ export function optionWarnings(result: Mitigations, option: Option): string[] {
 }
 
 /** What the option does, where its name does not say. */
-export function remedySentence({ columns, groups }: Mitigations, { remedy }: Option): string | undefined {
+export function remedySentence(
+  { columns, groups, context }: Mitigations,
+  { remedy }: Option,
+): string | undefined {
+  const from = `The lowest score that gives ${positiveOutcome(context)}`;
   if (remedy.kind === 'drop') return `Drops ${listed(remedy.columns)}.`;
-  if (remedy.kind === 'threshold') return `Positive from a score of: ${thresholdText(remedy.threshold)}.`;
+  if (remedy.kind === 'threshold') return `${from}: ${thresholdText(remedy.threshold)}.`;
   if (remedy.kind !== 'thresholds') return undefined;
   const rules = remedy.groups.flatMap((mixed, group) => {
     const texts = mixed.map(
@@ -53,7 +58,7 @@ export function remedySentence({ columns, groups }: Mitigations, { remedy }: Opt
     );
     return mixed.length > 0 ? [`${groupName(columns, groups[group].values)} ${texts.join(' or ')}`] : [];
   });
-  return `Positive from a score of: ${rules.join('; ')}.`;
+  return `${from}: ${rules.join('; ')}.`;
 }
 
 const change = (before: string, after: string) => (before === after ? before : `${before} → ${after}`);

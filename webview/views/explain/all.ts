@@ -20,5 +20,6 @@ export const explainViews: Views = {
   counterfactuals: underExplain('Counterfactuals', counterfactuals),
   whatIf: underExplain('What if', whatIf),
   trust: underExplain('Trust', trust),
-  audiences: underExplain('Audiences', audiences),
+  // A letter is about the class that the person was given.
+  audiences: { ...underExplain('Audiences', audiences), hasClass: false },
 };

@@ -25,7 +25,7 @@ export const audiences: View = (view) => {
       const save = () => view.call('saveFile', { name, text: markdownOf(document) });
       return [
         toolbar(button('Save as Markdown…', save, 'primary'), aside(SEES[content.audience])),
-        notes.map((note) => notice(`Not in the export: ${note}`)),
+        notes.map((note) => notice(`A note for you alone: ${note}`)),
         documentElement(document),
       ];
     },

@@ -13,8 +13,8 @@ import type { RowExplanations, RowSample, ShapSummary } from '../../../src/proto
 import { bars } from '../../charts/bars';
 import { beeswarm } from '../../charts/beeswarm';
 import { chart } from '../../charts/chart';
-import { link } from '../../ui/controls';
-import { aside, lead, notice, section, toolbar } from '../../ui/dom';
+import { dropdown, link } from '../../ui/controls';
+import { aside, h, lead, notice, section, toolbar } from '../../ui/dom';
 import { loading } from '../../ui/loading';
 import { foldedTable } from '../../ui/table';
 import { rowPicker, shapWaterfall } from './one-row';
@@ -98,32 +98,57 @@ function summaryOfSample(sample: RowSample): ShapSummary {
 }
 
 /** A first answer from a sample, marked as such, and then the one from every row. */
-const wholeModel = ({ call, life, go }: ViewContext, onRow: (row: number) => void) =>
+const wholeModel = ({ call, life, go, place: { background } }: ViewContext, onRow: (row: number) => void) =>
   loading(life, async (task) => {
-    const sample = await call('explainSample', {}, task);
+    const sample = await call('explainSample', { background }, task);
     task.meanwhile([
       aside('A first answer, from a sample. The full one is on its way.'),
       summaryDetails(summaryOfSample(sample), sample, onRow),
     ]);
-    const summary = await call('summarize', {}, task);
+    const summary = await call('summarize', { background }, task);
     const causalLinks = rankedFeatures(summary)
       .slice(0, MOST_CAUSAL_LINKS)
       .map(({ name }) => link(name, () => go({ view: 'causal', feature: name }), `Causal effect of ${name}`));
     return [summaryDetails(summary, sample, onRow), toolbar('Does it cause the outcome?', causalLinks)];
   });
 
+const BACKGROUNDS = ['data', 'none'] as const;
+
 export const explain: View = (view) => {
   const { call, place } = view;
-  const picker = rowPicker(view, async (row, task) =>
-    rowDetails(await call('explain', { rows: { first: row, last: row } }, task)),
+  const { background, newRows } = place;
+  const kinds = h('span');
+  const picker = rowPicker(
+    view,
+    async (row, task) =>
+      rowDetails(await call('explain', { rows: { first: row, last: row }, background }, task)),
+    kinds,
+  );
+  call('listFeatures', {}).then(
+    ({ has }) => {
+      const choose = (at: number) => view.change({ background: BACKGROUNDS[at] });
+      if (has.trees)
+        kinds.append(
+          dropdown(
+            'SHAP',
+            ['Interventional', "Path-dependent (shap's default)"],
+            +(background === 'none'),
+            choose,
+          ),
+        );
+    },
+    () => undefined,
   );
   function show(row: number) {
     picker.show(row);
     picker.element.scrollIntoView({ block: 'nearest' });
   }
   if (place.row !== undefined) show(place.row);
+  // The chart's dots are the audit's rows.
+  const showAudited =
+    newRows === undefined ? show : (row: number) => view.change({ row, newRows: undefined });
   return [
-    section('One row', picker.element, rowTable(view, show)),
-    section('The whole model', wholeModel(view, show)),
+    section('One row', picker.element, newRows === undefined && rowTable(view, show)),
+    section('The whole model', wholeModel(view, showAudited)),
   ];
 };

@@ -8,14 +8,14 @@ import type { ViewContext } from '../view';
 
 const PAGE_ROWS = 10;
 
-function pageTable({ columns, rows, decides }: RowPage, onRow: (row: number) => void): HTMLElement {
+function pageTable({ columns, rows, decisions }: RowPage, onRow: (row: number) => void): HTMLElement {
   const hasClasses = rows.some(({ likeliest }) => likeliest !== undefined);
   return table({
-    head: ['Row', 'Score', ...(decides ? ['Decision'] : hasClasses ? ['Likeliest'] : []), ...columns],
+    head: ['Row', 'Score', ...(decisions ? ['Decision'] : hasClasses ? ['Likeliest'] : []), ...columns],
     rows: rows.map(({ row, score, positive, likeliest, cells }) => [
       link(`Explain row ${row}`, () => onRow(row)),
       figure(score),
-      ...(decides ? [positive ? 'positive' : 'negative'] : hasClasses ? [likeliest] : []),
+      ...(decisions ? [decisions[Number(positive)]] : hasClasses ? [likeliest] : []),
       ...cells.map(cellText),
     ]),
   });
@@ -46,9 +46,9 @@ export function rowTable({ call, life }: ViewContext, onRow: (row: number) => vo
     show(0);
   };
 
-  const offerFilters = ({ decides, groups }: RowPage) => {
-    const decision = (at: number) => narrow({ positive: [undefined, true, false][at] });
-    if (decides) filters.append(dropdown('Decision', ['Any', 'Positive', 'Negative'], 0, decision));
+  const offerFilters = ({ decisions, groups }: RowPage) => {
+    const decision = (at: number) => narrow({ positive: [undefined, false, true][at] });
+    if (decisions) filters.append(dropdown('Decision', ['Any', ...decisions], 0, decision));
     if (groups.length === 0) return;
     const choices = ['Everyone', ...groups.map(({ column, value }) => `${column}: ${value}`)];
     filters.append(dropdown('Group', choices, 0, (at) => narrow({ group: groups[at - 1] })));

@@ -7,5 +7,6 @@ const NO_MODEL =
 export const underExplain = (title: string, render: View): ListedView => ({
   tab: 'Explain',
   title,
+  hasClass: true,
   render: (view) => (view.subject.hasModel ? render(view) : lead(NO_MODEL)),
 });

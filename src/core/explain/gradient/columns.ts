@@ -1,12 +1,12 @@
 // Between a table's columns and the features that a network's first layer reads.
 import { InputError } from '../../errors';
-import { encodeFeatures } from '../../model/features';
+import { encodeFinite } from '../../model/features';
 import type { Feature } from '../../model/model';
 import { sumOf } from '../../stats/sums';
 import type { Table } from '../../table/table';
 
 export function pointsOfRows(features: readonly Feature[], rows: Table): Float32Array[] {
-  const columns = encodeFeatures(features, rows);
+  const columns = encodeFinite(features, rows);
   const missing = columns.findIndex((values) => values.includes(NaN));
   if (missing >= 0) {
     const { name } = rows.columns[features[missing].input];
@@ -38,7 +38,7 @@ export function featureSlopes(
   rows: Table,
   categorical: readonly boolean[],
 ): Float64Array[] {
-  const encoded = encodeFeatures(features, rows);
+  const encoded = encodeFinite(features, rows);
   return features.map(({ input, encode }, i) => {
     const column = rows.columns[input];
     if (categorical[input] || column.kind !== 'numeric' || !encode) return encoded[i].map(() => 1);

@@ -2,7 +2,7 @@
 
 import { InputError } from '../../errors';
 import { quietly, UNWATCHED, type Job } from '../../job';
-import { encodeFeatures } from '../../model/features';
+import { encodeFinite } from '../../model/features';
 import type { LinearForm } from '../../model/linear';
 import { rowBlocks } from '../../table/blocks';
 import type { Table } from '../../table/table';
@@ -33,7 +33,7 @@ export function linearExplainer(
     for (let row = 0; row < rows.rowCount; row++) {
       for (let i = 0; i < inputCount; i++) terms[row * inputCount + i] -= centre[i];
     }
-    encodeFeatures(structure.features, rows).forEach((values, feature) => {
+    encodeFinite(structure.features, rows).forEach((values, feature) => {
       const { input } = structure.features[feature];
       for (let row = 0; row < rows.rowCount; row++)
         terms[row * inputCount + input] += slopes[feature] * values[row];

@@ -1,6 +1,7 @@
 import { InputError } from '../../errors';
 import { UNWATCHED, type Job } from '../../job';
 import { fitTree } from '../../learn/tree';
+import { pick } from '../../stats/indices';
 import { wilson, type Estimate } from '../../stats/interval';
 import { Z_95 } from '../../stats/normal';
 import { randomInt, seededRandom, shuffledIndices, type Random } from '../../stats/random';
@@ -22,11 +23,13 @@ export interface SurrogateOptions {
   /** Decisions are positive from this score, where the model makes any. */
   readonly threshold?: number;
   readonly seed: number;
+  /** Where inputs are derived from others: the same rows' own columns, which are what is perturbed. */
+  readonly raw?: { readonly rows: Table; inputsOf(rows: Table): Table };
 }
 
 export interface Surrogate {
   readonly tree: RuleNode;
-  /** On real rows that the tree was not made from. */
+  /** On real rows that played no part in choosing the splits. */
   readonly fidelity: { readonly rows: number; readonly r2: number | null; readonly agreement?: Estimate };
 }
 
@@ -50,7 +53,7 @@ function fidelityOf(model: Float64Array, tree: Float64Array, weights: Float64Arr
 export async function bornAgainTree(
   scorer: Scorer,
   data: WeightedRows,
-  { leaves, threshold, seed }: SurrogateOptions,
+  { leaves, threshold, seed, raw = { rows: data.rows, inputsOf: (rows) => rows } }: SurrogateOptions,
   job: Job = UNWATCHED,
 ): Promise<Surrogate> {
   const { rowCount } = data.rows;
@@ -61,14 +64,17 @@ export async function bornAgainTree(
   const random = seededRandom(seed);
   const order = shuffledIndices(random, rowCount);
   const heldOutCount = Math.ceil(rowCount * HELD_OUT_SHARE);
-  const heldOut = subsetOf(data, order.subarray(0, heldOutCount));
-  const made = smearedRows(subsetOf(data, order.subarray(heldOutCount)), random);
+  const made = raw.inputsOf(
+    smearedRows(subsetOf({ ...data, rows: raw.rows }, order.subarray(heldOutCount)), random),
+  );
   const target = await scoresOf(scorer, made, job);
   const minLeafSize = LEAST_LEAF_SHARE * MADE_ROWS;
   const tree = await fitTree(made, { task: 'regression', target, maxLeaves: leaves, minLeafSize }, job);
-  const answers = await scoresOf(scorer, heldOut.rows, job);
+  const answers = await scoresOf(scorer, data.rows, job);
+  const { root, leafScores } = rulesOf(treesOf(tree)!, data, answers);
+  const heldOut = (values: Float64Array) => pick(values, order.subarray(0, heldOutCount));
   return {
-    tree: rulesOf(treesOf(tree)!, data),
-    fidelity: fidelityOf(answers, await tree.predict(heldOut.rows), heldOut.weights, threshold),
+    tree: root,
+    fidelity: fidelityOf(heldOut(answers), heldOut(leafScores), heldOut(data.weights), threshold),
   };
 }

@@ -1,7 +1,7 @@
 import { encodeFeatures } from '../../model/features';
 import { goesLeft } from '../../model/trees';
-import { countTo } from '../../stats/indices';
-import { sumOf } from '../../stats/sums';
+import { countTo, pick } from '../../stats/indices';
+import { sumOf, weightedMean } from '../../stats/sums';
 import type { Column } from '../../table/table';
 import { tidyLevels } from '../../table/tidy';
 import type { TreeStructure, WeightedRows } from '../effects/scorer';
@@ -20,16 +20,18 @@ export interface RuleNode {
   readonly condition?: Condition;
   /** Of the real rows. */
   readonly share: number;
-  /** A leaf's answer. */
+  /** At a leaf, the model's mean on those rows. */
   readonly score?: number;
   readonly children?: readonly RuleNode[];
 }
 
-/** A single tree in the data's own words. Conditions name only the categories that reach them. */
+/** A single tree in the data's own words, and each row's leaf's score. It has only the branches and categories that real rows reach. */
 export function rulesOf(
   { predictor: tree, features }: TreeStructure,
   { rows, weights }: WeightedRows,
-): RuleNode {
+  scores: Float64Array,
+): { root: RuleNode; leafScores: Float64Array } {
+  const leafScores = new Float64Array(rows.rowCount);
   const encoded = encodeFeatures(features, rows);
   const total = sumOf(weights);
 
@@ -52,13 +54,23 @@ export function rulesOf(
   const describe = (node: number, members: Int32Array, condition?: Condition): RuleNode => {
     const share = members.reduce((sum, row) => sum + weights[row], 0) / total;
     const feature = tree.feature[node];
-    if (feature < 0) return { condition, share, score: tree.base[0] + tree.leafValues[tree.right[node]] };
+    if (feature < 0) {
+      const score = weightedMean(pick(scores, members), pick(weights, members));
+      for (const row of members) leafScores[row] = score;
+      return { condition, share, score };
+    }
     const column = rows.columns[features[feature].input];
-    const children = [node + 1, tree.right[node]].map((child, side) => {
-      const reaching = members.filter((row) => goesLeft(tree, node, encoded[feature][row]) === (side === 0));
-      return describe(child, reaching, conditionOf(column, tree.threshold[node], side === 0, reaching));
-    });
+    const sides = [node + 1, tree.right[node]].map((child, side) => ({
+      child,
+      reaching: members.filter((row) => goesLeft(tree, node, encoded[feature][row]) === (side === 0)),
+    }));
+    const only = sides.find(({ reaching }) => reaching.length === members.length);
+    if (only) return describe(only.child, members, condition);
+    const children = sides.map(({ child, reaching }, side) =>
+      describe(child, reaching, conditionOf(column, tree.threshold[node], side === 0, reaching)),
+    );
     return { condition, share, children };
   };
-  return describe(0, countTo(rows.rowCount));
+
+  return { root: describe(0, countTo(rows.rowCount)), leafScores };
 }

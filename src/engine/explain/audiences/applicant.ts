@@ -9,12 +9,13 @@ import type { CellValue } from '../../../protocol/audit';
 import { OpenAudit } from '../../open/audit';
 import { whyUndecided } from '../../open/judge';
 import type { Request } from '../../request';
-import { editableOf, sourcesOf } from '../editable';
+import { editableOf, sourcesOf } from '../raw-columns';
 import { isProtected } from '../freedoms';
 import { isReversed, outcomeOf, rowOf, type OpenRow } from '../one-row';
 import { cellsOfRow } from '../rows';
 import { explainRows } from '../shap';
 import { textsByColumn } from './wording';
+import { asExplained } from '../explained-rows';
 
 const MOST_REASONS = 4;
 const FEWEST_ROWS = 20;
@@ -53,6 +54,10 @@ export async function forApplicant(audit: OpenAudit, row: number | undefined, re
   const open = await rowOf(audit, row);
   const { data, opened } = open;
   const [rule, direction] = [await audit.rule(), await audit.direction()];
+  if (rule.kind === 'cutoff' && rule.cutoffAt!(open.rowAt()) === undefined)
+    throw new InputError(
+      'The rule has a cut-off for each group or list, so add this person to the audited file first.',
+    );
   if (rule.kind === 'unknown') throw new InputError(whyUndecided(rule));
   if (audit.settings.count === undefined && data.table.rowCount < FEWEST_ROWS) {
     throw new InputError(
@@ -86,7 +91,7 @@ export async function forApplicant(audit: OpenAudit, row: number | undefined, re
     const parts = sourcesOf(column.name, audit, data).map(nameOf);
     return { name: nameOf(column.name), value: `worked out from ${listed(parts)}` };
   };
-  const used = cellsOfRow(table, row);
+  const used = cellsOfRow(await asExplained(audit, table), row);
   const label =
     audit.settings.label === undefined ? undefined : findColumn(data.table, audit.settings.label)?.name;
   // A bare "yes" means nothing without its question.
@@ -111,7 +116,8 @@ export async function forApplicant(audit: OpenAudit, row: number | undefined, re
     .filter((column) => isProtected(audit, column.name) || protectedKind(column))
     .map(({ name }) => name);
   const notes = [
-    sensitive.length > 0 && `A principal reason is a protected attribute: ${quoteList(sensitive)}.`,
+    sensitive.length > 0 &&
+      `The letter gives a protected attribute as a principal reason: ${quoteList(sensitive)}.`,
     !inWords &&
       direction.standing === 'guessed' &&
       `A positive decision is taken to ${direction.adverse ? 'harm' : 'help'} the person, going by ${direction.evidence}. If it does not, say so (${direction.adverse ? '--favourable' : '--adverse'}).`,

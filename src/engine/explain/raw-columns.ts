@@ -1,4 +1,5 @@
 import { categoricalInputs } from '../../core/explain/local/points';
+import { blackBoxModel } from '../../core/model/black-box';
 import { columnNames, requireColumn, type Table } from '../../core/table/table';
 import { OpenAudit } from '../open/audit';
 import type { Data } from '../open/data';
@@ -25,10 +26,17 @@ export function sourcesOf(input: string, { settings: { training } }: OpenAudit, 
   return sources.flatMap(({ from }) => from);
 }
 
-export function editableOf(audit: OpenAudit, data: Data, { model, rows }: OpenModel): Editable {
+export function editableOf(
+  audit: OpenAudit,
+  data: Data,
+  { model, rows }: OpenModel,
+  held: readonly string[] = [],
+): Editable {
   const inputs = columnNames(rows);
   const derive = rows.columns.map((column) =>
-    data.withIndex.columns.includes(column) ? undefined : derivation(column.name, data)?.derive,
+    data.withIndex.columns.includes(column) || held.includes(column.name)
+      ? undefined
+      : derivation(column.name, data)?.derive,
   );
   const columns = [
     ...new Set(
@@ -49,4 +57,36 @@ export function editableOf(audit: OpenAudit, data: Data, { model, rows }: OpenMo
       columns: places.map((place, at) => derive[at]?.(edited) ?? edited.columns[place]),
     }),
   };
+}
+
+/** Each input that the script makes from several columns. */
+export const derivedInputs = (audit: OpenAudit, data: Data, { rows }: OpenModel) =>
+  rows.columns.flatMap((column) =>
+    data.withIndex.columns.includes(column)
+      ? []
+      : { name: column.name, from: [...new Set(sourcesOf(column.name, audit, data))] },
+  );
+
+const BLOCK_ROWS = 8192;
+
+/**
+ * The model as one of the data's own columns, for methods that change some: what is derived from a column follows it.
+ * Derived inputs in `held` stay inputs of their own. A model with nothing to derive keeps its structure.
+ */
+export function onRawColumns(
+  audit: OpenAudit,
+  data: Data,
+  opened: OpenModel,
+  held: readonly string[] = [],
+): OpenModel {
+  const { table, categorical, inputsOf } = editableOf(audit, data, opened, held);
+  if (derivedInputs(audit, data, opened).every(({ name }) => held.includes(name))) return opened;
+  const inputs = table.columns.map(({ name }, at) => ({
+    name,
+    type: categorical[at] ? ('category' as const) : ('number' as const),
+  }));
+  const model = blackBoxModel({ ...opened.model, inputs }, BLOCK_ROWS, (block) =>
+    opened.model.predict(inputsOf(block)),
+  );
+  return { ...opened, model, rows: table };
 }
