@@ -18,7 +18,7 @@ function facts(basis: readonly Fact[], call: Caller<HostMethods>): Child {
 
 /** `basis` arrives once the audit has been opened. */
 export function header(
-  { planId, title, others, guessed: planned }: Subject,
+  { planId, title, others, guessed: planned, isDataOnly }: Subject,
   call: Caller<HostMethods>,
   basis?: readonly Fact[],
 ): Child {
@@ -37,7 +37,7 @@ export function header(
           0,
           choose,
         ),
-      planId && button('Report…', () => call('saveReport', null)),
+      planId && !isDataOnly && button('Report…', () => call('saveReport', null)),
       planId && button('Set-up…', () => call('changeSetup', {})),
     ),
     basis && facts(basis, call),

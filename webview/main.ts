@@ -26,9 +26,12 @@ const top = h('header');
 /** For one image or text, which has no tabs. */
 const alone = h('div');
 const navigation = h('div');
-const views = tabs([...new Set(Object.values(VIEWS).map(({ tab }) => tab))], (tab) =>
-  go({ ...place, view: viewsUnder(tab)[0] }),
-);
+const onOffer = () => Object.keys(VIEWS).filter((name) => !subject?.isDataOnly || VIEWS[name].needsOnlyData);
+const newTabs = () =>
+  tabs([...new Set(onOffer().map((name) => VIEWS[name].tab))], (tab) =>
+    go({ ...place, view: viewsUnder(tab)[0] }),
+  );
+let views = newTabs();
 
 const applies = (name: string) => VIEWS[name]?.reads?.includes(subject?.medium ?? 'columns') ?? true;
 
@@ -40,7 +43,7 @@ function isOffered(name: string): boolean {
 
 /** A tab with no view for this model keeps its first, to say why. */
 function viewsUnder(tab: string): string[] {
-  const all = Object.keys(VIEWS).filter((name) => VIEWS[name].tab === tab);
+  const all = onOffer().filter((name) => VIEWS[name].tab === tab);
   return all.some(isOffered) ? all.filter(isOffered) : all.slice(0, 1);
 }
 
@@ -108,7 +111,7 @@ function remember(changes: Partial<Place>): void {
 }
 
 function go(next: Place): void {
-  const fitting = VIEWS[next.view] ? viewsUnder(VIEWS[next.view].tab) : ['overview'];
+  const fitting = onOffer().includes(next.view) ? viewsUnder(VIEWS[next.view].tab) : onOffer();
   place = fitting.includes(next.view) ? next : { ...next, view: fitting[0] };
   remember({});
   life.abort();
@@ -134,7 +137,9 @@ function go(next: Place): void {
 function show(next: PageMethods['show']['params']): null {
   const isSame = next.subject?.revision === subject?.revision;
   const isOtherAudit = subject !== null && next.subject?.planId !== subject.planId;
+  const needsOtherTabs = !next.subject?.isDataOnly !== !subject?.isDataOnly;
   subject = next.subject;
+  if (needsOtherTabs) views.element.replaceWith((views = newTabs()).element);
   if (isOtherAudit) insides = undefined;
   if (!isSame) basis = undefined;
   showHeader();
@@ -142,7 +147,7 @@ function show(next: PageMethods['show']['params']): null {
   place = next.place ?? (isOtherAudit ? { view: place.view } : place);
   if (!isSame && subject?.planId && subject.hasModel && !subject.medium) learning = learnInsides(subject);
   if (next.place || !isSame) go(place);
-  if (!isSame && subject?.planId) void learnBasis(subject);
+  if (!isSame && subject?.planId && !subject.isDataOnly) void learnBasis(subject);
 
   return null;
 }

@@ -10,6 +10,7 @@ import type { Methods, Result } from '../protocol/methods';
 import type { Plan, Scope, Skipped } from '../protocol/workspace';
 import { commonOptions, specOf, type CommonFlags } from './flags';
 import { paragraphsText, plain, type Paragraph } from './terminal';
+import { isDataOnly } from '../protocol/audit-files';
 
 export interface Invocation<Flags> {
   readonly flags: Flags & CommonFlags;
@@ -39,6 +40,8 @@ export interface CommandDefinition<Flags> {
   /** The positional argument, if not the usual optional folder or script. */
   readonly target?: readonly [string, string];
   readonly options?: readonly Option[];
+  /** It works with no model or saved outputs. */
+  readonly needsOnlyData?: boolean;
   run(invocation: Invocation<Flags>): Promise<Output>;
 }
 
@@ -95,7 +98,13 @@ async function execute<Flags>(
     return result;
   };
   const found = (everything: boolean) =>
-    call('planCommand', { ...scope, script, name: flags.audit, everything });
+    call('planCommand', {
+      ...scope,
+      script,
+      name: flags.audit,
+      everything,
+      needsOnlyData: definition.needsOnlyData,
+    });
   const plans = async () => {
     const all = await found(true);
     warn([...all.plans.flatMap(guessNotes), ...all.plans.flatMap(departureSentences)]);
@@ -103,7 +112,10 @@ async function execute<Flags>(
   };
   const plan = async () => {
     const [first, ...others] = (await found(false)).plans;
-    if (others.length > 0) warn([`Using ${first.title}. For another, give --audit or --model.`]);
+    if (others.length > 0)
+      warn([
+        `Using ${first.title}. For another, give ${isDataOnly(first.audit) ? '--data' : '--audit or --model'}.`,
+      ]);
     warn([...guessNotes(first), ...departureSentences(first)]);
     return first;
   };

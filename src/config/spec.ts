@@ -6,6 +6,7 @@ import { criteriaSettings } from './criteria';
 import { explanationSettings } from './explanations';
 import { networkSettings } from './networks';
 import { described, name, optional } from './fields';
+import { CRITERION_NAMES } from '../core/fairness/criteria';
 
 export const CONFIG_VERSION = 2;
 export const MAX_PROTECTED = 12;
@@ -99,6 +100,10 @@ export const auditSchema = z.strictObject({
       z.strictObject({
         rule: described(name(), "The finding's rule code."),
         subject: described(name(), 'The column or attribute that it is about.'),
+        criterion: optional(
+          z.enum(CRITERION_NAMES),
+          'For a gap, the one criterion that is accepted. All, if absent.',
+        ),
         reason: described(name(), 'Why it is acceptable.'),
       }),
     ),

@@ -13,10 +13,17 @@ import { saveReport } from './panel/save-report';
 import type { Plans } from './plans';
 import { allowPython } from './setup/python-consent';
 import { changeSetup } from './setup/menu';
-import { acceptFinding, describeFit, describeSavedOutput, saveSetup } from './setup/setup';
+import {
+  acceptFinding,
+  describeFit,
+  describeSavedOutput,
+  saveSetup,
+  withdrawAcceptance,
+} from './setup/setup';
 import { withoutLinks, editorMessage } from './text';
 import type { Project } from './workspace/project';
-import type { AuditTree } from './workspace/tree';
+import type { AuditTree, Node } from './workspace/tree';
+import type { Acceptable, Acceptance } from '../present/acceptance';
 
 export interface Parts {
   readonly project: Project;
@@ -60,9 +67,12 @@ export function registerCommands({ project, scripts, plans, tree, panel }: Parts
     markProtected: onPlan((plan, column: string) =>
       saveSetup(plan, { protected: [...new Set([...(plan.audit.protected ?? []), column])] }, project),
     ),
-    acceptFinding: onPlan((plan, rule: string, subject: string) =>
-      acceptFinding(plan, rule, subject, project),
+    acceptFinding: onPlan((plan, finding: Acceptable) => acceptFinding(plan, finding, project)),
+    withdrawAcceptance: onPlan((plan, acceptance: Acceptance) =>
+      withdrawAcceptance(plan, acceptance, project),
     ),
+    openData: async ({ data }: Node) =>
+      data && panel.show((await project.planOfData(data))?.id, { view: 'data-bias' }),
     describeFit: onScript((script, index: number) => describeFit(script, index, project)),
     describeSavedOutput: () => describeSavedOutput(project),
     dropFeature: onScript((script, index: number, column: string) =>

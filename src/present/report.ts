@@ -1,4 +1,5 @@
 import type { AuditSpec } from '../config/spec';
+import { acceptedName } from './acceptance';
 import { sectionOf, type TextDocument } from './document';
 import { CRITERION_MEANINGS, criterionName } from './fairness';
 import type { TextTable } from './table';
@@ -34,8 +35,8 @@ export function recordDocument({ version, at, inputs, settings, alternatives }: 
         accepted.length === 0
           ? 'None.'
           : {
-              head: ['Rule', 'About', 'Reason'],
-              rows: accepted.map(({ rule, subject, reason }) => [rule, subject, reason]),
+              head: ['Finding', 'Reason'],
+              rows: accepted.map((each) => [acceptedName(each), each.reason]),
             },
       ),
       sectionOf('Inputs', {

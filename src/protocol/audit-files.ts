@@ -1,4 +1,9 @@
+import type { AuditSpec } from '../config/spec';
 import type { Audit } from './audit';
+
+/** Whether there are no decisions to audit, now or after training. Some features need none. */
+export const isDataOnly = ({ model, score, prediction, preview, script }: AuditSpec): boolean =>
+  !(model ?? score ?? prediction ?? script ?? preview);
 
 export const dataFiles = ({ data, join, training }: Audit): string[] => [
   ...new Set(

@@ -1,5 +1,5 @@
 import type { AuditSpec } from '../config/spec';
-import type { AverageEffects, Method } from '../core/causal/average';
+import type { AverageEffects, Estimator, Method } from '../core/causal/average';
 import type { Balance } from '../core/causal/balance';
 import type { SplitSettings } from '../core/causal/dml';
 import type { Heterogeneity } from '../core/causal/heterogeneity';
@@ -71,6 +71,7 @@ export interface CausalEstimate extends CausalBasis, AverageEffects {
 
 export interface CausalSettings extends SplitSettings {
   readonly method: Method;
+  readonly estimator?: Estimator;
   readonly trees?: number;
   /** Whether the forest reports every row. */
   readonly everyRow?: boolean;

@@ -29,6 +29,7 @@ export interface Subject {
   readonly revision: string;
   readonly guessed: readonly string[];
   readonly hasModel: boolean;
+  readonly isDataOnly?: boolean;
   /** Whether there is a training script to edit. */
   readonly hasScript?: boolean;
   /** Set for an image or text model. */

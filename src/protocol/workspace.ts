@@ -5,13 +5,13 @@ import type { DataSource, Fit, HeaderColumn, ScriptAnalysis } from '../script/an
 import type { Audit } from './audit';
 import type { NetworkSpec } from './media';
 
-/** An audit that is ready to run, and where it came from. */
 /** A stored setting that is not what the script now says. */
 export interface Departure {
   readonly key: 'script' | 'model' | 'label' | 'features' | 'data';
   readonly text: string;
 }
 
+/** An audit that is ready to run, and where it came from. */
 export interface Plan {
   /** The same across runs and edits. */
   readonly id: string;
@@ -68,11 +68,12 @@ export interface ScriptPlace extends Scope {
 }
 
 export interface WorkspaceMethods {
-  discover: { params: Scope; result: Discovery };
+  /** With `openedData`, those files get a plan even with nothing to audit, as do the first few where no file has anything. */
+  discover: { params: Scope & { openedData?: readonly string[] }; result: Discovery };
   /** What a command line asks for: the config's audits, the flags' own, or failing both, what is found. */
   planCommand: {
     /** `everything` also looks for configs in other folders, and for models that no config names. */
-    params: Scope & { script?: string; name?: string; everything?: boolean };
+    params: Scope & { script?: string; name?: string; everything?: boolean; needsOnlyData?: boolean };
     result: { plans: Plan[]; skipped: Skipped[]; unsaved: Plan[]; notes: string[] };
   };
   scan: {

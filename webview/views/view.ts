@@ -27,6 +27,7 @@ export interface ListedView {
   readonly reads?: readonly (Medium | 'columns')[];
   /** It is offered only for a model that has these. */
   readonly needs?: keyof Result<'listFeatures'>['has'];
+  readonly needsOnlyData?: boolean;
   /** Of many classes, it shows the one that the page's chooser names. */
   readonly hasClass?: boolean;
 }

@@ -1,3 +1,4 @@
+import { InputError } from '../errors';
 import type { Job } from '../job';
 import type { Rate } from '../stats/interval';
 import { pooled, scoreArms, type Split } from './dml';
@@ -8,10 +9,13 @@ import { residuals, type Study } from './study';
 
 export type Method = 'dml' | 'forest';
 
+export const ESTIMATORS = ['partially-linear', 'doubly-robust'] as const;
+export type Estimator = (typeof ESTIMATORS)[number];
+
 export interface AverageEffects {
   /** The headline: a copy of the estimate that `estimator` names. */
   readonly ate: EffectEstimate;
-  readonly estimator: 'partially-linear' | 'doubly-robust';
+  readonly estimator: Estimator;
   readonly partiallyLinear: EffectEstimate;
   readonly doublyRobust: { readonly ate: Rate; readonly att: Rate };
 }
@@ -27,13 +31,13 @@ export const rawDifference = ({ treatment, outcome, weights }: Study): EffectEst
 
 /**
  * The partially linear estimate is the steadier, but counts rows by how open their treatment was. So the
- * doubly robust one leads where effects are taken to vary (`forest`), or where the two plainly disagree.
- * `scores` are the moments of the one that leads.
+ * doubly robust one leads where the two plainly disagree. `scores` are the moments by which to compare groups: the
+ * doubly robust ones where there are any.
  */
 export async function averageEffects(
   study: Study,
   splits: readonly Split[],
-  { method, overlap }: { method: Method; overlap: Overlap },
+  overlap: Overlap,
   job: Job,
 ): Promise<{ effects: AverageEffects; scores: Moments }> {
   const moments = splits.map((split) => split.partiallyLinear);
@@ -54,6 +58,11 @@ export async function averageEffects(
   const gap = Math.abs(solve(scores).value - solve(linearScores).value);
   const isBeyondChance = gap > DISAGREEMENT * norm(residuals(influence(scores), influence(linearScores)));
   const disagree = isBeyondChance && (ate.value < linear.low || ate.value > linear.high);
-  if (method === 'dml' && !disagree) return result;
-  return { effects: { ...result.effects, ate, estimator: 'doubly-robust' }, scores };
+  return { effects: disagree ? ledBy(result.effects, 'doubly-robust') : result.effects, scores };
+}
+
+export function ledBy<Effects extends AverageEffects>(effects: Effects, estimator: Estimator): Effects {
+  const ate = estimator === 'partially-linear' ? effects.partiallyLinear : effects.doublyRobust.ate;
+  if (ate.value === null) throw new InputError(`There is no doubly robust estimate, since ${ate.reason}.`);
+  return { ...effects, ate, estimator };
 }

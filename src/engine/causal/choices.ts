@@ -32,7 +32,8 @@ export const causalChoices: Handler<'causalChoices'> = async ({ audit, question 
     names.map((name) => (name === undefined ? undefined : findColumn(offered, name))).find(Boolean);
   const outcome = first(question.outcome, audit.settings.outcome, audit.settings.label) ?? columns.at(-1)!;
   const treatment = first(question.treatment, audit.settings.treatment);
-  const isConfigured = treatment === first(audit.settings.treatment);
+  const asked =
+    !question.controls && treatment === first(audit.settings.treatment) ? audit.settings : question;
   let suspects: Suspect[] = [];
   try {
     suspects = suspectsAmong(offered, outcomeOf(table, outcome, audit).values, audit);
@@ -48,10 +49,8 @@ export const causalChoices: Handler<'causalChoices'> = async ({ audit, question 
     question: {
       treatment: treatment?.name,
       outcome: outcome.name,
-      ...(isConfigured && {
-        treated: audit.settings.treated,
-        controls: audit.settings.controls?.flatMap((name) => first(name)?.name ?? []),
-      }),
+      treated: asked.treated,
+      controls: asked.controls?.flatMap((name) => first(name)?.name ?? []),
     },
     suspects,
   };

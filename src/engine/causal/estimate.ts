@@ -1,4 +1,4 @@
-import { averageEffects, rawDifference } from '../../core/causal/average';
+import { averageEffects, ledBy, rawDifference } from '../../core/causal/average';
 import { balanceOf } from '../../core/causal/balance';
 import { partialOut, pooled } from '../../core/causal/dml';
 import { whoBenefits } from '../../core/causal/heterogeneity';
@@ -59,12 +59,7 @@ async function estimate(
   };
   if (overlap.verdict === 'none') return basis;
 
-  const { effects, scores } = await averageEffects(
-    study,
-    splits,
-    { method, overlap },
-    request.stage('Estimating'),
-  );
+  const { effects, scores } = await averageEffects(study, splits, overlap, request.stage('Estimating'));
   const average: CausalEstimate = {
     ...effects,
     ...basis,
@@ -88,8 +83,11 @@ async function estimate(
   };
 }
 
-export const causal: Handler<'causal'> = ({ audit, question, ...settings }, request) => {
+export const causal: Handler<'causal'> = async ({ audit, question, estimator, ...settings }, request) => {
   const { treatment, treated, outcome, controls } = audit.settings;
   const asked = { treatment, outcome, controls, ...(question ?? { treated }) };
-  return audit.remember('causal', [], [asked, settings], (own) => estimate(own, asked, settings, request));
+  const result = await audit.remember('causal', [], [asked, settings], (own) =>
+    estimate(own, asked, settings, request),
+  );
+  return estimator && 'ate' in result ? ledBy(result, estimator) : result;
 };

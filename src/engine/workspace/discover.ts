@@ -16,6 +16,9 @@ import { completePlan, overridden } from './plan';
 import { planFits } from './plan-fits';
 import { distinctPlans, isAudit, planSpec } from './plan-spec';
 import { analyzeCells, readCells } from './scripts';
+import { isDataOnly } from '../../protocol/audit-files';
+
+const DATA_FILES_OFFERED = 3;
 
 /** One pass over a workspace. A file that cannot be used is listed with the reason, and spoils nothing else. */
 class Survey {
@@ -82,7 +85,13 @@ class Survey {
 
   readonly savedOutputs = async (data: string) => {
     const saved = this.tables.get(data)?.savedOutput;
-    if (saved && !this.plans.some(({ audit }) => audit.data === data)) await this.propose({ data, ...saved });
+    if (saved && !this.plans.some(({ audit }) => audit.data === data && !isDataOnly(audit)))
+      await this.propose({ data, ...saved });
+  };
+
+  readonly dataAlone = async (data: string) => {
+    if (this.tables.has(data) && !this.plans.some(({ audit }) => audit.data === data))
+      await this.propose({ data });
   };
 
   private async propose(spec: AuditSpec & { data: string }) {
@@ -91,7 +100,9 @@ class Survey {
       { ...(await settledAbout(spec.data, undefined, config, this.scope, this.request)), ...spec },
       this.scope.overrides,
     );
-    const guessed = [spec.model ? 'data' : spec.score ? 'score' : 'prediction'] as const;
+    const guessed = spec.model
+      ? (['data'] as const)
+      : (['score', 'prediction'] as const).filter((key) => spec[key]);
     this.plans.push(
       await completePlan({ audit, config: { file: config.file }, guessed }, this.scope, this.request),
     );
@@ -117,7 +128,7 @@ async function withoutFalseMakers(plans: readonly Plan[], request: Request): Pro
   return plans.filter((plan) => !isOutdone(plan));
 }
 
-export const discover: Handler<'discover'> = async (scope, request) => {
+export const discover: Handler<'discover'> = async ({ openedData, ...scope }, request) => {
   request.stage('Looking for models and data');
   const found = await findFiles(scope.root);
   const survey = new Survey(scope, request);
@@ -148,6 +159,15 @@ export const discover: Handler<'discover'> = async (scope, request) => {
     unsaved.push(...distinctPlans(plans).filter((plan) => plan.unsaved !== undefined));
   });
   await survey.visit('data', found.data, survey.savedOutputs);
+  if (openedData) {
+    const readable = survey.files
+      .filter(({ kind, problem }) => kind === 'data' && !problem)
+      .map(({ path }) => path);
+    const unasked = survey.plans.every(({ audit }) => isDataOnly(audit))
+      ? readable.slice(0, DATA_FILES_OFFERED)
+      : [];
+    await survey.visit('data', [...unasked, ...openedData], survey.dataAlone);
+  }
   return {
     plans: distinctPlans(await withoutFalseMakers(survey.plans, request)),
     unsaved,

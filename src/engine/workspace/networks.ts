@@ -38,6 +38,12 @@ export const findNetworks: Handler<'findNetworks'> = async ({ medium, ...scope }
   const models = named === undefined ? [...configured, ...(await findFiles(scope.root)).models] : [named];
   const specs = await Promise.all([...new Set(models)].map((model) => networkSpec(model, scope)));
   const fitting = specs.filter((spec): spec is NetworkSpec => spec?.medium === medium);
-  if (named === undefined || fitting.length > 0) return fitting;
+  if (fitting.length > 0) return fitting;
+  const { whyNoTextModel } = await import('../../runtime/media/medium');
+  for (const model of medium === 'text' ? models.filter((path) => /\.onnx$/i.test(path)) : []) {
+    const why = whyNoTextModel(model);
+    if (why) throw new InputError(`${model}: ${why}`);
+  }
+  if (named === undefined) return [];
   throw new InputError(`${named}: This is not an ONNX model that takes ${medium}s.`);
 };

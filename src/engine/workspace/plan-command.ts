@@ -6,7 +6,7 @@ import { InputError, quoteList, refusal } from '../../core/errors';
 import { tidyText } from '../../core/table/cells';
 import { NotAModel } from '../../formats/not-a-model';
 import { counted } from '../../present/format';
-import { modelFiles } from '../../protocol/audit-files';
+import { isDataOnly, modelFiles } from '../../protocol/audit-files';
 import type { Result } from '../../protocol/methods';
 import type { Plan, Scope, ScriptPlace } from '../../protocol/workspace';
 import { findFiles } from '../../runtime/find-files';
@@ -133,7 +133,14 @@ async function addOtherConfigs(into: Planned, own: string, scope: Scope, request
     const specs = await readConfig(file).catch(refusal);
     if (specs instanceof InputError)
       into.skipped.push({ title: relative(scope.root, file), reason: specs.message });
-    else await addEntries(into, specs.filter(isAudit), { file, specs }, scope, request);
+    else
+      await addEntries(
+        into,
+        specs.filter((spec) => !isDataOnly(spec)),
+        { file, specs },
+        scope,
+        request,
+      );
   }
   const unnamed = [];
   for (const path of models.filter(
@@ -147,8 +154,12 @@ async function addOtherConfigs(into: Planned, own: string, scope: Scope, request
     );
 }
 
-async function plansFound(scope: Scope, request: Request): Promise<Planned> {
-  const { plans, unsaved, files, unread } = await discover(scope, request);
+async function plansFound(scope: Scope, request: Request, needsOnlyData = false): Promise<Planned> {
+  const { unsaved, files, unread, ...found } = await discover(
+    { ...scope, openedData: needsOnlyData ? [] : undefined },
+    request,
+  );
+  const plans = found.plans.filter(({ audit }) => needsOnlyData || !isDataOnly(audit));
   const problems = files.flatMap(({ path, kind, problem }) =>
     problem === undefined ? [] : { kind, title: relative(scope.root, path), reason: problem },
   );
@@ -188,14 +199,17 @@ async function plansFound(scope: Scope, request: Request): Promise<Planned> {
 }
 
 export const planCommand: Handler<'planCommand'> = async (
-  { script, name, everything, ...scope },
+  { script, name, everything, needsOnlyData, ...scope },
   request,
 ) => {
   if (script !== undefined) return planned(await plansOfScript({ ...scope, script }, request));
   const flags = scope.overrides ?? {};
   const config = await configFor(scope.root, scope.root);
+  // An entry that only asks about its data must not stand in front of the models.
+  const isWanted = (spec: AuditSpec) =>
+    isAudit(spec) && (needsOnlyData || hasOutput(flags) || flags.data !== undefined || !isDataOnly(spec));
   const chosen =
-    name === undefined ? adjustedBy(flags, config.specs.filter(isAudit)) : named(config.specs, name);
+    name === undefined ? adjustedBy(flags, config.specs.filter(isWanted)) : named(config.specs, name);
   const specs = chosen.length === 0 && flags.data !== undefined ? [{}] : chosen;
   if (specs.length > 0) {
     const result = planned([]);
@@ -208,5 +222,7 @@ export const planCommand: Handler<'planCommand'> = async (
   }
   const column = flags.score ?? flags.prediction;
   if (column !== undefined) return planned(await plansOfColumn(column, scope, config, request));
-  return hasOutput(flags) ? planned(await plansOfModel(scope, request)) : plansFound(scope, request);
+  return hasOutput(flags)
+    ? planned(await plansOfModel(scope, request))
+    : plansFound(scope, request, needsOnlyData);
 };

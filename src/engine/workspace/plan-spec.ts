@@ -1,5 +1,6 @@
 import type { AuditSpec } from '../../config/spec';
 import { InputError } from '../../core/errors';
+import { isDataOnly } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import type { Request } from '../request';
 import type { Configured } from './config-file';
@@ -10,7 +11,7 @@ import { analyzeCells, readCells } from './scripts';
 
 /** Most commands take the first audit, so a spare model file must not come before the one that a script saves. */
 const rankOf = ({ audit, config }: Plan) =>
-  audit.preview ? 3 : config.index !== undefined ? 0 : audit.training ? 1 : 2;
+  isDataOnly(audit) ? 4 : audit.preview ? 3 : config.index !== undefined ? 0 : audit.training ? 1 : 2;
 
 /** In order of `rankOf`, and no audit twice. */
 export function distinctPlans(plans: readonly (Plan | null)[]): Plan[] {

@@ -8,7 +8,7 @@ import { tidyText } from '../../core/table/cells';
 import { columnNames, type Table } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
-import { filesOf, modelFiles } from '../../protocol/audit-files';
+import { filesOf, isDataOnly, modelFiles } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import { fileState } from '../../runtime/files';
 import { OpenAudit } from '../open/audit';
@@ -113,10 +113,11 @@ async function aroundModel({ model, script, rules = [], data }: Audit, scope: Sc
   };
 }
 
-function titleOf({ name, model, score, prediction, script, data }: Audit): string {
+function titleOf({ name, model, score, prediction, script, data, preview }: Audit): string {
   if (name !== undefined) return name;
   if (model !== undefined) return `${basename(model)} on ${basename(data)}`;
   const saved = score ?? prediction;
+  if (saved === undefined && script === undefined && !preview) return basename(data);
   return saved === undefined ? `Preview of ${basename(script ?? data)}` : `${saved} in ${basename(data)}`;
 }
 
@@ -150,7 +151,7 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
       classes: audit.classes ?? classes,
     });
   }
-  if (audit.label === undefined && label !== false && hasOutput(audit))
+  if (audit.label === undefined && label !== false && (hasOutput(audit) || isDataOnly(audit)))
     guess('label', await guessedLabel(audit, table, draft.isFromFlags ?? false, scope, request));
   if (table.rowCount > 0) guess('protected', guessProtected(table, audit.label).slice(0, MAX_PROTECTED));
   if (model !== undefined && !audit.medium) Object.assign(audit, await aroundModel(audit, scope, request));

@@ -3,6 +3,7 @@ import type { Span } from '../../script/analysis';
 import type { OpenScripts } from './open-scripts';
 import { isProblem } from './problems';
 import { locationOf } from './source';
+import { acceptedName } from '../../present/acceptance';
 
 function action(
   title: string,
@@ -35,7 +36,7 @@ export const quickFixes = (scripts: OpenScripts): vscode.CodeActionProvider => (
     };
 
     for (const { index, run, findings } of script.hints()) {
-      for (const { rule, subject, feature, title } of findings.filter(
+      for (const { rule, subject, criterion, feature, title } of findings.filter(
         (finding) => isProblem(finding) && isHere(finding.span),
       )) {
         const diagnostics = context.diagnostics.filter(({ message }) => message.endsWith(title));
@@ -49,9 +50,9 @@ export const quickFixes = (scripts: OpenScripts): vscode.CodeActionProvider => (
         if (feature !== undefined) markProtected(feature, diagnostics);
         if (run)
           offer(
-            `Accept ${rule} for ${subject}, with a reason…`,
+            `Accept ${acceptedName({ rule, subject, criterion })}, with a reason…`,
             'evenhand.acceptFinding',
-            [run.plan.id, rule, subject],
+            [run.plan.id, { rule, subject, criterion }],
             diagnostics,
           );
       }

@@ -5,6 +5,7 @@ import type { Specimen } from '../../protocol/media';
 import type { Subject } from '../../protocol/panel';
 import type { Plan } from '../../protocol/workspace';
 import type { Project } from '../workspace/project';
+import { isDataOnly } from '../../protocol/audit-files';
 
 const digest = (text: string) => createHash('sha256').update(text).digest('hex');
 const choicesOf = (plans: readonly Plan[]) => plans.map(({ id, title }) => ({ planId: id, title }));
@@ -15,6 +16,7 @@ export const planSubject = (plan: Plan, all: readonly Plan[], project: Project):
   revision: digest(project.revisionOf(plan)),
   guessed: plan.audit.guessed ?? [],
   hasModel: plan.audit.model !== undefined || plan.audit.preview === true,
+  isDataOnly: isDataOnly(plan.audit),
   hasScript: plan.audit.training !== undefined,
   medium: plan.audit.medium,
   others: choicesOf(all.filter(({ id }) => id !== plan.id)),

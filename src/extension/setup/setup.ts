@@ -6,6 +6,7 @@ import type { Plan } from '../../protocol/workspace';
 import type { OpenScript } from '../hints/open-script';
 import type { Project } from '../workspace/project';
 import { pickAdverse, pickColumns, pickFile, pickLabel, pickSavedOutput } from './pickers';
+import { type Acceptance, acceptedName, type Acceptable } from '../../present/acceptance';
 
 /** The plan's guesses stay guesses, unless the user is here to `confirm` them. */
 export async function saveSetup(
@@ -70,14 +71,27 @@ export async function describeFit(script: OpenScript, index: number, project: Pr
   if (features !== undefined) await saveSetup(plan, { label, features }, project);
 }
 
-export async function acceptFinding(
+export async function withdrawAcceptance(
   plan: Plan,
-  rule: string,
-  subject: string,
+  acceptance: Acceptance,
   project: Project,
 ): Promise<void> {
+  const question = `Stop accepting ${acceptedName(acceptance)}?`;
+  if (
+    !(await vscode.window.showInformationMessage(
+      question,
+      { modal: true, detail: acceptance.reason },
+      'Stop accepting',
+    ))
+  )
+    return;
+  const others = plan.audit.accepted?.filter((each) => acceptedName(each) !== acceptedName(acceptance));
+  await saveSetup(plan, { accepted: others?.length ? others : null }, project);
+}
+
+export async function acceptFinding(plan: Plan, finding: Acceptable, project: Project): Promise<void> {
   const reason = await vscode.window.showInputBox({
-    title: `Why is ${rule} for ${subject} acceptable?`,
+    title: `Why is ${acceptedName(finding)} acceptable?`,
     prompt: `The reason is kept in ${CONFIG_FILE}.`,
     ignoreFocusOut: true,
     validateInput: (text) => (text.trim() === '' ? 'Write a reason.' : undefined),
@@ -85,7 +99,7 @@ export async function acceptFinding(
   if (reason !== undefined)
     await saveSetup(
       plan,
-      { accepted: [...(plan.audit.accepted ?? []), { rule, subject, reason: reason.trim() }] },
+      { accepted: [...(plan.audit.accepted ?? []), { ...finding, reason: reason.trim() }] },
       project,
     );
 }

@@ -23,6 +23,7 @@ export class Project implements vscode.Disposable {
 
   found?: Omit<Discovery, 'unsaved'>;
   private readonly pythonFor: Record<string, string> = {};
+  private readonly openedData = new Set<string>();
   /** A workspace in which nobody has asked for a survey does not get one just because a file was saved. */
   private readonly refreshSoon = debounced(SETTLE_MS, () =>
     this.survey ? this.refresh() : this.changed.fire(),
@@ -68,6 +69,14 @@ export class Project implements vscode.Disposable {
     return { audit: plan.audit, ledger: ledgerOf(plan, this.storage) };
   }
 
+  /** An audit of this file or, where it has none, a plan for the views that need only data. */
+  async planOfData(data: string): Promise<Plan | undefined> {
+    const find = () => this.plans.find(({ audit }) => audit.data === data);
+    this.openedData.add(data);
+    if (!find()) await this.refresh();
+    return find();
+  }
+
   /** Lasts until the window closes, and is stored nowhere. */
   allowPython(files: readonly string[], interpreter: string): Promise<void> {
     for (const file of files) this.pythonFor[file] = interpreter;
@@ -101,7 +110,7 @@ export class Project implements vscode.Disposable {
       try {
         const found = await this.call(
           'discover',
-          { ...this.scopeOf(uri.fsPath), root: uri.fsPath },
+          { ...this.scopeOf(uri.fsPath), root: uri.fsPath, openedData: [...this.openedData] },
           { signal },
         );
         plans.push(...found.plans);

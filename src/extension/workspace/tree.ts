@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { leadingCheck } from '../../core/fairness/check';
+import { heldChecks, leadingCheck, type Check } from '../../core/fairness/check';
 import type { Verdict } from '../../core/fairness/gap';
 import { FACT_NAMES, factLine, missingDecisions } from '../../present/basis';
 import { departureSentences, guessesOf, withCaveats } from '../../present/context';
@@ -14,9 +14,13 @@ import { editorMessage } from '../text';
 import { Run } from '../worker/run';
 import type { Project } from './project';
 import { statusOf } from './status';
+import { type Acceptable, reasonAccepted, acceptedName } from '../../present/acceptance';
+import { isDataOnly } from '../../protocol/audit-files';
 
 export interface Node extends vscode.TreeItem {
   readonly planId?: string;
+  /** The data file that it lists. */
+  readonly data?: string;
   readonly children?: () => Node[];
 }
 
@@ -27,6 +31,8 @@ const VERDICT_ICONS: Record<Verdict, vscode.ThemeIcon> = {
   inconclusive: icon('question', 'problemsWarningIcon.foreground'),
   pass: icon('pass', 'testing.iconPassed'),
 };
+const ACCEPTED_ICON = icon('circle-slash');
+
 /** The others are audited when they are unfolded. */
 const MOST_UNFOLDED = 3;
 
@@ -41,6 +47,7 @@ function fileNode({ path, kind, description, problem, needsPython }: FoundFile):
   const cause = problem && editorMessage(problem.replace(`${path}: `, ''));
   return {
     label: vscode.workspace.asRelativePath(path),
+    ...(kind === 'data' && !problem && { data: path, contextValue: 'data' }),
     description: cause ?? description,
     tooltip: cause ?? path,
     iconPath: problem
@@ -97,25 +104,32 @@ function resultNodes(run: Run): Node[] {
     return status
       ? [{ label: status.text, tooltip: status.text, iconPath: icon(status.icon), command: status.command }]
       : [];
-  const missing = missingDecisions(audit).map(({ sentence, isFailure }): Node => ({
+  const isAccepted = (finding: Acceptable) => reasonAccepted(run.plan.audit.accepted, finding) !== undefined;
+  const missing = missingDecisions(audit).map(({ column, sentence, isFailure }): Node => ({
     label: sentence,
     tooltip: sentence,
-    iconPath: VERDICT_ICONS[isFailure ? 'fail' : 'inconclusive'],
+    iconPath: isAccepted({ rule: 'missing-decisions', subject: column })
+      ? ACCEPTED_ICON
+      : VERDICT_ICONS[isFailure ? 'fail' : 'inconclusive'],
     command: { title: 'Open', command: 'evenhand.open', arguments: [run.plan.id, { view: 'overview' }] },
   }));
   const gaps = audit.attributes.flatMap((attribute): Node[] => {
-    const check = leadingCheck(attribute);
+    const label = attributeName(attribute.columns);
+    const isOpen = ({ criterion }: Check) => !isAccepted({ rule: 'fairness-gap', subject: label, criterion });
+    const leading = leadingCheck(attribute);
+    const check = isOpen(leading)
+      ? leading
+      : (heldChecks(attribute).find((other) => other.verdict === 'fail' && isOpen(other)) ?? leading);
     if (attribute.columns.length > 1 && check.verdict !== 'fail') return [];
     const sentence = withCaveats(checkSentence(attribute, check, audit), audit.context);
     const place = { view: 'fairness', attribute: attribute.columns };
-    const label = attributeName(attribute.columns);
     const command = { title: 'Open', command: 'evenhand.open', arguments: [run.plan.id, place] };
     return [
       {
         label,
-        description: sentence.replace(`${label}: `, ''),
+        description: sentence.replace(`${label}: `, isOpen(check) ? '' : 'accepted · '),
         tooltip: sentence,
-        iconPath: VERDICT_ICONS[check.verdict],
+        iconPath: isOpen(check) ? VERDICT_ICONS[check.verdict] : ACCEPTED_ICON,
         command,
       },
     ];
@@ -123,7 +137,25 @@ function resultNodes(run: Run): Node[] {
   return [...missing, ...gaps];
 }
 
-const nodesOf = (run: Run): Node[] => [...resultNodes(run), ...setupNodes(run)];
+const acceptedNodes = ({ id, audit }: Plan): Node[] =>
+  (audit.accepted ?? []).map((acceptance) => ({
+    label: `Accepted: ${acceptedName(acceptance)}`,
+    description: acceptance.reason,
+    tooltip: `${acceptance.reason}\nClick to stop accepting it.`,
+    iconPath: icon('discard'),
+    command: { title: 'Stop accepting', command: 'evenhand.withdrawAcceptance', arguments: [id, acceptance] },
+  }));
+
+const dataOnlyNodes = ({ id }: Plan): Node[] => [
+  ...Object.entries({ 'data-bias': 'Bias in the data', causal: 'Causal effects' }).map(([view, label]) => ({
+    label,
+    iconPath: icon('graph'),
+    command: { title: 'Open', command: 'evenhand.open', arguments: [id, { view }] },
+  })),
+  SAVED_OUTPUT_NODE,
+];
+
+const nodesOf = (run: Run): Node[] => [...resultNodes(run), ...acceptedNodes(run.plan), ...setupNodes(run)];
 
 /** The Evenhand view: each audit with its verdicts and set-up, then the files that were found. */
 export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposable {
@@ -168,7 +200,7 @@ export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposab
         : [];
     return [
       ...this.audits,
-      ...(plans.length === 0 && files.some(({ kind }) => kind === 'data') ? [SAVED_OUTPUT_NODE] : []),
+
       {
         id: 'files',
         label: 'Files found',
@@ -184,6 +216,7 @@ export class AuditTree implements vscode.TreeDataProvider<Node>, vscode.Disposab
   }
 
   private auditNodes(plan: Plan): Node[] {
+    if (isDataOnly(plan.audit)) return dataOnlyNodes(plan);
     const run = this.runs.get(plan.id) ?? this.startRun(plan);
     run.follow(plan, this.project.revisionOf(plan), ['audit', 'history'], setting('autoAudit'));
     return nodesOf(run);

@@ -1,3 +1,4 @@
+import type { Estimator } from '../../core/causal/average';
 import type { Rate } from '../../core/stats/interval';
 import type { CausalBasis, CausalEstimate, Reliance, Role } from '../../protocol/causal';
 import { abridged, counted, figure, listed, percent, signed } from '../format';
@@ -11,7 +12,9 @@ export const roleName = ({ column, value }: Role): string =>
 const changeName = ({ treatment }: Roles) =>
   treatment.value === undefined ? `One unit more of ${treatment.column}` : `Having ${roleName(treatment)}`;
 
-const outcomeName = ({ outcome }: Roles) =>
+export const estimatorName = (estimator: Estimator): string => estimator.replace('-', ' ');
+
+export const outcomeName = ({ outcome }: Roles) =>
   outcome.value === undefined ? outcome.column : `the chance of ${roleName(outcome)}`;
 
 /** In the outcome's unit, or in percentage points for a chance. */
@@ -37,7 +40,7 @@ export function estimateSentence(result: CausalEstimate): string {
     ? `has no clear effect on ${outcomeName(result)}: ${effectText(result, ate)}`
     : `changes ${outcomeName(result)} by ${effectText(result, ate)}`;
   const scope = overlap.verdict === 'partial' ? ' among rows that could have gone either way' : ' on average';
-  return `${changeName(result)} ${finding}${scope}, if the controls cover every common cause. The raw difference is ${effectFormat(result)(raw.value)}.`;
+  return `${changeName(result)} ${finding}${scope}, by the ${estimatorName(result.estimator)} estimate and if the controls cover every common cause. The raw difference is ${effectFormat(result)(raw.value)}.`;
 }
 
 function relianceText(reliance: Reliance): string {
@@ -75,9 +78,9 @@ export const estimatorsTable = (result: CausalEstimate): TextTable => ({
   rows: estimators(result).map(({ name, effect }) => [name, effectText(result, effect)]),
 });
 
-export function basisSentence({ estimator, rows, folds, repeats, controls }: CausalEstimate): string {
+export function basisSentence({ rows, folds, repeats, controls }: CausalEstimate): string {
   const shown = abridged(controls, 10);
-  return `The causal estimate is the ${estimator.replace('-', ' ')} one, from ${counted(rows, 'row')} in ${folds} folds and ${counted(repeats, 'split')}. Controls: ${listed(shown) || 'none'}.`;
+  return `The estimates are from ${counted(rows, 'row')} in ${folds} folds and ${counted(repeats, 'split')}. Controls: ${listed(shown) || 'none'}.`;
 }
 
 export function sensitivitySentence({ sensitivity, partiallyLinear }: CausalEstimate): string {

@@ -4,7 +4,7 @@ import type { CausalEstimate } from '../../protocol/causal';
 import { abridged, capitalized, counted, listed, percent, whole } from '../format';
 import { attributeName, groupName } from '../groups';
 import type { TextTable } from '../table';
-import { effectFormat, effectText } from './estimate';
+import { effectFormat, effectText, outcomeName } from './estimate';
 
 const QUARTERS = ['Lowest quarter', 'Second quarter', 'Third quarter', 'Highest quarter'];
 
@@ -72,6 +72,18 @@ export function byLeaf({ leaves, test }: Heterogeneity): Breakdown | undefined {
   if (leaves.length < 2 || !(test.isReal || leaves.some(({ differs }) => differs))) return undefined;
   const groups = leaves.map((leaf) => ({ ...leaf, name: pathText(leaf.conditions) }));
   return { title: 'By a small tree', groups };
+}
+
+/** The leaf that moves furthest in the direction of the average effect. */
+export function gainSentence(result: CausalEstimate, heterogeneity: Heterogeneity): string {
+  const sign = result.ate.value < 0 ? -1 : 1;
+  const verb = sign < 0 ? 'lose' : 'gain';
+  const ranked = (byLeaf(heterogeneity)?.groups ?? [])
+    .flatMap(({ name, effect }) => (effect.value === null ? [] : { name, effect }))
+    .sort((a, b) => sign * (b.effect.value - a.effect.value));
+  if (ranked.length < 2) return `Nobody is shown to ${verb} more than others.`;
+  const [most, least] = [ranked[0], ranked.at(-1)!];
+  return `Those with ${most.name} ${verb} most in ${outcomeName(result)}: ${effectText(result, most.effect)}, against ${effectText(result, least.effect)} with ${least.name}.`;
 }
 
 export const TREE_SENTENCE = 'A small tree describes where the effect is larger and smaller.';

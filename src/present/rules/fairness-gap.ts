@@ -40,6 +40,7 @@ export const fairnessGap: Rule = ({ fit, audit }) =>
         {
           rule: 'fairness-gap',
           subject: attributeName(columns),
+          criterion: check.criterion,
           severity: !fails(check) ? 'note' : isNews && !audit.context.preview ? 'warning' : 'information',
           title: withCaveats(checkSentence(attribute, check, audit), audit.context),
           detail: contextSentence(audit.context, whole(audit.rows)),

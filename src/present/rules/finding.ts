@@ -1,4 +1,5 @@
 import type { RecordedRun } from '../../core/compare/runs';
+import type { Criterion } from '../../core/fairness/criteria';
 import type { DataProfile } from '../../core/fairness/profile';
 import type { ProxiesResult } from '../../protocol/bias';
 import type { AuditResult } from '../../protocol/fairness';
@@ -23,6 +24,7 @@ export interface Finding {
   readonly rule: RuleCode;
   /** The column or attribute that it is about; with `rule`, what an acceptance names. */
   readonly subject: string;
+  readonly criterion?: Criterion;
   /** A `note` is only ever a lens; the others are also listed among the problems. */
   readonly severity: 'warning' | 'information' | 'note';
   readonly title: string;

@@ -1,3 +1,4 @@
+import { reasonAccepted } from '../acceptance';
 import { baseRateGap } from './base-rate-gap';
 import { fairnessGap } from './fairness-gap';
 import type { Evidence, Finding } from './finding';
@@ -42,12 +43,8 @@ export function findingsOf(given: Evidence): Finding[] {
   const evidence = withStatedColumns(given);
   return RULES.flatMap((rule) => rule(evidence))
     .map((finding) => {
-      const accepted = evidence.plan?.audit.accepted?.find(
-        ({ rule, subject }) => rule === finding.rule && subject === finding.subject,
-      );
-      return accepted
-        ? { ...finding, accepted: accepted.reason, rank: finding.rank + ACCEPTED_LAST }
-        : finding;
+      const accepted = reasonAccepted(evidence.plan?.audit.accepted, finding);
+      return accepted === undefined ? finding : { ...finding, accepted, rank: finding.rank + ACCEPTED_LAST };
     })
     .sort((a, b) => a.rank - b.rank);
 }

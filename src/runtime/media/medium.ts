@@ -59,7 +59,9 @@ function mediumOfInputs(values: readonly Value[]): Medium | undefined {
     type !== 'string' &&
     !isFloat(type) &&
     sizes.length === 2 &&
-    (name === 'input_ids' || sizes[1] <= 0);
+    (/^(input_?|token_?)?ids$|^tokens$/i.test(name) || sizes[1] <= 0);
+  // A decoder or the like is a text model too, and is told what it has that we cannot feed.
+  if (inputs.some(({ name }) => name === 'input_ids')) return 'text';
   if (inputs.some(isTokens) && inputs.every(({ sizes }) => sizes.length <= 2)) return 'text';
   if (inputs.length !== 1 || inputs[0].sizes.length !== 4) return undefined;
   const [, first, , last] = inputs[0].sizes;
@@ -68,15 +70,26 @@ function mediumOfInputs(values: readonly Value[]): Medium | undefined {
     : undefined;
 }
 
-/** Whether an ONNX file takes images or texts, by its inputs alone. Quick at any size. */
-export function mediumOfFile(path: string): Medium | undefined {
+function inputsOfFile(path: string): Value[] {
   let file: number | undefined;
   try {
-    return mediumOfInputs(declaredInputs((file = openSync(path, 'r'))));
+    return declaredInputs((file = openSync(path, 'r')));
   } catch {
     // Loading the model says what is wrong with the file.
-    return undefined;
+    return [];
   } finally {
     if (file !== undefined) closeSync(file);
   }
+}
+
+/** Whether an ONNX file takes images or texts, by its inputs alone. Quick at any size. */
+export const mediumOfFile = (path: string): Medium | undefined => mediumOfInputs(inputsOfFile(path));
+
+/** Why an ONNX file that may well read texts is not taken for a text model. */
+export function whyNoTextModel(path: string): string | undefined {
+  const [only, other] = inputsOfFile(path);
+  const type = only && !other ? elementType(only.type?.tensorType?.elemType ?? 0) : undefined;
+  return type === 'string'
+    ? 'It takes whole strings and splits them itself, as a scikit-learn vectoriser does. Words can be explained only for a model that takes token ids.'
+    : undefined;
 }

@@ -7,7 +7,7 @@ import { subgroups } from './subgroups';
 import { gapWaterfall } from './waterfall';
 
 export const biasViews: Views = {
-  'data-bias': { tab: 'Fairness', title: 'Data', render: dataBias },
+  'data-bias': { tab: 'Fairness', title: 'Data', render: dataBias, needsOnlyData: true },
   subgroups: { tab: 'Fairness', title: 'Subgroups', render: subgroups },
   individuals: { tab: 'Fairness', title: 'Individuals', render: individuals },
   proxies: { tab: 'Proxies', title: 'Proxies', render: proxies },

@@ -3,7 +3,7 @@ import type { CausalChoices, Question } from '../../../src/protocol/causal';
 import { button, dropdown } from '../../ui/controls';
 import { aside, fields, h, lead, section, toolbar, type Child } from '../../ui/dom';
 import { successiveLives } from '../../ui/life';
-import { loading, slot } from '../../ui/loading';
+import { slot } from '../../ui/loading';
 import type { View, ViewContext } from '../view';
 import { results } from './results';
 
@@ -44,20 +44,28 @@ function form(
   for (const { input } of boxes) input.addEventListener('change', withdraw);
   const change = (changes: Question) => {
     withdraw();
-    ask({ treatment, outcome, ...changes });
+    const isSameTreatment = !('treatment' in changes);
+    // The old treatment may be a control of the new one. The old outcome comes after either, so it is none.
+    const controls = [
+      ...chosen().controls,
+      ...(isSameTreatment || treatment === undefined ? [] : [treatment]),
+    ];
+    ask({
+      treatment,
+      outcome,
+      controls,
+      treated: isSameTreatment ? chosen().treated : undefined,
+      ...changes,
+    });
   };
   const chosen = () => {
     const controls = boxes.filter(({ input }) => input.checked).map(({ name }) => name);
     return { treatment, outcome, controls, treated: treated ?? choices.question.treated };
   };
   const run = () => {
-    const [question, life] = [chosen(), nextRun()];
-    answer.replaceChildren(
-      loading(life, async () => {
-        await context.call('saveSettings', { ...question, treated: question.treated ?? null });
-        return !life.aborted && results(question, context.call, life);
-      }),
-    );
+    const question = chosen();
+    const save = () => context.call('saveSettings', { ...question, treated: question.treated ?? null });
+    answer.replaceChildren(results(question, context.call, nextRun(), save));
   };
   if (isConfirmed) answer.append(results(chosen(), context.call, nextRun()));
   return [

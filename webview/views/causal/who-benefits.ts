@@ -51,7 +51,8 @@ export function whoBenefits(result: CausalEstimate): Child {
   const axis = { title: 'Effect on held-out rows', format: effectFormat(result) };
   return section(
     'Who benefits?',
-    lead(`${wording.heterogeneitySentence(heterogeneity)} ${wording.groupsSentence(heterogeneity)}`),
+    lead(wording.gainSentence(result, heterogeneity)),
+    h('p', {}, `${wording.heterogeneitySentence(heterogeneity)} ${wording.groupsSentence(heterogeneity)}`),
     chooser(
       'Effects',
       breakdowns.map(({ title }) => title),

@@ -9,7 +9,7 @@ import {
 } from '../../../src/present/text/words';
 import type { ReadText } from '../../../src/protocol/text';
 import { dropdown } from '../../ui/controls';
-import { aside, lead, notice, toolbar, type Child } from '../../ui/dom';
+import { aside, h, lead, notice, setContent, toolbar, type Child } from '../../ui/dom';
 import { slot } from '../../ui/loading';
 import { foldedTable } from '../../ui/table';
 import { deletionSection } from '../deletion';
@@ -30,9 +30,26 @@ export function wordsPage(
   classChooser: Child,
 ): Child {
   const { element, fill } = slot(life);
-  const show = (method: TextMethod) =>
+  const methodChooser = h('span');
+  const offerMethods = (shown: TextMethod) =>
+    setContent(
+      methodChooser,
+      dropdown(
+        'Method',
+        TEXT_METHODS.map((method) => TEXT_METHOD_NAMES[method]),
+        TEXT_METHODS.indexOf(shown),
+        (at) => {
+          remember({ method: TEXT_METHODS[at] });
+          show(TEXT_METHODS[at]);
+        },
+      ),
+    );
+  /** Unless one is chosen, the engine picks a method that this model allows. */
+  const show = (chosen?: TextMethod) =>
     fill(async (task) => {
-      const explained = await call('explainText', { ...choice, method }, task);
+      const explained = await call('explainText', { ...choice, method: chosen }, task);
+      const { method } = explained;
+      if (!chosen) offerMethods(method);
       const className = classText(explained.target);
       const content = [
         lead(wordsSentence(explained)),
@@ -46,16 +63,8 @@ export function wordsPage(
       const deletion = await call('textDeletion', { ...choice, method }, task);
       return [content, deletionSection(deletion, 'words', className, [TEXT_METHOD_NAMES[method]])];
     });
-  const first = Math.max(0, TEXT_METHODS.indexOf(place.method as TextMethod));
-  const methodChooser = dropdown(
-    'Method',
-    TEXT_METHODS.map((method) => TEXT_METHOD_NAMES[method]),
-    first,
-    (at) => {
-      remember({ method: TEXT_METHODS[at] });
-      show(TEXT_METHODS[at]);
-    },
-  );
-  show(TEXT_METHODS[first]);
+  const first = TEXT_METHODS.find((method) => method === place.method);
+  offerMethods(first ?? 'deep-shap');
+  show(first);
   return [toolbar(methodChooser, classChooser), element];
 }

@@ -13,6 +13,7 @@ function populationShares(text: string, earlier: object = {}): object {
 
 export const biasCommand = defineCommand({
   name: 'bias',
+  needsOnlyData: true,
   description: 'look for bias in the data itself, with no model',
   options: [
     new Option(

@@ -8,6 +8,7 @@ import type { CausalEstimate, CausalSettings } from '../../../protocol/causal';
 import { defineCommand } from '../../command';
 import { list, wholeNumber } from '../../flags';
 import { tableLines, type Paragraph } from '../../terminal';
+import { ESTIMATORS } from '../../../core/causal/average';
 
 function whoBenefits(result: CausalEstimate): Paragraph[] {
   const { heterogeneity, spread } = result;
@@ -15,7 +16,11 @@ function whoBenefits(result: CausalEstimate): Paragraph[] {
   const lines = (breakdown?: varying.Breakdown) =>
     breakdown ? tableLines(varying.breakdownTable(result, breakdown)) : [];
   return [
-    [varying.heterogeneitySentence(heterogeneity), varying.spreadSentence(result, spread)],
+    [
+      varying.gainSentence(result, heterogeneity),
+      varying.heterogeneitySentence(heterogeneity),
+      varying.spreadSentence(result, spread),
+    ],
     lines(varying.byQuarter(heterogeneity)),
     lines(varying.byLeaf(heterogeneity)),
     [varying.groupsSentence(heterogeneity)],
@@ -26,6 +31,7 @@ function whoBenefits(result: CausalEstimate): Paragraph[] {
 
 export const causalCommand = defineCommand<CausalSettings>({
   name: 'causal',
+  needsOnlyData: true,
   description: 'estimate from the data what changing a column would do to an outcome',
   options: [
     new Option('--treatment <column>', 'what would be changed: two values, or an amount'),
@@ -37,18 +43,23 @@ export const causalCommand = defineCommand<CausalSettings>({
     new Option('--method <name>', 'forest adds effects by row and group')
       .choices(['dml', 'forest'])
       .default('dml'),
+    new Option(
+      '--estimator <name>',
+      'partially linear by default, unless the other plainly disagrees',
+    ).choices(ESTIMATORS),
     new Option('--folds <n>', 'for cross-fitting (5)').argParser(wholeNumber(2, 20)),
     new Option('--repeats <n>', 'splits into folds (3; 1 above 20,000 rows)').argParser(wholeNumber(1, 100)),
     new Option('--trees <n>', `in the forest (${DEFAULT_TREES})`).argParser(wholeNumber(64, 20_000)),
   ],
   async run({ call, plan, warn, flags }) {
-    const { method, folds, repeats, trees, json } = flags;
+    const { method, estimator, folds, repeats, trees, json } = flags;
     const { audit } = await plan();
     // Here a given positive value is about the outcome, and a guessed label must not claim it.
     const asked = flags.positive !== undefined && !flags.label && audit.outcome;
     const result = await call('causal', {
       audit: asked && !audit.model ? { ...audit, label: asked } : audit,
       method,
+      estimator,
       folds,
       repeats,
       trees,

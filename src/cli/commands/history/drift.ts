@@ -5,6 +5,7 @@ import { tableLines } from '../../terminal';
 
 export const driftCommand = defineCommand({
   name: 'drift',
+  needsOnlyData: true,
   description: 'find the columns, scores and groups that differ from a reference file',
   options: [new Option('--reference <file>', 'the data to compare with, such as the training data')],
   async run({ call, plan }) {

@@ -3,6 +3,7 @@ import { compareRuns } from '../../../core/compare/runs';
 import { InputError, quoteList } from '../../../core/errors';
 import { heldChecks, type Check } from '../../../core/fairness/check';
 import type { Verdict } from '../../../core/fairness/gap';
+import { reasonAccepted } from '../../../present/acceptance';
 import { FACT_NAMES, missingDecisions } from '../../../present/basis';
 import { withCaveats } from '../../../present/context';
 import { checkSentence } from '../../../present/fairness';
@@ -28,15 +29,14 @@ export interface Outcome {
 
 /** The checks that the model is held to, exactly as the editor judges them. */
 export function verdictsOf({ audit }: Plan, result: AuditResult): Outcome[] {
-  const acceptance = (rule: RuleCode, columns: readonly string[]) => ({
+  const acceptance = (rule: RuleCode, columns: readonly string[], criterion?: Check['criterion']) => ({
     rule,
     columns,
-    accepted: audit.accepted?.find((each) => each.rule === rule && each.subject === attributeName(columns))
-      ?.reason,
+    accepted: reasonAccepted(audit.accepted, { rule, subject: attributeName(columns), criterion }),
   });
   const gaps = result.attributes.flatMap((attribute) =>
     heldChecks(attribute).map((check) => ({
-      ...acceptance('fairness-gap', attribute.columns),
+      ...acceptance('fairness-gap', attribute.columns, check.criterion),
       criterion: check.criterion,
       verdict: check.verdict,
       verdicts: check.verdicts,
