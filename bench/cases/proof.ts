@@ -9,7 +9,7 @@ import { measureCli } from '../cli';
 import { inputFolder, ownPython, peerPython, type Measurement } from '../harness';
 
 /** For each of the two environments. The seeds played no part in tuning. */
-const [SCRIPTS, FIRST_SEED] = [400, 1001];
+const [SCRIPTS, FIRST_SEED] = [400, 2001];
 
 type Judged = Project & { outcome: Outcome };
 

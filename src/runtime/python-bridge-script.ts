@@ -117,12 +117,24 @@ def scorer(model, decisions):
     return classes, {}, lambda rows: np.asarray(model.predict(rows)).reshape(-1, 1) == np.asarray(classes)
 
 
-def decode_column(column):
+def intervals_in(value, seen):
+    """The intervals from pandas.cut that a fitted encoder knows, by their text, which is how they reach us."""
+    if id(value) in seen:
+        return {}
+    seen.add(id(value))
+    if type(value).__name__ == "Interval":
+        return {str(value): value}
+    is_list = isinstance(value, (list, tuple)) or (isinstance(value, np.ndarray) and value.dtype == object and value.ndim == 1)
+    parts = value if is_list else getattr(value, "__dict__", {}).values() if hasattr(value, "get_params") else []
+    return {text: found for part in parts for text, found in intervals_in(part, seen).items()}
+
+
+def decode_column(column, intervals):
     """Typed as pandas would read it from a file."""
     values = np.frombuffer(base64.b64decode(column["values"]))
     if "levels" in column:
-        levels = column["levels"]
-        if {level.lower() for level in levels} <= {"true", "false"}:
+        levels = [intervals.get(level, level) for level in column["levels"]]
+        if {str(level).lower() for level in levels} <= {"true", "false"}:
             levels = [level.lower() == "true" for level in levels]
         cells = np.array([*levels, np.nan], object)[values.astype(int)]
         return cells.astype(bool) if levels[:1] in ([True], [False]) and values.min() >= 0 else cells
@@ -130,8 +142,11 @@ def decode_column(column):
     return values.astype("int64") if is_whole else values.copy()
 
 
-def decode_rows(request):
-    columns = [decode_column(column) for column in request["columns"]]
+def decode_rows(request, intervals):
+    levels = [level for column in request["columns"] for level in column.get("levels", [])]
+    if intervals and intervals.keys().isdisjoint(levels):
+        raise ValueError("Its encoder knows intervals that the replay cannot spell. Give pandas.cut its labels.")
+    columns = [decode_column(column, intervals) for column in request["columns"]]
     if None in request["names"]:
         return np.column_stack(columns)
     import pandas
@@ -161,7 +176,7 @@ class Session:
         value = load_file(request["path"], request["format"], first)
         for position in route:
             value = list(value.values() if isinstance(value, dict) else value)[position]
-        self.value = value
+        self.value, self.intervals = value, intervals_in(value, set())
         role = "model" if hasattr(value, "predict") else "transformer" if hasattr(value, "transform") else "other"
         classes, decision, self.score = scorer(value, request.get("decisions")) if role == "model" else ([], {}, None)
         columns = [columns_of(step) for step in steps_of(value)]
@@ -175,10 +190,10 @@ class Session:
         }
 
     def predict(self, request):
-        return {"scores": encode_numbers(self.score(decode_rows(request)))}
+        return {"scores": encode_numbers(self.score(decode_rows(request, self.intervals)))}
 
     def transform(self, request):
-        result = self.value.transform(decode_rows(request))
+        result = self.value.transform(decode_rows(request, self.intervals))
         is_sparse = hasattr(result, "toarray")
         columns = np.asarray(result.toarray() if is_sparse else result).T
         return {"columns": [encode_column(cells) for cells in columns], "sparse": is_sparse}

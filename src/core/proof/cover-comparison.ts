@@ -9,7 +9,9 @@ const SCATTER = { leastShare: 0.69, fewestLeaves: 150, most: 1.25 };
 export interface ReplayedTree {
   readonly tree: number;
   readonly replayed: Float64Array;
-  /** How many leaves may be off with no fault in the replay. */
+  /** For each node, how many rows may have gone astray on the way with no fault in the replay. */
+  readonly nearMisses: Int32Array;
+  /** How many leaves may be off for that. */
   readonly allowed: number;
   /** 1 for each split that is to count as a leaf. */
   readonly stops?: Uint8Array;
@@ -32,13 +34,18 @@ export class CoverComparison {
     private readonly all: readonly ReplayedTree[],
   ) {
     for (const own of all) {
-      const signs = this.leavesOf(own).flatMap((node) =>
-        own.replayed[node] > 0 || this.stored(own, node) > 0 ? this.sign(own, node) : [],
+      const leaves = this.leavesOf(own).filter(
+        (node) => own.replayed[node] > 0 || this.stored(own, node) > 0,
       );
-      const count = (sign: number) => signs.filter((each) => each === sign).length;
-      this.isNeverUnder &&= count(-1) <= own.allowed;
-      this.isNeverOver &&= count(1) <= own.allowed;
-      this.exactLeaves += count(0);
+      const withSign = (sign: number) => leaves.filter((node) => this.sign(own, node) === sign);
+      const isExcused = (node: number) =>
+        record.weighing
+          ? own.nearMisses[node] > 0
+          : Math.abs(own.replayed[node] - this.stored(own, node)) <= own.nearMisses[node];
+      const areExcused = (off: readonly number[]) => off.length <= own.allowed && off.every(isExcused);
+      this.isNeverUnder &&= areExcused(withSign(-1));
+      this.isNeverOver &&= areExcused(withSign(1));
+      this.exactLeaves += withSign(0).length;
     }
   }
 

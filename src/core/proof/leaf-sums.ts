@@ -23,8 +23,8 @@ export interface NodeSums {
   readonly tree: number;
   readonly all: Float64Array;
   readonly marked: Float64Array;
-  /** Rows so near a threshold that the last digit of a mean or a parsed number would send them the other way. */
-  nearMisses: number;
+  /** At each node or above it: the rows so near a threshold that the last digit of a mean or a parsed number would send them the other way. */
+  readonly nearMisses: Int32Array;
   /** 1 for each split that met a missing value. */
   readonly metGap: Uint8Array;
 }
@@ -44,7 +44,8 @@ function leavesOf(
       const value = columns[tested][row];
       const above = value - threshold[node];
       const isPlain = flags[node] < 2 && !Number.isNaN(above);
-      if (isPlain && Math.abs(above) < LAST_DIGITS * Math.abs(value)) sums.nearMisses++;
+      if (isPlain && Math.abs(above) < LAST_DIGITS * Math.abs(value))
+        sums.nearMisses[node - treeStart[sums.tree]]++;
       if (Number.isNaN(value)) sums.metGap[node - treeStart[sums.tree]] = 1;
       node = (isPlain ? above <= 0 : goesLeft(trees, node, value)) ? node + 1 : right[node];
     }
@@ -76,7 +77,7 @@ export function nodeSums(training: TrainingRows, routing: Routing): NodeSums[] {
       tree,
       all: new Float64Array(size),
       marked: new Float64Array(size),
-      nearMisses: 0,
+      nearMisses: new Int32Array(size),
       metGap: new Uint8Array(size),
     };
   });
@@ -103,8 +104,13 @@ export function nodeSums(training: TrainingRows, routing: Routing): NodeSums[] {
     });
   }
 
-  for (const { tree, all, marked } of results) {
+  for (const { tree, all, marked, nearMisses } of results) {
     const first = treeStart[tree];
+    for (let node = 0; node < all.length; node++) {
+      if (feature[first + node] < 0) continue;
+      nearMisses[node + 1] += nearMisses[node];
+      nearMisses[right[first + node] - first] += nearMisses[node];
+    }
     for (let node = all.length - 1; node >= 0; node--) {
       if (feature[first + node] < 0) continue;
       const other = right[first + node] - first;

@@ -1,7 +1,8 @@
 // A fitted linear model sits at the bottom of its penalised loss, so on its own training rows that loss has no slope.
 import { linearMargins, type LinearForm } from '../model/linear';
 import { SILENT, type Testimony, type TrainingRows, type Witness } from '../model/witness';
-import { sumOf } from '../stats/sums';
+import { pick } from '../stats/indices';
+import { sumOf, weightedMean } from '../stats/sums';
 import { columnsBehind, featureBlocks, unmixed } from './blocks';
 
 export interface LinearRecord {
@@ -13,9 +14,9 @@ export interface LinearRecord {
   /** Unset where no intercept was fitted; 0 where it is not penalised. */
   readonly interceptPenalty?: number;
   readonly classWeights?: 'balanced' | readonly number[];
-  /** The mean slope at which the solver stops; if `isRelative`, as a share of that at the start. */
+  /** The mean slope at which the solver stops; with `relativeTo`, as a share of that at the start. */
   readonly tolerance: number;
-  readonly isRelative?: boolean;
+  readonly relativeTo?: 'classes' | 'target';
   /** `exact` if the solver reached that; `rough` if it went far enough to settle the widest feature. */
   readonly fit: 'exact' | 'rough' | 'unknown';
 }
@@ -46,8 +47,16 @@ function weightsOf({ classWeights }: LinearRecord, { rows, weights, target }: Tr
 function slopesOf(record: LinearRecord, training: TrainingRows, weights: Float64Array) {
   const { form } = record;
   const [width, count] = [form.base.length, form.weights[0].length];
-  const sums = Array.from({ length: count }, () => ({ slope: 0, first: 0, second: 0, mean: 0, size: 0 }));
+  const sums = Array.from({ length: count }, () => ({
+    slope: 0,
+    first: 0,
+    second: 0,
+    mean: 0,
+    size: 0,
+    withTarget: 0,
+  }));
   const share = 1 / training.rows.length;
+  const meanTarget = weightedMean(pick(training.target!, training.rows), weights);
   let [slope, squares] = [0, 0];
   for (const { start, rows, values } of featureBlocks(training, unmixed(count))) {
     const margins = linearMargins(
@@ -61,6 +70,10 @@ function slopesOf(record: LinearRecord, training: TrainingRows, weights: Float64
         weights[start + at] *
         record.slope(margins.subarray(at * width, (at + 1) * width), training.target![row]),
     );
+    const centred = Float64Array.from(
+      rows,
+      (row, at) => weights[start + at] * (training.target![row] - meanTarget),
+    );
     for (const residual of residuals) [slope, squares] = [slope + residual, squares + residual ** 2];
     sums.forEach((own, feature) => {
       const column = values(feature);
@@ -69,6 +82,7 @@ function slopesOf(record: LinearRecord, training: TrainingRows, weights: Float64
         own.slope += term;
         own.first += term * residuals[row];
         own.second += term * term;
+        own.withTarget += centred[row] * column[row];
         own.mean += column[row] * share;
         own.size += Math.abs(column[row]) * share;
       }
@@ -92,10 +106,11 @@ function testLinear(record: LinearRecord, training: TrainingRows): Testimony {
     return SILENT;
   const { l1, l2 } = record.penalties(total);
   // A logistic loss starts with residuals of one half, and liblinear takes the smaller class's share of that.
-  const tolerance =
-    total *
-    record.tolerance *
-    (record.isRelative ? Math.sqrt(1 + sumOf(sums.map(({ size }) => size ** 2))) / 4 : 1);
+  const atStart = {
+    classes: (total * Math.sqrt(1 + sumOf(sums.map(({ size }) => size ** 2)))) / 4,
+    target: Math.sqrt(sumOf(sums.map(({ withTarget }) => withTarget ** 2))),
+  };
+  const tolerance = record.tolerance * (record.relativeTo ? atStart[record.relativeTo] : total);
   const columns = columnsBehind(training, unmixed(sums.length));
   const interceptSlope = slope + (interceptPenalty ?? 0) * form.base.at(-1)!;
 
@@ -105,7 +120,8 @@ function testLinear(record: LinearRecord, training: TrainingRows): Testimony {
     const error = Math.sqrt(own.second - 2 * centre * own.first + centre ** 2 * squares);
     const whole = own.slope + l2 * weight + l1 * Math.sign(weight);
     const rest = whole - centre * interceptSlope;
-    const slack = tolerance * (1 + Math.abs(centre));
+    // Least squares centres its features first.
+    const slack = tolerance * (record.relativeTo === 'target' ? 1 : 1 + Math.abs(centre));
     const isFlat = !(error > 1e-6 * Math.sqrt(own.second));
     if (isFlat || (weight === 0 && Math.abs(rest) <= l1)) return [];
     return {

@@ -131,7 +131,8 @@ function testTrees(record: TreeRecord, training: TrainingRows): Testimony {
       sums.map(({ tree, nearMisses, metGap }, at) => ({
         tree,
         replayed: replayed[at],
-        allowed: Math.min(nearMisses, MOST_NEAR_MISSES * rows.length),
+        nearMisses,
+        allowed: MOST_NEAR_MISSES * rows.length,
         stops: stopsAtGaps ? metGap : undefined,
       })),
     );

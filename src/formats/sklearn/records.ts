@@ -113,7 +113,7 @@ export function logisticWitnesses(estimator: PyObject, form: LinearForm): Witnes
     interceptPenalty: !estimator.get('fit_intercept') ? undefined : isLiblinear ? strength : 0,
     classWeights: classWeightsOf(estimator),
     tolerance: stop,
-    isRelative: isLiblinear,
+    relativeTo: isLiblinear ? 'classes' : undefined,
     fit: isStochastic || share ? 'unknown' : isExact ? 'exact' : 'rough',
   };
   return [linearWitness(record)];
@@ -125,7 +125,8 @@ export function leastSquaresWitnesses(estimator: PyObject, form: LinearForm): Wi
   const alpha = optionalNumber(estimator, 'alpha_') ?? optionalNumber(estimator, 'alpha') ?? 0;
   const share = optionalNumber(estimator, 'l1_ratio_') ?? optionalNumber(estimator, 'l1_ratio') ?? 1;
   const isDescended = family === 'Lasso' || family === 'ElasticNet';
-  // A sparse matrix is solved by iteration, and leaves no singular values or direct solver on record.
+  // A sparse matrix is solved by iteration, and only conjugate gradients stop at a known slope.
+  const isConjugate = estimator.get('solver_') === 'sparse_cg' && estimator.get('max_iter') === undefined;
   const isDirect =
     estimator.get('singular_') !== undefined ||
     ['cholesky', 'svd'].some((name) => name === estimator.get('solver_'));
@@ -135,10 +136,26 @@ export function leastSquaresWitnesses(estimator: PyObject, form: LinearForm): Wi
     penalties: (total) =>
       isDescended ? { l1: total * alpha * share, l2: total * alpha * (1 - share) } : { l1: 0, l2: alpha },
     interceptPenalty: estimator.get('fit_intercept') ? 0 : undefined,
-    tolerance: 0,
-    fit: isDirect && estimator.array('coef_').dtype.size === 8 ? 'exact' : 'rough',
+    tolerance: isConjugate ? estimator.number('tol') : 0,
+    relativeTo: 'target',
+    fit: (isDirect || isConjugate) && estimator.array('coef_').dtype.size === 8 ? 'exact' : 'rough',
   };
   return [linearWitness(record)];
+}
+
+/** Bounds what a wide one-hot matrix takes once its zeros are written out. */
+const MOST_SPARSE_CELLS = 200_000;
+
+/** The first rows of a CSR matrix, written out. */
+function firstRowsOf(matrix: PyObject): { values: Float64Array; count: number } {
+  const [[rowCount, width], starts] = [matrix.numbers('_shape', 2), matrix.numbers('indptr')];
+  const [columns, data] = [matrix.numbers('indices'), matrix.numbers('data')];
+  const count = Math.min(rowCount, Math.floor(MOST_SPARSE_CELLS / width));
+  const values = new Float64Array(count * width);
+  for (let row = 0; row < count; row++)
+    for (let at = starts[row]; at < Math.min(starts[row + 1], data.length); at++)
+      values[row * width + columns[at]] = data[at];
+  return { values, count };
 }
 
 const keptRows = (
@@ -148,9 +165,13 @@ const keptRows = (
   rowCount: number,
 ) => {
   const kept = estimator.get(attribute);
-  return kept instanceof NdArray
-    ? [fittedOn(rowCount, keptRowsWitness(kept.numbers(), places(kept.shape[0])))]
-    : [];
+  const isSparse = kept instanceof PyObject && kept.type.name.startsWith('csr_');
+  const rows = isSparse
+    ? firstRowsOf(kept)
+    : kept instanceof NdArray
+      ? { values: kept.numbers(), count: kept.shape[0] }
+      : undefined;
+  return rows?.count ? [fittedOn(rowCount, keptRowsWitness(rows.values, places(rows.count)))] : [];
 };
 
 /** The records of estimators that only Python can run. */
@@ -161,7 +182,13 @@ export const UNREAD_RECORDS = readersByKind<(estimator: PyObject) => Witness[]>(
   ],
   [
     'SVC NuSVC SVR NuSVR',
-    (svm) => keptRows(svm, 'support_vectors_', () => svm.numbers('support_'), svm.numbers('shape_fit_')[0]),
+    (svm) =>
+      keptRows(
+        svm,
+        'support_vectors_',
+        (count) => svm.numbers('support_').subarray(0, count),
+        svm.numbers('shape_fit_')[0],
+      ),
   ],
   [
     'GaussianNB',
