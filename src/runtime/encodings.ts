@@ -1,14 +1,14 @@
+import iconv from 'iconv-lite';
 import { InputError } from '../core/errors';
 
-/** Python's names that iconv-lite lacks, without their punctuation. */
-const ALIASES = new Map([
-  ['latin', 'latin1'],
-  ['unicodeescape', 'latin1'],
-  ['uhc', 'cp949'],
-  ['ms949', 'cp949'],
-  ['ujis', 'eucjp'],
-  ['maclatin2', 'maccenteuro'],
-]);
+/** Python's names, without their punctuation, that iconv-lite lacks or takes as the web does: Latin-1 for cp1252. */
+const ALIASES = Object.entries({
+  utf8: /^(u8|utf8sig)$/,
+  binary: /^(latin1?|l1|(iso)?8859|iso88591|cp819|unicodeescape)$/,
+  cp949: /^(uhc|ms949)$/,
+  eucjp: /^ujis$/,
+  macintosh: /^macroman$/,
+});
 
 /** iconv-lite has Microsoft's table for these six, where Python's `shift_jis` and `euc_jp` have the standard's. */
 const [MICROSOFT, STANDARD] = ['～∥－￠￡￢', '〜‖−¢£¬'];
@@ -16,26 +16,22 @@ const DISPUTED = new RegExp(`[${MICROSOFT}]`, 'g');
 
 const EXAMPLES = 'such as cp1252, latin-1, utf-16, cp932 or cp949';
 
-export const notInEncoding = (encoding: string) =>
-  new InputError(
-    `The file is not ${encoding.toUpperCase()} text. Name its encoding with --encoding, ${EXAMPLES}.`,
-  );
-
 /** Decodes a file piece by piece, as Python's codec of that name does. Call it without bytes at the end. */
-export async function decoderFor(encoding: string): Promise<(bytes?: Buffer) => string> {
+export function decoderFor(encoding: string): (bytes?: Buffer) => string {
   const plain = encoding.toLowerCase().replace(/[^a-z\d]/g, '');
-  if (/^u(tf)?8(sig)?$/.test(plain)) {
-    // Only this decoder can tell a bad byte from a U+FFFD that the file really holds.
-    const utf8 = new TextDecoder('utf-8', { fatal: true });
-    return (bytes) => utf8.decode(bytes, { stream: bytes !== undefined });
-  }
-  const [{ default: iconv }, name] = [await import('iconv-lite'), ALIASES.get(plain) ?? plain];
+  const name = ALIASES.find(([, names]) => names.test(plain))?.[0] ?? plain;
+  const isStandard = /^(s(hift)?jis|eucjp)$/.test(name);
   if (!iconv.encodingExists(name))
     throw new InputError(`"${encoding}" is not an encoding. Give --encoding one ${EXAMPLES}.`);
-  const [decoder, isStandard] = [iconv.getDecoder(name), /^(s(hift)?jis|eucjp)$/.test(name)];
+  const decoder = iconv.getDecoder(name, { fatal: true });
   return (bytes) => {
-    const text = bytes ? decoder.write(bytes) : (decoder.end() ?? '');
-    if (text.includes('\uFFFD') && !name.startsWith('utf')) throw notInEncoding(encoding);
-    return isStandard ? text.replace(DISPUTED, (sign) => STANDARD[MICROSOFT.indexOf(sign)]) : text;
+    try {
+      const text = bytes ? decoder.write(bytes) : (decoder.end() ?? '');
+      return isStandard ? text.replace(DISPUTED, (sign) => STANDARD[MICROSOFT.indexOf(sign)]) : text;
+    } catch {
+      throw new InputError(
+        `The file is not ${encoding.toUpperCase()} text. Name its encoding with --encoding, ${EXAMPLES}.`,
+      );
+    }
   };
 }

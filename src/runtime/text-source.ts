@@ -4,7 +4,7 @@ import { createGunzip } from 'node:zlib';
 import { InputError } from '../core/errors';
 import { checkBytes, MAX_FILE_BYTES } from '../formats/table/limits';
 import type { TextSource } from '../formats/table/reading';
-import { decoderFor, notInEncoding } from './encodings';
+import { decoderFor } from './encodings';
 
 /** Small enough that a chunk's cells are collected young, which is several times cheaper. */
 const CHUNK_BYTES = 1 << 16;
@@ -19,7 +19,7 @@ export function textSource(path: string, size: number, encoding = 'utf-8'): Text
     let byteCount = 0;
     let heldReturn = '';
     try {
-      const decode = await decoderFor(encoding);
+      const decode = decoderFor(encoding);
       for await (const bytes of stream as AsyncIterable<Buffer>) {
         byteCount += bytes.length;
         checkBytes(byteCount, MAX_FILE_BYTES, 'The decompressed file');
@@ -30,15 +30,15 @@ export function textSource(path: string, size: number, encoding = 'utf-8'): Text
       }
       yield { text: `${heldReturn}${decode()}\n`, share: 1 };
     } catch (error) {
-      throw explain(error, encoding);
+      throw explain(error);
     } finally {
       stream.destroy();
     }
   };
 }
 
-function explain(error: unknown, encoding: string): unknown {
+function explain(error: unknown): unknown {
   const { code = '', message } = error as NodeJS.ErrnoException;
-  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') return notInEncoding(encoding);
+
   return code.startsWith('Z_') ? new InputError(`The gzip file is damaged: ${message}.`) : error;
 }
