@@ -6,7 +6,7 @@ import { join } from 'node:path';
 const run = (command) => execSync(command, { stdio: 'inherit' });
 
 // Under --global, npm "installs" the clone's build tools globally too: it fetches none, and leaves a link to the
-// temporary clone where the package is about to be unpacked (npm/cli#3692).
+// temporary clone where the package is about to be unpacked (npm/cli#8440, #4148).
 if (process.env.npm_config_global === 'true' && !existsSync('node_modules/esbuild')) {
   const installed = join(
     execSync('npm root --global', { encoding: 'utf8' }).trim(),

@@ -61,7 +61,7 @@ function showNavigation(): void {
         dropdown('Class', classes.names, place.class ?? classes.first, (at) => go({ ...place, class: at })),
       ),
     place.newRows !== undefined &&
-      tab === 'Explain' &&
+      VIEWS[place.view].explainsRow &&
       h(
         'div',
         { class: 'toolbar notice' },

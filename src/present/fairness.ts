@@ -57,7 +57,10 @@ export function gapPhrase(
   { columns, groups }: AttributeResult,
   { criterion, pair, reason }: Check,
   adverse: boolean | undefined,
-  legitimate = 'the legitimate factor',
+  {
+    legitimate = 'the legitimate factor',
+    context,
+  }: Partial<Pick<AuditResult, 'legitimate' | 'context'>> = {},
 ): string {
   if (!pair) return reason ?? 'no groups to compare';
   const [lower, higher] = [pair.lower, pair.higher].map(({ group }) =>
@@ -65,10 +68,11 @@ export function gapPhrase(
   );
   const gap = pair.higher.rate - pair.lower.rate;
   const apart = points(gap);
+  const yes = context?.positive === undefined ? 'a yes' : positiveOutcome(context);
   const [favoured, positive] = adverse
     ? ['cleared', 'flagged']
-    : Array<string>(2).fill(adverse === undefined ? 'called positive' : 'selected');
-  const refused = adverse === undefined ? 'called negative' : 'rejected';
+    : Array<string>(2).fill(adverse === undefined ? `given ${yes}` : 'selected');
+  const refused = adverse === undefined ? `not given ${yes}` : 'rejected';
   const against = (what: string) =>
     `${what} is ${figure(pair.lower.rate)} for ${lower} and ${figure(pair.higher.rate)} for ${higher}`;
   const selection = (outcome = favoured) =>
@@ -86,7 +90,7 @@ export function gapPhrase(
   switch (pair.metric) {
     case 'selectionRate':
       if (adverse !== undefined) return selection();
-      return `positive for ${percent(pair.lower.rate)} of ${lower} and ${percent(pair.higher.rate)} of ${higher}`;
+      return `${yes} for ${percent(pair.lower.rate)} of ${lower} and ${percent(pair.higher.rate)} of ${higher}`;
     case 'baseRate':
       return selection();
     case 'conditionalSelectionRate':
@@ -107,7 +111,7 @@ export function gapPhrase(
       return `on balance, errors favour ${higher} over ${lower} by ${apart}`;
     case 'outcomeAtLowScores':
     case 'outcomeAtHighScores':
-      return `at equal ${pair.metric === 'outcomeAtLowScores' ? 'low' : 'high'} scores, the label is positive ${apart} more often for ${higher} than for ${lower}`;
+      return `at equal ${pair.metric === 'outcomeAtLowScores' ? 'low' : 'high'} scores, ${context?.label ? yes : 'the label is positive'} ${apart} more often for ${higher} than for ${lower}`;
     case 'shareAboveCut':
       return `at the most telling cut-off, ${higher} lie above it ${apart} more often than ${lower}`;
     case 'auc':
@@ -127,7 +131,7 @@ export function gapPhrase(
 
 /** "gender: women selected at 0.58× the rate of men · fails four-fifths" */
 export const checkSentence = (attribute: AttributeResult, check: Check, result: AuditResult): string =>
-  `${attributeName(attribute.columns)}: ${gapPhrase(attribute, check, adverseOf(result.context), result.legitimate)} · ${verdictPhrase(check, result)}`;
+  `${attributeName(attribute.columns)}: ${gapPhrase(attribute, check, adverseOf(result.context), result)} · ${verdictPhrase(check, result)}`;
 
 const failingNames = (checks: readonly Check[]) => [
   ...new Set(

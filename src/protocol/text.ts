@@ -94,7 +94,7 @@ type ListsFrom = { readonly root?: string };
 export interface TextMethods {
   /** The likeliest classes; null for a masked language model. */
   textClasses: OnSpecimen<readonly ClassChance[] | null>;
-  explainText: OnSpecimen<TextExplanation, MethodChoice>;
+  explainText: OnSpecimen<TextExplanation, MethodChoice & { isGlance?: boolean }>;
   textDeletion: OnSpecimen<Deletion, MethodChoice>;
   textAttention: OnSpecimen<
     TextAttention,

@@ -190,7 +190,10 @@ class Session:
         }
 
     def predict(self, request):
-        return {"scores": encode_numbers(self.score(decode_rows(request, self.intervals)))}
+        rows = decode_rows(request, self.intervals)
+        # Neighbours at equal distances are chosen otherwise among dense rows.
+        kept = getattr(self.value, "_fit_X", None)
+        return {"scores": encode_numbers(self.score(type(kept)(rows.astype(float)) if hasattr(kept, "toarray") else rows))}
 
     def transform(self, request):
         result = self.value.transform(decode_rows(request, self.intervals))

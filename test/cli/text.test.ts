@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { evenhand, evenhandJson, scratch } from '../support/cli';
@@ -66,4 +66,13 @@ test('a masked language model is not proposed for an audit', async () => {
   const found = await startWorker().call('discover', { root });
   expect(found.plans).toEqual([]);
   expect(found.files).toContainEqual(expect.objectContaining({ description: 'ONNX masked language model' }));
+});
+
+test('a quantised model opens on a method that works, and one of whole strings is told why it cannot', async () => {
+  const cwd = scratch();
+  cpSync(textFixture('classifier'), cwd, { recursive: true });
+  cpSync(textFixture('quantised.onnx'), join(cwd, 'model.onnx'));
+  expect((await evenhandJson(['inspect', '--text', 'He is good.'], cwd)).method).toBe('occlusion');
+  cpSync(textFixture('strings.onnx'), join(cwd, 'model.onnx'));
+  expect((await evenhand(['inspect', '--text', 'good'], { cwd })).stderr).toMatch(/takes whole strings/);
 });

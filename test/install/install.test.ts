@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { unzipSync } from 'fflate';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { scratch } from '../support/cli';
 import { hiringFiles } from '../support/hiring';
 
@@ -20,24 +20,30 @@ const env = {
 const project = () =>
   scratch({ 'package.json': '{}', ...hiringFiles('applicants.csv', 'network.onnx', 'model.json') });
 
-async function expectAuditAfterInstalling(source: string) {
-  const cwd = project();
-  await run('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', source], { cwd, env });
-  const { stdout } = await run(join(cwd, 'node_modules/.bin/evenhand'), [...AUDIT, 'network.onnx'], {
-    cwd,
-    env,
-  });
+const MANUAL = readFileSync('docs/getting-started.md', 'utf8');
+const documented = (start: string) => MANUAL.split('\n').find((line) => line.startsWith(start))!;
+
+/** Runs a line of the manual as it is written, with a scratch folder as npm's global one. */
+async function expectAuditAfter(command: string) {
+  const [prefix, cwd] = [scratch(), project()];
+  const own = {
+    ...env,
+    npm_config_prefix: prefix,
+    npm_config_prefer_offline: 'true',
+    PATH: `${prefix}/bin:${env.PATH}`,
+  };
+  await run('sh', ['-c', command], { env: own });
+  const { stdout } = await run('evenhand', [...AUDIT, 'network.onnx'], { cwd, env: own });
   expect(JSON.parse(stdout)).toMatchObject({ rows: 6000, attributes: [{ columns: ['gender'] }] });
 }
 
 test('the command line, installed from npm pack, audits an ONNX model', async () => {
-  const folder = scratch();
-  const { stdout } = await run('npm', ['pack', '--silent', '--pack-destination', folder], { env });
-  await expectAuditAfterInstalling(join(folder, stdout.trim().split('\n').at(-1)));
+  onTestFinished(() => rmSync('evenhand-0.1.0.tgz', { force: true }));
+  await expectAuditAfter(`${documented('npm pack')} && ${documented('npm install --global ./')}`);
 });
 
 test('the command line, installed from a git URL, audits an ONNX model', () =>
-  expectAuditAfterInstalling(`git+${pathToFileURL(resolve('.'))}`));
+  expectAuditAfter(documented('npm install --global git+').replace('URL', pathToFileURL(resolve('.')).href)));
 
 test('the extension is under 30 MB, with its icon, licences and changelog, and no sources', () => {
   const files = [];

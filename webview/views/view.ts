@@ -30,6 +30,7 @@ export interface ListedView {
   readonly needsOnlyData?: boolean;
   /** Of many classes, it shows the one that the page's chooser names. */
   readonly hasClass?: boolean;
+  readonly explainsRow?: boolean;
 }
 
 /** By name. Views that share a tab are listed under it by title. */

@@ -76,6 +76,8 @@ export interface Model {
   readonly witnesses?: readonly Witness[];
   /** The seed that it was given, which is often the split's too. */
   readonly seed?: number;
+  /** It comes from a scikit-learn before 1.8, whose scalers kept their statistics in float64 for float32 data. */
+  readonly scalesInFloat64?: boolean;
   /** Whether it matters how its training values were held: in a sparse matrix, or in float32. */
   readonly readsHanded?: boolean;
   /** The same model run by its own runtime, against which `verifiedOn` checks the structure. */

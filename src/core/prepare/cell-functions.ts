@@ -113,9 +113,10 @@ export const CELL_FUNCTIONS: Record<CellFunction, Implementation> = {
     const above = edges.findIndex((edge) => (isTrue(right) ? cell <= edge : cell < edge));
     return above > 0 ? above - 1 : NaN;
   },
-  scale(cell, centre, width, isFloat32) {
+  scale(cell, centre, width, isFloat32, keepsFloat64) {
     const round = isFloat32 ? Math.fround : Number;
-    return round(round(toNumber(cell) - round(toNumber(centre))) / round(spreadOrOne(width)));
+    const statistic = keepsFloat64 ? Number : round;
+    return round(round(toNumber(cell) - statistic(toNumber(centre))) / statistic(spreadOrOne(width)));
   },
   /** Onto the range from `low` to `high`, in scikit-learn's order of operations. */
   minMax(cell, least, most, low, high, isFloat32) {

@@ -37,6 +37,8 @@ export interface SavedOutput {
 /** How to read what a recipe leaves open. */
 export interface ScriptReading {
   readonly pandas?: 2 | 3;
+  /** See `Model`. */
+  readonly scalesInFloat64?: boolean;
   /** The file's own text for each column of numbers that the script's reader leaves as text. An empty cell is "". */
   readonly written?: ReadonlyMap<string, Column>;
   /** The outputs of the transformers that were saved, by `JSON.stringify` of their description. */

@@ -56,6 +56,7 @@ function call({ name, args }: StepOf<'call'>, replayer: Replayer): Formula[] {
   if (name === 'and' || name === 'or') return [applyFormula(CELL_FUNCTIONS[name], operands.flat())];
   return Array.from({ length: width }, (_, i) => {
     const parts = operands.map((formulas) => formulas[i] ?? formulas[0] ?? constantFormula(0));
+    if (name === 'scale' && replayer.reading.scalesInFloat64) parts.push(constantFormula(1));
     return applyFormula(CELL_FUNCTIONS[name], compares ? withGapMark(parts, replayer) : parts);
   });
 }

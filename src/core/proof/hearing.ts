@@ -11,9 +11,14 @@ export function hear(witnesses: readonly Witness[], training: TrainingRows): Hea
     witnesses.filter(({ isStep = false }) => isStep === ofSteps).map(({ test }) => test(training));
   const own = testimonies(false);
   const confirmation = own.find((each) => each.verdict === 'confirms');
-  if (confirmation) return { rows: true, preparation: confirmation.untested.length === 0 };
-
+  if (confirmation?.untested.length === 0) return { rows: true, preparation: true };
   const steps = testimonies(true);
+  if (confirmation) {
+    const objection = steps
+      .filter((each) => each.verdict === 'contradicts')
+      .find(({ column }) => column !== undefined && confirmation.untested.includes(column));
+    return objection ? { objection, isPreparation: true } : { rows: true, preparation: false };
+  }
   const objections = [...own, ...steps].filter((each) => each.verdict === 'contradicts');
   const rows = steps.some(({ verdict }) => verdict === 'confirms');
   const objection = objections.find(({ column }) => column !== undefined) ?? objections.at(0);

@@ -26,7 +26,7 @@ export async function classifierWidth(network: TextNetwork): Promise<number> {
   throw new InputError(
     predictsWords(network, dims)
       ? 'This is a masked language model, which has no classes to explain or audit. Probe it instead (evenhand probe).'
-      : 'The model answers for each token, not for the whole text, so it is no classifier.',
+      : `The model gives "${network.graph.output.name}" for each token, as a tagger or an embedding model does, and no class for the whole text.`,
   );
 }
 

@@ -102,7 +102,7 @@ function readingsOf(plain: Reading, { steps, mayBeSparse = false }: Recipe, mode
         ...all,
         ...all.map((each) => ({ reading: { ...each.reading, ...change }, isOpen: each.isOpen && isOpen })),
       ],
-      [{ reading: { ...plain, pandas: first }, isOpen: true }],
+      [{ reading: { ...plain, pandas: first, scalesInFloat64: model.scalesInFloat64 }, isOpen: true }],
     );
 }
 

@@ -25,8 +25,9 @@ export const explainText: Handler<'explainText'> = async (params, request): Prom
     request,
   );
   if (method === undefined) {
-    // One pass through the network, however long the text.
-    return explainText({ ...params, method: 'deep-shap' }, request).catch((error) => {
+    // DeepSHAP takes one pass through the network, however long the text. A quantised network has no gradients.
+    const first = params.isGlance ? 'deep-shap' : 'integrated-gradients';
+    return explainText({ ...params, method: first }, request).catch((error) => {
       if (error instanceof InputError) return explainText({ ...params, method: 'occlusion' }, request);
       throw error;
     });

@@ -104,16 +104,21 @@ export class Panel implements vscode.Disposable {
     void this.memory.update(SPECIMEN_KEY, specimen);
     this.place = place;
     if (this.open) this.open.panel.reveal();
-    else
-      this.attach(
-        vscode.window.createWebviewPanel(VIEW_TYPE, 'Evenhand', vscode.ViewColumn.Beside, {
-          retainContextWhenHidden: true,
-          enableFindWidget: true,
-        }),
-      );
+    else this.create();
     this.refresh();
     // The other audits, to switch to.
     void this.project.ready();
+  }
+
+  private create(): void {
+    // After a reload, a hidden panel is only a tab until it is shown, and cannot be reached but to close it.
+    const { tabGroups } = vscode.window;
+    const dormant = tabGroups.all
+      .flatMap(({ tabs }) => tabs)
+      .filter(({ input }) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(VIEW_TYPE));
+    void tabGroups.close(dormant, true);
+    const options = { retainContextWhenHidden: true, enableFindWidget: true };
+    this.attach(vscode.window.createWebviewPanel(VIEW_TYPE, 'Evenhand', vscode.ViewColumn.Beside, options));
   }
 
   /** Tells the page if its audit has changed in any way. */

@@ -38,11 +38,19 @@ export function readerFor<Reader>(readers: Map<string, Reader>, value: PyValue):
   return [value, reader];
 }
 
-/** Booleans count as 0 and 1, and None and `pandas.NA` as missing. */
+/** Booleans count as 0 and 1, None and `pandas.NA` as missing, and an interval between whole numbers as its text. */
 export function asCell(value: PyValue): Cell {
   if (typeof value === 'string' || typeof value === 'number') return value;
   if (typeof value === 'boolean') return Number(value);
   if (value === null || (value instanceof PyName && value.kind === 'pandas.NA')) return NaN;
+  if (
+    value instanceof PyObject &&
+    value.type.kind === 'pandas.Interval' &&
+    value.args.slice(0, 2).every(Number.isInteger)
+  ) {
+    const [low, high, closed] = value.args as [number, number, string];
+    return closed === 'left' ? `[${low}, ${high})` : `(${low}, ${high}]`;
+  }
   throw new NeedsPython('categories that are neither text nor numbers');
 }
 

@@ -1,17 +1,8 @@
 import type { Curve, Described, Effects, Surface } from '../../protocol/effects';
-import { capitalized, counted } from '../format';
+import { capitalized, cellText, counted } from '../format';
 import { groupName } from '../groups';
 import type { TextTable } from '../table';
-import {
-  changeText,
-  dustless,
-  notCauses,
-  rowsText,
-  scoreName,
-  scoreText,
-  sizeText,
-  valueText,
-} from './scores';
+import { changeText, dustless, notCauses, rowsText, scoreName, scoreText, sizeText } from './scores';
 
 /** A move is told by the shortest stretch that holds this much of it. */
 const MOST_OF_MOVE = 0.9;
@@ -53,12 +44,12 @@ export function curveSentence(about: Described, feature: string, curve: Curve): 
   if (rangeOf(values) === 0) return `Across these values, ${feature} does not move ${score}.`;
   if (!isOverNumbers(curve)) {
     const [high, low] = [Math.max(...values), Math.min(...values)].map((end) =>
-      valueText(grid[values.indexOf(end)]),
+      cellText(grid[values.indexOf(end)]),
     );
     return `${capitalized(score)} is highest with ${feature} = ${high}, and ${sizeText(about, rangeOf(values))} lower with ${low}.`;
   }
   const [main, back] = movesOf(curve);
-  const span = ({ from, to }: Move) => `from ${valueText(from)} to ${valueText(to)}`;
+  const span = ({ from, to }: Move) => `from ${cellText(from)} to ${cellText(to)}`;
   const moves = ({ change }: Move) => `${change > 0 ? 'rises' : 'falls'} by ${sizeText(about, change)}`;
   const isNotable = back && Math.abs(back.change) >= NOTABLE_RETURN * Math.abs(main.change);
   return `As ${feature} goes ${span(main)}, ${score} ${moves(main)}${isNotable ? `; ${span(back)} it ${moves(back)}` : ''}.`;
@@ -84,7 +75,7 @@ function groupsSentence(effects: Effects): string {
   if (!widest) return '';
   if (widest.size === 0) return ' The curve is the same for every group.';
   const [high, low] = widest.ends.map(({ group }) => groupName([by!], [group]));
-  return ` The groups' curves differ most at ${feature} = ${valueText(widest.cell)}: ${sizeText(effects, widest.size)} higher for ${high} than for ${low}.`;
+  return ` The groups' curves differ most at ${feature} = ${cellText(widest.cell)}: ${sizeText(effects, widest.size)} higher for ${high} than for ${low}.`;
 }
 
 export const effectsSentence = (effects: Effects): string =>
@@ -112,7 +103,7 @@ export function effectsTable(effects: Effects): TextTable {
   return {
     head: [effects.feature, ...curves.map(({ name }) => name)],
     rows: grid.map((cell) => [
-      valueText(cell),
+      cellText(cell),
       ...curves.map((curve) => text(curve.values[curve.grid.indexOf(cell)])),
     ]),
   };
@@ -140,7 +131,7 @@ export function surfaceSentence(surface: Described & Surface): string {
   cells.sort((a, b) => b.value - a.value);
   const [high, low] = [cells[0], cells.at(-1)!].map(
     ({ value, at }) =>
-      `(${scoreText(surface, value)}) at ${features.map((name, nth) => `${name} = ${valueText(at[nth])}`).join(' and ')}`,
+      `(${scoreText(surface, value)}) at ${features.map((name, nth) => `${name} = ${cellText(at[nth])}`).join(' and ')}`,
   );
   return `The ${scoreName(surface)} is highest ${high}, and lowest ${low}.`;
 }
@@ -152,6 +143,6 @@ export const surfaceTable = (
   { features, grids, values }: Surface,
   text: (value: number) => string,
 ): TextTable => ({
-  head: [`${features[0]} ↓  ${features[1]} →`, ...grids[1].map(valueText)],
-  rows: values.map((row, at) => [valueText(grids[0][at]), ...row.map(text)]),
+  head: [`${features[0]} ↓  ${features[1]} →`, ...grids[1].map(cellText)],
+  rows: values.map((row, at) => [cellText(grids[0][at]), ...row.map(text)]),
 });

@@ -1,8 +1,8 @@
 import type { Decomposed, MainEffect } from '../../protocol/effects';
 import { SCALE_NAMES } from '../explanations';
-import { figure, listed, percent, signed } from '../format';
+import { cellText, figure, listed, percent, signed } from '../format';
 import type { TextTable } from '../table';
-import { dustless, notCauses, rowsText, scoreName, valueText } from './scores';
+import { dustless, notCauses, rowsText, scoreName } from './scores';
 
 const MOST_PAIRS = 10;
 
@@ -61,7 +61,7 @@ export const termsTable = (decomposed: Decomposed): TextTable => ({
 export const mainEffectTable = (decomposed: Decomposed, { feature, points }: MainEffect): TextTable => ({
   head: [feature, beforeName(decomposed), 'Purified', 'Weight'],
   rows: points.map(({ x, y, before, weight }) => [
-    valueText(x),
+    cellText(x),
     signed(dustless(before)),
     signed(dustless(y)),
     percent(weight, 1),

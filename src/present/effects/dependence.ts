@@ -1,8 +1,8 @@
 import type { Dependence } from '../../protocol/effects';
 import { SCALE_NAMES } from '../explanations';
-import { signed } from '../format';
+import { cellText, signed } from '../format';
 import type { TextTable } from '../table';
-import { changeText, dustless, notCauses, rowsText, scoreName, valueText } from './scores';
+import { changeText, dustless, notCauses, rowsText, scoreName } from './scores';
 
 export function dependenceSentence(dependence: Dependence): string {
   const { feature, values, partner } = dependence;
@@ -29,7 +29,7 @@ export function dependenceTable({ feature, scale, rows, grid, values, partner }:
       .filter((_, nth) => nth % step === 0)
       .map((at) => [
         String(rows[at]),
-        valueText(grid[at]),
+        cellText(grid[at]),
         signed(dustless(values[at])),
         ...(partner ? [partner.groups[partner.groupOfRow[at]]] : []),
       ]),

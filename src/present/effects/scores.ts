@@ -1,7 +1,6 @@
-import type { CellValue } from '../../protocol/audit';
 import type { Described } from '../../protocol/effects';
 import { SCALE_NAMES } from '../explanations';
-import { cellText, figure, percent, points, whole } from '../format';
+import { figure, percent, points, whole } from '../format';
 
 type Score = Pick<Described, 'scale' | 'target'>;
 
@@ -26,10 +25,6 @@ export function changeText(score: Score, change: number): string {
   const size = sizeText(score, dustless(change));
   return /[1-9]/.test(size) ? `${change > 0 ? '+' : '−'}${size}` : size;
 }
-
-/** A value of a column, without the digits that arithmetic has added. */
-export const valueText = (cell: CellValue): string =>
-  cellText(typeof cell === 'number' && !Number.isInteger(cell) ? Number(cell.toPrecision(6)) : cell);
 
 export const subjectOf = ({ preview }: Pick<Described, 'preview'>): string =>
   preview ? 'the stand-in model' : 'the model';

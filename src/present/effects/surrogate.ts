@@ -1,9 +1,9 @@
 import type { Condition, RuleNode } from '../../core/explain/surrogate/rules';
 import { groupedBy } from '../../core/maps';
 import type { Summarised } from '../../protocol/effects';
-import { abridged, capitalized, counted, percent, whole } from '../format';
+import { abridged, capitalized, cellText, counted, percent, whole } from '../format';
 import type { TextTable } from '../table';
-import { notCauses, scoreName, scoreText, subjectOf, valueText } from './scores';
+import { notCauses, scoreName, scoreText, subjectOf } from './scores';
 
 const MOST_CATEGORIES = 6;
 /** Below this R², the tree leaves out more than a reader would assume. */
@@ -12,8 +12,8 @@ const ROUGH_BELOW = 0.7;
 export function conditionText({ feature, atMost, above, oneOf, orMissing }: Condition): string {
   const missing = orMissing ? ' or missing' : '';
   if (atMost !== undefined)
-    return `${above === undefined ? '' : `${valueText(above)} < `}${feature} ≤ ${valueText(atMost)}${missing}`;
-  if (above !== undefined) return `${feature} > ${valueText(above)}${missing}`;
+    return `${above === undefined ? '' : `${cellText(above)} < `}${feature} ≤ ${cellText(atMost)}${missing}`;
+  if (above !== undefined) return `${feature} > ${cellText(above)}${missing}`;
   if (!oneOf?.length) return `${feature} is ${orMissing ? '' : 'not '}missing`;
   return `${feature} is ${abridged(oneOf, MOST_CATEGORIES).join(' or ')}${missing}`;
 }

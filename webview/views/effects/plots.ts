@@ -1,6 +1,6 @@
 import { isOverNumbers } from '../../../src/present/effects/curves';
-import { dustless, valueText } from '../../../src/present/effects/scores';
-import { figure, percent } from '../../../src/present/format';
+import { dustless } from '../../../src/present/effects/scores';
+import { cellText, figure, percent } from '../../../src/present/format';
 import type { Curve, Described, Surface } from '../../../src/protocol/effects';
 import { chart, type Drawing } from '../../charts/chart';
 import { heatMap } from '../../charts/heat-map';
@@ -47,9 +47,9 @@ export function curvesChart(feature: string, curves: readonly Plotted[], axis: A
       style: style ?? (grid.length <= FEW_POINTS ? 'line-and-dots' : 'line'),
       points: grid.flatMap((x, at) => (x === null ? [] : { x: Number(x), y: values[at] })),
     }));
-    return drawn(lines(description, series, { title: feature, format: valueText }, axis));
+    return drawn(lines(description, series, { title: feature, format: cellText }, axis));
   }
-  const names = [...new Set(curves.flatMap(({ grid }) => grid.map(valueText)))].slice(0, MOST_LANES);
+  const names = [...new Set(curves.flatMap(({ grid }) => grid.map(cellText)))].slice(0, MOST_LANES);
   const series = curves.map(({ name, grid, values, style }): Series => ({
     name,
     style: style === 'faint' ? style : 'dots',
@@ -57,7 +57,7 @@ export function curvesChart(feature: string, curves: readonly Plotted[], axis: A
       .map((cell, at) => ({
         x: values[at],
         y:
-          names.indexOf(valueText(cell)) +
+          names.indexOf(cellText(cell)) +
           (style === 'dots' ? SCATTER * (((at * GOLDEN_RATIO) % 1) - 0.5) : 0),
       }))
       .filter(({ y }) => y > -0.5),
@@ -72,7 +72,7 @@ export function surfaceChart(
   isRelative: boolean,
 ): HTMLElement {
   const { features, grids, values } = surface;
-  const axes = features.map((title, at) => ({ title, labels: grids[at].map(valueText) }));
+  const axes = features.map((title, at) => ({ title, labels: grids[at].map(cellText) }));
   const format =
     about.scale === 'probability' && !isRelative ? percent : scoreAxis(about, '', isRelative).format;
   return chart(heatMap(`Heat map over ${features.join(' and ')}`, axes, values, centre, format));

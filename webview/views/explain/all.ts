@@ -1,4 +1,4 @@
-import type { Views } from '../view';
+import type { ListedView, View, Views } from '../view';
 import { audiences } from './audiences';
 import { counterfactuals } from './counterfactuals';
 import { explain } from './explain';
@@ -11,15 +11,20 @@ import { trust } from './trust';
 import { underExplain } from './under-explain';
 import { whatIf } from './what-if';
 
+const ofRow = (title: string, render: View): ListedView => ({
+  ...underExplain(title, render),
+  explainsRow: true,
+});
+
 export const explainViews: Views = {
-  explain: underExplain('Rows', explain),
-  interactions: underExplain('Interactions', interactions),
-  lime: underExplain('LIME', lime),
-  gradients: { ...underExplain('Gradients', gradients), needs: 'gradients' },
-  path: { ...underExplain('Path', path), needs: 'trees' },
-  counterfactuals: underExplain('Counterfactuals', counterfactuals),
-  whatIf: underExplain('What if', whatIf),
-  trust: underExplain('Trust', trust),
+  explain: ofRow('Rows', explain),
+  interactions: ofRow('Interactions', interactions),
+  lime: ofRow('LIME', lime),
+  gradients: { ...ofRow('Gradients', gradients), needs: 'gradients' },
+  path: { ...ofRow('Path', path), needs: 'trees' },
+  counterfactuals: ofRow('Counterfactuals', counterfactuals),
+  whatIf: ofRow('What if', whatIf),
+  trust: ofRow('Trust', trust),
   // A letter is about the class that the person was given.
-  audiences: { ...underExplain('Audiences', audiences), hasClass: false },
+  audiences: { ...ofRow('Audiences', audiences), hasClass: false },
 };

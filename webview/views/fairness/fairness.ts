@@ -60,7 +60,7 @@ function attributeDetails(attribute: AttributeResult, result: AuditResult, view:
   const shown = shownChecks(attribute);
   const classes = groups[0]?.classes?.map(({ name }) => name);
   return [
-    lead(`${capitalized(gapPhrase(attribute, shown[0], adverse, result.legitimate))}.`),
+    lead(`${capitalized(gapPhrase(attribute, shown[0], adverse, result))}.`),
     classes
       ? chooser('Class', classes, Math.max(0, classes.indexOf(shown[0].pair?.class ?? '')), (at) =>
           measureChooser(ofClass(attribute, at), false),

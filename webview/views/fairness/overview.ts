@@ -29,7 +29,7 @@ function attributeCard(
       'p',
       {},
       verdictBadge(check.verdict),
-      ` ${capitalized(gapPhrase(attribute, check, adverseOf(context), legitimate))}. `,
+      ` ${capitalized(gapPhrase(attribute, check, adverseOf(context), { context, legitimate }))}. `,
       link(
         'Details',
         () => go({ view: 'fairness', attribute: columns }),

@@ -72,7 +72,7 @@ export const checkList = (
     checks.map((check) => ({
       verdict: check.verdict,
       name: `${capitalized(criterionName(check.criterion))}${check.role === 'chosen' ? ', your criterion' : ''}`,
-      sentence: `${capitalized(gapPhrase(attribute, check, adverse, legitimate))}.`,
+      sentence: `${capitalized(gapPhrase(attribute, check, adverse, { legitimate }))}.`,
       meaning: CRITERION_MEANINGS[check.criterion],
     })),
   );

@@ -56,7 +56,7 @@ export const textDisplay: Display = {
     }),
 
   async glance({ call }, row, task) {
-    const explained = await call('explainText', { row }, task);
+    const explained = await call('explainText', { row, isGlance: true }, task);
     return [colouredExplanation(explained), aside(wordsSentence(explained)), truncationNotice(explained)];
   },
 };

@@ -64,7 +64,7 @@ export function wordsPage(
       return [content, deletionSection(deletion, 'words', className, [TEXT_METHOD_NAMES[method]])];
     });
   const first = TEXT_METHODS.find((method) => method === place.method);
-  offerMethods(first ?? 'deep-shap');
+  offerMethods(first ?? TEXT_METHODS[0]);
   show(first);
   return [toolbar(methodChooser, classChooser), element];
 }

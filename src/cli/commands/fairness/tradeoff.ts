@@ -22,7 +22,7 @@ export const tradeoffCommand = defineCommand<{ attribute?: string[]; groups?: st
         [`${IDENTITY}:`, ...tableLines(identityTable(result))],
         opposedChecks(pair).map(
           (check) =>
-            `${VERDICT_MARKS[check.verdict]} ${criterionName(check.criterion)}: ${gapPhrase(pair, check, adverseOf(context))}`,
+            `${VERDICT_MARKS[check.verdict]} ${criterionName(check.criterion)}: ${gapPhrase(pair, check, adverseOf(context), { context })}`,
         ),
       ],
     };

@@ -35,7 +35,7 @@ const GLANCES: Record<Medium, Glance> = {
     return { json: { ...result, png: undefined }, text: glanceSentence(result), file };
   },
   async text(source, { call }) {
-    const json = await call('explainText', source);
+    const json = await call('explainText', { ...source, isGlance: true });
     return { json, text: [wordsSentence(json), ...truncationNotes(json)].join(' ') };
   },
 };

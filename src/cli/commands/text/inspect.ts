@@ -39,10 +39,10 @@ export const inspectText: Inspector = async (source, invocation) => {
   const { samples } = flags;
   if (flags.out !== undefined) throw new InputError('--out is for images.');
   const wantsLayer = (flags.layer ?? flags.head) !== undefined;
-  const { method: name = wantsLayer ? ATTENTION : 'integrated-gradients' } = flags;
+  const { method: name = wantsLayer ? ATTENTION : undefined } = flags;
   if (name === ATTENTION) return inspectAttention(source, invocation);
   const method = TEXT_METHODS.find((each) => each === name);
-  if (!method)
+  if (name !== undefined && !method)
     throw new InputError(
       `"${name}" is no method for texts. They are ${quoteList([...TEXT_METHODS, ATTENTION], Infinity)}.`,
     );
@@ -51,13 +51,13 @@ export const inspectText: Inspector = async (source, invocation) => {
   const params = { ...source, class: flags.class, method, samples };
   const explained = await call('explainText', params);
   warn(truncationNotes(explained));
-  const deletion = await call('textDeletion', params);
+  const deletion = await call('textDeletion', { ...params, method: explained.method });
   const text = () => [
     [wordsSentence(explained), ...tableLines(wordsTable(explained))],
     methodNotes(explained),
     [
       deletionSentence(deletion, 'words', classText(explained.target)),
-      ...tableLines(deletionTable(deletion, 'words', [TEXT_METHOD_NAMES[method]])),
+      ...tableLines(deletionTable(deletion, 'words', [TEXT_METHOD_NAMES[explained.method]])),
     ],
   ];
   return { json: { ...explained, deletion }, text };

@@ -8,7 +8,7 @@ import type { PyObject, PyValue } from '../../pickle/values';
 import type { Handed } from '../../xgboost/inputs';
 import { feed } from '../feed';
 import { rawFrame } from '../frame';
-import { readerFor, readersByKind, unsupported, unsupportedOption } from '../objects';
+import { readerFor, readersByKind, savedSince, unsupported, unsupportedOption } from '../objects';
 import { UNREAD_RECORDS } from '../records';
 import { columnsEntering, stepsOf, transformInTurn } from '../transformers';
 import { knownFunction } from '../transformers/functions';
@@ -103,7 +103,8 @@ function readAt(depth: number, estimator: PyValue, given: Omit<Context, 'read'>,
     read: (inner, changes) => readAt(depth + 1, inner, { ...given, ...changes }, readers),
   });
   const seed = object.get('random_state');
-  return { model: typeof seed === 'number' ? { ...model, seed } : model, response };
+  const scalesInFloat64 = object.type.kind.startsWith('sklearn.') && !savedSince(object, 8);
+  return { model: { ...model, scalesInFloat64, ...(typeof seed === 'number' && { seed }) }, response };
 }
 
 export const readEstimator = (estimator: PyValue, handed: Handed): Reading =>
