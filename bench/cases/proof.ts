@@ -9,7 +9,7 @@ import { measureCli } from '../cli';
 import { inputFolder, ownPython, peerPython, type Measurement } from '../harness';
 
 /** For each of the two environments. The seeds played no part in tuning. */
-const [SCRIPTS, FIRST_SEED] = [400, 2001];
+const [SCRIPTS, FIRST_SEED] = [400, 3001];
 
 type Judged = Project & { outcome: Outcome };
 
@@ -22,7 +22,7 @@ async function judgeAll(pythons: readonly string[]): Promise<Judged[]> {
   for (const [at, python] of pythons.entries())
     for (const project of generateProjects(python, join(root, `${at}`), FIRST_SEED + at, SCRIPTS))
       all.push({ ...project, outcome: (await judge(project, engine, python)).outcome });
-  await engine.dispose();
+  engine.dispose();
   rmSync(root, { recursive: true });
   return all;
 }

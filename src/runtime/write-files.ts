@@ -56,7 +56,7 @@ export async function checkDestinations(all: readonly Destination[], force = fal
 /** `force` replaces whatever is there. Nothing takes its place until all are complete, even if the process is stopped. */
 export async function writeFiles(files: readonly OutputFile[], force = false): Promise<void> {
   const targets = await checkDestinations(files, force);
-  const drafts = targets.map(({ real }) => join(dirname(real), `.${randomUUID()}.tmp`));
+  const drafts = targets.map(({ real }) => join(dirname(real), `.${basename(real)}.${randomUUID()}`));
   const discard = () => drafts.forEach((draft) => rmSync(draft, { force: true }));
   const stopWatching = onExit(discard);
   try {

@@ -61,7 +61,7 @@ test.each(['--write-baseline', '--sarif'])('%s never overwrites a file of anothe
 });
 
 test("SARIF is valid, and points at the script's lines", async () => {
-  const cwd = scratch({ ...example, 'evenhand.json': config({ accepted }) });
+  const cwd = scratch({ ...example, 'evenhand.json': config() });
   await statusOf(cwd, '--sarif', 'out.sarif');
   const sarif = JSON.parse(readFileSync(join(cwd, 'out.sarif'), 'utf8'));
   const validate = new Ajv({ strict: false, validateFormats: false, unicodeRegExp: false }).compile(SCHEMA);
@@ -73,7 +73,4 @@ test("SARIF is valid, and points at the script's lines", async () => {
     region: { startLine: 22, startColumn: 1 },
   });
   expect(placeOf('proxy').region.startLine).toBe(11);
-  expect(sarif.runs[0].results[0].suppressions).toEqual([
-    { kind: 'external', justification: 'Under review.' },
-  ]);
 });

@@ -83,8 +83,8 @@ test.skipIf(!python)(
 test.skipIf(!python)("a new person is explained as the same row of the audit's file is", async () => {
   const { folder } = project('0');
   const newRows = join(folder, 'new.csv');
-  const { default: _, ...person } = BORROWERS[5];
-  writeFileSync(newRows, csvOf([person]));
+  const { income, debt, late, housing } = BORROWERS[5];
+  writeFileSync(newRows, csvOf([{ income, debt, late, housing }]));
   const worker = startWorker();
   const [{ audit }] = (await worker.call('discover', { root: folder })).plans;
   const about = (row: number) => ({

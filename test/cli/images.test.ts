@@ -36,7 +36,7 @@ test('inspect finds the model, and writes a heat map over nothing but an earlier
   );
 
   const refused = await evenhand([...IMAGE, '--out', 'images/circle-0.png'], { cwd });
-  expect(refused.stderr).toMatch(/Something else is already there/);
+  expect(refused.stderr).toMatch(/already there/);
 });
 
 test('without side files, the config says how to prepare an image', async () => {

@@ -65,7 +65,7 @@ test('thresholds say what they do for the large groups, where a tiny one sets th
 test('an option that gains accuracy by seeking far fewer cases says so', async () => {
   const cwd = folderOf(({ points }) => ({ score: points / 120, fraud: +(points > 105) }));
   const { stdout } = await evenhand(['mitigate', '--method', 'single-threshold'], { cwd });
-  expect(stdout).toMatch(/Positive decisions fall from [34]\d% to \d% of people/);
+  expect(stdout).toMatch(/given fraud = 1 fall from [34]\d% to \d% of people/);
 });
 
 test('the feedback simulation refuses a file with nothing to learn from', async () => {

@@ -148,7 +148,10 @@ test('a mitigated notebook is a notebook, with its text cells', async () => {
   );
   expect(JSON.parse(readFileSync(join(cwd, 'fair.ipynb'), 'utf8'))).toEqual({
     nbformat: 4,
-    cells: [cells[0], { cell_type: 'code', source: expect.arrayContaining(['def predict_fairly(rows):\n']) }],
+    cells: [
+      cells[0],
+      { cell_type: 'code', source: expect.arrayContaining(['def predict_fairly(model, rows):\n']) },
+    ],
   });
 });
 

@@ -48,16 +48,8 @@ export class Panel implements vscode.Disposable {
   private shown?: string;
   private isReady = false;
   private readonly serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-    deserializeWebviewPanel: async (panel, state: { planId?: string } | undefined) => {
-      // VS Code restores a panel only when it comes into view, by when another may have been opened.
-      if (this.open) return void panel.dispose();
-      this.planId = state?.planId;
-      this.specimen = this.memory.get<Specimen>(SPECIMEN_KEY);
-      this.attach(
-        panel,
-        this.project.ready().then(() => this.followSpecimen()),
-      );
-    },
+    deserializeWebviewPanel: (panel, state: { planId?: string } | undefined) =>
+      Promise.resolve(this.restore(panel, state?.planId)),
   });
 
   constructor(
@@ -108,6 +100,17 @@ export class Panel implements vscode.Disposable {
     this.refresh();
     // The other audits, to switch to.
     void this.project.ready();
+  }
+
+  private restore(panel: vscode.WebviewPanel, planId?: string): void {
+    // VS Code restores a panel only when it comes into view, by when another may have been opened.
+    if (this.open) return void panel.dispose();
+    this.planId = planId;
+    this.specimen = this.memory.get<Specimen>(SPECIMEN_KEY);
+    this.attach(
+      panel,
+      this.project.ready().then(() => this.followSpecimen()),
+    );
   }
 
   private create(): void {

@@ -15,11 +15,11 @@ describe.each(['approved', 'limit', 'tier'])('the %s model, with no label or pro
 
   test('lists its rows with the scores that it predicts', async () => {
     const { scores } = await call('predict', { audit });
-    const { rows, decides } = await call('listRows', { audit, ...page });
+    const { rows, decisions } = await call('listRows', { audit, ...page });
     expect(rows.map(({ score }) => score)).toEqual(
       scores.slice(0, 5).map((own: any) => Math.max(...[own].flat())),
     );
-    expect(decides).toBe(kind === 'approved');
+    expect(decisions !== undefined).toBe(kind === 'approved');
   });
 
   test('is explained in every way that suits it', async () => {

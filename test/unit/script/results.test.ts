@@ -20,7 +20,7 @@ describe('the data source', () => {
   it.each([
     ['pd.read_csv("d.csv", sep=r"\\s*,\\s*", header=None)', { separator: ',', header: false }],
     ['pd.read_csv("d.csv", names=["a"], header=0, skiprows=2)', { names: ['a'], header: true, skipRows: 2 }],
-    ['pd.read_table("d.csv", encoding="latin-1")', { separator: '\t', encoding: 'latin1' }],
+    ['pd.read_table("d.csv", encoding="latin-1")', { separator: '\t', encoding: 'latin-1' }],
     ['pd.read_excel("d.xlsx", "B")', { sheet: 'B' }],
     ['pl.read_csv("d.csv", separator=";", has_header=False)', { separator: ';', header: false }],
   ])('%s', (read, options) => expect(sourceOf(read)?.options).toEqual(options));

@@ -31,7 +31,7 @@ it('keeps a key that first appears late in a long file', async () => {
 });
 
 it.each([
-  ['{"a":', /Line 2 is not valid JSON/],
+  ['{"a":', /Line 2 does not start a valid JSON/],
   ['[1]', /Line 2 is not a JSON object/],
   [`${'{"a":'.repeat(40)}1${'}'.repeat(40)}`, /Line 2 nests deeper than 32/],
 ])('refuses a bad line by its number', (line, message) =>
