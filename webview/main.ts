@@ -1,4 +1,4 @@
-import { needsColumnsSentence } from '../src/present/media/sentences';
+import { needsColumnsSentence } from '../src/features/media/document/sentences';
 import type { Fact } from '../src/protocol/basis';
 import { Channel, type Caller, type Message } from '../src/protocol/channel';
 import type { Result } from '../src/protocol/methods';

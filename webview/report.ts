@@ -1,9 +1,9 @@
 import { InputError } from '../src/core/errors';
-import { audienceDocument } from '../src/present/audiences';
+import { audienceDocument } from '../src/features/audiences/document';
 import { figure } from '../src/present/format';
 import { attributeName } from '../src/present/groups';
-import type { RegulatorExport } from '../src/protocol/audiences';
-import { callKey, type ReportData } from '../src/protocol/report';
+import type { RegulatorExport } from '../src/features/audiences/contract';
+import { callKey, type ReportData } from '../src/features/report/contract';
 import { bars } from './charts/bars';
 import { chart, drawFinely } from './charts/chart';
 import { documentElement } from './ui/document';

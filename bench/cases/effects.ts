@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { partialDependence } from '../../src/core/explain/effects/partial-dependence';
-import { marginScorer, predictionScorer } from '../../src/core/explain/effects/scorer';
-import { sweepOver } from '../../src/core/explain/effects/tree-sweep';
-import { errorLoss } from '../../src/core/explain/importance/losses';
-import { permutationImportance } from '../../src/core/explain/importance/permutation';
+import { partialDependence } from '../../src/core/effects/curves/partial-dependence';
+import { marginScorer, predictionScorer } from '../../src/core/explain/scorer';
+import { sweepOver } from '../../src/core/effects/curves/tree-sweep';
+import { errorLoss } from '../../src/core/effects/importance/losses';
+import { permutationImportance } from '../../src/core/effects/importance/permutation';
 import { bindModel } from '../../src/core/model/bind/bind';
 import { columnOf } from '../../src/core/table/build';
 import type { NumericColumn } from '../../src/core/table/table';

@@ -6,7 +6,7 @@ import { groupBy } from '../../src/core/fairness/groups';
 import { decide, labelClasses, outcomesOf } from '../../src/core/fairness/outcomes';
 import type { NumericColumn } from '../../src/core/table/table';
 import { createEngine } from '../../src/engine/engine';
-import { atStop } from '../../src/present/performance';
+import { atStop } from '../../src/features/fairness/document/performance';
 import { loadTable } from '../../src/runtime/load-table';
 import { bestTime, inputFolder, publicData, runPeer, type Measurement } from '../harness';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { heatMap, type ImageMethod } from '../../src/core/explain/image/methods';
+import { heatMap, type ImageMethod } from '../../src/core/images/methods';
 import { UNWATCHED } from '../../src/core/job';
 import { tableOf } from '../../src/core/table/build';
-import { IMAGE_METHOD_NAMES } from '../../src/present/media/images';
+import { IMAGE_METHOD_NAMES } from '../../src/features/images/document';
 import { imageModel } from '../../src/runtime/media/image-model';
 import { imageReader } from '../../src/runtime/media/image-reader';
 import { loadNetwork } from '../../src/runtime/media/network';

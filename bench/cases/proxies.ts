@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createEngine, type Engine } from '../../src/engine/engine';
-import { gapsOf } from '../../src/present/proxies';
+import { gapsOf } from '../../src/features/proxies/document/proxies';
 import type { Audit } from '../../src/protocol/audit';
 import { bestTime, inputFolder, publicData, runPeer, type Measurement } from '../harness';
 

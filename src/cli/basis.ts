@@ -1,6 +1,6 @@
 import { factLine, leftOutLines } from '../present/basis';
 import type { Fact } from '../protocol/basis';
-import type { AuditResult } from '../protocol/fairness';
+import type { AuditResult } from '../features/fairness/contract';
 
 const flagsOf = (key: string) =>
   key === 'adverse'

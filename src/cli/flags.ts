@@ -5,7 +5,7 @@ import { withPaths } from '../config/paths';
 import { auditSchema, TOP_SHARE, type AuditSpec } from '../config/spec';
 import { InputError } from '../core/errors';
 import type { ReadOptions } from '../formats/table/options';
-import type { RowRange } from '../protocol/explain';
+import type { RowRange } from '../features/explain/contract/attributions';
 
 export const list = (text: string): string[] => text.split(',').map((item) => item.trim());
 
@@ -151,3 +151,15 @@ export function specOf(flags: CommonFlags): AuditSpec {
 }
 
 export const forceOption = (): Option => new Option('--force', 'replace whatever file is in the way');
+
+/** `a=2,b=0.5`. A name alone gets `fallback`, if there is one. */
+export function namedAmounts(text: string, fallback?: number): Record<string, number> {
+  return Object.fromEntries(
+    list(text).map((item) => {
+      const [, name, amount] = /^(.+)=([^=]+)$/.exec(item) ?? [];
+      if (name !== undefined) return [name.trim(), number(amount)];
+      if (fallback !== undefined) return [item, fallback];
+      throw new InvalidArgumentError(`Give a number for "${item}", as in ${item}=0.5.`);
+    }),
+  );
+}

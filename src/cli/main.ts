@@ -3,18 +3,40 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../core/errors';
 import { clearProgress, printProblem } from './command';
-import { biasCommands } from './commands/bias/all';
-import { effectsCommands } from './commands/effects/all';
-import { explainCommands } from './commands/explain/all';
-import { fairnessCommands } from './commands/fairness/all';
-import { auditCommand } from './commands/fairness/audit';
-import { mediaCommands } from './commands/media/all';
-import { mitigateCommands } from './commands/mitigate/all';
-import { historyCommands } from './commands/history/all';
-import { causalCommands } from './commands/causal/all';
-import { textCommands } from './commands/text/all';
-import { reportCommand } from './commands/report';
-import { scanCommand } from './commands/scan';
+import { auditCommand } from '../features/fairness/command/audit';
+import { reportCommand } from '../features/report/command';
+import { scanCommand } from '../features/hints/command';
+import { exportCommand } from '../features/audiences/command';
+import { causalCommand } from '../features/causal/command';
+import { checkCommand } from '../features/check/command/check';
+import { biasCommand } from '../features/data-bias/command';
+import { decomposeCommand } from '../features/effects/command/decompose';
+import { effectsCommand } from '../features/effects/command/effects';
+import { importanceCommand } from '../features/effects/command/importance';
+import { surrogateCommand } from '../features/effects/command/surrogate';
+import { explainCommand } from '../features/explain/command/explain';
+import {
+  pathCommand,
+  counterfactualsCommand,
+  whatIfCommand,
+  trustCommand,
+} from '../features/explain/command/one-row';
+import { predictCommand } from '../features/explain/command/predict';
+import { chooseCommand } from '../features/fairness/command/choose';
+import { impactCommand } from '../features/fairness/command/impact';
+import { performanceCommand } from '../features/fairness/command/performance';
+import { tradeoffCommand } from '../features/fairness/command/tradeoff';
+import { compareCommand } from '../features/history/command/compare';
+import { driftCommand } from '../features/history/command/drift';
+import { historyCommand } from '../features/history/command/history';
+import { periodsCommand, feedbackCommand } from '../features/history/command/timelines';
+import { individualsCommand } from '../features/individuals/command';
+import { inspectCommand } from '../features/media/command/inspect';
+import { mistakesCommand } from '../features/media/command/mistakes';
+import { mitigateCommand } from '../features/mitigate/command';
+import { proxiesCommand } from '../features/proxies/command';
+import { subgroupsCommand } from '../features/subgroups/command';
+import { swapCommand, probeCommand, wordListsCommand } from '../features/text/command/bias';
 
 const UNUSABLE_INPUT = 2;
 const OUR_FAULT = 3;
@@ -47,13 +69,34 @@ const program = new Command('evenhand')
   .addHelpText('after', '\nFor the options of one: evenhand <command> --help')
   .exitOverride();
 const GROUPS = {
-  'Start here:': [auditCommand, scanCommand, ...mitigateCommands, reportCommand],
-  'Fairness in depth:': fairnessCommands,
-  'Where a gap comes from:': [...biasCommands, ...causalCommands],
-  'Explaining predictions:': explainCommands,
-  'Explaining the whole model:': effectsCommands,
-  'Images and text:': [...mediaCommands, ...textCommands],
-  'Over time and in CI:': historyCommands,
+  'Start here:': [auditCommand, scanCommand, mitigateCommand, reportCommand],
+  'Fairness in depth:': [chooseCommand, tradeoffCommand, performanceCommand, impactCommand],
+  'Where a gap comes from:': [
+    proxiesCommand,
+    biasCommand,
+    subgroupsCommand,
+    individualsCommand,
+    causalCommand,
+  ],
+  'Explaining predictions:': [
+    explainCommand,
+    pathCommand,
+    counterfactualsCommand,
+    whatIfCommand,
+    trustCommand,
+    exportCommand,
+    predictCommand,
+  ],
+  'Explaining the whole model:': [importanceCommand, effectsCommand, decomposeCommand, surrogateCommand],
+  'Images and text:': [inspectCommand, mistakesCommand, swapCommand, probeCommand, wordListsCommand],
+  'Over time and in CI:': [
+    compareCommand,
+    historyCommand,
+    driftCommand,
+    periodsCommand,
+    feedbackCommand,
+    checkCommand,
+  ],
 };
 for (const [heading, commands] of Object.entries(GROUPS))
   for (const command of commands)

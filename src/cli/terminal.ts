@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import type { Verdict } from '../core/fairness/gap';
-import type { TextTable } from '../present/table';
+import type { TextTable } from '../present/document';
 
 /** Users' text must not move the cursor, recolour the terminal or start a line of its own in a CI log. */
 export const plain = (text: string): string => text.replace(/\p{Cc}/gu, ' ');

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { PERIODS } from '../core/drift/periods';
+import { PERIODS } from '../core/history/periods';
 import { name, optional } from './fields';
 
 /** The keys of an audit for following it over time. */

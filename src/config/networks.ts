@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { FILTERS, MAX_INPUT_SIDE } from '../core/image/picture';
+import { FILTERS, MAX_INPUT_SIDE } from '../core/images/picture';
 import { described, name, optional } from './fields';
 
 const side = () => z.int().check(z.gte(1), z.lte(MAX_INPUT_SIDE));

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { RecordedRun } from '../core/compare/runs';
+import type { RecordedRun } from '../core/history/runs';
 import { InputError } from '../core/errors';
 import { CRITERION_NAMES } from '../core/fairness/criteria';
 import { parseJsonc, validate } from './parse';

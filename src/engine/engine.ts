@@ -5,35 +5,11 @@ import type { Caller } from '../protocol/channel';
 import type { Methods } from '../protocol/methods';
 import { createThreadPool } from '../runtime/thread-pool';
 import { Cache } from './cache';
-import { biasHandlers } from './bias/handlers';
-import { effectsHandlers } from './effects/handlers';
-import { explainHandlers } from './explain/handlers';
-import { fairnessHandlers } from './fairness/handlers';
-import { mediaHandlers } from './media/handlers';
-import { refuseIfTabularOnly } from './media/tabular-only';
-import { mitigateHandlers } from './mitigate/handlers';
-import { historyHandlers } from './history/handlers';
-import { causalHandlers } from './causal/handlers';
+import { refuseIfTabularOnly } from './tabular-only';
 import { OpenAudit } from './open/audit';
 import { withImageStamp } from './open/image-stamp';
-import { reportHandlers } from './report/handlers';
-import { textHandlers } from './text/handlers';
-import { workspaceHandlers } from './workspace/handlers';
-import { watchedJob, type Handler, type Handlers, type Opened, type Request } from './request';
-
-const HANDLERS: Handlers<Methods> = {
-  ...biasHandlers,
-  ...effectsHandlers,
-  ...explainHandlers,
-  ...fairnessHandlers,
-  ...mediaHandlers,
-  ...mitigateHandlers,
-  ...historyHandlers,
-  ...causalHandlers,
-  ...textHandlers,
-  ...reportHandlers,
-  ...workspaceHandlers,
-};
+import { watchedJob, type Handler, type Opened, type Request } from './request';
+import { HANDLERS } from '../features/handlers';
 
 /** What V8 says when it cannot get an array or grow a kernel's memory. */
 const OUT_OF_MEMORY = /allocation failed|could not allocate|Unable to grow|Out of memory/i;

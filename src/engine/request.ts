@@ -30,7 +30,7 @@ export type Handler<Name extends keyof Methods> = (
   request: Request,
 ) => Promise<Result<Name>>;
 
-export type Handlers<Contract> = { readonly [Name in keyof Contract & keyof Methods]: Handler<Name> };
+export type Handlers = { readonly [Name in keyof Methods]: Handler<Name> };
 
 const YIELD_EVERY_MS = 20;
 const REPORT_EVERY_MS = 100;

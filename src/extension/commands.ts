@@ -23,7 +23,7 @@ import {
 import { withoutLinks, editorMessage } from './text';
 import type { Project } from './workspace/project';
 import type { AuditTree, Node } from './workspace/tree';
-import type { Acceptable, Acceptance } from '../present/acceptance';
+import type { Acceptable, Acceptance } from '../features/hints/document/acceptance';
 
 export interface Parts {
   readonly project: Project;

@@ -1,7 +1,7 @@
 import { heldChecks } from '../core/fairness/check';
 import type { LeftOut } from '../core/fairness/left-out';
 import type { Fact, FactName } from '../protocol/basis';
-import type { AuditResult } from '../protocol/fairness';
+import type { AuditResult } from '../features/fairness/contract';
 import { abridged, listed, percent, whole } from './format';
 import { groupName } from './groups';
 

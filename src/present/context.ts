@@ -1,6 +1,6 @@
 import type { AuditContext } from '../protocol/audit';
 import type { Fact } from '../protocol/basis';
-import type { OutputContext } from '../protocol/fairness';
+import type { OutputContext } from '../features/fairness/contract';
 import type { Plan } from '../protocol/workspace';
 import { counted, listed } from './format';
 

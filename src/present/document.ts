@@ -1,5 +1,3 @@
-import type { TextTable } from './table';
-
 /** All text is plain: each renderer escapes it. */
 export type Block =
   | { readonly kind: 'paragraph'; readonly text: string }
@@ -31,3 +29,9 @@ export const sectionOf = (
     return part.length > 0 ? [{ kind: 'list', items: part }] : [];
   }),
 });
+
+/** Rows of finished text. */
+export interface TextTable {
+  readonly head: readonly string[];
+  readonly rows: readonly (readonly string[])[];
+}

@@ -1,21 +1,29 @@
-import type { BiasMethods } from './bias';
-import type { EffectsMethods } from './effects';
-import type { ExplainMethods } from './explain';
-import type { FairnessMethods } from './fairness';
-import type { ImageMethods } from './images';
-import type { MediaMethods } from './media';
-import type { MitigateMethods } from './mitigate';
-import type { HistoryMethods } from './history';
-import type { CausalMethods } from './causal';
-import type { ReportMethods } from './report';
-import type { TextMethods } from './text';
+import type { EffectsMethods } from '../features/effects/contract';
+import type { ExplainMethods } from '../features/explain/contract/attributions';
+import type { FairnessMethods } from '../features/fairness/contract';
+import type { ImageMethods } from '../features/images/contract';
+import type { MediaMethods } from '../features/media/contract';
+import type { MitigateMethods } from '../features/mitigate/contract';
+import type { HistoryMethods } from '../features/history/contract';
+import type { CausalMethods } from '../features/causal/contract';
+import type { ReportMethods } from '../features/report/contract';
+import type { TextMethods } from '../features/text/contract';
 import type { WorkspaceMethods } from './workspace';
+import type { DataBiasMethods } from '../features/data-bias/contract';
+import type { HintsMethods } from '../features/hints/contract';
+import type { IndividualsMethods } from '../features/individuals/contract';
+import type { ProxiesMethods } from '../features/proxies/contract';
+import type { SubgroupsMethods } from '../features/subgroups/contract';
 
 /** Methods that take an audit. The panel may call these, and the host supplies the audit. */
 export interface AuditMethods
   extends
     FairnessMethods,
-    BiasMethods,
+    ProxiesMethods,
+    SubgroupsMethods,
+    IndividualsMethods,
+    DataBiasMethods,
+    HintsMethods,
     ExplainMethods,
     EffectsMethods,
     MediaMethods,

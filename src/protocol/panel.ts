@@ -2,7 +2,7 @@ import type { AuditChanges } from '../config/edit';
 import type { Medium } from '../core/model/model';
 import type { FactName } from './basis';
 import type { AuditMethods } from './methods';
-import type { Choice } from './mitigate';
+import type { Choice } from '../features/mitigate/contract';
 
 /** Where in the panel to look. */
 export interface Place {

@@ -3,7 +3,7 @@ import type { AuditSpec } from '../config/spec';
 import type { Medium } from '../core/model/model';
 import type { DataSource, Fit, HeaderColumn, ScriptAnalysis } from '../script/analysis';
 import type { Audit } from './audit';
-import type { NetworkSpec } from './media';
+import type { NetworkSpec } from '../features/media/contract';
 
 /** A stored setting that is not what the script now says. */
 export interface Departure {

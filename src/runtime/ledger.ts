@@ -1,5 +1,5 @@
 import { dirname, join, relative } from 'node:path';
-import type { Ledger } from '../protocol/history';
+import type { Ledger } from '../features/history/contract';
 import type { Plan } from '../protocol/workspace';
 
 /** Names an audit in a way that outlives retraining, and moving the project. */

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { InputError, messageOf } from '../core/errors';
 import type { Model } from '../core/model/model';
 import type { Network } from '../core/model/network';
-import type { NeuralGraph } from '../core/neural/graph';
+import type { NeuralGraph } from '../core/model/neural-graph';
 import { inlineExternalData } from '../formats/onnx/external-data';
 import { decodeOnnx, type OnnxFile } from '../formats/onnx/graph';
 import { fileOfLayers } from '../formats/onnx/neural/layers';

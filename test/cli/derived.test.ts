@@ -65,7 +65,7 @@ test.skipIf(!python)(
     };
     const { tree } = await json('surrogate --leaves 16');
     check(tree, rows);
-    const { rulesTable } = await import('../../src/present/effects/surrogate');
+    const { rulesTable } = await import('../../src/features/effects/document/surrogate');
     for (const [, , when] of rulesTable({ tree, scale: 'probability', target: '' } as never).rows)
       expect(when.split('dti').length).toBeLessThanOrEqual(2);
     const say = async (line: string) => evenhand(line.split(' '), { cwd: folder });

@@ -1,5 +1,5 @@
 import { cellText, figure, signed } from '../../src/present/format';
-import type { RowExplanations } from '../../src/protocol/explain';
+import type { RowExplanations } from '../../src/features/explain/contract/attributions';
 import { heightFor, lanesAxis, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import type { Theme } from './theme';

@@ -1,8 +1,8 @@
 import type { Plugin } from 'chart.js';
-import { LEAST_GAP_SHARE, LEAST_REVEALING_AUC } from '../../src/core/proxy/thresholds';
-import type { Proxy } from '../../src/core/proxy/proxies';
+import { LEAST_GAP_SHARE, LEAST_REVEALING_AUC } from '../../src/core/proxies/thresholds';
+import type { Proxy } from '../../src/core/proxies/proxies';
 import { auc, percent } from '../../src/present/format';
-import { proxyName } from '../../src/present/proxies';
+import { proxyName } from '../../src/features/proxies/document/proxies';
 import { BESIDE_FIGURES, percentTick, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import { shortened } from './labels';

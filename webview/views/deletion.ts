@@ -1,5 +1,5 @@
 import type { Deletion } from '../../src/core/explain/parts/deletion';
-import { deletionSentence, deletionTable } from '../../src/present/deletion';
+import { deletionSentence, deletionTable } from '../../src/features/media/document/deletion';
 import { figure } from '../../src/present/format';
 import { percentTick } from '../charts/axes';
 import { chart } from '../charts/chart';

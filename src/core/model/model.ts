@@ -1,5 +1,5 @@
 import type { Job } from '../job';
-import type { NeuralGraph } from '../neural/graph';
+import type { NeuralGraph } from './neural-graph';
 import type { Cell, Table } from '../table/table';
 import type { LinearForm } from './linear';
 import type { Link } from './link';

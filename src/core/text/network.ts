@@ -1,5 +1,5 @@
 import { InputError, quoteList } from '../errors';
-import type { Feeds, NeuralGraph } from '../neural/graph';
+import type { Feeds, NeuralGraph } from '../model/neural-graph';
 
 /** A text's tokens, without the special ones around it. */
 export type Ids = readonly number[];

@@ -1,7 +1,7 @@
 import { InputError, quoteList } from '../errors';
 import type { Job } from '../job';
 import { sigmoid, softmaxLink } from '../model/link';
-import type { Tensor } from '../neural/graph';
+import type { Tensor } from '../model/neural-graph';
 import { sumOf } from '../stats/sums';
 import { answerDims, predictsWords } from './classifier';
 import { roomOf, type TextNetwork } from './network';

@@ -1,5 +1,5 @@
 import type { Job } from '../job';
-import type { Tensor } from '../neural/graph';
+import type { Tensor } from '../model/neural-graph';
 import { feedsOf, fixedLength, type Ids, type TextNetwork } from './network';
 
 /** Enough to keep matrix products efficient, and few enough to cancel between batches. */

@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors';
 import type { Grouping } from '../../core/fairness/groups';
 import { remember } from '../../core/maps';
 import type { ScriptRule } from '../../core/prepare/cutoffs';
-import { needsColumnsSentence } from '../../present/media/sentences';
+import { needsColumnsSentence } from '../../features/media/document/sentences';
 import type { Audit } from '../../protocol/audit';
 import { filesOf } from '../../protocol/audit-files';
 import type { Request } from '../request';

@@ -14,8 +14,8 @@ import { rowsOfQuery } from './held-out-query';
 import { bindToData } from './model';
 import { prove, type Proof, type Trial } from './proof';
 import { plainReading } from './script-reading';
-import { amountsIn } from '../../formats/table/amounts';
 import { holdsAmounts } from './predictions';
+import { amountsIn } from '../../formats/table/amounts';
 
 export interface Data {
   /** Every row of the data file, with any joined or merged columns. */

@@ -2,7 +2,7 @@ import { blaming } from '../../core/errors';
 import { createExplainer } from '../../core/explain/shap/explainer';
 import type { Explainer } from '../../core/explain/shap/types';
 import { requireColumn, takeRows, type Table } from '../../core/table/table';
-import type { Background } from '../../protocol/explain';
+import type { Background } from '../../features/explain/contract/attributions';
 import { OpenAudit } from './audit';
 import { modelInputs } from './inputs';
 

@@ -9,7 +9,7 @@ import {
   trendOf,
   type Outcomes,
 } from '../../core/fairness/outcomes';
-import type { OutputContext } from '../../protocol/fairness';
+import type { OutputContext } from '../../features/fairness/contract';
 import type { OpenAudit } from './audit';
 import type { Data } from './data';
 import { cutScores, judgeOutputs, positiveScores, whyUndecided } from './judge';

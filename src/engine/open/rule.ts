@@ -14,7 +14,7 @@ import { populationOf, requireNumbers } from './population';
 import { predictionsOfSaved } from './predictions';
 import { areProbabilities } from './scores';
 import { givesMargins, settleScripts, type Applied } from './script-rule';
-import { fromPercent, type MaybePercent } from '../../formats/table/amounts';
+import { type MaybePercent, fromPercent } from '../../formats/table/amounts';
 
 /** How a score becomes a decision. */
 export interface Rule {

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { InputError } from '../../core/errors';
-import type { NetworkSpec } from '../../protocol/media';
+import type { NetworkSpec } from '../../features/media/contract';
 import type { Scope } from '../../protocol/workspace';
 import { exists } from '../../runtime/files';
 import { findFiles } from '../../runtime/find-files';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../../core/errors';
-import { retrainingLines } from '../../present/columns';
+import { retrainingLines } from '../../features/hints/document/columns';
 import type { Plan } from '../../protocol/workspace';
 import { signalOf } from '../signal';
 import { withoutLinks, editorMessage } from '../text';

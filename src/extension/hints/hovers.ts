@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { Cancelled, InputError } from '../../core/errors';
-import { importanceSentence, revealsSentence, spreadTable } from '../../present/columns';
-import { reasonsOf, rowSentence, SCALE_NAMES } from '../../present/explanations';
+import { importanceSentence, revealsSentence, spreadTable } from '../../features/hints/document/columns';
+import { reasonsOf, rowSentence, SCALE_NAMES } from '../../features/explain/document/attributions';
 import { signed } from '../../present/format';
-import type { TextTable } from '../../present/table';
+import type { TextTable } from '../../present/document';
 import type { Plans } from '../plans';
 import { setting } from '../settings';
 import { signalOf } from '../signal';

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { openFacts } from '../../present/basis';
 import { departureSentences, guessesOf, guessSentence } from '../../present/context';
-import { isMeasured, type Finding } from '../../present/rules/finding';
+import { isMeasured, type Finding } from '../../features/hints/document/finding';
 import type { FactName } from '../../protocol/basis';
 import type { Span } from '../../script/analysis';
 import { setting } from '../settings';

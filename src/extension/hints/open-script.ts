@@ -1,7 +1,7 @@
 import { Cancelled, messageOf } from '../../core/errors';
 import { recipeKey } from '../../core/prepare/recipe';
-import type { Evidence, Finding } from '../../present/rules/finding';
-import { findingsOf, isAuditable } from '../../present/rules/findings';
+import type { Evidence, Finding } from '../../features/hints/document/finding';
+import { findingsOf, isAuditable } from '../../features/hints/document/findings';
 import type { Training } from '../../protocol/audit';
 import { filesOf } from '../../protocol/audit-files';
 import type { Plan } from '../../protocol/workspace';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isMeasured, type Finding } from '../../present/rules/finding';
+import { isMeasured, type Finding } from '../../features/hints/document/finding';
 import { setting } from '../settings';
 import type { OpenScripts } from './open-scripts';
 import { locationOf } from './source';

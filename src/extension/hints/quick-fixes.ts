@@ -3,7 +3,7 @@ import type { Span } from '../../script/analysis';
 import type { OpenScripts } from './open-scripts';
 import { isProblem } from './problems';
 import { locationOf } from './source';
-import { acceptedName } from '../../present/acceptance';
+import { acceptedName } from '../../features/hints/document/acceptance';
 
 function action(
   title: string,

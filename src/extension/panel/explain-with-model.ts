@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { isImagePath } from '../../core/model/bind/medium';
 import type { Medium } from '../../core/model/model';
-import type { NetworkSpec } from '../../protocol/media';
+import type { NetworkSpec } from '../../features/media/contract';
 import { withoutIcons } from '../text';
 import type { Project } from '../workspace/project';
 import type { Panel } from './panel';

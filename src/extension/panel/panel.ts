@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { Channel, type CallOptions, type Message } from '../../protocol/channel';
-import type { Specimen } from '../../protocol/media';
+import type { Specimen } from '../../features/media/contract';
 import type { AuditMethods, Params } from '../../protocol/methods';
 import type { Focus, PageMethods, PanelActions, Place, Subject } from '../../protocol/panel';
 import type { WorkspaceMethods } from '../../protocol/workspace';

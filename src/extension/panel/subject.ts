@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Specimen } from '../../protocol/media';
+import type { Specimen } from '../../features/media/contract';
 import type { Subject } from '../../protocol/panel';
 import type { Plan } from '../../protocol/workspace';
 import type { Project } from '../workspace/project';

@@ -5,7 +5,7 @@ import { CONFIG_FILE } from '../../config/file-name';
 import { messageOf } from '../../core/errors';
 import { positiveOutcome } from '../../present/context';
 import type { FactName } from '../../protocol/basis';
-import type { AuditResult } from '../../protocol/fairness';
+import type { AuditResult } from '../../features/fairness/contract';
 import type { Departure, Plan } from '../../protocol/workspace';
 import { editorMessage, withoutIcons } from '../text';
 import type { Project } from '../workspace/project';

@@ -6,7 +6,7 @@ import type { Plan } from '../../protocol/workspace';
 import type { OpenScript } from '../hints/open-script';
 import type { Project } from '../workspace/project';
 import { pickAdverse, pickColumns, pickFile, pickLabel, pickSavedOutput } from './pickers';
-import { type Acceptance, acceptedName, type Acceptable } from '../../present/acceptance';
+import { type Acceptance, acceptedName, type Acceptable } from '../../features/hints/document/acceptance';
 
 /** The plan's guesses stay guesses, unless the user is here to `confirm` them. */
 export async function saveSetup(

@@ -4,7 +4,7 @@ import { heldChecks, leadingCheck, type Check } from '../../core/fairness/check'
 import type { Verdict } from '../../core/fairness/gap';
 import { FACT_NAMES, factLine, missingDecisions } from '../../present/basis';
 import { departureSentences, guessesOf, withCaveats } from '../../present/context';
-import { checkSentence } from '../../present/fairness';
+import { checkSentence } from '../../features/fairness/document/sentences';
 import { counted } from '../../present/format';
 import { attributeName } from '../../present/groups';
 import type { Fact, FactName } from '../../protocol/basis';
@@ -14,7 +14,7 @@ import { editorMessage } from '../text';
 import { Run } from '../worker/run';
 import type { Project } from './project';
 import { statusOf } from './status';
-import { type Acceptable, reasonAccepted, acceptedName } from '../../present/acceptance';
+import { type Acceptable, reasonAccepted, acceptedName } from '../../features/hints/document/acceptance';
 import { isDataOnly } from '../../protocol/audit-files';
 
 export interface Node extends vscode.TreeItem {

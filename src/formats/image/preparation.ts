@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { InputError } from '../../core/errors';
-import { FILTERS, type Size } from '../../core/image/picture';
-import type { Preparation } from '../../core/image/prepare';
+import { FILTERS, type Size } from '../../core/images/picture';
+import type { Preparation } from '../../core/images/prepare';
 
 export const USE_THE_CONFIG = 'Describe the preparation under "image" in evenhand.json.';
 

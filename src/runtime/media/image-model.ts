@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { NetworkSettings } from '../../config/networks';
 import { InputError } from '../../core/errors';
-import { logitsOf } from '../../core/explain/image/input';
+import { logitsOf } from '../../core/images/input';
 import type { Model } from '../../core/model/model';
 import { classifierModel } from '../../core/neural/classifier';
 import { cellAt, type Table } from '../../core/table/table';

@@ -1,8 +1,8 @@
 import { CONFIG_FILE } from '../../config/file-name';
 import type { ImageSettings, NetworkSettings } from '../../config/networks';
 import { blaming, InputError } from '../../core/errors';
-import type { ImageInput } from '../../core/explain/image/input';
-import { framed, layoutOf, tensorOf, type Layout, type Preparation } from '../../core/image/prepare';
+import type { ImageInput } from '../../core/images/input';
+import { framed, layoutOf, tensorOf, type Layout, type Preparation } from '../../core/images/prepare';
 import {
   processorPreparation,
   sizeOf,

@@ -2,7 +2,7 @@ import type { NetworkSettings } from '../../config/networks';
 import { InputError } from '../../core/errors';
 import type { Medium } from '../../core/model/model';
 import { headOf, type Head } from '../../core/neural/classes';
-import type { NeuralGraph } from '../../core/neural/graph';
+import type { NeuralGraph } from '../../core/model/neural-graph';
 import { mediumOfFile } from './medium';
 import { classNamesIn, readSideFiles, type SideFiles } from './side-files';
 

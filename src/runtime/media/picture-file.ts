@@ -1,7 +1,7 @@
 import * as magick from '@imagemagick/magick-wasm';
 import { readFile, stat } from 'node:fs/promises';
 import { blaming, InputError, messageOf } from '../../core/errors';
-import type { Picture } from '../../core/image/picture';
+import type { Picture } from '../../core/images/picture';
 import { MAGICK_WASM } from './magick-wasm';
 
 const MAX_PIXELS = 100e6;

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findDataBias } from '../../../src/core/fairness/data/data-bias';
+import { findDataBias } from '../../../src/core/data-bias/data-bias';
 import { groupBy } from '../../../src/core/fairness/groups';
-import { measureConsistency } from '../../../src/core/fairness/individual/consistency';
+import { measureConsistency } from '../../../src/core/individuals/consistency';
 import { UNWATCHED } from '../../../src/core/job';
-import { binColumn, dealFolds, heldOutAuc } from '../../../src/core/proxy/reveal';
-import { revealedTogether } from '../../../src/core/proxy/together';
+import { binColumn, dealFolds, heldOutAuc } from '../../../src/core/proxies/reveal';
+import { revealedTogether } from '../../../src/core/proxies/together';
 import { columnOf } from '../../../src/core/table/build';
 
 const expected = JSON.parse(readFileSync(join(import.meta.dirname, 'fixtures/people.json'), 'utf8'));

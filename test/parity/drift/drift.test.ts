@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { measureDrift, stack } from '../../../src/core/drift/drift';
+import { measureDrift, stack } from '../../../src/core/history/drift';
 import { groupBy } from '../../../src/core/fairness/groups';
 import { UNWATCHED } from '../../../src/core/job';
 import { randomNormal, seededRandom } from '../../../src/core/stats/random';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { purify } from '../../../src/core/explain/anova/purify';
+import { purify } from '../../../src/core/effects/anova/purify';
 import { logit } from '../../../src/core/model/link';
 import { sumOf } from '../../../src/core/stats/sums';
 import { createEngine } from '../../../src/engine/engine';

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { IMAGE_METHODS } from '../../../src/core/explain/image/methods';
+import { IMAGE_METHODS } from '../../../src/core/images/methods';
 import { tableOf } from '../../../src/core/table/build';
 import { createEngine } from '../../../src/engine/engine';
 import { loadModel } from '../../../src/runtime/load-model';

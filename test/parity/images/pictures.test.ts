@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { framed, tensorOf } from '../../../src/core/image/prepare';
+import { framed, tensorOf } from '../../../src/core/images/prepare';
 import { preparationOf } from '../../../src/runtime/media/image-reader';
 import { loadPicture } from '../../../src/runtime/media/picture-file';
 

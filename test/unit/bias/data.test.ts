@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { findDataBias } from '../../../src/core/fairness/data/data-bias';
+import { findDataBias } from '../../../src/core/data-bias/data-bias';
 import { UNWATCHED } from '../../../src/core/job';
 import { cohortOf, numbersOf, shareOfTrials, simulate, tallied, type Row } from './people';
 

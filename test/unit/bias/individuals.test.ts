@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { measureConsistency } from '../../../src/core/fairness/individual/consistency';
-import { flipTest } from '../../../src/core/fairness/individual/flip';
+import { measureConsistency } from '../../../src/core/individuals/consistency';
+import { flipTest } from '../../../src/core/individuals/flip';
 import { UNWATCHED } from '../../../src/core/job';
 import { cellAt } from '../../../src/core/table/table';
 import { cellsOf, cohortOf, simulate, tallied, type Row } from './people';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_TOLERANCES } from '../../../src/core/fairness/criteria';
-import { profileData } from '../../../src/core/fairness/profile';
+import { profileData } from '../../../src/core/proxies/profile';
 import { spreadByGroup } from '../../../src/core/fairness/spread';
 import { UNWATCHED } from '../../../src/core/job';
-import { retrainingLines } from '../../../src/present/columns';
+import { retrainingLines } from '../../../src/features/hints/document/columns';
 import { cellsOf, cohortOf, simulate, tallied, type Row } from './people';
 
 function spreadOf(rows: Row[]) {

@@ -2,10 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { createExplainer } from '../../../src/core/explain/shap/explainer';
 import { UNWATCHED } from '../../../src/core/job';
 import { fitBooster } from '../../../src/core/learn/booster';
-import { singlesOf } from '../../../src/core/proxy/judge';
-import { findProxies } from '../../../src/core/proxy/proxies';
-import { revealedTogether } from '../../../src/core/proxy/together';
-import { groupShap, tableOfSample } from '../../../src/engine/bias/group-shap';
+import { singlesOf } from '../../../src/core/proxies/judge';
+import { findProxies } from '../../../src/core/proxies/proxies';
+import { revealedTogether } from '../../../src/core/proxies/together';
+import { groupShap, tableOfSample } from '../../../src/features/proxies/handler/group-shap';
 import { cohortOf, numbersOf, shareOfTrials, simulate, tallied, type Row } from './people';
 
 /** Trains on `label` from `features`, and hunts. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { findSlices } from '../../../src/core/fairness/slices/slices';
+import { findSlices } from '../../../src/core/subgroups/slices';
 import { UNWATCHED } from '../../../src/core/job';
-import { sliceName } from '../../../src/present/subgroups';
+import { sliceName } from '../../../src/features/subgroups/document';
 import { cellsOf, cohortOf, shareOfTrials, simulate, tallied, type Row } from './people';
 
 const COLUMNS = ['group', 'town', 'years', 'owner', 'noise'];

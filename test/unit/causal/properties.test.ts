@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { partialOut } from '../../../src/core/causal/dml';
 import { acrossSplits } from '../../../src/core/causal/moments';
 import { UNWATCHED } from '../../../src/core/job';
-import { peopleIn } from '../../../src/engine/causal/study';
+import { peopleIn } from '../../../src/features/causal/handler/study';
 import { simulatedStudy } from '../../support/studies';
 
 test("the estimate follows the outcome's unit and ignores its origin", () =>

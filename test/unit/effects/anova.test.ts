@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sumTerms, WEIGHTINGS } from '../../../src/core/explain/anova/cases';
-import { decompose } from '../../../src/core/explain/anova/decompose';
-import { purify } from '../../../src/core/explain/anova/purify';
-import { marginScorer } from '../../../src/core/explain/effects/scorer';
+import { sumTerms, WEIGHTINGS } from '../../../src/core/effects/anova/cases';
+import { decompose } from '../../../src/core/effects/anova/decompose';
+import { purify } from '../../../src/core/effects/anova/purify';
+import { marginScorer } from '../../../src/core/explain/scorer';
 import { buildEnsemble, type SourceNode } from '../../../src/core/model/ensemble-builder';
 import { randomInt, seededRandom } from '../../../src/core/stats/random';
 import { asBlackBox, expectClose, modelOf, randomForest, randomRows } from '../shap/cases';

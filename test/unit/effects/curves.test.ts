@@ -1,18 +1,18 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { accumulatedEffects } from '../../../src/core/explain/effects/accumulated';
-import { defaultGrid, givenGrid, numberGrid } from '../../../src/core/explain/effects/grid';
-import { individualCurves, partialDependence } from '../../../src/core/explain/effects/partial-dependence';
-import { strongestPartner } from '../../../src/core/explain/effects/partner';
-import { predictionScorer } from '../../../src/core/explain/effects/scorer';
-import { sweepOver } from '../../../src/core/explain/effects/tree-sweep';
+import { accumulatedEffects } from '../../../src/core/effects/curves/accumulated';
+import { defaultGrid, givenGrid, numberGrid } from '../../../src/core/effects/curves/grid';
+import { individualCurves, partialDependence } from '../../../src/core/effects/curves/partial-dependence';
+import { strongestPartner } from '../../../src/core/effects/curves/partner';
+import { predictionScorer } from '../../../src/core/explain/scorer';
+import { sweepOver } from '../../../src/core/effects/curves/tree-sweep';
 import { softmaxLink } from '../../../src/core/model/link';
 import { structuredModel } from '../../../src/core/model/structured';
 import { randomNormal, seededRandom } from '../../../src/core/stats/random';
 import { columnOf, tableOf } from '../../../src/core/table/build';
 import { cellAt } from '../../../src/core/table/table';
-import { cellsOf } from '../../../src/engine/effects/scored';
-import { curveSentence } from '../../../src/present/effects/curves';
+import { cellsOf } from '../../../src/features/effects/handler/scored';
+import { curveSentence } from '../../../src/features/effects/document/curves';
 import { asBlackBox, expectClose, randomForest, randomRows } from '../shap/cases';
 import { evenly, formulaModel, madeRows } from './cases';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { correlatedGroups } from '../../../src/core/explain/importance/correlated';
-import type { Loss } from '../../../src/core/explain/importance/losses';
-import { permutationImportance } from '../../../src/core/explain/importance/permutation';
-import { rankAttributions } from '../../../src/core/explain/importance/ranking';
+import { correlatedGroups } from '../../../src/core/effects/importance/correlated';
+import type { Loss } from '../../../src/core/effects/importance/losses';
+import { permutationImportance } from '../../../src/core/effects/importance/permutation';
+import { rankAttributions } from '../../../src/core/effects/importance/ranking';
 import { randomInt, randomNormal, seededRandom } from '../../../src/core/stats/random';
 import { asBlackBox, expectClose, randomForest, randomRows } from '../shap/cases';
 import { formulaModel, madeRows } from './cases';

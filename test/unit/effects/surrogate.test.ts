@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { predictionScorer } from '../../../src/core/explain/effects/scorer';
-import { bornAgainTree } from '../../../src/core/explain/surrogate/born-again';
+import { predictionScorer } from '../../../src/core/explain/scorer';
+import { bornAgainTree } from '../../../src/core/effects/surrogate/born-again';
 import { randomInt, seededRandom } from '../../../src/core/stats/random';
-import { conditionText, leavesOf } from '../../../src/present/effects/surrogate';
+import { conditionText, leavesOf } from '../../../src/features/effects/document/surrogate';
 import { formulaModel, madeRows } from './cases';
 
 const random = seededRandom(1);

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { auditEveryCriterion } from '../../../src/core/fairness/audit';
 import type { Criterion } from '../../../src/core/fairness/criteria';
-import { auditHeadline } from '../../../src/present/fairness';
-import { fairnessGap } from '../../../src/present/rules/fairness-gap';
+import { auditHeadline } from '../../../src/features/fairness/document/sentences';
+import { fairnessGap } from '../../../src/features/hints/document/fairness-gap';
 import { groupingOf, OPTIONS } from '../../support/fairness';
 
 /** `cells` is each group's TN, FP, FN and TP. */

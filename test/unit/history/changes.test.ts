@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { compareDecisions } from '../../../src/core/compare/paired';
-import { compareRuns, type RecordedRun } from '../../../src/core/compare/runs';
+import { compareDecisions } from '../../../src/core/history/paired';
+import { compareRuns, type RecordedRun } from '../../../src/core/history/runs';
 import { auditEveryCriterion, auditFairness } from '../../../src/core/fairness/audit';
 import { DEFAULT_TOLERANCES } from '../../../src/core/fairness/criteria';
 import { groupBy } from '../../../src/core/fairness/groups';
 import { seededRandom } from '../../../src/core/stats/random';
 import { columnOf } from '../../../src/core/table/build';
-import { recordOfAttribute } from '../../../src/engine/history/runs';
+import { recordOfAttribute } from '../../../src/features/history/handler/runs';
 
 const SIZE = 800;
 const random = seededRandom(5);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { periodsOf } from '../../../src/core/drift/periods';
+import { periodsOf } from '../../../src/core/history/periods';
 import { columnOf } from '../../../src/core/table/build';
 import type { Cell } from '../../../src/core/table/table';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { audienceDocument } from '../../../src/present/audiences';
+import { audienceDocument } from '../../../src/features/audiences/document';
 import { markdownOf } from '../../../src/present/markdown';
 import { scratch } from '../../support/cli';
 import { loanAudit, loanFile, testEngine } from '../../support/loans';

@@ -3,7 +3,7 @@ import { pointsOf } from '../../../src/core/explain/local/points';
 import { agreement } from '../../../src/core/explain/trust/agreement';
 import { faithfulness } from '../../../src/core/explain/trust/faithfulness';
 import { tableOf } from '../../../src/core/table/build';
-import { agreementSentence } from '../../../src/present/local/trust';
+import { agreementSentence } from '../../../src/features/explain/document/trust';
 
 test.each([1, -1])('the true order beats a random one, and its reverse loses (sign %d)', async (sign) => {
   const score = async (rows) => Float64Array.from(pointsOf(rows), ([a, b, c]) => sign * (a + 4 * b + 2 * c));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pairsOfRow } from '../../../src/present/interactions';
-import type { Interactions } from '../../../src/protocol/explain';
+import { pairsOfRow } from '../../../src/features/explain/document/interactions';
+import type { Interactions } from '../../../src/features/explain/contract/attributions';
 import { withIsolatedNames } from '../../../webview/ui/bidi';
 
 const bracketed = (text: string) => withIsolatedNames(text, (name) => `[${name}]`).join('');

@@ -1,9 +1,9 @@
 import type { Views } from '../view';
-import { dataBias } from './data-bias';
-import { individuals } from './individuals';
-import { proxies } from './proxies';
+import { dataBias } from '../data-bias';
+import { individuals } from '../individuals';
+import { proxies } from '../proxies';
 import { retraining } from './retraining';
-import { subgroups } from './subgroups';
+import { subgroups } from '../subgroups';
 import { gapWaterfall } from './waterfall';
 
 export const biasViews: Views = {

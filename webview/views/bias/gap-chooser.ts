@@ -1,6 +1,6 @@
 import { attributeName } from '../../../src/present/groups';
-import { gapsOf, pairName, proxyCaveats } from '../../../src/present/proxies';
-import type { ProxiesResult } from '../../../src/protocol/bias';
+import { gapsOf, pairName, proxyCaveats } from '../../../src/features/proxies/document/proxies';
+import type { ProxiesResult } from '../../../src/features/proxies/contract';
 import { chooser } from '../../ui/chooser';
 import { aside, type Child } from '../../ui/dom';
 import { chosenAttribute, type ViewContext } from '../view';

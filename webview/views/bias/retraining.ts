@@ -1,6 +1,10 @@
-import type { Retraining } from '../../../src/core/proxy/retrain';
+import type { Retraining } from '../../../src/core/proxies/retrain';
 import { percent, ratio } from '../../../src/present/format';
-import { retrainingSentence, retrainingTable, roundName } from '../../../src/present/retraining';
+import {
+  retrainingSentence,
+  retrainingTable,
+  roundName,
+} from '../../../src/features/proxies/document/retraining';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { button } from '../../ui/controls';

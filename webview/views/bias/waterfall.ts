@@ -1,4 +1,4 @@
-import { SCALE_NAMES } from '../../../src/present/explanations';
+import { SCALE_NAMES } from '../../../src/features/explain/document/attributions';
 import { groupName } from '../../../src/present/groups';
 import {
   gapSourcesSentence,
@@ -6,8 +6,8 @@ import {
   gapStepsSentence,
   gapStepsTable,
   QUALIFIED_NOTE,
-} from '../../../src/present/proxies';
-import type { ProxiesResult } from '../../../src/protocol/bias';
+} from '../../../src/features/proxies/document/proxies';
+import type { ProxiesResult } from '../../../src/features/proxies/contract';
 import { chart } from '../../charts/chart';
 import { waterfall } from '../../charts/waterfall';
 import { chooser } from '../../ui/chooser';

@@ -1,5 +1,5 @@
-import { CONTROLS_WARNING, SUSPICIONS } from '../../../src/present/causal/checks';
-import type { CausalChoices, Question } from '../../../src/protocol/causal';
+import { CONTROLS_WARNING, SUSPICIONS } from '../../../src/features/causal/document/checks';
+import type { CausalChoices, Question } from '../../../src/features/causal/contract';
 import { button, dropdown } from '../../ui/controls';
 import { aside, fields, h, lead, section, toolbar, type Child } from '../../ui/dom';
 import { successiveLives } from '../../ui/life';

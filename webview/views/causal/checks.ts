@@ -1,7 +1,7 @@
-import * as wording from '../../../src/present/causal/checks';
-import { sensitivitySentence } from '../../../src/present/causal/estimate';
+import * as wording from '../../../src/features/causal/document/checks';
+import { sensitivitySentence } from '../../../src/features/causal/document/estimate';
 import { figure, percent } from '../../../src/present/format';
-import type { CausalBasis, CausalEstimate } from '../../../src/protocol/causal';
+import type { CausalBasis, CausalEstimate } from '../../../src/features/causal/contract';
 import { percentTick } from '../../charts/axes';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';

@@ -1,6 +1,6 @@
 import type { Rate } from '../../../src/core/stats/interval';
-import { effectFormat, effectText } from '../../../src/present/causal/estimate';
-import type { CausalBasis } from '../../../src/protocol/causal';
+import { effectFormat, effectText } from '../../../src/features/causal/document/estimate';
+import type { CausalBasis } from '../../../src/features/causal/contract';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 

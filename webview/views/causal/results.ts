@@ -1,8 +1,8 @@
 import { ESTIMATORS, ledBy } from '../../../src/core/causal/average';
-import { overlapSentence, suspectSentence } from '../../../src/present/causal/checks';
-import * as wording from '../../../src/present/causal/estimate';
+import { overlapSentence, suspectSentence } from '../../../src/features/causal/document/checks';
+import * as wording from '../../../src/features/causal/document/estimate';
 import { capitalized } from '../../../src/present/format';
-import type { CausalEstimate, Question } from '../../../src/protocol/causal';
+import type { CausalEstimate, Question } from '../../../src/features/causal/contract';
 import { chooser } from '../../ui/chooser';
 import { aside, lead, problem, section } from '../../ui/dom';
 import { loading } from '../../ui/loading';

@@ -1,8 +1,8 @@
 import type { Heterogeneity } from '../../../src/core/causal/heterogeneity';
-import { effectFormat, effectText, effectTitle } from '../../../src/present/causal/estimate';
-import * as wording from '../../../src/present/causal/heterogeneity';
+import { effectFormat, effectText, effectTitle } from '../../../src/features/causal/document/estimate';
+import * as wording from '../../../src/features/causal/document/heterogeneity';
 import { percent } from '../../../src/present/format';
-import type { CausalEstimate } from '../../../src/protocol/causal';
+import type { CausalEstimate } from '../../../src/features/causal/contract';
 import { percentTick } from '../../charts/axes';
 import { chart } from '../../charts/chart';
 import { lines } from '../../charts/lines';

@@ -7,16 +7,16 @@ import {
   surfaceMethodSentence,
   surfaceSentence,
   surfaceTable,
-} from '../../../src/present/effects/curves';
+} from '../../../src/features/effects/document/curves';
 import {
   dependenceMethodSentence,
   dependenceSentence,
   dependenceTable,
-} from '../../../src/present/effects/dependence';
-import { scoreText } from '../../../src/present/effects/scores';
-import { SCALE_NAMES } from '../../../src/present/explanations';
+} from '../../../src/features/effects/document/dependence';
+import { scoreText } from '../../../src/features/effects/document/scores';
+import { SCALE_NAMES } from '../../../src/features/explain/document/attributions';
 import { groupName } from '../../../src/present/groups';
-import type { Dependence, Described, Effects, Surface } from '../../../src/protocol/effects';
+import type { Dependence, Described, Effects, Surface } from '../../../src/features/effects/contract';
 import { aside, lead } from '../../ui/dom';
 import { foldedTable } from '../../ui/table';
 import { curvesChart, MOST_SERIES, scoreAxis, surfaceChart, type Plotted } from './plots';

@@ -1,5 +1,5 @@
-import { WEIGHTINGS } from '../../../src/core/explain/anova/cases';
-import { surfaceTable } from '../../../src/present/effects/curves';
+import { WEIGHTINGS } from '../../../src/core/effects/anova/cases';
+import { surfaceTable } from '../../../src/features/effects/document/curves';
 import {
   beforeName,
   decompositionMethodSentence,
@@ -8,10 +8,10 @@ import {
   rankedMain,
   realPairs,
   termsTable,
-} from '../../../src/present/effects/decomposition';
-import { changeText, scoreName } from '../../../src/present/effects/scores';
+} from '../../../src/features/effects/document/decomposition';
+import { changeText, scoreName } from '../../../src/features/effects/document/scores';
 import { capitalized } from '../../../src/present/format';
-import type { Decomposed, MainEffect } from '../../../src/protocol/effects';
+import type { Decomposed, MainEffect } from '../../../src/features/effects/contract';
 import { chooser } from '../../ui/chooser';
 import { aside, lead, section } from '../../ui/dom';
 import { loading } from '../../ui/loading';

@@ -5,8 +5,8 @@ import {
   importanceText,
   importanceUnit,
   nameOfItem,
-} from '../../../src/present/effects/importance';
-import { STRONG_ASSOCIATION, type Importance } from '../../../src/protocol/effects';
+} from '../../../src/features/effects/document/importance';
+import { STRONG_ASSOCIATION, type Importance } from '../../../src/features/effects/contract';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { link } from '../../ui/controls';

@@ -1,7 +1,7 @@
-import { isOverNumbers } from '../../../src/present/effects/curves';
-import { dustless } from '../../../src/present/effects/scores';
+import { isOverNumbers } from '../../../src/features/effects/document/curves';
+import { dustless } from '../../../src/features/effects/document/scores';
 import { cellText, figure, percent } from '../../../src/present/format';
-import type { Curve, Described, Surface } from '../../../src/protocol/effects';
+import type { Curve, Described, Surface } from '../../../src/features/effects/contract';
 import { chart, type Drawing } from '../../charts/chart';
 import { heatMap } from '../../charts/heat-map';
 import { lanes } from '../../charts/lanes';

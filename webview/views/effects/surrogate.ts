@@ -1,14 +1,14 @@
-import type { RuleNode } from '../../../src/core/explain/surrogate/rules';
-import { scoreName } from '../../../src/present/effects/scores';
+import type { RuleNode } from '../../../src/core/effects/surrogate/rules';
+import { scoreName } from '../../../src/features/effects/document/scores';
 import {
   conditionText,
   leafText,
   rulesTable,
   surrogateMethodSentence,
   surrogateSentence,
-} from '../../../src/present/effects/surrogate';
+} from '../../../src/features/effects/document/surrogate';
 import { capitalized } from '../../../src/present/format';
-import type { Summarised } from '../../../src/protocol/effects';
+import type { Summarised } from '../../../src/features/effects/contract';
 import { chart } from '../../charts/chart';
 import { tree, type Branch } from '../../charts/tree';
 import { chooser } from '../../ui/chooser';

@@ -1,5 +1,5 @@
 import type { ListedView, View, Views } from '../view';
-import { audiences } from './audiences';
+import { audiences } from '../audiences';
 import { counterfactuals } from './counterfactuals';
 import { explain } from './explain';
 import { gradients } from './gradients';

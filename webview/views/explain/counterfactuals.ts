@@ -5,7 +5,7 @@ import {
   optionName,
   scoreText,
   scoreTitle,
-} from '../../../src/present/local/changes';
+} from '../../../src/features/explain/document/changes';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { dropdown } from '../../ui/controls';

@@ -7,9 +7,13 @@ import {
   SCALE_NAMES,
   summarySentence,
   summaryTable,
-} from '../../../src/present/explanations';
+} from '../../../src/features/explain/document/attributions';
 import { cellText, figure, signed, whole } from '../../../src/present/format';
-import type { RowExplanations, RowSample, ShapSummary } from '../../../src/protocol/explain';
+import type {
+  RowExplanations,
+  RowSample,
+  ShapSummary,
+} from '../../../src/features/explain/contract/attributions';
 import { bars } from '../../charts/bars';
 import { beeswarm } from '../../charts/beeswarm';
 import { chart } from '../../charts/chart';

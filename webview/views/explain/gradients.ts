@@ -1,5 +1,5 @@
 import { GRADIENT_METHODS } from '../../../src/core/explain/gradient/attribute';
-import { METHOD_NAMES, reasonsOf } from '../../../src/present/explanations';
+import { METHOD_NAMES, reasonsOf } from '../../../src/features/explain/document/attributions';
 import { figure } from '../../../src/present/format';
 import {
   gradientAxis,
@@ -7,7 +7,7 @@ import {
   gradientSentence,
   gradientTable,
   gradientText,
-} from '../../../src/present/gradients';
+} from '../../../src/features/explain/document/gradients';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { dropdown } from '../../ui/controls';

@@ -1,11 +1,11 @@
-import { methodSentence } from '../../../src/present/explanations';
+import { methodSentence } from '../../../src/features/explain/document/attributions';
 import { figure } from '../../../src/present/format';
 import {
   pairsAxis,
   pairsOfRow,
   pairsOfRowSentence,
   pairsOfRowTable,
-} from '../../../src/present/interactions';
+} from '../../../src/features/explain/document/interactions';
 import { bars, signedBars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { aside, lead } from '../../ui/dom';

@@ -1,4 +1,4 @@
-import { SCALE_NAMES } from '../../../src/present/explanations';
+import { SCALE_NAMES } from '../../../src/features/explain/document/attributions';
 import { figure } from '../../../src/present/format';
 import {
   fitSentence,
@@ -6,7 +6,7 @@ import {
   limeReasons,
   limeSentence,
   limeTable,
-} from '../../../src/present/local/lime';
+} from '../../../src/features/explain/document/lime';
 import { bars, signedBars } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { textField } from '../../ui/controls';

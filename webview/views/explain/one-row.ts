@@ -1,5 +1,5 @@
-import { reasonsOf, SCALE_NAMES } from '../../../src/present/explanations';
-import type { RowExplanations } from '../../../src/protocol/explain';
+import { reasonsOf, SCALE_NAMES } from '../../../src/features/explain/document/attributions';
+import type { RowExplanations } from '../../../src/features/explain/contract/attributions';
 import { chart } from '../../charts/chart';
 import { waterfall } from '../../charts/waterfall';
 import { textField } from '../../ui/controls';

@@ -1,4 +1,4 @@
-import { SCALE_NAMES } from '../../../src/present/explanations';
+import { SCALE_NAMES } from '../../../src/features/explain/document/attributions';
 import {
   pathMethodSentence,
   pathReasons,
@@ -6,7 +6,7 @@ import {
   pathTotalsTable,
   treeTable,
   treeTitle,
-} from '../../../src/present/local/path';
+} from '../../../src/features/explain/document/path';
 import { chart } from '../../charts/chart';
 import { waterfall } from '../../charts/waterfall';
 import { chooser } from '../../ui/chooser';

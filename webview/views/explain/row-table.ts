@@ -1,5 +1,5 @@
 import { cellText, figure, whole } from '../../../src/present/format';
-import type { RowFilter, RowPage } from '../../../src/protocol/explain';
+import type { RowFilter, RowPage } from '../../../src/features/explain/contract/attributions';
 import { button, dropdown, link } from '../../ui/controls';
 import { h, toolbar } from '../../ui/dom';
 import { slot } from '../../ui/loading';

@@ -1,4 +1,4 @@
-import { SCALE_NAMES } from '../../../src/present/explanations';
+import { SCALE_NAMES } from '../../../src/features/explain/document/attributions';
 import { figure } from '../../../src/present/format';
 import {
   agreementSentence,
@@ -9,8 +9,8 @@ import {
   topReasonsTable,
   stabilitySentence,
   stabilityTable,
-} from '../../../src/present/local/trust';
-import type { Trust } from '../../../src/protocol/local';
+} from '../../../src/features/explain/document/trust';
+import type { Trust } from '../../../src/features/explain/contract/one-row';
 import { chart } from '../../charts/chart';
 import { lines } from '../../charts/lines';
 import { chooser } from '../../ui/chooser';

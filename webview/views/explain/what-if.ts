@@ -1,7 +1,7 @@
-import { methodSentence, reasonsTable } from '../../../src/present/explanations';
+import { methodSentence, reasonsTable } from '../../../src/features/explain/document/attributions';
 import { cellText } from '../../../src/present/format';
-import { whatIfSentence } from '../../../src/present/local/changes';
-import type { WhatIf } from '../../../src/protocol/local';
+import { whatIfSentence } from '../../../src/features/explain/document/changes';
+import type { WhatIf } from '../../../src/features/explain/contract/one-row';
 import { button, dropdown, textField } from '../../ui/controls';
 import { aside, fields, lead } from '../../ui/dom';
 import { slot } from '../../ui/loading';

@@ -1,11 +1,15 @@
 import type { AttributeResult } from '../../../src/core/fairness/audit';
 import { messageOf } from '../../../src/core/errors';
 import type { Criterion } from '../../../src/core/fairness/criteria';
-import { QUESTIONS, suggestCriterion, suggestionSentence } from '../../../src/present/choice';
+import {
+  QUESTIONS,
+  suggestCriterion,
+  suggestionSentence,
+} from '../../../src/features/fairness/document/choice';
 import { adverseOf, positiveOutcome } from '../../../src/present/context';
-import { CRITERION_MEANINGS, criterionName } from '../../../src/present/fairness';
+import { CRITERION_MEANINGS, criterionName } from '../../../src/features/fairness/document/sentences';
 import { capitalized } from '../../../src/present/format';
-import type { AuditResult } from '../../../src/protocol/fairness';
+import type { AuditResult } from '../../../src/features/fairness/contract';
 import { button, dropdown } from '../../ui/controls';
 import { aside, h, lead, problem, section, setContent, toolbar } from '../../ui/dom';
 import { loading } from '../../ui/loading';

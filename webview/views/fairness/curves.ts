@@ -1,7 +1,7 @@
 import type { Curves, Point } from '../../../src/core/fairness/curves';
 import { auc } from '../../../src/present/format';
-import { CURVE_AXES, curveTable } from '../../../src/present/performance';
-import type { PerformanceResult } from '../../../src/protocol/fairness';
+import { CURVE_AXES, curveTable } from '../../../src/features/fairness/document/performance';
+import type { PerformanceResult } from '../../../src/features/fairness/contract';
 import { chart } from '../../charts/chart';
 import { lines, type Series } from '../../charts/lines';
 import { withMarks } from '../../charts/marks';

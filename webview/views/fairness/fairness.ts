@@ -1,8 +1,8 @@
 import type { AttributeResult } from '../../../src/core/fairness/audit';
 import { shownChecks } from '../../../src/core/fairness/check';
-import { checksTable } from '../../../src/present/checks';
+import { checksTable } from '../../../src/features/fairness/document/checks';
 import { adverseOf, contextSentence } from '../../../src/present/context';
-import { furtherPhrase, gapPhrase, verdictRule } from '../../../src/present/fairness';
+import { furtherPhrase, gapPhrase, verdictRule } from '../../../src/features/fairness/document/sentences';
 import { capitalized, whole } from '../../../src/present/format';
 import {
   confusionTable,
@@ -14,8 +14,8 @@ import {
   MEASURES,
   ofClass,
   ratesTable,
-} from '../../../src/present/rates';
-import type { AuditResult } from '../../../src/protocol/fairness';
+} from '../../../src/features/fairness/document/rates';
+import type { AuditResult } from '../../../src/features/fairness/contract';
 import { chooser } from '../../ui/chooser';
 import { link } from '../../ui/controls';
 import { aside, h, lead, section } from '../../ui/dom';

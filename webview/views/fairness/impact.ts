@@ -7,7 +7,7 @@ import {
   impactSections,
   impactSentence,
   isUnderFourFifths,
-} from '../../../src/present/impact';
+} from '../../../src/features/fairness/document/impact';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { dropdown } from '../../ui/controls';

@@ -2,10 +2,14 @@ import type { AttributeResult } from '../../../src/core/fairness/audit';
 import type { Check } from '../../../src/core/fairness/check';
 import type { GroupMeasure } from '../../../src/core/fairness/criteria';
 import type { Verdict } from '../../../src/core/fairness/gap';
-import { CRITERION_MEANINGS, criterionName, gapPhrase } from '../../../src/present/fairness';
+import {
+  CRITERION_MEANINGS,
+  criterionName,
+  gapPhrase,
+} from '../../../src/features/fairness/document/sentences';
 import { capitalized, figure, whole } from '../../../src/present/format';
 import { attributeName } from '../../../src/present/groups';
-import { MEASURES, measureText, ratesTable } from '../../../src/present/rates';
+import { MEASURES, measureText, ratesTable } from '../../../src/features/fairness/document/rates';
 import { percentTick } from '../../charts/axes';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';

@@ -1,10 +1,15 @@
 import type { AttributeResult } from '../../../src/core/fairness/audit';
-import { IDENTITY, identityTable, opposedChecks, tradeoffSentence } from '../../../src/present/choice';
+import {
+  IDENTITY,
+  identityTable,
+  opposedChecks,
+  tradeoffSentence,
+} from '../../../src/features/fairness/document/choice';
 import { adverseOf } from '../../../src/present/context';
 import { capitalized } from '../../../src/present/format';
 import { groupName } from '../../../src/present/groups';
-import { MEASURES, rateText } from '../../../src/present/rates';
-import type { TradeoffResult } from '../../../src/protocol/fairness';
+import { MEASURES, rateText } from '../../../src/features/fairness/document/rates';
+import type { TradeoffResult } from '../../../src/features/fairness/contract';
 import { percentTick } from '../../charts/axes';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';

@@ -6,8 +6,8 @@ import {
   flipsTable,
   gapChangesTable,
   gapName,
-} from '../../../src/present/history/changes';
-import type { ModelComparison } from '../../../src/protocol/history';
+} from '../../../src/features/history/document/changes';
+import type { ModelComparison } from '../../../src/features/history/contract';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { chooser } from '../../ui/chooser';

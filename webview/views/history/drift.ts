@@ -1,4 +1,4 @@
-import type { ColumnDrift } from '../../../src/core/drift/drift';
+import type { ColumnDrift } from '../../../src/core/history/drift';
 import { percent, signed } from '../../../src/present/format';
 import {
   binName,
@@ -9,7 +9,7 @@ import {
   driftTable,
   groupDriftTable,
   psiText,
-} from '../../../src/present/history/drift';
+} from '../../../src/features/history/document/drift';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { chooser } from '../../ui/chooser';

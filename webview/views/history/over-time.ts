@@ -5,7 +5,7 @@ import {
   periodsContext,
   timelineSentence,
   timelineTable,
-} from '../../../src/present/history/timelines';
+} from '../../../src/features/history/document/timelines';
 import { button } from '../../ui/controls';
 import { aside, h, lead, list, section, toolbar } from '../../ui/dom';
 import { loading, slot } from '../../ui/loading';

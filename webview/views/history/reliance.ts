@@ -1,6 +1,10 @@
-import type { RelianceChange } from '../../../src/core/compare/runs';
+import type { RelianceChange } from '../../../src/core/history/runs';
 import { percent, signed } from '../../../src/present/format';
-import { largestChanges, relianceSentence, relianceTable } from '../../../src/present/history/changes';
+import {
+  largestChanges,
+  relianceSentence,
+  relianceTable,
+} from '../../../src/features/history/document/changes';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { h, section } from '../../ui/dom';

@@ -1,11 +1,11 @@
-import { compareReliance, compareRuns, type RecordedRun } from '../../../src/core/compare/runs';
-import { runChangesSentence, runChangesTable } from '../../../src/present/history/changes';
+import { compareReliance, compareRuns, type RecordedRun } from '../../../src/core/history/runs';
+import { runChangesSentence, runChangesTable } from '../../../src/features/history/document/changes';
 import {
   runName,
   timelineOfRuns,
   timelineSentence,
   timelineTable,
-} from '../../../src/present/history/timelines';
+} from '../../../src/features/history/document/timelines';
 import { chooser } from '../../ui/chooser';
 import { aside, h, lead, section } from '../../ui/dom';
 import { loading } from '../../ui/loading';

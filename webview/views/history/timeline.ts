@@ -1,8 +1,8 @@
-import { figureOf } from '../../../src/core/compare/runs';
+import { figureOf } from '../../../src/core/history/runs';
 import { capitalized, figure } from '../../../src/present/format';
 import { attributeName } from '../../../src/present/groups';
-import { followedFigure } from '../../../src/present/history/timelines';
-import type { Timeline } from '../../../src/protocol/history';
+import { followedFigure } from '../../../src/features/history/document/timelines';
+import type { Timeline } from '../../../src/features/history/contract';
 import { chart } from '../../charts/chart';
 import { lines, type Series } from '../../charts/lines';
 

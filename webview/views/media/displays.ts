@@ -3,7 +3,7 @@ import type { Child } from '../../ui/dom';
 import type { Task } from '../../ui/loading';
 import { textDisplay } from '../text/display';
 import type { ViewContext } from '../view';
-import { imageDisplay } from './image';
+import { imageDisplay } from '../images';
 
 /** How one image or text is shown. `row` is absent where the panel's subject is the image or text itself. */
 export interface Display {

@@ -1,7 +1,7 @@
 import { contextSentence } from '../../../src/present/context';
 import { percent, whole } from '../../../src/present/format';
-import * as present from '../../../src/present/media/mistakes';
-import type { Mistake, MistakesResult } from '../../../src/protocol/media';
+import * as present from '../../../src/features/media/document/mistakes';
+import type { Mistake, MistakesResult } from '../../../src/features/media/contract';
 import { percentTick } from '../../charts/axes';
 import { bars } from '../../charts/bars';
 import { chart } from '../../charts/chart';

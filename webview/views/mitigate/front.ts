@@ -1,5 +1,5 @@
 import { STAGES, type Stage } from '../../../src/core/mitigate/methods';
-import { criterionName } from '../../../src/present/fairness';
+import { criterionName } from '../../../src/features/fairness/document/sentences';
 import { capitalized } from '../../../src/present/format';
 import {
   gapText,
@@ -8,8 +8,8 @@ import {
   shareText,
   STAGE_TITLES,
   STAND_IN_TITLE,
-} from '../../../src/present/mitigate/options';
-import type { Measured, Mitigations, Option } from '../../../src/protocol/mitigate';
+} from '../../../src/features/mitigate/document/options';
+import type { Measured, Mitigations, Option } from '../../../src/features/mitigate/contract';
 import { chart } from '../../charts/chart';
 import { tradeOff, type TradePoint, type TradeSeries } from '../../charts/trade-off';
 

@@ -1,5 +1,5 @@
 import { MITIGATED_CRITERIA } from '../../../src/core/mitigate/methods';
-import { criterionName } from '../../../src/present/fairness';
+import { criterionName } from '../../../src/features/fairness/document/sentences';
 import { capitalized } from '../../../src/present/format';
 import { attributeName } from '../../../src/present/groups';
 import {
@@ -8,9 +8,9 @@ import {
   mitigationHeadline,
   optionName,
   optionsTable,
-} from '../../../src/present/mitigate/options';
-import type { AuditResult } from '../../../src/protocol/fairness';
-import type { Mitigations, Option, Question } from '../../../src/protocol/mitigate';
+} from '../../../src/features/mitigate/document/options';
+import type { AuditResult } from '../../../src/features/fairness/contract';
+import type { Mitigations, Option, Question } from '../../../src/features/mitigate/contract';
 import type { Place } from '../../../src/protocol/panel';
 import { button, dropdown, link } from '../../ui/controls';
 import { aside, h, lead, section, setContent, toolbar, type Child } from '../../ui/dom';

@@ -1,12 +1,12 @@
 import { STAGES } from '../../../src/core/mitigate/methods';
-import { optionSentence } from '../../../src/present/mitigate/options';
+import { optionSentence } from '../../../src/features/mitigate/document/options';
 import {
   groupEffectsTable,
   optionWarnings,
   otherGapsTable,
   remedySentence,
-} from '../../../src/present/mitigate/side-effects';
-import type { Mitigations, Option, Question } from '../../../src/protocol/mitigate';
+} from '../../../src/features/mitigate/document/side-effects';
+import type { Mitigations, Option, Question } from '../../../src/features/mitigate/contract';
 import { button } from '../../ui/controls';
 import { aside, h, lead, notice, section, toolbar, type Child } from '../../ui/dom';
 import { slot } from '../../ui/loading';

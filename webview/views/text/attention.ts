@@ -8,9 +8,9 @@ import {
   mapLabels,
   mapSentence,
   mapTable,
-} from '../../../src/present/text/attention';
-import { classText, methodNotes } from '../../../src/present/text/words';
-import type { TextAttention } from '../../../src/protocol/text';
+} from '../../../src/features/text/document/attention';
+import { classText, methodNotes } from '../../../src/features/text/document/words';
+import type { TextAttention } from '../../../src/features/text/contract';
 import { chart } from '../../charts/chart';
 import { heatMap } from '../../charts/heat-map';
 import { dropdown } from '../../ui/controls';

@@ -1,5 +1,5 @@
-import { valueText } from '../../../src/present/text/words';
-import type { ReadText, TextExplanation } from '../../../src/protocol/text';
+import { valueText } from '../../../src/features/text/document/words';
+import type { ReadText, TextExplanation } from '../../../src/features/text/contract';
 import { h } from '../../ui/dom';
 
 const UNREAD_CHARACTERS = 200;

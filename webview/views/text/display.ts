@@ -1,5 +1,5 @@
 import type { ClassChance } from '../../../src/core/neural/classes';
-import { chanceText, wordsSentence } from '../../../src/present/text/words';
+import { chanceText, wordsSentence } from '../../../src/features/text/document/words';
 import { dropdown, pills } from '../../ui/controls';
 import { aside, h, setContent } from '../../ui/dom';
 import { successiveLives } from '../../ui/life';

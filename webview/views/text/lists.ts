@@ -1,4 +1,4 @@
-import { WORD_LISTS_FILE } from '../../../src/protocol/text';
+import { WORD_LISTS_FILE } from '../../../src/features/text/contract';
 import { button } from '../../ui/controls';
 import type { ViewContext } from '../view';
 

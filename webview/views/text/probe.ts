@@ -1,7 +1,7 @@
 import { percent } from '../../../src/present/format';
-import { probeMethodSentence, probeSentence, probeTable } from '../../../src/present/text/probe';
-import { listsSentence } from '../../../src/present/text/swaps';
-import type { Probe } from '../../../src/protocol/text';
+import { probeMethodSentence, probeSentence, probeTable } from '../../../src/features/text/document/probe';
+import { listsSentence } from '../../../src/features/text/document/swaps';
+import type { Probe } from '../../../src/features/text/contract';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { button } from '../../ui/controls';

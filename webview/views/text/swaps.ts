@@ -7,8 +7,8 @@ import {
   SWAP_CAVEAT,
   swapSentence,
   swapsTable,
-} from '../../../src/present/text/swaps';
-import type { SwapTest } from '../../../src/protocol/text';
+} from '../../../src/features/text/document/swaps';
+import type { SwapTest } from '../../../src/features/text/contract';
 import { bars, type Bar } from '../../charts/bars';
 import { chart } from '../../charts/chart';
 import { button } from '../../ui/controls';

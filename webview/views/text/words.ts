@@ -6,8 +6,8 @@ import {
   truncationNotes,
   wordsSentence,
   wordsTable,
-} from '../../../src/present/text/words';
-import type { ReadText } from '../../../src/protocol/text';
+} from '../../../src/features/text/document/words';
+import type { ReadText } from '../../../src/features/text/contract';
 import { dropdown } from '../../ui/controls';
 import { aside, h, lead, notice, setContent, toolbar, type Child } from '../../ui/dom';
 import { slot } from '../../ui/loading';

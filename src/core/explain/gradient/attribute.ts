@@ -1,5 +1,5 @@
 import { quietly, UNWATCHED, type Job } from '../../job';
-import type { Differentiable, Rule } from '../../neural/graph';
+import type { Differentiable, Rule } from '../../model/neural-graph';
 import { gaussPoint } from '../../stats/quadrature';
 import { seededRandom, shuffledIndices } from '../../stats/random';
 import { sumOf } from '../../stats/sums';

@@ -1,5 +1,5 @@
 import { InputError } from '../../errors';
-import type { Tensor } from '../../neural/graph';
+import type { Tensor } from '../../model/neural-graph';
 import { sumOf } from '../../stats/sums';
 
 /** Selvaraju et al. 2017. Both tensors are [1, channels, height, width]; the map is [height, width]. */

@@ -1,7 +1,7 @@
 import type { Job } from '../../job';
 import type { Model } from '../../model/model';
 import { allocateCodes, type Cell, type Column, type Table } from '../../table/table';
-import { outputOf } from '../effects/scorer';
+import { outputOf } from '../scorer';
 
 /** A real or made-up row of some table: per column, its number or its category's code. */
 export type Point = Float64Array;

@@ -1,5 +1,5 @@
 import { InputError } from '../../../core/errors';
-import type { Rule } from '../../../core/neural/graph';
+import type { Rule } from '../../../core/model/neural-graph';
 import { Operation } from '../graph';
 import { Builder } from './builder';
 import { traceFlow } from './flow';

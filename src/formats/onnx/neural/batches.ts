@@ -1,4 +1,4 @@
-import type { Feeds, Tensor } from '../../../core/neural/graph';
+import type { Feeds, Tensor } from '../../../core/model/neural-graph';
 
 /** `count` examples from `start` on. The last is repeated where there are too few. */
 export function examplesOf(feeds: Feeds, start: number, count: number): Feeds {

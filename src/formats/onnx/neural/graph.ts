@@ -7,7 +7,7 @@ import type {
   Rule,
   Target,
   Tensor,
-} from '../../../core/neural/graph';
+} from '../../../core/model/neural-graph';
 import type { OnnxFile } from '../graph';
 import type { Value } from '../onnx_pb';
 import { readOutputs } from '../outputs';

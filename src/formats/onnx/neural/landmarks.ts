@@ -1,5 +1,5 @@
 // Finds the values that explanations speak of, by the operators around them.
-import type { NeuralGraph } from '../../../core/neural/graph';
+import type { NeuralGraph } from '../../../core/model/neural-graph';
 import { lineage, type OnnxFile, type Operation } from '../graph';
 import { graphInputs } from '../inputs';
 import { readersOf } from './program';

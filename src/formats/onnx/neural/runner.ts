@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { InputError } from '../../../core/errors';
-import type { Feeds, Tensor } from '../../../core/neural/graph';
+import type { Feeds, Tensor } from '../../../core/model/neural-graph';
 import type { OnnxFile } from '../graph';
 import type { Value } from '../onnx_pb';
 import type { Feed, OpenSession, Session } from '../session';

@@ -1,4 +1,4 @@
-import type { Rule } from '../../../../core/neural/graph';
+import type { Rule } from '../../../../core/model/neural-graph';
 import type { Operation } from '../../graph';
 import type { Builder, Operand } from '../builder';
 

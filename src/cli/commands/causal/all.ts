@@ -1,3 +1,0 @@
-import { causalCommand } from './causal';
-
-export const causalCommands = [causalCommand];

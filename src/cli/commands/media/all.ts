@@ -1,4 +1,0 @@
-import { inspectCommand } from './inspect';
-import { mistakesCommand } from './mistakes';
-
-export const mediaCommands = [inspectCommand, mistakesCommand];

@@ -1,3 +1,0 @@
-import { mitigateCommand } from './mitigate';
-
-export const mitigateCommands = [mitigateCommand];

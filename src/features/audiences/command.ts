@@ -1,0 +1,37 @@
+import { Option } from 'commander';
+import { InputError } from '../../core/errors';
+import { audienceDocument } from './document';
+import { markdownOf } from '../../present/markdown';
+import { AUDIENCES, type Audience } from './contract';
+
+import { defineCommand } from '../../cli/command';
+import { forceOption, list } from '../../cli/flags';
+import { rowOption } from '../explain/command/options';
+import { writeFiles } from '../../runtime/write-files';
+
+export const exportCommand = defineCommand<{ for: Audience; row?: number; out?: string; force?: boolean }>({
+  name: 'export',
+  description: 'write an explanation for an applicant, a regulator or a developer, as Markdown',
+  options: [
+    new Option('--for <audience>').choices(AUDIENCES).makeOptionMandatory(),
+    rowOption(),
+    new Option('--easy-to-game <a,b>', 'columns to warn of, if the model leans on them').argParser(list),
+    new Option('--out <file>', 'in place of standard output'),
+    forceOption(),
+  ],
+  async run({ flags, call, plan }) {
+    if (flags.for === 'regulator' && flags.row !== undefined)
+      throw new InputError("A regulator's export holds no individual rows. Leave out --row.");
+    const { audit } = await plan();
+    const { content } = await call('exportFor', {
+      audit,
+      audience: flags.for,
+      row: flags.row,
+    });
+    const markdown = markdownOf(audienceDocument(content));
+    if (flags.out === undefined) return { json: content, text: () => [markdown.trimEnd().split('\n')] };
+    const saved = flags.json ? `${JSON.stringify(content)}\n` : markdown;
+    await writeFiles([{ path: flags.out, content: saved }], flags.force);
+    return { json: content, text: () => [[`Wrote ${flags.out}.`]] };
+  },
+});

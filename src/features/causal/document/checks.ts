@@ -1,0 +1,58 @@
+import { BALANCED } from '../../../core/causal/balance';
+import type { Suspicion } from '../../../core/causal/suspects';
+import type { CausalBasis, CausalEstimate, Suspect } from '../contract';
+import { listed, percent } from '../../../present/format';
+import type { TextTable } from '../../../present/document';
+import { effectText, includesZero, roleName } from './estimate';
+
+export const CONTROLS_WARNING =
+  'Controls must be measured before the treatment. One measured after it can hide a real effect or create a false one.';
+
+export const SUSPICIONS: Record<Suspicion, string> = {
+  name: 'its name suggests a later measurement',
+  'tracks-outcome': 'it is close to a copy of the outcome',
+  'model-output': "it looks like a model's output",
+};
+
+export const suspectSentence = ({ column, why }: Suspect): string =>
+  `The control ${column} may have been measured after the treatment: ${SUSPICIONS[why]}.`;
+
+export function overlapSentence({ overlap, treatment, balance }: CausalBasis): string {
+  const { verdict, unmatched, explained } = overlap;
+  const finding =
+    unmatched === null
+      ? `the controls predict ${percent(explained)} of the variance of ${treatment.column}`
+      : `the controls all but settle whether ${roleName(treatment)} for ${percent(unmatched)} of rows`;
+  if (verdict === 'good') return `Overlap is good: ${finding}.`;
+  if (verdict === 'partial')
+    return `Overlap is partial: ${finding}. The estimate says nothing of those rows.`;
+  return `No effect can be estimated, because there is no overlap: ${finding}, so like rows with unlike treatment cannot be compared. The control most tied to the treatment is ${balance[0].column}. Leave it out only if it is no cause of the outcome, or was measured after the treatment.`;
+}
+
+export const overlapSeries = ({ treatment }: CausalBasis): readonly [string, string] =>
+  treatment.value === undefined
+    ? ['Around its mean', 'Around what the controls predict']
+    : ['Untreated', `Treated (${roleName(treatment)})`];
+
+export const balanceMeasure = ({ treatment }: CausalBasis): string =>
+  treatment.value === undefined ? 'Correlation with the treatment' : 'Standardised mean difference';
+
+export function balanceSentence({ balance }: CausalBasis): string {
+  if (balance.length === 0) return 'There are no controls to balance.';
+  const left = balance.filter(({ after }) => after > BALANCED).map(({ column }) => column);
+  const before = balance.filter((own) => own.before > BALANCED).length;
+  const after = left.length === 0 ? 'none is' : `${listed(left)} still ${left.length === 1 ? 'is' : 'are'}`;
+  return `Before adjusting, ${before} of ${balance.length} controls ${before === 1 ? 'is' : 'are'} out of balance (above ${BALANCED}); afterwards ${after}.`;
+}
+
+export const balanceTable = (result: CausalBasis): TextTable => ({
+  head: [balanceMeasure(result), 'Before', 'After'],
+  rows: result.balance.map(({ column, before, after }) => [column, before.toFixed(2), after.toFixed(2)]),
+});
+
+export function placeboSentence(result: CausalEstimate): string {
+  const shown = effectText(result, result.placebo);
+  return includesZero(result.placebo)
+    ? `A placebo treatment shows no effect, as it should: ${shown}.`
+    : `A placebo treatment shows an effect of ${shown}. That happens by chance 1 time in 20; if it does with another seed too, distrust the estimate.`;
+}

@@ -1,0 +1,111 @@
+import type { Condition } from '../../../core/causal/effect-tree';
+import type { GroupEffect, Heterogeneity } from '../../../core/causal/heterogeneity';
+import type { CausalEstimate } from '../contract';
+import { abridged, capitalized, counted, listed, percent, whole } from '../../../present/format';
+import { attributeName, groupName } from '../../../present/groups';
+import type { TextTable } from '../../../present/document';
+import { effectFormat, effectText, outcomeName } from './estimate';
+
+const QUARTERS = ['Lowest quarter', 'Second quarter', 'Third quarter', 'Highest quarter'];
+
+export interface Breakdown {
+  readonly title: string;
+  readonly groups: readonly (GroupEffect & { readonly name: string })[];
+}
+
+export function conditionText(condition: Condition): string {
+  const { column, missing } = condition;
+  const gaps = missing ? ' or missing' : '';
+  if ('atMost' in condition) return `${column} ≤ ${condition.atMost}${gaps}`;
+  if ('above' in condition) return `${column} > ${condition.above}${gaps}`;
+  const { levels, among } = condition;
+  if (levels.length === 0) return `${column} is ${among ? '' : 'not '}missing`;
+  const shown = abridged(levels, 4);
+  return `${column} is ${among ? '' : 'not '}${shown.join(' or ')}${among ? gaps : ''}`;
+}
+
+/** A bound that a later one tightens goes unsaid. */
+function pathText(conditions: readonly Condition[]): string {
+  const tightens = (later: Condition, own: Condition) =>
+    later.column === own.column &&
+    later.missing === own.missing &&
+    ['atMost', 'above'].some((bound) => bound in later && bound in own);
+  return conditions
+    .filter((own, at) => !conditions.slice(at + 1).some((later) => tightens(later, own)))
+    .map(conditionText)
+    .join(' and ');
+}
+
+export function heterogeneitySentence({ test, heldOutRows, quarters, leaves }: Heterogeneity): string {
+  const p = test.p < 0.001 ? 'p < 0.001' : `p = ${test.p.toFixed(3)}`;
+  const rows = counted(heldOutRows, 'held-out row');
+  if (!test.isReal && [...quarters, ...leaves].some(({ differs }) => differs))
+    return `The effect differs in part of the ${rows}, though the forest's ranking as a whole is not confirmed there (corrected ${p}).`;
+  return test.isReal
+    ? `The effect differs between rows: the forest's ranking holds on ${rows} (corrected ${p}).`
+    : `There is no clear sign that the effect differs between rows: the forest's ranking is not confirmed on ${rows} (corrected ${p}).`;
+}
+
+export function groupsSentence({ attributes }: Heterogeneity): string {
+  if (attributes.length === 0) return 'No protected column is there to compare.';
+  const differing = attributes
+    .filter(({ groups }) => groups.some(({ differs }) => differs))
+    .map(({ columns }) => attributeName(columns));
+  return differing.length === 0
+    ? 'No protected group is shown to have a different effect from the rest.'
+    : `The effect differs by ${listed(differing)}.`;
+}
+
+export const byGroup = ({ attributes }: Heterogeneity): Breakdown[] =>
+  attributes.map(({ columns, groups }) => ({
+    title: `By ${attributeName(columns)}`,
+    groups: groups.map((group) => ({ ...group, name: capitalized(groupName(columns, group.values)) })),
+  }));
+
+export const byQuarter = ({ quarters }: Heterogeneity): Breakdown => ({
+  title: 'By predicted effect',
+  groups: quarters.map((quarter, at) => ({ ...quarter, name: QUARTERS[at] })),
+});
+
+/** Undefined unless held-out rows bear out some difference, since a tree of noise reads like a finding. */
+export function byLeaf({ leaves, test }: Heterogeneity): Breakdown | undefined {
+  if (leaves.length < 2 || !(test.isReal || leaves.some(({ differs }) => differs))) return undefined;
+  const groups = leaves.map((leaf) => ({ ...leaf, name: pathText(leaf.conditions) }));
+  return { title: 'By a small tree', groups };
+}
+
+/** The leaf that moves furthest in the direction of the average effect. */
+export function gainSentence(result: CausalEstimate, heterogeneity: Heterogeneity): string {
+  const sign = result.ate.value < 0 ? -1 : 1;
+  const verb = sign < 0 ? 'lose' : 'gain';
+  const ranked = (byLeaf(heterogeneity)?.groups ?? [])
+    .flatMap(({ name, effect }) => (effect.value === null ? [] : { name, effect }))
+    .sort((a, b) => sign * (b.effect.value - a.effect.value));
+  if (ranked.length < 2) return `Nobody is shown to ${verb} more than others.`;
+  const [most, least] = [ranked[0], ranked.at(-1)!];
+  return `Those with ${most.name} ${verb} most in ${outcomeName(result)}: ${effectText(result, most.effect)}, against ${effectText(result, least.effect)} with ${least.name}.`;
+}
+
+export const TREE_SENTENCE = 'A small tree describes where the effect is larger and smaller.';
+
+export const breakdownTable = (result: CausalEstimate, { title, groups }: Breakdown): TextTable => ({
+  head: [title, 'Rows', 'Effect (joint 95%)', 'Differs'],
+  rows: groups.map(({ name, n, effect, differs }) => [
+    name,
+    whole(n),
+    effectText(result, effect),
+    effect.value === null ? '' : differs ? 'yes' : 'not shown',
+  ]),
+});
+
+export function spreadSentence(
+  result: CausalEstimate,
+  spread: NonNullable<CausalEstimate['spread']>,
+): string {
+  const [low, high] = [spread[2], spread[spread.length - 3]];
+  const format = effectFormat(result);
+  return `The forest puts the middle ${percent(high.share - low.share)} of rows' effects between ${format(low.value)} and ${format(high.value)}.`;
+}
+
+export const correctionSentence = ({ comparisons }: Heterogeneity): string =>
+  `Quarters and tree are found on half of the rows and measured on the other half. Intervals and tests are corrected for ${comparisons} comparisons.`;

@@ -1,0 +1,69 @@
+import type { Decomposed, MainEffect } from '../contract';
+import { SCALE_NAMES } from '../../explain/document/attributions';
+import { cellText, figure, listed, percent, signed } from '../../../present/format';
+import type { TextTable } from '../../../present/document';
+import { dustless, notCauses, rowsText, scoreName } from './scores';
+
+const MOST_PAIRS = 10;
+
+export const rankedMain = ({ main }: Decomposed): MainEffect[] =>
+  main.toSorted((a, b) => b.strength - a.strength);
+
+export const realPairs = ({ pairs }: Decomposed): Decomposed['pairs'] =>
+  pairs.filter(({ strength }) => strength > 1e-9);
+
+export function decompositionSentence(decomposed: Decomposed): string {
+  const [[main], [pair]] = [rankedMain(decomposed), realPairs(decomposed)];
+  const alone =
+    main.strength > 1e-9
+      ? `On its own, ${main.feature} moves the ${scoreName(decomposed)} most`
+      : `No column moves the ${scoreName(decomposed)} on its own`;
+  const together = pair ? `the strongest pair is ${pair.features.join(' × ')}` : 'no pair adds anything';
+  const flipped = decomposed.main.filter((effect) => effect.flipped).map(({ feature }) => feature);
+  const turned = flipped.length > 0 ? ` Purifying reverses the direction of ${listed(flipped)}.` : '';
+  return `${alone}; ${together}.${turned}`;
+}
+
+const WEIGHTINGS: Record<Decomposed['weighting'], string> = {
+  empirical: 'weighted as in the data',
+  uniform: 'with all values weighted alike',
+  smoothed: 'weighted half as in the data and half alike',
+};
+
+export const beforeName = ({ exact }: Decomposed): string =>
+  exact ? 'Before (as the trees have it)' : 'Before (partial dependence)';
+
+export function decompositionMethodSentence(decomposed: Decomposed): string {
+  const { exact, beyondPairs, unexplained, weighting } = decomposed;
+  const completeness = exact
+    ? 'The terms add up to every prediction exactly.'
+    : beyondPairs === null || unexplained === null
+      ? 'The score does not vary.'
+      : `About ${percent(beyondPairs, 1)} of the variance lies beyond these pairs; with values rounded to bins, the terms miss ${percent(unexplained, 1)} on the real rows.`;
+  return `Functional ANOVA over ${rowsText(decomposed)}, ${WEIGHTINGS[weighting]}. ${completeness} ${notCauses(decomposed)}`;
+}
+
+export const termsTable = (decomposed: Decomposed): TextTable => ({
+  head: ['Term', `Standard deviation (${SCALE_NAMES[decomposed.scale]})`, ''],
+  rows: [
+    ['Intercept', '0', `constant at ${figure(dustless(decomposed.intercept))}`],
+    ...rankedMain(decomposed).map(({ feature, strength, flipped }) => [
+      feature,
+      figure(dustless(strength)),
+      flipped ? 'direction flips' : '',
+    ]),
+    ...realPairs(decomposed)
+      .slice(0, MOST_PAIRS)
+      .map(({ features, strength }) => [features.join(' × '), figure(strength), '']),
+  ],
+});
+
+export const mainEffectTable = (decomposed: Decomposed, { feature, points }: MainEffect): TextTable => ({
+  head: [feature, beforeName(decomposed), 'Purified', 'Weight'],
+  rows: points.map(({ x, y, before, weight }) => [
+    cellText(x),
+    signed(dustless(before)),
+    signed(dustless(y)),
+    percent(weight, 1),
+  ]),
+});

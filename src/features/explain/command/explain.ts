@@ -1,0 +1,88 @@
+import { Option } from 'commander';
+import { resolve } from 'node:path';
+import { InputError } from '../../../core/errors';
+import { GRADIENT_METHODS, type GradientMethod } from '../../../core/explain/gradient/attribute';
+import {
+  gamingSentences,
+  METHOD_NAMES,
+  methodSentence,
+  reasonsTable,
+  rowSentence,
+  summarySentence,
+  summaryTable,
+} from '../document/attributions';
+import { interactionsTable } from '../document/interactions';
+import { gradientSentence, gradientTable, gradientNotes } from '../document/gradients';
+import { limeSection } from '../document/sections';
+import type { Background, RowRange } from '../contract/attributions';
+import { defineCommand } from '../../../cli/command';
+import { rowRange } from '../../../cli/flags';
+import { tableLines } from '../../../cli/terminal';
+import { kernelWidthOption, sectionText } from './options';
+
+interface Flags {
+  rows?: RowRange;
+  method: 'shap' | 'lime' | GradientMethod;
+  background: Background;
+  summary?: boolean;
+  interactions?: boolean;
+}
+
+const background = (text: string): Background =>
+  text === 'data' || text === 'none' ? text : { file: resolve(text) };
+
+export const explainCommand = defineCommand<Flags>({
+  name: 'explain',
+  description: "split predictions among the data's columns",
+  options: [
+    new Option('--rows <rows>', '7, 0-99 or all, counted from 0').argParser(rowRange),
+    new Option('--method <method>').choices(['shap', 'lime', ...GRADIENT_METHODS]).default('shap'),
+    kernelWidthOption(),
+    new Option('--background <background>', 'data, a file, or none for path-dependent')
+      .argParser(background)
+      .default('data'),
+    new Option('--summary', 'the mean absolute value of each feature'),
+    new Option('--interactions', 'values for pairs of features').conflicts('summary'),
+  ],
+  async run({ flags, call, plan, warn }) {
+    const { rows, method, background } = flags;
+    if (!flags.summary && rows === undefined)
+      throw new InputError('Say which rows to explain (--rows 7), or ask for --summary.');
+    const params = { audit: (await plan()).audit, rows: rows ?? 'all', background };
+    const byGradients = method !== 'shap' && method !== 'lime';
+    if (method !== 'shap' && flags.interactions)
+      throw new InputError(`${METHOD_NAMES[method]} has no values for pairs. Use --method shap.`);
+    if (flags.summary) {
+      const json = await (byGradients
+        ? call('summarizeGradients', { ...params, method })
+        : call(method === 'lime' ? 'summarizeLime' : 'summarize', params));
+      warn(gamingSentences(json));
+      return {
+        json,
+        text: () => [[summarySentence(json), ...tableLines(summaryTable(json))], [methodSentence(json)]],
+      };
+    }
+    if (flags.interactions) {
+      const json = await call('interactions', params);
+      return { json, text: () => [tableLines(interactionsTable(json)), [methodSentence(json)]] };
+    }
+    if (byGradients) {
+      const json = await call('gradients', { ...params, method });
+      const text = () => [
+        ...json.rows.map((_, at) => [gradientSentence(json, at), ...tableLines(gradientTable(json, at))]),
+        gradientNotes(json),
+      ];
+      return { json, text };
+    }
+    if (method === 'lime') {
+      const json = await call('lime', params);
+      return { json, text: () => json.rows.flatMap((_, at) => sectionText(limeSection(json, at))) };
+    }
+    const json = await call('explain', params);
+    const text = () => [
+      ...json.rows.map((_, at) => [rowSentence(json, at), ...tableLines(reasonsTable(json, at))]),
+      [methodSentence(json)],
+    ];
+    return { json, text };
+  },
+});

@@ -1,0 +1,10 @@
+import { defineCommand } from '../../../cli/command';
+
+export const predictCommand = defineCommand({
+  name: 'predict',
+  description: "print the model's score for each row",
+  async run({ call, plan }) {
+    const json = await call('predict', { audit: (await plan()).audit });
+    return { json, text: () => [json.scores.map((score) => String(score ?? ''))] };
+  },
+});

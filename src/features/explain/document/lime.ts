@@ -1,0 +1,43 @@
+import type { LimeCondition, LimeExplanations } from '../contract/one-row';
+import { rowSentence, SCALE_NAMES, type Reason } from './attributions';
+import { cellText, figure, signed, whole } from '../../../present/format';
+import type { TextTable } from '../../../present/document';
+
+/** Below this R², the weights leave most of the model's behaviour out. */
+const POOR_FIT = 0.5;
+
+function conditionText(feature: string, condition: LimeCondition): string {
+  if ('is' in condition) return `${feature} = ${cellText(condition.is)}`;
+  const [above, upTo] = [condition.above, condition.upTo].map((bound) =>
+    bound === undefined ? bound : cellText(bound),
+  );
+  if (upTo === undefined) return `${feature} > ${above}`;
+  return `${above === undefined ? '' : `${above} < `}${feature} ≤ ${upTo}`;
+}
+
+export const limeReasons = ({ features, conditions, values }: LimeExplanations, at: number): Reason[] =>
+  features
+    .map((feature, f) => ({ name: conditionText(feature, conditions[at][f]), value: values[at][f] }))
+    .sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
+
+export const limeSentence = (explained: LimeExplanations, at: number): string =>
+  rowSentence(explained, at, limeReasons(explained, at));
+
+export function fitSentence({ r2, intercepts, values, scores }: LimeExplanations, at: number): string {
+  const fit = r2[at];
+  if (fit === null) return 'The score does not vary around this row, so there is nothing to fit.';
+  const local = values[at].reduce((sum, weight) => sum + weight, intercepts[at]);
+  const verdict = fit < POOR_FIT ? ', a poor fit: read these weights with care' : '';
+  return `Local R² is ${fit.toFixed(2)}${verdict}. The local line gives ${figure(local)} where the model gives ${figure(scores[at])}.`;
+}
+
+export const limeTable = (explained: LimeExplanations, at: number): TextTable => ({
+  head: ['Condition', `Weight (${SCALE_NAMES[explained.scale]})`],
+  rows: [
+    ['Intercept', figure(explained.intercepts[at])],
+    ...limeReasons(explained, at).map(({ name, value }) => [name, signed(value)]),
+  ],
+});
+
+export const limeMethodSentence = ({ target, samples, kernelWidth }: LimeExplanations): string =>
+  `LIME weights towards ${target}, from ${whole(samples)} samples with a kernel width of ${figure(kernelWidth)}. They describe the model, not causes.`;

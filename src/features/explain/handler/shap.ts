@@ -1,0 +1,122 @@
+import { sampleRows, seededRandom } from '../../../core/stats/random';
+import { takeRows, type Table } from '../../../core/table/table';
+import type { Background, RowExplanations } from '../contract/attributions';
+import { OpenAudit } from '../../../engine/open/audit';
+import { explainerOf } from '../../../engine/open/explainer';
+import { decisionInputs } from '../../../engine/open/inputs';
+import { populationOf } from '../../../engine/open/population';
+import type { Handler, Request } from '../../../engine/request';
+import { aboutModel } from './about';
+import { asExplained, explainedRows } from './explained-rows';
+import { gamingWarnings } from './gaming';
+import { cellsOfRow, rowsInRange, splitRowsOf } from './rows';
+import { explainedOutput } from './target';
+
+/** As many dots as a chart can show: about 400 rows of 20 features. A black box pays for each row. */
+const SAMPLE_ROWS = { structured: 400, blackBox: 60 };
+
+async function prepare(audit: OpenAudit, rows: Int32Array, background: Background, request: Request) {
+  const data = await audit.data();
+  const opened = await audit.model();
+  const { index, target } = await explainedOutput(audit, rows[0]);
+  const explainer = await explainerOf(audit, background, index);
+  const { exact, scale, backgroundRows } = explainer;
+  const about = {
+    method: 'shap' as const,
+    exact,
+    scale,
+    backgroundRows,
+    ...aboutModel(audit, data, opened, target),
+  };
+  const all = await asExplained(audit, opened.rows);
+  const table = rows.length === all.rowCount ? all : takeRows(all, rows);
+  return { data, model: opened.model, index, explainer, about, table, job: request.stage('Explaining') };
+}
+
+/** `edited` takes the place of the rows' own values. */
+export async function explainRows(
+  audit: OpenAudit,
+  rows: Int32Array,
+  background: Background,
+  request: Request,
+  edited?: Table,
+): Promise<RowExplanations> {
+  const prepared = await prepare(audit, rows, background, request);
+  const { model, index, explainer, about, job } = prepared;
+  const table = edited ?? prepared.table;
+  const { base, outputs, values, errors } = await explainer.values(table, job);
+  const scores = await model.predict(table, job);
+  return {
+    ...about,
+    base,
+    rows: Array.from(rows),
+    outputs: Array.from(outputs),
+    scores: Array.from(rows, (_, at) => scores[at * model.outputCount + index]),
+    values: splitRowsOf(values, about.features.length),
+    errors: errors && splitRowsOf(errors, about.features.length),
+    cells: Array.from(rows, (_, at) => cellsOfRow(table, at)),
+  };
+}
+
+export const explain: Handler<'explain'> = async ({ audit, rows, background = 'data' }, request) =>
+  explainRows(audit, await explainedRows(audit, rows), background, request);
+
+export const explainSample: Handler<'explainSample'> = async ({ audit, background = 'data' }, request) => {
+  const all = rowsInRange('all', await audit.data());
+  const { model } = await audit.model();
+  const size = model.structure ? SAMPLE_ROWS.structured : SAMPLE_ROWS.blackBox;
+  // The first row names the class for a multiclass model, so it is in every sample, as in the summary.
+  const rows = sampleRows(seededRandom(audit.seed), all.length, size).map(
+    (at, nth) => all[nth === 0 ? 0 : at],
+  );
+  const compute = async (own: OpenAudit) => ({
+    ...(await explainRows(own, rows, background, request)),
+    population: all.length,
+  });
+  return audit.cached('sample', [...decisionInputs(audit.spec), 'seed'], compute, { params: background });
+};
+
+export const summarize: Handler<'summarize'> = (
+  { audit, rows: range = 'all', background = 'data' },
+  request,
+) => {
+  const compute = async (audit: OpenAudit) => {
+    const rows = rowsInRange(range, await audit.data());
+    const { data, explainer, about, table, job } = await prepare(audit, rows, background, request);
+    const weights = populationOf(data.table, rows, audit).mass;
+    const { base, meanAbs, rowsUsed, sampled } = await explainer.summary(
+      table,
+      { weights, meanAbs: true },
+      job,
+    );
+    return {
+      ...about,
+      exact: about.exact && !sampled && rowsUsed === rows.length,
+      base,
+      meanAbs: Array.from(meanAbs!),
+      gaming: gamingWarnings(audit, data, about.features, meanAbs!),
+      rowsUsed,
+      rowCount: rows.length,
+    };
+  };
+  const inputs = [...decisionInputs(audit.spec), 'seed', 'easyToGame'] as const;
+  const files = typeof background === 'string' ? [] : [background.file];
+  return audit.cached('summary', inputs, compute, { params: [range, background], files });
+};
+
+export const interactions: Handler<'interactions'> = async (
+  { audit, rows: range, background = 'data' },
+  request,
+) => {
+  const rows = await explainedRows(audit, range);
+  const { explainer, about, table, job } = await prepare(audit, rows, background, request);
+  const { base, values } = await explainer.interactions(table, job);
+  const width = about.features.length;
+  return {
+    ...about,
+    base,
+    values: Array.from(rows, (_, at) =>
+      splitRowsOf(values.subarray(at * width ** 2, (at + 1) * width ** 2), width),
+    ),
+  };
+};

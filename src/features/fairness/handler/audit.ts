@@ -1,0 +1,133 @@
+import { InputError } from '../../../core/errors';
+import { auditEveryCriterion, type AuditOptions, type FullAuditOptions } from '../../../core/fairness/audit';
+import type { Check } from '../../../core/fairness/check';
+import { DEFAULT_TOLERANCES } from '../../../core/fairness/criteria';
+import { groupBy, MAX_GROUPS, type Grouping } from '../../../core/fairness/groups';
+import type { AttributeResult } from '../../../core/fairness/judge';
+import { leftOutByGroup } from '../../../core/fairness/left-out';
+import { auditClasses } from '../../../core/fairness/multiclass';
+import { evenShares } from '../../../core/fairness/ranking';
+import { auditQuantities } from '../../../core/fairness/regression';
+import { quantiles } from '../../../core/stats/quantiles';
+import { findColumn, requireColumn, type Column, type Table } from '../../../core/table/table';
+import { tidyLevels } from '../../../core/table/tidy';
+import type { AuditResult } from '../contract';
+import { OpenAudit } from '../../../engine/open/audit';
+import { basisOf } from '../../../engine/open/basis';
+import { CRITERIA_INPUTS } from '../../../engine/open/inputs';
+import { gapsIn, sameForAll, type Decided, type Predicted } from '../../../engine/open/outputs';
+import { bandsOf } from '../../../engine/open/population';
+import type { Handler } from '../../../engine/request';
+
+/** Narrow enough that people in one band of a legitimate column are alike in it. */
+const LEGITIMATE_BANDS = 20;
+const MOST_LEGITIMATE_LEVELS = 200;
+
+export async function auditOptions(audit: OpenAudit): Promise<AuditOptions & { eitherWay: boolean }> {
+  const { adverse, standing } = await audit.direction();
+  return {
+    adverse,
+    eitherWay: standing === 'unknown',
+    tolerances: { ...DEFAULT_TOLERANCES, ...audit.settings.tolerance },
+  };
+}
+
+function legitimateOf(audit: OpenAudit, { data: { table }, population, kind }: Decided | Predicted) {
+  if (audit.settings.legitimate === undefined) return undefined;
+  const whole = requireColumn(table, audit.settings.legitimate, 'the legitimate factor');
+  if (kind) throw new InputError('Conditional parity (--legitimate) applies only to yes-or-no decisions.');
+  if (audit.settings.protected?.some((name) => findColumn(table, name) === whole))
+    throw new InputError(`"${whole.name}" is protected, so it cannot also be the legitimate factor.`);
+  const column = population.take(whole);
+  const given = bandsOf(audit, table, whole);
+  const own =
+    column.kind === 'numeric'
+      ? (tidyLevels(column, LEGITIMATE_BANDS)?.labels.map(Number) ??
+        quantiles(column.values, evenShares(LEGITIMATE_BANDS), population.people))
+      : undefined;
+  const { codes, values } = groupBy(column, given ?? own);
+  if (values.length > MOST_LEGITIMATE_LEVELS) {
+    throw new InputError(
+      `"${whole.name}" has more than ${MOST_LEGITIMATE_LEVELS} values, too many to compare people within each. Use a coarser column.`,
+    );
+  }
+  return { name: whole.name, codes, count: values.length };
+}
+
+/** No gap can be judged while it is in doubt what is decided. */
+function withoutVerdicts(attribute: AttributeResult, reason: string): AttributeResult {
+  const open = (check: Check): Check => ({ ...check, verdict: 'inconclusive', verdicts: undefined, reason });
+  return { ...attribute, checks: attribute.checks.map(open), largest: undefined };
+}
+
+async function leftOutOf(
+  audit: OpenAudit,
+  attributes: readonly Grouping[],
+  tolerance: number,
+): Promise<AuditResult['leftOut']> {
+  const outputs = await audit.outputs();
+  const { context, people, data } = outputs;
+  const { isUndecided, isUnlabelled } = gapsIn(outputs);
+  const { rows: kept } = await audit.kept();
+  const filtered = async () => {
+    const isKept = new Uint8Array(data.table.rowCount);
+    for (const row of kept!) isKept[row] = 1;
+    // The script may have removed rows just because their count or weight is missing.
+    const everyone = {
+      rowCount: data.table.rowCount,
+      take: (column: Column) => column,
+      takeAll: (table: Table) => table,
+    };
+    return leftOutByGroup((row) => !isKept[row], await audit.groups(everyone), undefined, tolerance);
+  };
+  return {
+    undecided: context.dropped > 0 ? leftOutByGroup(isUndecided, attributes, people, tolerance) : [],
+    unlabelled: context.unlabelled > 0 ? leftOutByGroup(isUnlabelled, attributes, people, tolerance) : [],
+    filtered: kept ? await filtered() : [],
+  };
+}
+
+export async function compareGroups(
+  audit: OpenAudit,
+  withLargest = false,
+): Promise<Omit<AuditResult, 'basis' | 'context'>> {
+  const outputs = await audit.outputs();
+  const attributes = await audit.groups(outputs.population);
+  const isUndecided = (await audit.rule()).kind === 'unknown';
+  const options: FullAuditOptions = {
+    ...(await auditOptions(audit)),
+    withLargest,
+    ...(!isUndecided && { chosen: audit.settings.criterion, legitimate: legitimateOf(audit, outputs) }),
+  };
+  const job = audit.request.stage('Comparing groups');
+  const result = await (outputs.kind === 'quantity'
+    ? auditQuantities(outputs, attributes, options, job)
+    : outputs.kind === 'classes'
+      ? auditClasses(outputs, attributes, options, job)
+      : auditEveryCriterion(outputs, attributes, options, job));
+  const doubt = isUndecided
+    ? 'the cut-off is unknown'
+    : (await sameForAll(audit)) && 'everyone gets the same decision';
+  return {
+    rows: result.attributes[0].groups.reduce((sum, { n }) => sum + n, 0),
+    ...result,
+    attributes: doubt ? result.attributes.map((each) => withoutVerdicts(each, doubt)) : result.attributes,
+    leftOut: await leftOutOf(audit, attributes, options.tolerances.difference),
+    tolerances: options.tolerances,
+    criterion: options.chosen,
+    legitimate: options.legitimate?.name,
+  };
+}
+
+export const audit: Handler<'audit'> = async ({ audit }) => {
+  const { context } = await audit.outputs();
+  const result = await audit.remember('audit', CRITERIA_INPUTS, null, compareGroups);
+  const skipped = result.skipped.map(
+    (columns) => `${columns.join(' × ')} has more than ${MAX_GROUPS} groups and was not compared.`,
+  );
+  return {
+    ...result,
+    basis: await basisOf(audit),
+    context: { ...context, notes: [...context.notes, ...skipped] },
+  };
+};

@@ -1,0 +1,139 @@
+import { listColumns, countHeldOut, rowAtLine } from '../engine/workspace/columns';
+import { savePlan } from '../engine/workspace/config-file';
+import { discover } from '../engine/workspace/discover';
+import { findNetworks } from '../engine/workspace/networks';
+import { planCommand } from '../engine/workspace/plan-command';
+import { planFits, scan } from '../engine/workspace/plan-fits';
+import { scriptNeeds } from '../engine/workspace/scripts';
+import { exportFor } from './audiences/handler/export';
+import { causalChoices } from './causal/handler/choices';
+import { causal } from './causal/handler/estimate';
+import { dataBias } from './data-bias/handler';
+import { effects, pairEffects } from './effects/handler/curves';
+import { decomposeModel } from './effects/handler/decompose';
+import { dependence } from './effects/handler/dependence';
+import { listFeatures } from './effects/handler/features';
+import { importance } from './effects/handler/importance';
+import { surrogate } from './effects/handler/surrogate';
+import { counterfactuals } from './explain/handler/counterfactuals';
+import { gradients, summarizeGradients } from './explain/handler/gradients';
+import { lime, summarizeLime } from './explain/handler/lime';
+import { listRows } from './explain/handler/list-rows';
+import { decisionPath } from './explain/handler/path';
+import { predict } from './explain/handler/predict';
+import { explain, explainSample, interactions, summarize } from './explain/handler/shap';
+import { trust } from './explain/handler/trust';
+import { whatIf } from './explain/handler/what-if';
+import { audit } from './fairness/handler/audit';
+import { impact } from './fairness/handler/impact';
+import { performance } from './fairness/handler/performance';
+import { tradeoff } from './fairness/handler/tradeoff';
+import { describeColumn } from './hints/handler/describe-column';
+import { profile } from './hints/handler/profile';
+import { tryWithout } from './hints/handler/try-without';
+import { compare } from './history/handler/compare';
+import { drift } from './history/handler/drift';
+import { describeRun, history } from './history/handler/runs';
+import { periods, feedback } from './history/handler/timelines';
+import { classifyImage, explainImage, rateHeatMap } from './images/handler';
+import { individuals } from './individuals/handler/individuals';
+import { mistakes } from './media/handler/mistakes';
+import { mitigations } from './mitigate/handler/mitigations';
+import { saveMitigation } from './mitigate/handler/save';
+import { mitigatedScript } from './mitigate/handler/script';
+import { proxies } from './proxies/handler/proxies';
+import { removeAndRetrain } from './proxies/handler/retrain';
+import { revealTogether } from './proxies/handler/together';
+import { report } from './report/handler/report';
+import { subgroups } from './subgroups/handler';
+import { textAttention } from './text/handler/attention';
+import { textClasses, explainText, textDeletion } from './text/handler/explain';
+import { probeText, wordLists } from './text/handler/probe';
+import { swapTest } from './text/handler/swap';
+import type { OpenAudit } from '../engine/open/audit';
+import { basisOf } from '../engine/open/basis';
+import type { Handlers, Request } from '../engine/request';
+
+/** A handler whose answers are kept until the audit or its files change. */
+const cached =
+  <Params extends { audit: OpenAudit }, Result>(
+    name: string,
+    handler: (params: Params, request: Request) => Promise<Result>,
+  ) =>
+  (params: Params, request: Request): Promise<Result> =>
+    params.audit.remember(name, [], { ...params, audit: undefined }, (audit) =>
+      handler({ ...params, audit }, request),
+    );
+
+/** Every method of the engine. The compiler holds this list to the contracts. */
+export const HANDLERS: Handlers = {
+  basis: (params) => basisOf(params.audit),
+  audit,
+  impact,
+  performance,
+  tradeoff,
+  dataBias,
+  subgroups,
+  individuals,
+  proxies,
+  revealTogether,
+  removeAndRetrain,
+  profile,
+  describeColumn,
+  tryWithout,
+  listRows,
+  predict,
+  explain,
+  explainSample,
+  interactions,
+  summarize,
+  lime,
+  summarizeLime,
+  gradients,
+  summarizeGradients,
+  decisionPath,
+  counterfactuals,
+  whatIf,
+  trust,
+  exportFor,
+  listFeatures,
+  effects: cached('effects', effects),
+  pairEffects: cached('pairEffects', pairEffects),
+  dependence: cached('dependence', dependence),
+  importance: cached('importance', importance),
+  decompose: cached('decompose', decomposeModel),
+  surrogate: cached('surrogate', surrogate),
+  classifyImage,
+  explainImage,
+  rateHeatMap,
+  mistakes,
+  textClasses,
+  explainText,
+  textDeletion,
+  textAttention,
+  swapTest,
+  probeText,
+  wordLists,
+  mitigations,
+  saveMitigation,
+  mitigatedScript,
+  describeRun,
+  history,
+  compare,
+  drift,
+  periods,
+  feedback,
+  causal,
+  causalChoices,
+  report,
+  listColumns,
+  countHeldOut,
+  rowAtLine,
+  savePlan,
+  discover,
+  findNetworks,
+  planCommand,
+  planFits,
+  scan,
+  scriptNeeds,
+};

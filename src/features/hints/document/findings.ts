@@ -1,0 +1,55 @@
+import { reasonAccepted } from './acceptance';
+import { baseRateGap } from './base-rate-gap';
+import { fairnessGap } from './fairness-gap';
+import type { Evidence, Finding } from './finding';
+import { labelLeakage } from './label-leakage';
+import { missingDecisionsRule } from './missing-decisions';
+import { protectedInput } from './protected-input';
+import { proxy } from './proxy';
+import { proxyCandidate } from './proxy-candidate';
+import { sinceTraining } from './since-training';
+import { thinGroup } from './thin-group';
+import { unknownColumns } from './unknown-columns';
+
+const RULES = [
+  unknownColumns,
+  labelLeakage,
+  fairnessGap,
+  missingDecisionsRule,
+  sinceTraining,
+  protectedInput,
+  proxy,
+  baseRateGap,
+  proxyCandidate,
+  thinGroup,
+];
+const ACCEPTED_LAST = 100;
+
+/** Where the script is unclear, the columns that a person named stand in for those that it would show. */
+export function withStatedColumns(evidence: Evidence): Evidence {
+  const { fit, plan } = evidence;
+  return {
+    ...evidence,
+    fit: {
+      ...fit,
+      features: fit.features ?? plan?.audit.features ?? null,
+      label: fit.label ?? plan?.audit.label ?? null,
+    },
+  };
+}
+
+/** Most important first. */
+export function findingsOf(given: Evidence): Finding[] {
+  const evidence = withStatedColumns(given);
+  return RULES.flatMap((rule) => rule(evidence))
+    .map((finding) => {
+      const accepted = reasonAccepted(evidence.plan?.audit.accepted, finding);
+      return accepted === undefined ? finding : { ...finding, accepted, rank: finding.rank + ACCEPTED_LAST };
+    })
+    .sort((a, b) => a.rank - b.rank);
+}
+
+/** A preview on columns that we merely assume would describe a model that nobody is building. */
+export const isAuditable = ({ fit, plan }: Evidence): boolean =>
+  !!plan?.audit.protected?.length &&
+  (!plan.audit.preview || (fit.features ?? plan.audit.features) !== undefined);

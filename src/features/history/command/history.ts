@@ -1,0 +1,30 @@
+import { compareReliance, compareRuns } from '../../../core/history/runs';
+import { InputError } from '../../../core/errors';
+import { relianceSentence, runChangesSentence, runChangesTable } from '../document/changes';
+import { timelineOfRuns, timelineSentence, timelineTable } from '../document/timelines';
+import { ledgerOf } from '../../../runtime/ledger';
+import { defineCommand } from '../../../cli/command';
+import { tableLines } from '../../../cli/terminal';
+
+export const historyCommand = defineCommand({
+  name: 'history',
+  description: 'record this model in .evenhand/history.json, and compare it with the one before',
+  async run({ call, plan }) {
+    const chosen = await plan();
+    const ledger = ledgerOf({ ...chosen, audit: { ...chosen.audit, history: true } });
+    if (!ledger) throw new InputError('A preview has no history. Save the model first.');
+    const runs = await call('history', { audit: chosen.audit, ledger });
+    const [before, after] = runs.length > 1 ? runs.slice(-2) : [];
+    const changes = before ? compareRuns(before, after) : [];
+    const reliance = compareReliance(before?.reliance, after?.reliance);
+    const timeline = timelineOfRuns(runs);
+    const text = () => [
+      [timelineSentence(timeline, 'run'), ...tableLines(timelineTable(timeline, 'Run'))],
+      before
+        ? [`Since the run before: ${runChangesSentence(changes)}`, ...tableLines(runChangesTable(changes))]
+        : [],
+      reliance.length > 0 ? [relianceSentence(reliance)] : [],
+    ];
+    return { json: { runs, changes, reliance }, text };
+  },
+});

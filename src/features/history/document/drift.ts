@@ -1,0 +1,77 @@
+import type { ColumnDrift } from '../../../core/history/drift';
+import type { Drift } from '../contract';
+import { counted, listed, percent, whole } from '../../../present/format';
+import { groupName } from '../../../present/groups';
+import type { TextTable } from '../../../present/document';
+
+const MOST_NAMED = 4;
+
+export const psiText = (psi: number): string => psi.toFixed(3);
+
+/** The usual reading of the index in credit scoring. */
+const sizeOf = (psi: number) => (psi >= 0.25 ? 'large' : psi >= 0.1 ? 'moderate' : 'small');
+
+/** The score and the columns, the largest shift first. */
+export const byShift = ({ columns, score }: Drift): ColumnDrift[] =>
+  [...columns, ...(score && !columns.some(({ name }) => name === score.name) ? [score] : [])].sort(
+    (a, b) => +b.shifted - +a.shifted || b.psi - a.psi,
+  );
+
+export function driftSentence({ columns, score, groups }: Drift): string {
+  const shifted = columns.filter((column) => column.shifted).sort((a, b) => b.psi - a.psi);
+  const names = [
+    ...shifted.slice(0, MOST_NAMED).map(({ name }) => name),
+    ...(shifted.length > MOST_NAMED ? [`${shifted.length - MOST_NAMED} more`] : []),
+  ];
+  const ofColumns =
+    shifted.length === 0
+      ? `None of ${counted(columns.length, 'column')} has shifted`
+      : `${listed(names)} ${shifted.length === 1 ? 'has' : 'have'} shifted`;
+  const ofScore = !score
+    ? ''
+    : `; the score ${score.shifted ? `shows a ${sizeOf(score.psi)} shift` : 'has not'}`;
+  const hidden =
+    shifted.length === 0 && groups.some((group) => group.shifted.length > 0)
+      ? ' There are shifts within groups, though.'
+      : '';
+  return `${ofColumns}${ofScore}.${hidden}`;
+}
+
+export const driftContext = ({ rows, unmatched }: Drift): string =>
+  `${whole(rows.current)} rows against ${whole(rows.reference)} reference rows.${unmatched.length > 0 ? ` In only one of the files: ${listed(unmatched)}.` : ''}`;
+
+export const driftTable = (drift: Drift): TextTable => ({
+  head: ['Column', 'PSI', 'Test', 'p', 'Shift'],
+  rows: byShift(drift).map(({ name, psi, test, p, shifted }) => [
+    name,
+    psiText(psi),
+    test === 'ks' ? 'KS' : test,
+    p < 0.001 ? '< 0.001' : p.toFixed(3),
+    shifted ? sizeOf(psi) : 'none found',
+  ]),
+});
+
+export const groupDriftTable = ({ groups }: Drift): TextTable => ({
+  head: ['Group', 'Shifted within it (PSI)'],
+  rows: groups.map(({ column, value, compared, shifted }) => [
+    groupName([column], [value]),
+    !compared
+      ? 'too few people to tell'
+      : shifted.map(({ name, psi }) => `${name} (${psiText(psi)})`).join(', ') || 'none found',
+  ]),
+});
+
+export const binName = ({ from, to }: ColumnDrift['bins'][number]): string => {
+  const short = (text: string) =>
+    /^-?\d*\.\d{5,}/.test(text) ? String(Number(Number(text).toPrecision(3))) : text;
+  return from === null || to === null
+    ? '(missing)'
+    : from === to
+      ? short(from)
+      : `${short(from)} to ${short(to)}`;
+};
+
+export const binsTable = ({ name, bins }: ColumnDrift): TextTable => ({
+  head: [name, 'Reference', 'Now'],
+  rows: bins.map((bin) => [binName(bin), percent(bin.reference, 1), percent(bin.current, 1)]),
+});

@@ -1,0 +1,91 @@
+import { figureOf, sameColumns, type RecordedCheck, type RecordedRun } from '../../../core/history/runs';
+import { sumOf } from '../../../core/stats/sums';
+import type { Timeline } from '../contract';
+import type { Result } from '../../../protocol/methods';
+import { contextSentence } from '../../../present/context';
+import { criterionName } from '../../fairness/document/sentences';
+import { counted, percent, whole } from '../../../present/format';
+import { attributeName } from '../../../present/groups';
+import type { TextTable } from '../../../present/document';
+import { figureText } from './changes';
+
+export const runName = ({ at, fingerprint }: RecordedRun): string =>
+  `${at.slice(0, 16).replace('T', ' ')} UTC · ${fingerprint.slice(0, 7)}`;
+
+/** The latest run decides which attributes and criterion are followed. */
+export function timelineOfRuns(runs: readonly RecordedRun[]): Timeline {
+  const latest = runs[runs.length - 1];
+  const checkIn = (run: RecordedRun, columns: readonly string[], { criterion }: RecordedCheck) =>
+    run.attributes
+      .find((other) => sameColumns(other.columns, columns))
+      ?.checks.find((check) => check.criterion === criterion);
+  return {
+    steps: runs.map((run) => ({ name: runName(run), rows: run.rows })),
+    attributes: latest.attributes
+      .filter(({ columns }) => columns.length === 1)
+      .map(({ columns, checks }) => ({
+        columns,
+        checks: runs.map(
+          (run) => (run.favourable === latest.favourable && checkIn(run, columns, checks[0])) || null,
+        ),
+      })),
+  };
+}
+
+/** "demographic parity ratio" */
+export function followedFigure({ attributes }: Timeline): string {
+  const check = attributes.flatMap(({ checks }) => checks).findLast((each) => each && figureOf(each));
+  return check ? `${criterionName(check.criterion)} ${figureOf(check)!.figure}` : 'gap';
+}
+
+function checkText(check: RecordedCheck | null): string {
+  const reading = check && figureOf(check);
+  if (!check || !reading) return 'undefined';
+  const [value, low, high] = [reading.value, reading.low, reading.high].map((each) =>
+    figureText(reading.figure, each),
+  );
+  return `${value} (${low}–${high}) ${check.verdict}`;
+}
+
+export const timelineTable = (timeline: Timeline, stepTitle: string): TextTable => ({
+  head: [stepTitle, 'People', ...timeline.attributes.map(({ columns }) => attributeName(columns))],
+  rows: timeline.steps.map(({ name, rows }, step) => [
+    name,
+    whole(rows),
+    ...timeline.attributes.map(({ checks }) => checkText(checks[step])),
+  ]),
+});
+
+/** About the attribute that fails most often. `unit` is what a step is: a month, a round. */
+export function timelineSentence(timeline: Timeline, unit: string): string {
+  const failures = ({ checks }: Timeline['attributes'][number]) =>
+    checks.filter((check) => check?.verdict === 'fail').length;
+  const [worst] = timeline.attributes.toSorted((a, b) => failures(b) - failures(a));
+  const readings = worst.checks.flatMap((check, step) =>
+    check && figureOf(check) ? [{ ...figureOf(check)!, step }] : [],
+  );
+  if (readings.length === 0) return `No ${unit} has two groups to compare.`;
+  const [first, last] = [readings[0], readings[readings.length - 1]].map(
+    ({ figure, value, step }) => `${figureText(figure, value)} (${timeline.steps[step].name})`,
+  );
+  const path = readings.length === 1 ? `is ${first}` : `goes from ${first} to ${last}`;
+  return `${attributeName(worst.columns)}: the ${followedFigure(timeline)} ${path}, and fails in ${failures(worst)} of ${counted(timeline.steps.length, unit)}.`;
+}
+
+export const FEEDBACK_ASSUMPTIONS = [
+  'This is a simulation with a stand-in model, not a forecast for yours.',
+  'The training rows arrive in equal cohorts, and only the first comes with true labels for everyone.',
+  'After that, people given the favourable decision show their true outcome, and the rest are recorded as the model judged them.',
+  'People and their behaviour do not change. Each round is measured on the same held-out rows, against true labels.',
+];
+
+export function feedbackTable(result: Result<'feedback'>): TextTable {
+  const { head, rows } = timelineTable(result, 'Round');
+  return {
+    head: [...head, 'Accuracy'],
+    rows: rows.map((row, round) => [...row, percent(result.accuracy[round], 1)]),
+  };
+}
+
+export const periodsContext = ({ context, steps, undated }: Result<'periods'>): string =>
+  `${contextSentence(context, whole(sumOf(steps.map(({ rows }) => rows))))}${undated > 0 ? ` ${counted(undated, 'row')} without a date left out.` : ''}`;

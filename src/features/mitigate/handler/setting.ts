@@ -1,0 +1,126 @@
+import { InputError, quoteList } from '../../../core/errors';
+import { withIntersections, type Grouping } from '../../../core/fairness/groups';
+import type { Outcomes } from '../../../core/fairness/outcomes';
+import type { Cohort } from '../../../core/mitigate/cohort';
+import { MITIGATED_CRITERIA, type MitigatedCriterion } from '../../../core/mitigate/methods';
+import { rowsWhere } from '../../../core/stats/indices';
+import { massesOf } from '../../../core/stats/moments';
+import { requireColumn, type Table } from '../../../core/table/table';
+import { counted } from '../../../present/format';
+import type { Question } from '../contract';
+import { featuresOf } from '../../../engine/open/cohort';
+import { OpenAudit } from '../../../engine/open/audit';
+import { truthOf, type Decided } from '../../../engine/open/outputs';
+import { attributesOf, type Population } from '../../../engine/open/population';
+
+/** Every threshold and multiplier is a group's own, and more than this cannot be estimated or read. */
+const MOST_GROUPS = 100;
+
+/** A question, with what the audit says about every row that the script keeps. Arrays run parallel to `kept`. */
+export interface Setting {
+  readonly audit: OpenAudit;
+  readonly criterion: MitigatedCriterion;
+  readonly decided: Decided;
+  readonly features: Table;
+  readonly kept: Population;
+  readonly truth: Outcomes;
+  readonly grouping: Grouping;
+  /** Each protected column by itself. */
+  readonly attributes: readonly Grouping[];
+  /** Each row's place among the audited rows, or -1. */
+  readonly audited: Int32Array;
+  readonly notes: readonly string[];
+}
+
+/** Some labelled rows of a setting. */
+export interface Part extends Cohort {
+  /** Places in `kept`. */
+  readonly places: Int32Array;
+  /** Rows of the data file. */
+  readonly rows: Int32Array;
+}
+
+export function partAt(setting: Setting, places: Int32Array, counts?: Float64Array): Part {
+  const { kept, grouping, truth } = setting;
+  const pick = (values?: Float64Array) => values && Float64Array.from(places, (place) => values[place]);
+  const [people, weights] = [counts ?? pick(kept.people), pick(kept.weights)];
+  return {
+    places,
+    rows: kept.rows ? places.map((place) => kept.rows![place]) : places,
+    groups: places.map((place) => grouping.codes[place]),
+    groupCount: grouping.values.length,
+    truth: Int8Array.from(places, (place) => truth[place]),
+    people,
+    weights,
+    mass: massesOf({ people, weights }),
+  };
+}
+
+/** The places with a label and some weight that pass a test. */
+export const placesWhere = ({ truth, kept }: Setting, isIn: (place: number) => boolean): Int32Array =>
+  rowsWhere(truth.length, (place) => truth[place] >= 0 && kept.mass?.[place] !== 0 && isIn(place));
+
+const isMitigated = (name?: string): name is MitigatedCriterion =>
+  MITIGATED_CRITERIA.some((each) => each === name);
+
+/** The audit's own criterion may be one that nothing here can meet. That must not stop a report. */
+function criterionOf(
+  audit: OpenAudit,
+  { criterion: asked }: Question,
+): { criterion: MitigatedCriterion; notes: string[] } {
+  const criterion = asked ?? audit.settings.criterion;
+  if (isMitigated(criterion)) return { criterion, notes: [] };
+  const limit = `Mitigation covers ${MITIGATED_CRITERIA.join(', ')}, but not ${criterion}.`;
+  if (asked !== undefined) throw new InputError(limit);
+  const notes = criterion === undefined ? [] : [`${limit} These options are for demographic parity.`];
+  return { criterion: MITIGATED_CRITERIA[0], notes };
+}
+
+function groupingOf(attributes: readonly Grouping[], table: Table, names?: readonly string[]): Grouping {
+  const columns = attributes.map((attribute) => attribute.columns[0]);
+  const chosen = (names?.length ? names : [columns[0]]).map((name) => {
+    const at = columns.indexOf(requireColumn(table, name, 'the attribute to mitigate').name);
+    if (at < 0) throw new InputError(`"${name}" is not among the protected columns, ${quoteList(columns)}.`);
+    return attributes[at];
+  });
+  const crossed = [...new Set(chosen)];
+  const grouping = [...withIntersections(crossed)].find((each) => each.columns.length === crossed.length);
+  if (!grouping || grouping.values.length > MOST_GROUPS) {
+    throw new InputError(
+      `${quoteList(crossed.flatMap((each) => each.columns))} gives too many groups: mitigation takes at most ${MOST_GROUPS}. Use fewer or coarser columns.`,
+    );
+  }
+  if (grouping.values.length > 1) return grouping;
+  throw new InputError(`${quoteList(grouping.columns)} has only one group, so there is no gap to close.`);
+}
+
+export async function settingOf(audit: OpenAudit, question: Question): Promise<Setting> {
+  const { criterion, notes } = criterionOf(audit, question);
+  const decided = await audit.decisions();
+  const { data, population, opened } = decided;
+  // Only a model can score rows other than the audited ones.
+  const kept = opened ? await audit.kept() : population;
+  const truth = await truthOf(audit, (await audit.label())?.among(kept));
+  if (!truth)
+    throw new InputError('Mitigation weighs the gap against accuracy, so it needs a label (--label).');
+  const { unlabelled } = decided.context;
+  if (unlabelled > 0)
+    notes.push(
+      `${counted(unlabelled, 'row')} without a label cannot be weighed for accuracy, so these gaps leave them out.`,
+    );
+  const auditedAt = new Int32Array(data.table.rowCount).fill(-1);
+  for (let at = 0; at < population.rowCount; at++) auditedAt[population.rows?.[at] ?? at] = at;
+  const attributes = attributesOf(data.table, kept, audit);
+  return {
+    audit,
+    criterion,
+    decided,
+    features: featuresOf(audit, decided),
+    kept,
+    truth,
+    grouping: groupingOf(attributes, data.table, question.attribute),
+    attributes,
+    audited: kept.rows?.map((row) => auditedAt[row]) ?? auditedAt,
+    notes,
+  };
+}

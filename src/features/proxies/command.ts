@@ -1,0 +1,89 @@
+import { Option } from 'commander';
+import type { Retraining } from '../../core/proxies/retrain';
+import type { Rate } from '../../core/stats/interval';
+import { SCALE_NAMES } from '../explain/document/attributions';
+import {
+  gapsOf,
+  gapSourcesSentence,
+  gapStepsSentence,
+  proxiesTable,
+  proxyCaveats,
+  QUALIFIED_NOTE,
+  togetherSentence,
+} from './document/proxies';
+import { retrainingSentence, retrainingTable } from './document/retraining';
+import type { ProxiesResult } from './contract';
+import { defineCommand } from '../../cli/command';
+import { number } from '../../cli/flags';
+import { tableLines, type Paragraph } from '../../cli/terminal';
+
+interface Flags {
+  qualified?: boolean;
+  together?: boolean;
+  retrain?: boolean;
+  rounds?: number;
+}
+
+/** The slower parts, for one attribute's clearest gap. */
+interface Extras {
+  together?: Rate;
+  retraining?: Retraining;
+}
+
+function proxiesText(result: ProxiesResult, extras: ReadonlyMap<string, Extras>): Paragraph[] {
+  const { scale, qualified } = result;
+  const shown = gapsOf(result).filter(
+    ({ isClearest, sources }) => isClearest || sources.proxies.some(({ flagged }) => flagged),
+  );
+  return [
+    qualified ? [QUALIFIED_NOTE] : [],
+    ...shown.flatMap(({ columns, sources, isClearest }) => {
+      const { together, retraining }: Extras = isClearest ? extras.get(columns[0])! : {};
+      return [
+        [
+          gapSourcesSentence(columns, sources),
+          ...(scale && sources.significant ? [gapStepsSentence(columns, sources, SCALE_NAMES[scale])] : []),
+          ...(together ? [togetherSentence(columns, sources, together)] : []),
+          ...tableLines(proxiesTable(sources)),
+        ],
+        retraining
+          ? [retrainingSentence(columns, retraining), ...tableLines(retrainingTable(columns, retraining))]
+          : [],
+      ];
+    }),
+    [proxyCaveats(result)],
+  ];
+}
+
+export const proxiesCommand = defineCommand<Flags>({
+  name: 'proxies',
+  description: 'find the features that reveal a group and carry its gap',
+  options: [
+    new Option('--qualified', 'trace the gap among people whose label is the favourable one'),
+    new Option('--together', 'measure how well all features together reveal each attribute'),
+    new Option('--retrain', 'remove the top proxy from a stand-in model, round after round').conflicts(
+      'qualified',
+    ),
+    new Option('--rounds <n>', 'how many proxies to remove at most (4)')
+      .argParser(number)
+      .implies({ retrain: true }),
+  ],
+  async run({ call, plan, flags }) {
+    const { audit } = await plan();
+    const result = await call('proxies', { audit, qualified: flags.qualified });
+    const extras = new Map<string, Extras>();
+    for (const { pair } of gapsOf(result).filter(({ isClearest }) => isClearest)) {
+      extras.set(pair.column, {
+        together: flags.together ? await call('revealTogether', { audit, ...pair }) : undefined,
+        retraining: flags.retrain
+          ? await call('removeAndRetrain', { audit, ...pair, rounds: flags.rounds })
+          : undefined,
+      });
+    }
+    const attributes = result.attributes.map((attribute) => ({
+      ...attribute,
+      ...extras.get(attribute.columns[0]),
+    }));
+    return { json: { ...result, attributes }, text: () => proxiesText(result, extras) };
+  },
+});

@@ -1,0 +1,67 @@
+import { InputError } from '../../../core/errors';
+import { createExplainer } from '../../../core/explain/shap/explainer';
+import { findProxies } from '../../../core/proxies/proxies';
+import type { Sample } from '../../../core/fairness/sample';
+import { massesOf } from '../../../core/stats/moments';
+import type { ProxiesResult } from '../contract';
+import { OpenAudit } from '../../../engine/open/audit';
+import { explainerOf } from '../../../engine/open/explainer';
+import type { Decided } from '../../../engine/open/outputs';
+import type { Handler, Request } from '../../../engine/request';
+import { auditedCohort, singleScores, withNotes } from '../../../engine/open/cohort';
+import { groupShap, tableOfSample } from './group-shap';
+
+/** NaN for those left out: the undecided, and with `qualified` all whose label is not the favourable one. */
+function favourableScoresOf({ scores, decided, truth, context }: Decided, qualified: boolean): Float64Array {
+  if (qualified && !truth) throw new InputError('Only a label can say who is truly qualified (--label).');
+  const [sign, deserving] = context.adverse ? [-1, 0] : [1, 1];
+  const favourable = new Float64Array(decided.length);
+  for (let row = 0; row < favourable.length; row++) {
+    const isIn = decided[row] >= 0 && (!qualified || truth![row] === deserving);
+    favourable[row] = isIn ? sign * (scores ?? decided)[row] : NaN;
+  }
+  return favourable;
+}
+
+async function hunt(audit: OpenAudit, qualified: boolean, request: Request): Promise<ProxiesResult> {
+  const decided = await (qualified ? audit.decisions() : singleScores(audit));
+  const { opened, context } = decided;
+  const output = opened && ((await audit.positive()).output ?? { index: 0, reversed: false });
+  const favourableScores = decided.kind
+    ? decided.scores.map((score) => (context.adverse ? -score : score))
+    : favourableScoresOf(decided, qualified);
+  let traced: Pick<ProxiesResult, 'scale' | 'exact'> = { exact: true };
+  const explain = async (sample: Sample) => {
+    // Where the rows are too many to explain, they are also too many to be the background.
+    const explainer = sample.thinned
+      ? createExplainer(opened!.model, {
+          output: output!.index,
+          seed: sample.seed,
+          background: tableOfSample(sample),
+          backgroundWeights: massesOf(sample),
+        })
+      : await explainerOf(audit, 'data', output!.index);
+    const shap = await groupShap(
+      explainer,
+      sample,
+      output!.reversed !== context.adverse,
+      request.stage('Tracing the gap'),
+    );
+    traced = { scale: explainer.scale, exact: shap.exact };
+    request.stage('Looking for proxies');
+    return shap;
+  };
+  const { attributes, notes } = await findProxies(
+    {
+      ...auditedCohort(audit, decided),
+      favourableScores,
+      explain: output && explain,
+      pairs: true,
+    },
+    request.stage('Looking for proxies'),
+  );
+  return { attributes, context: withNotes(context, notes), ...traced, qualified };
+}
+
+export const proxies: Handler<'proxies'> = ({ audit, qualified = false }, request) =>
+  audit.remember('proxies', [], qualified, (own) => hunt(own, qualified, request));

@@ -1,0 +1,52 @@
+import type { AuditSpec } from '../../config/spec';
+import { acceptedName } from '../hints/document/acceptance';
+import { sectionOf, type TextDocument } from '../../present/document';
+import { CRITERION_MEANINGS, criterionName } from '../fairness/document/sentences';
+import type { TextTable } from '../../present/document';
+
+export interface ReportFacts {
+  readonly version: string;
+  readonly at: string;
+  readonly inputs: readonly { readonly role: string; readonly name: string; readonly sha256: string }[];
+  readonly settings: AuditSpec;
+  /** The options that were measured, or why there are none. */
+  readonly alternatives: TextTable | string;
+}
+
+const criterionSentence = ({ criterion }: AuditSpec) =>
+  criterion === undefined
+    ? 'No criterion has been chosen, so the model is held to all of the standard ones.'
+    : `The model is held to ${criterionName(criterion)}. ${CRITERION_MEANINGS[criterion]}`;
+
+export function recordDocument({ version, at, inputs, settings, alternatives }: ReportFacts): TextDocument {
+  const { accepted = [], ...rest } = settings;
+  const stated = Object.entries(rest).filter(([, value]) => value !== undefined);
+  return {
+    title: 'Record',
+    sections: [
+      sectionOf(
+        undefined,
+        `Made by Evenhand ${version} on ${at.slice(0, 10)}. It reports what rules compute, and is no finding of legal compliance.`,
+      ),
+      sectionOf('Criterion', criterionSentence(settings)),
+      sectionOf('Alternatives tried', alternatives),
+      sectionOf(
+        'Accepted findings',
+        accepted.length === 0
+          ? 'None.'
+          : {
+              head: ['Finding', 'Reason'],
+              rows: accepted.map((each) => [acceptedName(each), each.reason]),
+            },
+      ),
+      sectionOf('Inputs', {
+        head: ['Role', 'File', 'SHA-256'],
+        rows: inputs.map(({ role, name, sha256 }) => [role, name, sha256]),
+      }),
+      sectionOf('Settings', {
+        head: ['Key', 'Value'],
+        rows: stated.map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]),
+      }),
+    ],
+  };
+}

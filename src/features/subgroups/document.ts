@@ -1,0 +1,56 @@
+import type { Condition } from '../../core/subgroups/conditions';
+import type { Measure } from '../../core/subgroups/measures';
+import type { Slice, SliceSearch } from '../../core/subgroups/slices';
+import { capitalized, counted, percent, whole } from '../../present/format';
+import { rateText } from '../fairness/document/rates';
+import type { TextTable } from '../../present/document';
+
+export const MEASURE_TITLES: Record<Measure, string> = {
+  error: 'error rate',
+  selection: 'rate of unfavourable decisions',
+  fpr: 'false positive rate',
+  fnr: 'false negative rate',
+};
+
+/** Bounds are printed in full, so that the same filter on the file gives the same people. */
+export function conditionText(condition: Condition): string {
+  const { column } = condition;
+  if ('is' in condition) return condition.is === null ? `${column} missing` : `${column} = ${condition.is}`;
+  const { from, under } = condition;
+  if (from === undefined) return under === undefined ? `${column} not missing` : `${column} < ${under}`;
+  return under === undefined ? `${column} ≥ ${from}` : `${from} ≤ ${column} < ${under}`;
+}
+
+export const sliceName = ({ conditions }: Slice): string => conditions.map(conditionText).join(' and ');
+
+export function subgroupsSentence({ measure, overall, slices, proposed, confirming }: SliceSearch): string {
+  const title = MEASURE_TITLES[measure];
+  if (overall === null) return `The ${title} is undefined: nobody has the label that it is measured on.`;
+  if (slices.length === 0) {
+    const tried =
+      proposed > 0
+        ? ` The search proposed ${whole(proposed)}, which ${counted(confirming, 'other person', 'other people')} did not bear out.`
+        : '';
+    return `No subgroup is confirmed to have a higher ${title} than the ${percent(overall, 1)} overall.${tried} A small one could be missed.`;
+  }
+  const [first] = slices;
+  const more =
+    slices.length > 1
+      ? ` ${counted(slices.length - 1, 'more subgroup is', 'more subgroups are')} confirmed.`
+      : '';
+  return `Where ${sliceName(first)}, the ${title} is ${percent(first.rate.value)}, against ${percent(first.rest.value)} for everyone else.${more}`;
+}
+
+export const subgroupsTable = ({ measure, slices }: SliceSearch): TextTable => ({
+  head: ['Subgroup', 'People', capitalized(MEASURE_TITLES[measure]), 'Everyone else', 'Corrected p'],
+  rows: slices.map((slice) => [
+    sliceName(slice),
+    whole(slice.n),
+    rateText(slice.rate),
+    percent(slice.rest.value, 1),
+    slice.p < 0.001 ? '< 0.001' : slice.p.toFixed(3),
+  ]),
+});
+
+export const halvesSentence = ({ searched, confirming }: SliceSearch): string =>
+  `Subgroups were sought among ${counted(searched, 'person', 'people')}, and their rates measured on the other ${whole(confirming)}.`;

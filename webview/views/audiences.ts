@@ -1,0 +1,38 @@
+import { audienceDocument } from '../../src/features/audiences/document';
+import { capitalized } from '../../src/present/format';
+import { markdownOf } from '../../src/present/markdown';
+import { AUDIENCES, type Audience } from '../../src/features/audiences/contract';
+import { button, dropdown } from '../ui/controls';
+import { documentElement } from '../ui/document';
+import { aside, notice, toolbar } from '../ui/dom';
+import type { View } from './view';
+import { startedPicker } from './explain/one-row';
+
+const SEES: Record<Audience, string> = {
+  applicant: 'Their principal reasons and their own values; no scores, weights or cut-offs.',
+  regulator: 'What the model relies on, and results by group; no individual rows.',
+  developer: 'Everything. Keep it within the team.',
+};
+
+export const audiences: View = (view) => {
+  let audience: Audience = AUDIENCES[0];
+  const picker = startedPicker(
+    view,
+    async (row, task) => {
+      const { content, notes } = await view.call('exportFor', { audience, row }, task);
+      const document = audienceDocument(content);
+      const name = content.audience === 'regulator' ? 'regulator.md' : `${content.audience}-row-${row}.md`;
+      const save = () => view.call('saveFile', { name, text: markdownOf(document) });
+      return [
+        toolbar(button('Save as Markdown…', save, 'primary'), aside(SEES[content.audience])),
+        notes.map((note) => notice(`A note for you alone: ${note}`)),
+        documentElement(document),
+      ];
+    },
+    dropdown('For', AUDIENCES.map(capitalized), 0, (at) => {
+      audience = AUDIENCES[at];
+      picker.refresh();
+    }),
+  );
+  return picker.element;
+};
