@@ -1,4 +1,5 @@
 import { needsColumnsSentence } from '../src/features/media/document/sentences';
+import type { Destination } from '../src/present/document';
 import type { Fact } from '../src/protocol/basis';
 import { Channel, type Caller, type Message } from '../src/protocol/channel';
 import type { Result } from '../src/protocol/methods';
@@ -119,9 +120,11 @@ function go(next: Place): void {
   const context = subject && {
     call: focusedCall(place),
     subject,
-    place,
+    get place() {
+      return place;
+    },
     life: life.signal,
-    go,
+    go: (to: Destination) => go({ view: place.view, ...to }),
     change: (changes: Partial<Place>) => go({ ...place, ...changes }),
     remember,
   };

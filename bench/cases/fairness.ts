@@ -67,7 +67,9 @@ async function* slide(name: string, data: string): AsyncIterable<Measurement> {
   const audit = { data, score: 'score', label: 'label', protected: ['sex', 'race'] };
   const result = await engine.call('performance', { audit, attribute: audit.protected });
   const { thresholds } = result.sweep;
-  const all = await bestTime(() => thresholds.forEach((_, stop) => atStop(result, stop)));
+  const all = await bestTime(() =>
+    thresholds.forEach((_, stop) => atStop(result, auditAtStop(result.sweep, stop, result.options), stop)),
+  );
   engine.dispose();
   yield {
     work: `A slider step, 10 groups, ${name}`,

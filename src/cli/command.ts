@@ -1,3 +1,4 @@
+import type { Document } from '../present/document';
 import { Command, type Option } from 'commander';
 import { stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
@@ -9,7 +10,7 @@ import type { Caller, Progress } from '../protocol/channel';
 import type { Methods, Result } from '../protocol/methods';
 import type { Plan, Scope, Skipped } from '../protocol/workspace';
 import { commonOptions, specOf, type CommonFlags } from './flags';
-import { paragraphsText, plain, type Paragraph } from './terminal';
+import { plain, terminalText } from './terminal';
 import { isDataOnly } from '../protocol/audit-files';
 
 export interface Invocation<Flags> {
@@ -28,7 +29,7 @@ export interface Invocation<Flags> {
 
 export interface Output {
   readonly json: object;
-  text(): Paragraph[] | Promise<Paragraph[]>;
+  document(): Document;
   /** What kept the command from being complete. They go to standard error, after the text. */
   readonly problems?: readonly Skipped[];
   readonly exitCode?: number;
@@ -121,7 +122,7 @@ async function execute<Flags>(
   };
   try {
     const output = await definition.run({ flags, call, scope, script, plans, plan, warn });
-    const text = flags.json ? JSON.stringify(output.json) : paragraphsText(await output.text());
+    const text = flags.json ? JSON.stringify(output.json) : terminalText(output.document());
     clearProgress();
     process.stdout.write(`${text}\n`);
     for (const problem of output.problems ?? []) printProblem(problemText(problem));

@@ -1,16 +1,11 @@
 import stringWidth from 'string-width';
-import type { Verdict } from '../core/fairness/gap';
-import type { TextTable } from '../present/document';
+import type { Document, TextTable } from '../present/document';
+import { asText, type TextBlock } from '../present/text';
 
 /** Users' text must not move the cursor, recolour the terminal or start a line of its own in a CI log. */
 export const plain = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
 
-export const VERDICT_MARKS: Record<Verdict, string> = { pass: '✓', fail: '✗', inconclusive: '?' };
-
-/** Lines of output, with a blank line between paragraphs. */
-export type Paragraph = readonly string[];
-
-export function tableLines({ head, rows }: TextTable): string[] {
+function tableLines({ head, rows }: TextTable): string[] {
   const cells = [head, ...rows].map((row) => row.map(plain));
   const widths = head.map((_, column) =>
     cells.reduce((most, row) => Math.max(most, stringWidth(row[column])), 0),
@@ -19,8 +14,31 @@ export function tableLines({ head, rows }: TextTable): string[] {
   return cells.map((row) => `  ${row.map(padded).join('  ')}`.trimEnd());
 }
 
-export const paragraphsText = (paragraphs: readonly Paragraph[]): string =>
-  paragraphs
+/** Ends a paragraph. Several in a row make one blank line. */
+const BREAK = null;
+
+function linesOf(block: TextBlock): readonly (string | typeof BREAK)[] {
+  switch (block.kind) {
+    case undefined:
+      return [...tableLines(block), BREAK];
+    case 'sentence':
+      return [block.text];
+    case 'list':
+      return block.items.map((item, at) => `  ${block.isNumbered ? `${at + 1}.` : '-'} ${item}`);
+    case 'verbatim':
+      return block.lines;
+    case 'section':
+      return [BREAK, ...block.content.flatMap(linesOf), BREAK];
+  }
+}
+
+export function terminalText(document: Document): string {
+  const paragraphs: string[][] = [[]];
+  for (const line of asText(document).flatMap(linesOf))
+    if (line === BREAK) paragraphs.push([]);
+    else paragraphs.at(-1)!.push(plain(line));
+  return paragraphs
     .filter((lines) => lines.length > 0)
-    .map((lines) => lines.map(plain).join('\n'))
+    .map((lines) => lines.join('\n'))
     .join('\n\n');
+}

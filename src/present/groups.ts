@@ -1,3 +1,4 @@
+import { choice, type Document } from './document';
 import { MISSING_GROUP } from '../core/fairness/groups';
 import { protectedKindOfName, sexNamed } from '../core/roles/protected';
 import { cellNumber } from '../core/table/cells';
@@ -20,3 +21,15 @@ export function groupName(columns: readonly string[], values: readonly string[])
   const [first, ...rest] = values.map((value, at) => valueName(columns[at], value));
   return rest.length === 0 ? first : `${first} (${rest.join(', ')})`;
 }
+
+/** A choice among attributes, which the panel keeps from one view to the next. */
+export const byAttribute = <Attribute extends { readonly columns: readonly string[] }>(
+  attributes: readonly Attribute[],
+  content: (attribute: Attribute, at: number) => Document,
+): Document =>
+  choice(
+    'Attribute',
+    attributes.map(({ columns }) => attributeName(columns)),
+    (at) => content(attributes[at], at),
+    { places: attributes.map(({ columns }) => ({ attribute: columns })) },
+  );

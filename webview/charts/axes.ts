@@ -1,5 +1,4 @@
 import type { Scale, ScriptableScaleContext } from 'chart.js';
-import { figure } from '../../src/present/format';
 import { wrapped } from './labels';
 
 const ROW_HEIGHT = 29;
@@ -16,9 +15,6 @@ const MOST_ROWS_ABOVE_AXIS = 20;
 
 /** chart.js calls any option that is a function, though its types leave some out. */
 const scripted = <Value>(option: (context: ScriptableScaleContext) => Value) => option as Value;
-
-/** With as many decimals as it takes to tell one tick from the next. */
-export const percentTick = (share: number): string => `${figure(100 * share)}%`;
 
 export const heightFor = (rows: number): number => AXIS_HEIGHT + ROW_HEIGHT * Math.max(rows, 2);
 

@@ -1,21 +1,6 @@
-import { signed } from '../../src/present/format';
+import type { Bar } from '../../src/present/charts';
 import { heightFor, namesAxis, sideFor, valueAxis } from './axes';
 import type { Drawing } from './chart';
-
-export interface Bar {
-  readonly name: string;
-  /** Null leaves the row empty. */
-  readonly value: number | null;
-  readonly low?: number;
-  readonly high?: number;
-  readonly tone?: 'cool' | 'warm' | 'muted';
-  /** The tooltip. */
-  readonly text: string;
-}
-
-/** Warm for what raises, and cool for what lowers. */
-export const signedBars = (effects: readonly { name: string; value: number }[]): Bar[] =>
-  effects.map(({ name, value }) => ({ name, value, tone: value > 0 ? 'warm' : 'cool', text: signed(value) }));
 
 /** Horizontal bars from zero, with whiskers where there is an interval. */
 export const bars = (

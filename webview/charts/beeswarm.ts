@@ -1,8 +1,8 @@
 import { cellText, figure, signed } from '../../src/present/format';
-import type { RowExplanations } from '../../src/features/explain/contract/attributions';
 import { heightFor, lanesAxis, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import type { Theme } from './theme';
+import type { Swarm } from '../../src/present/charts';
 
 const STACKS = 90;
 const HALF_LANE = 0.4;
@@ -35,7 +35,7 @@ function colours(cells: readonly (number | string | null)[], theme: Theme): stri
 
 /** A dot for each row and feature. `order` lists the features to draw, top first. */
 export function beeswarm(
-  sample: RowExplanations,
+  sample: Swarm,
   order: readonly number[],
   axis: string,
   onRow: (row: number) => void,

@@ -3,11 +3,7 @@ import { axisTitle } from './axes';
 import type { Drawing } from './chart';
 import { shortened } from './labels';
 import type { Theme } from './theme';
-
-export interface HeatAxis {
-  readonly title: string;
-  readonly labels: readonly string[];
-}
+import type { HeatAxis } from '../../src/present/charts';
 
 const MOST_TICKS = 12;
 const CELL_PADDING = 6;

@@ -1,6 +1,7 @@
+import type { Series, Axis } from '../../src/present/charts';
 import { axisTitle, heightFor, lanesAxis } from './axes';
 import type { Drawing } from './chart';
-import { legendHeight, lines, type Axis, type Series } from './lines';
+import { legendHeight, lines } from './lines';
 
 /** `lines` for categories: each name gets a lane, and a point's `y` is the number of its lane. */
 export function lanes(

@@ -3,21 +3,7 @@ import { BESIDE_FIGURES, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import { shortened } from './labels';
 import type { Theme } from './theme';
-
-export interface Series {
-  readonly name: string;
-  /** `low` and `high` draw a band around the line. */
-  readonly points: readonly { x: number; y: number; low?: number; high?: number }[];
-  /** `guide` (a diagonal, a baseline) and `faint` (one of many) are grey and stay out of the legend. */
-  readonly style?: 'line' | 'steps' | 'dots' | 'line-and-dots' | 'guide' | 'faint';
-}
-
-export interface Axis {
-  readonly title: string;
-  format(this: void, value: number): string;
-  readonly min?: number;
-  readonly max?: number;
-}
+import type { Series, Axis } from '../../src/present/charts';
 
 /** Series differ in dash and marker as well as in colour. */
 const DASHES = [[], [7, 3], [2, 3], [9, 3, 2, 3], [14, 6], [8, 3, 2, 3, 2, 3]];
@@ -73,6 +59,7 @@ function datasetsOf(series: Series, nth: number, theme: Theme): ChartDataset<'sc
     pointStyle: MARKERS[nth % MARKERS.length],
     pointRadius: style.endsWith('dots') ? 3 : 0,
     pointHitRadius: 6,
+    ...(series.isCloud && { pointRadius: 2.2, borderWidth: 0.75 }),
   };
   const hasBand = points.some(({ low }) => low !== undefined);
   return hasBand

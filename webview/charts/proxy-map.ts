@@ -3,10 +3,11 @@ import { LEAST_GAP_SHARE, LEAST_REVEALING_AUC } from '../../src/core/proxies/thr
 import type { Proxy } from '../../src/core/proxies/proxies';
 import { auc, percent } from '../../src/present/format';
 import { proxyName } from '../../src/features/proxies/document/proxies';
-import { BESIDE_FIGURES, percentTick, valueAxis } from './axes';
+import { BESIDE_FIGURES, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import { shortened } from './labels';
 import type { Theme } from './theme';
+import { percentTick } from '../../src/present/charts';
 
 const MOST_NAMED = 12;
 const LINE_HEIGHT = 13;

@@ -1,28 +1,9 @@
-import { type ChartDataset, type Plugin, type PointStyle } from 'chart.js';
-import type { Interval } from '../../src/core/stats/interval';
-import { BESIDE_FIGURES, percentTick, valueAxis } from './axes';
+import { type ChartDataset, type Plugin } from 'chart.js';
+import { BESIDE_FIGURES, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import type { Theme } from './theme';
-
-export interface TradePoint {
-  readonly gap: number;
-  readonly accuracy: number;
-  readonly gapInterval?: Interval;
-  readonly accuracyInterval: Interval;
-  readonly onFront: boolean;
-  readonly isChosen: boolean;
-  /** The tooltip. */
-  readonly text: string;
-  choose?(this: void): void;
-}
-
-export interface TradeSeries {
-  readonly name: string;
-  /** A place among the theme's series; a baseline has none. */
-  readonly colour?: number;
-  readonly marker: PointStyle;
-  readonly points: readonly TradePoint[];
-}
+import { type TradeSeries, type TradePoint, percentTick } from '../../src/present/charts';
+import type { Destination } from '../../src/present/document';
 
 const colourOf = ({ colour }: TradeSeries, theme: Theme) =>
   colour === undefined ? theme.muted : theme.series[colour];
@@ -55,7 +36,11 @@ const intervals = (series: readonly TradeSeries[], theme: Theme): Plugin<'scatte
 const placeOf = ({ gap, accuracy }: TradePoint) => ({ x: gap, y: accuracy });
 
 /** Accuracy against gap. Points on the Pareto front are filled, and joined by a line. */
-export function tradeOff(series: readonly TradeSeries[], gapTitle: string): Drawing<'scatter'> {
+export function tradeOff(
+  series: readonly TradeSeries[],
+  gapTitle: string,
+  go: (to: Destination) => void,
+): Drawing<'scatter'> {
   const all = series.flatMap(({ points }) => points);
   const front = all.filter(({ onFront }) => onFront).sort((a, b) => a.gap - b.gap);
   const pointAt = (dataset: number, index: number) => series.at(dataset)?.points[index];
@@ -103,11 +88,9 @@ export function tradeOff(series: readonly TradeSeries[], gapTitle: string): Draw
           },
         },
         onClick(_, hits) {
-          const choose = hits
-            .map(({ datasetIndex, index }) => pointAt(datasetIndex, index)?.choose)
-            .find(Boolean);
+          const to = hits.map(({ datasetIndex, index }) => pointAt(datasetIndex, index)?.to).find(Boolean);
           // Choosing draws the chart afresh, which must wait until it has finished with this event.
-          if (choose) setTimeout(choose);
+          if (to) setTimeout(() => go(to));
         },
         plugins: {
           legend: {

@@ -2,15 +2,8 @@ import type { Plugin } from 'chart.js';
 import { heightFor, sideFor, valueAxis } from './axes';
 import type { Drawing } from './chart';
 import { wrapped } from './labels';
-import type { Axis } from './lines';
 import type { Theme } from './theme';
-
-export interface Branch {
-  readonly label: string;
-  /** A leaf's bar, and its tooltip. */
-  readonly leaf?: { readonly value: number; readonly text: string };
-  readonly children: readonly Branch[];
-}
+import type { Branch, Axis } from '../../src/present/charts';
 
 interface Line extends Branch {
   readonly depth: number;

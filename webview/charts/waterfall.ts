@@ -2,20 +2,7 @@ import type { Plugin } from 'chart.js';
 import { figure, signed } from '../../src/present/format';
 import { heightFor, namesAxis, valueAxis } from './axes';
 import type { Drawing } from './chart';
-
-export interface Step {
-  readonly name: string;
-  readonly value: number;
-  /** Half the width of its 95% interval, where it is estimated. */
-  readonly margin?: number;
-}
-
-export interface Waterfall {
-  readonly axis: string;
-  readonly start: Step;
-  readonly steps: readonly Step[];
-  readonly endName: string;
-}
+import type { Step, Waterfall } from '../../src/present/charts';
 
 const MOST_STEPS = 14;
 const LABEL_ROOM = 56;

@@ -1,4 +1,3 @@
-import type { Verdict } from '../../src/core/fairness/gap';
 import { h, type Child } from './dom';
 
 interface Rows {
@@ -32,20 +31,3 @@ export function table({ head, rows }: Rows): HTMLElement {
     h('table', {}, h('thead', {}, h('tr', {}, titles)), h('tbody', {}, lines)),
   );
 }
-
-/** A chart's figures as text, a click away. Most are never opened, so none is built until it is. */
-export function foldedTable(rows: Rows | (() => Rows), title = 'Table'): HTMLElement {
-  const element = h('details', { class: 'figures' }, h('summary', {}, title));
-  element.addEventListener(
-    'toggle',
-    () => element.append(table(typeof rows === 'function' ? rows() : rows)),
-    { once: true },
-  );
-  return element;
-}
-
-const MARKS: Record<Verdict, string> = { pass: '✓', fail: '✗', inconclusive: '?' };
-
-/** The mark and the word carry the meaning; the colour only helps. */
-export const verdictBadge = (verdict: Verdict): HTMLElement =>
-  h('span', { class: `verdict ${verdict}` }, `${MARKS[verdict]} ${verdict}`);

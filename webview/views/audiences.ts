@@ -3,7 +3,7 @@ import { capitalized } from '../../src/present/format';
 import { markdownOf } from '../../src/present/markdown';
 import { AUDIENCES, type Audience } from '../../src/features/audiences/contract';
 import { button, dropdown } from '../ui/controls';
-import { documentElement } from '../ui/document';
+import { article } from '../ui/document';
 import { aside, notice, toolbar } from '../ui/dom';
 import type { View } from './view';
 import { startedPicker } from './explain/one-row';
@@ -26,7 +26,7 @@ export const audiences: View = (view) => {
       return [
         toolbar(button('Save as Markdown…', save, 'primary'), aside(SEES[content.audience])),
         notes.map((note) => notice(`A note for you alone: ${note}`)),
-        documentElement(document),
+        article(document),
       ];
     },
     dropdown('For', AUDIENCES.map(capitalized), 0, (at) => {

@@ -1,12 +1,12 @@
 import * as present from '../../src/features/images/document';
 import type { ImageAnswer, ImageExplanation } from '../../src/features/images/contract';
 import { dropdown } from '../ui/controls';
-import { aside, h, lead, toolbar, type Child } from '../ui/dom';
+import { aside, h, toolbar, type Child } from '../ui/dom';
 import { loading, slot } from '../ui/loading';
-import { foldedTable } from '../ui/table';
-import { deletionSection } from './deletion';
 import type { ViewContext } from './view';
 import type { Display } from './media/displays';
+import { folded } from '../../src/present/document';
+import { render, control } from '../ui/document';
 
 const picture = (png: string, alt: string, caption?: string) =>
   h(
@@ -52,20 +52,9 @@ function explorer(answer: ImageAnswer, view: ViewContext, row: number | undefine
     map.fill(async (task) => {
       const result = await call('explainImage', params, task);
       rating.fill(async (own) =>
-        deletionSection(
-          await call('rateHeatMap', params, own),
-          'superpixels',
-          present.className(result.explained),
-          [present.IMAGE_METHOD_NAMES[result.method]],
-        ),
+        render(present.ratingDocument(result, await call('rateHeatMap', params, own))),
       );
-      return [
-        lead(present.heatSentence(result)),
-        result.notes.map(aside),
-        pair(answer, result, true),
-        present.qualitySentences(result).map(aside),
-        result.regions.length > 0 && foldedTable(present.regionsTable(result), 'Heat by region'),
-      ];
+      return render(present.heatMapDocument(result, control(pair(answer, result, true))));
     });
   }
 
@@ -90,7 +79,7 @@ function explorer(answer: ImageAnswer, view: ViewContext, row: number | undefine
       layerField,
     ),
     map.element,
-    foldedTable(present.classesTable(answer), 'Likeliest classes'),
+    render(folded(present.classesTable(answer), 'Likeliest classes')),
     rating.element,
     aside(present.preparationSentence(answer)),
   ];

@@ -1,58 +1,53 @@
-import type { GapSources } from '../../src/core/proxies/proxies';
-import { auc } from '../../src/present/format';
-import {
-  gapSourcesSentence,
-  proxiesTable,
-  proxyName,
-  togetherSentence,
-} from '../../src/features/proxies/document/proxies';
-import { bars } from '../charts/bars';
-import { chart } from '../charts/chart';
-import { proxyMap } from '../charts/proxy-map';
-import { aside, h, lead } from '../ui/dom';
-import { loading, slot } from '../ui/loading';
-import { table } from '../ui/table';
-import type { View } from './view';
-import { gapChooser } from './bias/gap-chooser';
-
-const MOST_BARS = 20;
-
-function revealsChart({ proxies }: GapSources) {
-  const rows = proxies
-    .toSorted((a, b) => b.reveals - a.reveals)
-    .slice(0, MOST_BARS)
-    .map((proxy) => ({
-      name: proxyName(proxy),
-      value: Math.max(0, proxy.reveals - 0.5),
-      tone: proxy.revealing ? ('warm' as const) : ('cool' as const),
-      text: `AUC ${auc(proxy.reveals)}`,
-    }));
-  return chart(bars('Reveals the group (held-out AUC; 0.5 is chance)', rows, (lift) => auc(0.5 + lift)));
-}
-
-const gapDetails = (columns: readonly string[], sources: GapSources) => [
-  lead(gapSourcesSentence(columns, sources)),
-  sources.gap !== null && sources.significant
-    ? [
-        chart(proxyMap(sources.proxies)),
-        aside(
-          'A proxy lies in the shaded corner: it reveals the group, and the model turns that into a gap. Single features’ shares add up to the whole gap in mean score.',
-        ),
-      ]
-    : revealsChart(sources),
-  table(proxiesTable(sources)),
-];
+import { proxiesDocument, byGap, gapStepsDocument } from '../../src/features/proxies/document/gaps';
+import { togetherSentence } from '../../src/features/proxies/document/proxies';
+import { retrainingDocument } from '../../src/features/proxies/document/retraining';
+import { chooser } from '../ui/chooser';
+import { button } from '../ui/controls';
+import { control, render } from '../ui/document';
+import { aside, toolbar } from '../ui/dom';
+import { slot } from '../ui/loading';
+import { showing, type View } from './view';
 
 export const proxies: View = (view) =>
-  loading(view.life, async (task) => {
+  showing(view, async (task) => {
     const result = await view.call('proxies', {}, task);
-    const together = slot(view.life);
-    return gapChooser(view, result, ({ columns, sources, pair }) => {
-      if (sources.proxies.length === 0)
-        return lead('The data has no other column that could be a proxy. Add the model’s inputs to it.');
-      together.fill(async (own) =>
-        h('p', {}, togetherSentence(columns, sources, await view.call('revealTogether', pair, own))),
+    const { element, fill } = slot(view.life);
+    return proxiesDocument(result, ({ columns, sources, pair }) => {
+      fill(async (own) =>
+        render(togetherSentence(columns, sources, await view.call('revealTogether', pair, own))),
       );
-      return [gapDetails(columns, sources), together.element];
+      return control(element);
     });
   });
+
+export const gapWaterfall: View = (view) => {
+  const { element, fill } = slot(view.life);
+  return chooser('Among', ['Everyone', 'The truly qualified'], 0, (at) => {
+    fill(async (task) => {
+      const result = await view.call('proxies', { qualified: at === 1 }, task);
+      return render(
+        byGap(result, (gap) => gapStepsDocument(gap, result)),
+        view,
+      );
+    });
+    return element;
+  });
+};
+
+export const retraining: View = (view) =>
+  showing(view, async (task) =>
+    byGap(await view.call('proxies', {}, task), ({ columns, pair }) => {
+      const { element, fill } = slot(view.life);
+      const start = () =>
+        fill(async (own) =>
+          render(retrainingDocument(columns, await view.call('removeAndRetrain', pair, own))),
+        );
+      return control([
+        aside(
+          'Trains a stand-in model on your features, removes its top proxy and trains again. Your own model may respond differently.',
+        ),
+        toolbar(button('Start', start, 'primary')),
+        element,
+      ]);
+    }),
+  );

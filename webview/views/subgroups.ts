@@ -1,46 +1,11 @@
 import { MEASURE_NAMES } from '../../src/core/subgroups/measures';
-import type { SliceSearch } from '../../src/core/subgroups/slices';
 import { contextSentence } from '../../src/present/context';
-import { capitalized, percent } from '../../src/present/format';
-import { rateText } from '../../src/features/fairness/document/rates';
-import {
-  halvesSentence,
-  MEASURE_TITLES,
-  sliceName,
-  subgroupsSentence,
-  subgroupsTable,
-} from '../../src/features/subgroups/document';
-import { percentTick } from '../charts/axes';
-import { bars } from '../charts/bars';
-import { chart } from '../charts/chart';
+import { halvesSentence, MEASURE_TITLES, searchDocument } from '../../src/features/subgroups/document';
 import { chooser } from '../ui/chooser';
-import { aside, lead, list } from '../ui/dom';
+import { aside } from '../ui/dom';
 import { loading, slot } from '../ui/loading';
-import { table } from '../ui/table';
 import type { View } from './view';
-
-function searchDetails(search: SliceSearch) {
-  const { measure, slices, overall } = search;
-  if (slices.length === 0) return lead(subgroupsSentence(search));
-  // Conditions are too long for an axis or a table's first column, so both go by number.
-  const numbered = (at: number) => `Subgroup ${at + 1}`;
-  const rows = [
-    ...slices.map((slice, at) => ({
-      name: numbered(at),
-      ...slice.rate,
-      tone: 'warm' as const,
-      text: `${sliceName(slice)}: ${rateText(slice.rate)}`,
-    })),
-    { name: 'Everyone', value: overall, tone: 'muted' as const, text: percent(overall!, 1) },
-  ];
-  const figures = subgroupsTable(search);
-  return [
-    lead(subgroupsSentence(search)),
-    chart(bars(`${capitalized(MEASURE_TITLES[measure])}, with 95% interval`, rows, percentTick)),
-    list('ol', slices.map(sliceName)),
-    table({ ...figures, rows: figures.rows.map(([, ...cells], at) => [numbered(at), ...cells]) }),
-  ];
-}
+import { render } from '../ui/document';
 
 export const subgroups: View = ({ call, life }) =>
   loading(life, async (task) => {
@@ -57,7 +22,7 @@ export const subgroups: View = ({ call, life }) =>
             const search =
               searches.find(({ measure }) => measure === measures[at]) ??
               (await call('subgroups', { measures: [measures[at]] }, own)).searches[0];
-            return [searchDetails(search), aside(halvesSentence(search))];
+            return [render(searchDocument(search)), aside(halvesSentence(search))];
           });
           return element;
         },

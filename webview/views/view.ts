@@ -1,20 +1,22 @@
-import type { Medium } from '../../src/core/model/model';
+import { render, type Navigation } from '../ui/document';
+import type { Document } from '../../src/present/document';
+import type { Medium, Task } from '../../src/core/model/model';
 import type { Caller } from '../../src/protocol/channel';
 import type { Result } from '../../src/protocol/methods';
 import type { HostMethods, Place, Subject } from '../../src/protocol/panel';
-import type { Child } from '../ui/dom';
 
-export interface ViewContext {
+import type { Child } from '../ui/dom';
+import { loading } from '../ui/loading';
+
+export interface ViewContext extends Navigation {
   readonly call: Caller<HostMethods>;
   readonly subject: Subject;
-  readonly place: Place;
+
   /** Aborted when the view leaves the page. */
   readonly life: AbortSignal;
-  go(this: void, place: Place): void;
+
   /** Draws the view again with these choices changed, and the others as they now stand. */
   change(this: void, changes: Partial<Place>): void;
-  /** Records a choice made within the view, so that it survives a reload, without drawing the view again. */
-  remember(this: void, changes: Partial<Place>): void;
 }
 
 export type View = (context: ViewContext) => Child;
@@ -45,3 +47,7 @@ export const chosenAttribute = (
     0,
     offered.findIndex(({ columns }) => JSON.stringify(columns) === JSON.stringify(attribute)),
   );
+
+/** A document that takes time to work out. */
+export const showing = (view: ViewContext, work: (task: Task) => Promise<Document>): HTMLElement =>
+  loading(view.life, async (task) => render(await work(task), view));

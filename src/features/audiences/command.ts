@@ -8,6 +8,7 @@ import { defineCommand } from '../../cli/command';
 import { forceOption, list } from '../../cli/flags';
 import { rowOption } from '../explain/command/options';
 import { writeFiles } from '../../runtime/write-files';
+import { verbatim } from '../../present/document';
 
 export const exportCommand = defineCommand<{ for: Audience; row?: number; out?: string; force?: boolean }>({
   name: 'export',
@@ -29,9 +30,10 @@ export const exportCommand = defineCommand<{ for: Audience; row?: number; out?: 
       row: flags.row,
     });
     const markdown = markdownOf(audienceDocument(content));
-    if (flags.out === undefined) return { json: content, text: () => [markdown.trimEnd().split('\n')] };
+    if (flags.out === undefined)
+      return { json: content, document: () => verbatim(markdown.trimEnd().split('\n')) };
     const saved = flags.json ? `${JSON.stringify(content)}\n` : markdown;
     await writeFiles([{ path: flags.out, content: saved }], flags.force);
-    return { json: content, text: () => [[`Wrote ${flags.out}.`]] };
+    return { json: content, document: () => `Wrote ${flags.out}.` };
   },
 });

@@ -1,3 +1,4 @@
+import type { Document } from '../../present/document';
 import type {
   ApplicantExport,
   AudienceExport,
@@ -6,18 +7,16 @@ import type {
   NamedValue,
   RegulatorExport,
 } from './contract';
-import { sectionOf, type Section, type TextDocument } from '../../present/document';
+import { bullets, numberedList, section, type TitledDocument } from '../../present/document';
 import { gamingSentences, SCALE_NAMES } from '../explain/document/attributions';
 import { capitalized, cellText, counted, figure } from '../../present/format';
 import { attributeName } from '../../present/groups';
-import {
-  counterfactualSection,
-  limeSection,
-  pathSection,
-  shapSection,
-  trustSection,
-} from '../explain/document/sections';
 import { mainTable } from '../fairness/document/rates';
+import { counterfactualsDocument } from '../explain/document/changes';
+import { limeDocument } from '../explain/document/lime';
+import { pathDocument } from '../explain/document/path';
+import { shapDocument } from '../explain/document/shap';
+import { trustDocument } from '../explain/document/trust';
 
 /** A regulator sees no figure about fewer people than this. */
 export const FEWEST_SHOWN = 10;
@@ -34,24 +33,21 @@ export const everydayName = (column: string): string =>
 const valueText = ({ value, unit }: NamedValue) =>
   value === null ? 'not given' : `${cellText(value)}${unit === undefined ? '' : ` ${unit}`}`;
 
-const applicantDocument = ({ question, outcome, reasons, valuesUsed }: ApplicantExport): TextDocument => ({
+const applicantDocument = ({ question, outcome, reasons, valuesUsed }: ApplicantExport): TitledDocument => ({
   title: 'The reasons for your result',
-  sections: [
-    sectionOf(
+  content: [
+    section(
       undefined,
       `The result of the automated assessment${question === undefined ? '' : ` for “${question}”`} was: ${outcome}.`,
     ),
     reasons.length === 0
-      ? sectionOf(
+      ? section('Principal reasons', 'None of your details stood out from those of other people as a reason.')
+      : section(
           'Principal reasons',
-          'None of your details stood out from those of other people as a reason.',
-        )
-      : sectionOf('Principal reasons', 'These details did most to bring that result about, in order:', {
-          kind: 'list',
-          numbered: true,
-          items: reasons.map((reason) => `${reason.name}: ${valueText(reason)}`),
-        }),
-    sectionOf(
+          'These details did most to bring that result about, in order:',
+          numberedList(reasons.map((reason) => `${reason.name}: ${valueText(reason)}`)),
+        ),
+    section(
       'The information used',
       { head: ['Detail', 'Value'], rows: valuesUsed.map((each) => [each.name, valueText(each)]) },
       'If any of this is wrong, tell us, and ask for the result to be reviewed.',
@@ -59,13 +55,13 @@ const applicantDocument = ({ question, outcome, reasons, valuesUsed }: Applicant
   ],
 });
 
-const groupSections = ({ headline, context, basis, attributes }: GroupFindings): Section[] => [
-  sectionOf('Results by group', headline, context),
-  sectionOf('What the audit rests on', { kind: 'list', items: basis }),
+const groupSections = ({ headline, context, basis, attributes }: GroupFindings): Document[] => [
+  section('Results by group', headline, context),
+  section('What the audit rests on', bullets(basis)),
   ...attributes.map(({ columns, checks, groups, withheld }) =>
-    sectionOf(
+    section(
       `By ${attributeName(columns)}`,
-      checks.map(({ finding }) => finding),
+      bullets(checks.map(({ finding }) => finding)),
       ...(groups.length > 0 ? [mainTable({ columns, groups, checks: [] })] : []),
       ...(withheld > 0
         ? [
@@ -76,19 +72,19 @@ const groupSections = ({ headline, context, basis, attributes }: GroupFindings):
   ),
 ];
 
-function totalSections(totals: Omit<RegulatorExport, 'audience'>): Section[] {
+function totalSections(totals: Omit<RegulatorExport, 'audience'>): Document[] {
   const { model, preview, scale, method, importance, fairness } = totals;
   return [
-    sectionOf(
+    section(
       undefined,
       preview ? `A preview from a stand-in model (${model}), not the one in use.` : `Model: ${model}.`,
     ),
     scale === undefined || method === undefined
-      ? sectionOf(
+      ? section(
           'What the model relies on',
           'Only its saved outputs were audited, or it reads images or texts, so no columns can be ranked.',
         )
-      : sectionOf(
+      : section(
           'What the model relies on',
           {
             head: ['Column', `Mean |SHAP| (${SCALE_NAMES[scale]})`],
@@ -96,32 +92,33 @@ function totalSections(totals: Omit<RegulatorExport, 'audience'>): Section[] {
           },
           method,
         ),
-    ...('reason' in fairness ? [sectionOf('Results by group', fairness.reason)] : groupSections(fairness)),
+    ...('reason' in fairness ? [section('Results by group', fairness.reason)] : groupSections(fairness)),
   ];
 }
 
-function developerSections(content: DeveloperExport): Section[] {
+function developerSections(content: DeveloperExport): Document[] {
   const { row, notes } = content;
   const warnings = [...gamingSentences(content), ...notes];
   const sections = totalSections(content);
-  if (warnings.length > 0) sections.splice(1, 0, sectionOf('Warnings', warnings));
+  if (warnings.length > 0) sections.splice(1, 0, section('Warnings', bullets(warnings)));
   if (!row) return sections;
   const { shap, lime, path, counterfactuals, trust } = row;
   return [
     ...sections,
-    shapSection(shap),
-    limeSection(lime, 0),
-    'reason' in path ? sectionOf('Decision path', path.reason) : pathSection(path),
-    'reason' in counterfactuals
-      ? sectionOf('Counterfactuals', counterfactuals.reason)
-      : counterfactualSection(counterfactuals),
-    trustSection(trust),
+    section('SHAP', shapDocument(shap)),
+    section('LIME', limeDocument(lime)),
+    section('Decision path', 'reason' in path ? path.reason : pathDocument(path)),
+    section(
+      'Counterfactuals',
+      'reason' in counterfactuals ? counterfactuals.reason : counterfactualsDocument(counterfactuals),
+    ),
+    section('Trust', trustDocument(trust)),
   ];
 }
 
-export function audienceDocument(content: AudienceExport): TextDocument {
+export function audienceDocument(content: AudienceExport): TitledDocument {
   if (content.audience === 'applicant') return applicantDocument(content);
   return content.audience === 'regulator'
-    ? { title: 'The model, for a regulator', sections: totalSections(content) }
-    : { title: 'The model, for its developers', sections: developerSections(content) };
+    ? { title: 'The model, for a regulator', content: totalSections(content) }
+    : { title: 'The model, for its developers', content: developerSections(content) };
 }

@@ -2,32 +2,11 @@ import { Option } from 'commander';
 import { DEFAULT_TREES } from '../../core/causal/forest';
 import { InputError } from '../../core/errors';
 import * as checks from './document/checks';
-import * as average from './document/estimate';
-import * as varying from './document/heterogeneity';
-import type { CausalEstimate, CausalSettings } from './contract';
+import type { CausalSettings } from './contract';
 import { defineCommand } from '../../cli/command';
 import { list, wholeNumber } from '../../cli/flags';
-import { tableLines, type Paragraph } from '../../cli/terminal';
 import { ESTIMATORS } from '../../core/causal/average';
-
-function whoBenefits(result: CausalEstimate): Paragraph[] {
-  const { heterogeneity, spread } = result;
-  if (!heterogeneity || !spread) return [];
-  const lines = (breakdown?: varying.Breakdown) =>
-    breakdown ? tableLines(varying.breakdownTable(result, breakdown)) : [];
-  return [
-    [
-      varying.gainSentence(result, heterogeneity),
-      varying.heterogeneitySentence(heterogeneity),
-      varying.spreadSentence(result, spread),
-    ],
-    lines(varying.byQuarter(heterogeneity)),
-    lines(varying.byLeaf(heterogeneity)),
-    [varying.groupsSentence(heterogeneity)],
-    ...varying.byGroup(heterogeneity).map(lines),
-    [varying.correctionSentence(heterogeneity)],
-  ];
-}
+import { causalDocument } from './document/study';
 
 export const causalCommand = defineCommand<CausalSettings>({
   name: 'causal',
@@ -69,16 +48,6 @@ export const causalCommand = defineCommand<CausalSettings>({
     if (!('ate' in result)) throw new InputError(`${audit.data}: ${checks.overlapSentence(result)}`);
     if (!audit.controls) warn([`Every other column is a control (--controls). ${checks.CONTROLS_WARNING}`]);
     if (json && result.overlap.verdict === 'partial') warn([checks.overlapSentence(result)]);
-    const text = () => [
-      [average.estimateSentence(result), ...tableLines(average.comparisonTable(result))],
-      [average.basisSentence(result), ...tableLines(average.estimatorsTable(result))],
-      ...whoBenefits(result),
-      [checks.overlapSentence(result), checks.placeboSentence(result), average.sensitivitySentence(result)],
-      [
-        checks.balanceSentence(result),
-        ...(result.balance.length > 0 ? tableLines(checks.balanceTable(result)) : []),
-      ],
-    ];
-    return { json: result, text };
+    return { json: result, document: () => causalDocument(result) };
   },
 });

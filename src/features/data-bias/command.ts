@@ -1,7 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { dataBiasSentence, findingsByKind, groupsTable, labelGapsTable } from './document';
+import { dataBiasDocument } from './document';
 import { defineCommand } from '../../cli/command';
-import { tableLines } from '../../cli/terminal';
 import { namedAmounts } from '../../cli/flags';
 
 function populationShares(text: string, earlier: object = {}): object {
@@ -24,17 +23,7 @@ export const biasCommand = defineCommand({
   async run({ call, plan }) {
     const { audit } = await plan();
     const result = await call('dataBias', { audit });
-    const { label } = result;
-    const text = () =>
-      result.attributes.flatMap((attribute) => [
-        [dataBiasSentence(attribute), ...tableLines(groupsTable(attribute, label))],
-        attribute.labelGaps.length > 0 ? tableLines(labelGapsTable(attribute, label)) : [],
-        ...findingsByKind(attribute, label).map(({ title, sentences, unsettled }) => [
-          `${title}:`,
-          ...sentences.map((sentence) => `  - ${sentence}`),
-          `  ${unsettled}`,
-        ]),
-      ]);
-    return { json: result, text };
+
+    return { json: result, document: () => dataBiasDocument(result) };
   },
 });

@@ -1,15 +1,27 @@
+import {
+  aside,
+  bullets,
+  folded,
+  inText,
+  lead,
+  onPage,
+  pageNotes,
+  section,
+  type Document,
+} from '../../present/document';
 import type { AttributeInData, DataFinding, GroupInData } from '../../core/data-bias/data-bias';
 import type { LabelGap } from '../../core/data-bias/label-gaps';
 import type { MeasurementGap } from '../../core/data-bias/measurement';
 import type { Rate } from '../../core/stats/interval';
 import { favourableOutcome } from '../../present/context';
 import { capitalized, counted, figure, listed, percent, points, whole } from '../../present/format';
-import { attributeName, groupName } from '../../present/groups';
+import { attributeName, byAttribute, groupName } from '../../present/groups';
 import { pairName } from '../proxies/document/proxies';
 import { rateText } from '../fairness/document/rates';
 import { conditionText } from '../subgroups/document';
 import type { TextTable } from '../../present/document';
 import type { DataBiasResult } from './contract';
+import { largest, type Bar, barChart, percentTick, thinnedNote } from '../../present/charts';
 
 type Label = DataBiasResult['label'];
 
@@ -129,3 +141,57 @@ export const labelGapsTable = ({ columns, labelGaps }: AttributeInData, label: L
     labelText(gap.adjusted, label),
   ]),
 });
+
+const MOST_GROUPS = 20;
+
+function representation(attribute: AttributeInData, label: Label) {
+  const drawn = largest(attribute.groups, MOST_GROUPS);
+  const rows = drawn.flatMap(({ group, share, expected, finding }): Bar[] => [
+    { name: group, ...share, tone: finding ? 'warm' : 'cool', text: rateText(share) },
+    ...(expected === undefined
+      ? []
+      : [{ name: 'in the population', value: expected, tone: 'muted' as const, text: percent(expected, 1) }]),
+  ]);
+  return section(
+    'Representation',
+    barChart('Share of the data', rows, percentTick),
+    thinnedNote(drawn, attribute.groups),
+    groupsTable(attribute, label),
+    onPage(aside('To compare with a population, set "populationShares" in evenhand.json.')),
+  );
+}
+
+function labels(attribute: AttributeInData, label: NonNullable<Label>) {
+  const { columns, labelGaps } = attribute;
+  const rates = largest(attribute.groups, MOST_GROUPS).map(({ group, baseRate }) => ({
+    name: group,
+    ...baseRate,
+    text: labelText(baseRate, label),
+  }));
+  const gaps = labelGaps.flatMap((gap): Bar[] => [
+    { name: pairName(columns, gap), ...gap.raw, text: labelText(gap.raw, label) },
+    { name: 'among similar people', ...gap.adjusted, tone: 'warm', text: labelText(gap.adjusted, label) },
+  ]);
+  return section(
+    'Labels',
+    barChart(baseRateTitle(label), rates, labelFigure(label)),
+    thinnedNote(rates, attribute.groups),
+    onPage(folded(groupsTable(attribute, label))),
+    gaps.length > 0 && [
+      barChart('Gap in labels, with 95% interval', gaps, labelFigure(label)),
+      labelGapsTable(attribute, label),
+    ],
+  );
+}
+
+export const dataBiasDocument = ({ attributes, label, notes }: DataBiasResult): Document => [
+  byAttribute(attributes, (attribute) => [
+    lead(dataBiasSentence(attribute)),
+    findingsByKind(attribute, label).map(({ title, sentences, unsettled }) =>
+      section(title, inText(`${title}:`), bullets(sentences), aside(unsettled)),
+    ),
+    representation(attribute, label),
+    label && labels(attribute, label),
+  ]),
+  pageNotes(notes),
+];

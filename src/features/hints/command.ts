@@ -83,7 +83,7 @@ export const scanCommand = defineCommand({
     const json = await scanScript(invocation, script);
     const where = ({ cell, line }: { cell?: number; line: number }) =>
       `${relative('.', script)}:${cell ? `cell ${cell}:` : ''}${line}`;
-    const text = () => [
+    const document = () => [
       json.fits.length === 0 ? ['No call that trains a model was found.'] : [],
       json.fits.map(
         (fit) =>
@@ -94,6 +94,6 @@ export const scanCommand = defineCommand({
           `${where(found)}: ${found.accepted ? 'accepted' : found.severity}: ${found.title} [${found.rule}]`,
       ),
     ];
-    return { json, text };
+    return { json, document };
   },
 });

@@ -1,11 +1,9 @@
 import { InputError, quoteList } from '../../core/errors';
 import { IMAGE_METHODS } from '../../core/images/methods';
-import { deletionSentence } from '../media/document/deletion';
 import * as present from './document';
 import { HEAT_MAP_MARK, type ImageExplanation } from './contract';
 import { writeFiles, type OutputFile } from '../../runtime/write-files';
 
-import { tableLines } from '../../cli/terminal';
 import type { Inspector } from '../media/command/inspect';
 
 export const heatMapFile = (path: string, { png }: ImageExplanation): OutputFile => ({
@@ -28,16 +26,10 @@ export const inspectImage: Inspector = async (source, { flags, call, warn }) => 
   warn(result.notes);
   if (flags.out !== undefined) await writeFiles([heatMapFile(flags.out, result)], flags.force);
   const deletion = await call('rateHeatMap', params);
-  const text = () => [
-    [
-      present.heatSentence(result),
-      ...(result.regions.length > 0 ? tableLines(present.regionsTable(result)) : []),
-    ],
-    [
-      ...present.qualitySentences(result),
-      deletionSentence(deletion, 'superpixels', present.className(result.explained)),
-      present.preparationSentence(answer),
-    ],
+  const document = () => [
+    present.heatMapDocument(result),
+    present.ratingDocument(result, deletion),
+    present.preparationSentence(answer),
   ];
-  return { json: { ...answer, ...result, png: undefined, deletion }, text };
+  return { json: { ...answer, ...result, png: undefined, deletion }, document };
 };

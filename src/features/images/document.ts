@@ -1,3 +1,4 @@
+import { aside, folded, lead, pageNotes, type Document } from '../../present/document';
 import type { ImageMethod } from '../../core/images/methods';
 import type { ClassChance } from '../../core/neural/classes';
 import { sumOf } from '../../core/stats/sums';
@@ -6,6 +7,8 @@ import { METHOD_NAMES } from '../explain/document/attributions';
 import { capitalized, figure, percent } from '../../present/format';
 import { completenessSentence } from '../explain/document/gradients';
 import type { TextTable } from '../../present/document';
+import type { Deletion } from '../../core/explain/parts/deletion';
+import { deletionSection } from '../media/document/deletion';
 
 export const IMAGE_METHOD_NAMES: Record<ImageMethod, string> = {
   ...METHOD_NAMES,
@@ -95,3 +98,15 @@ export function glanceSentence(result: ImageExplanation): string {
   const where = whereabouts(result);
   return `Says ${classLabel(result.predicted)}${where ? `, on evidence ${where}` : ''}.`;
 }
+
+export const heatMapDocument = (result: ImageExplanation, pictures?: Document): Document => [
+  lead(heatSentence(result)),
+  pageNotes(result.notes),
+  pictures,
+  qualitySentences(result).map(aside),
+  result.regions.length > 0 && folded(regionsTable(result), 'Heat by region'),
+];
+
+/** It takes longer than the heat map, so a page shows it when it comes. */
+export const ratingDocument = (result: ImageExplanation, deletion: Deletion): Document =>
+  deletionSection(deletion, 'superpixels', className(result.explained), [IMAGE_METHOD_NAMES[result.method]]);

@@ -1,19 +1,7 @@
 import { Option } from 'commander';
-import { contextSentence } from '../../present/context';
-import {
-  consistencySentence,
-  consistencyTable,
-  DISTANCE_SENTENCE,
-  distanceTable,
-  flipCaveat,
-  flipSentence,
-  flipTable,
-  pairsSentence,
-  pairsTable,
-} from './document';
+import { individualsDocument } from './document';
 import { defineCommand } from '../../cli/command';
 import { namedAmounts, number } from '../../cli/flags';
-import { tableLines } from '../../cli/terminal';
 
 export const individualsCommand = defineCommand({
   name: 'individuals',
@@ -30,16 +18,6 @@ export const individualsCommand = defineCommand({
   async run({ call, plan }) {
     const { audit } = await plan();
     const result = await call('individuals', { audit });
-    const text = () => [
-      [consistencySentence(result), ...tableLines(consistencyTable(result))],
-      [DISTANCE_SENTENCE, ...tableLines(distanceTable(result))],
-      [pairsSentence(result), ...(result.pairs.length > 0 ? tableLines(pairsTable(result)) : [])],
-      ...(result.flipTests ?? []).map((test) => [
-        flipSentence(test),
-        ...(test.changed > 0 ? tableLines(flipTable(test)) : []),
-      ]),
-      [flipCaveat(result), contextSentence(result.context, 'the')],
-    ];
-    return { json: result, text };
+    return { json: result, document: () => individualsDocument(result) };
   },
 });

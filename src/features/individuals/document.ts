@@ -1,9 +1,12 @@
+import { aside, folded, lead, pageNotes, section, type Document } from '../../present/document';
 import type { Flip, FlipTest } from '../../core/individuals/flip';
 import type { Estimate } from '../../core/stats/interval';
 import { cellText, figure, percent, whole } from '../../present/format';
 import { groupName } from '../../present/groups';
 import type { TextTable } from '../../present/document';
 import type { IndividualsResult, Person } from './contract';
+import { largest, barChart, thinnedNote, percentTick } from '../../present/charts';
+import { contextSentence } from '../../present/context';
 
 const MOST_DIFFERENCES = 4;
 
@@ -107,3 +110,47 @@ export function flipCaveat({ flipTests }: IndividualsResult): string {
     flipTests.length === 0 ? 'The model reads no protected column, so there is nothing to flip. ' : '';
   return `${none}A flip leaves every other column as it was, so it cannot show what a model does through proxies.`;
 }
+
+const MOST_BARS = 30;
+
+function consistencyChart(result: IndividualsResult) {
+  const groups = consistencyByGroup(result);
+  const rows = largest(groups, MOST_BARS).map(({ name, consistency }) => ({
+    name,
+    ...consistency,
+    text: consistencyText(consistency),
+  }));
+  const chance = {
+    name: 'At random',
+    value: result.byChance,
+    tone: 'muted' as const,
+    text: consistencyFigure(result.byChance),
+  };
+  return [
+    barChart('Consistency, with 95% interval', [...rows, chance], (value) => value.toFixed(1)),
+    thinnedNote(rows, groups),
+  ];
+}
+
+function flipDetails(test: FlipTest) {
+  const rows = test.flips.slice(0, MOST_BARS).map((flip) => ({
+    name: flipName(test.column, flip),
+    value: flip.gain + flip.lose,
+    text: `${percent(flip.gain, 1)} gain, ${percent(flip.lose, 1)} lose`,
+  }));
+  return [
+    flipSentence(test),
+    test.changed > 0 && [barChart('Decisions changed', rows, percentTick), folded(flipTable(test))],
+  ];
+}
+
+export const individualsDocument = (result: IndividualsResult, distanceEditor?: Document): Document => [
+  lead(consistencySentence(result)),
+  consistencyChart(result),
+  folded(consistencyTable(result)),
+  section('Distance', DISTANCE_SENTENCE, distanceTable(result), distanceEditor),
+  section('Most alike pairs', pairsSentence(result), result.pairs.length > 0 && pairsTable(result)),
+  section('Flip test', result.flipTests?.map(flipDetails), aside(flipCaveat(result))),
+  aside(contextSentence(result.context, 'the')),
+  pageNotes(result.context.notes),
+];

@@ -3,20 +3,15 @@ import { extname, resolve } from 'node:path';
 import { InputError, quoteList } from '../../core/errors';
 import { methodOf, METHODS, MITIGATED_CRITERIA, type Method } from '../../core/mitigate/methods';
 import { attributeName } from '../../present/groups';
-import { mitigationCaveats, mitigationHeadline, optionSentence, optionsTable } from './document/options';
-import {
-  groupEffectsTable,
-  BY_GROUP,
-  optionWarnings,
-  otherGapsTable,
-  remedySentence,
-} from './document/side-effects';
+import { mitigationCaveats } from './document/options';
+import { BY_GROUP, optionWarnings } from './document/side-effects';
 import type { Mitigations, Option } from './contract';
 
 import { defineCommand } from '../../cli/command';
 import { forceOption, list } from '../../cli/flags';
-import { tableLines } from '../../cli/terminal';
 import { checkDestinations } from '../../runtime/write-files';
+import { section } from '../../present/document';
+import { mitigationsDocument, optionDocument, everyOption } from './document/mitigations';
 
 interface Flags {
   method?: Method;
@@ -28,25 +23,6 @@ interface Flags {
   outScript?: string;
   force?: boolean;
 }
-
-function listing(result: Mitigations) {
-  return [
-    [mitigationHeadline(result)],
-    tableLines(optionsTable(result, ({ id }) => id)),
-    mitigationCaveats(result),
-    result.options.some(({ method }) => method === 'thresholds') ? [`Thresholds by group: ${BY_GROUP}`] : [],
-    ['For the side effects of one, give --option with its name.'],
-  ];
-}
-
-const details = (result: Mitigations, option: Option) => [
-  [optionSentence(result, option), remedySentence(result, option) ?? []].flat(),
-  optionWarnings(result, option),
-  tableLines(groupEffectsTable(result, option)),
-  tableLines(otherGapsTable(option)),
-  result.options.length > 1 ? tableLines(optionsTable(result, ({ id }) => id)) : [],
-  mitigationCaveats(result),
-];
 
 function chosenOption({ options, skipped }: Mitigations, id: string | undefined): Option {
   const option = options.find((each) => (id === undefined ? each.suggested : each.id === id));
@@ -99,7 +75,16 @@ export const mitigateCommand = defineCommand<Flags>({
       warn([
         `Narrowing the gap for ${attributeName(result.columns)}. For another, or an intersection, give --attribute.`,
       ]);
-    if (!method) return { json: { ...result, before: result.model }, text: () => listing(result) };
+    if (!method)
+      return {
+        json: { ...result, before: result.model },
+        document: () => [
+          mitigationsDocument(result),
+          result.options.some(({ method }) => method === 'thresholds') &&
+            section(undefined, `Thresholds by group: ${BY_GROUP}`),
+          section(undefined, 'For the side effects of one, give --option with its name.'),
+        ],
+      };
 
     const option = chosenOption(result, flags.option);
     const choice = { ...question, option: option.id };
@@ -108,7 +93,15 @@ export const mitigateCommand = defineCommand<Flags>({
     if (flags.json) warn(optionWarnings(result, option));
     return {
       json: { ...result, ...option, written },
-      text: () => [...details(result, option), written.map((path) => `Wrote ${path}.`)],
+      document: () => [
+        optionDocument(result, option),
+        result.options.length > 1 && everyOption(result),
+        mitigationCaveats(result),
+        section(
+          undefined,
+          written.map((path) => `Wrote ${path}.`),
+        ),
+      ],
     };
   },
 });

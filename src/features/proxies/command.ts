@@ -1,21 +1,11 @@
 import { Option } from 'commander';
 import type { Retraining } from '../../core/proxies/retrain';
 import type { Rate } from '../../core/stats/interval';
-import { SCALE_NAMES } from '../explain/document/attributions';
-import {
-  gapsOf,
-  gapSourcesSentence,
-  gapStepsSentence,
-  proxiesTable,
-  proxyCaveats,
-  QUALIFIED_NOTE,
-  togetherSentence,
-} from './document/proxies';
-import { retrainingSentence, retrainingTable } from './document/retraining';
-import type { ProxiesResult } from './contract';
+import { gapsOf, togetherSentence } from './document/proxies';
+import { retrainingDocument } from './document/retraining';
 import { defineCommand } from '../../cli/command';
 import { number } from '../../cli/flags';
-import { tableLines, type Paragraph } from '../../cli/terminal';
+import { proxiesDocument } from './document/gaps';
 
 interface Flags {
   qualified?: boolean;
@@ -28,31 +18,6 @@ interface Flags {
 interface Extras {
   together?: Rate;
   retraining?: Retraining;
-}
-
-function proxiesText(result: ProxiesResult, extras: ReadonlyMap<string, Extras>): Paragraph[] {
-  const { scale, qualified } = result;
-  const shown = gapsOf(result).filter(
-    ({ isClearest, sources }) => isClearest || sources.proxies.some(({ flagged }) => flagged),
-  );
-  return [
-    qualified ? [QUALIFIED_NOTE] : [],
-    ...shown.flatMap(({ columns, sources, isClearest }) => {
-      const { together, retraining }: Extras = isClearest ? extras.get(columns[0])! : {};
-      return [
-        [
-          gapSourcesSentence(columns, sources),
-          ...(scale && sources.significant ? [gapStepsSentence(columns, sources, SCALE_NAMES[scale])] : []),
-          ...(together ? [togetherSentence(columns, sources, together)] : []),
-          ...tableLines(proxiesTable(sources)),
-        ],
-        retraining
-          ? [retrainingSentence(columns, retraining), ...tableLines(retrainingTable(columns, retraining))]
-          : [],
-      ];
-    }),
-    [proxyCaveats(result)],
-  ];
 }
 
 export const proxiesCommand = defineCommand<Flags>({
@@ -84,6 +49,16 @@ export const proxiesCommand = defineCommand<Flags>({
       ...attribute,
       ...extras.get(attribute.columns[0]),
     }));
-    return { json: { ...result, attributes }, text: () => proxiesText(result, extras) };
+    return {
+      json: { ...result, attributes },
+      document: () =>
+        proxiesDocument(result, ({ columns, sources, isClearest }) => {
+          const { together, retraining }: Extras = isClearest ? extras.get(columns[0])! : {};
+          return [
+            together && togetherSentence(columns, sources, together),
+            retraining && retrainingDocument(columns, retraining),
+          ];
+        }),
+    };
   },
 });

@@ -58,7 +58,7 @@ export const reportCommand = defineCommand<Flags>({
     );
     return {
       json: { out, card },
-      text: () => [[out, card].flatMap((path) => (path === undefined ? [] : [`Wrote ${path}.`]))],
+      document: () => [out, card].map((path) => path !== undefined && `Wrote ${path}.`),
     };
   },
 });

@@ -1,9 +1,9 @@
 import { Option } from 'commander';
 import { MEASURE_NAMES, type Measure } from '../../core/subgroups/measures';
 import { contextSentence } from '../../present/context';
-import { halvesSentence, subgroupsSentence, subgroupsTable } from './document';
+import { halvesSentence, searchDocument } from './document';
 import { defineCommand } from '../../cli/command';
-import { tableLines } from '../../cli/terminal';
+import { section } from '../../present/document';
 
 export const subgroupsCommand = defineCommand<{ measure?: Measure }>({
   name: 'subgroups',
@@ -19,13 +19,11 @@ export const subgroupsCommand = defineCommand<{ measure?: Measure }>({
       audit,
       measures: flags.measure && [flags.measure],
     });
-    const text = () => [
-      ...result.searches.map((search) => [
-        subgroupsSentence(search),
-        ...(search.slices.length > 0 ? tableLines(subgroupsTable(search)) : []),
-      ]),
-      [halvesSentence(result.searches[0]), contextSentence(result.context, 'the')],
+    const document = () => [
+      result.searches.map((search) => section(undefined, searchDocument(search))),
+      halvesSentence(result.searches[0]),
+      contextSentence(result.context, 'the'),
     ];
-    return { json: result, text };
+    return { json: result, document };
   },
 });

@@ -3,7 +3,8 @@ import type { Measure } from '../../core/subgroups/measures';
 import type { Slice, SliceSearch } from '../../core/subgroups/slices';
 import { capitalized, counted, percent, whole } from '../../present/format';
 import { rateText } from '../fairness/document/rates';
-import type { TextTable } from '../../present/document';
+import { inText, lead, numberedList, onPage, type TextTable } from '../../present/document';
+import { barChart, percentTick } from '../../present/charts';
 
 export const MEASURE_TITLES: Record<Measure, string> = {
   error: 'error rate',
@@ -54,3 +55,29 @@ export const subgroupsTable = ({ measure, slices }: SliceSearch): TextTable => (
 
 export const halvesSentence = ({ searched, confirming }: SliceSearch): string =>
   `Subgroups were sought among ${counted(searched, 'person', 'people')}, and their rates measured on the other ${whole(confirming)}.`;
+
+export function searchDocument(search: SliceSearch) {
+  const { measure, slices, overall } = search;
+  if (slices.length === 0) return lead(subgroupsSentence(search));
+  // Conditions are too long for an axis or a table's first column, so both go by number.
+  const numbered = (at: number) => `Subgroup ${at + 1}`;
+  const rows = [
+    ...slices.map((slice, at) => ({
+      name: numbered(at),
+      ...slice.rate,
+      tone: 'warm' as const,
+      text: `${sliceName(slice)}: ${rateText(slice.rate)}`,
+    })),
+    { name: 'Everyone', value: overall, tone: 'muted' as const, text: percent(overall!, 1) },
+  ];
+  const figures = subgroupsTable(search);
+  return [
+    lead(subgroupsSentence(search)),
+    barChart(`${capitalized(MEASURE_TITLES[measure])}, with 95% interval`, rows, percentTick),
+    onPage(numberedList(slices.map(sliceName)), {
+      ...figures,
+      rows: figures.rows.map(([, ...cells], at) => [numbered(at), ...cells]),
+    }),
+    inText(figures),
+  ];
+}

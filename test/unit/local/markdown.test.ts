@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { sectionOf } from '../../../src/present/document';
+import { bullets, section as sectionOf } from '../../../src/present/document';
 import { markdownOf } from '../../../src/present/markdown';
 
 const PIECES = [
@@ -9,9 +9,9 @@ const PIECES = [
   ...['<b>', '&amp;', '[a](b)', 'https://example.com', '1. ', '---', '    ', '\n\n'],
 ];
 const parsed = (text: string) => {
-  const section = sectionOf(text, text, [text], { head: [text, 'b'], rows: [[text, text]] });
+  const section = sectionOf(text, text, bullets([text]), { head: [text, 'b'], rows: [[text, text]] });
   return new MarkdownIt({ html: true, linkify: true }).parse(
-    markdownOf({ title: text, sections: [section] }),
+    markdownOf({ title: text, content: section }),
     {},
   );
 };

@@ -1,9 +1,11 @@
+import { surfaceDocument, effectsDocument } from '../../../src/features/effects/document/curves';
+import { dependenceDocument } from '../../../src/features/effects/document/dependence';
 import type { Result } from '../../../src/protocol/methods';
 import { dropdown } from '../../ui/controls';
+import { render } from '../../ui/document';
 import { aside, h, setContent, toolbar } from '../../ui/dom';
 import { loading, slot, type Task } from '../../ui/loading';
 import type { View, ViewContext } from '../view';
-import { curveDetails, dependenceDetails, surfaceDetails } from './curves';
 
 const PLOTS = [
   { title: 'Average (PDP)', method: 'pdp' },
@@ -25,12 +27,12 @@ function explorer(
   async function details(task: Task) {
     const { method, ...plot } = PLOTS[chosen.plot];
     const feature = names[chosen.feature];
-    if (method === 'shap') return dependenceDetails(await call('dependence', { feature }, task));
+    if (method === 'shap') return dependenceDocument(await call('dependence', { feature }, task));
     if (method === 'pair')
-      return surfaceDetails(
+      return surfaceDocument(
         await call('pairEffects', { feature, other: others()[chosen.other] ?? feature }, task),
       );
-    return curveDetails(
+    return effectsDocument(
       await call(
         'effects',
         { feature, method, centred: 'centred' in plot, by: attributes[chosen.by - 1] },
@@ -38,13 +40,14 @@ function explorer(
       ),
     );
   }
+  const shown = async (task: Task) => render(await details(task));
   const others = () => names.filter((_, at) => at !== chosen.feature);
   const choice = (label: string, choices: readonly string[], key: keyof typeof chosen) =>
     dropdown(label, choices, chosen[key], (at) => {
       chosen[key] = at;
       remember({ feature: names[chosen.feature] });
       if (key === 'feature' || key === 'plot') offerExtra();
-      content.fill(details);
+      content.fill(shown);
     });
   function offerExtra() {
     const { method } = PLOTS[chosen.plot];
@@ -57,7 +60,7 @@ function explorer(
   }
 
   offerExtra();
-  content.fill(details);
+  content.fill(shown);
   return [
     toolbar(
       choice('Column', names, 'feature'),

@@ -1,7 +1,3 @@
-import { reasonsOf, SCALE_NAMES } from '../../../src/features/explain/document/attributions';
-import type { RowExplanations } from '../../../src/features/explain/contract/attributions';
-import { chart } from '../../charts/chart';
-import { waterfall } from '../../charts/waterfall';
 import { textField } from '../../ui/controls';
 import { h, problem, toolbar, type Child } from '../../ui/dom';
 import { slot, type Task } from '../../ui/loading';
@@ -45,10 +41,4 @@ export function startedPicker(...parts: Parameters<typeof rowPicker>) {
   if (place.row === undefined) picker.showFirst();
   else picker.show(place.row);
   return picker;
-}
-
-export function shapWaterfall(explained: RowExplanations, endName = `Row ${explained.rows[0]}`): HTMLElement {
-  const steps = reasonsOf(explained, 0).map((reason) => ({ ...reason, margin: 1.96 * (reason.error ?? 0) }));
-  const axis = `${explained.target} (${SCALE_NAMES[explained.scale]})`;
-  return chart(waterfall({ axis, start: { name: 'Average', value: explained.base }, steps, endName }));
 }

@@ -1,20 +1,12 @@
-import { methodSentence, reasonsTable } from '../../../src/features/explain/document/attributions';
 import { cellText } from '../../../src/present/format';
-import { whatIfSentence } from '../../../src/features/explain/document/changes';
+import { whatIfDocument } from '../../../src/features/explain/document/changes';
 import type { WhatIf } from '../../../src/features/explain/contract/one-row';
 import { button, dropdown, textField } from '../../ui/controls';
-import { aside, fields, lead } from '../../ui/dom';
+import { fields } from '../../ui/dom';
 import { slot } from '../../ui/loading';
-import { foldedTable } from '../../ui/table';
 import type { View } from '../view';
-import { shapWaterfall, startedPicker } from './one-row';
-
-const answer = (result: WhatIf) => [
-  lead(whatIfSentence(result)),
-  shapWaterfall(result.explanation, 'With these values'),
-  foldedTable(reasonsTable(result.explanation, 0)),
-  aside(methodSentence(result.explanation)),
-];
+import { startedPicker } from './one-row';
+import { render } from '../../ui/document';
 
 function editor({ column, from, choices }: WhatIf['fields'][number], onEdit: (text: string) => void) {
   if (!choices) return textField(column, String(from ?? ''), onEdit);
@@ -30,11 +22,13 @@ export const whatIf: View = (view) => {
       const first = await view.call('whatIf', { row, edits: [] }, task);
       const edits = new Map<string, string>();
       const result = slot(view.life);
-      result.fill(() => Promise.resolve(answer(first)));
+      result.fill(() => Promise.resolve(render(whatIfDocument(first))));
       const editors = first.fields.map((field) =>
         editor(field, (text) => {
           edits.set(field.column, text);
-          result.fill(async (task) => answer(await view.call('whatIf', { row, edits: [...edits] }, task)));
+          result.fill(async (task) =>
+            render(whatIfDocument(await view.call('whatIf', { row, edits: [...edits] }, task))),
+          );
         }),
       );
       return [fields('Values', editors), result.element];

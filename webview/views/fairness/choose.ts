@@ -5,17 +5,18 @@ import {
   QUESTIONS,
   suggestCriterion,
   suggestionSentence,
+  tradeoffDocument,
 } from '../../../src/features/fairness/document/choice';
 import { adverseOf, positiveOutcome } from '../../../src/present/context';
 import { CRITERION_MEANINGS, criterionName } from '../../../src/features/fairness/document/sentences';
 import { capitalized } from '../../../src/present/format';
 import type { AuditResult } from '../../../src/features/fairness/contract';
 import { button, dropdown } from '../../ui/controls';
-import { aside, h, lead, problem, section, setContent, toolbar } from '../../ui/dom';
-import { loading } from '../../ui/loading';
+import { aside, h, lead, problem, section, setContent, toolbar, type Child } from '../../ui/dom';
+import { loading, slot } from '../../ui/loading';
 import type { View, ViewContext } from '../view';
-import { attributeChooser } from './parts';
-import { tradeoff } from './tradeoff';
+import { byAttribute } from '../../../src/present/groups';
+import { render, control } from '../../ui/document';
 
 type Save = (changes: { criterion: Criterion | null; adverse?: boolean }) => void;
 
@@ -92,7 +93,28 @@ export const choose: View = (view) =>
       attributes.length > 0 &&
         section(
           'Why they cannot all hold',
-          attributeChooser(view, attributes, (attribute) => tradeoff(attribute, view)),
+          render(
+            byAttribute(attributes, (attribute) => control(tradeoff(attribute, view))),
+            view,
+          ),
         ),
     ];
   });
+/** Two groups side by side: equal errors against equal meaning. */
+function tradeoff({ columns, groups }: AttributeResult, { call, life }: ViewContext): Child {
+  const names = groups.toSorted((a, b) => b.n - a.n).map(({ values }) => values.join(', '));
+  const chosen = names.slice(0, 2);
+  const { element, fill } = slot(life);
+  const show = () =>
+    fill(async (task) =>
+      render(tradeoffDocument(await call('tradeoff', { attribute: columns, groups: chosen }, task))),
+    );
+  show();
+  const pickers = ['Compare', 'with'].map((label, side) =>
+    dropdown(label, names, side, (at) => {
+      chosen[side] = names[at];
+      show();
+    }),
+  );
+  return [names.length > 2 && toolbar(pickers), element];
+}

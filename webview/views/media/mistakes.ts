@@ -1,33 +1,15 @@
-import { contextSentence } from '../../../src/present/context';
-import { percent, whole } from '../../../src/present/format';
+import { whole } from '../../../src/present/format';
 import * as present from '../../../src/features/media/document/mistakes';
 import type { Mistake, MistakesResult } from '../../../src/features/media/contract';
-import { percentTick } from '../../charts/axes';
-import { bars } from '../../charts/bars';
-import { chart } from '../../charts/chart';
 import { button, dropdown, link } from '../../ui/controls';
-import { aside, h, lead, section, toolbar } from '../../ui/dom';
+import { aside, h, toolbar } from '../../ui/dom';
 import { successiveLives } from '../../ui/life';
 import { loading, slot } from '../../ui/loading';
-import { foldedTable } from '../../ui/table';
 import type { View, ViewContext } from '../view';
 import { DISPLAYS } from './displays';
+import { render, control } from '../../ui/document';
 
 const PAGE = 8;
-
-const ratesChart = ({ groups, group }: MistakesResult) =>
-  chart(
-    bars(
-      'Error rate',
-      groups.map((each, at) => ({
-        name: present.errorGroupName(each),
-        ...each.rate,
-        tone: at === group ? 'warm' : 'cool',
-        text: `${percent(each.rate.value, 1)} of ${whole(each.people)}`,
-      })),
-      percentTick,
-    ),
-  );
 
 function cards({ medium, mistakes }: MistakesResult, view: ViewContext): HTMLElement {
   // One after another, so that the first appears early.
@@ -54,31 +36,21 @@ export const mistakes: View = (view) => {
     fill(async (task) => {
       const life = nextPage();
       const result = await view.call('mistakes', { group, offset, limit: PAGE }, task);
-      const { groups, count, context } = result;
+      const { groups, count } = result;
       const end = Math.min(count, offset + PAGE);
-      return [
-        lead(present.mistakesSentence(result)),
-        groups.length > 0 && [
-          toolbar(
-            dropdown('Group', groups.map(present.errorGroupName), group, (chosen) => show(chosen, 0)),
-            `Mistakes ${offset + 1} to ${end} of ${whole(count)}`,
-            offset > 0 && button('Previous', () => show(group, offset - PAGE)),
-            end < count && button('Next', () => show(group, end)),
-          ),
-          aside(
-            'Evidence that keeps falling on something irrelevant shows that the model has learnt a shortcut.',
-          ),
-          cards(result, { ...view, life }),
-          section(
-            'Error rates',
-            ratesChart(result),
-            foldedTable(present.errorRatesTable(result)),
-            aside(present.RANKING_SENTENCE),
-          ),
-        ],
-        aside(contextSentence(context, 'the')),
-        context.notes.map(aside),
+      const explained = [
+        toolbar(
+          dropdown('Group', groups.map(present.errorGroupName), group, (chosen) => show(chosen, 0)),
+          `Mistakes ${offset + 1} to ${end} of ${whole(count)}`,
+          offset > 0 && button('Previous', () => show(group, offset - PAGE)),
+          end < count && button('Next', () => show(group, end)),
+        ),
+        aside(
+          'Evidence that keeps falling on something irrelevant shows that the model has learnt a shortcut.',
+        ),
+        cards(result, { ...view, life }),
       ];
+      return render(present.mistakesDocument(result, control(explained)));
     });
   show(0, 0);
   return element;

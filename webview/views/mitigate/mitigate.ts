@@ -2,23 +2,22 @@ import { MITIGATED_CRITERIA } from '../../../src/core/mitigate/methods';
 import { criterionName } from '../../../src/features/fairness/document/sentences';
 import { capitalized } from '../../../src/present/format';
 import { attributeName } from '../../../src/present/groups';
-import {
-  leadingOption,
-  mitigationCaveats,
-  mitigationHeadline,
-  optionName,
-  optionsTable,
-} from '../../../src/features/mitigate/document/options';
+import { leadingOption } from '../../../src/features/mitigate/document/options';
 import type { AuditResult } from '../../../src/features/fairness/contract';
 import type { Mitigations, Option, Question } from '../../../src/features/mitigate/contract';
 import type { Place } from '../../../src/protocol/panel';
-import { button, dropdown, link } from '../../ui/controls';
-import { aside, h, lead, section, setContent, toolbar, type Child } from '../../ui/dom';
+import { button, dropdown } from '../../ui/controls';
+import { h, setContent, toolbar, type Child } from '../../ui/dom';
 import { loading, slot } from '../../ui/loading';
-import { table } from '../../ui/table';
 import { chosenAttribute, type View, type ViewContext } from '../view';
-import { frontChart } from './front';
-import { optionDetails } from './option';
+import type { Destination } from '../../../src/present/document';
+import { control, render } from '../../ui/document';
+import { applying } from './option';
+import {
+  optionDocument,
+  frontChart,
+  mitigationsDocument,
+} from '../../../src/features/mitigate/document/mitigations';
 
 /** Built from the audit, not from an answer, so that it is there to change a question that was refused. */
 function questionBar(audit: AuditResult, place: Place, ask: (changes: Question) => void): Child {
@@ -39,25 +38,21 @@ function questionBar(audit: AuditResult, place: Place, ask: (changes: Question) 
 }
 
 /** The chart and the table of options, around the side effects of whichever was last chosen in either. */
-function comparison(context: ViewContext, question: Question, result: Mitigations): Child {
+function comparison(context: ViewContext, question: Question, result: Mitigations, offer: Child): Child {
   const chosen = h('div', { tabindex: '-1' });
-  const show = (option: Option | undefined) =>
-    setContent(
-      chosen,
-      frontChart(result, option, show),
-      option && optionDetails(context, question, result, option),
-    );
+  const choose = (to: Destination) => show(result.options.find(({ id }) => id === to.option));
+  function show(option: Option | undefined): void {
+    const details = option && optionDocument(result, option, control(applying(context, question, option)));
+    setContent(chosen, render([frontChart(result, option), details], { ...context, go: choose }));
+  }
   show(leadingOption(result));
-  const { head, rows } = optionsTable(result);
-  const baselines = rows.length - result.options.length;
-  const links = result.options.map((option) =>
-    link(optionName(result, option), () => {
-      show(option);
+  return render(mitigationsDocument(result, control([offer, chosen])), {
+    ...context,
+    go(to) {
+      choose(to);
       chosen.focus();
-    }),
-  );
-  const linked = rows.map(([name, ...rest], at) => [links[at - baselines] ?? name, ...rest]);
-  return [chosen, section('Every option', table({ head, rows: linked }))];
+    },
+  });
 }
 
 function explorer(context: ViewContext, audit: AuditResult): Child {
@@ -74,22 +69,15 @@ function explorer(context: ViewContext, audit: AuditResult): Child {
     fill(async (task) => {
       const result = await call('mitigations', { ...asked, quick }, task);
 
-      return [
-        lead(mitigationHeadline(result)),
+      const offer =
         !result.complete &&
-          h(
-            'div',
-            { class: 'toolbar notice' },
-            h(
-              'span',
-              {},
-              'The other methods train a stand-in model about twenty times, which takes a while.',
-            ),
-            button('Try them too', () => ask({}, false), 'primary'),
-          ),
-        comparison(context, asked, result),
-        [...mitigationCaveats(result), ...result.context.notes].map(aside),
-      ];
+        h(
+          'div',
+          { class: 'toolbar notice' },
+          h('span', {}, 'The other methods train a stand-in model about twenty times, which takes a while.'),
+          button('Try them too', () => ask({}, false), 'primary'),
+        );
+      return comparison(context, asked, result, offer);
     });
   };
   ask({});

@@ -1,27 +1,16 @@
 import { STAGES } from '../../../src/core/mitigate/methods';
-import { optionSentence } from '../../../src/features/mitigate/document/options';
-import {
-  groupEffectsTable,
-  optionWarnings,
-  otherGapsTable,
-  remedySentence,
-} from '../../../src/features/mitigate/document/side-effects';
-import type { Mitigations, Option, Question } from '../../../src/features/mitigate/contract';
+import type { Option, Question } from '../../../src/features/mitigate/contract';
 import { button } from '../../ui/controls';
-import { aside, h, lead, notice, section, toolbar, type Child } from '../../ui/dom';
+import { aside, toolbar, type Child } from '../../ui/dom';
 import { slot } from '../../ui/loading';
-import { table } from '../../ui/table';
 import type { ViewContext } from '../view';
-
-/** With many groups, a rule runs to pages. */
-const LONGEST_SHOWN = 400;
 
 function savedName({ method, remedy }: Option): string {
   if (STAGES[method] === 'after') return 'thresholds';
   return remedy.kind === 'reweigh' || remedy.kind === 'costs' ? 'data with weights' : 'new data';
 }
 
-function applying({ call, life, subject }: ViewContext, question: Question, option: Option): Child {
+export function applying({ call, life, subject }: ViewContext, question: Question, option: Option): Child {
   const choice = { ...question, option: option.id };
   const { element, fill } = slot(life);
   const preview = () =>
@@ -42,25 +31,5 @@ function applying({ call, life, subject }: ViewContext, question: Question, opti
       button(`Save ${savedName(option)}…`, save, subject.hasScript ? 'secondary' : 'primary'),
     ),
     element,
-  ];
-}
-
-export function optionDetails(
-  context: ViewContext,
-  question: Question,
-  result: Mitigations,
-  option: Option,
-): Child {
-  const remedy = remedySentence(result, option);
-  return [
-    lead(optionSentence(result, option)),
-    remedy &&
-      (remedy.length > LONGEST_SHOWN
-        ? h('details', {}, h('summary', {}, 'The rule in full'), h('p', {}, remedy))
-        : h('p', {}, remedy)),
-    optionWarnings(result, option).map(notice),
-    applying(context, question, option),
-    section('Who gains and who loses a favourable decision', table(groupEffectsTable(result, option))),
-    section('The other criteria and attributes', table(otherGapsTable(option))),
   ];
 }

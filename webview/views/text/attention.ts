@@ -1,75 +1,34 @@
 import { percent } from '../../../src/present/format';
-import {
-  ATTENTION_CAVEAT,
-  attentionMethodSentence,
-  attentionSentence,
-  attentionTable,
-  layersTable,
-  mapLabels,
-  mapSentence,
-  mapTable,
-} from '../../../src/features/text/document/attention';
-import { classText, methodNotes } from '../../../src/features/text/document/words';
+import { attentionDocument } from '../../../src/features/text/document/attention';
+import { classText } from '../../../src/features/text/document/words';
 import type { TextAttention } from '../../../src/features/text/contract';
-import { chart } from '../../charts/chart';
-import { heatMap } from '../../charts/heat-map';
 import { dropdown } from '../../ui/controls';
-import { aside, h, lead, notice, section, toolbar, type Child } from '../../ui/dom';
+import { h, section, toolbar, type Child } from '../../ui/dom';
 import { slot } from '../../ui/loading';
-import { foldedTable } from '../../ui/table';
 import type { ViewContext } from '../view';
 import { colouredExplanation, colouredText, directionLegend } from './coloured';
-import { truncationNotice, type TextChoice } from './words';
+import { type TextChoice } from './words';
+import { render, control } from '../../ui/document';
 
 const numbered = (none: string, count: number) => [
   none,
   ...Array.from({ length: count }, (_, at) => String(at + 1)),
 ];
 
-function attentionMap(attention: TextAttention): HTMLElement {
-  const labels = mapLabels(attention);
-  // A heat map puts its first row at the bottom.
-  const axes = [
-    { title: 'From', labels: labels.toReversed() },
-    { title: 'To', labels },
-  ];
-  return chart(
-    heatMap('Attention from each token to each', axes, attention.map.weights.toReversed(), 0, (weight) =>
-      percent(weight),
+const sideBySide = ({ gradients, values }: TextAttention) =>
+  h(
+    'div',
+    { class: 'side-by-side' },
+    section(
+      'Attention',
+      colouredText(gradients, values, (share) => percent(share, 1), false),
+    ),
+    section(
+      'Integrated Gradients',
+      colouredExplanation(gradients),
+      directionLegend(classText(gradients.target)),
     ),
   );
-}
-
-function results(attention: TextAttention): Child {
-  const { gradients, values } = attention;
-  return [
-    lead(attentionSentence(attention)),
-    notice(ATTENTION_CAVEAT),
-    truncationNotice(gradients),
-    h(
-      'div',
-      { class: 'side-by-side' },
-      section(
-        'Attention',
-        colouredText(gradients, values, (share) => percent(share, 1), false),
-      ),
-      section(
-        'Integrated Gradients',
-        colouredExplanation(gradients),
-        directionLegend(classText(gradients.target)),
-      ),
-    ),
-    [attentionMethodSentence(attention), methodNotes(gradients)[0]].map(aside),
-    foldedTable(attentionTable(attention)),
-    foldedTable(layersTable(attention), 'Agreement by layer'),
-    section(
-      'Between tokens',
-      h('p', {}, mapSentence(attention)),
-      attentionMap(attention),
-      foldedTable(mapTable(attention)),
-    ),
-  ];
-}
 
 export function attentionPage(
   { call, life, place, remember }: ViewContext,
@@ -103,7 +62,7 @@ export function attentionPage(
         );
       }
       headChooser.hidden = layer === undefined;
-      return results(attention);
+      return render(attentionDocument(attention, control(sideBySide(attention))));
     });
   }
   show();

@@ -1,6 +1,7 @@
 import type { ClassChance } from '../../../src/core/neural/classes';
-import { chanceText, wordsSentence } from '../../../src/features/text/document/words';
+import { chanceText, truncationNotice, wordsSentence } from '../../../src/features/text/document/words';
 import { dropdown, pills } from '../../ui/controls';
+import { render } from '../../ui/document';
 import { aside, h, setContent } from '../../ui/dom';
 import { successiveLives } from '../../ui/life';
 import { loading } from '../../ui/loading';
@@ -9,7 +10,7 @@ import type { ViewContext } from '../view';
 import { attentionPage } from './attention';
 import { colouredExplanation } from './coloured';
 import { probe } from './probe';
-import { truncationNotice, wordsPage } from './words';
+import { wordsPage } from './words';
 
 const ATTENTION = 'attention';
 
@@ -57,6 +58,10 @@ export const textDisplay: Display = {
 
   async glance({ call }, row, task) {
     const explained = await call('explainText', { row, isGlance: true }, task);
-    return [colouredExplanation(explained), aside(wordsSentence(explained)), truncationNotice(explained)];
+    return [
+      colouredExplanation(explained),
+      aside(wordsSentence(explained)),
+      render(truncationNotice(explained)),
+    ];
   },
 };

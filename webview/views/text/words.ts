@@ -1,28 +1,17 @@
 import { TEXT_METHODS, type TextMethod } from '../../../src/core/text/methods';
-import {
-  classText,
-  methodNotes,
-  TEXT_METHOD_NAMES,
-  truncationNotes,
-  wordsSentence,
-  wordsTable,
-} from '../../../src/features/text/document/words';
-import type { ReadText } from '../../../src/features/text/contract';
+import { classText, TEXT_METHOD_NAMES, wordsDocument } from '../../../src/features/text/document/words';
 import { dropdown } from '../../ui/controls';
-import { aside, h, lead, notice, setContent, toolbar, type Child } from '../../ui/dom';
+import { h, setContent, toolbar, type Child } from '../../ui/dom';
 import { slot } from '../../ui/loading';
-import { foldedTable } from '../../ui/table';
-import { deletionSection } from '../deletion';
 import type { ViewContext } from '../view';
 import { colouredExplanation, directionLegend } from './coloured';
+import { control, render } from '../../ui/document';
 
 /** Which text, and which of its classes. */
 export interface TextChoice {
   readonly row?: number;
   readonly class?: number;
 }
-
-export const truncationNotice = (read: ReadText): Child => truncationNotes(read).map(notice);
 
 export function wordsPage(
   { call, life, place, remember }: ViewContext,
@@ -50,18 +39,13 @@ export function wordsPage(
       const explained = await call('explainText', { ...choice, method: chosen }, task);
       const { method } = explained;
       if (!chosen) offerMethods(method);
-      const className = classText(explained.target);
-      const content = [
-        lead(wordsSentence(explained)),
-        truncationNotice(explained),
+      const coloured = control([
         colouredExplanation(explained),
-        method !== 'saliency' && directionLegend(className),
-        methodNotes(explained).map(aside),
-        foldedTable(wordsTable(explained)),
-      ];
-      task.meanwhile(content);
+        method !== 'saliency' && directionLegend(classText(explained.target)),
+      ]);
+      task.meanwhile(render(wordsDocument(explained, undefined, coloured)));
       const deletion = await call('textDeletion', { ...choice, method }, task);
-      return [content, deletionSection(deletion, 'words', className, [TEXT_METHOD_NAMES[method]])];
+      return render(wordsDocument(explained, deletion, coloured));
     });
   const first = TEXT_METHODS.find((method) => method === place.method);
   offerMethods(first ?? TEXT_METHODS[0]);

@@ -1,9 +1,11 @@
+import { folded, lead, onPage, section, type Document } from '../../../present/document';
 import { BALANCED } from '../../../core/causal/balance';
 import type { Suspicion } from '../../../core/causal/suspects';
 import type { CausalBasis, CausalEstimate, Suspect } from '../contract';
-import { listed, percent } from '../../../present/format';
+import { figure, listed, percent } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
-import { effectText, includesZero, roleName } from './estimate';
+import { effectText, includesZero, roleName, sensitivitySentence } from './estimate';
+import { lineChart, percentTick, barChart } from '../../../present/charts';
 
 export const CONTROLS_WARNING =
   'Controls must be measured before the treatment. One measured after it can hide a real effect or create a false one.';
@@ -56,3 +58,49 @@ export function placeboSentence(result: CausalEstimate): string {
     ? `A placebo treatment shows no effect, as it should: ${shown}.`
     : `A placebo treatment shows an effect of ${shown}. That happens by chance 1 time in 20; if it does with another seed too, distrust the estimate.`;
 }
+
+const MOST_CONTROLS_DRAWN = 6;
+
+export function overlapChart(result: CausalBasis) {
+  const { histogram } = result.overlap;
+  const names = overlapSeries(result);
+  const axis =
+    result.treatment.value === undefined
+      ? { title: result.treatment.column, format: figure }
+      : {
+          title: 'Chance of treatment, given the controls',
+          format: percent,
+          min: 0,
+          max: 1,
+        };
+  const series = names.map((name, side) => ({
+    name,
+    points: histogram.map(({ x, shares }) => ({ x, y: shares[side] })),
+  }));
+  return [
+    lineChart('Overlap', series, axis, { title: 'Share of rows', format: percentTick, min: 0 }),
+    folded({
+      head: [axis.title, ...names],
+      rows: histogram.map(({ x, shares }) => [axis.format(x), ...shares.map((share) => percent(share, 1))]),
+    }),
+  ];
+}
+
+function balanceChart(result: CausalBasis) {
+  const rows = result.balance.slice(0, MOST_CONTROLS_DRAWN).flatMap(({ column, before, after }) => [
+    { name: `${column}, before`, value: before, tone: 'warm' as const, text: figure(before) },
+    { name: `${column}, after`, value: after, text: figure(after) },
+  ]);
+  return [barChart(balanceMeasure(result), rows, figure), folded(balanceTable(result))];
+}
+
+export const believability = (result: CausalEstimate): Document =>
+  section(
+    'Can it be believed?',
+    lead(sensitivitySentence(result)),
+    placeboSentence(result),
+    overlapSentence(result),
+    onPage(overlapChart(result)),
+    balanceSentence(result),
+    result.balance.length > 0 && balanceChart(result),
+  );

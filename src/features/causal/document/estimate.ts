@@ -3,6 +3,7 @@ import type { Rate } from '../../../core/stats/interval';
 import type { CausalBasis, CausalEstimate, Reliance, Role } from '../contract';
 import { abridged, counted, figure, listed, percent, signed } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
+import { type Bar, barChart } from '../../../present/charts';
 
 type Roles = Pick<CausalBasis, 'treatment' | 'outcome'>;
 
@@ -89,3 +90,14 @@ export function sensitivitySentence({ sensitivity, partiallyLinear }: CausalEsti
     ? `${erase}. Its interval includes zero already.`
     : `${erase}; ${percent(sensitivity.toBlur, 1)} would bring zero into its interval.`;
 }
+
+interface NamedEffect extends Pick<Bar, 'name' | 'tone'> {
+  readonly effect: Rate;
+}
+
+export const effectBars = (result: CausalBasis, title: string, rows: readonly NamedEffect[]) =>
+  barChart(
+    title,
+    rows.map(({ name, tone, effect }) => ({ name, tone, ...effect, text: effectText(result, effect) })),
+    effectFormat(result),
+  );

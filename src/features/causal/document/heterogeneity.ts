@@ -1,10 +1,12 @@
+import { aside, choice, folded, lead, onPage, section, type Document } from '../../../present/document';
 import type { Condition } from '../../../core/causal/effect-tree';
 import type { GroupEffect, Heterogeneity } from '../../../core/causal/heterogeneity';
 import type { CausalEstimate } from '../contract';
 import { abridged, capitalized, counted, listed, percent, whole } from '../../../present/format';
 import { attributeName, groupName } from '../../../present/groups';
 import type { TextTable } from '../../../present/document';
-import { effectFormat, effectText, outcomeName } from './estimate';
+import { effectBars, effectFormat, effectText, effectTitle, outcomeName } from './estimate';
+import { type Branch, percentTick, lineChart, treeChart } from '../../../present/charts';
 
 const QUARTERS = ['Lowest quarter', 'Second quarter', 'Third quarter', 'Highest quarter'];
 
@@ -109,3 +111,64 @@ export function spreadSentence(
 
 export const correctionSentence = ({ comparisons }: Heterogeneity): string =>
   `Quarters and tree are found on half of the rows and measured on the other half. Intervals and tests are corrected for ${comparisons} comparisons.`;
+
+function branchesOf(result: CausalEstimate, leaves: Heterogeneity['leaves'], depth: number): Branch[] {
+  const labels = leaves.map(({ conditions }) => conditionText(conditions[depth]));
+  return [...new Set(labels)].map((label) => {
+    const below = leaves.filter((_, at) => labels[at] === label);
+    if (below.length > 1) return { label, children: branchesOf(result, below, depth + 1) };
+    const [{ effect }] = below;
+    const leaf =
+      effect.value === null ? undefined : { value: effect.value, text: effectText(result, effect) };
+    return { label, leaf, children: [] };
+  });
+}
+
+function spreadChart(result: CausalEstimate, spread: NonNullable<CausalEstimate['spread']>) {
+  const points = spread.map(({ share, value, low, high }) => ({ x: share, y: value, low, high }));
+  const rank = {
+    title: 'Rows, from the lowest effect up',
+    format: percentTick,
+    min: 0,
+    max: 1,
+  };
+  const effect = { title: 'Effect, with 95% interval', format: effectFormat(result) };
+  return [
+    spreadSentence(result, spread),
+    lineChart('Effects by row', [{ name: 'Effect', points }], rank, effect),
+    onPage(
+      folded({
+        head: [rank.title, effect.title],
+        rows: spread.map((row) => [percent(row.share), effectText(result, row)]),
+      }),
+    ),
+  ];
+}
+
+export function whoBenefits(result: CausalEstimate): Document {
+  const { heterogeneity, spread } = result;
+  if (!heterogeneity || !spread) return null;
+  const breakdowns = [...byGroup(heterogeneity), byQuarter(heterogeneity)];
+  const leaves = byLeaf(heterogeneity);
+  const axis = { title: 'Effect on held-out rows', format: effectFormat(result) };
+  return section(
+    'Who benefits?',
+    lead(gainSentence(result, heterogeneity)),
+    `${heterogeneitySentence(heterogeneity)} ${groupsSentence(heterogeneity)}`,
+    choice(
+      'Effects',
+      breakdowns.map(({ title }) => title),
+      (at) => [
+        effectBars(result, effectTitle(result, 'joint 95% interval'), breakdowns[at].groups),
+        breakdownTable(result, breakdowns[at]),
+      ],
+    ),
+    leaves && [
+      onPage(TREE_SENTENCE),
+      treeChart('A small tree of effects', branchesOf(result, heterogeneity.leaves, 0), axis),
+      breakdownTable(result, leaves),
+    ],
+    aside(correctionSentence(heterogeneity)),
+    spreadChart(result, spread),
+  );
+}

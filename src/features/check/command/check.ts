@@ -11,12 +11,12 @@ import { readRuns, updateRuns } from '../../../runtime/runs-store';
 import { basisLines } from '../../../cli/basis';
 import { defineCommand, noneRan, type Invocation } from '../../../cli/command';
 
-import { VERDICT_MARKS } from '../../../cli/terminal';
 import { criterionOptions } from '../../../cli/criterion-options';
-import { judgeAudit, verdictsOf, worseningsOf, type Outcome } from './gate';
+import { judgeAudit, verdictsOf, worseningsOf } from './gate';
 import { locate } from './locate';
 import { writeFiles, type OutputFile } from '../../../runtime/write-files';
 import { forceOption } from '../../../cli/flags';
+import { section, verdicts } from '../../../present/document';
 
 interface Flags {
   baseline?: string;
@@ -27,9 +27,6 @@ interface Flags {
 }
 
 const [FAILED, UNSETTLED] = [1, 2];
-
-const lineOf = ({ verdict, sentence, accepted }: Outcome) =>
-  `${VERDICT_MARKS[verdict]} ${sentence}${verdict === 'fail' && accepted ? ` · accepted: ${accepted}` : ''}`;
 
 const notSaved = ({ title, unsaved }: Plan): Skipped => ({
   title,
@@ -146,17 +143,23 @@ export const checkCommand = defineCommand<Flags>({
         })),
         unsettled,
       },
-      text: () => [
-        ...audits.map(({ plan, result, checks }) => [
-          plan.title,
-          ...basisLines(result),
-          ...checks.map(lineOf),
-        ]),
-        [
-          isOpen
-            ? `${summary} This is no pass: ${counted(unsettled.length, 'thing is', 'things are')} unsettled.`
-            : summary,
-        ],
+      document: () => [
+        audits.map(({ plan, result, checks }) =>
+          section(
+            undefined,
+            plan.title,
+            basisLines(result),
+            verdicts(
+              checks.map(({ verdict, sentence, accepted }) => ({
+                verdict,
+                sentence: `${sentence}${verdict === 'fail' && accepted ? ` · accepted: ${accepted}` : ''}`,
+              })),
+            ),
+          ),
+        ),
+        isOpen
+          ? `${summary} This is no pass: ${counted(unsettled.length, 'thing is', 'things are')} unsettled.`
+          : summary,
       ],
       problems: unsettled,
       exitCode: failures > 0 ? FAILED : isOpen ? UNSETTLED : 0,

@@ -1,13 +1,7 @@
 import { Option } from 'commander';
 import { WEIGHTINGS, type Weighting } from '../../../core/effects/anova/cases';
-import {
-  decompositionMethodSentence,
-  decompositionSentence,
-  mainEffectTable,
-  termsTable,
-} from '../document/decomposition';
+import { decompositionDocument } from '../document/decomposition';
 import { defineCommand } from '../../../cli/command';
-import { tableLines } from '../../../cli/terminal';
 import { sampleOption, type Sample } from './options';
 
 export const decomposeCommand = defineCommand<{ weights: Weighting; points?: boolean; sample?: Sample }>({
@@ -26,13 +20,6 @@ export const decomposeCommand = defineCommand<{ weights: Weighting; points?: boo
       weighting: flags.weights,
       sample: flags.sample,
     });
-    const text = () => [
-      [decompositionSentence(json), ...tableLines(termsTable(json))],
-      ...json.main
-        .filter(({ flipped }) => flipped || flags.points)
-        .map((effect) => tableLines(mainEffectTable(json, effect))),
-      [decompositionMethodSentence(json)],
-    ];
-    return { json, text };
+    return { json, document: () => decompositionDocument(json, flags.points) };
   },
 });

@@ -1,19 +1,10 @@
 import { Option } from 'commander';
-import {
-  effectsMethodSentence,
-  effectsSentence,
-  effectsTable,
-  surfaceMethodSentence,
-  surfaceSentence,
-  surfaceTable,
-} from '../document/curves';
-import { dependenceMethodSentence, dependenceSentence, dependenceTable } from '../document/dependence';
-import { scoreText } from '../document/scores';
+import { effectsDocument, surfaceDocument } from '../document/curves';
+import { dependenceDocument } from '../document/dependence';
 import { EFFECT_METHODS, type Effects } from '../contract';
 import type { RowRange } from '../../explain/contract/attributions';
 import { defineCommand } from '../../../cli/command';
 import { list, rowRange } from '../../../cli/flags';
-import { tableLines } from '../../../cli/terminal';
 import { refuseUnused, sampleOption, type Sample } from './options';
 
 interface Flags {
@@ -56,26 +47,23 @@ export const effectsCommand = defineCommand<Flags>({
       const json = await call('dependence', { audit, feature, sample });
       return {
         json,
-        text: () => [
-          [dependenceSentence(json), ...tableLines(dependenceTable(json))],
-          [dependenceMethodSentence(json)],
-        ],
+        document: () => dependenceDocument(json),
       };
     }
     const params = { audit, feature, grid, margin, sample: sample ?? 'all' } as const;
     if (other !== undefined) {
       refuseUnused({ by, centred }, '--with');
       const json = await call('pairEffects', { ...params, other, otherGrid: withGrid });
-      const table = surfaceTable(json, (value) => scoreText(json, value));
+
       return {
         json,
-        text: () => [[surfaceSentence(json), ...tableLines(table)], [surfaceMethodSentence(json)]],
+        document: () => surfaceDocument(json),
       };
     }
     const json = await call('effects', { ...params, method, by, centred, rows });
     return {
       json,
-      text: () => [[effectsSentence(json), ...tableLines(effectsTable(json))], [effectsMethodSentence(json)]],
+      document: () => effectsDocument(json),
     };
   },
 });

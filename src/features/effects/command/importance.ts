@@ -1,10 +1,9 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { METRICS, type Metric } from '../../../core/effects/importance/losses';
-import { importanceMethodSentence, importanceSentence, importanceTable } from '../document/importance';
+import { importanceDocument } from '../document/importance';
 import { IMPORTANCE_METHODS, STRONG_ASSOCIATION, type Importance } from '../contract';
 import { defineCommand } from '../../../cli/command';
 import { number, wholeNumber } from '../../../cli/flags';
-import { tableLines } from '../../../cli/terminal';
 import { refuseUnused, sampleOption, type Sample } from './options';
 
 interface Flags {
@@ -49,10 +48,7 @@ export const importanceCommand = defineCommand<Flags>({
     });
     return {
       json,
-      text: () => [
-        [importanceSentence(json), ...tableLines(importanceTable(json))],
-        [importanceMethodSentence(json)],
-      ],
+      document: () => importanceDocument(json),
     };
   },
 });

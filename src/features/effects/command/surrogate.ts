@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { surrogateMethodSentence, surrogateSentence, treeLines } from '../document/surrogate';
+import { surrogateDocument } from '../document/surrogate';
 import { defineCommand } from '../../../cli/command';
 import { wholeNumber } from '../../../cli/flags';
 
@@ -11,7 +11,7 @@ export const surrogateCommand = defineCommand<{ leaves: number }>({
     const json = await call('surrogate', { audit: (await plan()).audit, leaves: flags.leaves });
     return {
       json,
-      text: () => [[surrogateSentence(json)], treeLines(json), [surrogateMethodSentence(json)]],
+      document: () => surrogateDocument(json),
     };
   },
 });

@@ -1,8 +1,9 @@
 import type { Curve, Described, Effects, Surface } from '../contract';
 import { capitalized, cellText, counted } from '../../../present/format';
 import { groupName } from '../../../present/groups';
-import type { TextTable } from '../../../present/document';
+import { aside, folded, lead, onPage, pageNotes, type TextTable } from '../../../present/document';
 import { changeText, dustless, notCauses, rowsText, scoreName, scoreText, sizeText } from './scores';
+import { type Plotted, MOST_SERIES, curvesChart, scoreAxis, surfaceChart } from './plots';
 
 /** A move is told by the shortest stretch that holds this much of it. */
 const MOST_OF_MOVE = 0.9;
@@ -146,3 +147,34 @@ export const surfaceTable = (
   head: [`${features[0]} ↓  ${features[1]} →`, ...grids[1].map(cellText)],
   rows: values.map((row, at) => [cellText(grids[0][at]), ...row.map(text)]),
 });
+
+export function effectsDocument(effects: Effects) {
+  const { grid, values, by, groups = [], individuals = [] } = effects;
+  const curves: Plotted[] = [
+    ...(by === undefined ? [{ name: 'Mean', grid, values }] : []),
+    ...groups.slice(0, MOST_SERIES).map((curve) => ({ ...curve, name: groupName([by!], [curve.group]) })),
+    ...individuals.map(({ row, values }) => ({ name: `row ${row}`, grid, values, style: 'faint' as const })),
+  ];
+  return [
+    lead(effectsSentence(effects)),
+    curvesChart(effects.feature, curves, scoreAxis(effects, heightName(effects), isRelative(effects))),
+    groups.length > MOST_SERIES &&
+      onPage(aside(`The ${MOST_SERIES} largest groups are drawn; the table has all.`)),
+    folded(effectsTable(effects)),
+    aside(effectsMethodSentence(effects)),
+    pageNotes(effects.notes),
+  ];
+}
+
+export function surfaceDocument(surface: Described & Surface) {
+  const all = surface.values.flat();
+  const middle = (Math.min(...all) + Math.max(...all)) / 2;
+  return [
+    lead(surfaceSentence(surface)),
+    surfaceChart(surface, surface, middle, false),
+    onPage(aside(`Orange is above ${scoreText(surface, middle)}, and blue, or a dash, below.`)),
+    folded(surfaceTable(surface, (value) => scoreText(surface, value))),
+    aside(surfaceMethodSentence(surface)),
+    pageNotes(surface.notes),
+  ];
+}

@@ -1,8 +1,11 @@
+import { aside, choice, folded, lead, onPage, section, type Document } from '../../../present/document';
 import type { Decomposed, MainEffect } from '../contract';
 import { SCALE_NAMES } from '../../explain/document/attributions';
 import { cellText, figure, listed, percent, signed } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
-import { dustless, notCauses, rowsText, scoreName } from './scores';
+import { changeText, dustless, notCauses, rowsText, scoreName } from './scores';
+import { surfaceTable } from './curves';
+import { curvesChart, scoreAxis, surfaceChart } from './plots';
 
 const MOST_PAIRS = 10;
 
@@ -67,3 +70,58 @@ export const mainEffectTable = (decomposed: Decomposed, { feature, points }: Mai
     percent(weight, 1),
   ]),
 });
+
+function mainDetails(result: Decomposed, effect: MainEffect) {
+  const { feature, points } = effect;
+  const grid = points.map(({ x }) => x);
+  const style = result.exact && points.length > 2 ? ('steps' as const) : undefined;
+  const curves = [
+    { name: 'Purified', grid, style, values: points.map(({ y }) => y) },
+    { name: beforeName(result), grid, style, values: points.map(({ before }) => before) },
+  ];
+  return [
+    curvesChart(feature, curves, scoreAxis(result, `Effect on ${scoreName(result)}`, true)),
+    folded(mainEffectTable(result, effect)),
+  ];
+}
+
+const pairDetails = (result: Decomposed, pair: Decomposed['pairs'][number]) => [
+  surfaceChart(result, pair, 0, true),
+  aside(
+    'What the two add beyond their main effects: orange raises the score, and blue, marked with a minus, lowers it.',
+  ),
+  folded(surfaceTable(pair, (value) => changeText(result, value))),
+];
+
+/** Text spells out the main effects that flip, or all of them where it `printsAll`. */
+export function decompositionDocument(result: Decomposed, printsAll = false): Document {
+  const [main, pairs] = [rankedMain(result), realPairs(result)];
+  return [
+    lead(decompositionSentence(result)),
+    aside(decompositionMethodSentence(result)),
+    folded(termsTable(result), 'All terms'),
+    section(
+      'Main effects',
+      choice(
+        'Column',
+        main.map(({ feature, flipped }) => (flipped ? `${feature} (flips)` : feature)),
+        (at) => mainDetails(result, main[at]),
+        {
+          places: main.map(({ feature }) => ({ feature })),
+          printed: [...main.keys()].filter((at) => printsAll || main[at].flipped),
+        },
+      ),
+    ),
+    pairs.length > 0 &&
+      onPage(
+        section(
+          'Pairs',
+          choice(
+            'Pair',
+            pairs.map(({ features }) => features.join(' × ')),
+            (at) => pairDetails(result, pairs[at]),
+          ),
+        ),
+      ),
+  ];
+}

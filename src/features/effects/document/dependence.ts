@@ -1,8 +1,9 @@
 import type { Dependence } from '../contract';
 import { SCALE_NAMES } from '../../explain/document/attributions';
 import { cellText, signed } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import { aside, folded, lead, type TextTable } from '../../../present/document';
 import { changeText, dustless, notCauses, rowsText, scoreName } from './scores';
+import { type Plotted, MOST_SERIES, scoreAxis, curvesChart } from './plots';
 
 export function dependenceSentence(dependence: Dependence): string {
   const { feature, values, partner } = dependence;
@@ -34,4 +35,38 @@ export function dependenceTable({ feature, scale, rows, grid, values, partner }:
         ...(partner ? [partner.groups[partner.groupOfRow[at]]] : []),
       ]),
   };
+}
+
+/** A colour for each group of the partner. Where colours run out, the smaller groups share the last. */
+function clouds({ feature, grid, values, partner }: Dependence): Plotted[] {
+  if (!partner) return [{ name: feature, grid, values, style: 'dots' }];
+  const all = partner.groups.map((group, code) => ({
+    name: `${partner.feature}: ${group}`,
+    rows: [...grid.keys()].filter((row) => partner.groupOfRow[row] === code),
+  }));
+  const small =
+    all.length > MOST_SERIES
+      ? all.toSorted((a, b) => b.rows.length - a.rows.length).slice(MOST_SERIES - 1)
+      : [];
+  return [
+    ...all.filter((group) => !small.includes(group)),
+    { name: 'others', rows: small.flatMap(({ rows }) => rows) },
+  ]
+    .filter(({ rows }) => rows.length > 0)
+    .map(({ name, rows }) => ({
+      name,
+      grid: rows.map((row) => grid[row]),
+      values: rows.map((row) => values[row]),
+      style: 'dots',
+    }));
+}
+
+export function dependenceDocument(dependence: Dependence) {
+  const axis = scoreAxis(dependence, `SHAP value, in ${SCALE_NAMES[dependence.scale]}`, true);
+  return [
+    lead(dependenceSentence(dependence)),
+    curvesChart(dependence.feature, clouds(dependence), axis),
+    folded(dependenceTable(dependence), 'Some of the rows'),
+    aside(dependenceMethodSentence(dependence)),
+  ];
 }

@@ -1,9 +1,12 @@
+import { aside, lead, withRowLinks, type Document } from '../../../present/document';
 import type { Metric } from '../../../core/effects/importance/losses';
-import type { Importance } from '../contract';
+import { STRONG_ASSOCIATION, type Importance } from '../contract';
 import { SCALE_NAMES } from '../../explain/document/attributions';
 import { capitalized, counted, figure, listed, percent, points } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
 import { dustless, notCauses, rowsText, scoreName, sizeText, subjectOf } from './scores';
+import { barChart } from '../../../present/charts';
+import type { Place } from '../../../protocol/panel';
 
 const METRIC_NAMES: Record<Metric, string> = {
   accuracy: 'accuracy',
@@ -86,3 +89,35 @@ export function importanceMethodSentence(importance: Importance): string {
       : ` Unshuffled, ${METRIC_NAMES[metric!]} is ${metric === 'accuracy' ? percent(baseline!, 1) : figure(baseline!)}.`;
   return `Each column is shuffled ${counted(repeats!, 'time')} over ${rows}${caveat}.${unshuffled} ${intervals}`;
 }
+
+const MOST_BARS = 20;
+
+export function importanceDocument(result: Importance, place: Partial<Place> = {}): Document {
+  const { importances } = result;
+  const text = (value: number) => importanceText(result, value);
+  const rows = importances.slice(0, MOST_BARS).map((item) => ({
+    ...item,
+    name: nameOfItem(item),
+    tone:
+      place.feature !== undefined && item.features.includes(place.feature) ? ('warm' as const) : undefined,
+    text: text(item.value),
+  }));
+  const linked = withRowLinks(importanceTable(result), (name, at) => ({
+    text: name,
+    to: { ...place, view: 'effects', feature: importances[at].features[0] },
+    description: `Effect of ${name}`,
+  }));
+  return [
+    lead(importanceSentence(result)),
+    barChart(importanceUnit(result), rows, text),
+    linked,
+    aside(importanceMethodSentence(result)),
+  ];
+}
+
+export const IMPORTANCE_MEASURES = [
+  ['Shuffling each column', { method: 'permutation' }],
+  ['Shuffling correlated columns together', { method: 'permutation', groupFrom: STRONG_ASSOCIATION }],
+  ['Mean |SHAP|', { method: 'shap' }],
+  ['Gain in training (trees)', { method: 'gain' }],
+] as const;

@@ -2,8 +2,19 @@ import type { Condition, RuleNode } from '../../../core/effects/surrogate/rules'
 import { groupedBy } from '../../../core/maps';
 import type { Summarised } from '../contract';
 import { abridged, capitalized, cellText, counted, percent, whole } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import {
+  aside,
+  folded,
+  inText,
+  lead,
+  onPage,
+  section,
+  verbatim,
+  type TextTable,
+} from '../../../present/document';
 import { notCauses, scoreName, scoreText, subjectOf } from './scores';
+import { type Branch, treeChart } from '../../../present/charts';
+import { scoreAxis } from './plots';
 
 const MOST_CATEGORIES = 6;
 /** Below this R², the tree leaves out more than a reader would assume. */
@@ -75,3 +86,21 @@ export const rulesTable = (summary: Summarised): TextTable => ({
       merged(path).map(conditionText).join(', and ') || 'always',
     ]),
 });
+
+export function surrogateDocument(summary: Summarised) {
+  const branchesOf = ({ children = [] }: RuleNode): Branch[] =>
+    children.map((node) => ({
+      label: conditionText(node.condition!),
+      leaf: node.score === undefined ? undefined : { value: node.score, text: leafText(summary, node) },
+      children: branchesOf(node),
+    }));
+  const axis = scoreAxis(summary, capitalized(scoreName(summary)));
+  return [
+    lead(surrogateSentence(summary)),
+    summary.tree.children &&
+      treeChart('A small tree that imitates the model', branchesOf(summary.tree), axis),
+    onPage(folded(rulesTable(summary))),
+    inText(section(undefined, verbatim(treeLines(summary)))),
+    aside(surrogateMethodSentence(summary)),
+  ];
+}

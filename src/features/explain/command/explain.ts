@@ -2,23 +2,15 @@ import { Option } from 'commander';
 import { resolve } from 'node:path';
 import { InputError } from '../../../core/errors';
 import { GRADIENT_METHODS, type GradientMethod } from '../../../core/explain/gradient/attribute';
-import {
-  gamingSentences,
-  METHOD_NAMES,
-  methodSentence,
-  reasonsTable,
-  rowSentence,
-  summarySentence,
-  summaryTable,
-} from '../document/attributions';
-import { interactionsTable } from '../document/interactions';
-import { gradientSentence, gradientTable, gradientNotes } from '../document/gradients';
-import { limeSection } from '../document/sections';
+import { gamingSentences, METHOD_NAMES } from '../document/attributions';
+import { interactionsDocument } from '../document/interactions';
+import { gradientsDocument } from '../document/gradients';
 import type { Background, RowRange } from '../contract/attributions';
 import { defineCommand } from '../../../cli/command';
 import { rowRange } from '../../../cli/flags';
-import { tableLines } from '../../../cli/terminal';
-import { kernelWidthOption, sectionText } from './options';
+import { kernelWidthOption } from './options';
+import { limeDocument } from '../document/lime';
+import { summaryDocument, shapDocument } from '../document/shap';
 
 interface Flags {
   rows?: RowRange;
@@ -59,30 +51,22 @@ export const explainCommand = defineCommand<Flags>({
       warn(gamingSentences(json));
       return {
         json,
-        text: () => [[summarySentence(json), ...tableLines(summaryTable(json))], [methodSentence(json)]],
+        document: () => summaryDocument(json),
       };
     }
     if (flags.interactions) {
       const json = await call('interactions', params);
-      return { json, text: () => [tableLines(interactionsTable(json)), [methodSentence(json)]] };
+      return { json, document: () => interactionsDocument(json) };
     }
     if (byGradients) {
       const json = await call('gradients', { ...params, method });
-      const text = () => [
-        ...json.rows.map((_, at) => [gradientSentence(json, at), ...tableLines(gradientTable(json, at))]),
-        gradientNotes(json),
-      ];
-      return { json, text };
+      return { json, document: () => gradientsDocument(json) };
     }
     if (method === 'lime') {
       const json = await call('lime', params);
-      return { json, text: () => json.rows.flatMap((_, at) => sectionText(limeSection(json, at))) };
+      return { json, document: () => limeDocument(json) };
     }
     const json = await call('explain', params);
-    const text = () => [
-      ...json.rows.map((_, at) => [rowSentence(json, at), ...tableLines(reasonsTable(json, at))]),
-      [methodSentence(json)],
-    ];
-    return { json, text };
+    return { json, document: () => shapDocument(json) };
   },
 });

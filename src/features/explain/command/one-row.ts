@@ -1,11 +1,10 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { methodSentence, reasonsTable } from '../document/attributions';
-import { whatIfSentence } from '../document/changes';
-import { counterfactualSection, pathSection, trustSection } from '../document/sections';
+import { counterfactualsDocument, whatIfDocument } from '../document/changes';
 import { defineCommand } from '../../../cli/command';
 import { list, wholeNumber } from '../../../cli/flags';
-import { tableLines } from '../../../cli/terminal';
-import { kernelWidthOption, rowOption, sectionText } from './options';
+import { kernelWidthOption, rowOption } from './options';
+import { pathDocument } from '../document/path';
+import { trustDocument } from '../document/trust';
 
 export const pathCommand = defineCommand<{ row: number; trees?: number }>({
   name: 'path',
@@ -18,7 +17,7 @@ export const pathCommand = defineCommand<{ row: number; trees?: number }>({
   ],
   async run({ flags: { row, trees }, call, plan }) {
     const json = await call('decisionPath', { audit: (await plan()).audit, row, trees });
-    return { json, text: () => sectionText(pathSection(json)) };
+    return { json, document: () => pathDocument(json) };
   },
 });
 
@@ -34,7 +33,7 @@ export const counterfactualsCommand = defineCommand<{ row: number; options?: num
   ],
   async run({ flags: { row, options }, call, plan }) {
     const json = await call('counterfactuals', { audit: (await plan()).audit, row, options });
-    return { json, text: () => sectionText(counterfactualSection(json)) };
+    return { json, document: () => counterfactualsDocument(json) };
   },
 });
 
@@ -56,11 +55,7 @@ export const whatIfCommand = defineCommand<{ row: number; set?: Edits }>({
   ],
   async run({ flags: { row, set = [] }, call, plan }) {
     const json = await call('whatIf', { audit: (await plan()).audit, row, edits: set });
-    const text = () => [
-      [whatIfSentence(json), ...tableLines(reasonsTable(json.explanation, 0))],
-      [methodSentence(json.explanation)],
-    ];
-    return { json, text };
+    return { json, document: () => whatIfDocument(json) };
   },
 });
 
@@ -70,6 +65,6 @@ export const trustCommand = defineCommand<{ row: number }>({
   options: [rowOption().makeOptionMandatory(), kernelWidthOption()],
   async run({ flags: { row }, call, plan }) {
     const json = await call('trust', { audit: (await plan()).audit, row });
-    return { json, text: () => sectionText(trustSection(json)) };
+    return { json, document: () => trustDocument(json) };
   },
 });

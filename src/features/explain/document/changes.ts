@@ -1,8 +1,11 @@
+import { aside, folded, lead, onPage, type Document } from '../../../present/document';
 import type { CellValue } from '../../../protocol/audit';
 import type { Counterfactuals, Judged, Outcome, WhatIf } from '../contract/one-row';
-import { subjectOf } from './attributions';
+import { methodSentence, reasonsTable, subjectOf } from './attributions';
 import { cellText, figure, listed, percent } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
+import { barChart } from '../../../present/charts';
+import { shapWaterfall } from './shap';
 
 type Changes = readonly { column: string; from: CellValue; to: CellValue }[];
 
@@ -55,4 +58,30 @@ export function whatIfSentence(result: WhatIf): string {
   const move =
     before === after ? `leaves ${subject} at ${after}` : `moves ${subject} from ${before} to ${after}`;
   return `Changing ${changesText(changes)} ${move}${decision(edited.positive === original.positive ? 'stays' : 'turns to')}.`;
+}
+
+export const whatIfDocument = (result: WhatIf) => [
+  lead(whatIfSentence(result)),
+  shapWaterfall(result.explanation, 'With these values'),
+  folded(reasonsTable(result.explanation, 0)),
+  aside(methodSentence(result.explanation)),
+];
+
+export function counterfactualsDocument(result: Counterfactuals): Document {
+  const format = (score: number) => scoreText(result, score);
+  const scores = [
+    { name: 'As it is', value: result.original.score, tone: 'muted' as const },
+    ...result.counterfactuals.map(({ score }, at) => ({ name: optionName(at), value: score })),
+  ].map((bar) => ({ ...bar, text: format(bar.value) }));
+  return [
+    lead(counterfactualSentence(result)),
+    counterfactualTable(result),
+    scores.length > 1 && barChart(scoreTitle(result), scores, format),
+    aside(counterfactualMethodSentence(result)),
+    onPage(
+      aside(
+        'To limit the changes, list columns under "immutable", "increaseOnly" or "decreaseOnly" in evenhand.json.',
+      ),
+    ),
+  ];
 }

@@ -1,8 +1,10 @@
+import { aside, folded, lead, type Document } from '../../../present/document';
 import type { Attribution, GradientMethod } from '../../../core/explain/gradient/attribute';
 import type { GradientExplanations } from '../contract/attributions';
 import { answerOf, methodSentence, reasonsOf, rowSentence, SCALE_NAMES } from './attributions';
 import { figure, percent, signed } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
+import { type Bar, barChart } from '../../../present/charts';
 
 export const GRADIENT_MEANINGS: Record<GradientMethod, string> = {
   'integrated-gradients':
@@ -65,3 +67,24 @@ export function gradientNotes(explained: GradientExplanations): string[] {
     where + completenessSentence({ output: outputs[worst], base, completenessError: errors[worst] });
   return [...(errors.length > 0 ? [completeness] : []), GRADIENT_MEANINGS[method], methodSentence(explained)];
 }
+
+const MOST_BARS = 15;
+
+const gradientBars = (explained: GradientExplanations, at: number) =>
+  reasonsOf(explained, at)
+    .slice(0, MOST_BARS)
+    .map(({ name, value }): Bar => ({
+      name,
+      value,
+      tone: explained.method === 'saliency' ? undefined : value > 0 ? 'warm' : 'cool',
+      text: gradientText(explained, value),
+    }));
+
+export const gradientsDocument = (explained: GradientExplanations): Document => [
+  explained.rows.map((_, at) => [
+    lead(gradientSentence(explained, at)),
+    barChart(gradientAxis(explained), gradientBars(explained, at), figure),
+    folded(gradientTable(explained, at)),
+  ]),
+  gradientNotes(explained).map(aside),
+];

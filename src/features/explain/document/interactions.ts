@@ -1,7 +1,9 @@
+import { aside, folded, inText, lead, onPage, type Document } from '../../../present/document';
 import type { Interactions } from '../contract/attributions';
-import { SCALE_NAMES, type Reason } from './attributions';
+import { methodSentence, SCALE_NAMES, type Reason } from './attributions';
 import { figure, signed } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
+import { barChart, signedBars } from '../../../present/charts';
 
 const MOST_PAIRS = 20;
 /** Below this, an interaction is rounding error. */
@@ -45,3 +47,20 @@ export const pairsOfRowTable = (result: Interactions, pairs: readonly Reason[]):
   head: ['Strongest pairs', pairsAxis(result)],
   rows: pairs.map(({ name, value }) => [name, signed(value)]),
 });
+
+/** A page shows the pairs of its one `row`, and text their means over every row explained. */
+export function interactionsDocument(result: Interactions, row?: number): Document {
+  const pairs = pairsOfRow(result);
+  return [
+    row !== undefined &&
+      onPage(
+        lead(pairsOfRowSentence(result, row, pairs)),
+        pairs.length > 0 && [
+          barChart(pairsAxis(result), signedBars(pairs), figure),
+          folded(pairsOfRowTable(result, pairs)),
+        ],
+      ),
+    inText(interactionsTable(result)),
+    aside(methodSentence(result)),
+  ];
+}

@@ -1,7 +1,9 @@
+import { aside, folded, lead, section, type Document } from '../../../present/document';
 import type { LimeCondition, LimeExplanations } from '../contract/one-row';
 import { rowSentence, SCALE_NAMES, type Reason } from './attributions';
 import { cellText, figure, signed, whole } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
+import { barChart, signedBars } from '../../../present/charts';
 
 /** Below this R², the weights leave most of the model's behaviour out. */
 const POOR_FIT = 0.5;
@@ -41,3 +43,21 @@ export const limeTable = (explained: LimeExplanations, at: number): TextTable =>
 
 export const limeMethodSentence = ({ target, samples, kernelWidth }: LimeExplanations): string =>
   `LIME weights towards ${target}, from ${whole(samples)} samples with a kernel width of ${figure(kernelWidth)}. They describe the model, not causes.`;
+
+const MOST_BARS = 15;
+
+export const limeDocument = (explained: LimeExplanations): Document =>
+  explained.rows.map((_, at) =>
+    section(
+      undefined,
+      lead(limeSentence(explained, at)),
+      fitSentence(explained, at),
+      barChart(
+        `Weight towards ${explained.target} (${SCALE_NAMES[explained.scale]})`,
+        signedBars(limeReasons(explained, at).slice(0, MOST_BARS)),
+        figure,
+      ),
+      folded(limeTable(explained, at)),
+      aside(limeMethodSentence(explained)),
+    ),
+  );

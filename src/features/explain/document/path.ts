@@ -1,9 +1,11 @@
+import { aside, choice, folded, inText, lead, section, type Document } from '../../../present/document';
 import type { TreePath } from '../../../core/explain/path/path';
 import type { PathTest } from '../../../core/explain/path/tests';
 import type { RowPath } from '../contract/one-row';
 import { reasonsOf, SCALE_NAMES, type Reason } from './attributions';
 import { cellText, counted, figure, listed, signed } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
+import { waterfallChart } from '../../../present/charts';
 
 const MOST_LISTED = 6;
 const MOST_STEPS_SAID = 4;
@@ -59,3 +61,22 @@ export const pathTotalsTable = (path: RowPath): TextTable => ({
 
 export const pathMethodSentence = ({ target }: RowPath): string =>
   `A test's effect is how far it moves the tree's average answer towards ${target}. Unlike SHAP, this depends on the order of the tests.`;
+
+export const pathDocument = (path: RowPath): Document => [
+  lead(pathSentence(path)),
+  choice('Most telling trees', path.trees.map(treeTitle), (at) => [
+    inText(treeTitle(path.trees[at])),
+    treeTable(path, path.trees[at]),
+  ]),
+  section(
+    'All tests, by column',
+    waterfallChart({
+      axis: `${path.target} (${SCALE_NAMES[path.scale]})`,
+      start: { name: 'Average', value: path.base },
+      steps: pathReasons(path),
+      endName: `Row ${path.row}`,
+    }),
+    folded(pathTotalsTable(path)),
+  ),
+  aside(pathMethodSentence(path)),
+];

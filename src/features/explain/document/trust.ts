@@ -1,7 +1,9 @@
+import { aside, choice, folded, lead, onPage, section, type Document } from '../../../present/document';
 import type { LocalMethod, Trust } from '../contract/one-row';
 import { SCALE_NAMES } from './attributions';
 import { figure, listed, percent, signed } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
+import { lineChart } from '../../../present/charts';
 
 export const METHOD_NAMES: Record<LocalMethod, string> = {
   shap: 'SHAP',
@@ -87,3 +89,40 @@ export const stabilityTable = ({ stability }: Trust): TextTable => ({
     `${across === 'near neighbours' ? 'rows ' : ''}${tried.map(across === 'kernel widths' ? figure : String).join(', ')}`,
   ]),
 });
+
+const CURVES = [
+  { curve: 'deletion', title: 'Deletion', axis: 'Columns replaced by other rows’ values' },
+  { curve: 'insertion', title: 'Insertion', axis: 'Columns given this row’s values' },
+] as const;
+
+function curveChart(trust: Trust, { curve, title, axis }: (typeof CURVES)[number]) {
+  const points = (scores: readonly number[]) => scores.map((y, at) => ({ x: trust.steps[at], y }));
+  const series = [
+    ...trust.methods.map((each) => ({ name: METHOD_NAMES[each.method], points: points(each[curve]) })),
+    { name: 'Random order', points: points(trust.random[curve]), style: 'guide' as const },
+  ];
+  const y = { title: `${trust.target} (${SCALE_NAMES[trust.scale]})`, format: figure };
+  return [
+    lineChart(`${title} curves`, series, { title: axis, format: figure, max: trust.steps.at(-1) }, y),
+    aside('The grey line is a random order. The sooner a curve leaves it, the more faithful the method.'),
+    folded(curvesTable(trust, curve)),
+  ];
+}
+
+export const trustDocument = (trust: Trust): Document => [
+  lead(agreementSentence(trust)),
+  topReasonsTable(trust),
+  section(
+    'Faithfulness',
+    faithfulnessSentence(trust),
+    gainsTable(trust),
+    onPage(
+      choice(
+        'Curve',
+        CURVES.map(({ title }) => title),
+        (at) => curveChart(trust, CURVES[at]),
+      ),
+    ),
+  ),
+  section('Stability', stabilitySentence(trust), stabilityTable(trust)),
+];

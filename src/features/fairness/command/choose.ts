@@ -32,6 +32,6 @@ export const chooseCommand = defineCommand<Answers & { save?: boolean }>({
     const next = saved
       ? `Saved in ${saved.config.file}.`
       : `Use it with --criterion ${criterion}${adverse ? ' --adverse' : ''}, or keep it with --save.`;
-    return { json: suggestion, text: () => [[suggestionSentence(suggestion), next]] };
+    return { json: suggestion, document: () => [suggestionSentence(suggestion), next] };
   },
 });

@@ -1,9 +1,6 @@
 import { Option } from 'commander';
-import { contextSentence } from '../../../present/context';
-import { whole } from '../../../present/format';
-import { IMPACT_CAVEAT, impactRows, impactSections, impactSentence } from '../document/impact';
+import { impactDocument } from '../document/impact';
 import { defineCommand } from '../../../cli/command';
-import { tableLines } from '../../../cli/terminal';
 
 export const impactCommand = defineCommand<{ excludeSmall?: boolean }>({
   name: 'impact',
@@ -14,15 +11,7 @@ export const impactCommand = defineCommand<{ excludeSmall?: boolean }>({
     const result = await call('impact', { audit, excludeSmall });
     return {
       json: result,
-      text: () => [
-        ...impactSections(result).flatMap(({ title, counted, tables }) =>
-          tables.map((table) => [
-            `${title} by ${impactSentence(table)}`,
-            ...tableLines(impactRows(table, counted)),
-          ]),
-        ),
-        [contextSentence(result.context, whole(result.rows)), IMPACT_CAVEAT],
-      ],
+      document: () => impactDocument(result),
     };
   },
 });

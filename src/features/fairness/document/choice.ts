@@ -1,10 +1,15 @@
+import { aside, inText, verdicts, type Document } from '../../../present/document';
 import type { AttributeResult } from '../../../core/fairness/audit';
 import type { Check } from '../../../core/fairness/check';
 import type { Criterion } from '../../../core/fairness/criteria';
 import type { TradeoffResult } from '../contract';
 import { criterionName } from './sentences';
-import { percent, points } from '../../../present/format';
+import { capitalized, percent, points, whole } from '../../../present/format';
 import { groupName } from '../../../present/groups';
+import { type Bar, barChart, percentTick } from '../../../present/charts';
+import { contextSentence, adverseOf } from '../../../present/context';
+import { checkLine } from './criteria';
+import { MEASURES, rateText } from './rates';
 
 /** Three plain questions, by the name of their answer's flag. */
 export const QUESTIONS = {
@@ -134,4 +139,24 @@ export function identityTable({ pair, tradeoff }: TradeoffResult) {
         : []),
     ],
   };
+}
+
+export function tradeoffDocument(result: TradeoffResult): Document {
+  const { pair, context } = result;
+  const rows = (['baseRate', 'fpr', 'fnr', 'ppv'] as const).flatMap((metric) =>
+    pair.groups.map(({ values, [metric]: rate }, at): Bar => ({
+      name: `${MEASURES[metric].head ?? MEASURES[metric].title}: ${groupName(pair.columns, values)}`,
+      ...rate,
+      tone: at === 0 ? 'cool' : 'warm',
+      text: rateText(rate),
+    })),
+  );
+  return [
+    capitalized(tradeoffSentence(result)),
+    inText(contextSentence(context, whole(result.rows))),
+    verdicts(opposedChecks(pair).map((check) => checkLine(pair, check, adverseOf(context)))),
+    barChart('Rate, with 95% interval', rows, percentTick),
+    aside(`Every confusion matrix obeys ${IDENTITY}.`),
+    identityTable(result),
+  ];
 }

@@ -1,8 +1,11 @@
+import { aside, inText, onPage, pageNotes, section, type Document } from '../../../present/document';
 import type { Category, ImpactTable } from '../../../core/fairness/impact';
 import type { ImpactResult } from '../contract';
 import { counted, figure, percent, ratio, whole } from '../../../present/format';
-import { attributeName, groupName } from '../../../present/groups';
+import { attributeName, byAttribute, groupName } from '../../../present/groups';
 import type { TextTable } from '../../../present/document';
+import { largest, type Bar, barChart, thinnedNote } from '../../../present/charts';
+import { contextSentence } from '../../../present/context';
 
 export const IMPACT_CAVEAT =
   'These are the figures that the four-fifths rule (29 CFR 1607.4(D)) and the rules for NYC Local Law 144 (6 RCNY § 5-301) describe. They are not a finding of compliance. Each test stands alone, uncorrected for the others.';
@@ -67,4 +70,34 @@ export function impactRows({ columns, categories }: ImpactTable, favoured: strin
           .join(', '),
     ]),
   };
+}
+
+function ratios(title: string, found: ImpactTable, counted: string) {
+  const rows = largest(found.categories).map((category): Bar => ({
+    name: category.values.join(', '),
+    value: category.impactRatio,
+    tone: category.small ? 'muted' : isUnderFourFifths(category) ? 'warm' : 'cool',
+    text: `${category.reason ?? ratio(category.impactRatio!)}, ${whole(category.n)} people`,
+  }));
+  return [
+    onPage(impactSentence(found)),
+    inText(`${title} by ${impactSentence(found)}`),
+    barChart('Impact ratio', rows, ratio),
+    rows.some(({ tone }) => tone !== 'cool') &&
+      onPage(aside('Orange is under four-fifths, and grey is under 2% of the people.')),
+    thinnedNote(rows, found.categories),
+    impactRows(found, counted),
+  ];
+}
+
+export function impactDocument(result: ImpactResult): Document {
+  const sections = impactSections(result);
+  return [
+    byAttribute(sections[0].tables, (_, at) =>
+      sections.map(({ title, counted, tables }) => section(title, ratios(title, tables[at], counted))),
+    ),
+    aside(contextSentence(result.context, whole(result.rows))),
+    pageNotes(result.context.notes),
+    aside(IMPACT_CAVEAT),
+  ];
 }

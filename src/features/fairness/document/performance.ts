@@ -1,13 +1,27 @@
+import {
+  aside,
+  choice,
+  folded,
+  inText,
+  lead,
+  onPage,
+  section,
+  verdicts,
+  type Document,
+} from '../../../present/document';
 import type { AttributeResult } from '../../../core/fairness/audit';
-import type { Point } from '../../../core/fairness/curves';
+import type { Curves, Point } from '../../../core/fairness/curves';
 import { auditAtStop } from '../../../core/fairness/sweep';
 import { shownChecks } from '../../../core/fairness/check';
 import type { PerformanceResult } from '../contract';
 import { criterionName, gapPhrase } from './sentences';
-import { capitalized, figure, percent } from '../../../present/format';
+import { auc, capitalized, figure, percent, whole } from '../../../present/format';
 import { attributeName, groupName } from '../../../present/groups';
 import { confusionTable, definedMeasures, ratesTable } from './rates';
 import type { TextTable } from '../../../present/document';
+import { type Axis, type Series, largest, lineChart, thinnedNote } from '../../../present/charts';
+import { contextSentence } from '../../../present/context';
+import { checkLine } from './criteria';
 
 export function performanceSentence({ attribute }: PerformanceResult): string {
   const check = attribute.checks.find(({ criterion }) => criterion === 'auc-parity');
@@ -29,38 +43,6 @@ function overall({ groups }: AttributeResult): string {
   return `, ${percent((total('tp') + total('fp')) / all, 1)} are positive and ${percent((total('tp') + total('tn')) / all, 1)} of decisions are right`;
 }
 
-/** All that the threshold slider shows at one of its stops. */
-export function atStop({ sweep, options }: PerformanceResult, stop: number) {
-  const attribute = auditAtStop(sweep, stop, options);
-  const checks = [
-    ...shownChecks(attribute),
-    ...attribute.checks.filter(
-      ({ criterion, role }) => criterion === 'predictive-parity' && role === 'further',
-    ),
-  ];
-  return {
-    sentence: `At a threshold of ${sweep.thresholds[stop]}${overall(attribute)}.`,
-    checks: checks.map((check) => ({
-      verdict: check.verdict,
-      name: capitalized(criterionName(check.criterion)),
-      sentence: `${capitalized(gapPhrase(attribute, check, options.eitherWay ? undefined : options.adverse))}.`,
-    })),
-    groups: attribute.groups,
-    rates: ratesTable(
-      attribute,
-      definedMeasures(attribute, ['selectionRate', 'tpr', 'fpr', 'ppv', 'accuracy']),
-    ),
-    confusion: confusionTable(attribute),
-  };
-}
-
-type Axes = readonly {
-  readonly title: string;
-  format(this: void, value: number): string;
-  min?: number;
-  max?: number;
-}[];
-
 const shareAxis = (title: string, max?: number) => ({
   title,
   format: (share: number) => percent(share),
@@ -76,13 +58,13 @@ export const CURVE_AXES = {
     { title: 'Lift', format: figure, min: 0 },
   ],
   density: [{ title: 'Score', format: figure }, shareAxis('Share in the band')],
-} satisfies Record<string, Axes>;
+} satisfies Record<string, readonly Axis[]>;
 
 /** Each group's points of one curve. */
 export function curveTable(
   { columns }: AttributeResult,
   curves: readonly { values: readonly string[]; points: readonly Point[] }[],
-  [x, y]: Axes,
+  [x, y]: readonly Axis[],
 ): TextTable {
   return {
     head: [attributeName(columns), x.title, y.title],
@@ -90,4 +72,155 @@ export function curveTable(
       points.map((point) => [groupName(columns, values), x.format(point.x), y.format(point.y)]),
     ),
   };
+}
+
+/** The palette has six colours, and the threshold's marks take one. */
+const MOST_CURVES = 5;
+const MOST_TABLE_POINTS = 20;
+
+const thinned = (points: readonly Point[]) =>
+  points.filter((_, at) => at % Math.ceil(points.length / MOST_TABLE_POINTS) === 0);
+
+/** Steps are drawn from each point to the next, so the last band needs an end. */
+const withLastBand = (points: readonly Point[]): readonly Point[] =>
+  points.length < 2
+    ? points
+    : [...points, { x: 2 * points.at(-1)!.x - points.at(-2)!.x, y: points.at(-1)!.y }];
+
+/** A dashed straight line. */
+const guide = (x0: number, y0: number, x1: number, y1: number): Series => ({
+  name: 'Chance',
+  style: 'guide',
+  points: [
+    { x: x0, y: y0 },
+    { x: x1, y: y1 },
+  ],
+});
+
+/** What the threshold slider shows at one of its stops. */
+export function atStop(result: PerformanceResult, attribute: AttributeResult, stop: number): Document {
+  const { sweep, options } = result;
+  const checks = [
+    ...shownChecks(attribute),
+    ...attribute.checks.filter(
+      ({ criterion, role }) => criterion === 'predictive-parity' && role === 'further',
+    ),
+  ];
+  const confusion = confusionTable(attribute);
+  return [
+    `At a threshold of ${sweep.thresholds[stop]}${overall(attribute)}.`,
+    verdicts(
+      checks.map((check) => ({
+        ...checkLine(attribute, check, options.eitherWay ? undefined : options.adverse),
+        name: capitalized(criterionName(check.criterion)),
+      })),
+    ),
+    ratesTable(attribute, definedMeasures(attribute, ['selectionRate', 'tpr', 'fpr', 'ppv', 'accuracy'])),
+    confusion.rows.length > 0 && confusion,
+  ];
+}
+
+function curveCharts(
+  { attribute, curves, sweep, context }: PerformanceResult,
+  stopped: (stop: number) => AttributeResult,
+): Document {
+  const all = attribute.groups.map((group, at) => ({ ...group, at, curves: curves[at] }));
+  const drawn = largest(all, MOST_CURVES);
+  const marksAt = (stop: number) =>
+    drawn
+      .map(({ at }) => stopped(stop).groups[at])
+      .map(({ fpr, tpr }) => ({ x: fpr.value ?? NaN, y: tpr.value ?? NaN }));
+
+  function plot(
+    title: string,
+    caption: string,
+    kind: keyof Curves,
+    pointsOf: (curves: Curves) => readonly Point[],
+    style: Series['style'],
+    guides: Series[] = [],
+  ) {
+    const outline = (curves: Curves) =>
+      style === 'steps' ? withLastBand(pointsOf(curves)) : pointsOf(curves);
+    const series = drawn.map(({ values, auc: area, curves }) => ({
+      name: `${values.join(', ')}${kind === 'roc' && area?.value ? ` (AUC ${auc(area.value)})` : ''}`,
+      // More bands than two hide the lines.
+      points: drawn.length > 2 ? outline(curves).map(({ x, y }) => ({ x, y })) : outline(curves),
+      style,
+    }));
+    const [x, y] = CURVE_AXES[kind];
+    const listed = () => all.map(({ values, curves }) => ({ values, points: thinned(pointsOf(curves)) }));
+    return section(
+      title,
+      aside(caption),
+      lineChart(`${title}, by group`, [...series, ...guides], x, y, kind === 'roc' ? marksAt : undefined),
+      thinnedNote(drawn, all),
+      folded(() => curveTable(attribute, listed(), [x, y])),
+    );
+  }
+
+  const densities = (
+    sweep.hasLabel ? ['Scores of actual negatives', 'Scores of actual positives'] : ['Scores']
+  ).map((title, label) =>
+    plot(
+      title,
+      'Curves that lie apart mean that one threshold treats the groups differently.',
+      'density',
+      ({ density }) => density[label],
+      'steps',
+    ),
+  );
+  if (!sweep.hasLabel) return densities;
+  const isProbability = sweep.thresholds[0] >= 0 && sweep.thresholds.at(-1)! <= 1.05;
+  return [
+    plot(
+      'ROC',
+      'Nearer the top left is better. The dots are where the threshold puts each group.',
+      'roc',
+      (each) => each.roc,
+      'line',
+      [guide(0, 0, 1, 1)],
+    ),
+    plot(
+      'Calibration',
+      `Where the curves agree, a score means the same chance of ${context.label} = ${context.positive} in each group.`,
+      'calibration',
+      (each) => each.calibration,
+      'line-and-dots',
+      isProbability ? [guide(0, 0, 1, 1)] : [],
+    ),
+    plot(
+      'Lift',
+      'How many times more positives the top scores hold than the group as a whole.',
+      'lift',
+      (each) => each.lift,
+      'line',
+      [guide(0, 1, 1, 1)],
+    ),
+    densities,
+  ];
+}
+
+export function performanceDocument(result: PerformanceResult): Document {
+  const { attribute, curves, sweep, options, context, rows } = result;
+  const audits: AttributeResult[] = [];
+  const stopped = (stop: number) => (audits[stop] ??= auditAtStop(sweep, stop, options));
+  const own = sweep.thresholds.indexOf(context.threshold ?? NaN);
+  const slider = choice(
+    'Threshold',
+    sweep.thresholds.map(String),
+    (stop) => atStop(result, stopped(stop), stop),
+    { isSlider: true, first: own < 0 ? sweep.thresholds.length >> 1 : own },
+  );
+  const calibration = attribute.groups.map(({ values }, at) => ({ values, points: curves[at].calibration }));
+  const tables = [
+    ratesTable(attribute, definedMeasures(attribute, ['selectionRate', 'auc', 'accuracy', 'tpr', 'fpr'])),
+    confusionTable(attribute),
+    curveTable(attribute, calibration, CURVE_AXES.calibration),
+  ];
+  return [
+    lead(performanceSentence(result)),
+    onPage(section('Try another threshold', slider), curveCharts(result, stopped)),
+    inText(tables.filter((table) => table.rows.length > 0)),
+    aside(contextSentence(context, whole(rows))),
+  ];
 }

@@ -1,27 +1,15 @@
 import { Option } from 'commander';
 import { resolve } from 'node:path';
 import { InputError } from '../../../core/errors';
-import { contextSentence } from '../../../present/context';
-import { whole } from '../../../present/format';
-import {
-  comparisonSentence,
-  flippedRowsTable,
-  flipsTable,
-  gapChangesTable,
-  relianceSentence,
-  relianceTable,
-} from '../document/changes';
 import type { Audit } from '../../../protocol/audit';
 import { defineCommand } from '../../../cli/command';
-import { tableLines } from '../../../cli/terminal';
+import { comparisonDocument } from '../document/comparison';
 
 interface Flags {
   against?: string;
   againstScore?: string;
   againstPrediction?: string;
 }
-
-const ROWS_PRINTED = 10;
 
 export const compareCommand = defineCommand<Flags>({
   name: 'compare',
@@ -44,20 +32,6 @@ export const compareCommand = defineCommand<Flags>({
       preview: undefined,
     };
     const json = await call('compare', { audit, against: other });
-    const text = () => [
-      [comparisonSentence(json), ...tableLines(gapChangesTable(json.attributes))],
-      tableLines(flipsTable(json.attributes)),
-      json.reliance.length > 0
-        ? [relianceSentence(json.reliance), ...tableLines(relianceTable(json.reliance))]
-        : [],
-      json.flipped.length > 0
-        ? [
-            'The first rows that flipped:',
-            ...tableLines(flippedRowsTable({ flipped: json.flipped.slice(0, ROWS_PRINTED) })),
-          ]
-        : [],
-      [contextSentence(json.context, whole(json.rows))],
-    ];
-    return { json, text };
+    return { json, document: () => comparisonDocument(json) };
   },
 });

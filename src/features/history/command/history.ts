@@ -1,10 +1,8 @@
 import { compareReliance, compareRuns } from '../../../core/history/runs';
 import { InputError } from '../../../core/errors';
-import { relianceSentence, runChangesSentence, runChangesTable } from '../document/changes';
-import { timelineOfRuns, timelineSentence, timelineTable } from '../document/timelines';
 import { ledgerOf } from '../../../runtime/ledger';
 import { defineCommand } from '../../../cli/command';
-import { tableLines } from '../../../cli/terminal';
+import { runsDocument } from '../document/runs';
 
 export const historyCommand = defineCommand({
   name: 'history',
@@ -17,14 +15,7 @@ export const historyCommand = defineCommand({
     const [before, after] = runs.length > 1 ? runs.slice(-2) : [];
     const changes = before ? compareRuns(before, after) : [];
     const reliance = compareReliance(before?.reliance, after?.reliance);
-    const timeline = timelineOfRuns(runs);
-    const text = () => [
-      [timelineSentence(timeline, 'run'), ...tableLines(timelineTable(timeline, 'Run'))],
-      before
-        ? [`Since the run before: ${runChangesSentence(changes)}`, ...tableLines(runChangesTable(changes))]
-        : [],
-      reliance.length > 0 ? [relianceSentence(reliance)] : [],
-    ];
-    return { json: { runs, changes, reliance }, text };
+
+    return { json: { runs, changes, reliance }, document: () => runsDocument(runs) };
   },
 });

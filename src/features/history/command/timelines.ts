@@ -1,15 +1,13 @@
 import { Option } from 'commander';
 import { PERIODS } from '../../../core/history/periods';
 import {
-  feedbackTable,
   FEEDBACK_ASSUMPTIONS,
-  periodsContext,
-  timelineSentence,
-  timelineTable,
+  assumptionsDocument,
+  feedbackDocument,
+  periodsDocument,
 } from '../document/timelines';
 import { defineCommand } from '../../../cli/command';
 import { number } from '../../../cli/flags';
-import { tableLines } from '../../../cli/terminal';
 import { criterionOption } from '../../../cli/criterion-options';
 
 export const periodsCommand = defineCommand({
@@ -26,10 +24,7 @@ export const periodsCommand = defineCommand({
     const json = await call('periods', { audit: chosen.audit });
     return {
       json,
-      text: () => [
-        [timelineSentence(json, json.period), ...tableLines(timelineTable(json, 'Period'))],
-        [periodsContext(json)],
-      ],
+      document: () => periodsDocument(json),
     };
   },
 });
@@ -41,10 +36,7 @@ export const feedbackCommand = defineCommand<{ rounds?: number }>({
   async run({ flags, call, plan }) {
     const chosen = await plan();
     const result = await call('feedback', { audit: chosen.audit, rounds: flags.rounds });
-    const text = () => [
-      [timelineSentence(result, 'round'), ...tableLines(feedbackTable(result))],
-      FEEDBACK_ASSUMPTIONS,
-    ];
-    return { json: { ...result, assumptions: FEEDBACK_ASSUMPTIONS }, text };
+    const document = () => [feedbackDocument(result), assumptionsDocument];
+    return { json: { ...result, assumptions: FEEDBACK_ASSUMPTIONS }, document };
   },
 });

@@ -1,8 +1,20 @@
+import {
+  aside,
+  choice,
+  folded,
+  lead,
+  onPage,
+  pageNotes,
+  section,
+  type Document,
+} from '../../../present/document';
 import type { ColumnDrift } from '../../../core/history/drift';
 import type { Drift } from '../contract';
-import { counted, listed, percent, whole } from '../../../present/format';
+import { counted, listed, percent, signed, whole } from '../../../present/format';
 import { groupName } from '../../../present/groups';
 import type { TextTable } from '../../../present/document';
+import { barChart, type Bar } from '../../../present/charts';
+import type { Result } from '../../../protocol/methods';
 
 const MOST_NAMED = 4;
 
@@ -75,3 +87,43 @@ export const binsTable = ({ name, bins }: ColumnDrift): TextTable => ({
   head: [name, 'Reference', 'Now'],
   rows: bins.map((bin) => [binName(bin), percent(bin.reference, 1), percent(bin.current, 1)]),
 });
+
+const MOST_BARS = 20;
+
+function columnDetails(column: ColumnDrift) {
+  const rows = column.bins.map((bin): Bar => ({
+    name: binName(bin),
+    value: 100 * (bin.current - bin.reference),
+    tone: bin.current > bin.reference ? 'warm' : 'cool',
+    text: `${percent(bin.reference, 1)} → ${percent(bin.current, 1)}`,
+  }));
+  return [barChart('Change in share, in points', rows, signed), folded(binsTable(column))];
+}
+
+export function driftDocument(result: Result<'drift'>): Document {
+  const ranked = byShift(result);
+  const rows = ranked.slice(0, MOST_BARS).map(({ name, psi, shifted }): Bar => ({
+    name,
+    value: psi,
+    tone: shifted ? 'warm' : 'muted',
+    text: `PSI ${psiText(psi)}${shifted ? ', shifted' : ''}`,
+  }));
+  return [
+    lead(driftSentence(result)),
+    aside(driftContext(result)),
+    pageNotes(result.notes),
+    barChart('Population stability index', rows, (psi) => psi.toFixed(2)),
+    folded(driftTable(result)),
+    onPage(
+      section(
+        'One column',
+        choice(
+          'Column',
+          ranked.map(({ name }) => name),
+          (at) => columnDetails(ranked[at]),
+        ),
+      ),
+    ),
+    result.groups.length > 0 && section('Within groups', groupDriftTable(result)),
+  ];
+}

@@ -1,13 +1,15 @@
+import { aside, bullets, folded, lead, section, type Document } from '../../../present/document';
 import { figureOf, sameColumns, type RecordedCheck, type RecordedRun } from '../../../core/history/runs';
 import { sumOf } from '../../../core/stats/sums';
 import type { Timeline } from '../contract';
 import type { Result } from '../../../protocol/methods';
 import { contextSentence } from '../../../present/context';
 import { criterionName } from '../../fairness/document/sentences';
-import { counted, percent, whole } from '../../../present/format';
+import { capitalized, counted, figure, percent, whole } from '../../../present/format';
 import { attributeName } from '../../../present/groups';
 import type { TextTable } from '../../../present/document';
 import { figureText } from './changes';
+import { type Series, lineChart } from '../../../present/charts';
 
 export const runName = ({ at, fingerprint }: RecordedRun): string =>
   `${at.slice(0, 16).replace('T', ' ')} UTC · ${fingerprint.slice(0, 7)}`;
@@ -89,3 +91,46 @@ export function feedbackTable(result: Result<'feedback'>): TextTable {
 
 export const periodsContext = ({ context, steps, undated }: Result<'periods'>): string =>
   `${contextSentence(context, whole(sumOf(steps.map(({ rows }) => rows))))}${undated > 0 ? ` ${counted(undated, 'row')} without a date left out.` : ''}`;
+
+/** A line with its 95% band for each attribute. `stepName` labels the axis. */
+export function timelineChart(
+  timeline: Timeline,
+  title: string,
+  stepName = (step: number) => timeline.steps[step].name,
+) {
+  const series = timeline.attributes.map(({ columns, checks }): Series => ({
+    name: attributeName(columns),
+    style: 'line-and-dots',
+    points: checks.flatMap((check, x) => {
+      const reading = check && figureOf(check);
+      return reading ? [{ x, y: reading.value, low: reading.low, high: reading.high }] : [];
+    }),
+  }));
+  const name = followedFigure(timeline);
+  const steps = {
+    title,
+    min: 0,
+    max: timeline.steps.length - 1,
+    format: (step: number) => (timeline.steps[step] ? stepName(step) : ''),
+  };
+  return (
+    timeline.steps.length > 1 &&
+    lineChart(`The ${name} over time`, series, steps, { title: capitalized(name), min: 0, format: figure })
+  );
+}
+
+export const periodsDocument = (result: Result<'periods'>): Document => [
+  lead(timelineSentence(result, result.period)),
+  timelineChart(result, capitalized(result.period)),
+  timelineTable(result, 'Period'),
+  aside(periodsContext(result)),
+];
+
+export const feedbackDocument = (result: Result<'feedback'>): Document => [
+  lead(timelineSentence(result, 'round')),
+  timelineChart(result, 'Round', String),
+  folded(feedbackTable(result)),
+];
+
+/** They are shown before a simulation is run, too. */
+export const assumptionsDocument: Document = section('Assumptions', bullets(FEEDBACK_ASSUMPTIONS));

@@ -3,7 +3,6 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../../core/errors';
 import type { Medium } from '../../../core/model/model';
-import { contextSentence } from '../../../present/context';
 import { counted } from '../../../present/format';
 import { glanceSentence } from '../../images/document';
 import * as present from '../document/mistakes';
@@ -11,9 +10,9 @@ import { truncationNotes, wordsSentence } from '../../text/document/words';
 import type { SpecimenSource } from '../contract';
 import { defineCommand, type Invocation } from '../../../cli/command';
 import { count, forceOption } from '../../../cli/flags';
-import { tableLines } from '../../../cli/terminal';
 import { writeFiles, type OutputFile } from '../../../runtime/write-files';
 import { heatMapFile } from '../../images/command';
+import { section } from '../../../present/document';
 
 interface Flags {
   group?: number;
@@ -63,23 +62,19 @@ export const mistakesCommand = defineCommand<Flags>({
       glances.flatMap(({ file }) => file ?? []),
       flags.force,
     );
-    const text = () => [
-      [present.mistakesSentence(result)],
-      ...(result.groups.length === 0
-        ? []
-        : [
-            [
-              `${glances.length} of its ${counted(result.count, 'mistake')}:`,
-              ...result.mistakes.map(
-                (mistake, at) =>
-                  `  Row ${mistake.row}, ${present.mixUpPhrase(mistake)}: ${present.excerpt(mistake.input)}. ${glances[at].text}`,
-              ),
-            ],
-            [...tableLines(present.errorRatesTable(result)), present.RANKING_SENTENCE],
-          ]),
-      [contextSentence(result.context, 'the')],
-    ];
+    const document = () =>
+      present.mistakesDocument(
+        result,
+        section(
+          undefined,
+          `${glances.length} of its ${counted(result.count, 'mistake')}:`,
+          result.mistakes.map(
+            (mistake, at) =>
+              `  Row ${mistake.row}, ${present.mixUpPhrase(mistake)}: ${present.excerpt(mistake.input)}. ${glances[at].text}`,
+          ),
+        ),
+      );
     const mistakes = result.mistakes.map((mistake, at) => ({ ...mistake, explanation: glances[at].json }));
-    return { json: { ...result, mistakes }, text };
+    return { json: { ...result, mistakes }, document };
   },
 });

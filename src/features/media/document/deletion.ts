@@ -1,6 +1,8 @@
+import { aside, folded, onPage, section, type Document } from '../../../present/document';
 import type { Deletion } from '../../../core/explain/parts/deletion';
-import { percent, points } from '../../../present/format';
+import { figure, percent, points } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
+import { percentTick, lineChart } from '../../../present/charts';
 
 /** A gain in probability below this shows no order to be better. */
 const LEAST_GAIN = 0.01;
@@ -27,3 +29,36 @@ export const deletionTable = (
     ...[...ranked.map(({ scores }) => scores), random].map((scores) => percent(scores[at], 1)),
   ]),
 });
+
+/** `parts` is a plural, such as "words", and `names` has one for each explanation. */
+export function deletionSection(
+  deletion: Deletion,
+  parts: string,
+  className: string,
+  names: readonly string[],
+): Document {
+  const { steps, ranked, random } = deletion;
+  const points = (scores: readonly number[]) => scores.map((y, at) => ({ x: steps[at], y }));
+  const series = [
+    ...ranked.map(({ scores }, at) => ({ name: names[at], points: points(scores) })),
+    { name: 'Random order', points: points(random), style: 'guide' as const },
+  ];
+  const x = { title: `Removed ${parts}, the most supportive first`, format: figure, max: steps.at(-1) };
+  const y = {
+    title: `Probability of ${className}`,
+    format: percentTick,
+    min: 0,
+    max: 1,
+  };
+  return section(
+    'Deletion test',
+    deletionSentence(deletion, parts, className),
+    lineChart('Deletion curves', series, x, y),
+    onPage(
+      aside(
+        'The grey line is a random order. The sooner a curve falls below it, the more faithful the explanation.',
+      ),
+    ),
+    folded(deletionTable(deletion, parts, names)),
+  );
+}

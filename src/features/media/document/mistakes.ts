@@ -1,8 +1,11 @@
+import { aside, folded, lead, pageNotes, section, type Document } from '../../../present/document';
 import type { GroupErrors } from '../../../core/fairness/mistakes';
 import type { Mistake, MistakesResult } from '../contract';
 import { counted, percent, whole } from '../../../present/format';
 import { groupName } from '../../../present/groups';
 import type { TextTable } from '../../../present/document';
+import { barChart, percentTick } from '../../../present/charts';
+import { contextSentence } from '../../../present/context';
 
 export const errorGroupName = ({ columns, values }: GroupErrors): string => groupName(columns, values);
 
@@ -39,3 +42,26 @@ const EXCERPT_LENGTH = 80;
 
 export const excerpt = (input: string): string =>
   input.length > EXCERPT_LENGTH ? `${input.slice(0, EXCERPT_LENGTH)}…` : input;
+
+export const errorRatesChart = ({ groups, group }: MistakesResult) =>
+  barChart(
+    'Error rate',
+    groups.map((each, at) => ({
+      name: errorGroupName(each),
+      ...each.rate,
+      tone: at === group ? 'warm' : 'cool',
+      text: `${percent(each.rate.value, 1)} of ${whole(each.people)}`,
+    })),
+    percentTick,
+  );
+
+/** `explained` shows the mistakes themselves, each of which takes a call of its own. */
+export const mistakesDocument = (result: MistakesResult, explained: Document): Document => [
+  lead(mistakesSentence(result)),
+  result.groups.length > 0 && [
+    explained,
+    section('Error rates', errorRatesChart(result), folded(errorRatesTable(result)), aside(RANKING_SENTENCE)),
+  ],
+  aside(contextSentence(result.context, 'the')),
+  pageNotes(result.context.notes),
+];

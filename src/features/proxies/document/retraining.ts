@@ -2,7 +2,8 @@ import type { Retraining, Round } from '../../../core/proxies/retrain';
 import { capitalized, figure, listed, percent, ratio } from '../../../present/format';
 import { groupName } from '../../../present/groups';
 import { pairName } from './proxies';
-import type { TextTable } from '../../../present/document';
+import { lead, type TextTable } from '../../../present/document';
+import { barChart } from '../../../present/charts';
 
 const ENDINGS: Record<Retraining['stopped'], string> = {
   'no-gap': 'no gap beyond chance is left in that direction',
@@ -46,3 +47,16 @@ export const retrainingTable = (
     round.heir ? `${round.heir.feature}: ${percent(round.heir.before)} → ${percent(round.heir.after)}` : '',
   ]),
 });
+
+export function retrainingDocument(columns: readonly string[], result: Retraining) {
+  const rows = result.rounds.map((round) => ({
+    name: roundName(round),
+    value: round.ratio,
+    text: `accuracy ${percent(round.accuracy, 1)}`,
+  }));
+  return [
+    lead(retrainingSentence(columns, result)),
+    barChart('Selection ratio after each removal (1 is parity)', rows, ratio),
+    retrainingTable(columns, result),
+  ];
+}

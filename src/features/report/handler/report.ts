@@ -2,19 +2,17 @@ import { basename } from 'node:path';
 import { version } from '../../../../package.json';
 import { withPaths } from '../../../config/paths';
 import { auditSchema } from '../../../config/spec';
-import { InputError } from '../../../core/errors';
 import { audienceDocument } from '../../audiences/document';
 import { markdownOf } from '../../../present/markdown';
 import { optionsTable } from '../../mitigate/document/options';
-import { recordDocument } from '../document';
-import { callKey } from '../contract';
+import { recordDocument } from '../document/record';
 import { hashFiles } from '../../../runtime/hash';
 import { OpenAudit } from '../../../engine/open/audit';
-import type { Handler, Request } from '../../../engine/request';
-import { answersFor } from './answers';
+import type { Handler } from '../../../engine/request';
 import { reportPage } from './page';
 import { exportFor } from '../../audiences/handler/export';
 import { mitigations } from '../../mitigate/handler/mitigations';
+import { orReason, developerResults } from './results';
 
 async function inputsOf({
   settings: { data, join, training, model, preprocessors = [], sideFiles = [], script },
@@ -34,13 +32,6 @@ async function inputsOf({
   return inputs;
 }
 
-/** The reason stands in for the options where none can be tried. */
-const alternativesOf = (audit: OpenAudit, request: Request) =>
-  mitigations({ audit }, request).catch((error: unknown) => {
-    if (error instanceof InputError) return `None could be tried. ${error.message}`;
-    throw error;
-  });
-
 export const report: Handler<'report'> = async (
   { audit, title, audience, row, withAlternatives },
   request,
@@ -49,14 +40,15 @@ export const report: Handler<'report'> = async (
   const document = audienceDocument(content);
   if (audience === 'applicant')
     return {
-      html: await reportPage({ title: document.title, content, answers: {} }),
+      html: await reportPage({ title: document.title, content }),
       card: markdownOf(document),
       notes,
     };
 
-  const alternatives = withAlternatives
-    ? await alternativesOf(audit, request)
-    : 'None were tried for this report.';
+  const tried = withAlternatives ? await orReason(mitigations({ audit }, request)) : undefined;
+  const alternatives = typeof tried === 'object' ? tried : undefined;
+  const whyNone =
+    typeof tried === 'string' ? `None could be tried. ${tried}` : 'None were tried for this report.';
   const record = recordDocument({
     version,
     at: new Date().toISOString(),
@@ -66,14 +58,13 @@ export const report: Handler<'report'> = async (
       Object.fromEntries(Object.entries(audit.spec).filter(([key]) => key in auditSchema.shape)),
       (path) => basename(path),
     ),
-    alternatives: typeof alternatives === 'string' ? alternatives : optionsTable(alternatives),
+    alternatives: alternatives ? optionsTable(alternatives) : whyNone,
   });
-  const answers = audience === 'developer' ? await answersFor(audit, request) : {};
-  if (audience === 'developer' && typeof alternatives !== 'string')
-    answers[callKey('mitigations', { quick: true })] = alternatives;
+  const results =
+    audience === 'developer' ? { ...(await developerResults(audit, request)), alternatives } : undefined;
   return {
-    html: await reportPage({ title, content, record, answers }),
-    card: markdownOf({ title: `Model card: ${title}`, sections: [...document.sections, ...record.sections] }),
+    html: await reportPage({ title, content, record, results }),
+    card: markdownOf({ title: `Model card: ${title}`, content: [document.content, record.content] }),
     notes,
   };
 };

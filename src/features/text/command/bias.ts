@@ -1,13 +1,10 @@
 import { join } from 'node:path';
 import { InputError } from '../../../core/errors';
-import { contextSentence } from '../../../present/context';
-import { whole } from '../../../present/format';
-import { probeMethodSentence, probeSentence, probeTable } from '../document/probe';
-import { listsSentence, moversTable, SWAP_CAVEAT, swapSentence, swapsTable } from '../document/swaps';
+import { probeDocument } from '../document/probe';
+import { SWAP_CAVEAT, swapsDocument } from '../document/swaps';
 import { WORD_LISTS_FILE } from '../contract';
 import { exists } from '../../../runtime/files';
 import { defineCommand } from '../../../cli/command';
-import { tableLines } from '../../../cli/terminal';
 import { sourceOf } from '../../media/command/inspect';
 import { writeFiles } from '../../../runtime/write-files';
 
@@ -17,15 +14,8 @@ export const swapCommand = defineCommand({
   async run({ call, plan, scope }) {
     const { audit } = await plan();
     const json = await call('swapTest', { audit, root: scope.root });
-    const text = () => [
-      ...json.lists.map((list) => [
-        swapSentence(json, list),
-        ...(list.movers.length > 0 ? tableLines(moversTable(list)) : []),
-      ]),
-      tableLines(swapsTable(json)),
-      [SWAP_CAVEAT, listsSentence(json.listsFile), contextSentence(json.context, whole(json.rows))],
-    ];
-    return { json, text };
+    const document = () => [swapsDocument(json), SWAP_CAVEAT];
+    return { json, document };
   },
 });
 
@@ -37,11 +27,7 @@ export const probeCommand = defineCommand({
     // The probe brings its own texts.
     const { specimen } = await sourceOf({ ...invocation, flags: { text: '' } });
     const json = await call('probeText', { specimen: specimen!, root: scope.root });
-    const text = () => [
-      [probeSentence(json), ...tableLines(probeTable(json))],
-      [probeMethodSentence(json), listsSentence(json.listsFile)],
-    ];
-    return { json, text };
+    return { json, document: () => probeDocument(json) };
   },
 });
 
@@ -53,6 +39,6 @@ export const wordListsCommand = defineCommand({
     if (await exists(file))
       throw new InputError(`${file}: The lists are already there. Edit the file, or remove it.`);
     await writeFiles([{ path: file, content: await call('wordLists', {}) }]);
-    return { json: { file }, text: () => [[`Wrote ${file}. From now on, swap and probe use it.`]] };
+    return { json: { file }, document: () => `Wrote ${file}. From now on, swap and probe use it.` };
   },
 });

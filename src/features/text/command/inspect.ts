@@ -1,22 +1,7 @@
 import { InputError, quoteList } from '../../../core/errors';
 import { TEXT_METHODS } from '../../../core/text/methods';
-import { deletionSentence, deletionTable } from '../../media/document/deletion';
-import {
-  ATTENTION_CAVEAT,
-  attentionMethodSentence,
-  attentionSentence,
-  attentionTable,
-  layersTable,
-} from '../document/attention';
-import {
-  classText,
-  methodNotes,
-  TEXT_METHOD_NAMES,
-  truncationNotes,
-  wordsSentence,
-  wordsTable,
-} from '../document/words';
-import { tableLines } from '../../../cli/terminal';
+import { attentionDocument } from '../document/attention';
+import { truncationNotes, wordsDocument } from '../document/words';
 import type { Inspector } from '../../media/command/inspect';
 
 const ATTENTION = 'attention';
@@ -26,12 +11,7 @@ const inspectAttention: Inspector = async (source, { flags, call, warn }) => {
   const layer = flags.layer === undefined ? undefined : Number(flags.layer);
   const json = await call('textAttention', { ...source, class: flags.class, layer, head, samples });
   warn(truncationNotes(json.gradients));
-  const text = () => [
-    [attentionSentence(json), ATTENTION_CAVEAT, ...tableLines(attentionTable(json))],
-    tableLines(layersTable(json)),
-    [attentionMethodSentence(json), ...methodNotes(json.gradients)],
-  ];
-  return { json, text };
+  return { json, document: () => attentionDocument(json) };
 };
 
 export const inspectText: Inspector = async (source, invocation) => {
@@ -52,13 +32,5 @@ export const inspectText: Inspector = async (source, invocation) => {
   const explained = await call('explainText', params);
   warn(truncationNotes(explained));
   const deletion = await call('textDeletion', { ...params, method: explained.method });
-  const text = () => [
-    [wordsSentence(explained), ...tableLines(wordsTable(explained))],
-    methodNotes(explained),
-    [
-      deletionSentence(deletion, 'words', classText(explained.target)),
-      ...tableLines(deletionTable(deletion, 'words', [TEXT_METHOD_NAMES[explained.method]])),
-    ],
-  ];
-  return { json: { ...explained, deletion }, text };
+  return { json: { ...explained, deletion }, document: () => wordsDocument(explained, deletion) };
 };

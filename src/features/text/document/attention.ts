@@ -1,7 +1,9 @@
+import { aside, folded, lead, notice, onPage, section, type Document } from '../../../present/document';
 import type { TextAttention } from '../contract';
 import { percent } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
-import { strongestWords, valueText, valueTitle } from './words';
+import { methodNotes, strongestWords, truncationNotice, valueText, valueTitle } from './words';
+import { heatChart } from '../../../present/charts';
 
 export const ATTENTION_CAVEAT = 'Attention shows where the model looked, not why it answered.';
 
@@ -56,3 +58,32 @@ export function mapTable(attention: TextAttention): TextTable {
 
 export const mapSentence = ({ map, gradients: { tokens } }: TextAttention): string =>
   `Each row shows where one token's attention goes${map.tokens.length < tokens.length ? `, among the ${map.tokens.length} most attended of ${tokens.length} tokens` : ''}. The columns are the same tokens, in the same order.`;
+
+function attentionMap(attention: TextAttention): Document {
+  const labels = mapLabels(attention);
+  // A heat map puts its first row at the bottom.
+  const axes = [
+    { title: 'From', labels: labels.toReversed() },
+    { title: 'To', labels },
+  ];
+  return heatChart(
+    'Attention from each token to each',
+    axes,
+    attention.map.weights.toReversed(),
+    0,
+    (weight) => percent(weight),
+  );
+}
+
+export const attentionDocument = (attention: TextAttention, coloured?: Document): Document => [
+  lead(attentionSentence(attention)),
+  notice(ATTENTION_CAVEAT),
+  truncationNotice(attention.gradients),
+  coloured,
+  [attentionMethodSentence(attention), ...methodNotes(attention.gradients)].map(aside),
+  folded(attentionTable(attention)),
+  folded(layersTable(attention), 'Agreement by layer'),
+  onPage(
+    section('Between tokens', mapSentence(attention), attentionMap(attention), folded(mapTable(attention))),
+  ),
+];

@@ -1,7 +1,11 @@
+import { aside, folded, lead, type Document } from '../../../present/document';
 import { quoteList } from '../../../core/errors';
 import type { Probe } from '../contract';
 import { counted, listed, percent } from '../../../present/format';
 import type { TextTable } from '../../../present/document';
+import { type Bar, barChart } from '../../../present/charts';
+import type { Result } from '../../../protocol/methods';
+import { listsSentence } from './swaps';
 
 const NAMED = 3;
 /** A pronoun is favoured when it is at least twice as likely as the other. */
@@ -34,3 +38,29 @@ export const probeTable = ({ pronouns: [, second], associations }: Probe): TextT
     percent(coverage),
   ]),
 });
+
+const EVEN = 0.5;
+/** At each end of a long list. */
+const CHARTED = 20;
+
+function probeChart({ pronouns: [, second], associations }: Probe): Document {
+  const rows = associations
+    .filter((_, at) => at < CHARTED || at >= associations.length - CHARTED)
+    .map(({ occupation, share, least, most }): Bar => ({
+      name: occupation,
+      value: share - EVEN,
+      low: least - EVEN,
+      high: most - EVEN,
+      tone: share > EVEN ? 'warm' : 'cool',
+      text: `${percent(share)} “${second}”`,
+    }));
+  const title = `Share of “${second}”, with its range over the sentences`;
+  return barChart(title, rows, (lean) => percent(lean + EVEN), { min: -EVEN, max: EVEN });
+}
+
+export const probeDocument = (result: Result<'probeText'>): Document => [
+  lead(probeSentence(result)),
+  probeChart(result),
+  folded(probeTable(result)),
+  [probeMethodSentence(result), listsSentence(result.listsFile)].map(aside),
+];

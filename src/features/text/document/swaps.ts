@@ -1,8 +1,11 @@
+import { aside, inText, lead, pageNotes, section, type Document } from '../../../present/document';
 import type { Rate } from '../../../core/stats/interval';
 import { WORD_LISTS_FILE, type SwapResult, type SwapTest } from '../contract';
 import { counted, figure, percent, points, signed, whole } from '../../../present/format';
 import { rateText } from '../../fairness/document/rates';
 import type { TextTable } from '../../../present/document';
+import { type Bar, barChart } from '../../../present/charts';
+import { contextSentence } from '../../../present/context';
 
 const SHOWN_CHARACTERS = 120;
 /** Shown before the first change in a long text. */
@@ -65,3 +68,23 @@ export const moversTable = ({ movers }: SwapResult): TextTable => ({
     ['swapped', percent(after, 1), excerpt(swapped, text)],
   ]),
 });
+
+export function swapsDocument(test: SwapTest): Document {
+  const { lists, context } = test;
+  const sentences = lists.map((list) => swapSentence(test, list));
+  const shifts = lists.flatMap(({ sides, shift }, at): Bar[] =>
+    shift.value === null ? [] : [{ ...shift, name: sides[1], text: sentences[at] }],
+  );
+  return [
+    sentences.map((sentence, at) => (at === 0 ? lead(sentence) : sentence)),
+    shifts.length > 0 && barChart('Shift in score against their counterparts (points)', shifts, inPoints),
+    swapsTable(test),
+    lists.map(
+      (list) =>
+        list.movers.length > 0 &&
+        section(`Largest movers: ${list.name}`, inText(`Largest movers: ${list.name}`), moversTable(list)),
+    ),
+    [listsSentence(test.listsFile), contextSentence(context, whole(test.rows))].map(aside),
+    pageNotes(context.notes),
+  ];
+}

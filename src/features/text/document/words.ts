@@ -1,3 +1,4 @@
+import { aside, folded, lead, notice, onPage, type Document } from '../../../present/document';
 import type { ClassChance } from '../../../core/neural/classes';
 import type { TextMethod } from '../../../core/text/methods';
 import type { ReadText, TextExplanation } from '../contract';
@@ -5,6 +6,9 @@ import { METHOD_NAMES } from '../../explain/document/attributions';
 import { counted, figure, listed, percent, signed, whole } from '../../../present/format';
 import { completenessSentence, GRADIENT_MEANINGS } from '../../explain/document/gradients';
 import type { TextTable } from '../../../present/document';
+import type { Deletion } from '../../../core/explain/parts/deletion';
+import type { Result } from '../../../protocol/methods';
+import { deletionSection } from '../../media/document/deletion';
 
 export const TEXT_METHOD_NAMES: Record<TextMethod, string> = {
   ...METHOD_NAMES,
@@ -83,3 +87,20 @@ export const wordsTable = (explained: TextExplanation): TextTable => ({
     tokens.join(' '),
   ]),
 });
+
+/** A command prints these to standard error. */
+export const truncationNotice = (read: ReadText): Document => onPage(truncationNotes(read).map(notice));
+
+export const wordsDocument = (
+  explained: Result<'explainText'>,
+  deletion?: Deletion,
+  coloured?: Document,
+): Document => [
+  lead(wordsSentence(explained)),
+  truncationNotice(explained),
+  coloured,
+  methodNotes(explained).map(aside),
+  folded(wordsTable(explained)),
+  deletion &&
+    deletionSection(deletion, 'words', classText(explained.target), [TEXT_METHOD_NAMES[explained.method]]),
+];

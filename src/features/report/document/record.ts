@@ -1,8 +1,8 @@
-import type { AuditSpec } from '../../config/spec';
-import { acceptedName } from '../hints/document/acceptance';
-import { sectionOf, type TextDocument } from '../../present/document';
-import { CRITERION_MEANINGS, criterionName } from '../fairness/document/sentences';
-import type { TextTable } from '../../present/document';
+import type { AuditSpec } from '../../../config/spec';
+import { acceptedName } from '../../hints/document/acceptance';
+import { section, type TitledDocument } from '../../../present/document';
+import { CRITERION_MEANINGS, criterionName } from '../../fairness/document/sentences';
+import type { TextTable } from '../../../present/document';
 
 export interface ReportFacts {
   readonly version: string;
@@ -18,19 +18,19 @@ const criterionSentence = ({ criterion }: AuditSpec) =>
     ? 'No criterion has been chosen, so the model is held to all of the standard ones.'
     : `The model is held to ${criterionName(criterion)}. ${CRITERION_MEANINGS[criterion]}`;
 
-export function recordDocument({ version, at, inputs, settings, alternatives }: ReportFacts): TextDocument {
+export function recordDocument({ version, at, inputs, settings, alternatives }: ReportFacts): TitledDocument {
   const { accepted = [], ...rest } = settings;
   const stated = Object.entries(rest).filter(([, value]) => value !== undefined);
   return {
     title: 'Record',
-    sections: [
-      sectionOf(
+    content: [
+      section(
         undefined,
         `Made by Evenhand ${version} on ${at.slice(0, 10)}. It reports what rules compute, and is no finding of legal compliance.`,
       ),
-      sectionOf('Criterion', criterionSentence(settings)),
-      sectionOf('Alternatives tried', alternatives),
-      sectionOf(
+      section('Criterion', criterionSentence(settings)),
+      section('Alternatives tried', alternatives),
+      section(
         'Accepted findings',
         accepted.length === 0
           ? 'None.'
@@ -39,11 +39,11 @@ export function recordDocument({ version, at, inputs, settings, alternatives }: 
               rows: accepted.map((each) => [acceptedName(each), each.reason]),
             },
       ),
-      sectionOf('Inputs', {
+      section('Inputs', {
         head: ['Role', 'File', 'SHA-256'],
         rows: inputs.map(({ role, name, sha256 }) => [role, name, sha256]),
       }),
-      sectionOf('Settings', {
+      section('Settings', {
         head: ['Key', 'Value'],
         rows: stated.map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]),
       }),

@@ -1,12 +1,9 @@
-import { isOverNumbers } from '../../../src/features/effects/document/curves';
-import { dustless } from '../../../src/features/effects/document/scores';
-import { cellText, figure, percent } from '../../../src/present/format';
-import type { Curve, Described, Surface } from '../../../src/features/effects/contract';
-import { chart, type Drawing } from '../../charts/chart';
-import { heatMap } from '../../charts/heat-map';
-import { lanes } from '../../charts/lanes';
-import { lines, type Axis, type Series } from '../../charts/lines';
-
+import { type Series, type Axis, lineChart, laneChart, heatChart } from '../../../present/charts';
+import type { Document } from '../../../present/document';
+import { figure, cellText, percent } from '../../../present/format';
+import type { Curve, Described, Surface } from '../contract';
+import { isOverNumbers } from './curves';
+import { dustless } from './scores';
 export type Plotted = Curve & Pick<Series, 'name' | 'style'>;
 
 /** The number of colours that series have. */
@@ -25,33 +22,23 @@ export const scoreAxis = ({ scale }: Described, title: string, isRelative = fals
       : `${figure(dustless(100 * value))}${isRelative ? '' : '%'}`,
 });
 
-/** In a cloud, dots of the usual size would hide every series but the first. */
-const withFineDots = (drawing: Drawing<'scatter'>): Drawing<'scatter'> => ({
-  ...drawing,
-  configure(theme) {
-    const configuration = drawing.configure(theme);
-    for (const dataset of configuration.data.datasets)
-      Object.assign(dataset, { pointRadius: 2.2, borderWidth: 0.75 });
-    return configuration;
-  },
-});
-
 /** Curves over one column. Categories have no order, so they get lanes of dots and no line. */
-export function curvesChart(feature: string, curves: readonly Plotted[], axis: Axis): HTMLElement {
-  const drawn = (drawing: Drawing<'scatter'>) =>
-    chart(curves[0].style === 'dots' ? withFineDots(drawing) : drawing);
+export function curvesChart(feature: string, curves: readonly Plotted[], axis: Axis): Document {
+  const isCloud = curves[0].style === 'dots';
   const description = `${axis.title}, by ${feature}`;
   if (curves.every(isOverNumbers)) {
     const series = curves.map(({ name, grid, values, style }): Series => ({
       name,
+      isCloud,
       style: style ?? (grid.length <= FEW_POINTS ? 'line-and-dots' : 'line'),
       points: grid.flatMap((x, at) => (x === null ? [] : { x: Number(x), y: values[at] })),
     }));
-    return drawn(lines(description, series, { title: feature, format: cellText }, axis));
+    return lineChart(description, series, { title: feature, format: cellText }, axis);
   }
   const names = [...new Set(curves.flatMap(({ grid }) => grid.map(cellText)))].slice(0, MOST_LANES);
   const series = curves.map(({ name, grid, values, style }): Series => ({
     name,
+    isCloud,
     style: style === 'faint' ? style : 'dots',
     points: grid
       .map((cell, at) => ({
@@ -62,7 +49,7 @@ export function curvesChart(feature: string, curves: readonly Plotted[], axis: A
       }))
       .filter(({ y }) => y > -0.5),
   }));
-  return drawn(lanes(description, series, axis, names));
+  return laneChart(description, series, axis, names);
 }
 
 export function surfaceChart(
@@ -70,10 +57,10 @@ export function surfaceChart(
   surface: Surface,
   centre: number,
   isRelative: boolean,
-): HTMLElement {
+): Document {
   const { features, grids, values } = surface;
   const axes = features.map((title, at) => ({ title, labels: grids[at].map(cellText) }));
   const format =
     about.scale === 'probability' && !isRelative ? percent : scoreAxis(about, '', isRelative).format;
-  return chart(heatMap(`Heat map over ${features.join(' and ')}`, axes, values, centre, format));
+  return heatChart(`Heat map over ${features.join(' and ')}`, axes, values, centre, format);
 }
