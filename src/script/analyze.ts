@@ -2,15 +2,20 @@ import { groupedBy } from '../core/maps';
 import { recipeKey, type Recipe } from '../core/prepare/recipe';
 import type { Fit, ScriptAnalysis, ScriptEnvironment } from './analysis';
 import { ruleOf } from './decisions/rule';
+import { LIBRARIES } from './libraries/registry';
 import { Call } from './run/call';
 import { Instance } from './run/definitions';
+import { evaluate } from './run/evaluate';
 import { executeBlock } from './run/execute';
-import { Findings, FIT_CALL, spanKey } from './run/findings';
+import { FIT_CALL, spanKey, type Findings } from './run/findings';
 import { moduleScope } from './run/imports';
 import { Machine, OutOfSteps } from './run/machine';
 import { parseCell } from './syntax/parse';
 
 const LONGEST_SCRIPT = 1_000_000;
+
+export const newMachine = (cells: readonly string[], environment: ScriptEnvironment): Machine =>
+  new Machine(cells, environment, { evaluate, executeBlock }, LIBRARIES);
 
 /** Functions that nothing calls yet may still hold a fit: an entry point, or one being written. */
 function runUncalledFunctions(machine: Machine): void {
@@ -109,7 +114,7 @@ export function traceScript(
   environment: ScriptEnvironment,
   extras: Pick<Findings, 'sites' | 'watcher'> = {},
 ) {
-  const machine = new Machine(cells, environment);
+  const machine = newMachine(cells, environment);
   const { findings } = machine;
   Object.assign(findings, extras);
   try {

@@ -3,7 +3,7 @@ import type { Fit, Span } from './analysis';
 import { isTable } from './frames/data';
 import { Estimator } from './libraries/estimators';
 import { Dataset } from './libraries/fits';
-import { Loaded, PREDICTING } from './libraries/predictions';
+import { PREDICTING } from './libraries/predictions';
 import type { Call } from './run/call';
 import { spanKey, type Watcher } from './run/findings';
 import type { Machine } from './run/machine';
@@ -13,6 +13,7 @@ import {
   itemsOf,
   List,
   literalOf,
+  Loaded,
   reachable,
   textOf,
   Unknown,

@@ -1,15 +1,13 @@
 import type { Step } from '../core/prepare/recipe';
 import type { DateOrder } from '../core/table/dates';
 import type { HeaderColumn } from './analysis';
-// The interpreter's modules must load in the order that its entry point gives them.
-import './analyze';
+import { newMachine } from './analyze';
 import { asColumn } from './frames/compute';
 import { ALL_ROWS, type Column, type Term } from './frames/data';
 import { asDates } from './frames/dates';
 import { StepWriter } from './frames/recipe';
 import { evaluateQuery } from './libraries/query';
 import { Call } from './run/call';
-import { Machine } from './run/machine';
 import { Text } from './run/values';
 
 /** The steps of a `query` on a file's own columns, whose last is the test. Columns of dates compare as dates. */
@@ -18,7 +16,7 @@ export function querySteps(
   header: readonly HeaderColumn[],
   dates: ReadonlyMap<string, DateOrder>,
 ): Step[] {
-  const machine = new Machine([query], { header: () => undefined, module: () => undefined });
+  const machine = newMachine([query], { header: () => undefined, module: () => undefined });
   const columns = header.map(({ name, kind }): Column => {
     const value: Term = { op: 'column', name, missing: [], trim: kind === 'category', args: [] };
     const column: Column = { name, value, from: [name], type: kind === 'numeric' ? 'number' : 'text' };

@@ -4,7 +4,7 @@ import type { Column, Data, Term } from '../frames/data';
 import { spanKey } from '../run/findings';
 import type { Machine } from '../run/machine';
 import { Frame, Unknown, type Value } from '../run/values';
-import type { FoundCutoff, Scorer } from './uses';
+import { noteUse, type FoundCutoff, type Scorer } from './uses';
 
 const MOST_NAMES = 12;
 
@@ -116,12 +116,6 @@ export function noteComparison(
     limit: limit.value,
   });
   return { ...result, decision: { scorer, cutoff } };
-}
-
-/** What the script goes on to do with a decision. */
-export function noteUse({ decision }: Column, use: 'applied' | 'judged'): void {
-  const cutoff = decision?.cutoff;
-  if (cutoff?.use === 'applied' || cutoff?.use === 'mask') cutoff.use = use;
 }
 
 /** Whether a value reads a raw column besides a test, as a policy that overrides the scores does. */

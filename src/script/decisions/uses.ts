@@ -48,3 +48,9 @@ export class Uses {
     return [...this.all.keys()].filter((model) => typeof model === 'string');
   }
 }
+
+/** What the script goes on to do with a decision. */
+export function noteUse({ decision }: Column, use: 'applied' | 'judged'): void {
+  const cutoff = decision?.cutoff;
+  if (cutoff?.use === 'applied' || cutoff?.use === 'mask') cutoff.use = use;
+}

@@ -1,4 +1,4 @@
-import { Machine } from '../run/machine';
+import type { Machine } from '../run/machine';
 import { Frame, type Value } from '../run/values';
 import { isTable, withColumns, type Column, type Data, type Term } from './data';
 

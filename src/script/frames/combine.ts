@@ -1,7 +1,7 @@
 // Columns made from columns, with what can be told of their types and levels.
 import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
 import type { CellFunction, Literal, Statistic } from '../../core/prepare/recipe';
-import { noteUse } from '../decisions/cutoffs';
+import { noteUse } from '../decisions/uses';
 import { words } from '../run/call';
 import { isTime, rawColumns, type Column, type Term } from './data';
 

@@ -2,11 +2,19 @@ import type { CellFunction } from '../../core/prepare/recipe';
 import { noteComparison } from '../decisions/cutoffs';
 import type { Call } from '../run/call';
 import type { Machine } from '../run/machine';
-import { reasonOf } from '../run/unknown';
-import { Either, Frame, literalOf, oneOrMany, Unknown, type Value } from '../run/values';
+import { Either, Frame, literalOf, oneOrMany, reasonOf, Unknown, type Value } from '../run/values';
 import { alignedWith } from './align';
 import { combine, constant, derive } from './combine';
-import { ALL_ROWS, hasRows, isTable, transformed, type Column, type Data, type Form } from './data';
+import {
+  ALL_ROWS,
+  hasRows,
+  isTable,
+  transformed,
+  type Column,
+  type Data,
+  type Form,
+  type Term,
+} from './data';
 import { combineArrays } from './narrow-types';
 
 /** A value as one column: a Series as it is, a literal repeated, and anything else in doubt. */
@@ -129,4 +137,9 @@ export function obscure(machine: Machine, data: Data, what: string, others: read
     data,
     data.columns.map((column) => derive(value, [column, ...others], { name: column.name })),
   );
+}
+
+export function scalarTerm(value: Value | undefined): Term | undefined {
+  if (typeof value === 'number') return constant(value).value;
+  return value instanceof Frame && value.data.form === 'statistic' ? value.data.columns[0].value : undefined;
 }

@@ -1,6 +1,5 @@
 import type { Machine } from '../run/machine';
-import { reasonOf } from '../run/unknown';
-import { Frame, itemsOf, type Value } from '../run/values';
+import { Frame, itemsOf, reasonOf, type Value } from '../run/values';
 import { descends } from './align';
 import { derive } from './combine';
 import { isSingle, type Column, type Data, type Term } from './data';

@@ -1,19 +1,14 @@
 import { Call } from '../run/call';
 import { Closure } from '../run/definitions';
 import type { Machine } from '../run/machine';
-import { getItem } from '../run/members';
 import { vagueResult, widen } from '../run/unknown';
-import { Either, Frame, itemsOf, List, oneOrMany, Slice, Text, Unknown, type Value } from '../run/values';
+import { Either, Frame, keyPair, oneOrMany, Slice, Text, Unknown, type Value } from '../run/values';
 import { byPandas } from './combine';
-import { compute } from './compute';
+import { compute, partOfSplit } from './compute';
 import { hasRows, isSingle, isTable, singleColumn, withRows, type Data } from './data';
 import { selectRows } from './rows';
 import { labelOf, requireColumn, selectColumns, selectPositions } from './select';
 import { setFrameItem } from './set-item';
-
-/** The two halves of `[rows, columns]`. */
-export const keyPair = (key: Value): readonly Value[] | undefined =>
-  key instanceof List && key.flavor === 'tuple' && itemsOf(key)?.length === 2 ? itemsOf(key) : undefined;
 
 /** pandas calls a function that is given as a key. */
 const resolved = (machine: Machine, data: Data, key: Value): Value =>
@@ -64,7 +59,9 @@ export function locate(machine: Machine, data: Data, key: Value, positional: boo
 
 export function getFrameItem(machine: Machine, frame: Frame, key: Value): Value {
   const { data } = frame;
-  if (key instanceof Closure) return getItem(machine, frame, resolved(machine, data, key));
+  if (key instanceof Closure) return getFrameItem(machine, frame, resolved(machine, data, key));
+  const part = data.form === 'cell' ? partOfSplit(data, key) : undefined;
+  if (part) return machine.frame(part);
   if (data.form === 'cell' && data.columns[0].scorer && key === 0) return frame;
   if (data.form === 'array' && isScores(data) && (typeof key === 'number' || key instanceof Unknown))
     return scoresOfRow(machine, data, undefined);

@@ -1,7 +1,17 @@
 import { isMissingMark } from '../../core/table/cells';
 import type { Machine } from '../run/machine';
-import { reasonOf } from '../run/unknown';
-import { allKnown, Frame, itemsOf, maybeOf, oneOrMany, Slice, Text, type Value } from '../run/values';
+import {
+  allKnown,
+  Frame,
+  itemsOf,
+  maybeOf,
+  oneOrMany,
+  reasonOf,
+  Slice,
+  Text,
+  Unknown,
+  type Value,
+} from '../run/values';
 import { derive } from './combine';
 import { isWide, transformed, withColumns, type Column, type Data } from './data';
 
@@ -238,3 +248,11 @@ export function withNames(machine: Machine, data: Data, names: Value): Data {
   columns.forEach((column, i) => machine.findings.mention(spanOf(keys![i]), column));
   return transformed(data, columns);
 }
+
+export const columnNames = (machine: Machine, { columns, rest, polars }: Data): Value =>
+  machine.list(
+    rest
+      ? new Unknown(rest.reason)
+      : columns.map(({ name, maybe, unordered }) => new Text(name, undefined, maybe, unordered)),
+    polars ? 'list' : 'index',
+  );

@@ -1,12 +1,20 @@
 import { noteName } from '../decisions/cutoffs';
 import type { Machine } from '../run/machine';
-import { reasonOf } from '../run/unknown';
-import { allKnown, Frame, maybeOf, oneOrMany, Slice, Text, type Value } from '../run/values';
+import {
+  allKnown,
+  Frame,
+  keyPair,
+  maybeOf,
+  oneOrMany,
+  reasonOf,
+  Slice,
+  Text,
+  type Value,
+} from '../run/values';
 import { alignedWith } from './align';
 import { combine, constant, derive } from './combine';
 import { asColumn, asOperand, compute } from './compute';
 import { isSingle, isTable, isWide, WILDCARD, withColumns, type Column, type Data } from './data';
-import { keyPair } from './get-item';
 import { findColumn, isWhole, nameIn, positionsOf, selectColumns, spanOf, widenData } from './select';
 
 /** Replaces the column of the same name, or adds one at the end. */

@@ -1,8 +1,8 @@
 import type { CellFunction, ListOperation } from '../../core/prepare/recipe';
 import { readsOutputs } from '../decisions/cutoffs';
 import { constant } from '../frames/combine';
+import { scalarTerm } from '../frames/compute';
 import { ALL_ROWS, type Term } from '../frames/data';
-import { keyPair } from '../frames/get-item';
 import { isWhole } from '../frames/select';
 import { entry, words, type Call } from '../run/call';
 import type { Machine } from '../run/machine';
@@ -11,11 +11,12 @@ import {
   entriesOf,
   Frame,
   itemsOf,
+  keyPair,
   List,
+  PyObject,
   Slice,
   Text,
   textOf,
-  Thing,
   type Value,
 } from '../run/values';
 
@@ -35,11 +36,6 @@ export const scalar = (machine: Machine, value: Term): Frame =>
     rows: ALL_ROWS,
     columns: [{ name: '', value, from: [], type: 'number' }],
   });
-
-export function scalarTerm(value: Value | undefined): Term | undefined {
-  if (typeof value === 'number') return constant(value).value;
-  return value instanceof Frame && value.data.form === 'statistic' ? value.data.columns[0].value : undefined;
-}
 
 /** An array, or a list whose items are all single numbers. */
 export function asNumbers(value: Value | undefined): Numbers | undefined {
@@ -70,7 +66,7 @@ function placesOf(key: Value, of: Term): { places: Term; isOne: boolean } | unde
     : undefined;
 }
 
-export class Numbers extends Thing {
+export class Numbers extends PyObject {
   constructor(
     readonly term: Term,
     readonly isMask = false,
@@ -124,7 +120,7 @@ export class Numbers extends Thing {
 }
 
 /** A table with a row for each threshold that was tried. */
-export class Trials extends Thing {
+export class Trials extends PyObject {
   constructor(
     private readonly columns: ReadonlyMap<string, Term>,
     /** Its rows as places in `columns`, which are also their labels. */

@@ -3,7 +3,7 @@ import { combine, constant, statistic } from '../frames/combine';
 import { asOperand, obscure } from '../frames/compute';
 import { isSingle, withColumns, type Column, type Data } from '../frames/data';
 import { lookUp } from '../frames/encode';
-import { Call } from '../run/call';
+import type { Call } from '../run/call';
 import { allKnown, itemsOf, literalOf } from '../run/values';
 
 /** As pandas writes intervals between whole numbers. */

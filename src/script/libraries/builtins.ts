@@ -2,28 +2,28 @@ import { CELL_FUNCTIONS, compareCells } from '../../core/prepare/cell-functions'
 import { constant, statistic } from '../frames/combine';
 import { compute } from '../frames/compute';
 import { asArray, hasRows, isSingle, WILDCARD, type Data } from '../frames/data';
-import { aliases, Call, type Functions } from '../run/call';
+import { aliases, type Call, type Functions } from '../run/call';
 import { Instance } from '../run/definitions';
-import { eachItem } from '../run/loops';
+import { eachItem, elementOf, listed } from '../run/loops';
 import type { Machine } from '../run/machine';
 import { callMethod, callValue, getAttribute, getItem } from '../run/members';
 import { formatValue, setOperation } from '../run/operators';
-import { elementOf, unknownCall, widen } from '../run/unknown';
+import { unknownCall, widen } from '../run/unknown';
 import {
   allKnown,
-  Dict,
   entriesOf,
   Frame,
   itemsOf,
   List,
   maybeOf,
   oneOrMany,
+  PyObject,
   Slice,
   Text,
   textOf,
-  Thing,
   truthOf,
   withOrder,
+  type Dict,
   type Value,
 } from '../run/values';
 import { tuningNumbers } from './arrays';
@@ -32,15 +32,6 @@ import { Counting, Distinct } from './learnt-maps';
 import { OpenFile } from './saving';
 
 export const LONGEST_RANGE = 201;
-
-/** What a loop over the value yields. Over a DataFrame that is its column names. */
-export function listed(machine: Machine, value: Value | undefined): readonly Value[] | undefined {
-  return itemsOf(
-    value instanceof Frame && value.data.form === 'frame'
-      ? getAttribute(machine, value, new Text('columns'))
-      : value,
-  );
-}
 
 /** For operations that count or pair items, which an item that may be absent would throw off. */
 const exactly = (machine: Machine, value: Value | undefined) => {
@@ -252,7 +243,7 @@ export const BUILTINS: Functions = {
   type: ({ machine, args: [value] }) =>
     value instanceof Frame && value.data.form === 'cell'
       ? new Dtype(value.data.columns[0])
-      : value instanceof Thing
+      : value instanceof PyObject
         ? getAttribute(machine, value, new Text('__class__'))
         : machine.inert('type()'),
   next: ({ machine, args: [over = null] }) => exactly(machine, over)?.at(0) ?? elementOf(machine, over),

@@ -2,7 +2,6 @@ import { constant } from '../frames/combine';
 import { asOperand } from '../frames/compute';
 import { isSingle, withColumns, type Column } from '../frames/data';
 import { lookUp } from '../frames/encode';
-import { keyPair } from '../frames/get-item';
 import { sliceIndices } from '../frames/select';
 import { aliases, Call, entry, type Methods } from '../run/call';
 import type { Machine } from '../run/machine';
@@ -15,12 +14,13 @@ import {
   Frame,
   itemsOf,
   keyOf,
+  keyPair,
   List,
   literalOf,
   maybeOf,
+  PyObject,
   Slice,
   Text,
-  Thing,
   truthOf,
   Unknown,
   type Value,
@@ -43,7 +43,7 @@ function lookUpCell(machine: Machine, dict: Dict, { data }: Frame, otherwise: Co
 }
 
 /** `columns.str`: a text method applied to each name. */
-class EachText extends Thing {
+class EachText extends PyObject {
   constructor(private readonly items: readonly Value[]) {
     super();
   }

@@ -13,6 +13,7 @@ import {
 } from '../frames/data';
 import { getFrameItem } from '../frames/get-item';
 import {
+  columnNames,
   columnsWhere,
   dropColumns,
   findColumn,
@@ -26,12 +27,10 @@ import {
 import { setColumn, setFrameItem } from '../frames/set-item';
 import { aliases, type Call, type Methods } from '../run/call';
 import { callValue } from '../run/members';
-import { reasonOf } from '../run/unknown';
-import { allKnown, entriesOf, Frame, itemsOf, Text, Thing, type Value } from '../run/values';
+import { allKnown, entriesOf, Frame, itemsOf, PyObject, reasonOf, Text, type Value } from '../run/values';
 import { selectTypes } from './dtypes';
-import { columnNames } from './frame-members';
 import { merge } from './merge';
-import { matches, safePattern } from './text';
+import { matches, safePattern } from './patterns';
 
 function renamed(data: Data, mapper: Value, call: Call): Data {
   const { machine } = call;
@@ -51,7 +50,7 @@ function renamed(data: Data, mapper: Value, call: Call): Data {
     return withColumns(data, columns);
   }
   const names =
-    mapper instanceof Thing
+    mapper instanceof PyObject
       ? machine.list(
           data.columns.map(({ name }) => callValue(mapper, call.with([new Text(name)], new Map()))),
         )
@@ -161,7 +160,7 @@ export const COLUMN_METHODS: Methods<Frame> = {
         call.machine,
         result,
         new Text(name),
-        value instanceof Thing ? callValue(value, call.with([result], new Map())) : value,
+        value instanceof PyObject ? callValue(value, call.with([result], new Map())) : value,
       );
     }
     return result;

@@ -1,16 +1,15 @@
 import { sideBySide } from '../frames/concat';
 import { isTable, singleColumn, withColumns, type Data } from '../frames/data';
 import { labelOf, selectColumns, selectPositions } from '../frames/select';
-import { Call } from '../run/call';
+import type { Call } from '../run/call';
 import { callValue } from '../run/members';
-import { reasonOf } from '../run/unknown';
-import { Frame, oneOrMany, Slice, textOf, Thing, Unknown, type Value } from '../run/values';
-import { applyStep, STEP_LISTS, stepsOf } from './composition';
-import { Estimator } from './estimators';
+import { Frame, oneOrMany, PyObject, reasonOf, Slice, textOf, Unknown, type Value } from '../run/values';
+import { applyStep } from './composition';
+import { STEP_LISTS, stepsOf, type Estimator } from './estimators';
 
 function columnsFor(call: Call, data: Data, key: Value): Data {
   const { machine } = call;
-  const chosen = key instanceof Thing ? callValue(key, call.with([machine.frame(data)], new Map())) : key;
+  const chosen = key instanceof PyObject ? callValue(key, call.with([machine.frame(data)], new Map())) : key;
   const first = chosen instanceof Slice ? (chosen.start ?? chosen.stop) : oneOrMany(chosen)[0];
   const selected = (typeof first === 'number' ? selectPositions : selectColumns)(machine, data, chosen);
   return labelOf(chosen) !== undefined && selected.columns.length === 1

@@ -1,6 +1,6 @@
 import { aliases, type Call, type Functions } from '../run/call';
 import { Instance } from '../run/definitions';
-import { textOf, Thing, truthOf, type Value } from '../run/values';
+import { textOf, PyObject, truthOf, type Value } from '../run/values';
 
 /** The name and default of an argparse or click option. */
 export function declareOption(call: Call): [string, Value] {
@@ -20,7 +20,7 @@ export function declareOption(call: Call): [string, Value] {
   return [name, required ? call.machine.unknown(`the argument "${name}"`) : null];
 }
 
-class ArgumentParser extends Thing {
+class ArgumentParser extends PyObject {
   private readonly options = new Map<string, Value>();
 
   override method(name: string, call: Call): Value | undefined {
@@ -46,6 +46,6 @@ export const COMMAND_LINE: Functions = {
   }),
   ...aliases('typer.Option typer.Argument', (call: Call) => call.get(0, 'default')),
   ...aliases('typer.run fire.Fire', (call: Call) =>
-    call.args[0] instanceof Thing ? call.args[0].call?.(call.with([], new Map())) : undefined,
+    call.args[0] instanceof PyObject ? call.args[0].call?.(call.with([], new Map())) : undefined,
   ),
 };

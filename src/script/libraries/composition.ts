@@ -1,32 +1,21 @@
 import { sideBySide } from '../frames/concat';
-import { columnsWhere } from '../frames/select';
+import { columnNames, columnsWhere } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
-import { Bound, Instance } from '../run/definitions';
+import { Instance } from '../run/definitions';
 import { callMethod } from '../run/members';
-import { allKnown, Either, Frame, itemsOf, textOf, Thing, type Value } from '../run/values';
+import {
+  allKnown,
+  Either,
+  Frame,
+  itemsOf,
+  NativeFunction,
+  PyObject,
+  textOf,
+  type Value,
+} from '../run/values';
 import { selectTypes } from './dtypes';
-import { Estimator } from './estimators';
-import { columnNames } from './frame-members';
-import { matches, safePattern } from './text';
-
-interface Step {
-  readonly name: string;
-  readonly value: Value;
-  /** For a ColumnTransformer. */
-  readonly columns?: Value;
-}
-
-export const STEP_LISTS = ['steps', 'transformers', 'transformer_list', 'estimators'];
-
-/** The `(name, estimator[, columns])` tuples that a composite was given. */
-export function stepsOf(composite: Estimator): Step[] | undefined {
-  const tuples = allKnown(itemsOf(composite.parameters.get(0, ...STEP_LISTS))?.map(itemsOf));
-  return tuples?.map(([label, value = null, columns]) => {
-    const name = textOf(label) ?? '';
-    const replaced = composite.settings.get(name);
-    return { name, value: replaced === undefined ? value : replaced, columns };
-  });
-}
+import { Estimator, stepsOf, type NamedStep } from './estimators';
+import { matches, safePattern } from './patterns';
 
 /** Fits a step on `fitted` and applies it to `input`. Refitting each time stands in for scikit-learn's clones. */
 export function applyStep(
@@ -46,14 +35,14 @@ export function applyStep(
 
 export function applySteps(
   call: Call,
-  steps: readonly Step[],
+  steps: readonly NamedStep[],
   input: Value,
   fitting: boolean,
   label: Value = null,
 ): Value {
   const { machine } = call;
   return steps.reduce((value, step) => {
-    if (fitting || !(step.value instanceof Thing)) return applyStep(call, step.value, value, value, label);
+    if (fitting || !(step.value instanceof PyObject)) return applyStep(call, step.value, value, value, label);
     return callMethod(step.value, new Call(machine, 'transform', [value]));
   }, input);
 }
@@ -134,7 +123,7 @@ const maker = (name: string) => (call: Call) => {
 };
 
 function columnSelector(making: Call): Value {
-  return new Bound(({ machine, args: [frame] }) => {
+  return new NativeFunction(({ machine, args: [frame] }) => {
     if (!(frame instanceof Frame)) return machine.unknown('the selector');
     const typed = selectTypes(
       machine,

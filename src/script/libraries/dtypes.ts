@@ -4,7 +4,7 @@ import { asDates } from '../frames/dates';
 import { lookUp } from '../frames/encode';
 import { narrowed, narrowType } from '../frames/narrow-types';
 import type { Machine } from '../run/machine';
-import { External, oneOrMany, Text, textOf, Thing, type Value } from '../run/values';
+import { External, oneOrMany, Text, textOf, PyObject, type Value } from '../run/values';
 
 /** A dtype's name in lower case, however it is written: `"float32"`, `np.float32`, `pl.Float32`. */
 export function typeName(value: Value | undefined): string | undefined {
@@ -115,7 +115,7 @@ export const convert = (machine: Machine, data: Data, type: string | undefined):
     ),
   );
 
-export class Dtype extends Thing {
+export class Dtype extends PyObject {
   constructor(readonly column: Column) {
     super();
   }

@@ -10,7 +10,7 @@ import {
 } from '../frames/data';
 import { labelCodes, lookUp, oneHot } from '../frames/encode';
 import { selectColumns } from '../frames/select';
-import { Call } from '../run/call';
+import type { Call } from '../run/call';
 import { entriesOf, Frame, itemsOf, Text, textOf, type Value } from '../run/values';
 import { selectTypes } from './dtypes';
 

@@ -3,11 +3,10 @@ import { asColumn } from '../frames/compute';
 import { hasRows, rawColumns, type Column, type Data, type Term } from '../frames/data';
 import { recipeOf } from '../frames/recipe';
 import type { Call } from '../run/call';
-import { reasonOf } from '../run/unknown';
-import { Frame, Thing, Unknown, type Value } from '../run/values';
+import { Frame, PyObject, reasonOf, Unknown, type Value } from '../run/values';
 
 /** Features and label in one object: a DMatrix, a Dataset, a Pool. */
-export class Dataset extends Thing {
+export class Dataset extends PyObject {
   constructor(
     readonly features: Value | undefined,
     public label: Value | undefined,

@@ -5,12 +5,12 @@ import { asArray, hasRows, isSingle, isTable, isTime, isWide, withColumns, type 
 import { timePart } from '../frames/dates';
 import { codesInOrder, labelCodes } from '../frames/encode';
 import { getFrameItem, locate } from '../frames/get-item';
-import { findColumn, mentionNames, widenData } from '../frames/select';
+import { columnNames, findColumn, mentionNames, widenData } from '../frames/select';
 import { setLocated } from '../frames/set-item';
 import { entry, words, type Call } from '../run/call';
 import type { Machine } from '../run/machine';
 import { vagueResult } from '../run/unknown';
-import { Frame, Text, Thing, Unknown, type Value } from '../run/values';
+import { Frame, PyObject, Text, Unknown, type Value } from '../run/values';
 import { rowCount } from './builtins';
 import { CELL_METHODS } from './cell-methods';
 import { COLUMN_METHODS } from './column-methods';
@@ -27,7 +27,7 @@ const LOOKING =
   argmax argmin memory_usage to_csv to_parquet to_excel to_pickle to_string to_markdown to_html write_csv write_parquet
   glimpse null_count n_unique pivot_table equals item style`);
 
-class Locator extends Thing {
+class Locator extends PyObject {
   constructor(
     private readonly frame: Frame,
     private readonly positional: boolean,
@@ -45,7 +45,7 @@ class Locator extends Thing {
 }
 
 /** `.str`, `.cat` and `.dt`. */
-class Accessor extends Thing {
+class Accessor extends PyObject {
   constructor(private readonly frame: Frame) {
     super();
   }
@@ -90,14 +90,6 @@ const numeric = (data: Data) =>
   withColumns(
     data,
     data.columns.map((column) => ({ ...column, type: 'number' })),
-  );
-
-export const columnNames = (machine: Machine, { columns, rest, polars }: Data): Value =>
-  machine.list(
-    rest
-      ? new Unknown(rest.reason)
-      : columns.map(({ name, maybe, unordered }) => new Text(name, undefined, maybe, unordered)),
-    polars ? 'list' : 'index',
   );
 
 function width(machine: Machine, { columns, rest }: Data): Value {

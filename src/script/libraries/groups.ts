@@ -6,7 +6,7 @@ import { getFrameItem } from '../frames/get-item';
 import { entry, type Call } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callValue } from '../run/members';
-import { Frame, Text, Thing, type Value } from '../run/values';
+import { Frame, Text, PyObject, type Value } from '../run/values';
 import { ranked } from './cell-methods';
 import { LearntMap } from './learnt-maps';
 
@@ -21,7 +21,7 @@ const MEASURES: Record<string, ConstructorParameters<typeof LearntMap>[4]> = {
 };
 
 /** `groupby`. Only `transform` gives rows back, and each then carries the keys too. */
-export class Groups extends Thing {
+export class Groups extends PyObject {
   constructor(
     private readonly frame: Frame,
     private readonly keys: readonly Column[],

@@ -6,13 +6,13 @@ import { labelCodes, lookUp } from '../frames/encode';
 import { words, type Call } from '../run/call';
 import type { Box } from '../run/heap';
 import type { Machine } from '../run/machine';
-import { allKnown, Frame, itemsOf, literalOf, Thing, type Value } from '../run/values';
+import { allKnown, Frame, itemsOf, literalOf, PyObject, type Value } from '../run/values';
 
 const CONVERTING = words('tolist to_list to_dict copy');
 const CHANGING = words('update pop popitem clear setdefault append extend insert remove reverse sort');
 
 /** A collection whose items come from the data. We cannot list them, but can say how each is computed. */
-abstract class Learnt extends Thing {
+abstract class Learnt extends PyObject {
   private readonly intact: Box<boolean>;
 
   constructor(protected readonly machine: Machine) {
@@ -167,8 +167,7 @@ export class Distinct extends Learnt {
       : undefined;
   }
 
-  /** A dictionary comprehension, where `entry` gives the key and value for an item. */
-  comprehended(entry: (item: Value) => readonly Value[]): LearntMap | undefined {
+  override comprehended(entry: (item: Value) => readonly Value[]): LearntMap | undefined {
     const { machine } = this;
     const cells = this.fields.map((field) => machine.frame({ ...this.data, form: 'cell', columns: [field] }));
     const made = entry(cells.length === 1 ? cells[0] : machine.list(cells, 'tuple'));

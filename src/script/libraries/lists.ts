@@ -1,9 +1,10 @@
-import { aliases, Call, type Methods } from '../run/call';
+import { aliases, type Call, type Methods } from '../run/call';
+import { listed } from '../run/loops';
 import { callValue } from '../run/members';
 import { operate, setOperation } from '../run/operators';
-import { allKnown, Frame, keyOf, List, literalOf, maybeOf, oneOrMany, type Value } from '../run/values';
+import { allKnown, Frame, keyOf, literalOf, maybeOf, oneOrMany, type List, type Value } from '../run/values';
 import { Numbers, tuningNumbers } from './arrays';
-import { listed, rounded, sortedItems } from './builtins';
+import { rounded, sortedItems } from './builtins';
 
 interface Listing {
   readonly list: List;

@@ -4,8 +4,7 @@ import { recipeOf } from '../frames/recipe';
 import { selectColumns } from '../frames/select';
 import { words, type Call } from '../run/call';
 import type { Machine } from '../run/machine';
-import { reasonOf } from '../run/unknown';
-import { Frame, Text, type Value } from '../run/values';
+import { Frame, reasonOf, Text, type Value } from '../run/values';
 
 /** What depends on a row's own cells alone, and so is the same before a merge and after it. */
 const ROW_WISE = words('column constant call date');

@@ -1,6 +1,6 @@
 import { noteRanking } from '../decisions/cutoffs';
 import { unlessGaps } from '../frames/combine';
-import { compute } from '../frames/compute';
+import { compute, scalarTerm } from '../frames/compute';
 import { concatenate } from '../frames/concat';
 import { asArray, isSingle, withColumns } from '../frames/data';
 import { positionsOf, someColumns } from '../frames/select';
@@ -8,8 +8,8 @@ import { aliases, Call, type Functions } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callMethod } from '../run/members';
 import { unknownCall } from '../run/unknown';
-import { allKnown, Frame, itemsOf, Thing, type Value } from '../run/values';
-import { asNumbers, Numbers, scalarTerm } from './arrays';
+import { allKnown, Frame, itemsOf, PyObject, type Value } from '../run/values';
+import { asNumbers, Numbers } from './arrays';
 import { LONGEST_RANGE, range, rounded } from './builtins';
 import { DATES } from './dates';
 import { convert, Dtype, hasAnyType, typeName } from './dtypes';
@@ -47,7 +47,7 @@ function stack(machine: Machine, parts: Value | undefined, across: boolean): Val
 }
 
 /** `np.c_[a, b]`. */
-export class ColumnStack extends Thing {
+export class ColumnStack extends PyObject {
   override item(key: Value, machine: Machine): Value | undefined {
     return stack(machine, key, true);
   }

@@ -1,7 +1,7 @@
 import { Call, entry, words, type Functions } from '../run/call';
 import { callMethod } from '../run/members';
-import { harmlessCall, mentionArguments, unknownCall } from '../run/unknown';
-import type { External, Value } from '../run/values';
+import { harmlessCall, loseCount, mentionArguments, unknownCall } from '../run/unknown';
+import { External, Text, type Value } from '../run/values';
 import { tuningNumbers } from './arrays';
 import { BUILTINS } from './builtins';
 import { COMMAND_LINE } from './command-line';
@@ -9,12 +9,12 @@ import { COMPOSITION } from './composition';
 import { CALENDAR } from './dates';
 import { construct } from './estimators';
 import { METRICS } from './metrics';
-import { NUMPY } from './numpy';
+import { ColumnStack, NUMPY } from './numpy';
 import { PANDAS } from './pandas';
 import { PATHS } from './paths';
 import { POLARS } from './polars';
 import { LOADING } from './predictions';
-import { callRandom, loseCount, streamOf } from './random';
+import { callRandom, streamOf } from './random';
 import { READERS } from './reading';
 import { SAVING } from './saving';
 import { SETTINGS } from './settings';
@@ -42,36 +42,36 @@ const packageOf = (path: string) => (path.includes('.') ? path.slice(0, path.ind
 
 export const isKnownPackage = (path: string): boolean => KNOWN_PACKAGES.has(packageOf(path));
 
-let functions: Functions | undefined;
+const prefixed = (prefix: string, table: Functions) =>
+  Object.entries(table).map(([key, handler]) => [`${prefix}.${key}`, handler] as const);
 
-/** Tables are keyed `package.name`, whatever submodules lie between. */
+/** Keyed `package.name`, whatever submodules lie between. */
+const FUNCTIONS: Functions = {
+  ...Object.fromEntries([
+    ...prefixed('builtins', BUILTINS),
+    ...prefixed('pandas', PANDAS),
+    ...prefixed('numpy', NUMPY),
+    ...prefixed('math', NUMPY),
+    ...prefixed('polars', POLARS),
+  ]),
+  ...COMMAND_LINE,
+  ...COMPOSITION,
+  ...CALENDAR,
+  ...LOADING,
+  ...METRICS,
+  ...PATHS,
+  ...READERS,
+  ...SAVING,
+  ...SETTINGS,
+  ...SPLITTING,
+  ...STANDARD,
+  ...TRAINING,
+};
+
 function handlerOf({ path, name }: External) {
-  const prefixed = (prefix: string, table: Functions) =>
-    Object.entries(table).map(([key, handler]) => [`${prefix}.${key}`, handler] as const);
-  functions ??= {
-    ...Object.fromEntries([
-      ...prefixed('builtins', BUILTINS),
-      ...prefixed('pandas', PANDAS),
-      ...prefixed('numpy', NUMPY),
-      ...prefixed('math', NUMPY),
-      ...prefixed('polars', POLARS),
-    ]),
-    ...COMMAND_LINE,
-    ...COMPOSITION,
-    ...CALENDAR,
-    ...LOADING,
-    ...METRICS,
-    ...PATHS,
-    ...READERS,
-    ...SAVING,
-    ...SETTINGS,
-    ...SPLITTING,
-    ...STANDARD,
-    ...TRAINING,
-  };
   // A bare name that nothing defines comes from `import *` or from a cell that we have not seen.
-  const undefinedName = path.startsWith('builtins.') ? entry(functions, `sklearn.${name}`) : undefined;
-  return entry(functions, path) ?? entry(functions, `${packageOf(path)}.${name}`) ?? undefinedName;
+  const undefinedName = path.startsWith('builtins.') ? entry(FUNCTIONS, `sklearn.${name}`) : undefined;
+  return entry(FUNCTIONS, path) ?? entry(FUNCTIONS, `${packageOf(path)}.${name}`) ?? undefinedName;
 }
 
 export function callExternal(callee: External, call: Call): Value {
@@ -90,4 +90,23 @@ export function callExternal(callee: External, call: Call): Value {
   const builtin = callee.path.startsWith('builtins.');
   const trusted = builtin ? entry(BUILTINS, callee.name) !== undefined : isKnownPackage(callee.path);
   return construct(callee, call) ?? (trusted ? harmlessCall(call) : unknownCall(call));
+}
+
+const CONSTANTS = new Map<string, Value>([
+  ...['numpy.nan', 'numpy.NaN', 'numpy.NAN', 'math.nan', 'pandas.NA'].map((path) => [path, NaN] as const),
+  ...['numpy.inf', 'numpy.Inf', 'math.inf'].map((path) => [path, Infinity] as const),
+  ['os.sep', new Text('/')],
+  ['os.pardir', new Text('..')],
+]);
+
+/** A cell may use the customary aliases before, or without, the cell that imports them. */
+const CUSTOMARY = new Map(
+  Object.entries({ pd: 'pandas', np: 'numpy', pl: 'polars', plt: 'matplotlib.pyplot', sns: 'seaborn' }).map(
+    ([alias, path]) => [`builtins.${alias}`, path],
+  ),
+);
+
+export function externalValue(path: string): Value {
+  if (path === 'numpy.c_') return new ColumnStack();
+  return CONSTANTS.get(path) ?? new External(CUSTOMARY.get(path) ?? path);
 }

@@ -1,32 +1,9 @@
 import { posix } from 'node:path';
-import type { DataSource } from '../analysis';
 import { aliases, type Call, type Functions, type Methods } from '../run/call';
 import type { Machine } from '../run/machine';
+import { joinPaths, parentOf } from '../run/paths';
 import { allKnown, Text, textOf, type Value } from '../run/values';
 import { OpenFile, save } from './saving';
-
-/** Stands for the script's folder, so that paths built from `__file__` can be plain texts. */
-const SCRIPT_FOLDER = '\0';
-
-export const scriptFile = (module: string): string => `${SCRIPT_FOLDER}/${module.replaceAll('.', '/')}.py`;
-
-export function locatePath(path: string): Pick<DataSource, 'path' | 'relativeTo'> {
-  if (!path.startsWith(SCRIPT_FOLDER)) return { path, relativeTo: 'cwd' };
-  return { path: posix.normalize(`.${path.slice(1)}`), relativeTo: 'script' };
-}
-
-const isAbsolute = (path: string) => /^([/\\]|[a-z]:[/\\])/i.test(path) || path.startsWith(SCRIPT_FOLDER);
-
-export const joinPaths = (parts: readonly string[]): string =>
-  parts.reduce(
-    (path, part) =>
-      isAbsolute(part) || path === '' || path === '.' ? part : `${path.replace(/\/$/, '')}/${part}`,
-    '',
-  ) || '.';
-
-function parentOf(path: string): string {
-  return path === SCRIPT_FOLDER || /(^|\/)\.\.?$/.test(path) ? joinPaths([path, '..']) : posix.dirname(path);
-}
 
 export function pathAttribute(machine: Machine, text: Text, name: string): Value | undefined {
   // An Enum's member is its value to us.

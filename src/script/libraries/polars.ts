@@ -17,12 +17,21 @@ import { aliases, type Call, type Functions, type Methods } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callMethod, getAttribute } from '../run/members';
 import { operate } from '../run/operators';
-import { reasonOf } from '../run/unknown';
-import { External, Frame, oneOrMany, Slice, Text, textOf, Thing, type Value } from '../run/values';
+import {
+  External,
+  Frame,
+  oneOrMany,
+  PyObject,
+  reasonOf,
+  Slice,
+  Text,
+  textOf,
+  type Value,
+} from '../run/values';
 import { selectTypes } from './dtypes';
 
 /** An expression waits for a frame, and then does to its columns what the same pandas code would. */
-class Expression extends Thing {
+class Expression extends PyObject {
   constructor(
     readonly on: (data: Data) => Value,
     /** The `when(…).then(…)` pairs so far, tests and outcomes in turn. */

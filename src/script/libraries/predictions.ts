@@ -4,24 +4,14 @@ import type { Scorer } from '../decisions/uses';
 import { derive } from '../frames/combine';
 import { ALL_ROWS, asArray, hasRows, singleColumn, type Column, type Data } from '../frames/data';
 import { aliases, words, type Call, type Functions } from '../run/call';
-import { Frame, textOf, Unknown, type Value } from '../run/values';
+import { locatePath } from '../run/paths';
+import { Frame, Loaded, textOf, type Value } from '../run/values';
 import { trainingData } from './fits';
-import { locatePath } from './paths';
 import { OpenFile } from './saving';
 
 export const PREDICTING = words('predict predict_proba predict_log_proba decision_function score evaluate');
 /** Their `predict` gives classes. That of a booster, a network or a regression gives scores. */
 const CLASSIFIER = /Classifier|LogisticRegression|SVC|NB$|Discriminant|Perceptron|NearestCentroid/;
-
-/** What a file held. It is as unknown as any other value until it is asked to predict. */
-export class Loaded extends Unknown {
-  constructor(
-    reason: string,
-    readonly file: string,
-  ) {
-    super(reason, true);
-  }
-}
 
 export const fileOf = (value: Value | undefined): string | undefined => {
   const path = value instanceof OpenFile ? value.path : textOf(value);

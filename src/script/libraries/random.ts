@@ -3,16 +3,10 @@ import { derive } from '../frames/combine';
 import { ALL_ROWS, withRows, type Data, type Term } from '../frames/data';
 import { reorderRows, selectRows } from '../frames/rows';
 import { aliases, entry, type Call, type Methods } from '../run/call';
-import type { Box } from '../run/heap';
-import type { Machine } from '../run/machine';
-import { External, Frame, Slice, Thing, type Value } from '../run/values';
+import { newStream, type Machine, type Stream } from '../run/machine';
+import { loseCount } from '../run/unknown';
+import { Frame, PyObject, Slice, type External, type Value } from '../run/values';
 import { Distinct } from './learnt-maps';
-
-/** How far a random stream has come: its seed, and the last step that drew from it. Undefined once we lose count. */
-export type Stream = Box<{ readonly seed: number; readonly last?: Term } | undefined>;
-
-export const newStream = (machine: Machine, seed?: number): Stream =>
-  machine.heap.box<Stream['value']>(seed === undefined ? undefined : { seed }, () => undefined);
 
 const asSeed = (value: Value | undefined) =>
   typeof value === 'number' && Number.isInteger(value) && value >= 0 && value < 2 ** 32 ? value : undefined;
@@ -22,11 +16,6 @@ export function streamOf(call: Call): Stream {
   const given = call.option('random_state');
   if (given instanceof RandomState) return given.stream;
   return given === undefined ? call.machine.random : newStream(call.machine, asSeed(given));
-}
-
-/** Something may have drawn from the stream, we cannot tell how much. */
-export function loseCount(machine: Machine, stream: Stream): void {
-  if (stream.value) machine.heap.write(stream, undefined);
 }
 
 /** The steps, as drawing from the stream where it stands. The first moves it on. Undefined without a known seed. */
@@ -122,7 +111,7 @@ function draw(stream: Stream, call: Call): Value | undefined {
   return /^(rand[n]?|random|normal|uniform|randint)$/.test(call.name) ? noise(call) : undefined;
 }
 
-class RandomState extends Thing {
+class RandomState extends PyObject {
   constructor(readonly stream: Stream) {
     super();
   }

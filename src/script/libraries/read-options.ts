@@ -1,6 +1,6 @@
 import type { ReadOptions } from '../../formats/table/options';
 import { labelOf } from '../frames/select';
-import { Call } from '../run/call';
+import type { Call } from '../run/call';
 import { allKnown, itemsOf } from '../run/values';
 
 export const PADDED_SEPARATOR = /^(?:\\s\*| \*)?([,;|])(?:\\s[*+]?| [*+]?)$/;

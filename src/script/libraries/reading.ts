@@ -15,7 +15,7 @@ import {
 } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
 import { callMethod, callValue } from '../run/members';
-import { reasonOf } from '../run/unknown';
+import { locatePath } from '../run/paths';
 import {
   Dict,
   Either,
@@ -23,16 +23,16 @@ import {
   itemsOf,
   literalOf,
   oneOrMany,
+  PyObject,
+  reasonOf,
   Slice,
   Text,
   textOf,
-  Thing,
   truthOf,
   type Value,
 } from '../run/values';
 import { datesOf } from './dates';
 import { convertColumn, typeName } from './dtypes';
-import { locatePath } from './paths';
 import { PADDED_SEPARATOR, readOptions, separatorOf } from './read-options';
 import { OpenFile } from './saving';
 
@@ -122,7 +122,7 @@ function chosenColumns(call: Call, data: Data): Data {
   const { machine } = call;
   const wanted = call.option('usecols', 'columns');
   if (wanted === undefined) return data;
-  if (wanted instanceof Thing)
+  if (wanted instanceof PyObject)
     return columnsWhere(machine, data, 'usecols', (name) =>
       truthOf(callValue(wanted, call.with([new Text(name)], new Map()))),
     );

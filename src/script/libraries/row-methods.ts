@@ -6,9 +6,11 @@ import { hasRows, isSingle, singleColumn, withRows, type Data, type Term } from 
 import { dropGaps, filterRows, guardRows, reorderRows, selectRows, someRows } from '../frames/rows';
 import { mentionNames, selectColumns, someColumns } from '../frames/select';
 import { aliases, type Call, type Methods } from '../run/call';
+import { newStream } from '../run/machine';
+import { loseCount } from '../run/unknown';
 import { allKnown, Frame, itemsOf, Slice, textsOf, truthOf, type Value } from '../run/values';
 import { evaluateQuery } from './query';
-import { drawing, loseCount, newStream, streamOf } from './random';
+import { drawing, streamOf } from './random';
 
 function subsetOf(data: Data, call: Call, position: number): Data {
   const subset = call.get(position, 'subset');

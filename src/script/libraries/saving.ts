@@ -3,12 +3,12 @@ import { SOME_NUMBER } from '../analysis';
 import { isAllFloat32, type Data } from '../frames/data';
 import { aliases, type Call, type Functions } from '../run/call';
 import type { Machine } from '../run/machine';
-import { entriesOf, itemsOf, reachable, Text, textOf, Thing, type Value } from '../run/values';
+import { locatePath } from '../run/paths';
+import { entriesOf, itemsOf, PyObject, reachable, Text, textOf, type Value } from '../run/values';
 import { Estimator } from './estimators';
-import { locatePath } from './paths';
 import { isTransformer } from './transformers';
 
-export class OpenFile extends Thing {
+export class OpenFile extends PyObject {
   constructor(readonly path: string) {
     super();
   }

@@ -3,10 +3,11 @@ import { constant, derive } from '../frames/combine';
 import { withRows, type Data, type Term } from '../frames/data';
 import { someRows } from '../frames/rows';
 import type { Call, Functions } from '../run/call';
-import type { Machine } from '../run/machine';
-import { Frame, Thing, type Value } from '../run/values';
+import { newStream, type Machine } from '../run/machine';
+import { loseCount } from '../run/unknown';
+import { Frame, PyObject, type Value } from '../run/values';
 import { Distinct } from './learnt-maps';
-import { drawing, loseCount, newStream, shuffled, streamOf } from './random';
+import { drawing, shuffled, streamOf } from './random';
 
 const PARTS = ['train', 'test'] as const;
 /** A loop over more is followed like one of unknown length. */
@@ -65,7 +66,7 @@ function together(call: Call, choose: (data: Data) => Term[], parts: number): Va
   return call.args.flatMap((given) => {
     const value = given instanceof Distinct ? (given.asFrame() ?? given) : given;
     if (!(value instanceof Frame))
-      return Array<Value>(parts).fill(value instanceof Thing ? machine.unknown(`${call.name}()`) : value);
+      return Array<Value>(parts).fill(value instanceof PyObject ? machine.unknown(`${call.name}()`) : value);
     const { data } = value;
     if (value !== first && !chosen.has(data.rows)) machine.heap.write(streamOf(call), start);
     if (!chosen.has(data.rows)) chosen.set(data.rows, choose(data));
@@ -79,7 +80,7 @@ function rearranged(call: Call, choose: (data: Data) => Term): Value {
 }
 
 /** What a splitter that we cannot repeat yields. */
-class Folds extends Thing {
+class Folds extends PyObject {
   constructor(private readonly data: Data) {
     super();
   }

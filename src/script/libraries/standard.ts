@@ -2,14 +2,15 @@ import { combine, statistic, unlessGaps } from '../frames/combine';
 import { compute } from '../frames/compute';
 import { transformed } from '../frames/data';
 import { aliases, Call, type Functions } from '../run/call';
-import { Bound, Class } from '../run/definitions';
+import { Class } from '../run/definitions';
+import { listed } from '../run/loops';
 import { callMethod, callValue } from '../run/members';
 import { widen } from '../run/unknown';
-import { Dict, Frame, List, textsOf } from '../run/values';
-import { BUILTINS, listed } from './builtins';
+import { Dict, Frame, List, NativeFunction, textsOf } from '../run/values';
+import { BUILTINS } from './builtins';
 import { Estimator } from './estimators';
 import { columnwise } from './pandas';
-import { matches, safePattern, substitute } from './text';
+import { matches, safePattern, substitute } from './patterns';
 
 const search = (anchor: string) => (call: Call) => {
   const [pattern, text] = [call.text(0), call.text(1)];
@@ -31,7 +32,7 @@ export const STANDARD: Functions = {
     return factory === undefined ? call.option('default') : callValue(factory, call.with([], new Map()));
   },
   'functools.partial': ({ args: [target = null, ...fixed], keywords }) =>
-    new Bound((call) =>
+    new NativeFunction((call) =>
       callValue(target, call.with([...fixed, ...call.args], new Map([...keywords, ...call.keywords]))),
     ),
   'collections.namedtuple'(call) {

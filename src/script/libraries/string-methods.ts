@@ -3,8 +3,8 @@ import { byPandas, combine } from '../frames/combine';
 import { asOperand, carriedBy, compute, obscure } from '../frames/compute';
 import { isSingle, WILDCARD, withColumns, type Column } from '../frames/data';
 import type { Call } from '../run/call';
-import { Frame, Text, textOf, type Value } from '../run/values';
-import { safePattern } from './text';
+import { Text, textOf, type Frame, type Value } from '../run/values';
+import { safePattern } from './patterns';
 
 const PLAIN_TEXT = /^[^\\^$.|?*+()[\]{}]*$/;
 const STRING_FUNCTIONS: Record<string, CellFunction> = {

@@ -1,44 +1,10 @@
-import { CELL_FUNCTIONS, LONGEST_SEARCHED } from '../../core/prepare/cell-functions';
+import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
 import { searched } from '../frames/data';
 import { aliases, entry, type Call, type Methods } from '../run/call';
 import { formatValue } from '../run/operators';
 import { allKnown, itemsOf, Text, textOf, textsOf, type Value } from '../run/values';
 import { PATH_METHODS } from './paths';
-
-/**
- * A script's pattern, for short texts only. One with a repeated group or many repeats is refused,
- * since matching it could hang the editor.
- */
-export function safePattern(pattern: string | undefined, flags = ''): RegExp | undefined {
-  if (pattern === undefined || /\)[*+{]|\\[AZ\d]/.test(pattern) || pattern.split(/[*+?{]/).length > 4)
-    return undefined;
-  try {
-    // Python's \w takes any letter.
-    return new RegExp(pattern.replace(/\\W/g, '[^\\w\u00aa-\uffff]'), flags);
-  } catch {
-    return undefined;
-  }
-}
-
-export const matches = (pattern: RegExp | undefined, text: string): boolean | undefined =>
-  text.length > LONGEST_SEARCHED ? undefined : searched(text, pattern?.test(text));
-
-export function substitute(
-  pattern: string | undefined,
-  replacement: string | undefined,
-  text: string | undefined,
-) {
-  const expression = safePattern(pattern, 'g');
-  if (
-    !expression ||
-    replacement === undefined ||
-    replacement.includes('\\') ||
-    text === undefined ||
-    text.length > LONGEST_SEARCHED
-  )
-    return undefined;
-  return new Text(text.replace(expression, () => replacement));
-}
+import { matches, safePattern, substitute } from './patterns';
 
 const affix = (name: 'startsWith' | 'endsWith') => (text: string, call: Call) => {
   const parts = textsOf(call.args[0]);

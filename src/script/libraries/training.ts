@@ -2,16 +2,17 @@ import { combine, constant, derive, statistic } from '../frames/combine';
 import { asArray, isSingle, withColumns } from '../frames/data';
 import { inSparseMatrix } from '../frames/encode';
 import { aliases, type Call, type Functions } from '../run/call';
-import { Frame, itemsOf, Thing, type Value } from '../run/values';
+import { loseCount } from '../run/unknown';
+import { Frame, itemsOf, PyObject, type Value } from '../run/values';
+import { trainEstimator } from './estimator-methods';
 import { Estimator } from './estimators';
 import { Dataset, trainingData } from './fits';
 import { formulaData } from './formula';
-import { loseCount } from './random';
 
 const fresh = (name: string, call: Call) => new Estimator(name, call.with([], new Map()));
 
 /** A statsmodels model takes its data first and is fitted later. */
-class Specified extends Thing {
+class Specified extends PyObject {
   constructor(
     private readonly name: string,
     private readonly features: Value | undefined,
@@ -21,13 +22,15 @@ class Specified extends Thing {
   }
 
   override method(name: string, call: Call): Value | undefined {
-    return name.startsWith('fit') ? fresh(this.name, call).train(call, this.features, this.label) : undefined;
+    return name.startsWith('fit')
+      ? trainEstimator(fresh(this.name, call), call, this.features, this.label)
+      : undefined;
   }
 }
 
 const booster = (name: string, position: number) => (call: Call) => {
   const [features, label] = trainingData(call.get(position, 'dtrain', 'train_set', 'pool'), undefined);
-  const model = fresh(name, call).train(call, features, label);
+  const model = trainEstimator(fresh(name, call), call, features, label);
   return call.name === 'cv' ? call.machine.inert('cv()') : model;
 };
 
@@ -35,7 +38,7 @@ function crossValidate(call: Call): Value {
   const given = call.get(0, 'estimator');
   const model = given instanceof Estimator ? given.copy(call.machine, false) : fresh('', call);
   loseCount(call.machine, call.machine.random);
-  model.train(call, call.get(1, 'X'), call.get(2, 'y'));
+  trainEstimator(model, call, call.get(1, 'X'), call.get(2, 'y'));
   return call.name === 'cross_val_predict'
     ? call.machine.unknown('cross_val_predict()')
     : call.machine.inert(`${call.name}()`);

@@ -12,15 +12,14 @@ import {
   type Data,
 } from '../frames/data';
 import { inSparseMatrix, oneHot } from '../frames/encode';
-import { someColumns } from '../frames/select';
+import { columnNames, someColumns } from '../frames/select';
 import { entry, type Call } from '../run/call';
 import { callValue } from '../run/members';
 import { Frame, Unknown, type Value } from '../run/values';
 import { transformColumns } from './column-transformer';
 import { COLUMN_TRANSFORMS } from './column-transforms';
-import { applySteps, stepsOf } from './composition';
-import { Estimator } from './estimators';
-import { columnNames } from './frame-members';
+import { applySteps } from './composition';
+import { Estimator, stepsOf } from './estimators';
 
 const SELECTING =
   /^(Select\w+|RFE(CV)?|VarianceThreshold|SequentialFeatureSelector|GenericUnivariateSelect)$/;

@@ -24,7 +24,7 @@ import {
   itemsOf,
   literalOf,
   oneOrMany,
-  Thing,
+  PyObject,
   type Value,
 } from '../run/values';
 import { literalPairs } from './collections';
@@ -116,7 +116,7 @@ export function map(frame: Frame, call: Call): Value {
         data.columns.map((column) => mapper.applyTo(column)),
       ),
     );
-  if (!(mapper instanceof Thing) || call.option('na_action'))
+  if (!(mapper instanceof PyObject) || call.option('na_action'))
     return machine.frame(obscure(machine, data, `${call.name}()`, carriedBy(call)));
   return machine.frame(mapCells(machine, data, (cell) => applyTo(mapper, cell, call)));
 }

@@ -4,11 +4,11 @@ import { traceScript } from '../analyze';
 import type { FoundCutoff } from '../decisions/uses';
 import { hasRows, type Term } from '../frames/data';
 import { Estimator } from '../libraries/estimators';
-import { Loaded, scorerOfFile } from '../libraries/predictions';
+import { scorerOfFile } from '../libraries/predictions';
 import type { Call } from '../run/call';
 import { spanKey, type Watcher } from '../run/findings';
 import type { Machine } from '../run/machine';
-import { Frame, type Value } from '../run/values';
+import { Frame, Loaded, type Value } from '../run/values';
 import type { Expression, Syntax } from '../syntax/ast';
 import type { Line, Outline } from './outline';
 

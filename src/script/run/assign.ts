@@ -4,11 +4,11 @@ import { setFrameItem } from '../frames/set-item';
 import type { Expression } from '../syntax/ast';
 import { Call } from './call';
 import { Instance } from './definitions';
-import { evaluate } from './evaluate';
 import type { Context } from './execute';
+import { elementOf } from './loops';
 import type { Machine } from './machine';
 import { callMethod, getItem } from './members';
-import { elementOf, widen } from './unknown';
+import { widen } from './unknown';
 import {
   Dict,
   Either,
@@ -17,8 +17,8 @@ import {
   keyOf,
   List,
   literalOf,
+  PyObject,
   Text,
-  Thing,
   Unknown,
   type Value,
 } from './values';
@@ -28,7 +28,7 @@ export function setItem(machine: Machine, owner: Value, key: Value, value: Value
   const view = owner instanceof Frame || owner instanceof Unknown ? owner.view : undefined;
   if (view) widen(machine, view, machine.cannotFollow('the assignment to a row'));
   if (owner instanceof Frame) setFrameItem(machine, owner, key, value);
-  else if (owner instanceof Thing) owner.setItem?.(key, value, machine);
+  else if (owner instanceof PyObject) owner.setItem?.(key, value, machine);
   else if (owner instanceof Dict && !(owner.box.value instanceof Unknown) && literalOf(key) !== undefined) {
     machine.step(owner.box.value.size >> 3);
     machine.heap.write(owner.box, new Map(owner.box.value).set(keyOf(key), [key, value]));
@@ -76,11 +76,16 @@ export function assign(target: Expression, value: Value, context: Context): void
       return unpack(target.items, value, context);
     case 'attribute': {
       const span = machine.span(code, { from: target.to - target.name.length, to: target.to });
-      return setAttribute(machine, evaluate(target.owner, context), new Text(target.name, span), value);
+      return setAttribute(
+        machine,
+        machine.interpreter.evaluate(target.owner, context),
+        new Text(target.name, span),
+        value,
+      );
     }
     case 'index': {
-      const owner = evaluate(target.owner, context);
-      return setItem(machine, owner, evaluate(target.key, context), value);
+      const owner = machine.interpreter.evaluate(target.owner, context);
+      return setItem(machine, owner, machine.interpreter.evaluate(target.key, context), value);
     }
   }
 }
@@ -89,7 +94,7 @@ export function assign(target: Expression, value: Value, context: Context): void
 export function remove(target: Expression, context: Context): void {
   const { machine } = context;
   if (target.type !== 'index') return;
-  const [owner, key] = [evaluate(target.owner, context), evaluate(target.key, context)];
+  const [owner, key] = [target.owner, target.key].map((part) => machine.interpreter.evaluate(part, context));
   if (owner instanceof Frame) machine.heap.write(owner.box, dropColumns(machine, owner.data, key));
   else callMethod(owner, new Call(machine, 'pop', [key]));
 }

@@ -1,19 +1,17 @@
-import { declareOption } from '../libraries/command-line';
 import type { Expression, FunctionSyntax, Statement, Syntax } from '../syntax/ast';
 import { Call } from './call';
-import { evaluate } from './evaluate';
-import { executeBlock, type Context } from './execute';
+import type { Context } from './execute';
 import type { Machine } from './machine';
 import { callMethod, callValue } from './members';
 import { inRegion } from './region';
 import type { Scope } from './scope';
 import { unknownCall } from './unknown';
-import { Text, Thing, type Value } from './values';
+import { NativeFunction, PyObject, Text, type Value } from './values';
 
 const DEEPEST_CALL = 24;
 
 /** A function that the script defines. */
-export class Closure extends Thing {
+export class Closure extends PyObject {
   called = false;
   /** The class that defines it, for `super()`. */
   owner?: Class;
@@ -35,7 +33,9 @@ export class Closure extends Thing {
     const scope = this.bind(call);
     machine.stack.push(this.syntax);
     const context = { machine, scope, code: this.context.code };
-    const result = inRegion(context, 'return', (inner) => executeBlock(this.syntax.body, inner));
+    const result = inRegion(context, 'return', (inner) =>
+      machine.interpreter.executeBlock(this.syntax.body, inner),
+    );
     machine.stack.pop();
     machine.moveTo(call.span);
     return result === undefined ? machine.unknown(`${call.name}()`) : result;
@@ -68,20 +68,15 @@ export class Closure extends Thing {
     }
     const [self] = args;
     if (this.owner && self instanceof Instance)
-      scope.set('super', new Bound(() => new Instance(self.scope, this.owner!.parent, self)));
+      scope.set('super', new NativeFunction(() => new Instance(self.scope, this.owner!.parent, self)));
     return scope;
   }
 }
 
-/** A callable that we supply, such as a method taken from its object. */
-export class Bound extends Thing {
-  constructor(override readonly call: (call: Call) => Value) {
-    super();
-  }
-}
-
 /** An object with attributes: of the script's own class, a module, parsed arguments. */
-export class Instance extends Thing {
+export class Instance extends PyObject {
+  override readonly isUserDefined = true;
+
   constructor(
     readonly scope: Scope,
     readonly type?: Class,
@@ -103,7 +98,7 @@ export class Instance extends Thing {
     const self = value.decorators.includes('classmethod') ? this.type! : (this.self ?? this);
     if (value.decorators.some((decorator) => decorator.endsWith('property')))
       return value.call(new Call(machine, name, [self]));
-    return new Bound((call) => value.call(call.with([self, ...call.args])));
+    return new NativeFunction((call) => value.call(call.with([self, ...call.args])));
   }
 
   override method(name: string, call: Call): Value | undefined {
@@ -118,7 +113,7 @@ export class Instance extends Thing {
   }
 }
 
-export class Class extends Thing {
+export class Class extends PyObject {
   constructor(
     readonly name: string,
     readonly scope: Scope,
@@ -161,13 +156,16 @@ export function defineFunction(
   const { machine } = context;
   const defaults = new Map<string, Value>();
   for (const { name, fallback } of syntax.parameters)
-    if (fallback) defaults.set(name, evaluate(fallback, context));
+    if (fallback) defaults.set(name, machine.interpreter.evaluate(fallback, context));
   const names = decorators.map((decorator) => {
     if (decorator.type !== 'call' || decorator.callee.type !== 'name') return '';
     if (['option', 'argument'].includes(decorator.callee.name)) {
       const scope = machine.scope(context.scope);
-      scope.set(decorator.callee.name, new Bound((call) => (defaults.set(...declareOption(call)), null)));
-      evaluate(decorator, { ...context, scope });
+      scope.set(
+        decorator.callee.name,
+        new NativeFunction((call) => (defaults.set(...machine.libraries.declareOption(call)), null)),
+      );
+      machine.interpreter.evaluate(decorator, { ...context, scope });
     }
     return decorator.callee.name;
   });
@@ -178,9 +176,12 @@ export function defineFunction(
 }
 
 export function defineClass({ name, bases, body }: Syntax<'class', Statement>, context: Context): Class {
-  const scope = context.machine.scope(context.scope);
-  const parent = bases.map((base) => evaluate(base, context)).find((base) => base instanceof Class);
-  executeBlock(body, { ...context, scope });
+  const { machine } = context;
+  const scope = machine.scope(context.scope);
+  const parent = bases
+    .map((base) => machine.interpreter.evaluate(base, context))
+    .find((base) => base instanceof Class);
+  machine.interpreter.executeBlock(body, { ...context, scope });
   const fields = body.flatMap((statement) => {
     if (statement.type === 'field') return [statement.name];
     return statement.type === 'assign' && statement.targets[0]?.type === 'name'

@@ -1,23 +1,21 @@
 import { mapCells } from '../frames/compute';
-import { listed } from '../libraries/builtins';
-import { Distinct } from '../libraries/learnt-maps';
 import type { Clause, Expression, Syntax } from '../syntax/ast';
 import { assign, setItem } from './assign';
 import { Call } from './call';
 import { defineFunction } from './definitions';
 import type { Context } from './execute';
 import { interpolate } from './f-string';
-import { externalValue } from './imports';
-import { eachItem } from './loops';
+import { eachItem, elementOf, listed } from './loops';
 import { callMethod, callValue, getAttribute, getItem } from './members';
 import { formatValue, operate, operateUnary } from './operators';
-import { elementOf, vagueResult } from './unknown';
+import { vagueResult } from './unknown';
 import {
   allKnown,
   entriesOf,
   Frame,
   itemsOf,
   List,
+  PyObject,
   Slice,
   Text,
   truthOf,
@@ -71,8 +69,8 @@ function comprehension({ key, item, clauses, set }: Syntax<'comprehension'>, out
         computed = machine.frame({ ...mapped, form: 'vector' });
         return;
       }
-      if (over instanceof Distinct && clauses.length === 1 && key) {
-        computed = over.comprehended(
+      if (over instanceof PyObject && clauses.length === 1 && key) {
+        computed = over.comprehended?.(
           (value) => (bound(value), [evaluate(key, context), evaluate(item, context)]),
         );
         if (computed) return;
@@ -154,7 +152,7 @@ function valueOf(syntax: Expression, context: Context): Value {
   switch (syntax.type) {
     case 'name': {
       const value = context.scope.get(syntax.name);
-      return value === undefined ? externalValue(`builtins.${syntax.name}`) : value;
+      return value === undefined ? machine.libraries.resolve(`builtins.${syntax.name}`) : value;
     }
     case 'constant':
       return syntax.value;

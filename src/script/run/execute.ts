@@ -1,16 +1,16 @@
-import type { Statement, Syntax } from '../syntax/ast';
+import type { Expression, Statement, Syntax } from '../syntax/ast';
 import { assign, remove } from './assign';
 import { defineClass, defineFunction } from './definitions';
 import { evaluate } from './evaluate';
 import { FIT_CALL } from './findings';
 import { importNames } from './imports';
-import { either, loop } from './loops';
+import { eachItem, either } from './loops';
 import type { Code, Machine } from './machine';
 import { operate } from './operators';
-import { Region } from './region';
+import { inRegion, type Region } from './region';
 import type { Scope } from './scope';
 import { widen } from './unknown';
-import { Frame, List, truthOf } from './values';
+import { Frame, List, truthOf, type Value } from './values';
 
 export interface Context {
   readonly machine: Machine;
@@ -153,4 +153,19 @@ function execute(statement: Statement, context: Context): boolean {
         widen(machine, scope.get(name) ?? null, `${machine.place()} is incomplete`);
       return true;
   }
+}
+
+function loop(
+  context: Context,
+  over: Value,
+  target: Expression | undefined,
+  body: Statement[],
+  otherwise: Statement[],
+) {
+  const run = (inLoop: Context) =>
+    eachItem(context.machine, over, (item) => {
+      if (target) assign(target, item, context);
+      return inRegion(inLoop, 'continue', (inTurn) => executeBlock(body, inTurn)) !== undefined;
+    }) && executeBlock(otherwise, context);
+  return inRegion(context, 'break', run) !== undefined;
 }

@@ -1,33 +1,12 @@
-import { ColumnStack } from '../libraries/numpy';
-import { isKnownPackage } from '../libraries/packages';
-import { scriptFile } from '../libraries/paths';
 import type { Statement, Syntax } from '../syntax/ast';
 import { parseCell } from '../syntax/parse';
 import { Instance } from './definitions';
-import { executeBlock, type Context } from './execute';
+import type { Context } from './execute';
 import type { Machine } from './machine';
 import { getAttribute } from './members';
+import { scriptFile } from './paths';
 import type { Scope } from './scope';
 import { External, Text, type Value } from './values';
-
-const CONSTANTS = new Map<string, Value>([
-  ...['numpy.nan', 'numpy.NaN', 'numpy.NAN', 'math.nan', 'pandas.NA'].map((path) => [path, NaN] as const),
-  ...['numpy.inf', 'numpy.Inf', 'math.inf'].map((path) => [path, Infinity] as const),
-  ['os.sep', new Text('/')],
-  ['os.pardir', new Text('..')],
-]);
-
-/** A cell may use the customary aliases before, or without, the cell that imports them. */
-const CUSTOMARY = new Map(
-  Object.entries({ pd: 'pandas', np: 'numpy', pl: 'polars', plt: 'matplotlib.pyplot', sns: 'seaborn' }).map(
-    ([alias, path]) => [`builtins.${alias}`, path],
-  ),
-);
-
-export function externalValue(path: string): Value {
-  if (path === 'numpy.c_') return new ColumnStack();
-  return CONSTANTS.get(path) ?? new External(CUSTOMARY.get(path) ?? path);
-}
 
 export function moduleScope(machine: Machine, name: string): Scope {
   const scope = machine.scope();
@@ -40,12 +19,16 @@ export function moduleScope(machine: Machine, name: string): Scope {
 export function importModule(machine: Machine, name: string): Value {
   const loaded = machine.modules.get(name);
   if (loaded) return loaded;
-  const text = isKnownPackage(name) ? undefined : machine.environment.module(name);
+  const text = machine.libraries.isKnownPackage(name) ? undefined : machine.environment.module(name);
   const module = text === undefined ? new External(name) : new Instance(moduleScope(machine, name));
   machine.modules.set(name, module);
   if (module instanceof Instance) {
     for (const chunk of parseCell(text!))
-      executeBlock(chunk.statements, { machine, scope: module.scope, code: { chunk, module: name } });
+      machine.interpreter.executeBlock(chunk.statements, {
+        machine,
+        scope: module.scope,
+        code: { chunk, module: name },
+      });
   }
   return module;
 }
@@ -71,7 +54,7 @@ export function importNames(
     const members = parent instanceof Instance ? parent.scope : undefined;
     if (path === '*') {
       for (const [name, value] of members?.entries() ?? []) if (name[0] !== '_') scope.set(name, value);
-    } else if (members?.get(path) !== undefined || isKnownPackage(parentName)) {
+    } else if (members?.get(path) !== undefined || machine.libraries.isKnownPackage(parentName)) {
       scope.set(alias ?? path, getAttribute(machine, parent!, new Text(path)));
     } else scope.set(alias ?? path, importModule(machine, parentName ? `${parentName}.${path}` : path));
   }

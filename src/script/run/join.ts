@@ -1,9 +1,7 @@
 import { readsOutputs } from '../decisions/cutoffs';
 import { combine } from '../frames/combine';
-import { choose } from '../frames/compute';
+import { choose, scalarTerm } from '../frames/compute';
 import { joinData } from '../frames/join';
-import { scalarTerm } from '../libraries/arrays';
-import { Loaded } from '../libraries/predictions';
 import type { Machine } from './machine';
 import {
   allKnown,
@@ -12,6 +10,7 @@ import {
   itemsOf,
   keyOf,
   List,
+  Loaded,
   Text,
   Unknown,
   type Entries,

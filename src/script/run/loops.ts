@@ -1,15 +1,46 @@
-import { listed } from '../libraries/builtins';
-import type { Expression, Statement } from '../syntax/ast';
-import { assign } from './assign';
-import { executeBlock, type Context } from './execute';
+import { asArray, hasRows } from '../frames/data';
 import type { Machine } from './machine';
-import { inRegion } from './region';
-import { elementOf } from './unknown';
-import { maybeOf, type Fork, type Value } from './values';
+import { getAttribute, getItem } from './members';
+import {
+  Dict,
+  Frame,
+  itemsOf,
+  List,
+  maybeOf,
+  PyObject,
+  Text,
+  Unknown,
+  type Fork,
+  type Value,
+} from './values';
 
 export function either(machine: Machine, fork: Fork, taken: () => boolean, other: () => boolean): boolean {
   const ending = (run: () => boolean) => () => (run() ? null : undefined);
   return machine.branch(fork, ending(taken), ending(other)) !== undefined;
+}
+
+/** What a loop over the value yields. Over a DataFrame that is its column names. */
+export function listed(machine: Machine, value: Value | undefined): readonly Value[] | undefined {
+  return itemsOf(
+    value instanceof Frame && value.data.form === 'frame'
+      ? getAttribute(machine, value, new Text('columns'))
+      : value,
+  );
+}
+
+/** An item of something that we cannot list. */
+export function elementOf(machine: Machine, over: Value): Value {
+  if (over instanceof PyObject && over.element) return over.element(machine);
+  if (
+    over instanceof Frame &&
+    over.data.columns.length > 0 &&
+    over.data.columns.every(({ scorer }) => scorer)
+  )
+    return getItem(machine, machine.frame(asArray(over.data)), 0);
+  if (over instanceof Frame)
+    return new Unknown(machine.cannotFollow('the loop'), !hasRows(over.data), over.data, over);
+  const content = over instanceof List || over instanceof Dict ? over.box.value : over;
+  return content instanceof Unknown ? content : machine.unknown('the loop');
 }
 
 const LOOP_BUDGET = 10_000;
@@ -41,19 +72,4 @@ export function eachItem(machine: Machine, over: Value, body: (item: Value) => b
   const reason = `depends on the loop on ${machine.place()}`;
   const element = elementOf(machine, over);
   return perhaps(reason, element) && perhaps(reason, element);
-}
-
-export function loop(
-  context: Context,
-  over: Value,
-  target: Expression | undefined,
-  body: Statement[],
-  otherwise: Statement[],
-) {
-  const run = (inLoop: Context) =>
-    eachItem(context.machine, over, (item) => {
-      if (target) assign(target, item, context);
-      return inRegion(inLoop, 'continue', (inTurn) => executeBlock(body, inTurn)) !== undefined;
-    }) && executeBlock(otherwise, context);
-  return inRegion(context, 'break', run) !== undefined;
 }

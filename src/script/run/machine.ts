@@ -1,17 +1,29 @@
 import { binOf } from '../../core/stats/quantiles';
 import type { ScriptEnvironment, Span } from '../analysis';
-import { noteUse } from '../decisions/cutoffs';
+import { noteUse } from '../decisions/uses';
 import type { Data, Term } from '../frames/data';
 import { joinData } from '../frames/join';
-import { newStream, type Stream } from '../libraries/random';
-import type { Range } from '../syntax/ast';
+import type { Expression, Range, Statement } from '../syntax/ast';
 import type { Chunk } from '../syntax/parse';
+import type { Call } from './call';
 import type { Closure } from './definitions';
+import type { Context } from './execute';
 import { Findings } from './findings';
-import { Heap } from './heap';
+import { Heap, type Box } from './heap';
 import { joinEntries, joinItems, joinValues, opposite } from './join';
 import { Scope } from './scope';
-import { Dict, Frame, keyOf, List, Text, Unknown, withOrder, type Fork, type Value } from './values';
+import {
+  Dict,
+  Frame,
+  keyOf,
+  List,
+  Text,
+  Unknown,
+  withOrder,
+  type External,
+  type Fork,
+  type Value,
+} from './values';
 
 const STEP_BUDGET = 300_000;
 export const LONGEST_LIST = 20_000;
@@ -24,6 +36,32 @@ export interface Code {
   readonly chunk: Chunk;
   readonly cell?: number;
   readonly module: string;
+}
+
+/** How far a random stream has come: its seed, and the last step that drew from it. Undefined once we lose count. */
+export type Stream = Box<{ readonly seed: number; readonly last?: Term } | undefined>;
+
+export const newStream = (machine: Machine, seed?: number): Stream =>
+  machine.heap.box<Stream['value']>(seed === undefined ? undefined : { seed }, () => undefined);
+
+/** The tree walker, for the parts of it that it calls and that must call it in turn. */
+export interface Interpreter {
+  evaluate(syntax: Expression, context: Context): Value;
+  executeBlock(statements: readonly Statement[], context: Context): boolean;
+}
+
+/** What is known of Python's built-in types and of packages. Undefined leaves the answer to the cautious default. */
+export interface Libraries {
+  /** Whether a dotted path is in a package that is never looked for beside the script. */
+  isKnownPackage(path: string): boolean;
+  /** What a dotted path names: a constant, or else an `External`. */
+  resolve(path: string): Value;
+  attribute(machine: Machine, owner: Value, name: Text): Value | undefined;
+  item(machine: Machine, owner: Value, key: Value): Value | undefined;
+  method(owner: Value, call: Call): Value | undefined;
+  call(callee: External, call: Call): Value;
+  /** The name and default of a command-line option that a decorator declares. */
+  declareOption(call: Call): [string, Value];
 }
 
 /** The state of one analysis, and the makers of its values. */
@@ -53,6 +91,8 @@ export class Machine {
   constructor(
     readonly cells: readonly string[],
     readonly environment: ScriptEnvironment,
+    readonly interpreter: Interpreter,
+    readonly libraries: Libraries,
   ) {}
 
   step(count = 1): void {

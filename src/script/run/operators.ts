@@ -3,11 +3,11 @@ import type { CellFunction } from '../../core/prepare/recipe';
 import { derive } from '../frames/combine';
 import { compute } from '../frames/compute';
 import { hasRows, searched, WILDCARD } from '../frames/data';
-import { joinPaths } from '../libraries/paths';
 import { words } from './call';
 import { LONGEST_LIST, type Machine } from './machine';
 import { getAttribute } from './members';
-import { reasonOf, vagueResult } from './unknown';
+import { joinPaths } from './paths';
+import { vagueResult } from './unknown';
 import {
   allKnown,
   Dict,
@@ -21,8 +21,9 @@ import {
   literalOf,
   maybeOf,
   oneOrMany,
+  PyObject,
+  reasonOf,
   Text,
-  Thing,
   truthOf,
   Unknown,
   type Value,
@@ -48,7 +49,7 @@ function equal(machine: Machine, a: Value, b: Value): boolean | undefined {
     if (hides(a.value, b.value) || hides(b.value, a.value)) return undefined;
   }
   if (literalOf(a) !== undefined && literalOf(b) !== undefined) return literalOf(a) === literalOf(b);
-  const custom = a instanceof Thing ? a.operate?.('==', a, b, machine) : undefined;
+  const custom = a instanceof PyObject ? a.operate?.('==', a, b, machine) : undefined;
   return typeof custom === 'boolean' ? custom : undefined;
 }
 
@@ -113,8 +114,8 @@ function knownResult(machine: Machine, operator: string, left: Value, right: Val
       ? undefined
       : false;
   }
-  const custom = [left, right].find((side) => side instanceof Thing && side.operate !== undefined) as
-    Thing | undefined;
+  const custom = [left, right].find((side) => side instanceof PyObject && side.operate !== undefined) as
+    PyObject | undefined;
   if (custom) return custom.operate!(operator, left, right, machine);
   const name =
     ARITHMETIC.has(operator) || COMPARISONS.has(operator) ? (operator as CellFunction) : LOGIC[operator];

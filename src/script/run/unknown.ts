@@ -1,21 +1,9 @@
 import { derive } from '../frames/combine';
-import { asArray, hasRows, isSingle } from '../frames/data';
+import { hasRows, isSingle } from '../frames/data';
 import { mentionNames, widenData } from '../frames/select';
-import { loseCount } from '../libraries/random';
 import type { Call } from './call';
-import type { Machine } from './machine';
-import { getItem } from './members';
-import { Dict, Either, External, Frame, List, reachable, Thing, Unknown, type Value } from './values';
-
-const partsOf = (values: readonly Value[]) => {
-  const found = new Set<Value>();
-  for (const value of values) reachable(value, found);
-  return [...found].map((part) =>
-    (part instanceof List || part instanceof Dict) && part.box.value instanceof Unknown
-      ? part.box.value
-      : part,
-  );
-};
+import type { Machine, Stream } from './machine';
+import { Dict, Frame, List, partsOf, reachable, Unknown, type Value } from './values';
 
 /** Forgets the contents of a value that code we cannot see may have changed. */
 export function widen(machine: Machine, value: Value, reason: string, deep = true): void {
@@ -73,24 +61,7 @@ export function unknownCall(call: Call, receiver: Value = null): Unknown {
   return receiver instanceof Unknown ? new Unknown(receiver.reason, false, origin) : unknown;
 }
 
-/** An item of something that we cannot list. */
-export function elementOf(machine: Machine, over: Value): Value {
-  if (over instanceof Thing && over.element) return over.element(machine);
-  if (
-    over instanceof Frame &&
-    over.data.columns.length > 0 &&
-    over.data.columns.every(({ scorer }) => scorer)
-  )
-    return getItem(machine, machine.frame(asArray(over.data)), 0);
-  if (over instanceof Frame)
-    return new Unknown(machine.cannotFollow('the loop'), !hasRows(over.data), over.data, over);
-  const content = over instanceof List || over instanceof Dict ? over.box.value : over;
-  return content instanceof Unknown ? content : machine.unknown('the loop');
-}
-
-/** Why a value is not the table or name that was needed. */
-export function reasonOf(machine: Machine, value: Value | undefined, what: string): string {
-  if (value instanceof External) return `can't tell what "${value.name}" is`;
-  const vague = partsOf([value ?? null]).find((part) => part instanceof Unknown || part instanceof Either);
-  return vague?.reason ?? machine.cannotFollow(what);
+/** Something may have drawn from the stream, we cannot tell how much. */
+export function loseCount(machine: Machine, stream: Stream): void {
+  if (stream.value) machine.heap.write(stream, undefined);
 }

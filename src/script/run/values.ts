@@ -6,7 +6,8 @@ import type { Box } from './heap';
 import type { Machine } from './machine';
 
 /** What we know of a Python value. `null` is None. */
-export type Value = null | boolean | number | Text | List | Dict | Slice | Frame | Either | Unknown | Thing;
+export type Value =
+  null | boolean | number | Text | List | Dict | Slice | Frame | Either | Unknown | PyObject;
 
 /** A condition that we cannot decide. One computed from the data is kept, so that it can be replayed. */
 export interface Fork {
@@ -87,7 +88,9 @@ export class Either {
 }
 
 /** Any other object. Each hook returns undefined for what it does not know. */
-export abstract class Thing {
+export abstract class PyObject {
+  /** Set where the script's own code defines it, so that a method which we cannot find may change anything. */
+  readonly isUserDefined?: boolean;
   attribute?(name: string, machine: Machine): Value | undefined;
   method?(name: string, call: Call): Value | undefined;
   call?(call: Call): Value | undefined;
@@ -96,12 +99,31 @@ export abstract class Thing {
   operate?(operator: string, left: Value, right: Value, machine: Machine): Value | undefined;
   /** What each turn of a loop over it yields, the number of turns being unknown. */
   element?(machine: Machine): Value;
+  /** A dictionary comprehension over it, where `entry` gives the key and value for an item. */
+  comprehended?(entry: (item: Value) => readonly Value[]): Value | undefined;
   /** The values that it holds. */
   parts?(): Value[];
 }
 
+/** A callable that we supply, such as a method taken from its object. */
+export class NativeFunction extends PyObject {
+  constructor(override readonly call: (call: Call) => Value) {
+    super();
+  }
+}
+
+/** What a file held. It is as unknown as any other value until it is asked to predict. */
+export class Loaded extends Unknown {
+  constructor(
+    reason: string,
+    readonly file: string,
+  ) {
+    super(reason, true);
+  }
+}
+
 /** A name from a package that we do not read, such as `pandas.read_csv`. */
-export class External extends Thing {
+export class External extends PyObject {
   constructor(readonly path: string) {
     super();
   }
@@ -151,7 +173,7 @@ export const textsOf = (value: Value | undefined): string[] | undefined =>
 export function truthOf(value: Value): boolean | undefined {
   if (value === null || typeof value !== 'object') return Boolean(value);
   if (value instanceof Text) return value.value !== '';
-  if (value instanceof Thing) return value instanceof External ? undefined : true;
+  if (value instanceof PyObject) return value instanceof External ? undefined : true;
   const items = itemsOf(value);
   return items && (items.length === 0 ? false : items.some((item) => !maybeOf(item)) || undefined);
 }
@@ -162,10 +184,32 @@ export function reachable(value: Value, found = new Set<Value>()): Set<Value> {
   found.add(value);
   const parts =
     value instanceof Either ? value.options : (entriesOf(value)?.map(([, item]) => item) ?? itemsOf(value));
-  for (const part of parts ?? (value instanceof Thing ? value.parts?.() : undefined) ?? [])
+  for (const part of parts ?? (value instanceof PyObject ? value.parts?.() : undefined) ?? [])
     reachable(part, found);
   return found;
 }
 
 export const withOrder = (value: Value, ordered: boolean): Value =>
   value instanceof Text ? new Text(value.value, value.span, value.maybe, !ordered) : value;
+
+/** Everything that the values hold, where a list or dictionary of unknown content counts as that unknown. */
+export const partsOf = (values: readonly Value[]) => {
+  const found = new Set<Value>();
+  for (const value of values) reachable(value, found);
+  return [...found].map((part) =>
+    (part instanceof List || part instanceof Dict) && part.box.value instanceof Unknown
+      ? part.box.value
+      : part,
+  );
+};
+
+/** Why a value is not the table or name that was needed. */
+export function reasonOf(machine: Machine, value: Value | undefined, what: string): string {
+  if (value instanceof External) return `can't tell what "${value.name}" is`;
+  const vague = partsOf([value ?? null]).find((part) => part instanceof Unknown || part instanceof Either);
+  return vague?.reason ?? machine.cannotFollow(what);
+}
+
+/** The two halves of `[rows, columns]`. */
+export const keyPair = (key: Value): readonly Value[] | undefined =>
+  key instanceof List && key.flavor === 'tuple' && itemsOf(key)?.length === 2 ? itemsOf(key) : undefined;

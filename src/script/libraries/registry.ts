@@ -1,0 +1,63 @@
+import { scalarTerm } from '../frames/compute';
+import { getFrameItem } from '../frames/get-item';
+import type { Call } from '../run/call';
+import { importModule } from '../run/imports';
+import type { Libraries, Machine } from '../run/machine';
+import { callValue, getAttribute } from '../run/members';
+import { Dict, External, Frame, List, Loaded, PyObject, Text, Unknown, type Value } from '../run/values';
+import { asNumbers, Numbers } from './arrays';
+import { collectionAttribute, collectionItem, collectionMethod } from './collections';
+import { declareOption } from './command-line';
+import { estimatorMethod, fitUnknownEstimator } from './estimator-methods';
+import { Estimator } from './estimators';
+import { frameAttribute, frameMethod } from './frame-members';
+import { callExternal, externalValue, isKnownPackage } from './packages';
+import { pathAttribute } from './paths';
+import { PREDICTING, prediction, scorerOfFile } from './predictions';
+import { textMethod } from './text';
+
+function attribute(machine: Machine, owner: Value, name: Text): Value | undefined {
+  if (owner instanceof Frame) return frameAttribute(machine, owner, name);
+  if (owner instanceof Text) return pathAttribute(machine, owner, name.value);
+  if (owner instanceof List || owner instanceof Dict) return collectionAttribute(machine, owner, name.value);
+  if (owner instanceof External) {
+    const path = `${owner.path}.${name.value}`;
+    return isKnownPackage(path) ? externalValue(path) : importModule(machine, path);
+  }
+  return owner instanceof PyObject ? owner.attribute?.(name.value, machine) : undefined;
+}
+
+function item(machine: Machine, owner: Value, key: Value): Value | undefined {
+  if (owner instanceof Frame) return getFrameItem(machine, owner, key);
+  // A bundle may hold the model under any key.
+  if (owner instanceof Loaded) return owner;
+  const isMeasured = key instanceof Numbers || (key instanceof Frame && scalarTerm(key) !== undefined);
+  const numbers = isMeasured ? asNumbers(owner) : undefined;
+  if (numbers) return numbers.item(key, machine) ?? machine.inert('the lookup');
+  return owner instanceof PyObject ? owner.item?.(key, machine) : collectionItem(machine, owner, key);
+}
+
+function method(owner: Value, call: Call): Value | undefined {
+  if (owner instanceof Frame) return frameMethod(owner, call);
+  if (owner instanceof Text) return textMethod(owner, call);
+  if (owner instanceof Estimator) return estimatorMethod(owner, call);
+  if (owner instanceof Loaded && call.name === 'get') return owner;
+  if (owner instanceof Loaded && PREDICTING.has(call.name))
+    return prediction(call, scorerOfFile(call, owner.file), owner.reason);
+  if (owner instanceof List || owner instanceof Dict) return collectionMethod(owner, call);
+  if (owner instanceof External && (owner.path === 'builtins.dict' || !owner.path.startsWith('builtins.')))
+    return callValue(getAttribute(call.machine, owner, new Text(call.name)), call);
+  if (owner instanceof External || owner instanceof Unknown) return fitUnknownEstimator(call);
+  return owner instanceof PyObject ? owner.method?.(call.name, call) : undefined;
+}
+
+/** Sends each operation to the library that models its receiver. */
+export const LIBRARIES: Libraries = {
+  isKnownPackage,
+  resolve: externalValue,
+  attribute,
+  item,
+  method,
+  call: callExternal,
+  declareOption,
+};
