@@ -117,6 +117,7 @@ export function traceScript(
   const machine = newMachine(cells, environment);
   const { findings } = machine;
   Object.assign(findings, extras);
+  let isComplete = true;
   try {
     if (cells.reduce((length, cell) => length + cell.length, 0) > LONGEST_SCRIPT) throw new OutOfSteps();
     const scope = (machine.globals = moduleScope(machine, '__main__'));
@@ -128,6 +129,7 @@ export function traceScript(
   } catch (error) {
     // A RangeError is the call stack overflowing on deeply nested code.
     if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
+    isComplete = false;
     for (const fit of unreachedFits(machine)) findings.fits.push(fit);
   }
   for (const fit of [...findings.fits, ...findings.skippedFits]) finish(machine, fit);
@@ -144,6 +146,7 @@ export function traceScript(
     }),
     mentions: [...findings.mentions.values()],
     findings,
+    isComplete,
   };
 }
 

@@ -5,6 +5,7 @@ import { Estimator } from './libraries/estimators';
 import { Dataset } from './libraries/fits';
 import { PREDICTING } from './libraries/predictions';
 import type { Call } from './run/call';
+import type { Context } from './run/execute';
 import { spanKey, type Watcher } from './run/findings';
 import type { Machine } from './run/machine';
 import {
@@ -77,7 +78,7 @@ export class ColumnDependents implements Watcher {
     this.feeds.push({ place, site: spanKey(call.span), fits, tables, hasOtherRows: isFed && !isKnown });
   }
 
-  evaluated(value: Value, machine: Machine): void {
+  evaluated(value: Value, { machine }: Context): void {
     const items = value instanceof List ? itemsOf(value)?.map(literalOf) : undefined;
     // Of tuples only a shape, `(4,)`, and that counts wherever it stands.
     if (value instanceof List && value.flavor === 'tuple') {

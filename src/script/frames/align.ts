@@ -1,12 +1,10 @@
 import type { Machine } from '../run/machine';
 import { Frame, type Value } from '../run/values';
-import { isTable, withColumns, type Column, type Data, type Term } from './data';
+import { isLabelled, isTable, withColumns, type Column, type Data, type Term } from './data';
 
 /** The rows whose places are a table's index labels. Undefined where it has other labels. */
 const labelsOf = ({ gapped, rows, numbered, index }: Data): Term | undefined =>
   index ? undefined : gapped ? numbered : rows;
-
-const isLabelled = ({ form, polars }: Data) => !polars && (form === 'frame' || form === 'series');
 
 export const descends = (rows: Term | undefined, from: Term): boolean =>
   rows !== undefined && (rows === from || descends(rows.args[0], from));

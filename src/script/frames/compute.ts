@@ -7,7 +7,9 @@ import { alignedWith } from './align';
 import { combine, constant, derive } from './combine';
 import {
   ALL_ROWS,
+  commonIndex,
   hasRows,
+  isLabelled,
   isTable,
   transformed,
   type Column,
@@ -88,7 +90,8 @@ export function compute(machine: Machine, name: CellFunction, given: readonly Va
   };
   machine.step(((shape?.columns.length ?? 1) * operands.length) >> 2);
   if (!shape) return { form: 'statistic', columns: [result(constant(null), 0)], rows: ALL_ROWS };
-  return transformed(shape, shape.columns.map(result));
+  const data = transformed(shape, shape.columns.map(result));
+  return frames.length > 1 && isLabelled(shape) ? { ...data, indexId: commonIndex(frames) } : data;
 }
 
 /** The cell that is `a` where the test holds and `b` elsewhere. */

@@ -2,7 +2,7 @@ import type { Machine } from '../run/machine';
 import { Frame, itemsOf, reasonOf, type Value } from '../run/values';
 import { descends } from './align';
 import { derive } from './combine';
-import { isSingle, type Column, type Data, type Term } from './data';
+import { commonIndex, isSingle, withNewIndex, type Column, type Data, type Term } from './data';
 import { someRows } from './rows';
 import { widenData } from './select';
 
@@ -22,6 +22,7 @@ export function sideBySide(machine: Machine, parts: readonly Data[]): Data {
     columns: parts.flatMap(({ columns }) => columns),
     rows: aligned ? first.rows : machine.opaque('joining tables of different rows'),
     rest: rest && { reason: rest.reason },
+    indexId: commonIndex(parts),
   };
 }
 
@@ -70,7 +71,9 @@ function stacked(machine: Machine, parts: readonly Data[]): Data {
   const rest = parts.find(
     (part) => part.rest && !(part.rest.raw && part.columns.length === 0 && !first.rest),
   )?.rest;
-  return { ...first, columns: [...columns.values()], rows, rest, gapped: true, numbered: undefined };
+  // Tables that were numbered apart give one label to several rows.
+  const indexId = parts.every((part) => part.indexId === first.indexId) ? first.indexId : undefined;
+  return { ...first, columns: [...columns.values()], rows, rest, gapped: true, numbered: undefined, indexId };
 }
 
 /** `concat` and its kin. Undefined when none of the parts is data that we follow. */
@@ -84,5 +87,7 @@ export function concatenate(machine: Machine, list: Value | undefined, across: b
   if (parts.length === items.length && (across || !isSingle(data) || data.columns.length === 1))
     return machine.frame(data);
   const reason = reasonOf(machine, list, 'concat()');
-  return machine.frame(across ? { ...data, rest: { reason } } : widenData(machine, data, reason));
+  return machine.frame(
+    withNewIndex(across ? { ...data, rest: { reason } } : widenData(machine, data, reason)),
+  );
 }

@@ -73,6 +73,11 @@ export interface Data {
   readonly gapped?: boolean;
   /** Where it does not: the rows that it counted before it got its gaps. */
   readonly numbered?: Term;
+  /**
+   * Shared by pandas objects in which an index label means the same row. Filters and reorderings keep it, and
+   * whatever may change the labels gives a new one. Absent where there may be no index.
+   */
+  readonly indexId?: symbol;
   /** Set for an `index` of positions rather than labels. */
   readonly counted?: boolean;
 }
@@ -83,6 +88,8 @@ export const isSingle = ({ form }: Data): boolean =>
   form === 'series' || form === 'vector' || form === 'cell';
 export const isTable = ({ form }: Data): boolean => form === 'frame' || form === 'array';
 export const hasRows = (data: Data): boolean => isSingle(data) || isTable(data) || data.form === 'row';
+export const isLabelled = ({ form, polars }: Data): boolean =>
+  !polars && (form === 'frame' || form === 'series');
 export const isTime = ({ type }: Column): boolean => type === 'date' || type === 'duration';
 export const isAllFloat32 = ({ columns }: Data): boolean =>
   columns.some(({ narrow }) => narrow === 'float32') &&
@@ -106,6 +113,15 @@ export const withRows = (data: Data, rows: Term): Data => ({
   gapped: true,
   numbered: data.gapped ? data.numbered : data.rows,
 });
+
+export const withNewIndex = (data: Data): Data => ({ ...data, indexId: Symbol() });
+
+/** The index of what pandas makes by aligning these on their labels. */
+export function commonIndex(parts: readonly Data[]): Data['indexId'] {
+  const labelled = parts.filter(isLabelled);
+  const id = labelled.at(0)?.indexId;
+  return labelled.every(({ indexId }) => indexId === id) ? id : Symbol();
+}
 
 const SINGLE_FORMS: Partial<Record<Form, Form>> = {
   frame: 'series',

@@ -1,7 +1,7 @@
 import type { Machine } from '../run/machine';
 import type { Fork } from '../run/values';
 import { combine, derive } from './combine';
-import { isSingle, rawColumns, type Column, type Data } from './data';
+import { isSingle, rawColumns, withNewIndex, type Column, type Data } from './data';
 
 function joinColumns(machine: Machine, a: Column, b: Column, { test, reason }: Fork): Column {
   const maybe = a.maybe ?? b.maybe;
@@ -18,7 +18,8 @@ function joinColumns(machine: Machine, a: Column, b: Column, { test, reason }: F
 export function joinData(machine: Machine, a: Data, b: Data, fork: Fork): Data {
   const sameFile = a.source?.path === b.source?.path;
   // Of two places to read from, only one holds a file.
-  if (!sameFile && a.source && b.source && Boolean(a.rest) !== Boolean(b.rest)) return a.rest ? b : a;
+  if (!sameFile && a.source && b.source && Boolean(a.rest) !== Boolean(b.rest))
+    return withNewIndex(a.rest ? b : a);
   machine.step((a.columns.length + b.columns.length) >> 3);
   const paired =
     a.columns.length === b.columns.length &&
@@ -42,6 +43,7 @@ export function joinData(machine: Machine, a: Data, b: Data, fork: Fork): Data {
     rest: rest && { reason: rest.reason, raw: a.rest?.raw && b.rest?.raw },
     gapped: a.gapped === true || b.gapped,
     numbered: a.numbered === b.numbered ? a.numbered : undefined,
+    indexId: a.indexId === b.indexId ? a.indexId : a.indexId && b.indexId && Symbol(),
   };
 }
 

@@ -14,7 +14,16 @@ import {
 import { alignedWith } from './align';
 import { combine, constant, derive } from './combine';
 import { asColumn, asOperand, compute } from './compute';
-import { isSingle, isTable, isWide, WILDCARD, withColumns, type Column, type Data } from './data';
+import {
+  isSingle,
+  isTable,
+  isWide,
+  WILDCARD,
+  withColumns,
+  withNewIndex,
+  type Column,
+  type Data,
+} from './data';
 import { findColumn, isWhole, nameIn, positionsOf, selectColumns, spanOf, widenData } from './select';
 
 /** Replaces the column of the same name, or adds one at the end. */
@@ -125,6 +134,12 @@ export function setFrameItem(machine: Machine, frame: Frame, key: Value, value: 
     return setLocated(machine, frame, key, value, true);
   // The first column of an empty DataFrame brings the rows.
   const starts = frame.data.columns.length === 0 && !frame.data.source && value instanceof Frame;
-  if (starts) machine.heap.write(frame.box, { ...value.data, form: 'frame', columns: [], rest: undefined });
+  if (starts)
+    machine.heap.write(frame.box, {
+      ...withNewIndex(value.data),
+      form: 'frame',
+      columns: [],
+      rest: undefined,
+    });
   setLocated(machine, frame, machine.list([WHOLE, key], 'tuple'), value, false);
 }

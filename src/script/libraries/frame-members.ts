@@ -1,7 +1,17 @@
 import { noteRanking, readsOutputs } from '../decisions/cutoffs';
 import { derive } from '../frames/combine';
 import { obscure, partOfSplit } from '../frames/compute';
-import { asArray, hasRows, isSingle, isTable, isTime, isWide, withColumns, type Data } from '../frames/data';
+import {
+  asArray,
+  hasRows,
+  isSingle,
+  isTable,
+  isTime,
+  isWide,
+  withColumns,
+  withNewIndex,
+  type Data,
+} from '../frames/data';
 import { timePart } from '../frames/dates';
 import { codesInOrder, labelCodes } from '../frames/encode';
 import { getFrameItem, locate } from '../frames/get-item';
@@ -197,15 +207,30 @@ function methodResult(frame: Frame, call: Call): Value {
     : vagueResult(machine, `${name}()`, [frame, ...call.values()]);
 }
 
+/** Whether a method that we follow may give the rows other labels. One that we do not follow gives no index. */
+function mayRelabel(call: Call): boolean {
+  const { name, args, keywords } = call;
+  // What `pipe` gives is the function's own result, whose labels we have followed.
+  if (name === 'pipe') return false;
+  if (call.incomplete || call.flag('ignore_index') !== false) return true;
+  if (name === 'rename' || name === 'reindex')
+    return keywords.has('index') || (!call.acrossColumns() && (args.length > 0 || !keywords.has('columns')));
+  return name === 'reset_index' || name === 'set_index' || name === 'to_pandas';
+}
+
 export function frameMethod(frame: Frame, call: Call): Value {
   const { machine } = call;
-  const result = methodResult(frame, call);
+  const made = methodResult(frame, call);
+  const result =
+    made instanceof Frame && made !== frame && mayRelabel(call)
+      ? machine.frame(withNewIndex(made.data), made.writeBack)
+      : made;
   const inPlace = call.name === 'update' ? undefined : call.flag('inplace');
   if (inPlace === false) return result;
   const data =
     inPlace && result instanceof Frame
       ? result.data
-      : widenData(machine, frame.data, machine.cannotFollow(`${call.name}()`));
+      : withNewIndex(widenData(machine, frame.data, machine.cannotFollow(`${call.name}()`)));
   machine.heap.write(frame.box, data);
   if (isSingle(data)) frame.writeBack?.(data.columns[0]);
   return null;

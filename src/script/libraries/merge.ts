@@ -1,5 +1,5 @@
 import { concatenate } from '../frames/concat';
-import { withRows, type Column, type Data, type Term } from '../frames/data';
+import { withNewIndex, withRows, type Column, type Data, type Term } from '../frames/data';
 import { recipeOf } from '../frames/recipe';
 import { selectColumns } from '../frames/select';
 import { words, type Call } from '../run/call';
@@ -64,13 +64,20 @@ export function merge({ data }: Frame, call: Call): Value | undefined {
   const keys = call.option('on', 'left_on') ?? (call.name === 'merge' ? call.args[2] : undefined);
   if (!(other instanceof Frame))
     return machine.frame({
-      ...data,
+      ...withNewIndex(data),
       rest: { reason: reasonOf(machine, other, `${call.name}()`) },
       rows: machine.opaque(`${call.name}()`),
     });
   const sameRows = other.data.source === data.source && (call.name === 'join' || call.flag('left_index'));
-  if (sameRows && keys === undefined)
-    return concatenate(machine, machine.list([machine.frame(data), other]), true);
+  if (sameRows && keys === undefined) {
+    // Unless both sides are matched by index, the labels may be the right side's.
+    const isByIndex = call.name === 'join' || call.flag('right_index');
+    return concatenate(
+      machine,
+      machine.list([machine.frame(isByIndex ? data : withNewIndex(data)), other]),
+      true,
+    );
+  }
   const keyNames =
     keys === undefined ? undefined : selectColumns(machine, data, keys).columns.map(({ name }) => name);
   const shared = (column: Column) => data.columns.some(({ name }) => name === column.name);
@@ -89,7 +96,7 @@ export function merge({ data }: Frame, call: Call): Value | undefined {
   const reason =
     other.data.rest?.reason ?? (clash ? machine.cannotFollow('the suffixes') : data.rest?.reason);
   return machine.frame({
-    ...withRows(data, step ?? opaque),
+    ...withNewIndex(withRows(data, step ?? opaque)),
     gapped: !step,
     numbered: undefined,
     columns: [...data.columns, ...other.data.columns.filter((column) => !shared(column)).map(brought)],

@@ -1,7 +1,7 @@
 import { Call, entry, words, type Functions } from '../run/call';
 import { callMethod } from '../run/members';
 import { harmlessCall, loseCount, mentionArguments, unknownCall } from '../run/unknown';
-import { External, Text, type Value } from '../run/values';
+import { External, Frame, Text, type Value } from '../run/values';
 import { tuningNumbers } from './arrays';
 import { BUILTINS } from './builtins';
 import { COMMAND_LINE } from './command-line';
@@ -29,6 +29,9 @@ const OBSERVERS =
 /** Their functions may draw from numpy's random stream. */
 const MAY_DRAW =
   /^(seaborn\.(strip|cat)plot|shap|lime|\w+_profiling|(sklearn\.(?!metrics|preprocessing)|imblearn|scipy)[\w.]*\.[a-z]\w*$)/;
+
+/** Given a pandas object, they may return a bare array, though we keep its column names. */
+const MAY_GIVE_ARRAY = /^(numpy|scipy|sklearn\.preprocessing)\.|^builtins\.(map|\w*scale)$/;
 
 /** We never look for these beside the script, and trust them not to change their arguments. */
 const KNOWN_PACKAGES =
@@ -81,6 +84,8 @@ export function callExternal(callee: External, call: Call): Value {
   const tuned = isNumeric ? tuningNumbers(call.args[0])?.method(callee.name, call) : undefined;
   const result =
     tuned ?? (callee.path.startsWith('numpy.random.') ? callRandom(callee, call) : handlerOf(callee)?.(call));
+  if (result instanceof Frame && result.data.indexId && MAY_GIVE_ARRAY.test(callee.path))
+    return call.machine.frame({ ...result.data, indexId: undefined }, result.writeBack);
   if (result !== undefined) return result;
   if (MAY_DRAW.test(callee.path)) loseCount(call.machine, streamOf(call));
   if (OBSERVERS.test(callee.path)) {

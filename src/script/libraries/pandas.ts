@@ -11,6 +11,7 @@ import {
   singleColumn,
   WILDCARD,
   withColumns,
+  withNewIndex,
   type Column,
   type Data,
 } from '../frames/data';
@@ -49,7 +50,8 @@ const asMethod =
       : undefined;
 
 /** An index that is not the values' own rows' leaves their labels unknown. */
-function withIndex(data: Data, index: Value | undefined): Data {
+function withIndex(values: Data, index: Value | undefined): Data {
+  const data = withNewIndex(values);
   if (index === undefined) return data;
   const isOwn = index instanceof Frame && index.data.rows === data.rows && !index.data.index;
   return isOwn
@@ -65,7 +67,7 @@ function dataFrame(call: Call): Value | undefined {
   if (content instanceof Frame && hasRows(content.data)) {
     const { data } = content;
     if (data.form === 'frame')
-      return machine.frame(names === undefined ? data : selectColumns(machine, data, names));
+      return machine.frame(withNewIndex(names === undefined ? data : selectColumns(machine, data, names)));
     const framed: Data = { ...withIndex(data, index), form: 'frame' };
     if (names !== undefined) return machine.frame(withNames(machine, framed, names));
     if (data.form === 'series') return machine.frame(framed);
@@ -93,7 +95,7 @@ function dataFrame(call: Call): Value | undefined {
     name: labelOf(name) ?? '',
     span: spanOf(name),
   }));
-  return machine.frame({ ...like.data, form: 'frame', columns, rest: undefined });
+  return machine.frame({ ...withNewIndex(like.data), form: 'frame', columns, rest: undefined });
 }
 
 const typeTest =
@@ -121,7 +123,11 @@ export const PANDAS: Functions = {
         }
       : undefined,
   ),
-  concat: (call) => concatenate(call.machine, call.get(0, 'objs'), call.acrossColumns(1)),
+  concat(call) {
+    const joined = concatenate(call.machine, call.get(0, 'objs'), call.acrossColumns(1));
+    const keepsLabels = call.only('objs', 'axis', 'join', 'sort', 'copy') && call.args.length <= 2;
+    return joined && !keepsLabels ? call.machine.frame(withNewIndex(joined.data)) : joined;
+  },
   merge: (call) =>
     call.args[0] instanceof Frame ? merge(call.args[0], call.with(call.args.slice(1))) : undefined,
   get_dummies: onData((data, call) =>

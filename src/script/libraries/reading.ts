@@ -2,7 +2,7 @@ import { PANDAS_GAPS, staysText } from '../../core/prepare/reading';
 import type { RawColumn } from '../../core/prepare/recipe';
 import type { DataSource, HeaderColumn } from '../analysis';
 import { byPandas } from '../frames/combine';
-import { ALL_ROWS, withColumns, withRows, type Column, type Data } from '../frames/data';
+import { ALL_ROWS, withColumns, withNewIndex, withRows, type Column, type Data } from '../frames/data';
 import { selectRows } from '../frames/rows';
 import {
   columnsWhere,
@@ -206,7 +206,10 @@ const reader =
     const header = machine.environment.header(source);
     if (!header) return applyOptions(call, unread(`can't read the columns of ${source.path}`, source).data);
     const columns = header.map((column, i) => rawColumn(column, i, call, source, polars));
-    return applyOptions(call, { form: 'frame', columns, rows: machine.rowsOf(source.path), polars, source });
+    return applyOptions(
+      call,
+      withNewIndex({ form: 'frame', columns, rows: machine.rowsOf(source.path), polars, source }),
+    );
   };
 
 export const READERS: Functions = {

@@ -1,6 +1,6 @@
 import { SPLITTERS, type RowCount } from '../../core/prepare/recipe';
 import { constant, derive } from '../frames/combine';
-import { withRows, type Data, type Term } from '../frames/data';
+import { withNewIndex, withRows, type Data, type Term } from '../frames/data';
 import { someRows } from '../frames/rows';
 import type { Call, Functions } from '../run/call';
 import { newStream, type Machine } from '../run/machine';
@@ -168,10 +168,14 @@ const resampled = (call: Call, adds?: 'too' | 'only'): Value =>
     (data) => someRows(call.machine, data, 'the rows are resampled before they are split', adds).rows,
   );
 
-/** imbalanced-learn's samplers keep the columns and change the rows. */
+/** imbalanced-learn's samplers keep the columns, and change the rows and their labels. */
 export const resample = (call: Call, sampler: string): Value =>
   resampled(
-    call.with([call.get(0, 'X') ?? null, call.get(1, 'y') ?? null]),
+    call.with(
+      [call.get(0, 'X') ?? null, call.get(1, 'y') ?? null].map((given) =>
+        given instanceof Frame ? call.machine.frame(withNewIndex(given.data)) : given,
+      ),
+    ),
     sampler.includes('over_sampling')
       ? 'only'
       : /under_sampling.(?!Cluster)/.test(sampler)

@@ -8,6 +8,7 @@ import {
   isSingle,
   transformed,
   WILDCARD,
+  withNewIndex,
   type Column,
   type Data,
 } from '../frames/data';
@@ -143,7 +144,7 @@ function transform(estimator: Estimator, call: Call, input: Value, fitting: bool
     input.data,
   );
   const keepsFrame = parameters.option('output') !== undefined || OTHER_ENCODERS.test(estimator.path);
-  return result instanceof Frame && !keepsFrame ? machine.frame(asArray(result.data)) : result;
+  return result instanceof Frame ? machine.frame((keepsFrame ? withNewIndex : asArray)(result.data)) : result;
 }
 
 export function transformerMethod(estimator: Estimator, call: Call): Value | undefined {

@@ -6,8 +6,8 @@ import { hasRows, type Term } from '../frames/data';
 import { Estimator } from '../libraries/estimators';
 import { scorerOfFile } from '../libraries/predictions';
 import type { Call } from '../run/call';
+import type { Context } from '../run/execute';
 import { spanKey, type Watcher } from '../run/findings';
-import type { Machine } from '../run/machine';
 import { Frame, Loaded, type Value } from '../run/values';
 import type { Expression, Syntax } from '../syntax/ast';
 import type { Line, Outline } from './outline';
@@ -65,7 +65,7 @@ class DecisionWatcher implements Watcher {
       });
   }
 
-  evaluated(value: Value, _: Machine, syntax: Expression, span?: Span): void {
+  evaluated(value: Value, _: Context, syntax: Expression, span?: Span): void {
     const [column] = value instanceof Frame && hasRows(value.data) ? value.data.columns : [];
     if (column?.scorer) this.scores.add(syntax);
     const decision = column?.decision;

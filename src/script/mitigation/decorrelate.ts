@@ -13,7 +13,7 @@ export function decorrelate(editing: Editing): void {
     draft.fresh(name),
   );
   for (const { line, rows } of [{ line: site.line, rows: site.features }, ...site.uses]) {
-    const [text, ofRows] = [draft.outline.text(line, rows), groups.of(line, rows)];
+    const [text, ofRows] = [draft.outline.text(line, rows), groups.of({ line, rows })];
     if (!ofRows)
       throw new InputError(
         `The groups of ${text} cannot be traced by a pandas index, so there is no safe edit.`,

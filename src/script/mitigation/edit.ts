@@ -55,7 +55,7 @@ export function mitigatedCells(
     addGroups: () =>
       addGroups(
         draft,
-        { line: site.line, rows: [site.features, site.label], fit, environment },
+        { uses: [site.features, site.label].map((rows) => ({ line: site.line, rows })), fit, environment },
         columns,
         'training',
       ),

@@ -1,13 +1,9 @@
 import { InputError, quoteList } from '../../core/errors';
 import { MISSING_GROUP } from '../../core/fairness/groups';
-import type { Recipe } from '../../core/prepare/recipe';
 import type { Fit, ScriptEnvironment } from '../analysis';
-import { analyzeScript } from '../analyze';
-import type { Expression } from '../syntax/ast';
-import { Draft, literal } from './draft';
-import { lineageOf, type Ancestor } from './lineage';
-import type { Line, Outline } from './outline';
-import { type RegionKind, region } from './regions';
+import { literal, type Draft } from './draft';
+import { groupSources, isSameSource, type GroupSource, type RowsUse } from './group-sources';
+import { region, type RegionKind } from './regions';
 
 export interface GroupColumn {
   readonly name: string;
@@ -17,8 +13,6 @@ export interface GroupColumn {
 }
 
 const BETWEEN = ' | ';
-const PROBE = 'EvenhandProbe';
-
 /** Each group's name as the generated code spells it. */
 export const groupKeys = (columns: readonly GroupColumn[]): string[] =>
   columns[0].values.map((_, group) => columns.map(({ values }) => values[group].toLowerCase()).join(BETWEEN));
@@ -46,49 +40,24 @@ function columnCode(frame: string, { name, kind, values }: GroupColumn, draft: D
   return hasGaps ? `${code}.fillna(${gap})` : code;
 }
 
-function isColumn(recipe: Recipe, step: number): boolean {
-  const { op, args } = recipe.steps[step];
-  return op === 'merged' ? isColumn(recipe, args[0]) : op === 'column';
-}
-
-/** Whether the variable holds these columns just as the fit's data file has them. Asks the analyser. */
-function holdsRaw(
-  outline: Outline,
-  { line, name }: Ancestor,
-  columns: string[],
-  fit: Fit,
-  environment: ScriptEnvironment,
-) {
-  const draft = new Draft(outline);
-  draft.after(line, `${PROBE}().fit(${name}[${literal(columns)}], ${name}[${literal(columns[0])}])`);
-  const { cells } = draft;
-  const probes = analyzeScript(cells, environment).fits.filter(({ span }) =>
-    cells[span.cell].slice(span.start, span.end).startsWith(PROBE),
-  );
-  const isRaw = ({ source, features, recipe }: Fit) =>
-    source?.path === fit.source?.path &&
-    literal(features ?? []) === literal(columns) &&
-    recipe?.inputs.every(({ value }) => isColumn(recipe, value));
-  return probes.length > 0 && probes.every(isRaw);
-}
-
 /**
  * Adds a variable that names each row's group, at a point where the script still has the protected columns.
  * `of` gives the code for the groups of some rows, if those can be traced back to that point.
  */
 export function addGroups(
   draft: Draft,
-  at: { line: Line; rows: readonly Expression[]; fit: Fit; environment: ScriptEnvironment },
+  at: { uses: readonly RowsUse[]; fit: Fit; environment: ScriptEnvironment },
   columns: readonly GroupColumn[],
   kind: RegionKind,
 ) {
   const { outline } = draft;
   const names = columns.map(({ name }) => name);
-  const isInReach = ({ line }: Ancestor) => line.scope === at.line.scope || !line.scope;
-  const origin = at.rows
-    .flatMap((rows) => lineageOf(outline, at.line, rows).reverse())
+  const sourcesOf = (use: RowsUse) => groupSources(outline, at.environment, at.fit, names, use);
+  const isInReach = ({ line }: GroupSource) => line.scope === at.uses[0].line.scope || !line.scope;
+  const origin = at.uses
+    .flatMap(sourcesOf)
     .sort((a, b) => +isInReach(b) - +isInReach(a))
-    .find((ancestor) => holdsRaw(outline, ancestor, names, at.fit, at.environment));
+    .at(0);
   if (!origin || /^\s*(import|from) polars\b/m.test(outline.cells.join('\n'))) {
     throw new InputError(
       `The rows cannot be traced by their pandas index to a table that holds ${quoteList(names)}, so there is no safe edit. Save the option as a file instead.`,
@@ -102,12 +71,10 @@ export function addGroups(
     origin.line,
     region(kind, `${origin.line.scope ? `global ${groups}\n` : ''}${groups} = ${code}`),
   );
-  const of = (line: Line, rows: Expression) => {
-    const isTraced = lineageOf(outline, line, rows).some(
-      (each) => each.line === origin.line && each.name === origin.name,
-    );
-    const text = outline.text(line, rows);
-    return isTraced ? `${groups}.loc[${rows.type === 'binary' ? `(${text})` : text}.index]` : undefined;
+  const of = (use: RowsUse) => {
+    if (!sourcesOf(use).some((source) => isSameSource(source, origin))) return undefined;
+    const text = outline.text(use.line, use.rows);
+    return `${groups}.loc[${/^(name|index|attribute|call)$/.test(use.rows.type) ? text : `(${text})`}.index]`;
   };
-  return { of, ofTraining: at.rows.map((rows) => of(at.line, rows)).find(Boolean)! };
+  return { of, ofTraining: at.uses.map(of).find(Boolean)! };
 }

@@ -2,16 +2,13 @@ import type { Span } from '../analysis';
 import type { Expression, Range, Statement, Syntax } from '../syntax/ast';
 import { parseCell } from '../syntax/parse';
 
-/** A statement, with those that run before it in its scope. Its offsets count from `offset` in `cell`. */
+/** A statement, whose offsets count from `offset` in `cell`. */
 export interface Line {
   readonly statement: Statement;
   readonly cell: number;
   readonly offset: number;
-  readonly previous?: Line;
   /** The function that it stands in. */
   readonly scope?: Line;
-  /** Set within a loop, where `previous` does not lead back to the function's start. */
-  readonly isLooped?: boolean;
 }
 
 export interface MethodCall {
@@ -59,14 +56,10 @@ export class Outline {
   readonly lines: Line[] = [];
   readonly nodes: { line: Line; node: Expression; parent?: Expression }[] = [];
   readonly calls: MethodCall[] = [];
-  /** Calls of a bare name. */
-  readonly functionCalls: { line: Line; call: Syntax<'call'>; name: string }[] = [];
 
   constructor(readonly cells: readonly string[]) {
-    let previous: Line | undefined;
     cells.forEach((text, cell) => {
-      for (const { offset, statements } of parseCell(text))
-        previous = this.add(statements, { cell, offset, previous });
+      for (const { offset, statements } of parseCell(text)) this.add(statements, { cell, offset });
     });
   }
 
@@ -79,27 +72,18 @@ export class Outline {
     return this.cells[cell].slice(start, end);
   }
 
-  private add(statements: readonly Statement[], start: Omit<Line, 'statement'>): Line | undefined {
-    let { previous } = start;
+  private add(statements: readonly Statement[], start: Omit<Line, 'statement'>): void {
     for (const statement of statements) {
-      const line = { ...start, statement, previous };
+      const line = { ...start, statement };
       this.lines.push(line);
       const blocks = blocksOf(statement);
-      // A function's variables are its own, and a loop's may have been set further down.
-      const isFresh = statement.type !== 'if' && statement.type !== 'try';
-      const within =
-        statement.type === 'def' ? { scope: line, isLooped: false } : isFresh && { isLooped: true };
       for (const block of blocks)
-        this.add(block, { ...start, ...within, previous: isFresh ? undefined : previous });
+        this.add(block, statement.type === 'def' ? { ...start, scope: line } : start);
       for (const { node: call, parent } of expressionsIn(statement, blocks)) {
         this.nodes.push({ line, node: call, parent });
-        if (call.type !== 'call') continue;
-        if (call.callee.type === 'attribute')
+        if (call.type === 'call' && call.callee.type === 'attribute')
           this.calls.push({ line, call, receiver: call.callee.owner, method: call.callee.name });
-        else if (call.callee.type === 'name') this.functionCalls.push({ line, call, name: call.callee.name });
       }
-      previous = line;
     }
-    return previous;
   }
 }

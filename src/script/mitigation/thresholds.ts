@@ -1,13 +1,11 @@
 import { InputError } from '../../core/errors';
 import type { Remedy } from '../../core/mitigate/methods';
 import type { Fit, ScriptEnvironment } from '../analysis';
-import type { Expression } from '../syntax/ast';
 import { decisionSites, type Comparison, type Prediction } from './deciding';
 import { literal, type Draft } from './draft';
 import { byGroup, type Mitigation } from './editing';
+import type { RowsUse } from './group-sources';
 import { addGroups } from './groups';
-import { lineageOf } from './lineage';
-import type { Line, Outline } from './outline';
 import { IN_PLACE_OF, region } from './regions';
 import { argument } from './site';
 
@@ -17,19 +15,15 @@ const AS_FILE = 'Save the thresholds as a file instead.';
 
 const rowsOf = ({ call }: Prediction) => argument(call, 0, /^[Xx]$/);
 
-/** The expressions whose index labels are those of the compared scores: their own, or the scored rows' if still unchanged. */
-function labelledAlike(
-  outline: Outline,
-  { line, scores, sources }: Comparison,
-): { rows: Expression; at: Line }[] {
-  const unchanged = sources.flatMap((source) => {
-    const rows = rowsOf(source);
-    const [then, now] = rows ? [source.line, line].map((at) => lineageOf(outline, at, rows)[0]) : [];
-    return rows && source.line.scope === line.scope && then?.line === now?.line
-      ? { rows, at: source.line }
-      : [];
-  });
-  return [...unchanged, { rows: scores, at: line }];
+function usesOf(prediction: Prediction): RowsUse[] {
+  const rows = rowsOf(prediction);
+  return rows ? [{ line: prediction.line, rows }] : [];
+}
+
+/** The expressions that may give the labels of the compared scores: the scored rows, or the scores themselves. */
+function labelledAlike({ line, scores, sources }: Comparison): RowsUse[] {
+  const beside = { line, rows: scores };
+  return [...sources.flatMap(usesOf).map((use) => ({ ...use, beside })), beside];
 }
 
 /** The table of thresholds, and how code asks it for some groups' own. Scores are those of the script's second class. */
@@ -78,29 +72,16 @@ export function addThresholds(
     );
 
   const sites = [
-    ...comparisons.map((each) => ({ place: each.place, labelled: labelledAlike(outline, each) })),
-    ...predictions.map((each) => ({
-      place: each.place,
-      labelled: [rowsOf(each) ?? []].flat().map((rows) => ({ rows, at: each.line })),
-    })),
+    ...comparisons.map((each) => ({ place: each.place, labelled: labelledAlike(each) })),
+    ...predictions.map((each) => ({ place: each.place, labelled: usesOf(each) })),
   ];
   const first = sites[0].labelled;
   const groups =
     remedy.kind === 'thresholds' && first.length > 0
-      ? addGroups(
-          draft,
-          {
-            line: first[0].at,
-            rows: first.filter(({ at }) => at === first[0].at).map(({ rows }) => rows),
-            fit,
-            environment,
-          },
-          mitigation.columns,
-          'thresholds',
-        )
+      ? addGroups(draft, { uses: first, fit, environment }, mitigation.columns, 'thresholds')
       : undefined;
   const groupsAt = sites.map(({ place, labelled }) => {
-    const found = labelled.map(({ at, rows }) => groups?.of(at, rows)).find(Boolean);
+    const found = labelled.map((use) => groups?.of(use)).find(Boolean);
     if (labelled.length > 0 && (found || remedy.kind === 'threshold')) return found;
     throw new InputError(
       `The groups of the rows that are decided on ${place} cannot be traced by a pandas index. ${AS_FILE}`,

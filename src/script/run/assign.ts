@@ -1,4 +1,5 @@
 import { noteName } from '../decisions/cutoffs';
+import { withNewIndex } from '../frames/data';
 import { dropColumns, withNames } from '../frames/select';
 import { setFrameItem } from '../frames/set-item';
 import type { Expression } from '../syntax/ast';
@@ -41,6 +42,7 @@ function setAttribute(machine: Machine, owner: Value, name: Text, value: Value):
   if (owner instanceof Instance) owner.scope.set(name.value, value);
   if (!(owner instanceof Frame)) return;
   if (name.value === 'columns') machine.heap.write(owner.box, withNames(machine, owner.data, value));
+  else if (name.value === 'index') machine.heap.write(owner.box, withNewIndex(owner.data));
   else if (owner.data.columns.some((column) => column.name === name.value))
     setItem(machine, owner, name, value);
 }

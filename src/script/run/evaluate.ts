@@ -1,4 +1,5 @@
 import { mapCells } from '../frames/compute';
+import { withNewIndex } from '../frames/data';
 import type { Clause, Expression, Syntax } from '../syntax/ast';
 import { assign, setItem } from './assign';
 import { Call } from './call';
@@ -142,7 +143,7 @@ function logical({ operator, left, right }: Syntax<'binary'>, context: Context):
 export function evaluate(syntax: Expression, context: Context): Value {
   const { machine, code } = context;
   const value = valueOf(syntax, context);
-  machine.findings.watcher?.evaluated?.(value, machine, syntax, machine.span(code, syntax));
+  machine.findings.watcher?.evaluated?.(value, context, syntax, machine.span(code, syntax));
   return value;
 }
 
@@ -210,7 +211,11 @@ function valueOf(syntax: Expression, context: Context): Value {
       const truth = truthOf(test);
       const [then, otherwise] = [syntax.then, syntax.otherwise].map((side) => () => evaluate(side, context));
       if (truth === undefined) return machine.branch(machine.forkOn(test), then, otherwise) ?? null;
-      return truth ? then() : otherwise();
+      const taken = truth ? then() : otherwise();
+      // Under other options the other side is taken, which may have other labels.
+      return machine.findings.watcher?.skipped && taken instanceof Frame
+        ? machine.frame(withNewIndex(taken.data))
+        : taken;
     }
     case 'lambda':
       return defineFunction(syntax.definition, [], context);

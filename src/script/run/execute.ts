@@ -21,19 +21,22 @@ export interface Context {
 
 /** Returns whether control reaches the end of the block. */
 export function executeBlock(statements: readonly Statement[], context: Context): boolean {
-  const stop = statements.findIndex((statement) => !execute(statement, context));
+  const stop = statements.findIndex((statement) => {
+    const finish = context.machine.findings.watcher?.executing?.(statement, context);
+    const goesOn = execute(statement, context);
+    if (goesOn) finish?.();
+    return !goesOn;
+  });
   if (stop >= 0) lookIntoSkipped(statements.slice(stop + 1), context);
   return stop < 0;
 }
 
 /** Code that the default options skip may still train a model, so it is run on the side and undone. */
 function lookIntoSkipped(statements: readonly Statement[], { machine, scope, code }: Context): void {
-  if (
-    statements.length === 0 ||
-    code.chunk.text.slice(statements[0].from, statements.at(-1)!.to).search(FIT_CALL) < 0
-  )
-    return;
+  if (statements.length === 0) return;
   const { findings, heap } = machine;
+  if (findings.watcher?.skipped) return findings.watcher.skipped(statements, { machine, scope, code });
+  if (code.chunk.text.slice(statements[0].from, statements.at(-1)!.to).search(FIT_CALL) < 0) return;
   const [mark, count, faults] = [heap.mark(), findings.fits.length, findings.faults];
   const { isSpeculating } = machine;
   machine.isSpeculating = true;
@@ -108,7 +111,11 @@ function execute(statement: Statement, context: Context): boolean {
       const [then, otherwise] = [statement.then, statement.otherwise].map(
         (body) => () => executeBlock(body, context),
       );
-      const truth = truthOf(test);
+      // Skipped code that is run on the side cannot return, so a watcher of it has both sides followed.
+      const mayReturn =
+        machine.findings.watcher?.skipped &&
+        /\breturn\b/.test(code.chunk.text.slice(statement.from, statement.to));
+      const truth = mayReturn ? undefined : truthOf(test);
       if (truth === undefined) return either(machine, machine.forkOn(test), then, otherwise);
       lookIntoSkipped(truth ? statement.otherwise : statement.then, context);
       return truth ? then() : otherwise();

@@ -1,11 +1,12 @@
 import type { Fit, Mention, Span } from '../analysis';
 import { Uses } from '../decisions/uses';
-import type { Expression } from '../syntax/ast';
-import type { Call } from './call';
-import type { Machine } from './machine';
-import type { Value } from './values';
 import type { Column } from '../frames/data';
+import type { Expression, Statement } from '../syntax/ast';
+import type { Call } from './call';
+import type { Context } from './execute';
+import type { Machine } from './machine';
 import { SavedSteps } from './saved-steps';
+import type { Value } from './values';
 
 /** A place where a column could be taken out of the flow. */
 export type EditSite =
@@ -19,7 +20,11 @@ export type EditSite =
 /** Looks on as a script is analysed, for edits that must know more than its fits. */
 export interface Watcher {
   called?(call: Call, receiver: Value, result: Value): void;
-  evaluated?(value: Value, machine: Machine, syntax: Expression, span?: Span): void;
+  evaluated?(value: Value, context: Context, syntax: Expression, span?: Span): void;
+  /** A statement is about to run. The result is called if control reaches its end. */
+  executing?(statement: Statement, context: Context): () => void;
+  /** Takes over the code that the script's default options skip. */
+  skipped?(statements: readonly Statement[], context: Context): void;
   /** Columns were chosen by position. Undefined where we cannot tell which. */
   picked?(names: readonly string[] | undefined, machine: Machine): void;
 }

@@ -173,8 +173,11 @@ export class Machine {
 
   frame(data: Data, writeBack?: Frame['writeBack']): Frame {
     this.step(data.columns.length >> 5);
+    const isArray = data.form === 'array' || data.form === 'vector';
     return new Frame(
-      this.heap.box(data, (a, b, fork) => joinData(this, a, b, fork)),
+      this.heap.box(isArray && data.indexId ? { ...data, indexId: undefined } : data, (a, b, fork) =>
+        joinData(this, a, b, fork),
+      ),
       writeBack,
     );
   }

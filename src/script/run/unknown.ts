@@ -1,5 +1,5 @@
 import { derive } from '../frames/combine';
-import { hasRows, isSingle } from '../frames/data';
+import { hasRows, isSingle, withNewIndex } from '../frames/data';
 import { mentionNames, widenData } from '../frames/select';
 import type { Call } from './call';
 import type { Machine, Stream } from './machine';
@@ -9,7 +9,7 @@ import { Dict, Frame, List, partsOf, reachable, Unknown, type Value } from './va
 export function widen(machine: Machine, value: Value, reason: string, deep = true): void {
   for (const part of deep ? reachable(value) : [value]) {
     if (part instanceof Frame && hasRows(part.data))
-      machine.heap.write(part.box, widenData(machine, part.data, reason));
+      machine.heap.write(part.box, withNewIndex(widenData(machine, part.data, reason)));
     else if (part instanceof Dict || (part instanceof List && part.flavor !== 'tuple'))
       machine.heap.write<unknown>(part.box, new Unknown(reason));
   }
@@ -25,6 +25,7 @@ export function vagueResult(machine: Machine, what: string, operands: readonly V
   if (!frames.every(isSingle)) return machine.unknown(what, frames[0]);
   return machine.frame({
     ...frames[0],
+    indexId: undefined,
     columns: [
       derive(
         machine.opaque(what),

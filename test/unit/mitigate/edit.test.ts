@@ -62,6 +62,7 @@ test.each([
     /cannot be traced/,
   ],
   [`${PICK}SVC().fit(A, b, sample_weight=people.pay)`, /already be given sample weights/],
+  [`${PICK}for clf in [SVC(), KNeighborsClassifier()]:\n    clf.fit(A, b)`, /no safe edit/],
   [`${PICK}KNeighborsClassifier().fit(A, b)`, /takes no sample weights/],
   [`${PICK}import xgboost\nxgboost.train({}, xgboost.DMatrix(A, b))`, /model\.fit\(X, y\)/],
   [`${PICK}clf = SVC(); clf.fit(A, b)`, /line of its own/],
@@ -99,4 +100,53 @@ test.each([
   ],
 ])('takes no groups from a function that %s', (_, code) => {
   expect(() => edit(code)).toThrow(/cannot be traced/);
+});
+
+const REST = 'rest = people.drop(columns="sex").dropna()\n';
+const FIT_REST = `A = rest[["age"]]\nb = rest["y"]\n${FIT}`;
+
+test.each([
+  'rest.index = range(len(rest))',
+  'rest = rest.sort_values("age", ignore_index=True)',
+  'rest.dropna(ignore_index=True, inplace=True)',
+  'rest = rest.set_index("city")',
+  'rest = rest.rename(index=lambda label: label + 1)',
+  'rest = rest.merge(pd.read_csv("old.csv"), on="city")',
+  'rest = pd.concat([rest, rest], ignore_index=True)',
+  'rest = pd.DataFrame(rest.values, columns=rest.columns)',
+  'rest = pd.concat([rest[["age"]], rest[["y"]].reset_index(drop=True)], axis=1)',
+  'rest, _ = SMOTE().fit_resample(rest, rest["y"])',
+  'import tidy\ntidy.clean(rest)',
+  'same = rest\nsame.reset_index(drop=True, inplace=True)',
+  'def tidy(table):\n    table.reset_index(drop=True, inplace=True)\ntidy(rest)',
+  'if len(rest) > 9:\n    rest = rest.reset_index(drop=True)',
+  'RESET = False\nif RESET:\n    rest = rest.reset_index(drop=True)',
+  'RESET = False\nrest = rest.reset_index(drop=True) if RESET else rest',
+  'def tidy(table, reset=False):\n    if not reset:\n        return table\n    return table.reset_index(drop=True)\nrest = tidy(rest)',
+])('takes no groups from before the labels may have changed: %s', (code) => {
+  expect(() => edit(`${START}${REST}${code}\n${FIT_REST}`)).toThrow(/cannot be traced/);
+});
+
+test.each([
+  'rest = rest.sort_values("age").rename(columns={"pay": "wage"})',
+  'rest = pd.concat([rest[["age", "y"]], pd.get_dummies(rest["city"])], axis=1)',
+  'rest = pd.concat([rest[rest.y == 1], rest[rest.y == 0].sample(9)])',
+  'QUICK = False\nif QUICK:\n    rest = rest.head(9)',
+])('takes the groups from the file while the labels are kept: %s', (code) => {
+  expect(edit(`${START}${REST}${code}\n${FIT_REST}`)).toContain('("d.csv")\nrow_groups = people["sex"]');
+});
+
+test('notes the groups after a branch that renumbers the rows, and not within it', () => {
+  const text = edit(`${START}if True:\n    people = people.dropna().reset_index(drop=True)\n${PICK}${FIT}`);
+  expect(text).toContain('reset_index(drop=True)\nrow_groups = people["sex"]');
+});
+
+test('takes no groups by a variable that holds other rows than were scored', () => {
+  const decide = (code: string) =>
+    edit(`${START}${PICK}${FIT}p = clf.predict_proba(A)[:, 1]\n${code}approved = p > 0.3\n`, {
+      kind: 'thresholds',
+      groups: [[{ threshold: 0.4, weight: 1 }], [{ threshold: 0.6, weight: 1 }]],
+    });
+  expect(decide('')).toContain('p > fair_cutoffs(row_groups.loc[A.index])');
+  expect(() => decide('A.sort_values("age", inplace=True)\n')).toThrow(/cannot be traced/);
 });
