@@ -1,6 +1,6 @@
 import type { Machine } from '../run/machine';
 import { Frame, type Value } from '../run/values';
-import { isLabelled, isTable, withColumns, type Column, type Data, type Term } from './data';
+import { isLabelled, isTable, mapColumns, type Column, type Data, type Term } from './data';
 
 /** The rows whose places are a table's index labels. Undefined where it has other labels. */
 const labelsOf = ({ gapped, rows, numbered, index }: Data): Term | undefined =>
@@ -38,5 +38,5 @@ export function alignedWith(machine: Machine, target: Data, value: Value): Value
           },
           levels: column.levels && [...new Set([...column.levels, null])],
         };
-  return machine.frame(withColumns(source, source.columns.map(align)));
+  return machine.frame(mapColumns(source, align));
 }

@@ -5,18 +5,8 @@ import type { Machine } from '../run/machine';
 import { Either, Frame, literalOf, oneOrMany, reasonOf, Unknown, type Value } from '../run/values';
 import { alignedWith } from './align';
 import { combine, constant, derive } from './combine';
-import {
-  ALL_ROWS,
-  commonIndex,
-  hasRows,
-  isLabelled,
-  isTable,
-  transformed,
-  type Column,
-  type Data,
-  type Form,
-  type Term,
-} from './data';
+import { ALL_ROWS, commonIndex, hasRows, isLabelled, isTable, transformEach, transformed } from './data';
+import type { Column, Data, Form, Term } from './data';
 import { combineArrays } from './narrow-types';
 
 /** A value as one column: a Series as it is, a literal repeated, and anything else in doubt. */
@@ -90,9 +80,12 @@ export function compute(machine: Machine, name: CellFunction, given: readonly Va
   };
   machine.step(((shape?.columns.length ?? 1) * operands.length) >> 2);
   if (!shape) return { form: 'statistic', columns: [result(constant(null), 0)], rows: ALL_ROWS };
-  const data = transformed(shape, shape.columns.map(result));
+  const data = transformEach(shape, result);
   return frames.length > 1 && isLabelled(shape) ? { ...data, indexId: commonIndex(frames) } : data;
 }
+
+export const computed = (machine: Machine, name: CellFunction, operands: readonly Value[]): Frame =>
+  machine.frame(compute(machine, name, operands));
 
 /** The cell that is `a` where the test holds and `b` elsewhere. */
 export function choose(machine: Machine, test: Data, a: Value, b: Value): Data {
@@ -112,7 +105,7 @@ export function mapCells(machine: Machine, data: Data, map: (cell: Frame) => Val
         : asColumn(machine, value);
     return { ...result, ...derive(result.value, [column, result]), doubt: column.doubt, name: column.name };
   };
-  return transformed(data, data.columns.map(mapped));
+  return transformEach(data, mapped);
 }
 
 /** One item from each of the lists that splitting a text gave. */
@@ -136,10 +129,7 @@ export const carriedBy = (call: Call): Column[] =>
 /** Every column changed in a way that we cannot replay, each still carrying only its own. */
 export function obscure(machine: Machine, data: Data, what: string, others: readonly Column[] = []): Data {
   const value = machine.opaque(what);
-  return transformed(
-    data,
-    data.columns.map((column) => derive(value, [column, ...others], { name: column.name })),
-  );
+  return transformEach(data, (column) => derive(value, [column, ...others], { name: column.name }));
 }
 
 export function scalarTerm(value: Value | undefined): Term | undefined {

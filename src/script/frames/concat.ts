@@ -2,7 +2,7 @@ import type { Machine } from '../run/machine';
 import { Frame, itemsOf, reasonOf, type Value } from '../run/values';
 import { descends } from './align';
 import { derive } from './combine';
-import { commonIndex, isSingle, withNewIndex, type Column, type Data, type Term } from './data';
+import { commonIndex, isArray, isSingle, withNewIndex, type Column, type Data, type Term } from './data';
 import { someRows } from './rows';
 import { widenData } from './select';
 
@@ -18,7 +18,7 @@ export function sideBySide(machine: Machine, parts: readonly Data[]): Data {
   machine.step(parts.reduce((count, { columns }) => count + columns.length, 0) >> 3);
   return {
     ...first,
-    form: first.form === 'array' || first.form === 'vector' ? 'array' : 'frame',
+    form: isArray(first) ? 'array' : 'frame',
     columns: parts.flatMap(({ columns }) => columns),
     rows: aligned ? first.rows : machine.opaque('joining tables of different rows'),
     rest: rest && { reason: rest.reason },

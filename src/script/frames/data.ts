@@ -87,6 +87,7 @@ export const ALL_ROWS: Term = { op: 'all', args: [] };
 export const isSingle = ({ form }: Data): boolean =>
   form === 'series' || form === 'vector' || form === 'cell';
 export const isTable = ({ form }: Data): boolean => form === 'frame' || form === 'array';
+export const isArray = ({ form }: Data): boolean => form === 'array' || form === 'vector';
 export const hasRows = (data: Data): boolean => isSingle(data) || isTable(data) || data.form === 'row';
 export const isLabelled = ({ form, polars }: Data): boolean =>
   !polars && (form === 'frame' || form === 'series');
@@ -105,6 +106,12 @@ export function rawColumns(columns: readonly Column[]): string[] {
 }
 
 export const withColumns = (data: Data, columns: readonly Column[]): Data => ({ ...data, columns });
+
+export const mapColumns = (data: Data, change: (column: Column, at: number) => Column): Data =>
+  withColumns(data, data.columns.map(change));
+
+export const filterColumns = (data: Data, keeps: (column: Column, at: number) => boolean): Data =>
+  withColumns(data, data.columns.filter(keeps));
 
 /** A step that cannot be replayed still starts from these rows, so the filters before it hold. */
 export const withRows = (data: Data, rows: Term): Data => ({
@@ -145,6 +152,9 @@ export const transformed = (data: Data, columns: readonly Column[]): Data => ({
   columns,
   rest: data.rest && { reason: data.rest.reason },
 });
+
+export const transformEach = (data: Data, change: (column: Column, at: number) => Column): Data =>
+  transformed(data, data.columns.map(change));
 
 /** A wide column's name that fails a test may stand for names that pass it. */
 export const searched = (name: string, found: boolean | undefined): boolean | undefined =>

@@ -4,8 +4,8 @@ import type { Machine } from '../run/machine';
 import { vagueResult, widen } from '../run/unknown';
 import { Either, Frame, keyPair, oneOrMany, Slice, Text, Unknown, type Value } from '../run/values';
 import { byPandas } from './combine';
-import { compute, partOfSplit } from './compute';
-import { hasRows, isSingle, isTable, singleColumn, withRows, type Data } from './data';
+import { computed, partOfSplit } from './compute';
+import { hasRows, isArray, isSingle, isTable, singleColumn, withRows, type Data } from './data';
 import { selectRows } from './rows';
 import { labelOf, requireColumn, selectColumns, selectPositions } from './select';
 import { setFrameItem } from './set-item';
@@ -21,8 +21,8 @@ function pickColumns(machine: Machine, data: Data, key: Value, positional: boole
   return picked.columns.length === 1 && !picked.rest ? singleColumn(data, picked.columns[0]) : picked;
 }
 
-const isScores = ({ columns, form }: Data) =>
-  (form === 'array' || form === 'vector') && columns.length > 0 && columns.every(({ scorer }) => scorer);
+const isScores = (data: Data) =>
+  isArray(data) && data.columns.length > 0 && data.columns.every(({ scorer }) => scorer);
 
 /** One person's scores are cut as everyone's would be. */
 function scoresOfRow(machine: Machine, data: Data, key: Value | undefined): Value {
@@ -30,7 +30,7 @@ function scoresOfRow(machine: Machine, data: Data, key: Value | undefined): Valu
   if (isSingle(data) || typeof key === 'number')
     return cells.at(Number(key ?? 0)) ?? machine.unknown('a single row');
 
-  return machine.list(cells, 'tuple');
+  return machine.tuple(cells);
 }
 
 /** `loc[…]`, `iloc[…]` and an array's `[…]`. */
@@ -74,8 +74,7 @@ export function getFrameItem(machine: Machine, frame: Frame, key: Value): Value 
       ? new Frame(rows.box, undefined, frame)
       : new Unknown(machine.cannotFollow('a single row'), false, data, frame);
   }
-  if (key instanceof Frame && isTable(key.data))
-    return machine.frame(compute(machine, 'where', [key, frame, null]));
+  if (key instanceof Frame && isTable(key.data)) return computed(machine, 'where', [key, frame, null]);
   // scikit-learn can be set to give frames, so a name asked of what we took for an array is honoured.
   const named =
     ['frame', 'row', 'statistics'].includes(data.form) ||

@@ -1,19 +1,9 @@
 import { isMissingMark } from '../../core/table/cells';
 import type { Machine } from '../run/machine';
-import {
-  allKnown,
-  Frame,
-  itemsOf,
-  maybeOf,
-  oneOrMany,
-  reasonOf,
-  Slice,
-  Text,
-  Unknown,
-  type Value,
-} from '../run/values';
+import { allKnown, Frame, itemsOf, maybeOf, oneOrMany, reasonOf, Slice, Text, Unknown } from '../run/values';
+import type { Value } from '../run/values';
 import { derive } from './combine';
-import { isWide, transformed, withColumns, type Column, type Data } from './data';
+import { isWide, mapColumns, transformed, withColumns, type Column, type Data } from './data';
 
 /** A column label as we keep it. A file without a header has numbers for labels. */
 export const labelOf = (key: Value): string | undefined =>
@@ -79,10 +69,7 @@ export function requireColumn(machine: Machine, data: Data, key: Value): Column 
 
 /** Some of the columns, but we cannot tell which. */
 export const someColumns = (data: Data, reason: string): Data =>
-  withColumns(
-    data,
-    data.columns.map((column) => ({ ...column, maybe: column.maybe ?? reason })),
-  );
+  mapColumns(data, (column) => ({ ...column, maybe: column.maybe ?? reason }));
 
 /** The columns that pass a test, or some of them if any answer is unknown. */
 export function columnsWhere(

@@ -107,7 +107,7 @@ export class Numbers extends PyObject {
     if (name === 'nan_to_num') return this.mapped('fill', constant(0).value);
     const places = new Numbers(term({ op: 'places' }, this.term));
     if (name === 'flatnonzero') return places;
-    if (name === 'where' || name === 'nonzero') return machine.list([places], 'tuple');
+    if (name === 'where' || name === 'nonzero') return machine.tuple([places]);
     const sign = entry(BEST, name.replace(/^nan/, ''));
     if (sign === undefined) return undefined;
     const best = term(

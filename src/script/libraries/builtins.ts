@@ -1,14 +1,14 @@
 import { CELL_FUNCTIONS, compareCells } from '../../core/prepare/cell-functions';
 import { constant, statistic } from '../frames/combine';
-import { compute } from '../frames/compute';
+import { computed } from '../frames/compute';
 import { asArray, hasRows, isSingle, WILDCARD, type Data } from '../frames/data';
 import { aliases, type Call, type Functions } from '../run/call';
 import { Instance } from '../run/definitions';
 import { eachItem, elementOf, listed } from '../run/loops';
 import type { Machine } from '../run/machine';
-import { callMethod, callValue, getAttribute, getItem } from '../run/members';
+import { callBack, callMethod, callValue, getAttribute, getItem } from '../run/members';
 import { formatValue, setOperation } from '../run/operators';
-import { unknownCall, widen } from '../run/unknown';
+import { inertCall, unknownCall, widen } from '../run/unknown';
 import {
   allKnown,
   entriesOf,
@@ -20,6 +20,7 @@ import {
   PyObject,
   Slice,
   Text,
+  textKeyed,
   textOf,
   truthOf,
   withOrder,
@@ -108,7 +109,7 @@ export function rounded(call: Call): Value | undefined {
       ? Number(CELL_FUNCTIONS.round(item, digits))
       : undefined;
   const items = allKnown(itemsOf(value)?.map(round));
-  return items ? call.machine.list(items, 'index') : round(value);
+  return items ? call.machine.index(items) : round(value);
 }
 
 /** `max(thresholds, key=merit)`, where the merit is measured on a model's outputs. */
@@ -117,7 +118,7 @@ function bestBy(call: Call): Value | undefined {
   const [over, key] = [call.args[0], call.option('key')];
   const merits: Value[] = [];
   if (key === undefined || !itemsOf(over)) return undefined;
-  eachItem(machine, over, (item) => merits.push(callValue(key, call.with([item], new Map()))) > 0);
+  eachItem(machine, over, (item) => merits.push(callBack(key, call, item)) > 0);
   const best = tuningNumbers(machine.list(merits))?.method(`arg${call.name}`, call);
   return best && getItem(machine, over, best);
 }
@@ -128,13 +129,11 @@ const cellwise = (name: 'min' | 'max' | 'abs' | 'round', least: number) => (call
   if (name === 'round' && typeof args[0] === 'number') return rounded(call);
   if (args.length < least) return undefined;
   if (args.some((value) => value instanceof Frame)) {
-    if (name === 'abs' || name === 'round') return machine.frame(compute(machine, name, args));
+    if (name === 'abs' || name === 'round') return computed(machine, name, args);
     // Python keeps the earlier argument unless a later one beats it, and nothing beats a gap or is beaten by one.
     return args.reduce((best, next) => {
-      const isLost = machine.frame(compute(machine, 'isMissing', [next]));
-      return machine.frame(
-        compute(machine, 'where', [isLost, best, machine.frame(compute(machine, name, [best, next]))]),
-      );
+      const isLost = computed(machine, 'isMissing', [next]);
+      return computed(machine, 'where', [isLost, best, computed(machine, name, [best, next])]);
     });
   }
   return name !== 'round' && args.every((value) => typeof value === 'number')
@@ -143,9 +142,7 @@ const cellwise = (name: 'min' | 'max' | 'abs' | 'round', least: number) => (call
 };
 
 export const BUILTINS: Functions = {
-  ...aliases('print display repr id hasattr format input help dir callable', (call: Call) =>
-    call.machine.inert(`${call.name}()`),
-  ),
+  ...aliases('print display repr id hasattr format input help dir callable', inertCall),
   ...aliases('sum iter divmod pow super object exit quit', () => undefined),
   ...aliases('exec eval globals locals', (call: Call) => {
     for (const [, value] of call.machine.globals?.entries() ?? [])
@@ -166,10 +163,7 @@ export const BUILTINS: Functions = {
               itemsOf(pair)?.length === 2 ? (itemsOf(pair) as [Value, Value]) : undefined,
             ),
           ));
-    return (
-      pairs &&
-      machine.dict([...pairs, ...[...keywords].map(([name, value]) => [new Text(name), value] as const)])
-    );
+    return pairs && machine.dict([...pairs, ...textKeyed(keywords)]);
   },
   len({ machine, args: [value] }) {
     if (value instanceof Distinct) return value.count();
@@ -192,7 +186,7 @@ export const BUILTINS: Functions = {
     const [items, start] = [exactly(machine, call.args[0]), call.get(1, 'start') ?? 0];
     if (call.args[0] instanceof Distinct && typeof start === 'number') return call.args[0].enumerated(start);
     return items && typeof start === 'number'
-      ? machine.list(items.map((item, i) => machine.list([start + i, item], 'tuple')))
+      ? machine.list(items.map((item, i) => machine.tuple([start + i, item])))
       : undefined;
   },
   zip({ machine, args }) {
@@ -200,14 +194,7 @@ export const BUILTINS: Functions = {
     const lists = allKnown(args.map((value) => exactly(machine, value)));
     if (!lists?.length) return undefined;
     const length = Math.min(...lists.map((items) => items.length));
-    return machine.list(
-      Array.from({ length }, (_, i) =>
-        machine.list(
-          lists.map((items) => items[i]),
-          'tuple',
-        ),
-      ),
-    );
+    return machine.list(Array.from({ length }, (_, i) => machine.tuple(lists.map((items) => items[i]))));
   },
   map(call) {
     const [mapper, over] = call.args;
@@ -234,11 +221,7 @@ export const BUILTINS: Functions = {
     if (form === 'frame') return names.includes('dataframe');
     const type = form === 'cell' && names.length === 1 && names[0] === 'str' ? columns[0].type : undefined;
     // A gap in a text column is not a text.
-    return type === 'text'
-      ? machine.frame(compute(machine, '==', [value, value]))
-      : type === 'number'
-        ? false
-        : undefined;
+    return type === 'text' ? computed(machine, '==', [value, value]) : type === 'number' ? false : undefined;
   },
   type: ({ machine, args: [value] }) =>
     value instanceof Frame && value.data.form === 'cell'
@@ -272,7 +255,5 @@ export const BUILTINS: Functions = {
   getattr: ({ machine, args: [owner, name] }) =>
     name instanceof Text ? getAttribute(machine, owner, name) : undefined,
   vars: ({ machine, args: [owner] }): Dict | undefined =>
-    owner instanceof Instance
-      ? machine.dict(owner.scope.entries().map(([name, value]) => [new Text(name), value]))
-      : undefined,
+    owner instanceof Instance ? machine.dict(textKeyed(owner.scope.entries())) : undefined,
 };

@@ -1,7 +1,7 @@
 import type { CellFunction } from '../../core/prepare/recipe';
 import { isScore } from '../decisions/cutoffs';
 import { combine, derive } from '../frames/combine';
-import { asOperand, carriedBy, compute, obscure } from '../frames/compute';
+import { asOperand, carriedBy, compute, computed, obscure } from '../frames/compute';
 import { isSingle, withColumns, type Column, type Data, type Term } from '../frames/data';
 import { aliases, type Call, type Methods } from '../run/call';
 import { Frame, itemsOf, type Value } from '../run/values';
@@ -107,10 +107,8 @@ export const CELL_METHODS: Methods<Frame> = {
   ...aliases('between is_between', (frame: Frame, call: Call) => {
     const { machine, args } = call;
     if (args.length !== 2 || !call.only()) return undefined;
-    const sides = (['>=', '<='] as const).map((name, i) =>
-      machine.frame(compute(machine, name, [frame, args[i]])),
-    );
-    return machine.frame(compute(machine, 'and', sides));
+    const sides = (['>=', '<='] as const).map((name, i) => computed(machine, name, [frame, args[i]]));
+    return computed(machine, 'and', sides);
   }),
   clip(frame, call) {
     const bound = (value: Frame, name: 'min' | 'max', limit: Value | undefined) =>

@@ -21,6 +21,7 @@ import {
   PyObject,
   Slice,
   Text,
+  textKeyed,
   truthOf,
   Unknown,
   type Value,
@@ -49,11 +50,10 @@ class EachText extends PyObject {
   }
 
   override method(name: string, call: Call): Value {
-    return call.machine.list(
+    return call.machine.index(
       this.items.map((item) =>
         callMethod(item, new Call(call.machine, `str.${name}`, call.args, call.keywords)),
       ),
-      'index',
     );
   }
 }
@@ -61,12 +61,8 @@ class EachText extends PyObject {
 export function collectionAttribute(machine: Machine, owner: List | Dict, name: string): Value | undefined {
   const items = itemsOf(owner);
   if (!items) return undefined;
-  if (name === 'index' && owner instanceof Dict)
-    return machine.list(
-      entriesOf(owner)!.map(([key]) => key),
-      'index',
-    );
-  if (name === 'values') return machine.list(items, 'index');
+  if (name === 'index' && owner instanceof Dict) return machine.index(entriesOf(owner)!.map(([key]) => key));
+  if (name === 'values') return machine.index(items);
   return name === 'str' ? new EachText(items) : undefined;
 }
 
@@ -125,7 +121,7 @@ const pairsOf = (dict: Dict) => entriesOf(dict)!;
 const DICT_METHODS: Methods<Dict> = {
   keys: (dict, { machine }) => machine.list(pairsOf(dict).map(([key]) => key)),
   values: (dict, { machine }) => machine.list(pairsOf(dict).map(([, value]) => value)),
-  items: (dict, { machine }) => machine.list(pairsOf(dict).map((pair) => machine.list(pair, 'tuple'))),
+  items: (dict, { machine }) => machine.list(pairsOf(dict).map((pair) => machine.tuple(pair))),
   ...aliases('copy to_dict', (dict: Dict, { machine }: Call) => machine.dict(pairsOf(dict))),
   get(dict, { machine, args: [key, otherwise = null] }) {
     if (key instanceof Frame) return lookUpCell(machine, dict, key, asOperand(machine, otherwise));
@@ -143,10 +139,7 @@ const DICT_METHODS: Methods<Dict> = {
     return value;
   },
   update(dict, { machine, args, keywords }) {
-    const more =
-      args.length > 0
-        ? entriesOf(args[0])
-        : [...keywords].map(([name, value]) => [new Text(name), value] as const);
+    const more = args.length > 0 ? entriesOf(args[0]) : textKeyed(keywords);
     machine.heap.write(
       dict.box,
       machine.dict(more ? [...pairsOf(dict), ...more] : machine.unknown('update()')).box.value,

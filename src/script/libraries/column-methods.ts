@@ -4,9 +4,10 @@ import { concatenate } from '../frames/concat';
 import {
   asArray,
   isSingle,
+  mapColumns,
   searched,
   singleColumn,
-  transformed,
+  transformEach,
   withColumns,
   type Column,
   type Data,
@@ -26,7 +27,7 @@ import {
 } from '../frames/select';
 import { setColumn, setFrameItem } from '../frames/set-item';
 import { aliases, type Call, type Methods } from '../run/call';
-import { callValue } from '../run/members';
+import { callBack, callValue } from '../run/members';
 import { allKnown, entriesOf, Frame, itemsOf, PyObject, reasonOf, Text, type Value } from '../run/values';
 import { selectTypes } from './dtypes';
 import { merge } from './merge';
@@ -51,9 +52,7 @@ function renamed(data: Data, mapper: Value, call: Call): Data {
   }
   const names =
     mapper instanceof PyObject
-      ? machine.list(
-          data.columns.map(({ name }) => callValue(mapper, call.with([new Text(name)], new Map()))),
-        )
+      ? machine.list(data.columns.map(({ name }) => callBack(mapper, call, new Text(name))))
       : mapper;
   return pairs
     ? widenData(machine, data, reasonOf(machine, mapper, 'rename()'))
@@ -66,12 +65,7 @@ const affixed =
     const text = call.text(0);
     return text === undefined
       ? undefined
-      : call.machine.frame(
-          transformed(
-            data,
-            data.columns.map((column) => ({ ...column, name: affix(column.name, text) })),
-          ),
-        );
+      : call.machine.frame(transformEach(data, (column) => ({ ...column, name: affix(column.name, text) })));
   };
 
 /** Methods that choose, name or add columns, or change the container. */
@@ -81,12 +75,7 @@ export const COLUMN_METHODS: Methods<Frame> = {
     ({ data }: Frame, { machine }: Call) => machine.frame(data),
   ),
   ...aliases('toarray todense', ({ data }: Frame, { machine }: Call) =>
-    machine.frame(
-      withColumns(
-        data,
-        data.columns.map((column) => ({ ...column, isSparse: false })),
-      ),
-    ),
+    machine.frame(mapColumns(data, (column) => ({ ...column, isSparse: false }))),
   ),
   ...aliases('to_numpy tolist to_list as_matrix', ({ data }: Frame, { machine }: Call) =>
     machine.frame(asArray(data)),
@@ -97,8 +86,7 @@ export const COLUMN_METHODS: Methods<Frame> = {
   items(frame, { machine }) {
     const names = frame.data.form === 'frame' ? itemsOf(columnNames(machine, frame.data)) : undefined;
     return (
-      names &&
-      machine.list(names.map((name) => machine.list([name, getFrameItem(machine, frame, name)], 'tuple')))
+      names && machine.list(names.map((name) => machine.tuple([name, getFrameItem(machine, frame, name)])))
     );
   },
   to_pandas: ({ data }, { machine }) => machine.frame({ ...data, polars: false, gapped: false }),
@@ -160,7 +148,7 @@ export const COLUMN_METHODS: Methods<Frame> = {
         call.machine,
         result,
         new Text(name),
-        value instanceof PyObject ? callValue(value, call.with([result], new Map())) : value,
+        value instanceof PyObject ? callBack(value, call, result) : value,
       );
     }
     return result;
@@ -234,7 +222,7 @@ export const COLUMN_METHODS: Methods<Frame> = {
       other,
       call.with([], new Map([...call.keywords, ['columns', columnNames(machine, frame.data)]])),
     );
-    return machine.list([machine.frame(frame.data), right ?? machine.unknown('align()')], 'tuple');
+    return machine.tuple([machine.frame(frame.data), right ?? machine.unknown('align()')]);
   },
   set_index({ data }, call) {
     const { machine } = call;

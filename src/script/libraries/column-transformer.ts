@@ -2,14 +2,14 @@ import { sideBySide } from '../frames/concat';
 import { isTable, singleColumn, withColumns, type Data } from '../frames/data';
 import { labelOf, selectColumns, selectPositions } from '../frames/select';
 import type { Call } from '../run/call';
-import { callValue } from '../run/members';
+import { callBack } from '../run/members';
 import { Frame, oneOrMany, PyObject, reasonOf, Slice, textOf, Unknown, type Value } from '../run/values';
 import { applyStep } from './composition';
 import { STEP_LISTS, stepsOf, type Estimator } from './estimators';
 
 function columnsFor(call: Call, data: Data, key: Value): Data {
   const { machine } = call;
-  const chosen = key instanceof PyObject ? callValue(key, call.with([machine.frame(data)], new Map())) : key;
+  const chosen = key instanceof PyObject ? callBack(key, call, machine.frame(data)) : key;
   const first = chosen instanceof Slice ? (chosen.start ?? chosen.stop) : oneOrMany(chosen)[0];
   const selected = (typeof first === 'number' ? selectPositions : selectColumns)(machine, data, chosen);
   return labelOf(chosen) !== undefined && selected.columns.length === 1

@@ -33,7 +33,7 @@ class ArgumentParser extends PyObject {
     this.options.forEach((value, option) =>
       parsed.scope.set(option, overridden ? machine.unknown(`the argument "${option}"`) : value),
     );
-    return name === 'parse_known_args' ? machine.list([parsed, machine.list([])], 'tuple') : parsed;
+    return name === 'parse_known_args' ? machine.tuple([parsed, machine.list([])]) : parsed;
   }
 }
 

@@ -3,16 +3,8 @@ import { columnNames, columnsWhere } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
 import { Instance } from '../run/definitions';
 import { callMethod } from '../run/members';
-import {
-  allKnown,
-  Either,
-  Frame,
-  itemsOf,
-  NativeFunction,
-  PyObject,
-  textOf,
-  type Value,
-} from '../run/values';
+import { allKnown, Either, Frame, itemsOf, NativeFunction, PyObject, textOf } from '../run/values';
+import type { Value } from '../run/values';
 import { selectTypes } from './dtypes';
 import { Estimator, stepsOf, type NamedStep } from './estimators';
 import { matches, safePattern } from './patterns';
@@ -107,14 +99,11 @@ const maker = (name: string) => (call: Call) => {
   const { machine } = call;
   const steps = call.args.map((given) => {
     const [step, ...columns] = itemsOf(given) ?? [given];
-    return machine.list(
-      [
-        machine.text(step instanceof Estimator ? step.name.toLowerCase() : (textOf(step) ?? '')),
-        step ?? null,
-        ...columns,
-      ],
-      'tuple',
-    );
+    return machine.tuple([
+      machine.text(step instanceof Estimator ? step.name.toLowerCase() : (textOf(step) ?? '')),
+      step ?? null,
+      ...columns,
+    ]);
   });
   return new Estimator(
     name,

@@ -1,6 +1,6 @@
 import { SECONDS_A_DAY } from '../../core/prepare/dates';
 import { constant, derive } from '../frames/combine';
-import { ALL_ROWS, withColumns, type Column } from '../frames/data';
+import { ALL_ROWS, mapColumns, type Column } from '../frames/data';
 import { asDates } from '../frames/dates';
 import { aliases, entry, type Call, type Functions } from '../run/call';
 import { Frame, textOf, type Value } from '../run/values';
@@ -55,10 +55,5 @@ export const DATES: Functions = aliases('to_datetime Timestamp', (call: Call) =>
   const text = textOf(given);
   if (text !== undefined) return single(call, datesOf(call, constant(text)));
   if (!(given instanceof Frame) || given.data.form === 'index') return undefined;
-  return machine.frame(
-    withColumns(
-      given.data,
-      given.data.columns.map((column) => datesOf(call, column)),
-    ),
-  );
+  return machine.frame(mapColumns(given.data, (column) => datesOf(call, column)));
 });

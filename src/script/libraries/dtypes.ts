@@ -1,10 +1,10 @@
 import { byPandas, combine, constant, derive, timeAsValue } from '../frames/combine';
-import { isTime, transformed, withColumns, type Column, type Data, type Term } from '../frames/data';
+import { isTime, transformEach, withColumns, type Column, type Data, type Term } from '../frames/data';
 import { asDates } from '../frames/dates';
 import { lookUp } from '../frames/encode';
 import { narrowed, narrowType } from '../frames/narrow-types';
 import type { Machine } from '../run/machine';
-import { External, oneOrMany, Text, textOf, PyObject, type Value } from '../run/values';
+import { External, oneOrMany, PyObject, Text, textOf, type Value } from '../run/values';
 
 /** A dtype's name in lower case, however it is written: `"float32"`, `np.float32`, `pl.Float32`. */
 export function typeName(value: Value | undefined): string | undefined {
@@ -108,11 +108,8 @@ export function convertColumn(
 }
 
 export const convert = (machine: Machine, data: Data, type: string | undefined): Data =>
-  transformed(
-    data,
-    data.columns.map((column) =>
-      convertColumn(machine, column, type, data.rows, data.form === 'frame' || data.form === 'series'),
-    ),
+  transformEach(data, (column) =>
+    convertColumn(machine, column, type, data.rows, data.form === 'frame' || data.form === 'series'),
   );
 
 export class Dtype extends PyObject {

@@ -1,13 +1,6 @@
 import { constant, derive } from '../frames/combine';
-import {
-  asArray,
-  isSingle,
-  transformed,
-  WILDCARD,
-  withColumns,
-  type Column,
-  type Data,
-} from '../frames/data';
+import { asArray, isSingle, transformed, WILDCARD, withColumns } from '../frames/data';
+import type { Column, Data } from '../frames/data';
 import { labelCodes, lookUp, oneHot } from '../frames/encode';
 import { selectColumns } from '../frames/select';
 import type { Call } from '../run/call';
@@ -79,8 +72,8 @@ export function factorize(call: Call, first = call.args[0]): Value | undefined {
     { column, rows },
     { order: call.flag('sort') ? 'sorted' : 'seen', missing: -1 },
   );
-  return machine.list(
-    [machine.frame(asArray(withColumns(first.data, [codes]))), machine.inert('factorize()')],
-    'tuple',
-  );
+  return machine.tuple([
+    machine.frame(asArray(withColumns(first.data, [codes]))),
+    machine.inert('factorize()'),
+  ]);
 }

@@ -8,6 +8,7 @@ import {
   isTable,
   isTime,
   isWide,
+  mapColumns,
   withColumns,
   withNewIndex,
   type Data,
@@ -96,11 +97,7 @@ class Accessor extends PyObject {
   }
 }
 
-const numeric = (data: Data) =>
-  withColumns(
-    data,
-    data.columns.map((column) => ({ ...column, type: 'number' })),
-  );
+const numeric = (data: Data) => mapColumns(data, (column) => ({ ...column, type: 'number' }));
 
 function width(machine: Machine, { columns, rest }: Data): Value {
   return rest ||
@@ -134,10 +131,7 @@ export function frameAttribute(machine: Machine, frame: Frame, name: Text): Valu
       if (data.polars) return rowCount(machine, data);
       break;
     case 'shape':
-      return machine.list(
-        [rowCount(machine, data), ...(isSingle(data) ? [] : [width(machine, data)])],
-        'tuple',
-      );
+      return machine.tuple([rowCount(machine, data), ...(isSingle(data) ? [] : [width(machine, data)])]);
     case 'dtype':
     case 'dtypes':
     case 'schema':

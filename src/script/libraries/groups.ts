@@ -5,8 +5,8 @@ import { isSingle, withColumns, withRows, type Column, type Term } from '../fram
 import { getFrameItem } from '../frames/get-item';
 import { entry, type Call } from '../run/call';
 import type { Machine } from '../run/machine';
-import { callValue } from '../run/members';
-import { Frame, Text, PyObject, type Value } from '../run/values';
+import { callBack } from '../run/members';
+import { Frame, PyObject, Text, type Value } from '../run/values';
 import { ranked } from './cell-methods';
 import { LearntMap } from './learnt-maps';
 
@@ -74,10 +74,7 @@ export class Groups extends PyObject {
       if (term.op !== 'statistic' || term.args[0] !== own || term.args[1] !== group) return term;
       return { op: 'grouped', name: term.name, at: term.at, args: [key.value, key.value, own, data.rows] };
     };
-    const result = asColumn(
-      machine,
-      callValue(work, call.with([machine.frame({ ...data, rows: group })], new Map())),
-    );
+    const result = asColumn(machine, callBack(work, call, machine.frame({ ...data, rows: group })));
     if (result.doubt || result.from.some((name) => !data.columns[0].from.includes(name))) return undefined;
     return combine('where', [
       combine('isMissing', [key]),
@@ -121,9 +118,9 @@ export class Groups extends PyObject {
 
   override element(machine: Machine): Value {
     const { data } = this.frame;
-    return machine.list(
-      [machine.inert('groupby()'), machine.frame(withRows(data, machine.opaque('groupby()')))],
-      'tuple',
-    );
+    return machine.tuple([
+      machine.inert('groupby()'),
+      machine.frame(withRows(data, machine.opaque('groupby()'))),
+    ]);
   }
 }

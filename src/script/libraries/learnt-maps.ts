@@ -170,7 +170,7 @@ export class Distinct extends Learnt {
   override comprehended(entry: (item: Value) => readonly Value[]): LearntMap | undefined {
     const { machine } = this;
     const cells = this.fields.map((field) => machine.frame({ ...this.data, form: 'cell', columns: [field] }));
-    const made = entry(cells.length === 1 ? cells[0] : machine.list(cells, 'tuple'));
+    const made = entry(cells.length === 1 ? cells[0] : machine.tuple(cells));
     return this.withFields(made.map((value) => asColumn(machine, value)))?.toMap();
   }
 }

@@ -79,7 +79,7 @@ export const LIST_METHODS: Methods<Listing> = {
     return at < 0 || maybeOf(items[at]) ? undefined : at;
   }),
   ...aliases('ravel flatten', ({ items }: Listing, { machine }: Call) =>
-    machine.list(items.flatMap(oneOrMany), 'index'),
+    machine.index(items.flatMap(oneOrMany)),
   ),
   ...aliases('argmax argmin max min', ({ list }: Listing, call: Call) =>
     tuningNumbers(list)?.method(call.name, call),
@@ -90,13 +90,7 @@ export const LIST_METHODS: Methods<Listing> = {
   intersection: combined('&', false),
   union: combined('|', true),
   isin: ({ items }, { machine, args }) =>
-    machine.list(
-      items.map((item) => operate(machine, 'in', item, args[0] ?? null)),
-      'index',
-    ),
+    machine.index(items.map((item) => operate(machine, 'in', item, args[0] ?? null))),
   map: ({ items }, call) =>
-    call.machine.list(
-      items.map((item) => callValue(call.args[0] ?? null, call.with([item]))),
-      'index',
-    ),
+    call.machine.index(items.map((item) => callValue(call.args[0] ?? null, call.with([item])))),
 };

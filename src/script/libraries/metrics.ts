@@ -46,10 +46,7 @@ const curve = (name: 'roc' | 'precision-recall') => (call: Call) => {
   if (!truth || !scores?.columns[0].scorer || !call.only('y_true', 'y_score', 'probas_pred', 'pos_label'))
     return undefined;
   const args = [scores.columns[0].value, isPositive(truth.columns[0], call), scores.rows];
-  return call.machine.list(
-    [0, 1, 2].map((axis) => new Numbers({ op: 'curve', curve: name, axis, args })),
-    'tuple',
-  );
+  return call.machine.tuple([0, 1, 2].map((axis) => new Numbers({ op: 'curve', curve: name, axis, args })));
 };
 
 /** Also notes what the script calls the classes. */
@@ -80,12 +77,8 @@ export const METRICS: Functions = {
   'sklearn.confusion_matrix'(call) {
     const { machine } = call;
     const counts = countsOf(call);
-    const row = (...cells: Column[]) =>
-      machine.list(
-        cells.map(({ value }) => scalar(machine, value)),
-        'index',
-      );
-    return counts && machine.list([row(counts.tn, counts.fp), row(counts.fn, counts.tp)], 'index');
+    const row = (...cells: Column[]) => machine.index(cells.map(({ value }) => scalar(machine, value)));
+    return counts && machine.index([row(counts.tn, counts.fp), row(counts.fn, counts.tp)]);
   },
   'sklearn.roc_curve': curve('roc'),
   'sklearn.precision_recall_curve': curve('precision-recall'),

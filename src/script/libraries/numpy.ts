@@ -1,13 +1,13 @@
 import { noteRanking } from '../decisions/cutoffs';
 import { unlessGaps } from '../frames/combine';
-import { compute, scalarTerm } from '../frames/compute';
+import { computed, scalarTerm, type compute } from '../frames/compute';
 import { concatenate } from '../frames/concat';
-import { asArray, isSingle, withColumns } from '../frames/data';
+import { asArray, filterColumns, isSingle, withColumns } from '../frames/data';
 import { positionsOf, someColumns } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callMethod } from '../run/members';
-import { unknownCall } from '../run/unknown';
+import { inertCall, unknownCall } from '../run/unknown';
 import { allKnown, Frame, itemsOf, PyObject, type Value } from '../run/values';
 import { asNumbers, Numbers } from './arrays';
 import { LONGEST_RANGE, range, rounded } from './builtins';
@@ -38,7 +38,7 @@ const cellwise =
   (name: Parameters<typeof compute>[1], count: number) =>
   ({ machine, args }: Call) =>
     args.length === count && args.some((value) => value instanceof Frame)
-      ? machine.frame(compute(machine, name, args))
+      ? computed(machine, name, args)
       : undefined;
 
 function stack(machine: Machine, parts: Value | undefined, across: boolean): Value | undefined {
@@ -70,10 +70,7 @@ function grid(call: Call): Value | undefined {
       : [third, (stop - start) / (third - 1)];
   const numberAt = (at: number) => (call.name === 'linspace' && at === length - 1 ? stop : start + at * step);
   return length <= LONGEST_RANGE
-    ? call.machine.list(
-        Array.from({ length }, (_, at) => numberAt(at)),
-        'index',
-      )
+    ? call.machine.index(Array.from({ length }, (_, at) => numberAt(at)))
     : undefined;
 }
 
@@ -123,13 +120,13 @@ export const NUMPY: Functions = {
       (typeof share === 'number' ? method('quantile')(call.with([call.args[0], share / 100])) : undefined) ??
       call.machine.inert('percentile()');
     const shares = itemsOf(call.args[1]);
-    return shares ? call.machine.list(shares.map(at), 'index') : at(call.args[1]);
+    return shares ? call.machine.index(shares.map(at)) : at(call.args[1]);
   },
   select(call) {
     const [tests, choices] = [itemsOf(call.get(0, 'condlist')), itemsOf(call.get(1, 'choicelist'))];
     if (!tests || tests.length !== choices?.length) return undefined;
     return tests.reduceRight(
-      (rest: Value, test, i) => call.machine.frame(compute(call.machine, 'where', [test, choices[i], rest])),
+      (rest: Value, test, i) => computed(call.machine, 'where', [test, choices[i], rest]),
       call.get(2, 'default') ?? 0,
     );
   },
@@ -141,7 +138,7 @@ export const NUMPY: Functions = {
         asArray(type === undefined ? value.data : convert(machine, value.data, typeName(type))),
       );
     const items = itemsOf(value);
-    return items?.every((item) => !(item instanceof Frame)) ? machine.list(items, 'index') : undefined;
+    return items?.every((item) => !(item instanceof Frame)) ? machine.index(items) : undefined;
   }),
   column_stack: ({ machine, args }) => stack(machine, args[0], true),
   hstack: ({ machine, args }) =>
@@ -169,10 +166,7 @@ export const NUMPY: Functions = {
     const gone = positionsOf(machine, data, key);
     return machine.frame(
       gone
-        ? withColumns(
-            data,
-            data.columns.filter((_, i) => !gone.includes(i)),
-          )
+        ? filterColumns(data, (_, i) => !gone.includes(i))
         : someColumns(data, machine.cannotFollow('delete()')),
     );
   },
@@ -189,7 +183,5 @@ export const NUMPY: Functions = {
   unique: (call) =>
     (call.values().length === 1 ? distinctValues(call.machine, call.args[0], 'sorted') : undefined) ??
     call.machine.inert('unique()'),
-  ...aliases('bincount corrcoef histogram save savez savetxt', (call: Call) =>
-    call.machine.inert(`${call.name}()`),
-  ),
+  ...aliases('bincount corrcoef histogram save savez savetxt', inertCall),
 };

@@ -31,7 +31,8 @@ const MAY_DRAW =
   /^(seaborn\.(strip|cat)plot|shap|lime|\w+_profiling|(sklearn\.(?!metrics|preprocessing)|imblearn|scipy)[\w.]*\.[a-z]\w*$)/;
 
 /** Given a pandas object, they may return a bare array, though we keep its column names. */
-const MAY_GIVE_ARRAY = /^(numpy|scipy|sklearn\.preprocessing)\.|^builtins\.(map|\w*scale)$/;
+const MAY_GIVE_ARRAY =
+  /^(numpy|scipy|keras|tensorflow|torch|sklearn\.preprocessing)\.|^builtins\.(map|\w*scale)$/;
 
 /** We never look for these beside the script, and trust them not to change their arguments. */
 const KNOWN_PACKAGES =

@@ -8,6 +8,7 @@ import {
   hasRows,
   isSingle,
   isWide,
+  mapColumns,
   singleColumn,
   WILDCARD,
   withColumns,
@@ -19,6 +20,7 @@ import { lookUp } from '../frames/encode';
 import { labelOf, selectColumns, spanOf, widenData, withNames } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
 import { callMethod } from '../run/members';
+import { inertCall } from '../run/unknown';
 import { allKnown, entriesOf, Frame, literalOf, oneOrMany, Text, type Value } from '../run/values';
 import { Trials } from './arrays';
 import { cut, quantileCut } from './binning';
@@ -73,15 +75,8 @@ function dataFrame(call: Call): Value | undefined {
     if (data.form === 'series') return machine.frame(framed);
     // Past a column of unknown width, we cannot count.
     const counted = data.columns.findIndex(isWide);
-    return machine.frame(
-      withColumns(
-        framed,
-        data.columns.map((column, i) => ({
-          ...column,
-          name: counted < 0 || i < counted ? String(i) : `${i}:${WILDCARD}`,
-        })),
-      ),
-    );
+    const nameAt = (i: number) => (counted < 0 || i < counted ? String(i) : `${i}:${WILDCARD}`);
+    return machine.frame(mapColumns(framed, (column, i) => ({ ...column, name: nameAt(i) })));
   }
   const trials = Trials.of(machine, content);
   if (trials) return trials;
@@ -164,9 +159,7 @@ export const PANDAS: Functions = {
   ...DATES,
   ...aliases('isna isnull', asMethod('isna')),
   ...aliases('notna notnull', asMethod('notna')),
-  ...aliases('crosstab pivot_table unique value_counts scatter_matrix', (call: Call) =>
-    call.machine.inert(`${call.name}()`),
-  ),
+  ...aliases('crosstab pivot_table unique value_counts scatter_matrix', inertCall),
   is_numeric_dtype: typeTest('number', 'bool'),
   ...aliases('is_object_dtype is_string_dtype', typeTest('object')),
 };

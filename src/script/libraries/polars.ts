@@ -1,14 +1,7 @@
-import { asColumn, compute, obscure } from '../frames/compute';
+import { asColumn, computed, obscure } from '../frames/compute';
 import { concatenate } from '../frames/concat';
-import {
-  isSingle,
-  singleColumn,
-  transformed,
-  withColumns,
-  withRows,
-  type Column,
-  type Data,
-} from '../frames/data';
+import { isSingle, mapColumns, singleColumn, transformed, withRows } from '../frames/data';
+import type { Column, Data } from '../frames/data';
 import { oneHot } from '../frames/encode';
 import { filterRows, selectRows } from '../frames/rows';
 import { dropColumns, requireColumn, selectColumns, someColumns, spanOf, widenData } from '../frames/select';
@@ -17,17 +10,8 @@ import { aliases, type Call, type Functions, type Methods } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callMethod, getAttribute } from '../run/members';
 import { operate } from '../run/operators';
-import {
-  External,
-  Frame,
-  oneOrMany,
-  PyObject,
-  reasonOf,
-  Slice,
-  Text,
-  textOf,
-  type Value,
-} from '../run/values';
+import { External, Frame, oneOrMany, PyObject, reasonOf, Slice, Text, textOf } from '../run/values';
+import type { Value } from '../run/values';
 import { selectTypes } from './dtypes';
 
 /** An expression waits for a frame, and then does to its columns what the same pandas code would. */
@@ -75,13 +59,11 @@ const resolveNames = (machine: Machine, value: Value, data: Data): Value =>
 function conditional(machine: Machine, cases: readonly Value[]): Expression {
   const from = (data: Data, [test, outcome, ...rest]: readonly Value[]): Value => {
     if (outcome === undefined) return resolveNames(machine, test ?? null, data);
-    return machine.frame(
-      compute(machine, 'where', [
-        resolve(test, data),
-        resolveNames(machine, outcome, data),
-        from(data, rest),
-      ]),
-    );
+    return computed(machine, 'where', [
+      resolve(test, data),
+      resolveNames(machine, outcome, data),
+      from(data, rest),
+    ]);
   };
   return new Expression((data) => from(data, cases), cases);
 }
@@ -185,10 +167,7 @@ export const POLARS_METHODS: Methods<Frame> = {
   unique: onFrame((data, { machine }) => withRows(data, machine.opaque('unique()'))),
   alias: ({ data }, { machine, args: [name = null] }) =>
     machine.frame(
-      withColumns(
-        data,
-        data.columns.map((column) => ({ ...column, name: textOf(name) ?? column.name, span: spanOf(name) })),
-      ),
+      mapColumns(data, (column) => ({ ...column, name: textOf(name) ?? column.name, span: spanOf(name) })),
     ),
   over: ({ data }, { machine }) =>
     machine.frame({

@@ -2,7 +2,8 @@ import { PANDAS_GAPS, staysText } from '../../core/prepare/reading';
 import type { RawColumn } from '../../core/prepare/recipe';
 import type { DataSource, HeaderColumn } from '../analysis';
 import { byPandas } from '../frames/combine';
-import { ALL_ROWS, withColumns, withNewIndex, withRows, type Column, type Data } from '../frames/data';
+import { ALL_ROWS, mapColumns, withColumns, withNewIndex, withRows } from '../frames/data';
+import type { Column, Data } from '../frames/data';
 import { selectRows } from '../frames/rows';
 import {
   columnsWhere,
@@ -14,7 +15,7 @@ import {
   withNames,
 } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
-import { callMethod, callValue } from '../run/members';
+import { callBack, callMethod } from '../run/members';
 import { locatePath } from '../run/paths';
 import {
   Dict,
@@ -123,9 +124,7 @@ function chosenColumns(call: Call, data: Data): Data {
   const wanted = call.option('usecols', 'columns');
   if (wanted === undefined) return data;
   if (wanted instanceof PyObject)
-    return columnsWhere(machine, data, 'usecols', (name) =>
-      truthOf(callValue(wanted, call.with([new Text(name)], new Map()))),
-    );
+    return columnsWhere(machine, data, 'usecols', (name) => truthOf(callBack(wanted, call, new Text(name))));
   const chosen = (typeof itemsOf(wanted)?.[0] === 'number' ? selectPositions : selectColumns)(
     machine,
     data,
@@ -155,17 +154,11 @@ function applyOptions(call: Call, read: Data): Value {
     const opaque = machine.opaque(`the option ${unfollowed}`);
     const changesValues = /converters|values/.test(unfollowed);
     data = changesValues
-      ? withColumns(
-          data,
-          data.columns.map((column) => ({ ...column, value: opaque, type: undefined, levels: undefined })),
-        )
+      ? mapColumns(data, (column) => ({ ...column, value: opaque, type: undefined, levels: undefined }))
       : withRows(data, opaque);
   }
   const dates = itemsOf(call.option('parse_dates'))?.map(labelOf) ?? [];
-  data = withColumns(
-    data,
-    data.columns.map((column) => (dates.includes(column.name) ? datesOf(call, column) : column)),
-  );
+  data = mapColumns(data, (column) => (dates.includes(column.name) ? datesOf(call, column) : column));
   let frame: Value = machine.frame(data);
   const [types, index] = [call.option('dtype'), call.option('index_col')];
   if (types !== undefined) {

@@ -94,11 +94,10 @@ class Folds extends PyObject {
 
 function positions(machine: Machine, data: Data, parts: readonly Term[]): Value {
   const columns = [derive(machine.opaque('row numbers'), [])];
-  return machine.list(
+  return machine.tuple(
     parts.map((rows) =>
       machine.frame({ ...data, rows, form: 'index', counted: true, columns, rest: undefined }),
     ),
-    'tuple',
   );
 }
 

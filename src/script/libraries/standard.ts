@@ -1,10 +1,10 @@
 import { combine, statistic, unlessGaps } from '../frames/combine';
-import { compute } from '../frames/compute';
+import { computed } from '../frames/compute';
 import { transformed } from '../frames/data';
 import { aliases, Call, type Functions } from '../run/call';
 import { Class } from '../run/definitions';
 import { listed } from '../run/loops';
-import { callMethod, callValue } from '../run/members';
+import { callBack, callMethod, callValue } from '../run/members';
 import { widen } from '../run/unknown';
 import { Dict, Frame, List, NativeFunction, textsOf } from '../run/values';
 import { BUILTINS } from './builtins';
@@ -29,7 +29,7 @@ export const STANDARD: Functions = {
   }),
   'dataclasses.field'(call) {
     const factory = call.option('default_factory');
-    return factory === undefined ? call.option('default') : callValue(factory, call.with([], new Map()));
+    return factory === undefined ? call.option('default') : callBack(factory, call);
   },
   'functools.partial': ({ args: [target = null, ...fixed], keywords }) =>
     new NativeFunction((call) =>
@@ -47,7 +47,7 @@ export const STANDARD: Functions = {
   ...aliases('scipy.winsorize sklearn.scale sklearn.minmax_scale sklearn.robust_scale', columnwise),
   'sklearn.binarize': (call) =>
     call.args[0] instanceof Frame
-      ? call.machine.frame(compute(call.machine, '>', [call.args[0], call.get(1, 'threshold') ?? 0]))
+      ? computed(call.machine, '>', [call.args[0], call.get(1, 'threshold') ?? 0])
       : undefined,
   'scipy.zscore'(call) {
     const [frame] = call.args;

@@ -1,7 +1,7 @@
 import type { CellFunction } from '../../core/prepare/recipe';
 import { byPandas, combine } from '../frames/combine';
 import { asOperand, carriedBy, compute, obscure } from '../frames/compute';
-import { isSingle, WILDCARD, withColumns, type Column } from '../frames/data';
+import { isSingle, mapColumns, WILDCARD, withColumns, type Column } from '../frames/data';
 import type { Call } from '../run/call';
 import { Text, textOf, type Frame, type Value } from '../run/values';
 import { safePattern } from './patterns';
@@ -9,19 +9,9 @@ import { safePattern } from './patterns';
 const PLAIN_TEXT = /^[^\\^$.|?*+()[\]{}]*$/;
 const STRING_FUNCTIONS: Record<string, CellFunction> = {
   ...Object.fromEntries(
-    [
-      'strip',
-      'lstrip',
-      'rstrip',
-      'lower',
-      'upper',
-      'title',
-      'capitalize',
-      'replace',
-      'contains',
-      'startswith',
-      'endswith',
-    ].map((name) => [name, name as CellFunction]),
+    'strip lstrip rstrip lower upper title capitalize replace contains startswith endswith'
+      .split(' ')
+      .map((name) => [name, name as CellFunction]),
   ),
   strip_chars: 'strip',
   to_lowercase: 'lower',
@@ -83,13 +73,8 @@ export function stringMethod(frame: Frame, name: string, call: Call): Value {
   }
   // These may give several columns, whose names we cannot know.
   const spreads = name === 'get_dummies' || call.flag('expand');
+  if (!spreads) return machine.frame(obscured);
   return machine.frame(
-    spreads
-      ? {
-          ...obscured,
-          form: 'frame',
-          columns: obscured.columns.map((column) => ({ ...column, name: WILDCARD })),
-        }
-      : obscured,
+    mapColumns({ ...obscured, form: 'frame' }, (column) => ({ ...column, name: WILDCARD })),
   );
 }

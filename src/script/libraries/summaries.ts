@@ -1,14 +1,7 @@
 import type { Statistic } from '../../core/prepare/recipe';
 import { combine, constant, derive, isPresent, statistic } from '../frames/combine';
-import {
-  exactLevels,
-  hasRows,
-  isSingle,
-  isTable,
-  singleColumn,
-  type Column,
-  type Data,
-} from '../frames/data';
+import { exactLevels, hasRows, isArray, isSingle, isTable, singleColumn } from '../frames/data';
+import type { Column, Data } from '../frames/data';
 import { selectColumns } from '../frames/select';
 import { aliases, type Call, type Methods } from '../run/call';
 import { Frame, type Value } from '../run/values';
@@ -75,8 +68,7 @@ export const SUMMARY_METHODS: Methods<Frame> = {
       : call.machine.inert('quantile()');
   },
   std(frame, call) {
-    const freedom =
-      call.option('ddof') ?? (frame.data.form === 'array' || frame.data.form === 'vector' ? 0 : 1);
+    const freedom = call.option('ddof') ?? (isArray(frame.data) ? 0 : 1);
     return measure(freedom === 0 ? 'deviation' : 'std')(frame, call);
   },
   sum: ({ data }, call) => summarise(data, call, (column) => statistic(column, data.rows, 'sum'), total),

@@ -1,5 +1,5 @@
 import { combine, constant, derive, statistic } from '../frames/combine';
-import { asArray, isSingle, withColumns } from '../frames/data';
+import { asArray, isArray, isSingle, withColumns } from '../frames/data';
 import { inSparseMatrix } from '../frames/encode';
 import { aliases, type Call, type Functions } from '../run/call';
 import { loseCount } from '../run/unknown';
@@ -93,7 +93,7 @@ export const TRAINING: Functions = {
     if (!(frame instanceof Frame)) return undefined;
     const { data } = frame;
     const one = { ...constant(1), name: 'const' };
-    const form = data.form === 'array' || data.form === 'vector' ? 'array' : 'frame';
+    const form = isArray(data) ? 'array' : 'frame';
     return call.machine.frame({
       ...withColumns(data, call.flag('prepend', true) ? [one, ...data.columns] : [...data.columns, one]),
       form,

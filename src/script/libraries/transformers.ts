@@ -6,6 +6,7 @@ import {
   hasRows,
   isAllFloat32,
   isSingle,
+  mapColumns,
   transformed,
   WILDCARD,
   withNewIndex,
@@ -15,7 +16,7 @@ import {
 import { inSparseMatrix, oneHot } from '../frames/encode';
 import { columnNames, someColumns } from '../frames/select';
 import { entry, type Call } from '../run/call';
-import { callValue } from '../run/members';
+import { callBack } from '../run/members';
 import { Frame, Unknown, type Value } from '../run/values';
 import { transformColumns } from './column-transformer';
 import { COLUMN_TRANSFORMS } from './column-transforms';
@@ -111,11 +112,9 @@ function transformData(estimator: Estimator, call: Call, fitted: Data, input: Da
   if (COLUMNWISE.test(name)) {
     const data = obscure(machine, input, name);
     if (!EXPANDING.test(name)) return machine.frame(data);
-    return machine.frame({
-      ...data,
-      form: 'frame',
-      columns: data.columns.map((column) => ({ ...column, name: column.name + WILDCARD })),
-    });
+    return machine.frame(
+      mapColumns({ ...data, form: 'frame' }, (column) => ({ ...column, name: column.name + WILDCARD })),
+    );
   }
   return MIXING.test(name) ? machine.frame(mixed(call, name, input)) : machine.unknown(name, input);
 }
@@ -132,7 +131,7 @@ function transform(estimator: Estimator, call: Call, input: Value, fitting: bool
   if (name === 'FunctionTransformer') {
     const work = parameters.get(0, 'func');
     if (parameters.option('kw_args')) return machine.unknown('kw_args');
-    return work === undefined ? input : callValue(work, call.with([input], new Map()));
+    return work === undefined ? input : callBack(work, call, input);
   }
   if (!(input instanceof Frame) || !hasRows(input.data))
     return input instanceof Unknown ? input : machine.unknown(name);

@@ -2,31 +2,15 @@ import type { Literal } from '../../core/prepare/recipe';
 import { isMissingMark } from '../../core/table/cells';
 import { combine, constant, derive } from '../frames/combine';
 import { asColumn, asOperand, carriedBy, mapCells, obscure } from '../frames/compute';
-import {
-  isSingle,
-  isTable,
-  singleColumn,
-  transformed,
-  withColumns,
-  type Column,
-  type Data,
-} from '../frames/data';
+import { isSingle, isTable, mapColumns, singleColumn, transformEach } from '../frames/data';
+import type { Column, Data } from '../frames/data';
 import { lookUp } from '../frames/encode';
 import { findColumn } from '../frames/select';
 import type { Call } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callValue } from '../run/members';
-import {
-  allKnown,
-  Dict,
-  entriesOf,
-  Frame,
-  itemsOf,
-  literalOf,
-  oneOrMany,
-  PyObject,
-  type Value,
-} from '../run/values';
+import { allKnown, Dict, entriesOf, Frame, itemsOf, literalOf, oneOrMany, PyObject } from '../run/values';
+import type { Value } from '../run/values';
 import { literalPairs } from './collections';
 import { Distinct, LearntMap } from './learnt-maps';
 
@@ -40,11 +24,8 @@ export function perColumn(
   const entries = entriesOf(byName);
   if (!entries || isSingle(data)) return undefined;
   const changes = new Map(entries.map(([name, value]) => [findColumn(machine, data, name)?.name, value]));
-  return withColumns(
-    data,
-    data.columns.map((column) =>
-      changes.has(column.name) ? change(column, changes.get(column.name)!) : column,
-    ),
+  return mapColumns(data, (column) =>
+    changes.has(column.name) ? change(column, changes.get(column.name)!) : column,
   );
 }
 
@@ -90,10 +71,7 @@ export function replace({ data }: Frame, call: Call): Value {
     (old instanceof Dict && fresh !== undefined);
   return machine.frame(
     (nested && perColumn(machine, data, old, replaced)) ||
-      transformed(
-        data,
-        data.columns.map((column) => replaced(column, old)),
-      ),
+      transformEach(data, (column) => replaced(column, old)),
   );
 }
 
@@ -102,20 +80,9 @@ export function map(frame: Frame, call: Call): Value {
   const { data } = frame;
   const mapper = call.get(0, 'arg', 'func', 'function') ?? null;
   const pairs = literalPairs(mapper);
-  if (pairs)
-    return machine.frame(
-      transformed(
-        data,
-        data.columns.map((column) => lookUp(column, pairs, constant(null))),
-      ),
-    );
+  if (pairs) return machine.frame(transformEach(data, (column) => lookUp(column, pairs, constant(null))));
   if (mapper instanceof LearntMap && !call.option('na_action'))
-    return machine.frame(
-      transformed(
-        data,
-        data.columns.map((column) => mapper.applyTo(column)),
-      ),
-    );
+    return machine.frame(transformEach(data, (column) => mapper.applyTo(column)));
   if (!(mapper instanceof PyObject) || call.option('na_action'))
     return machine.frame(obscure(machine, data, `${call.name}()`, carriedBy(call)));
   return machine.frame(mapCells(machine, data, (cell) => applyTo(mapper, cell, call)));
@@ -145,9 +112,6 @@ export function apply(frame: Frame, call: Call): Value {
   if (!results.every((result) => result instanceof Frame && isSingle(result.data)))
     return machine.unknown('apply()', data);
   return machine.frame(
-    transformed(
-      data,
-      data.columns.map(({ name, maybe }, i) => ({ ...asColumn(machine, results[i]), name, maybe })),
-    ),
+    transformEach(data, ({ name, maybe }, i) => ({ ...asColumn(machine, results[i]), name, maybe })),
   );
 }

@@ -2,14 +2,13 @@ import type { ScriptEnvironment } from '../analysis';
 import { analyzeScript } from '../analyze';
 import { applyEdits, dropFeatureEdit } from '../drop-feature';
 import { Draft } from './draft';
+import type { Editing, Mitigation } from './editing';
 import { addGroups } from './groups';
 import { Outline } from './outline';
-import { decorrelate } from './decorrelate';
-import { fitSiteOf } from './site';
-import { applyCosts, resample, reweigh } from './training';
-import type { Editing, Mitigation } from './editing';
 import { withoutEdit } from './regions';
+import { fitSiteOf } from './site';
 import { addThresholds } from './thresholds';
+import { applyCosts, decorrelate, resample, reweigh } from './training';
 
 function withoutColumns(
   cells: readonly string[],

@@ -13,6 +13,7 @@ export interface GroupColumn {
 }
 
 const BETWEEN = ' | ';
+
 /** Each group's name as the generated code spells it. */
 export const groupKeys = (columns: readonly GroupColumn[]): string[] =>
   columns[0].values.map((_, group) => columns.map(({ values }) => values[group].toLowerCase()).join(BETWEEN));

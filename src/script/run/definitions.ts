@@ -6,7 +6,7 @@ import { callMethod, callValue } from './members';
 import { inRegion } from './region';
 import type { Scope } from './scope';
 import { unknownCall } from './unknown';
-import { NativeFunction, PyObject, Text, type Value } from './values';
+import { NativeFunction, PyObject, textKeyed, type Value } from './values';
 
 const DEEPEST_CALL = 24;
 
@@ -45,16 +45,9 @@ export class Closure extends PyObject {
     const scope = machine.scope(this.context.scope);
     const [positional, named] = [[...args], new Map(keywords)];
     for (const { name, star } of this.syntax.parameters) {
-      if (star === '*') scope.set(name, machine.list(positional.splice(0), 'tuple'));
+      if (star === '*') scope.set(name, machine.tuple(positional.splice(0)));
       else if (star)
-        scope.set(
-          name,
-          machine.dict(
-            incomplete
-              ? machine.unknown('the arguments')
-              : [...named].map(([key, value]) => [new Text(key), value]),
-          ),
-        );
+        scope.set(name, machine.dict(incomplete ? machine.unknown('the arguments') : textKeyed(named)));
       else {
         const candidates = [
           positional.shift(),

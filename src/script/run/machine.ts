@@ -1,7 +1,7 @@
 import { binOf } from '../../core/stats/quantiles';
 import type { ScriptEnvironment, Span } from '../analysis';
 import { noteUse } from '../decisions/uses';
-import type { Data, Term } from '../frames/data';
+import { isArray, type Data, type Term } from '../frames/data';
 import { joinData } from '../frames/join';
 import type { Expression, Range, Statement } from '../syntax/ast';
 import type { Chunk } from '../syntax/parse';
@@ -12,18 +12,8 @@ import { Findings } from './findings';
 import { Heap, type Box } from './heap';
 import { joinEntries, joinItems, joinValues, opposite } from './join';
 import { Scope } from './scope';
-import {
-  Dict,
-  Frame,
-  keyOf,
-  List,
-  Text,
-  Unknown,
-  withOrder,
-  type External,
-  type Fork,
-  type Value,
-} from './values';
+import { Dict, Frame, keyOf, List, Text, Unknown, withOrder } from './values';
+import type { External, Fork, Value } from './values';
 
 const STEP_BUDGET = 300_000;
 export const LONGEST_LIST = 20_000;
@@ -155,6 +145,14 @@ export class Machine {
     );
   }
 
+  tuple(items: readonly Value[]): List {
+    return this.list(items, 'tuple');
+  }
+
+  index(items: readonly Value[]): List {
+    return this.list(items, 'index');
+  }
+
   bounded(items: readonly Value[] | Unknown, flavor: List['flavor']): readonly Value[] | Unknown {
     if (items instanceof Unknown) return items;
     this.step(items.length >> 5);
@@ -173,11 +171,9 @@ export class Machine {
 
   frame(data: Data, writeBack?: Frame['writeBack']): Frame {
     this.step(data.columns.length >> 5);
-    const isArray = data.form === 'array' || data.form === 'vector';
+    const held = isArray(data) && data.indexId ? { ...data, indexId: undefined } : data;
     return new Frame(
-      this.heap.box(isArray && data.indexId ? { ...data, indexId: undefined } : data, (a, b, fork) =>
-        joinData(this, a, b, fork),
-      ),
+      this.heap.box(held, (a, b, fork) => joinData(this, a, b, fork)),
       writeBack,
     );
   }

@@ -1,19 +1,8 @@
 import { Call } from './call';
 import type { Machine } from './machine';
 import { harmlessCall, unknownCall, vagueResult } from './unknown';
-import {
-  Dict,
-  Either,
-  External,
-  Frame,
-  List,
-  Loaded,
-  NativeFunction,
-  PyObject,
-  Unknown,
-  type Text,
-  type Value,
-} from './values';
+import { Dict, Either, External, Frame, List, Loaded, NativeFunction, PyObject, Unknown } from './values';
+import type { Text, Value } from './values';
 
 /** Does something to each option. None is skipped, since it would end the script. */
 function forEachOption(machine: Machine, { options, reason }: Either, work: (option: Value) => Value): Value {
@@ -61,7 +50,6 @@ export function callMethod(owner: Value, call: Call): Value {
   if (owner instanceof Either) return forEachOption(machine, owner, (option) => callMethod(option, call));
   const result = machine.libraries.method(owner, call);
   if (result !== undefined) return result;
-
   const mayChange =
     isUserDefined(owner) || owner instanceof External || (owner instanceof Unknown && !owner.inert);
   return mayChange ? unknownCall(call, owner) : harmlessCall(call.with([owner, ...call.args]));
@@ -75,3 +63,7 @@ export function callValue(callee: Value, call: Call): Value {
   if (result !== undefined) return result;
   return callee instanceof Unknown && callee.inert ? harmlessCall(call) : unknownCall(call);
 }
+
+/** Calls a function that a library was handed, without the keywords of the library's own call. */
+export const callBack = (callee: Value, call: Call, ...args: Value[]): Value =>
+  callValue(callee, call.with(args, new Map()));

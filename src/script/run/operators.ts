@@ -1,7 +1,7 @@
 import { CELL_FUNCTIONS } from '../../core/prepare/cell-functions';
 import type { CellFunction } from '../../core/prepare/recipe';
 import { derive } from '../frames/combine';
-import { compute } from '../frames/compute';
+import { computed } from '../frames/compute';
 import { hasRows, searched, WILDCARD } from '../frames/data';
 import { words } from './call';
 import { LONGEST_LIST, type Machine } from './machine';
@@ -56,10 +56,10 @@ function equal(machine: Machine, a: Value, b: Value): boolean | undefined {
 function contains(machine: Machine, container: Value, item: Value): Value | undefined {
   if (item instanceof Frame) {
     const options = itemsOf(container);
-    return options && machine.frame(compute(machine, 'in', [item, ...options]));
+    return options && computed(machine, 'in', [item, ...options]);
   }
   if (container instanceof Frame) {
-    if (container.data.form === 'cell') return machine.frame(compute(machine, 'contains', [container, item]));
+    if (container.data.form === 'cell') return computed(machine, 'contains', [container, item]);
     if (container.data.form !== 'frame') return undefined;
     return contains(machine, getAttribute(machine, container, new Text('columns')), item);
   }
@@ -78,10 +78,7 @@ function operateOnLists(machine: Machine, operator: string, left: List, right: V
   if (!a || (!b && operator === '+'))
     return machine.list(new Unknown(reasonOf(machine, a ? right : left, 'the list')));
   if (left.flavor === 'index' && (!b || operator in LOGIC)) {
-    return machine.list(
-      a.map((item, i) => operate(machine, operator, item, b ? (b[i] ?? null) : right)),
-      'index',
-    );
+    return machine.index(a.map((item, i) => operate(machine, operator, item, b ? (b[i] ?? null) : right)));
   }
   if (operator === '*' && Number.isInteger(right) && Math.max(a.length, 1) * Number(right) <= LONGEST_LIST) {
     return machine.list(Array.from({ length: Number(right) }, () => a).flat());
@@ -122,7 +119,7 @@ function knownResult(machine: Machine, operator: string, left: Value, right: Val
   if (left instanceof Frame || right instanceof Frame) {
     const formats =
       operator === '%' && left instanceof Text && right instanceof Frame && !hasRows(right.data);
-    return name && !formats ? machine.frame(compute(machine, name, [left, right])) : undefined;
+    return name && !formats ? computed(machine, name, [left, right]) : undefined;
   }
   if (left instanceof List) return operateOnLists(machine, operator, left, right);
   if (left instanceof Dict && left.series) {
@@ -176,7 +173,7 @@ export function operate(machine: Machine, operator: string, left: Value, right: 
 export function operateUnary(machine: Machine, operator: string, value: Value): Value {
   if (operator === '+') return value;
   if (operator === '-') return operate(machine, '*', value, -1);
-  if (value instanceof Frame) return machine.frame(compute(machine, 'not', [value]));
+  if (value instanceof Frame) return computed(machine, 'not', [value]);
   if (operator === '~') return operate(machine, '==', value, false);
   const truth = truthOf(value);
   return truth === undefined ? vagueResult(machine, '"not"', [value]) : !truth;

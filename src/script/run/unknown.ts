@@ -35,6 +35,8 @@ export function vagueResult(machine: Machine, what: string, operands: readonly V
   });
 }
 
+export const inertCall = ({ machine, name }: Call): Unknown => machine.inert(`${name}()`);
+
 /** A call into a package that is known to leave its arguments alone. */
 export function harmlessCall(call: Call): Value {
   mentionArguments(call);

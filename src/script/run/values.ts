@@ -149,6 +149,9 @@ export function entriesOf(value: Value | undefined): (readonly [Value, Value])[]
     : undefined;
 }
 
+export const textKeyed = (entries: Iterable<readonly [string, Value]>) =>
+  [...entries].map(([name, value]) => [new Text(name), value] as const);
+
 /** A list's items, or else the value alone, as pandas reads `columns="a"`. */
 export const oneOrMany = (value: Value): readonly Value[] => itemsOf(value) ?? [value];
 
