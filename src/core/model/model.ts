@@ -80,6 +80,8 @@ export interface Model {
   readonly scalesInFloat64?: boolean;
   /** Whether it matters how its training values were held: in a sparse matrix, or in float32. */
   readonly readsHanded?: boolean;
+  /** It is an XGBoost booster, alone or wrapped, and so takes the zeros of a sparse matrix for missing. */
+  readonly isXgboost?: boolean;
   /** The same model run by its own runtime, against which `verifiedOn` checks the structure. */
   readonly reference?: Model;
   /** `rows` has one column per input, in order. Returns `outputCount` scores per row, row by row. */

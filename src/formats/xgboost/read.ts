@@ -10,6 +10,7 @@ import {
   LOGISTIC,
   SOFTMAX,
   VALUE,
+  type ModelParts,
   type Objective,
 } from '../booster/objective';
 import { corrupt } from '../booster/validate';
@@ -68,16 +69,17 @@ export function readXgboost(bytes: Uint8Array, options: XgboostOptions = {}): Mo
   const { learner, version, subsample } = readDocument(bytes);
   const { objective, base } = readObjective(learner);
   const { inputs, features } = readInputs(learner, version, options);
+  const assemble = (parts: ModelParts): Model => ({
+    ...assembleModel('XGBoost', objective, parts),
+    isXgboost: true,
+  });
   const booster = learner.gradient_booster;
   if (booster.name === 'gblinear') {
     const predictor = readLinear(booster.model.weights, base, inputs.length);
-    return assembleModel('XGBoost', objective, { inputs, features: features.map(missingAsZero), predictor });
+    return assemble({ inputs, features: features.map(missingAsZero), predictor });
   }
   const rounds = options.allRounds ? Infinity : (learner.attributes.best_iteration ?? Infinity) + 1;
   const predictor = readTrees(booster.model, base, inputs.length, rounds);
   const witnesses = xgboostWitnesses({ features, trees: predictor }, learner, booster.model, subsample);
-  return {
-    ...assembleModel('XGBoost', objective, { inputs, features, predictor, witnesses }),
-    readsHanded: true,
-  };
+  return { ...assemble({ inputs, features, predictor, witnesses }), readsHanded: true };
 }

@@ -42,5 +42,5 @@ export const readVoting: EstimatorReader = (ensemble, context) => {
   // The members were fitted on class numbers.
   const classes = ensemble.get('classes_') ? ensemble.list('classes_').map(asLabel) : undefined;
   const description = `scikit-learn ${ensemble.type.name}, ${members.length} models`;
-  return { model: { ...model, classes, description }, response: members[0].response };
+  return { model: { ...model, classes, description, isXgboost: false }, response: members[0].response };
 };
