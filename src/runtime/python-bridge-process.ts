@@ -1,11 +1,27 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Socket } from 'node:net';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { InputError } from '../core/errors';
-import { BRIDGE_SCRIPT, REPLY_MARK } from './python-bridge-script';
 
+/** Beside this file, in the sources and in the build alike. */
+export const BRIDGE_SCRIPT = join(__dirname, 'python-bridge.py');
+const REPLY_MARK = 'evenhand-reply ';
 const KEPT_ERROR_CHARACTERS = 1000;
 const LAST_OUTPUT_WAIT_MS = 100;
+
+/** What Python could not find: a module, or a class that the training script itself defined. */
+export type MissingCode = 'module' | 'script-class';
+
+/** An exception that Python raised while it answered a request. */
+export class PythonError extends InputError {
+  constructor(
+    exception: string,
+    readonly missing?: MissingCode,
+  ) {
+    super(`Python reports ${exception}`);
+  }
+}
 
 interface Waiting {
   resolve(reply: unknown): void;
@@ -21,7 +37,7 @@ export class PythonProcess {
 
   constructor(python: string, threads: number) {
     const env = { ...process.env, OMP_NUM_THREADS: `${threads}`, PYTHONDONTWRITEBYTECODE: '1' };
-    this.child = spawn(python, ['-c', BRIDGE_SCRIPT], { env, windowsHide: true });
+    this.child = spawn(python, [BRIDGE_SCRIPT], { env, windowsHide: true });
     const { stdin, stdout, stderr } = this.child;
     createInterface({ input: stdout }).on('line', (line) => this.receive(line));
     stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -56,9 +72,9 @@ export class PythonProcess {
   private receive(line: string): void {
     // Start-up hooks can print before the script takes the stream over.
     if (!line.startsWith(REPLY_MARK)) return;
-    const reply = JSON.parse(line.slice(REPLY_MARK.length)) as { error?: string };
+    const reply = JSON.parse(line.slice(REPLY_MARK.length)) as { error?: string; missing?: MissingCode };
     const waiting = this.waiting.shift();
-    if (reply.error) waiting?.reject(new InputError(`Python reports ${reply.error}`));
+    if (reply.error) waiting?.reject(new PythonError(reply.error, reply.missing));
     else waiting?.resolve(reply);
     this.keepNodeAlive(this.waiting.length > 0);
   }

@@ -9,7 +9,7 @@ import { above } from '../formats/sklearn/estimators/reading';
 import { asLabel } from '../formats/sklearn/objects';
 import type { Preprocessor } from '../formats/sklearn/preprocessor';
 import type { Fallback } from '../formats/sklearn/read';
-import type { PythonProcess } from './python-bridge-process';
+import { PythonError, type MissingCode, type PythonProcess } from './python-bridge-process';
 
 export interface BridgedFile {
   readonly path: string;
@@ -60,31 +60,28 @@ function decodeColumn({ values, levels }: SentColumn): Column {
   return { kind: 'category', name: '', codes, levels };
 }
 
-const LOADING_ADVICE: [RegExp, string][] = [
-  [
-    /__main__/,
+const LOADING_ADVICE: Record<MissingCode, string> = {
+  'script-class':
     'The class was defined in the training script. Move it to a module, or save with cloudpickle.',
-  ],
-  [
-    /ModuleNotFoundError/,
-    'Use the Python that trained the model, with your own modules beside the model or on PYTHONPATH.',
-  ],
-];
+  module: 'Use the Python that trained the model, with your own modules beside the model or on PYTHONPATH.',
+};
 
-async function advising<T>(work: Promise<T>, adviceFor: (message: string) => string | undefined): Promise<T> {
+async function advising<T>(
+  work: Promise<T>,
+  adviceFor: (error: InputError) => string | undefined,
+): Promise<T> {
   try {
     return await work;
   } catch (error) {
-    const advice = error instanceof InputError && adviceFor(error.message);
+    const advice = error instanceof InputError && adviceFor(error);
     throw advice ? new InputError(`${error.message}\n${advice}`) : error;
   }
 }
 
 /** One object, loaded in a Python of its own. */
 async function open(python: PythonProcess, file: BridgedFile, route: readonly number[]) {
-  const loaded = await advising(
-    python.request<Loaded>('load', { ...file, route }),
-    (message) => LOADING_ADVICE.find(([pattern]) => pattern.test(message))?.[1],
+  const loaded = await advising(python.request<Loaded>('load', { ...file, route }), (error) =>
+    error instanceof PythonError && error.missing ? LOADING_ADVICE[error.missing] : undefined,
   );
   const names = (loaded.namesAreGuessed && file.inputNames) || loaded.names;
   const advice = `The model does not record its columns. List those that it was trained on, in order, with --features.`;
@@ -159,7 +156,7 @@ async function bridgedPreprocessor(python: PythonProcess, file: BridgedFile, rou
           `The ${className} gives ${columns.length} columns, but what follows it takes ${model.inputs.length}.`,
         );
       }
-      if (sparse && model.description.includes('XGBoost')) {
+      if (sparse && model.isXgboost) {
         throw new InputError(
           `The ${className} gives a sparse matrix, whose zeros XGBoost takes for missing. Save both as one Pipeline.`,
         );

@@ -6,7 +6,8 @@ import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Cancelled } from '../../../src/core/errors';
 import { takeRows } from '../../../src/core/table/table';
 import { loadModel, type LoadOptions } from '../../../src/runtime/load-model';
-import { BRIDGE_SCRIPT } from '../../../src/runtime/python-bridge-script';
+import { pythonFallback } from '../../../src/runtime/python-bridge';
+import { BRIDGE_SCRIPT, PythonProcess } from '../../../src/runtime/python-bridge-process';
 import {
   bindRows,
   labelsOf,
@@ -89,10 +90,21 @@ describe.skipIf(!python)('in Python', () => {
     await expect(withAge(30)).rejects.toThrow(/Python stopped/);
   });
 
+  test("a missing module is advised on, and the bridge's own folder is not searched", async () => {
+    // Python would find the bridge itself under this name.
+    writeFileSync(join(folder, 'own.pkl'), Buffer.from('\x80\x04cpython-bridge\nSession\n)\x81.', 'latin1'));
+    const child = new PythonProcess(python!, 1);
+    onTestFinished(() => child.stop());
+    const file = { path: join(folder, 'own.pkl'), format: 'pickle' as const, folders: [] };
+    await expect(pythonFallback(() => child, file).model([0])).rejects.toThrow(
+      /ModuleNotFoundError.*Use the Python that trained the model/s,
+    );
+  });
+
   test('it ends when its parent goes, even while it is busy', async () => {
     writeFileSync(join(folder, 'slow.py'), 'import time\nprint("busy", flush=True)\ntime.sleep(600)\n');
     writeFileSync(join(folder, 'slow.pkl'), Buffer.from('\x80\x04cslow\nModel\n.', 'latin1'));
-    const child = spawn(python!, ['-B', '-c', BRIDGE_SCRIPT]);
+    const child = spawn(python!, ['-B', BRIDGE_SCRIPT]);
     onTestFinished(() => void child.kill());
     const request = {
       method: 'load',

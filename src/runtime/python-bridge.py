@@ -1,36 +1,40 @@
-/**
- * What the user's Python runs. It answers each line of JSON on standard input with one marked line on
- * standard output; python-bridge.ts holds the other side of each message.
- */
-export const REPLY_MARK = 'evenhand-reply ';
+"""What the user's Python, 3.8 or later, runs.
 
-export const BRIDGE_SCRIPT = String.raw`
+It answers each line of JSON on standard input with one marked line on standard output.
+python-bridge.ts holds the other side of each message.
+"""
+
+from __future__ import annotations
+
+import os
 import sys
 
-sys.path = [folder for folder in sys.path if folder]
+# Before any other import: neither the workspace nor this file's folder may shadow a library.
+OWN_FOLDER = os.path.dirname(os.path.realpath(__file__))
+sys.path = [folder for folder in sys.path if folder and os.path.realpath(folder) != OWN_FOLDER]
 
 import base64
 import json
-import os
 import queue
 import threading
 import traceback
+from typing import TYPE_CHECKING, Any, BinaryIO, Callable
 
-# Keep both pipes to ourselves: whatever the model prints goes to standard error.
-requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-os.dup2(2, 1)
-pending = queue.Queue()
+if TYPE_CHECKING:
+    import numpy as np  # noqa: TC004 (Session.load imports it for use)
+    import pandas
+    from numpy.typing import ArrayLike
+
+    Message = dict[str, Any]
+    Intervals = dict[str, pandas.Interval]
+    Rows = np.ndarray | pandas.DataFrame
+    # The classes, how a binary model decides, and the function that scores rows.
+    Scorer = tuple[list[Any], Message, Callable[[Rows], ArrayLike]]
+
+REPLY_MARK = "evenhand-reply "
 
 
-def listen():
-    """The pipe closes when the parent ends, however it does, even in the middle of a prediction."""
-    for line in requests:
-        pending.put(line)
-    os._exit(0)
-
-
-def load_file(path, kind, index):
+def load_file(path: str, kind: str, index: int) -> Any:
     if kind == "keras":
         import keras
 
@@ -54,7 +58,7 @@ def load_file(path, kind, index):
         return [load(file) for _ in range(index + 1)][-1]
 
 
-def steps_of(model):
+def steps_of(model: Any) -> list[Any]:
     """The estimators that data passes through, in order."""
     if hasattr(model, "best_estimator_"):
         return steps_of(model.best_estimator_)
@@ -63,11 +67,11 @@ def steps_of(model):
     return [inner for _, step in model.steps if step not in (None, "passthrough") for inner in steps_of(step)]
 
 
-def is_keras(model):
+def is_keras(model: object) -> bool:
     return any(base.__module__.startswith("keras") for base in type(model).__mro__)
 
 
-def columns_of(step):
+def columns_of(step: Any) -> list[str | None]:
     if is_keras(step):
         return [None] * step.input_shape[-1]
     names = getattr(step, "feature_names_in_", getattr(step, "feature_names_", None))
@@ -77,7 +81,7 @@ def columns_of(step):
     return [None if numbered else str(name) for name in names]
 
 
-def keras_scorer(model):
+def keras_scorer(model: Any) -> Scorer:
     activation = getattr(model.layers[-1], "activation", model.layers[-1])
     name = getattr(activation, "__name__", type(activation).__name__).lower()
     width = model.output_shape[-1]
@@ -87,14 +91,18 @@ def keras_scorer(model):
     return classes, {}, lambda rows: model.predict_on_batch(np.asarray(rows, "float32"))
 
 
-def decides_apart(step):
-    """Whether predict may disagree with the scores: an SVC's probabilities are fitted apart, and the user's own class may do anything."""
+def decides_apart(step: object) -> bool:
+    """Whether predict may disagree with the scores.
+
+    An SVC's probabilities are fitted apart, and the user's own class may do anything.
+    """
     is_library = type(step).__module__.split(".")[0] in ("sklearn", "xgboost", "lightgbm", "catboost")
-    return not is_library or any(getattr(each, "probability", None) is True for each in (step, getattr(step, "estimator", None)))
+    return not is_library or any(
+        getattr(each, "probability", None) is True for each in (step, getattr(step, "estimator", None))
+    )
 
 
-def scorer(model, decisions):
-    """The classes, how a binary model decides, and the function that scores rows."""
+def scorer(model: Any, decisions: bool | None) -> Scorer:
     if is_keras(model):
         return keras_scorer(model)
     last = steps_of(model)[-1]
@@ -107,29 +115,39 @@ def scorer(model, decisions):
     cut = getattr(last, "best_threshold_", getattr(last, "threshold", None))
     has_cut = isinstance(cut, (int, float, np.floating))
     is_plain_cut = getattr(last, "response_method", "auto") != "decision_function" and (
-        last._curve_scorer._get_pos_label() if hasattr(last, "_curve_scorer") else getattr(last, "pos_label", None)
+        last._curve_scorer._get_pos_label()
+        if hasattr(last, "_curve_scorer")
+        else getattr(last, "pos_label", None)
     ) in (None, classes[-1])
     if not decisions and (is_plain_cut or not has_cut):
         for method, default in (("predict_proba", 0.5), ("decision_function", 0)):
             if hasattr(model, method):
-                rule = {"atLeast": float(cut)} if has_cut else {"above": default, "decidesApart": decides_apart(last)}
+                rule = (
+                    {"atLeast": float(cut)}
+                    if has_cut
+                    else {"above": default, "decidesApart": decides_apart(last)}
+                )
                 return classes, rule, getattr(model, method)
     return classes, {}, lambda rows: np.asarray(model.predict(rows)).reshape(-1, 1) == np.asarray(classes)
 
 
-def intervals_in(value, seen):
+def intervals_in(value: Any, seen: set[int]) -> Intervals:
     """The intervals from pandas.cut that a fitted encoder knows, by their text, which is how they reach us."""
     if id(value) in seen:
         return {}
     seen.add(id(value))
     if type(value).__name__ == "Interval":
         return {str(value): value}
-    is_list = isinstance(value, (list, tuple)) or (isinstance(value, np.ndarray) and value.dtype == object and value.ndim == 1)
-    parts = value if is_list else getattr(value, "__dict__", {}).values() if hasattr(value, "get_params") else []
+    is_list = isinstance(value, (list, tuple)) or (
+        isinstance(value, np.ndarray) and value.dtype == object and value.ndim == 1
+    )
+    parts = (
+        value if is_list else getattr(value, "__dict__", {}).values() if hasattr(value, "get_params") else []
+    )
     return {text: found for part in parts for text, found in intervals_in(part, seen).items()}
 
 
-def decode_column(column, intervals):
+def decode_column(column: Message, intervals: Intervals) -> np.ndarray:
     """Typed as pandas would read it from a file."""
     values = np.frombuffer(base64.b64decode(column["values"]))
     if "levels" in column:
@@ -142,10 +160,12 @@ def decode_column(column, intervals):
     return values.astype("int64") if is_whole else values.copy()
 
 
-def decode_rows(request, intervals):
+def decode_rows(request: Message, intervals: Intervals) -> Rows:
     levels = [level for column in request["columns"] for level in column.get("levels", [])]
     if intervals and intervals.keys().isdisjoint(levels):
-        raise ValueError("Its encoder knows intervals that the replay cannot spell. Give pandas.cut its labels.")
+        raise ValueError(
+            "Its encoder knows intervals that the replay cannot spell. Give pandas.cut its labels."
+        )
     columns = [decode_column(column, intervals) for column in request["columns"]]
     if None in request["names"]:
         return np.column_stack(columns)
@@ -154,11 +174,11 @@ def decode_rows(request, intervals):
     return pandas.DataFrame(dict(zip(request["names"], columns)))
 
 
-def encode_numbers(values):
+def encode_numbers(values: ArrayLike) -> str:
     return base64.b64encode(np.asarray(values, float).tobytes()).decode()
 
 
-def encode_column(cells):
+def encode_column(cells: np.ndarray) -> Message:
     if not any(isinstance(cell, str) for cell in cells):
         return {"values": encode_numbers(cells)}
     levels = {}
@@ -167,7 +187,8 @@ def encode_column(cells):
 
 
 class Session:
-    def load(self, request):
+    def load(self, request: Message) -> Message:
+        # Imported late, so that a Python without NumPy is reported like any other missing module.
         global np
         import numpy as np
 
@@ -177,8 +198,16 @@ class Session:
         for position in route:
             value = list(value.values() if isinstance(value, dict) else value)[position]
         self.value, self.intervals = value, intervals_in(value, set())
-        role = "model" if hasattr(value, "predict") else "transformer" if hasattr(value, "transform") else "other"
-        classes, decision, self.score = scorer(value, request.get("decisions")) if role == "model" else ([], {}, None)
+        role = (
+            "model"
+            if hasattr(value, "predict")
+            else "transformer"
+            if hasattr(value, "transform")
+            else "other"
+        )
+        classes, decision, self.score = (
+            scorer(value, request.get("decisions")) if role == "model" else ([], {}, None)
+        )
         columns = [columns_of(step) for step in steps_of(value)]
         return {
             "role": role,
@@ -189,27 +218,58 @@ class Session:
             **decision,
         }
 
-    def predict(self, request):
+    def predict(self, request: Message) -> Message:
         rows = decode_rows(request, self.intervals)
         # Neighbours at equal distances are chosen otherwise among dense rows.
         kept = getattr(self.value, "_fit_X", None)
-        return {"scores": encode_numbers(self.score(type(kept)(rows.astype(float)) if hasattr(kept, "toarray") else rows))}
+        return {
+            "scores": encode_numbers(
+                self.score(type(kept)(rows.astype(float)) if hasattr(kept, "toarray") else rows)
+            )
+        }
 
-    def transform(self, request):
+    def transform(self, request: Message) -> Message:
         result = self.value.transform(decode_rows(request, self.intervals))
         is_sparse = hasattr(result, "toarray")
         columns = np.asarray(result.toarray() if is_sparse else result).T
         return {"columns": [encode_column(cells) for cells in columns], "sparse": is_sparse}
 
 
-threading.Thread(target=listen, daemon=True).start()
-session = Session()
-while True:
-    request = json.loads(pending.get())
-    try:
-        reply = json.dumps(getattr(session, request["method"])(request), allow_nan=False)
-    except Exception as error:
-        reply = json.dumps({"error": "".join(traceback.format_exception_only(type(error), error)).strip()})
-    replies.write(f"\n${REPLY_MARK}{reply}\n".encode())
-    replies.flush()
-`;
+def describe_error(error: Exception) -> Message:
+    text = "".join(traceback.format_exception_only(type(error), error)).strip()
+    # Only the text of pickle's error says in which module it looked for a class.
+    if "__main__" in text:
+        return {"error": text, "missing": "script-class"}
+    if isinstance(error, ModuleNotFoundError):
+        return {"error": text, "missing": "module"}
+    return {"error": text}
+
+
+def listen(requests: BinaryIO, pending: queue.Queue[bytes]) -> None:
+    """The pipe closes when the parent ends, however it does, even in the middle of a prediction."""
+    for line in requests:
+        pending.put(line)
+    os._exit(0)
+
+
+def serve() -> None:
+    # Keep both pipes to ourselves: whatever the model prints goes to standard error.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    pending: queue.Queue[bytes] = queue.Queue()
+    threading.Thread(target=listen, args=(requests, pending), daemon=True).start()
+    session = Session()
+    while True:
+        request = json.loads(pending.get())
+        try:
+            reply = json.dumps(getattr(session, request["method"])(request), allow_nan=False)
+        except Exception as error:  # noqa: BLE001 (the model may raise anything)
+            reply = json.dumps(describe_error(error))
+        replies.write(f"\n{REPLY_MARK}{reply}\n".encode())
+        replies.flush()
+
+
+# A model that starts worker processes makes each of them import this file.
+if __name__ == "__main__":
+    serve()
