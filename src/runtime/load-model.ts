@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { NetworkSettings } from '../config/networks';
 import { blaming, InputError } from '../core/errors';
 import type { Model } from '../core/model/model';
-import { HEAD_BYTES, MANIFEST_FILE, modelFormatOf } from '../formats/model-format';
+import { HEAD_BYTES, MANIFEST_FILE, modelFormatOf, type ModelFormat } from '../formats/model-format';
 import { nativeOr, NeedsPython } from '../formats/needs-python';
 import { NotAModel } from '../formats/not-a-model';
 import { sourceOfChunks } from '../formats/pickle/byte-source';
@@ -86,35 +86,44 @@ async function locate(path: string): Promise<ModelFile> {
   return { ...file, ...facts, folders: [...code, ...file.folders] };
 }
 
-// Each reader is loaded when its format is met, so that a command starts sooner.
+type Reader = (file: ModelFile, options: ReadOptions, threads: number) => Promise<Model>;
+
+/** For a file that holds one model, which goes to Python whole if `read` cannot take it. */
+const orInPython =
+  (read: Reader): Reader =>
+  (file, options, threads) => {
+    const { fallback } = options;
+    return nativeOr(() => read(file, options, threads), fallback && (() => fallback.model([0])));
+  };
+
+const onlyInPython = (what: string) => orInPython(() => Promise.reject(new NeedsPython(what)));
+
 const pickles = () => import('../formats/sklearn/read');
 
-async function readNatively(file: ModelFile, { sparse, isRounded }: Handed, threads: number): Promise<Model> {
-  const { path, format, allRounds } = file;
-  if (format === 'xgboost')
-    return (await import('../formats/xgboost/read')).readXgboost(await readFile(path), {
-      sparse,
-      isRounded,
-      allRounds,
-    });
-  if (format === 'lightgbm')
-    return (await import('../formats/lightgbm/read')).readLightgbm(await readFile(path, 'utf8'));
-  if (format === 'catboost')
-    return (await import('../formats/catboost/read')).readCatboost(await readFile(path));
-  if (format === 'onnx')
-    return (await import('./onnx')).loadOnnx(path, { threads, decisions: file.decisions });
-  if (format === 'keras') throw new NeedsPython('a Keras model');
-  if (format === 'catboost-binary')
-    throw new NeedsPython("CatBoost's binary format (its JSON export needs no Python)");
-  throw new InputError(`${MANIFEST_FILE} names itself as the model.`);
-}
-
-async function readModel(file: ModelFile, options: ReadOptions, threads: number): Promise<Model> {
-  if (file.format === 'pickle')
-    return withFileSource(file.path, async (source) => (await pickles()).readPickledModel(source, options));
-  const { fallback } = options;
-  return nativeOr(() => readNatively(file, options, threads), fallback && (() => fallback.model([0])));
-}
+/** Each reader is imported when its format is met, so that a command starts sooner. */
+const READERS: Record<ModelFormat, Reader> = {
+  pickle: ({ path }, options) =>
+    withFileSource(path, async (source) => (await pickles()).readPickledModel(source, options)),
+  xgboost: orInPython(async ({ path, allRounds }, { sparse, isRounded }) => {
+    const { readXgboost } = await import('../formats/xgboost/read');
+    return readXgboost(await readFile(path), { sparse, isRounded, allRounds });
+  }),
+  lightgbm: orInPython(async ({ path }) => {
+    const { readLightgbm } = await import('../formats/lightgbm/read');
+    return readLightgbm(await readFile(path, 'utf8'));
+  }),
+  catboost: orInPython(async ({ path }) => {
+    const { readCatboost } = await import('../formats/catboost/read');
+    return readCatboost(await readFile(path));
+  }),
+  onnx: orInPython(async ({ path, decisions }, _options, threads) => {
+    const { loadOnnx } = await import('./onnx');
+    return loadOnnx(path, { threads, decisions });
+  }),
+  keras: onlyInPython('a Keras model'),
+  'catboost-binary': onlyInPython("CatBoost's binary format (its JSON export needs no Python)"),
+  mlflow: () => Promise.reject(new InputError(`${MANIFEST_FILE} names itself as the model.`)),
+};
 
 /** Undefined unless the file is an ONNX model of images or texts. */
 async function readMedia(file: ModelFile, options: LoadOptions, releases: (() => void)[]) {
@@ -160,7 +169,8 @@ export async function loadModel(path: string, options: LoadOptions): Promise<Mod
     let model = await blaming(path, async () => {
       const file = { ...(await locate(path)), decisions: options.decisions };
       const read =
-        (await readMedia(file, options, releases)) ?? (await readModel(file, optionsFor(file), threads));
+        (await readMedia(file, options, releases)) ??
+        (await READERS[file.format](file, optionsFor(file), threads));
       releases.push(() => read.dispose?.());
       return withInputNames(read, file.inputNames ?? []);
     });
