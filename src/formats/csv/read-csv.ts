@@ -8,7 +8,6 @@ import { RowBatch } from '../table/row-batch';
 import { tabbedSource } from './aligned';
 import { sampleRows } from './dialect';
 import { lineBreakCount, RecordScanner } from './records';
-import { countedRows, matchedRows } from './regular-rows';
 
 const HEAD_LINES = 50;
 const HEAD_LENGTH = 8_000_000;
@@ -45,28 +44,19 @@ async function openCsv(source: TextSource, options: ReadOptions): Promise<Grid> 
   }
   const { separator, gap, rows } = sampleRows(head, options.skipRows, options.separator);
   const layout = findLayout(rows, options);
-  const lineBreak = ['\r\n', '\n'].find((ending) => head.includes(ending)) ?? '\r';
   return {
     layout,
     presumesPoint: separator === ',' || gap !== undefined,
-    batches: () => scanRows(gap ? tabbedSource(source, gap) : source, layout, separator, lineBreak),
+    batches: () => scanRows(gap ? tabbedSource(source, gap) : source, layout, separator),
   };
 }
 
-async function* scanRows(source: TextSource, layout: Layout, separator: string, lineBreak: string) {
+async function* scanRows(source: TextSource, layout: Layout, separator: string) {
   const scanner = new RecordScanner(separator, layout.dataLine);
-  const shape = { separator, lineBreak, width: layout.names.length };
-  const [counted, matched] = [countedRows(shape), matchedRows(shape)];
   for await (const { text, share } of source()) {
     scanner.append(text);
     const batch = new RowBatch(layout, share);
-    for (let take = counted; ; take = matched) {
-      let { line } = scanner;
-      for (const cells of scanner.regularRows(take)) batch.add(cells, line++);
-      const row = scanner.next();
-      if (!row) break;
-      batch.add(fitWidth(row, layout), row.line);
-    }
+    for (let row; (row = scanner.next());) batch.add(fitWidth(row, layout), row.line);
     yield batch;
   }
   scanner.end();

@@ -4,7 +4,7 @@ import { InputError } from '../../../src/core/errors';
 import { UNWATCHED } from '../../../src/core/job';
 import { columnLength } from '../../../src/core/table/table';
 import { readCsv } from '../../../src/formats/csv/read-csv';
-import { countedRows, matchedRows } from '../../../src/formats/csv/regular-rows';
+import { RecordScanner } from '../../../src/formats/csv/records';
 import { readJsonl } from '../../../src/formats/jsonl/read-jsonl';
 import { readCell } from '../../../src/formats/table/numbers';
 import { cellsOf } from './files';
@@ -55,25 +55,29 @@ it('any table survives being written and read, wherever the chunks fall', async 
   );
 });
 
-it.each(['\n', '\r\n', '\r'])('only whole, regular lines ending in %j are taken from uDSV', (lineBreak) => {
-  const texts = textOf('a', 'b,c', ',', lineBreak, `a,b${lineBreak}`, `,,${lineBreak}`);
-  const stray = fc.constantFrom('', '\r', '\n', '\ufeff');
-  fc.assert(
-    fc.property(texts, stray, texts, fc.integer({ min: 2, max: 3 }), (before, stray, after, width) => {
-      const text = `${before}${stray}${after}`;
-      for (const taker of [countedRows, matchedRows]) {
-        const { rows, end } = taker({ separator: ',', lineBreak, width })(text, 0);
-        const lines = text
-          .slice(0, end)
-          .replace(/^\ufeff/, '')
-          .split(/\r\n?|\n/);
-        expect(lines.pop()).toBe('');
-        expect(rows).toEqual(lines.map((line) => line.split(',')));
-        expect(rows.filter((cells) => cells.length !== width)).toEqual([]);
-      }
-    }),
-    { numRuns: 1000 },
-  );
+it.each(['\n', '\r\n', '\r'])(
+  'only whole lines ending in %j are taken, each at its own width',
+  (lineBreak) => {
+    const texts = textOf('a', 'b,c', ',', lineBreak, `a,b${lineBreak}`, `,,${lineBreak}`);
+    const stray = fc.constantFrom('', '\r', '\n', '\ufeff');
+    fc.assert(
+      fc.property(texts, stray, texts, (before, stray, after) => {
+        const text = `${before}${stray}${after}`;
+        const scanner = new RecordScanner(',', 0);
+        scanner.append(text);
+        const rows: string[][] = [];
+        for (let row; (row = scanner.next());) rows.push(row.cells);
+        const wholeLines = text.split(/\r\n?|\n/).slice(0, -1);
+        expect(rows).toEqual(wholeLines.map((line) => line.split(',')));
+      }),
+      { numRuns: 1000 },
+    );
+  },
+);
+
+it('the lines to skip may span several chunks', async () => {
+  const { table } = await readCsv(inChunks('a\nb\nc\nd\nx,y\n1,2', 3), request({ skipRows: 4 }));
+  expect(cellsOf(table)).toEqual({ x: [1], y: [2] });
 });
 
 it.each([
