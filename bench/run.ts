@@ -1,7 +1,9 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { basename, join } from 'node:path';
 import { ROOT, type Measurement, type Suite } from './harness';
+
+const TABLE_HEAD = '| work | Evenhand | peer | ratio | target |\n|---|---|---|---|---|';
 
 const figure = (value: number, unit = '') =>
   `${value.toLocaleString('en-US', { maximumSignificantDigits: unit === 'AUC' ? 4 : 3 })} ${unit}`.trim();
@@ -24,20 +26,31 @@ function markdownRow(measurement: Measurement): string {
   return `| ${[work, figure(ours, unit), against, ratio, judge(measurement)].join(' | ')} |`;
 }
 
+/** Prints rows as they come. Only a suite that measured something and finished replaces its file in `results/`. */
+async function runSuite(name: string): Promise<void> {
+  const { default: suite } = (await import(`./cases/${name}.ts`)) as { default: Suite };
+  const machine = `${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}`;
+  const head = `# ${name}\n\n${machine}\n\n<!-- prettier-ignore -->\n${TABLE_HEAD}`;
+  console.log(`\n${head}`);
+  const rows: string[] = [];
+  for await (const measurement of suite()) {
+    const row = markdownRow(measurement);
+    console.log(row);
+    rows.push(row);
+  }
+  if (rows.length > 0)
+    writeFileSync(join(ROOT, 'bench', 'results', `${name}.md`), `${head}\n${rows.join('\n')}\n`);
+}
+
 /** Runs the suites named on the command line, or all of them. */
 async function main(wanted: string[]): Promise<void> {
   const folder = join(ROOT, 'bench', 'cases');
   const suites = readdirSync(folder).map((file) => basename(file, '.ts'));
   const unknown = wanted.filter((name) => !suites.includes(name));
   if (unknown.length > 0) throw new Error(`No suite ${unknown.join(', ')}. There are: ${suites.join(', ')}.`);
-  console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}`);
   for (const name of wanted.length > 0 ? wanted : suites) {
-    const { default: suite } = (await import(`./cases/${name}.ts`)) as {
-      default: Suite;
-    };
-    console.log(`\n### ${name}\n\n| work | Evenhand | peer | ratio | target |\n|---|---|---|---|---|`);
     try {
-      for await (const measurement of suite()) console.log(markdownRow(measurement));
+      await runSuite(name);
     } catch (error) {
       // The other suites take many minutes, and should not be lost with this one.
       console.error(error);
