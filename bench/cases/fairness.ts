@@ -1,3 +1,4 @@
+import { auditAtStop } from '../../src/core/fairness/sweep';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { auditEveryCriterion } from '../../src/core/fairness/audit';

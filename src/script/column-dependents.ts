@@ -8,8 +8,18 @@ import type { Call } from './run/call';
 import type { Context } from './run/execute';
 import { spanKey, type Watcher } from './run/findings';
 import type { Machine } from './run/machine';
-import { entriesOf, Frame, itemsOf, List, literalOf, Loaded, reachable, textOf, Unknown } from './run/values';
-import type { Value } from './run/values';
+import {
+  entriesOf,
+  Frame,
+  itemsOf,
+  List,
+  literalOf,
+  Loaded,
+  reachable,
+  textOf,
+  Unknown,
+  type Value,
+} from './run/values';
 
 /** Settings that pick out columns by name or position. */
 const PICKS_COLUMNS =

@@ -1,12 +1,12 @@
 import { render, type Navigation } from '../ui/document';
 import type { Document } from '../../src/present/document';
-import type { Medium, Task } from '../../src/core/model/model';
 import type { Caller } from '../../src/protocol/channel';
 import type { Result } from '../../src/protocol/methods';
 import type { HostMethods, Place, Subject } from '../../src/protocol/panel';
 
 import type { Child } from '../ui/dom';
-import { loading } from '../ui/loading';
+import { loading, type Task } from '../ui/loading';
+import type { Medium } from '../../src/core/model/model';
 
 export interface ViewContext extends Navigation {
   readonly call: Caller<HostMethods>;

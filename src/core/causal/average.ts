@@ -2,8 +2,16 @@ import { InputError } from '../errors';
 import type { Job } from '../job';
 import type { Rate } from '../stats/interval';
 import { pooled, scoreArms, type Split } from './dml';
-import { acrossSplits, centred, influence, norm, partiallyLinear, solve } from './moments';
-import type { EffectEstimate, Moments } from './moments';
+import {
+  acrossSplits,
+  centred,
+  influence,
+  norm,
+  partiallyLinear,
+  solve,
+  type EffectEstimate,
+  type Moments,
+} from './moments';
 import type { Overlap } from './overlap';
 import { residuals, type Study } from './study';
 

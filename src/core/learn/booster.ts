@@ -3,8 +3,15 @@ import { clamp } from '../stats/clamp';
 import type { Table } from '../table/table';
 import { TreeGrower } from './grower';
 import { binExamples } from './histogram';
-import { gatherExamples, learnedModel, marginLink, startingMargin } from './training';
-import type { Examples, LearnedModel, Training } from './training';
+import {
+  gatherExamples,
+  learnedModel,
+  marginLink,
+  startingMargin,
+  type Examples,
+  type LearnedModel,
+  type Training,
+} from './training';
 
 /** The defaults are LightGBM's. */
 export interface BoosterSettings {

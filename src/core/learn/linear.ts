@@ -4,8 +4,7 @@ import { sigmoid } from '../model/link';
 import type { Table } from '../table/table';
 import { buildDesign, linearModel, type Design } from './design';
 import { addGram } from './gram';
-import { gatherExamples, startingMargin } from './training';
-import type { Examples, LearnedModel, Training } from './training';
+import { gatherExamples, startingMargin, type Examples, type LearnedModel, type Training } from './training';
 
 export interface LinearSettings {
   /** The penalty on standardised numbers and on indicators: scikit-learn's `alpha`, or `1 / C`. 1 unless given. */

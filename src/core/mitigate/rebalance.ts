@@ -1,5 +1,4 @@
-import type { Random } from '../stats/random';
-import { shuffledIndices } from '../stats/random';
+import { shuffledIndices, type Random } from '../stats/random';
 import { sumOf } from '../stats/sums';
 import { cellOf, cellTotals, type Cohort } from './cohort';
 

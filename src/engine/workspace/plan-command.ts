@@ -1,5 +1,4 @@
-import { basename } from 'node:path';
-import { relative } from 'node:path';
+import { basename, relative } from 'node:path';
 import { CONFIG_FILE } from '../../config/file-name';
 import type { AuditSpec } from '../../config/spec';
 import { InputError, quoteList, refusal } from '../../core/errors';

@@ -1,4 +1,3 @@
-import type { Document } from '../../present/document';
 import type {
   ApplicantExport,
   AudienceExport,
@@ -7,7 +6,7 @@ import type {
   NamedValue,
   RegulatorExport,
 } from './contract';
-import { bullets, numberedList, section, type TitledDocument } from '../../present/document';
+import { bullets, numberedList, section, type Document, type TitledDocument } from '../../present/document';
 import { gamingSentences, SCALE_NAMES } from '../explain/document/attributions';
 import { capitalized, cellText, counted, figure } from '../../present/format';
 import { attributeName } from '../../present/groups';

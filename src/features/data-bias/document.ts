@@ -1,14 +1,3 @@
-import {
-  aside,
-  bullets,
-  folded,
-  inText,
-  lead,
-  onPage,
-  pageNotes,
-  section,
-  type Document,
-} from '../../present/document';
 import type { AttributeInData, DataFinding, GroupInData } from '../../core/data-bias/data-bias';
 import type { LabelGap } from '../../core/data-bias/label-gaps';
 import type { MeasurementGap } from '../../core/data-bias/measurement';
@@ -19,7 +8,18 @@ import { attributeName, byAttribute, groupName } from '../../present/groups';
 import { pairName } from '../proxies/document/proxies';
 import { rateText } from '../fairness/document/rates';
 import { conditionText } from '../subgroups/document';
-import type { TextTable } from '../../present/document';
+import {
+  aside,
+  bullets,
+  folded,
+  inText,
+  lead,
+  onPage,
+  pageNotes,
+  section,
+  type Document,
+  type TextTable,
+} from '../../present/document';
 import type { DataBiasResult } from './contract';
 import { largest, type Bar, barChart, percentTick, thinnedNote } from '../../present/charts';
 

@@ -1,4 +1,3 @@
-import { aside, folded, lead, pageNotes, type Document } from '../../present/document';
 import type { ImageMethod } from '../../core/images/methods';
 import type { ClassChance } from '../../core/neural/classes';
 import { sumOf } from '../../core/stats/sums';
@@ -6,7 +5,7 @@ import type { ImageAnswer, ImageExplanation } from './contract';
 import { METHOD_NAMES } from '../explain/document/attributions';
 import { capitalized, figure, percent } from '../../present/format';
 import { completenessSentence } from '../explain/document/gradients';
-import type { TextTable } from '../../present/document';
+import { aside, folded, lead, pageNotes, type Document, type TextTable } from '../../present/document';
 import type { Deletion } from '../../core/explain/parts/deletion';
 import { deletionSection } from '../media/document/deletion';
 

@@ -1,9 +1,16 @@
-import { aside, folded, lead, pageNotes, section, type Document } from '../../present/document';
 import type { Flip, FlipTest } from '../../core/individuals/flip';
 import type { Estimate } from '../../core/stats/interval';
 import { cellText, figure, percent, whole } from '../../present/format';
 import { groupName } from '../../present/groups';
-import type { TextTable } from '../../present/document';
+import {
+  aside,
+  folded,
+  lead,
+  pageNotes,
+  section,
+  type Document,
+  type TextTable,
+} from '../../present/document';
 import type { IndividualsResult, Person } from './contract';
 import { largest, barChart, thinnedNote, percentTick } from '../../present/charts';
 import { contextSentence } from '../../present/context';

@@ -1,6 +1,13 @@
-import { parquetMetadataAsync, parquetSchema } from 'hyparquet';
 import * as z from 'zod/mini';
-import type { AsyncBuffer, ColumnMetaData, FileMetaData, RowGroup, SchemaTree } from 'hyparquet';
+import {
+  parquetMetadataAsync,
+  parquetSchema,
+  type AsyncBuffer,
+  type ColumnMetaData,
+  type FileMetaData,
+  type RowGroup,
+  type SchemaTree,
+} from 'hyparquet';
 import { blaming, Cancelled, InputError, messageOf } from '../../core/errors';
 import { ColumnBuilder } from '../table/column-builder';
 import { checkBytes, checkShape, MAX_FILE_BYTES } from '../table/limits';

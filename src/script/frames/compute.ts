@@ -5,8 +5,19 @@ import type { Machine } from '../run/machine';
 import { Either, Frame, literalOf, oneOrMany, reasonOf, Unknown, type Value } from '../run/values';
 import { alignedWith } from './align';
 import { combine, constant, derive } from './combine';
-import { ALL_ROWS, commonIndex, hasRows, isLabelled, isTable, transformEach, transformed } from './data';
-import type { Column, Data, Form, Term } from './data';
+import {
+  ALL_ROWS,
+  commonIndex,
+  hasRows,
+  isLabelled,
+  isTable,
+  transformEach,
+  transformed,
+  type Column,
+  type Data,
+  type Form,
+  type Term,
+} from './data';
 import { combineArrays } from './narrow-types';
 
 /** A value as one column: a Series as it is, a literal repeated, and anything else in doubt. */

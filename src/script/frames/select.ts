@@ -1,7 +1,17 @@
 import { isMissingMark } from '../../core/table/cells';
 import type { Machine } from '../run/machine';
-import { allKnown, Frame, itemsOf, maybeOf, oneOrMany, reasonOf, Slice, Text, Unknown } from '../run/values';
-import type { Value } from '../run/values';
+import {
+  allKnown,
+  Frame,
+  itemsOf,
+  maybeOf,
+  oneOrMany,
+  reasonOf,
+  Slice,
+  Text,
+  Unknown,
+  type Value,
+} from '../run/values';
 import { derive } from './combine';
 import { isWide, mapColumns, transformed, withColumns, type Column, type Data } from './data';
 

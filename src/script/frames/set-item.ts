@@ -1,12 +1,29 @@
 import { noteName } from '../decisions/cutoffs';
 import type { Machine } from '../run/machine';
-import { allKnown, Frame, keyPair, maybeOf, oneOrMany, reasonOf, Slice, Text } from '../run/values';
-import type { Value } from '../run/values';
+import {
+  allKnown,
+  Frame,
+  keyPair,
+  maybeOf,
+  oneOrMany,
+  reasonOf,
+  Slice,
+  Text,
+  type Value,
+} from '../run/values';
 import { alignedWith } from './align';
 import { combine, constant, derive } from './combine';
 import { asColumn, asOperand, compute } from './compute';
-import { isSingle, isTable, isWide, WILDCARD, withColumns, withNewIndex } from './data';
-import type { Column, Data } from './data';
+import {
+  isSingle,
+  isTable,
+  isWide,
+  WILDCARD,
+  withColumns,
+  withNewIndex,
+  type Column,
+  type Data,
+} from './data';
 import { findColumn, isWhole, nameIn, positionsOf, selectColumns, spanOf, widenData } from './select';
 
 /** Replaces the column of the same name, or adds one at the end. */

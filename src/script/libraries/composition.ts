@@ -3,8 +3,16 @@ import { columnNames, columnsWhere } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
 import { Instance } from '../run/definitions';
 import { callMethod } from '../run/members';
-import { allKnown, Either, Frame, itemsOf, NativeFunction, PyObject, textOf } from '../run/values';
-import type { Value } from '../run/values';
+import {
+  allKnown,
+  Either,
+  Frame,
+  itemsOf,
+  NativeFunction,
+  PyObject,
+  textOf,
+  type Value,
+} from '../run/values';
 import { selectTypes } from './dtypes';
 import { Estimator, stepsOf, type NamedStep } from './estimators';
 import { matches, safePattern } from './patterns';

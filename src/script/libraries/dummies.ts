@@ -1,6 +1,13 @@
 import { constant, derive } from '../frames/combine';
-import { asArray, isSingle, transformed, WILDCARD, withColumns } from '../frames/data';
-import type { Column, Data } from '../frames/data';
+import {
+  asArray,
+  isSingle,
+  transformed,
+  WILDCARD,
+  withColumns,
+  type Column,
+  type Data,
+} from '../frames/data';
 import { labelCodes, lookUp, oneHot } from '../frames/encode';
 import { selectColumns } from '../frames/select';
 import type { Call } from '../run/call';

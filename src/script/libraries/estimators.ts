@@ -4,8 +4,17 @@ import { Call, words } from '../run/call';
 import type { Box } from '../run/heap';
 import type { Machine } from '../run/machine';
 import { callMethod } from '../run/members';
-import { allKnown, Frame, itemsOf, NativeFunction, PyObject, Text, textOf } from '../run/values';
-import type { External, Value } from '../run/values';
+import {
+  allKnown,
+  Frame,
+  itemsOf,
+  NativeFunction,
+  PyObject,
+  Text,
+  textOf,
+  type External,
+  type Value,
+} from '../run/values';
 
 export const SAME_MODEL = words('best_estimator_ booster_ get_booster SerializeToString set_output compile');
 /** An object of a library's class: a model, a transformer, a pipeline, a splitter. */

@@ -1,7 +1,14 @@
 import { asColumn, computed, obscure } from '../frames/compute';
 import { concatenate } from '../frames/concat';
-import { isSingle, mapColumns, singleColumn, transformed, withRows } from '../frames/data';
-import type { Column, Data } from '../frames/data';
+import {
+  isSingle,
+  mapColumns,
+  singleColumn,
+  transformed,
+  withRows,
+  type Column,
+  type Data,
+} from '../frames/data';
 import { oneHot } from '../frames/encode';
 import { filterRows, selectRows } from '../frames/rows';
 import { dropColumns, requireColumn, selectColumns, someColumns, spanOf, widenData } from '../frames/select';
@@ -10,8 +17,17 @@ import { aliases, type Call, type Functions, type Methods } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callMethod, getAttribute } from '../run/members';
 import { operate } from '../run/operators';
-import { External, Frame, oneOrMany, PyObject, reasonOf, Slice, Text, textOf } from '../run/values';
-import type { Value } from '../run/values';
+import {
+  External,
+  Frame,
+  oneOrMany,
+  PyObject,
+  reasonOf,
+  Slice,
+  Text,
+  textOf,
+  type Value,
+} from '../run/values';
 import { selectTypes } from './dtypes';
 
 /** An expression waits for a frame, and then does to its columns what the same pandas code would. */

@@ -1,5 +1,4 @@
-import type { Data } from '../frames/data';
-import { singleColumn } from '../frames/data';
+import { singleColumn, type Data } from '../frames/data';
 import type { Call } from '../run/call';
 import { evaluate } from '../run/evaluate';
 import type { Value } from '../run/values';

@@ -2,8 +2,15 @@ import { PANDAS_GAPS, staysText } from '../../core/prepare/reading';
 import type { RawColumn } from '../../core/prepare/recipe';
 import type { DataSource, HeaderColumn } from '../analysis';
 import { byPandas } from '../frames/combine';
-import { ALL_ROWS, mapColumns, withColumns, withNewIndex, withRows } from '../frames/data';
-import type { Column, Data } from '../frames/data';
+import {
+  ALL_ROWS,
+  mapColumns,
+  withColumns,
+  withNewIndex,
+  withRows,
+  type Column,
+  type Data,
+} from '../frames/data';
 import { selectRows } from '../frames/rows';
 import {
   columnsWhere,

@@ -1,7 +1,15 @@
 import type { Statistic } from '../../core/prepare/recipe';
 import { combine, constant, derive, isPresent, statistic } from '../frames/combine';
-import { exactLevels, hasRows, isArray, isSingle, isTable, singleColumn } from '../frames/data';
-import type { Column, Data } from '../frames/data';
+import {
+  exactLevels,
+  hasRows,
+  isArray,
+  isSingle,
+  isTable,
+  singleColumn,
+  type Column,
+  type Data,
+} from '../frames/data';
 import { selectColumns } from '../frames/select';
 import { aliases, type Call, type Methods } from '../run/call';
 import { Frame, type Value } from '../run/values';

@@ -2,15 +2,31 @@ import type { Literal } from '../../core/prepare/recipe';
 import { isMissingMark } from '../../core/table/cells';
 import { combine, constant, derive } from '../frames/combine';
 import { asColumn, asOperand, carriedBy, mapCells, obscure } from '../frames/compute';
-import { isSingle, isTable, mapColumns, singleColumn, transformEach } from '../frames/data';
-import type { Column, Data } from '../frames/data';
+import {
+  isSingle,
+  isTable,
+  mapColumns,
+  singleColumn,
+  transformEach,
+  type Column,
+  type Data,
+} from '../frames/data';
 import { lookUp } from '../frames/encode';
 import { findColumn } from '../frames/select';
 import type { Call } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callValue } from '../run/members';
-import { allKnown, Dict, entriesOf, Frame, itemsOf, literalOf, oneOrMany, PyObject } from '../run/values';
-import type { Value } from '../run/values';
+import {
+  allKnown,
+  Dict,
+  entriesOf,
+  Frame,
+  itemsOf,
+  literalOf,
+  oneOrMany,
+  PyObject,
+  type Value,
+} from '../run/values';
 import { literalPairs } from './collections';
 import { Distinct, LearntMap } from './learnt-maps';
 

@@ -10,8 +10,19 @@ import { elementOf } from './loops';
 import type { Machine } from './machine';
 import { callMethod, getItem } from './members';
 import { widen } from './unknown';
-import { Dict, Either, Frame, itemsOf, keyOf, List, literalOf, PyObject, Text, Unknown } from './values';
-import type { Value } from './values';
+import {
+  Dict,
+  Either,
+  Frame,
+  itemsOf,
+  keyOf,
+  List,
+  literalOf,
+  PyObject,
+  Text,
+  Unknown,
+  type Value,
+} from './values';
 
 export function setItem(machine: Machine, owner: Value, key: Value, value: Value): void {
   const items = itemsOf(owner);

@@ -10,8 +10,19 @@ import { eachItem, elementOf, listed } from './loops';
 import { callMethod, callValue, getAttribute, getItem } from './members';
 import { formatValue, operate, operateUnary } from './operators';
 import { vagueResult } from './unknown';
-import { allKnown, entriesOf, Frame, itemsOf, List, PyObject, Slice, Text, truthOf, Unknown } from './values';
-import type { Value } from './values';
+import {
+  allKnown,
+  entriesOf,
+  Frame,
+  itemsOf,
+  List,
+  PyObject,
+  Slice,
+  Text,
+  truthOf,
+  Unknown,
+  type Value,
+} from './values';
 
 function sequence({ items, type }: Syntax<'list' | 'tuple' | 'set'>, context: Context): Value {
   const { machine, code } = context;

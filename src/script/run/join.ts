@@ -3,8 +3,20 @@ import { combine } from '../frames/combine';
 import { choose, scalarTerm } from '../frames/compute';
 import { joinData } from '../frames/join';
 import type { Machine } from './machine';
-import { allKnown, Either, Frame, itemsOf, keyOf, List, Loaded, Text, Unknown } from './values';
-import type { Entries, Fork, Value } from './values';
+import {
+  allKnown,
+  Either,
+  Frame,
+  itemsOf,
+  keyOf,
+  List,
+  Loaded,
+  Text,
+  Unknown,
+  type Entries,
+  type Fork,
+  type Value,
+} from './values';
 
 const MOST_OPTIONS = 32;
 

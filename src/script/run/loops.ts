@@ -1,8 +1,18 @@
 import { asArray, hasRows } from '../frames/data';
 import type { Machine } from './machine';
 import { getAttribute, getItem } from './members';
-import { Dict, Frame, itemsOf, List, maybeOf, PyObject, Text, Unknown } from './values';
-import type { Fork, Value } from './values';
+import {
+  Dict,
+  Frame,
+  itemsOf,
+  List,
+  maybeOf,
+  PyObject,
+  Text,
+  Unknown,
+  type Fork,
+  type Value,
+} from './values';
 
 export function either(machine: Machine, fork: Fork, taken: () => boolean, other: () => boolean): boolean {
   const ending = (run: () => boolean) => () => (run() ? null : undefined);

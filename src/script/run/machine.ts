@@ -12,8 +12,18 @@ import { Findings } from './findings';
 import { Heap, type Box } from './heap';
 import { joinEntries, joinItems, joinValues, opposite } from './join';
 import { Scope } from './scope';
-import { Dict, Frame, keyOf, List, Text, Unknown, withOrder } from './values';
-import type { External, Fork, Value } from './values';
+import {
+  Dict,
+  Frame,
+  keyOf,
+  List,
+  Text,
+  Unknown,
+  withOrder,
+  type External,
+  type Fork,
+  type Value,
+} from './values';
 
 const STEP_BUDGET = 300_000;
 export const LONGEST_LIST = 20_000;

@@ -1,8 +1,19 @@
 import { Call } from './call';
 import type { Machine } from './machine';
 import { harmlessCall, unknownCall, vagueResult } from './unknown';
-import { Dict, Either, External, Frame, List, Loaded, NativeFunction, PyObject, Unknown } from './values';
-import type { Text, Value } from './values';
+import {
+  Dict,
+  Either,
+  External,
+  Frame,
+  List,
+  Loaded,
+  NativeFunction,
+  PyObject,
+  Unknown,
+  type Text,
+  type Value,
+} from './values';
 
 /** Does something to each option. None is skipped, since it would end the script. */
 function forEachOption(machine: Machine, { options, reason }: Either, work: (option: Value) => Value): Value {

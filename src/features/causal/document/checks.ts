@@ -1,9 +1,8 @@
-import { folded, lead, onPage, section, type Document } from '../../../present/document';
 import { BALANCED } from '../../../core/causal/balance';
 import type { Suspicion } from '../../../core/causal/suspects';
 import type { CausalBasis, CausalEstimate, Suspect } from '../contract';
 import { figure, listed, percent } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import { folded, lead, onPage, section, type Document, type TextTable } from '../../../present/document';
 import { effectText, includesZero, roleName, sensitivitySentence } from './estimate';
 import { lineChart, percentTick, barChart } from '../../../present/charts';
 

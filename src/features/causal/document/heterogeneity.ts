@@ -1,10 +1,18 @@
-import { aside, choice, folded, lead, onPage, section, type Document } from '../../../present/document';
 import type { Condition } from '../../../core/causal/effect-tree';
 import type { GroupEffect, Heterogeneity } from '../../../core/causal/heterogeneity';
 import type { CausalEstimate } from '../contract';
 import { abridged, capitalized, counted, listed, percent, whole } from '../../../present/format';
 import { attributeName, groupName } from '../../../present/groups';
-import type { TextTable } from '../../../present/document';
+import {
+  aside,
+  choice,
+  folded,
+  lead,
+  onPage,
+  section,
+  type Document,
+  type TextTable,
+} from '../../../present/document';
 import { effectBars, effectFormat, effectText, effectTitle, outcomeName } from './estimate';
 import { type Branch, percentTick, lineChart, treeChart } from '../../../present/charts';
 

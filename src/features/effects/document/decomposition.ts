@@ -1,8 +1,16 @@
-import { aside, choice, folded, lead, onPage, section, type Document } from '../../../present/document';
 import type { Decomposed, MainEffect } from '../contract';
 import { SCALE_NAMES } from '../../explain/document/attributions';
 import { cellText, figure, listed, percent, signed } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import {
+  aside,
+  choice,
+  folded,
+  lead,
+  onPage,
+  section,
+  type Document,
+  type TextTable,
+} from '../../../present/document';
 import { changeText, dustless, notCauses, rowsText, scoreName } from './scores';
 import { surfaceTable } from './curves';
 import { curvesChart, scoreAxis, surfaceChart } from './plots';

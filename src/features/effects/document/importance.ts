@@ -1,9 +1,8 @@
-import { aside, lead, withRowLinks, type Document } from '../../../present/document';
 import type { Metric } from '../../../core/effects/importance/losses';
 import { STRONG_ASSOCIATION, type Importance } from '../contract';
 import { SCALE_NAMES } from '../../explain/document/attributions';
 import { capitalized, counted, figure, listed, percent, points } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import { aside, lead, withRowLinks, type Document, type TextTable } from '../../../present/document';
 import { dustless, notCauses, rowsText, scoreName, sizeText, subjectOf } from './scores';
 import { barChart } from '../../../present/charts';
 import type { Place } from '../../../protocol/panel';

@@ -1,9 +1,8 @@
-import { aside, folded, lead, onPage, type Document } from '../../../present/document';
 import type { CellValue } from '../../../protocol/audit';
 import type { Counterfactuals, Judged, Outcome, WhatIf } from '../contract/one-row';
 import { methodSentence, reasonsTable, subjectOf } from './attributions';
 import { cellText, figure, listed, percent } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import { aside, folded, lead, onPage, type Document, type TextTable } from '../../../present/document';
 import { barChart } from '../../../present/charts';
 import { shapWaterfall } from './shap';
 

@@ -1,9 +1,8 @@
-import { aside, folded, lead, type Document } from '../../../present/document';
 import type { Attribution, GradientMethod } from '../../../core/explain/gradient/attribute';
 import type { GradientExplanations } from '../contract/attributions';
 import { answerOf, methodSentence, reasonsOf, rowSentence, SCALE_NAMES } from './attributions';
 import { figure, percent, signed } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import { aside, folded, lead, type Document, type TextTable } from '../../../present/document';
 import { type Bar, barChart } from '../../../present/charts';
 
 export const GRADIENT_MEANINGS: Record<GradientMethod, string> = {

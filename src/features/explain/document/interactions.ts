@@ -1,8 +1,15 @@
-import { aside, folded, inText, lead, onPage, type Document } from '../../../present/document';
 import type { Interactions } from '../contract/attributions';
 import { methodSentence, SCALE_NAMES, type Reason } from './attributions';
 import { figure, signed } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import {
+  aside,
+  folded,
+  inText,
+  lead,
+  onPage,
+  type Document,
+  type TextTable,
+} from '../../../present/document';
 import { barChart, signedBars } from '../../../present/charts';
 
 const MOST_PAIRS = 20;

@@ -1,8 +1,7 @@
-import { aside, folded, lead, section, type Document } from '../../../present/document';
 import type { LimeCondition, LimeExplanations } from '../contract/one-row';
 import { rowSentence, SCALE_NAMES, type Reason } from './attributions';
 import { cellText, figure, signed, whole } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import { aside, folded, lead, section, type Document, type TextTable } from '../../../present/document';
 import { barChart, signedBars } from '../../../present/charts';
 
 /** Below this R², the weights leave most of the model's behaviour out. */

@@ -1,10 +1,18 @@
-import { aside, choice, folded, inText, lead, section, type Document } from '../../../present/document';
 import type { TreePath } from '../../../core/explain/path/path';
 import type { PathTest } from '../../../core/explain/path/tests';
 import type { RowPath } from '../contract/one-row';
 import { reasonsOf, SCALE_NAMES, type Reason } from './attributions';
 import { cellText, counted, figure, listed, signed } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import {
+  aside,
+  choice,
+  folded,
+  inText,
+  lead,
+  section,
+  type Document,
+  type TextTable,
+} from '../../../present/document';
 import { waterfallChart } from '../../../present/charts';
 
 const MOST_LISTED = 6;

@@ -1,8 +1,16 @@
-import { aside, choice, folded, lead, onPage, section, type Document } from '../../../present/document';
 import type { LocalMethod, Trust } from '../contract/one-row';
 import { SCALE_NAMES } from './attributions';
 import { figure, listed, percent, signed } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import {
+  aside,
+  choice,
+  folded,
+  lead,
+  onPage,
+  section,
+  type Document,
+  type TextTable,
+} from '../../../present/document';
 import { lineChart } from '../../../present/charts';
 
 export const METHOD_NAMES: Record<LocalMethod, string> = {

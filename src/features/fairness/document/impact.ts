@@ -1,9 +1,16 @@
-import { aside, inText, onPage, pageNotes, section, type Document } from '../../../present/document';
 import type { Category, ImpactTable } from '../../../core/fairness/impact';
 import type { ImpactResult } from '../contract';
 import { counted, figure, percent, ratio, whole } from '../../../present/format';
 import { attributeName, byAttribute, groupName } from '../../../present/groups';
-import type { TextTable } from '../../../present/document';
+import {
+  aside,
+  inText,
+  onPage,
+  pageNotes,
+  section,
+  type Document,
+  type TextTable,
+} from '../../../present/document';
 import { largest, type Bar, barChart, thinnedNote } from '../../../present/charts';
 import { contextSentence } from '../../../present/context';
 

@@ -1,3 +1,12 @@
+import type { AttributeResult } from '../../../core/fairness/audit';
+import type { Curves, Point } from '../../../core/fairness/curves';
+import { auditAtStop } from '../../../core/fairness/sweep';
+import { shownChecks } from '../../../core/fairness/check';
+import type { PerformanceResult } from '../contract';
+import { criterionName, gapPhrase } from './sentences';
+import { auc, capitalized, figure, percent, whole } from '../../../present/format';
+import { attributeName, groupName } from '../../../present/groups';
+import { confusionTable, definedMeasures, ratesTable } from './rates';
 import {
   aside,
   choice,
@@ -8,17 +17,8 @@ import {
   section,
   verdicts,
   type Document,
+  type TextTable,
 } from '../../../present/document';
-import type { AttributeResult } from '../../../core/fairness/audit';
-import type { Curves, Point } from '../../../core/fairness/curves';
-import { auditAtStop } from '../../../core/fairness/sweep';
-import { shownChecks } from '../../../core/fairness/check';
-import type { PerformanceResult } from '../contract';
-import { criterionName, gapPhrase } from './sentences';
-import { auc, capitalized, figure, percent, whole } from '../../../present/format';
-import { attributeName, groupName } from '../../../present/groups';
-import { confusionTable, definedMeasures, ratesTable } from './rates';
-import type { TextTable } from '../../../present/document';
 import { type Axis, type Series, largest, lineChart, thinnedNote } from '../../../present/charts';
 import { contextSentence } from '../../../present/context';
 import { checkLine } from './criteria';

@@ -1,3 +1,7 @@
+import type { ColumnDrift } from '../../../core/history/drift';
+import type { Drift } from '../contract';
+import { counted, listed, percent, signed, whole } from '../../../present/format';
+import { groupName } from '../../../present/groups';
 import {
   aside,
   choice,
@@ -7,12 +11,8 @@ import {
   pageNotes,
   section,
   type Document,
+  type TextTable,
 } from '../../../present/document';
-import type { ColumnDrift } from '../../../core/history/drift';
-import type { Drift } from '../contract';
-import { counted, listed, percent, signed, whole } from '../../../present/format';
-import { groupName } from '../../../present/groups';
-import type { TextTable } from '../../../present/document';
 import { barChart, type Bar } from '../../../present/charts';
 import type { Result } from '../../../protocol/methods';
 

@@ -1,4 +1,3 @@
-import { aside, bullets, folded, lead, section, type Document } from '../../../present/document';
 import { figureOf, sameColumns, type RecordedCheck, type RecordedRun } from '../../../core/history/runs';
 import { sumOf } from '../../../core/stats/sums';
 import type { Timeline } from '../contract';
@@ -7,7 +6,15 @@ import { contextSentence } from '../../../present/context';
 import { criterionName } from '../../fairness/document/sentences';
 import { capitalized, counted, figure, percent, whole } from '../../../present/format';
 import { attributeName } from '../../../present/groups';
-import type { TextTable } from '../../../present/document';
+import {
+  aside,
+  bullets,
+  folded,
+  lead,
+  section,
+  type Document,
+  type TextTable,
+} from '../../../present/document';
 import { figureText } from './changes';
 import { type Series, lineChart } from '../../../present/charts';
 

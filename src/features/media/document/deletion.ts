@@ -1,7 +1,6 @@
-import { aside, folded, onPage, section, type Document } from '../../../present/document';
 import type { Deletion } from '../../../core/explain/parts/deletion';
 import { figure, percent, points } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import { aside, folded, onPage, section, type Document, type TextTable } from '../../../present/document';
 import { percentTick, lineChart } from '../../../present/charts';
 
 /** A gain in probability below this shows no order to be better. */

@@ -1,9 +1,16 @@
-import { aside, folded, lead, pageNotes, section, type Document } from '../../../present/document';
 import type { GroupErrors } from '../../../core/fairness/mistakes';
 import type { Mistake, MistakesResult } from '../contract';
 import { counted, percent, whole } from '../../../present/format';
 import { groupName } from '../../../present/groups';
-import type { TextTable } from '../../../present/document';
+import {
+  aside,
+  folded,
+  lead,
+  pageNotes,
+  section,
+  type Document,
+  type TextTable,
+} from '../../../present/document';
 import { barChart, percentTick } from '../../../present/charts';
 import { contextSentence } from '../../../present/context';
 

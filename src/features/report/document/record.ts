@@ -1,8 +1,7 @@
 import type { AuditSpec } from '../../../config/spec';
 import { acceptedName } from '../../hints/document/acceptance';
-import { section, type TitledDocument } from '../../../present/document';
 import { CRITERION_MEANINGS, criterionName } from '../../fairness/document/sentences';
-import type { TextTable } from '../../../present/document';
+import { section, type TitledDocument, type TextTable } from '../../../present/document';
 
 export interface ReportFacts {
   readonly version: string;

@@ -1,7 +1,15 @@
-import { aside, folded, lead, notice, onPage, section, type Document } from '../../../present/document';
 import type { TextAttention } from '../contract';
 import { percent } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import {
+  aside,
+  folded,
+  lead,
+  notice,
+  onPage,
+  section,
+  type Document,
+  type TextTable,
+} from '../../../present/document';
 import { methodNotes, strongestWords, truncationNotice, valueText, valueTitle } from './words';
 import { heatChart } from '../../../present/charts';
 

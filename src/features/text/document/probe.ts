@@ -1,8 +1,7 @@
-import { aside, folded, lead, type Document } from '../../../present/document';
 import { quoteList } from '../../../core/errors';
 import type { Probe } from '../contract';
 import { counted, listed, percent } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import { aside, folded, lead, type Document, type TextTable } from '../../../present/document';
 import { type Bar, barChart } from '../../../present/charts';
 import type { Result } from '../../../protocol/methods';
 import { listsSentence } from './swaps';

@@ -1,9 +1,16 @@
-import { aside, inText, lead, pageNotes, section, type Document } from '../../../present/document';
 import type { Rate } from '../../../core/stats/interval';
 import { WORD_LISTS_FILE, type SwapResult, type SwapTest } from '../contract';
 import { counted, figure, percent, points, signed, whole } from '../../../present/format';
 import { rateText } from '../../fairness/document/rates';
-import type { TextTable } from '../../../present/document';
+import {
+  aside,
+  inText,
+  lead,
+  pageNotes,
+  section,
+  type Document,
+  type TextTable,
+} from '../../../present/document';
 import { type Bar, barChart } from '../../../present/charts';
 import { contextSentence } from '../../../present/context';
 

@@ -1,11 +1,18 @@
-import { aside, folded, lead, notice, onPage, type Document } from '../../../present/document';
 import type { ClassChance } from '../../../core/neural/classes';
 import type { TextMethod } from '../../../core/text/methods';
 import type { ReadText, TextExplanation } from '../contract';
 import { METHOD_NAMES } from '../../explain/document/attributions';
 import { counted, figure, listed, percent, signed, whole } from '../../../present/format';
 import { completenessSentence, GRADIENT_MEANINGS } from '../../explain/document/gradients';
-import type { TextTable } from '../../../present/document';
+import {
+  aside,
+  folded,
+  lead,
+  notice,
+  onPage,
+  type Document,
+  type TextTable,
+} from '../../../present/document';
 import type { Deletion } from '../../../core/explain/parts/deletion';
 import type { Result } from '../../../protocol/methods';
 import { deletionSection } from '../../media/document/deletion';

@@ -2,8 +2,16 @@ import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
 import { remember } from '../../../core/maps';
 import type { OnnxFile, Operation } from '../graph';
 import { graphInputs } from '../inputs';
-import { AttributeSchema, GraphSchema, ModelSchema, ValueSchema } from '../onnx_pb';
-import type { Attribute, Model_OperatorSet, Tensor, Value } from '../onnx_pb';
+import {
+  AttributeSchema,
+  GraphSchema,
+  ModelSchema,
+  ValueSchema,
+  type Attribute,
+  type Model_OperatorSet,
+  type Tensor,
+  type Value,
+} from '../onnx_pb';
 import { FLOAT32_CODE } from '../tensor';
 
 /** Nodes in the order of their use, with all that they may read. */
