@@ -11,18 +11,15 @@ const LAYERS = [
   ['formats', 'script'],
   ['core'],
 ];
-const CORE_LAYERS = [
-  ['proof'],
-  ['fairness', 'explain', 'proxy', 'prepare'],
-  ['learn', 'roles'],
-  ['model'],
-  ['table', 'stats'],
-];
+/** A feature's files belong to the layer of their role. Its contract and document are in the third. */
+const ROLES = ['command', 'handlers?'];
 
-const foldersAbove = (layers, depth) => ({
-  regex: `^(\\.\\./)+(src/)?(${layers.slice(0, depth).flat().join('|')})/`,
-  message: 'Imports point down the layers.',
-});
+const pointsUp = (regex) => ({ regex, message: 'Imports point down the layers.' });
+const folders = (names) => `^(\\.\\./)+(src/)?(${names.join('|')})/`;
+const above = (depth) =>
+  pointsUp(`${folders(LAYERS.slice(0, depth).flat())}|^\\..*/(${ROLES.slice(0, depth).join('|')})(/|$)`);
+const foldersAbove = (depth) => pointsUp(folders(['features', ...LAYERS.slice(0, depth).flat()]));
+const inRole = (role) => `src/features/*/${role}{.ts,/**}`;
 const packages = (regex, message) => ({ regex, message });
 const VSCODE = packages('^vscode$', 'Only src/extension talks to the editor.');
 const NODE = packages('^node:', 'This code also runs outside Node.');
@@ -34,8 +31,7 @@ const forbid = (files, ...patterns) => ({
   files: [files],
   rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
-const inWebview = [foldersAbove(LAYERS, 2), VSCODE, NODE];
-const inCore = [foldersAbove(LAYERS, 4), VSCODE, NODE];
+const inWebview = [above(2), VSCODE, NODE];
 
 export default defineConfig(
   globalIgnores(['dist', '.cache', '**/*.generated.ts', '**/*_pb.ts']),
@@ -50,13 +46,13 @@ export default defineConfig(
   },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   forbid('src/{cli,worker}/**', VSCODE),
-  forbid('src/{engine,runtime}/**', foldersAbove(LAYERS, 1), VSCODE),
-  forbid('src/{protocol,config,present}/**', foldersAbove(LAYERS, 2), VSCODE, NODE),
-  forbid('src/{formats,script}/**', foldersAbove(LAYERS, 3), VSCODE, FILES),
-  forbid('src/core/**', ...inCore),
-  ...CORE_LAYERS.slice(1).map((folders, index) =>
-    forbid(`src/core/@(${folders.join('|')})/**`, ...inCore, foldersAbove(CORE_LAYERS, index + 1)),
-  ),
+  forbid(inRole('command'), VSCODE),
+  forbid('src/{engine,runtime}/**', above(1), VSCODE),
+  forbid(inRole('handler'), above(1), VSCODE),
+  forbid('src/{protocol,config,present}/**', above(2), VSCODE, NODE),
+  forbid(inRole('{contract,document}'), above(2), VSCODE, NODE),
+  forbid('src/{formats,script}/**', foldersAbove(3), VSCODE, FILES),
+  forbid('src/core/**', foldersAbove(4), VSCODE, NODE),
   forbid('webview/**', ...inWebview, TOOLKIT, CHARTS),
   forbid('webview/ui/**', ...inWebview, CHARTS),
   forbid('webview/charts/**', ...inWebview, TOOLKIT),

@@ -1,11 +1,9 @@
 import { factLine, leftOutLines } from '../present/basis';
 import type { Fact } from '../protocol/basis';
 import type { AuditResult } from '../features/fairness/contract';
+import { flagOf } from '../core/settings';
 
-const flagsOf = (key: string) =>
-  key === 'adverse'
-    ? ['--favourable', '--adverse']
-    : [`--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`];
+const flagsOf = (key: string) => (key === 'adverse' ? ['favourable', key] : [key]).map(flagOf);
 
 /** A fact's question, with the flags and keys that answer it. */
 export function questionLine({ question }: Fact): string {

@@ -4,7 +4,7 @@ import type { Job } from '../core/job';
 import type { CallOptions } from '../protocol/channel';
 import type { Methods, Params, Result } from '../protocol/methods';
 import type { Cache } from './cache';
-import { OpenAudit } from './open/audit';
+import type { OpenAudit } from './open/audit';
 
 /** What a handler has to work with. */
 export interface Request {

@@ -20,7 +20,7 @@ import {
   saveSetup,
   withdrawAcceptance,
 } from './setup/setup';
-import { withoutLinks, editorMessage } from './text';
+import { withoutLinks, withShortPaths } from './text';
 import type { Project } from './workspace/project';
 import type { AuditTree, Node } from './workspace/tree';
 import type { Acceptable, Acceptance } from '../features/hints/document/acceptance';
@@ -87,7 +87,7 @@ export function registerCommands({ project, scripts, plans, tree, panel }: Parts
         await command(...args);
       } catch (error) {
         if (!(error instanceof Cancelled))
-          void vscode.window.showErrorMessage(withoutLinks(editorMessage(messageOf(error))));
+          void vscode.window.showErrorMessage(withoutLinks(withShortPaths(messageOf(error))));
       }
     }),
   );

@@ -12,10 +12,14 @@ import { setting } from './settings';
 import { WorkerClient } from './worker/client';
 import { Project } from './workspace/project';
 import { AuditTree } from './workspace/tree';
+import { useSettingTerms } from '../core/settings';
+import { EDITOR_TERMS } from '../present/editor-terms';
 
 const TEXT_DATA = { scheme: 'file', pattern: '**/*.{csv,tsv,jsonl,ndjson}' };
 
 /** Only wires things up. The worker starts when a script, the view or a command first needs it. */
+useSettingTerms(EDITOR_TERMS);
+
 export function activate({
   extensionUri,
   storageUri,

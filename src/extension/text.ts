@@ -1,6 +1,5 @@
 import { sep } from 'node:path';
 import * as vscode from 'vscode';
-import { withoutFlags } from '../present/flags';
 
 // VS Code reads markup in several places. These keep users' column names and values as text there.
 
@@ -19,6 +18,3 @@ export const withShortPaths = (message: string): string =>
     (text, { uri }) => text.replaceAll(uri.fsPath + sep, ''),
     message,
   );
-
-/** An error's message as the editor shows it. */
-export const editorMessage = (message: string): string => withoutFlags(withShortPaths(message));

@@ -1,5 +1,6 @@
 import iconv from 'iconv-lite';
 import { InputError } from '../core/errors';
+import { setting } from '../core/settings';
 
 /** Python's names, without their punctuation, that iconv-lite lacks or takes as the web does: Latin-1 for cp1252. */
 const ALIASES = Object.entries({
@@ -22,7 +23,7 @@ export function decoderFor(encoding: string): (bytes?: Buffer) => string {
   const name = ALIASES.find(([, names]) => names.test(plain))?.[0] ?? plain;
   const isStandard = /^(s(hift)?jis|eucjp)$/.test(name);
   if (!iconv.encodingExists(name))
-    throw new InputError(`"${encoding}" is not an encoding. Give --encoding one ${EXAMPLES}.`);
+    throw new InputError(`"${encoding}" is not an encoding. Give ${setting('encoding')} one ${EXAMPLES}.`);
   const decoder = iconv.getDecoder(name, { fatal: true });
   return (bytes) => {
     try {
@@ -30,7 +31,7 @@ export function decoderFor(encoding: string): (bytes?: Buffer) => string {
       return isStandard ? text.replace(DISPUTED, (sign) => STANDARD[MICROSOFT.indexOf(sign)]) : text;
     } catch {
       throw new InputError(
-        `The file is not ${encoding.toUpperCase()} text. Name its encoding with --encoding, ${EXAMPLES}.`,
+        `The file is not ${encoding.toUpperCase()} text. Name its encoding with ${setting('encoding')}, ${EXAMPLES}.`,
       );
     }
   };

@@ -10,6 +10,7 @@ import { readOnnx } from '../formats/onnx/model';
 import { neuralGraph } from '../formats/onnx/neural/graph';
 import type { OpenSession, Session } from '../formats/onnx/session';
 import { externalReader } from './onnx-external';
+import { setting } from '../core/settings';
 
 const MAX_MODEL_BYTES = 2 ** 30;
 const FATAL_ERRORS_ONLY = 4;
@@ -22,7 +23,7 @@ async function importRuntime() {
   } catch (error) {
     throw new InputError(
       `ONNX models need onnxruntime, which does not load on ${process.platform}-${process.arch} ` +
-        `(${messageOf(error).split('\n')[0]}). Use the model's pickle or booster file, or save its scores as a column and pass --score.`,
+        `(${messageOf(error).split('\n')[0]}). Use the model's pickle or booster file, or save its scores as a column and pass ${setting('score')}.`,
     );
   }
 }

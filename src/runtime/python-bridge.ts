@@ -10,6 +10,7 @@ import { asLabel } from '../formats/sklearn/objects';
 import type { Preprocessor } from '../formats/sklearn/preprocessor';
 import type { Fallback } from '../formats/sklearn/read';
 import { PythonError, type MissingCode, type PythonProcess } from './python-bridge-process';
+import { setting } from '../core/settings';
 
 export interface BridgedFile {
   readonly path: string;
@@ -84,7 +85,7 @@ async function open(python: PythonProcess, file: BridgedFile, route: readonly nu
     error instanceof PythonError && error.missing ? LOADING_ADVICE[error.missing] : undefined,
   );
   const names = (loaded.namesAreGuessed && file.inputNames) || loaded.names;
-  const advice = `The model does not record its columns. List those that it was trained on, in order, with --features.`;
+  const advice = `The model does not record its columns. List those that it was trained on, in order, with ${setting('features')}.`;
   const isGuess = loaded.namesAreGuessed && !file.inputNames;
   return {
     loaded,

@@ -2,6 +2,10 @@ import { availableParallelism } from 'node:os';
 import { createEngine } from '../engine/engine';
 import { Channel, type Message } from '../protocol/channel';
 import type { Methods } from '../protocol/methods';
+import { useSettingTerms } from '../core/settings';
+import { EDITOR_TERMS } from '../present/editor-terms';
+
+useSettingTerms(EDITOR_TERMS);
 
 /** One core stays free for the editor. */
 const engine = createEngine({ threads: Number(process.argv[2]) || Math.max(1, availableParallelism() - 1) });

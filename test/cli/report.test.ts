@@ -33,7 +33,7 @@ test('the record has the hashes, the criterion, the alternatives and the accepte
 
 test("each audience's file holds nothing meant for another, even in its source", async () => {
   const regulator = JSON.parse((await report(['--for', 'regulator', '--no-alternatives'])).data);
-  expect([regulator.answers, regulator.content.row]).toEqual([{}, undefined]);
+  expect([regulator.results, regulator.content.row]).toEqual([undefined, undefined]);
   const applicant = await report(['--for', 'applicant', '--row', '9']);
   expect(Object.keys(JSON.parse(applicant.data))).toEqual(['title', 'content', 'answers']);
   expect(applicant.data).not.toMatch(/threshold|meanAbs|selectionRate|sha256|model\.json/);

@@ -6,7 +6,7 @@ import type { Table } from '../table/table';
 import { tidyLevels } from '../table/tidy';
 
 /** One side of a split. `missing` says whether empty cells, where the column has any, are on it. */
-export type Condition = { readonly column: string; readonly missing: boolean } & (
+export type SplitSide = { readonly column: string; readonly missing: boolean } & (
   | { readonly atMost: number }
   | { readonly above: number }
   | { readonly levels: readonly string[]; readonly among: boolean }
@@ -14,7 +14,7 @@ export type Condition = { readonly column: string; readonly missing: boolean } &
 
 export interface Segment {
   /** From the root down. */
-  readonly conditions: readonly Condition[];
+  readonly conditions: readonly SplitSide[];
   readonly heldOut: Int32Array;
 }
 
@@ -42,7 +42,7 @@ export function segmentsOf(
   };
   const histogram = new Float64Array(binned.offsets.at(-1)!);
   const scratch = new Int32Array(effects.length);
-  const grow = (conditions: Condition[], own: Int32Array, riders: Int32Array): Segment[] => {
+  const grow = (conditions: SplitSide[], own: Int32Array, riders: Int32Array): Segment[] => {
     const totals = fillHistogram(histogram, binned, gradients, own);
     const split =
       conditions.length < DEPTH && new SplitSearch(histogram, totals, own.length, rules).over(binned);
@@ -59,7 +59,7 @@ export function segmentsOf(
   return grow([], learning.slice(), heldOut.slice());
 }
 
-function conditionOf(controls: Table, binned: BinnedExamples, split: Split, isLeft: boolean): Condition {
+function conditionOf(controls: Table, binned: BinnedExamples, split: Split, isLeft: boolean): SplitSide {
   const [column, bins] = [controls.columns[split.column], binned.columns[split.column]];
   const common = {
     column: column.name,

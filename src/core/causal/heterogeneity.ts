@@ -7,7 +7,7 @@ import type { Rate } from '../stats/interval';
 import { ALPHA } from '../stats/normal';
 import { seededRandom, shuffledIndices } from '../stats/random';
 import { bestLinearPredictor } from './calibrate';
-import { segmentsOf, type Condition } from './effect-tree';
+import { segmentsOf, type SplitSide } from './effect-tree';
 import { momentsAt, solveCautiously, withInterval, type Moments } from './moments';
 import { effectsByRow } from './row-effects';
 import { LEAST_IN_ARM, LEAST_ROWS, type Study } from './study';
@@ -27,7 +27,7 @@ export interface Heterogeneity {
   readonly comparisons: number;
   /** From the lowest predicted effects up. */
   readonly quarters: readonly GroupEffect[];
-  readonly leaves: readonly (GroupEffect & { readonly conditions: readonly Condition[] })[];
+  readonly leaves: readonly (GroupEffect & { readonly conditions: readonly SplitSide[] })[];
   readonly attributes: readonly {
     readonly columns: readonly string[];
     readonly groups: readonly (GroupEffect & { readonly values: readonly string[] })[];

@@ -6,7 +6,7 @@ import { differenceOf, type Estimate, type Rate } from '../stats/interval';
 import { meanEstimate, momentsByGroup, momentsOf, shareEstimate } from '../stats/moments';
 import { criticalZ, Z_95 } from '../stats/normal';
 import { coarsen } from '../table/coarse';
-import { conditionOf, type Condition } from '../subgroups/conditions';
+import { conditionOf, type Stretch } from '../subgroups/conditions';
 import { residualsOf, slopesOf, type Residuals, type Slope } from './residuals';
 
 /** The label as a number, higher being better for the person. NaN is missing. */
@@ -16,7 +16,7 @@ export interface FavourableLabel {
 }
 
 interface GapWhere {
-  readonly condition: Condition;
+  readonly condition: Stretch;
   readonly gap: number;
 }
 

@@ -1,5 +1,6 @@
 import { InputError } from '../errors';
 import type { Metric } from './metrics';
+import { setBy, setting } from '../settings';
 
 /** What is audited: a yes or no, a number, or one of several classes. */
 export type OutputKind = 'decision' | 'quantity' | 'classes';
@@ -95,10 +96,10 @@ const KIND_NAMES: Record<OutputKind, string> = {
   quantity: 'a predicted quantity',
   classes: 'more than two classes',
 };
-const NEED_NAMES: Record<Need, string> = {
-  label: 'a label (--label)',
-  scores: 'scores (--model or --score)',
-  legitimate: 'a column that may rightly affect the decision (--legitimate)',
+const NEED_NAMES: Record<Need, () => string> = {
+  label: () => `a label${setBy('label')}`,
+  scores: () => `scores (${setting('model')} or ${setting('score')})`,
+  legitimate: () => `a column that may rightly affect the decision${setBy('legitimate')}`,
 };
 
 /** The criteria that can be checked with what is at hand. A chosen one that cannot is refused. */
@@ -113,7 +114,7 @@ export function applicableCriteria(
   if (chosen === undefined || applicable.includes(chosen)) return applicable;
   const { kinds, needs } = CRITERIA[chosen];
   const cause = kinds.includes(kind)
-    ? `needs ${NEED_NAMES[needs.find((need) => !has[need])!]}`
+    ? `needs ${NEED_NAMES[needs.find((need) => !has[need])!]()}`
     : `does not apply to ${KIND_NAMES[kind]}`;
   throw new InputError(`The criterion ${chosen} ${cause}. These can be checked: ${applicable.join(', ')}.`);
 }

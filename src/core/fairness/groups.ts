@@ -11,6 +11,8 @@ export interface Grouping {
   readonly codes: Int32Array;
   /** `values[group][column]` */
   readonly values: readonly (readonly string[])[];
+  /** The columns whose groups are bands of numbers. */
+  readonly banded?: readonly string[];
 }
 
 export const MISSING_GROUP = '(missing)';
@@ -35,7 +37,8 @@ export function groupBy(column: Column, edges?: readonly number[], people?: Floa
   const labels = [...levels.labels, MISSING_GROUP];
   const keys = levels.codes;
   for (let row = 0; row < keys.length; row++) if (keys[row] < 0) keys[row] = labels.length - 1;
-  return compact([column.name], keys, labels.length, (key) => [labels[key]]);
+  const grouping = compact([column.name], keys, labels.length, (key) => [labels[key]]);
+  return 'areBands' in levels ? { ...grouping, banded: [column.name] } : grouping;
 }
 
 const CODE_NAMES = wordSet(`code codes cd id iso fips zip zipcode postcode postal country state region county
@@ -96,7 +99,7 @@ export const isScaledAge = ({ name, values }: NumericColumn): boolean =>
   values.some((value) => value % 1) &&
   !values.some((value) => value > 15);
 
-function bands(values: Float64Array, givenEdges: readonly number[]): Levels {
+function bands(values: Float64Array, givenEdges: readonly number[]): Levels & { areBands: true } {
   const edges = [...new Set(givenEdges)].sort((a, b) => a - b);
   const isWhole = edges.every(Number.isInteger) && !values.some((value) => value % 1);
   const between = (low: number, high: number) =>
@@ -110,7 +113,7 @@ function bands(values: Float64Array, givenEdges: readonly number[]): Levels {
   for (let row = 0; row < values.length; row++) {
     codes[row] = Number.isNaN(values[row]) ? -1 : binOf(edges, values[row]);
   }
-  return { codes, labels };
+  return { codes, labels, areBands: true };
 }
 
 /** Renumbers `keys` in place so that only the keys in use are groups, in the same order. */
@@ -127,10 +130,12 @@ export function cross(a: Grouping, b: Grouping): Grouping {
   const width = b.values.length;
   const keys = new Int32Array(a.codes.length);
   for (let row = 0; row < keys.length; row++) keys[row] = a.codes[row] * width + b.codes[row];
-  return compact([...a.columns, ...b.columns], keys, a.values.length * width, (key) => [
+  const crossed = compact([...a.columns, ...b.columns], keys, a.values.length * width, (key) => [
     ...a.values[Math.floor(key / width)],
     ...b.values[key % width],
   ]);
+  const banded = [a, b].flatMap((each) => each.banded ?? []);
+  return banded.length > 0 ? { ...crossed, banded } : crossed;
 }
 
 /**

@@ -3,6 +3,7 @@ import { cellNumber, tidyText } from '../table/cells';
 import type { Column } from '../table/table';
 import { tidyLevels, type Levels } from '../table/tidy';
 import { meansBy } from './means';
+import { setBy } from '../settings';
 
 /** Per row: 1 for the positive class, 0 for the other, -1 where missing. */
 export type Outcomes = Int8Array;
@@ -89,7 +90,7 @@ export function impliedPositive(name: string, classes: Levels, scores?: ArrayLik
   const { labels, codes } = classes;
   if (labels.length > 2) {
     throw new InputError(
-      `"${name}" has ${labels.length} classes: ${quoteList(labels)}. Name the one to compare with the rest (--positive).`,
+      `"${name}" has ${labels.length} classes: ${quoteList(labels)}. Name the one to compare with the rest${setBy('positive')}.`,
     );
   }
   const usual = usualPositive(classes);

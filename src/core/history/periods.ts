@@ -2,6 +2,7 @@ import { InputError } from '../errors';
 import { parseDay, type DateOrder, type Day } from '../table/dates';
 import type { Column } from '../table/table';
 import { tidyLevels, type Levels } from '../table/tidy';
+import { setBy } from '../settings';
 
 export const PERIODS = ['day', 'month', 'quarter', 'year'] as const;
 export type Period = (typeof PERIODS)[number];
@@ -25,7 +26,7 @@ function parseDays(name: string, texts: readonly string[], order?: DateOrder): D
   const unclear = rival && texts.find((_, at) => reading[at].join() !== rival[at].join());
   if (unclear)
     throw new InputError(
-      `"${name}" has "${unclear}", which may have the day or the month first. Say which (--date-order).`,
+      `"${name}" has "${unclear}", which may have the day or the month first. Say which${setBy('dateOrder')}.`,
     );
   return reading;
 }
@@ -51,7 +52,7 @@ export function periodsOf(column: Column, period?: Period, order?: DateOrder): L
   const labels = [...new Set(names)].sort();
   if (labels.length > MOST_PERIODS)
     throw new InputError(
-      `"${column.name}" spans more than ${MOST_PERIODS} ${chosen}s. Choose a longer period (--period).`,
+      `"${column.name}" spans more than ${MOST_PERIODS} ${chosen}s. Choose a longer period${setBy('period')}.`,
     );
   const codeOf = names.map((name) => labels.indexOf(name));
   return { period: chosen, labels, codes: dates.codes.map((code) => (code < 0 ? code : codeOf[code])) };

@@ -9,6 +9,7 @@ import type { Grouping } from '../fairness/groups';
 import type { Outcomes } from '../fairness/outcomes';
 import { NeighbourSearch, TIE } from './nearest';
 import { spaceOf, type DistanceTerm, type Space, type WeightedColumn } from './space';
+import { setBy } from '../settings';
 
 export interface Individuals {
   readonly columns: readonly WeightedColumn[];
@@ -124,7 +125,7 @@ export async function measureConsistency(input: Individuals, job: Job): Promise<
   const outcomes = momentsOf(Float64Array.from(favoured), input);
   if (outcomes.people < neighbours || outcomes.weight === 0)
     throw new InputError(
-      `Neighbourhoods of ${neighbours} need as many people with a decision and a weight (--neighbours).`,
+      `Neighbourhoods of ${neighbours} need as many people with a decision and a weight${setBy('neighbours')}.`,
     );
   const space = spaceOf(input.columns, favoured.length, input.rawUnits, people);
   const census = censusOf(space, input);

@@ -2,6 +2,7 @@ import { InputError } from '../errors';
 import { momentsOf } from '../stats/moments';
 import type { Column } from '../table/table';
 import { tidyLevels } from '../table/tidy';
+import { setBy } from '../settings';
 
 /** One column's part in the distance between two people. */
 export interface DistanceTerm {
@@ -69,7 +70,7 @@ export function spaceOf(
     const { values } = column;
     if (values.includes(Infinity) || values.includes(-Infinity))
       throw new InputError(
-        `"${column.name}" has an infinite value, so it gives no distance. Leave it out (--distance).`,
+        `"${column.name}" has an infinite value, so it gives no distance. Leave it out${setBy('distance')}.`,
       );
     const { mean, variance } = momentsOf(values, { people });
     const unit = rawUnits ? 1 : Math.sqrt(variance) || 1;

@@ -2,7 +2,8 @@ import { columnOf } from '../table/build';
 import { cellAt } from '../table/table';
 import { columnFormula, OWN_ROWS, type Formula } from './formula';
 import type { Step } from './recipe';
-import { attempt, Replayer, Unreplayable } from './replayer';
+import type { Replayer } from './replayer';
+import { attempt, Unreplayable } from './unreplayable';
 
 /** For each row of the table, its number among those that a step gives; −1 for the others. */
 function numbersIn(step: number, replayer: Replayer): Int32Array {

@@ -9,6 +9,7 @@ import { isMissing, isMissingMark } from '../table/cells';
 import { requireColumn, takeColumnRows, type Column, type Table } from '../table/table';
 import type { Replayed, ReplayedInput } from './replay';
 import { levelName, namesLevel } from './values';
+import { setBy } from '../settings';
 
 const WAY_OUT =
   'To go on, have the script save its table after that step and read it back, then run it again: ' +
@@ -23,7 +24,7 @@ function byPosition(model: Model, { inputs, refusals }: Replayed): readonly Repl
     throw new InputError(
       refusals.length > 0
         ? `${refusals[0].message} ${WAY_OUT}`
-        : "The model does not name its inputs, and we can't tell which columns the script hands it, or in what order. List them by name in the script, or name them here (--features).",
+        : `The model does not name its inputs, and we can't tell which columns the script hands it, or in what order. List them by name in the script, or name them here${setBy('features')}.`,
     );
   }
   if (inputs.length === model.inputs.length) return inputs;

@@ -6,7 +6,8 @@ import { cellAt, type Cell, type Table } from '../table/table';
 import { CELL_FUNCTIONS, isTrue, toNumber } from './cell-functions';
 import { applyFormula, columnsOf, compile, OWN_ROWS, rowFormula, type Formula } from './formula';
 import { bareRecipe, type Output, type Step } from './recipe';
-import { attempt, Replayer, Unreplayable, type ScriptReading } from './replayer';
+import { Replayer, type ScriptReading } from './replayer';
+import { attempt, Unreplayable } from './unreplayable';
 
 /** A place where a script turns a model's scores into decisions. Numbers index the rule's steps. */
 export interface ScriptCutoff {

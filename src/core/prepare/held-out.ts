@@ -4,8 +4,9 @@ import { isMissing } from '../table/cells';
 import { cellAt, type Table } from '../table/table';
 import { lineage, passing, rowsAtMost } from './lineage';
 import { stepsBehind, type Step } from './recipe';
-import { attempt, Unreplayable, type Replayer } from './replayer';
+import type { Replayer } from './replayer';
 import { testsOf, withoutRows } from './rows';
+import { attempt, Unreplayable } from './unreplayable';
 
 export interface Population {
   /** The raw rows that survive those of the script's filters that we can replay, ascending. */

@@ -1,8 +1,9 @@
 import { countTo } from '../stats/indices';
 import type { Step } from './recipe';
-import { attempt, Unreplayable, type Replayer } from './replayer';
+import type { Replayer } from './replayer';
 import { filterRows, sliceBounds, testsOf, withoutRows } from './rows';
 import { partSizes } from './split';
+import { attempt, Unreplayable } from './unreplayable';
 
 /** Past a branch that cannot be decided, the rows that both sides start from. */
 function parentOf(step: Step, replayer: Replayer): number | undefined {

@@ -3,7 +3,8 @@ import { cellAt } from '../table/table';
 import { isTrue, toNumber } from './cell-functions';
 import { compile } from './formula';
 import type { ListOperation, Step } from './recipe';
-import { Unreplayable, type Replayer } from './replayer';
+import type { Replayer } from './replayer';
+import { Unreplayable } from './unreplayable';
 
 /** For each distinct score from the highest down, how many of each class reach it. */
 function countsAtScores({ args: [score, label, rows] }: Step, replayer: Replayer) {

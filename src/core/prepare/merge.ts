@@ -1,11 +1,9 @@
 import { gather } from '../table/join';
 import { cellAt, findColumn, type Cell, type Table } from '../table/table';
-import type { Formula } from './formula';
+import { matchName } from './match';
 import type { Merge, Recipe, Step } from './recipe';
-import { attempt, Replayer, Unreplayable } from './replayer';
-
-/** The column that holds each row's match in the second file. No file has such a name. */
-const matchName = ({ source, columns, place }: Merge) => `\0match ${source.path} ${columns.join()} ${place}`;
+import { Replayer } from './replayer';
+import { attempt } from './unreplayable';
 
 export const withoutMatches = (table: Table): Table => ({
   ...table,
@@ -13,14 +11,6 @@ export const withoutMatches = (table: Table): Table => ({
 });
 
 export const mergesOf = ({ steps }: Recipe) => steps.filter((step) => step.op === 'merge');
-
-/** Each row's match, for the merge at this step. */
-export function matchOf(step: number, replayer: Replayer): Formula {
-  const merge = replayer.recipe.steps[step] as Merge;
-  if (findColumn(replayer.table, matchName(merge))) return replayer.column(matchName(merge));
-  const { source, place } = merge;
-  throw new Unreplayable(`merge() on ${place}, where a row may match several rows of ${source.path}`);
-}
 
 /** As in pandas, keys must be equal as they stand, and a gap matches a gap. */
 function keyReader(replayer: Replayer, keys: readonly number[]): (row: number) => Cell {

@@ -2,7 +2,7 @@ import { cellNumber, isMissing } from '../table/cells';
 import { cellAt, columnLength, findColumn, type Cell, type Column } from '../table/table';
 import { applyFormula, type Formula } from './formula';
 import type { RawColumn } from './recipe';
-import { Replayer } from './replayer';
+import type { Replayer } from './replayer';
 
 // Our reader takes "?", " " and "1,234" for gaps and numbers. To pandas, one such cell makes the whole column text.
 

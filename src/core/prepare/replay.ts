@@ -5,9 +5,10 @@ import { CELL_FUNCTIONS } from './cell-functions';
 import { columnsOf, compile, materialize, partsOf, type Formula } from './formula';
 import { Parting, type Population } from './held-out';
 import type { Recipe, RecipeInput } from './recipe';
-import { attempt, Replayer, Unreplayable, type ScriptReading } from './replayer';
+import { Replayer, type ScriptReading } from './replayer';
 import { targetTransform, type TargetTransform } from './target';
 import { supposedTraining, type Supposed } from './training-rows';
+import { attempt, Unreplayable } from './unreplayable';
 import { levelName } from './values';
 
 /** One value that the script hands to `fit`. */

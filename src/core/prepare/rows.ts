@@ -3,10 +3,11 @@ import { isMissing } from '../table/cells';
 import { cellAt, type Cell } from '../table/table';
 import { compareCells, roundHalfEven } from './cell-functions';
 import { foldRows } from './folds';
-import { matchOf } from './merge';
+import { matchOf } from './match';
 import type { Step } from './recipe';
-import { attempt, Unreplayable, type Replayer } from './replayer';
+import type { Replayer } from './replayer';
 import { splitRows } from './split';
+import { attempt, Unreplayable } from './unreplayable';
 
 export interface Rows {
   readonly rows: Int32Array;

@@ -1,6 +1,7 @@
 import { CELL_FUNCTIONS, toNumber } from './cell-functions';
 import type { CellFunction } from './recipe';
-import { attempt, Unreplayable, type Replayer } from './replayer';
+import type { Replayer } from './replayer';
+import { attempt, Unreplayable } from './unreplayable';
 
 /** How a script changes a quantity before a model learns it. */
 export interface TargetTransform {

@@ -4,9 +4,10 @@ import { isMissing } from '../table/cells';
 import type { Column } from '../table/table';
 import { compareCells, toNumber } from './cell-functions';
 import { lineage, rowsAtMost } from './lineage';
-import { attempt, Replayer, Unreplayable } from './replayer';
+import { Replayer } from './replayer';
 import type { Rows } from './rows';
 import { tally } from './statistics';
+import { attempt, Unreplayable } from './unreplayable';
 
 /** What the script trains on, but for the inputs. */
 export type Supposed = Omit<TrainingRows, 'inputsOf'>;

@@ -6,11 +6,12 @@ import { CELL_FUNCTIONS, compareCells } from './cell-functions';
 import { dateOrderOf, secondsOf } from './dates';
 import { applyFormula, compile, constantFormula, rowFormula, type Formula } from './formula';
 import { replayList } from './lists';
-import { matchOf } from './merge';
+import { matchOf } from './match';
 import { readColumn } from './reading';
 import type { Step } from './recipe';
-import { attempt, Unreplayable, type Replayer } from './replayer';
+import type { Replayer } from './replayer';
 import { measure, tally } from './statistics';
+import { attempt, Unreplayable } from './unreplayable';
 
 type StepOf<Op> = Step & { op: Op };
 

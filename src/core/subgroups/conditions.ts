@@ -9,12 +9,12 @@ export interface BinRun {
 }
 
 /** The same in the data's own terms: one value (null is missing), or numbers from `from` to under `under`. */
-export type Condition =
+export type Stretch =
   | { readonly column: string; readonly is: string | number | null }
   | { readonly column: string; readonly from?: number; readonly under?: number };
 
 /** `source` is the column before binning, which tells whether the run holds just one of them. */
-export function conditionOf({ column, first, last }: BinRun, source: Column): Condition {
+export function conditionOf({ column, first, last }: BinRun, source: Column): Stretch {
   const { name, edges, labels, codes } = column;
   if (first === 0 || !edges || source.kind !== 'numeric')
     return { column: name, is: labels?.[first - 1] ?? null };

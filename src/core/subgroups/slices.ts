@@ -9,12 +9,12 @@ import { splitPeople } from '../stats/split-people';
 import { coarsen, type CoarseColumn } from '../table/coarse';
 import type { Column } from '../table/table';
 import type { Decisions } from '../fairness/confusion';
-import { conditionOf, rowsMeeting, type BinRun, type Condition } from './conditions';
+import { conditionOf, rowsMeeting, type BinRun, type Stretch } from './conditions';
 import { badResults, type Measure } from './measures';
 import { worstSlice } from './search';
 
 export interface Slice {
-  readonly conditions: readonly Condition[];
+  readonly conditions: readonly Stretch[];
   /** People in it, over both halves. */
   readonly n: number;
   /** How often the result is bad inside and outside it, on the confirming half alone. */

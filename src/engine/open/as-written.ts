@@ -5,7 +5,8 @@ import type { DecimalMark, ReadOptions } from '../../formats/table/options';
 import { loadTable } from '../../runtime/load-table';
 import type { Request } from '../request';
 import type { OpenAudit } from './audit';
-import { cachedTable, readOptionsOf } from './data';
+import { readOptionsOf } from './data';
+import { cachedTable } from './table';
 
 /** A file's columns of numbers, each beside its cells' own text. */
 async function spellingsIn(path: string, read: ReadOptions | undefined, request: Request) {

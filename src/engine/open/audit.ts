@@ -11,13 +11,15 @@ import { readData, type Data } from './data';
 import { findDirection, type Direction } from './direction';
 import { basisInputs, classInputs, DATA_INPUTS, decisionInputs, modelInputs, type Inputs } from './inputs';
 import { readLabel, type Label } from './label';
-import { bindOrTrain, modelFile, type OpenModel } from './model';
+import { bindOrTrain, type OpenModel } from './model';
 import { decideRows, describeOutputs, requireDecisions, type Decided, type Predicted } from './outputs';
 import { attributesOf, populationOf, type Population } from './population';
 import { findPositive, type Positive } from './positive';
 import { chooseRows, type Sample } from './rows';
 import { findRule, type Rule } from './rule';
 import { scoreRows, type Scores } from './scores';
+import { setBy } from '../../core/settings';
+import { modelFile } from './model-file';
 
 /** What features may read for themselves. The rest is settled once, and asked of the opened audit. */
 export type Settings = Omit<
@@ -76,7 +78,8 @@ export class OpenAudit {
   /** The user's model bound to the raw columns, or the stand-in for a preview. */
   anyModel(): Promise<OpenModel> {
     return this.once('model', async () => {
-      if (!this.hasModel) throw new InputError('This needs a model (--model); saved outputs are not enough.');
+      if (!this.hasModel)
+        throw new InputError(`This needs a model${setBy('model')}; saved outputs are not enough.`);
       const { proof } = await this.data();
       // Asked for every time, so that the cache keeps the file's model alive as long as its bindings are in use.
       if (this.spec.model !== undefined) await modelFile(this, proof?.reading);

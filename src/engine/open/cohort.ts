@@ -4,7 +4,7 @@ import type { Cohort } from '../../core/fairness/sample';
 import type { Table } from '../../core/table/table';
 import type { AuditContext } from '../../protocol/audit';
 import type { GroupPair } from '../../features/proxies/contract';
-import { OpenAudit } from './audit';
+import type { OpenAudit } from './audit';
 import type { Data } from './data';
 import type { Decided, Predicted } from './outputs';
 import { attributesOf, type Population } from './population';

@@ -7,15 +7,15 @@ import { joinTables } from '../../core/table/join';
 import { findColumn, type Table } from '../../core/table/table';
 import type { ReadOptions } from '../../formats/table/options';
 import type { Audit } from '../../protocol/audit';
-import { loadTable } from '../../runtime/load-table';
 import type { Request } from '../request';
-import { OpenAudit } from './audit';
+import type { OpenAudit } from './audit';
 import { rowsOfQuery } from './held-out-query';
-import { bindToData } from './model';
 import { prove, type Proof, type Trial } from './proof';
 import { plainReading } from './script-reading';
 import { holdsAmounts } from './predictions';
 import { amountsIn } from '../../formats/table/amounts';
+import { cachedTable } from './table';
+import { bindToData } from './model-file';
 
 export interface Data {
   /** Every row of the data file, with any joined or merged columns. */
@@ -43,15 +43,6 @@ export const readOptionsOf = ({ data, read, training }: Audit): ReadOptions => (
   ...(training?.data === data && training.read),
   ...read,
 });
-
-export function cachedTable(path: string, read: ReadOptions = {}, request: Request) {
-  const compute = async () => {
-    const { index, ...loaded } = await loadTable(path, read, request.stage(`Reading ${basename(path)}`));
-    const { table } = loaded;
-    return { ...loaded, withIndex: index ? { ...table, columns: [index, ...table.columns] } : table };
-  };
-  return request.cache.get({ key: ['table', read], files: [path], compute }, request.job);
-}
 
 async function joinSecondFile(table: Table, join: NonNullable<Audit['join']>, request: Request) {
   const second = await cachedTable(join.data, join.read, request);

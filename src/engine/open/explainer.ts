@@ -3,7 +3,7 @@ import { createExplainer } from '../../core/explain/shap/explainer';
 import type { Explainer } from '../../core/explain/shap/types';
 import { requireColumn, takeRows, type Table } from '../../core/table/table';
 import type { Background } from '../../features/explain/contract/attributions';
-import { OpenAudit } from './audit';
+import type { OpenAudit } from './audit';
 import { modelInputs } from './inputs';
 
 /** Another file's values for some of the audit's raw or derived columns. */

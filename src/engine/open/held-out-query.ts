@@ -1,11 +1,13 @@
 import { InputError } from '../../core/errors';
 import { dateOrderOf } from '../../core/prepare/dates';
 import { bareRecipe, type Step } from '../../core/prepare/recipe';
-import { attempt, Replayer, Unreplayable } from '../../core/prepare/replayer';
+import { Replayer } from '../../core/prepare/replayer';
 import { filterRows } from '../../core/prepare/rows';
 import { countTo } from '../../core/stats/indices';
 import { isMissingMark } from '../../core/table/cells';
 import { findColumn, type Table } from '../../core/table/table';
+import { setBy } from '../../core/settings';
+import { attempt, Unreplayable } from '../../core/prepare/unreplayable';
 
 const EXAMPLE = `as in "year > 2022 and split == 'test'"`;
 const LONGEST_QUERY = 10_000;
@@ -32,7 +34,9 @@ function mismatchIn(steps: readonly Step[], table: Table): string | undefined {
 /** The rows that a pandas `query` on the raw columns picks. */
 export async function rowsOfQuery(query: string, table: Table): Promise<Int32Array> {
   const refusal = (cause: string) =>
-    new InputError(`The held-out rows (--held-out) cannot be chosen by "${query.slice(0, 200)}": ${cause}.`);
+    new InputError(
+      `The held-out rows${setBy('heldOut')} cannot be chosen by "${query.slice(0, 200)}": ${cause}.`,
+    );
   if (query.length > LONGEST_QUERY) throw refusal(`it has over ${LONGEST_QUERY} characters`);
   const named = table.columns.filter(({ name }) => query.includes(name));
   const dates = new Map(

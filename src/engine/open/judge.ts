@@ -5,10 +5,12 @@ import type { Model } from '../../core/model/model';
 import type { Table } from '../../core/table/table';
 import type { OpenAudit } from './audit';
 import type { ClassNames } from './classes';
-import { ownDecisions } from './model';
 import type { Positive } from './positive';
 import type { Rule } from './rule';
 import { givesMargins } from './script-rule';
+import { setBy } from '../../core/settings';
+import { modelInputs } from './inputs';
+import { modelFile, bindToData } from './model-file';
 
 type Output = NonNullable<Positive['output']>;
 
@@ -43,7 +45,7 @@ export function positiveScores(model: Model, values: Float64Array, output: Outpu
   const width = model.outputCount;
   if (!output)
     throw new InputError(
-      `The model has ${width} classes. Name the one to audit against the rest (--positive).`,
+      `The model has ${width} classes. Name the one to audit against the rest${setBy('positive')}.`,
     );
   if (width > 1)
     return new Float64Array(values.length / width).map((_, row) => values[row * width + output.index]);
@@ -62,8 +64,8 @@ export function cutScores(scores: Float64Array, { cutoffAt }: Rule, rowAt: (at: 
 
 export function whyUndecided({ kind, text }: Rule): string {
   return kind === 'unknown'
-    ? `This needs decisions, and ${text}. Say from which score a decision is positive (--threshold), or how many are selected (--top).`
-    : 'This needs yes-or-no decisions, and the prediction is a quantity. Say from which value it counts as positive (--threshold).';
+    ? `This needs decisions, and ${text}. Say from which score a decision is positive${setBy('threshold')}, or how many are selected${setBy('top')}.`
+    : `This needs yes-or-no decisions, and the prediction is a quantity. Say from which value it counts as positive${setBy('threshold')}.`;
 }
 
 /** What the audit's rule makes of the model's outputs for some inputs. `index` sets one of many classes against the rest. */
@@ -99,3 +101,14 @@ export const judgeOf =
     const values = await (model ?? (await audit.anyModel()).model).predict(inputs, job);
     return judgeOutputs(audit, { inputs: () => inputs, values }, rowAt, index);
   };
+
+/** What the model's own `predict` gives for some bound inputs: 1 for the class that it chooses, and otherwise 0. */
+export async function ownDecisions(audit: OpenAudit, inputs: Table): Promise<Float64Array> {
+  const loaded = await modelFile(audit, { decisions: true });
+  const bound = await audit.cached(
+    'deciding',
+    modelInputs(audit.spec),
+    async (own) => bindToData(loaded, own.spec, await own.data()).model,
+  );
+  return bound.predict(inputs, audit.request.job);
+}

@@ -17,8 +17,9 @@ import { isKnownFor, wordsFor, type Label } from './label';
 import type { OpenModel } from './model';
 import { requireNumbers, type Population } from './population';
 import type { Positive } from './positive';
-import { predictionsOfModel, predictionsOfSaved, type Predictions } from './predictions';
+import { amountsOf, predictionsOfModel, predictionsOfSaved, type Predictions } from './predictions';
 import type { Rule } from './rule';
+import { setBy, setting } from '../../core/settings';
 
 interface Source {
   readonly data: Data;
@@ -57,11 +58,6 @@ export async function truthOf(audit: OpenAudit, label: Label | undefined): Promi
     : decide(requireNumbers(await amountsOf(audit, label), 'the label'), threshold);
 }
 
-/** The label in the units of the model's predictions. */
-export async function amountsOf(audit: OpenAudit, { column, asTrained = column }: Label) {
-  return !audit.hasModel || (await audit.anyModel()).inverse ? column : asTrained;
-}
-
 export async function decideRows(audit: OpenAudit): Promise<YesOrNo | Predictions> {
   const [scored, rule, { population }] = [await audit.scores(), await audit.rule(), await audit.sample()];
   const audited = (await audit.label())?.among(population);
@@ -84,7 +80,7 @@ export async function decideRows(audit: OpenAudit): Promise<YesOrNo | Prediction
   const truth = await truthOf(audit, label);
   if (truth && (await audit.classes()).isTakenOnTrust && trendOf(values, truth) < 0)
     throw new InputError(
-      `The model's scores are lower for "${name}" than for the rest, so that is not the value it predicts. Give --positive the other value, and --adverse if "${name}" is the favourable one.`,
+      `The model's scores are lower for "${name}" than for the rest, so that is not the value it predicts. Give ${setting('positive')} the other value, and ${setting('adverse')} if "${name}" is the favourable one.`,
     );
   return { ...(await judgeOutputs(audit, { inputs: () => population.takeAll(rows), values }, rowAt)), truth };
 }
@@ -117,9 +113,9 @@ async function notesOn(audit: OpenAudit, label: Label | undefined): Promise<stri
     backwards === 'turned' &&
       `"${saved}" ranks the label backwards: it is higher where ${label?.name} is ${name}, so that is taken as the positive class.`,
     backwards === 'stated' &&
-      `"${saved}" ranks the label backwards: it is lower where ${label?.name} is ${name}. Is the other value the one that it predicts (--positive)?`,
+      `"${saved}" ranks the label backwards: it is lower where ${label?.name} is ${name}. Is the other value the one that it predicts${setBy('positive')}?`,
     direction.isContradicted &&
-      `You have said that a positive decision ${direction.adverse ? 'harms' : 'helps'} the person, but ${direction.evidence} sounds like a ${direction.adverse ? 'benefit' : 'harm'}. If it is one, say so (${direction.adverse ? '--favourable' : '--adverse'}).`,
+      `You have said that a positive decision ${direction.adverse ? 'harms' : 'helps'} the person, but ${direction.evidence} sounds like a ${direction.adverse ? 'benefit' : 'harm'}. If it is one, say so (${direction.adverse ? `${setting('favourable')}` : `${setting('adverse')}`}).`,
   ].filter((note) => note !== false && note !== undefined);
 }
 
@@ -187,6 +183,6 @@ export function requireDecisions(outputs: Decided | Predicted, rule: Rule): Deci
   throw new InputError(
     outputs.kind === 'quantity'
       ? whyUndecided(rule)
-      : `This needs yes-or-no decisions, and there are ${outputs.classes.length} classes: ${quoteList(outputs.classes)}. Name the one to set against the rest (--positive).`,
+      : `This needs yes-or-no decisions, and there are ${outputs.classes.length} classes: ${quoteList(outputs.classes)}. Name the one to set against the rest${setBy('positive')}.`,
   );
 }

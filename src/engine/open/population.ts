@@ -9,7 +9,8 @@ import {
   type Column,
   type Table,
 } from '../../core/table/table';
-import { OpenAudit, type Settings } from './audit';
+import type { OpenAudit, Settings } from './audit';
+import { setBy } from '../../core/settings';
 
 /** Some rows of a table, and how much each counts. Columns are copied only when asked for. */
 export interface Population {
@@ -82,7 +83,9 @@ export function attributesOf(
   names = audit.protected,
 ): Grouping[] {
   if (!names?.length) {
-    throw new InputError('No column is marked as protected, and none looks it. Name one (--protected).');
+    throw new InputError(
+      `No column is marked as protected, and none looks it. Name one${setBy('protected')}.`,
+    );
   }
   const columns = new Set(names.map((name) => requireColumn(table, name, 'a protected attribute')));
   const bands = new Map(

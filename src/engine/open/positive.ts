@@ -19,6 +19,7 @@ import { outputOf } from './judge';
 import { isKnownFor, type Label } from './label';
 import { requireNumbers } from './population';
 import { holdsAmounts } from './predictions';
+import { setBy, setting } from '../../core/settings';
 
 /** The class that a positive decision stands for. */
 export interface Positive {
@@ -75,7 +76,7 @@ function ofSavedDecisions(audit: OpenAudit, column: Column, label: Label | undef
   if (!label) {
     if (stated === undefined && flag === undefined && predicted.labels.length < 2)
       throw new InputError(
-        `"${column.name}" has only the value ${quoteList(predicted.labels)}. Say which value is positive (--positive).`,
+        `"${column.name}" has only the value ${quoteList(predicted.labels)}. Say which value is positive${setBy('positive')}.`,
       );
     const decision =
       stated === undefined
@@ -87,7 +88,7 @@ function ofSavedDecisions(audit: OpenAudit, column: Column, label: Label | undef
   const isInLabelsWords = predicted.labels.every((value) => labels.some((name) => sameClass(name, value)));
   if (!isInLabelsWords && flag === undefined)
     throw new InputError(
-      `The predictions in "${column.name}" (${quoteList(predicted.labels)}) are not values of the label "${label.name}" (${quoteList(labels)}). If they are scores, use --score.`,
+      `The predictions in "${column.name}" (${quoteList(predicted.labels)}) are not values of the label "${label.name}" (${quoteList(labels)}). If they are scores, use ${setting('score')}.`,
     );
   const along = (decision: string) => {
     const flags = Float64Array.from(outcomesOf(predicted, decision), (each) => (each < 0 ? NaN : each));

@@ -5,12 +5,12 @@ import type { Quantities } from '../../core/fairness/regression';
 import { hasSynonym } from '../../core/neural/classes';
 import type { Column } from '../../core/table/table';
 import { tidyLevels, type Levels } from '../../core/table/tidy';
-import { OpenAudit } from './audit';
+import type { OpenAudit } from './audit';
 import type { Label } from './label';
-import { ownDecisions } from './model';
-import { amountsOf } from './outputs';
 import { requireNumbers } from './population';
 import { areProbabilities } from './scores';
+import { setting } from '../../core/settings';
+import { ownDecisions } from './judge';
 
 /** Outputs that are not a yes or a no, and that nobody has asked to turn into one. */
 export type Predictions =
@@ -80,7 +80,9 @@ export async function predictionsOfModel(
   if (predictions) return predictions;
   throw new InputError(
     `The model's ${model.outputCount} classes are not those of the label "${label!.name}".` +
-      (medium ? ` They are ${quoteList(predicted.labels)}; to call them otherwise, give --classes.` : ''),
+      (medium
+        ? ` They are ${quoteList(predicted.labels)}; to call them otherwise, give ${setting('classes')}.`
+        : ''),
   );
 }
 
@@ -104,4 +106,9 @@ export function predictionsOfSaved(column: Column, isScore: boolean, label?: Lab
   if ((actual ?? predicted).labels.length <= 2 || (isFlag && label?.column.kind !== 'numeric'))
     return undefined;
   return classified(predicted, actual);
+}
+
+/** The label in the units of the model's predictions. */
+export async function amountsOf(audit: OpenAudit, { column, asTrained = column }: Label) {
+  return !audit.hasModel || (await audit.anyModel()).inverse ? column : asTrained;
 }

@@ -12,8 +12,8 @@ import { countTo } from '../../core/stats/indices';
 import { takeColumnRows, takeRows, type Column } from '../../core/table/table';
 import type { Handed } from '../../formats/xgboost/inputs';
 import { whole } from '../../present/format';
-import { OpenAudit } from './audit';
-import { isScripted, modelFile } from './model';
+import type { OpenAudit } from './audit';
+import { modelFile, isScripted } from './model-file';
 
 // Sets a replay of the script against what the saved model recorded of its training. See docs/proof.md.
 

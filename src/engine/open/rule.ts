@@ -15,6 +15,7 @@ import { predictionsOfSaved } from './predictions';
 import { areProbabilities } from './scores';
 import { givesMargins, settleScripts, type Applied } from './script-rule';
 import { type MaybePercent, fromPercent } from '../../formats/table/amounts';
+import { setBy } from '../../core/settings';
 
 /** How a score becomes a decision. */
 export interface Rule {
@@ -76,7 +77,7 @@ async function topRule(audit: OpenAudit, quota: Quota, within: string | undefine
     const threshold = lowestSelected(audited, scores, quota, people);
     return { threshold, cutoffAt: () => threshold, text: `${text}, which is ${atLeast(threshold)}` };
   }
-  const pools = tidyLevels(requireColumn(table, within, 'the column to select within (--within)'))!;
+  const pools = tidyLevels(requireColumn(table, within, `the column to select within${setBy('within')}`))!;
   const isAudited = new Set(audited);
   const others = (kept.rows ?? countTo(table.rowCount)).filter((row) => !isAudited.has(row));
   if (others.length > 0) await score(others);
@@ -89,7 +90,8 @@ async function topRule(audit: OpenAudit, quota: Quota, within: string | undefine
 async function statedRule(audit: OpenAudit): Promise<Rule | undefined> {
   const { threshold, top, within } = audit.spec;
   if (top === undefined) {
-    if (within !== undefined) throw new InputError('Say how many are selected within each group (--top).');
+    if (within !== undefined)
+      throw new InputError(`Say how many are selected within each group${setBy('top')}.`);
     return threshold === undefined ? undefined : fixed(threshold, 'stated');
   }
   const quota = typeof top === 'number' ? { count: top } : { share: parseFloat(top) / 100 };
@@ -105,7 +107,9 @@ async function savedRule(audit: OpenAudit): Promise<Rule> {
   const { top, positive } = audit.spec;
   const isScore = saved.from === 'score';
   if (!isScore && top !== undefined)
-    throw new InputError('Saved decisions cannot be ranked (--top). Name the scores (--score).');
+    throw new InputError(
+      `Saved decisions cannot be ranked${setBy('top')}. Name the scores${setBy('score')}.`,
+    );
   const stated = isScore ? await statedRule(audit) : undefined;
   const { wasPercent }: MaybePercent = column;
   if (wasPercent && top === undefined && stated && stated.threshold! > 1)
@@ -128,7 +132,7 @@ async function savedRule(audit: OpenAudit): Promise<Rule> {
   }
   if (areProbabilities(scores)) return fixed(0.5, 'guessed', ', as is usual for probabilities');
   throw new InputError(
-    `The scores in "${column.name}" are not probabilities. Say where decisions turn positive (--threshold), or how many are selected (--top).`,
+    `The scores in "${column.name}" are not probabilities. Say where decisions turn positive${setBy('threshold')}, or how many are selected${setBy('top')}.`,
   );
 }
 

@@ -1,6 +1,7 @@
 import { InputError, quoteList } from '../../core/errors';
 import { requireColumn, type Column } from '../../core/table/table';
 import type { OpenAudit } from './audit';
+import { setBy, setting } from '../../core/settings';
 
 /** For the audited rows: a model's outputs, row by row, or the column of saved scores or decisions. */
 export type Scores =
@@ -18,7 +19,7 @@ export async function scoreRows(audit: OpenAudit): Promise<Scores> {
     const name = spec[from];
     if (name === undefined)
       throw new InputError(
-        'There is nothing to audit. Give --model, --score or --prediction, or --preview for a stand-in model.',
+        `There is nothing to audit. Give ${setting('model')}, ${setting('score')} or ${setting('prediction')}, or ${setting('preview')} for a stand-in model.`,
       );
     return { from, column: population.take(requireColumn((await audit.data()).table, name, `the ${from}`)) };
   }
@@ -26,7 +27,7 @@ export async function scoreRows(audit: OpenAudit): Promise<Scores> {
   if (model.multiLabel)
     throw new InputError(
       `The model says yes or no to each of ${model.classes ? quoteList(model.classes) : `${model.outputCount} unnamed classes`}. ` +
-        'To audit one, give a label column of the same name (--label), or name the classes after the columns (--classes).',
+        `To audit one, give a label column of the same name${setBy('label')}, or name the classes after the columns${setBy('classes')}.`,
     );
   const inputs = population.takeAll(rows);
   const values = await model.predict(inputs, request.stage('Predicting'));

@@ -7,8 +7,8 @@ import { isMissing } from '../../core/table/cells';
 import type { ReadOptions } from '../../formats/table/options';
 import type { Training } from '../../protocol/audit';
 import type { Request } from '../request';
-import { OpenAudit } from './audit';
-import { cachedTable } from './data';
+import type { OpenAudit } from './audit';
+import { cachedTable } from './table';
 
 // What a replay needs besides the recipe and the table: the file's own texts, and the transformers that were saved.
 

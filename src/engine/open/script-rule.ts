@@ -7,10 +7,10 @@ import {
   type ScoreSource,
   type ScriptCutoff,
 } from '../../core/prepare/cutoffs';
-import { Unreplayable } from '../../core/prepare/replayer';
 import { takeRows } from '../../core/table/table';
 import type { OpenAudit } from './audit';
 import { classesIn } from './classes';
+import { Unreplayable } from '../../core/prepare/unreplayable';
 
 /** A cut-off that a script applies to the model's own scores. */
 export interface Applied {

@@ -8,10 +8,11 @@ import { momentsOf } from '../../core/stats/moments';
 import { seededRandom, shuffledIndices } from '../../core/stats/random';
 import { soundsLikePrediction } from '../../core/roles/guess';
 import { columnNames, findColumn, requireColumn, type Table } from '../../core/table/table';
-import { OpenAudit } from './audit';
+import type { OpenAudit } from './audit';
 import type { Data } from './data';
 import { populationOf } from './population';
 import { positiveOfLabel } from './positive';
+import { setBy } from '../../core/settings';
 
 const HELD_OUT_SHARE = 0.3;
 /** More rows than this barely change a preview, and it should take seconds. */
@@ -36,7 +37,7 @@ export function requireFeatures({ columns }: Table): void {
 
 export function requireLabel<Known>(label: Known | undefined): Known {
   if (label === undefined)
-    throw new InputError('A stand-in model needs a label of two classes to learn (--label).');
+    throw new InputError(`A stand-in model needs a label of two classes to learn${setBy('label')}.`);
   return label;
 }
 

@@ -4,8 +4,9 @@ import type { ReadOptions } from '../../formats/table/options';
 import type { Audit } from '../../protocol/audit';
 import { fileState } from '../../runtime/files';
 import * as tables from '../../runtime/load-table';
-import { asMerged, cachedTable, readOptionsOf } from '../open/data';
+import { asMerged, readOptionsOf } from '../open/data';
 import { rowsOfQuery } from '../open/held-out-query';
+import { cachedTable } from '../open/table';
 import type { Handler, Request } from '../request';
 
 /** Enough rows to meet both classes of a label in most files, even sorted ones. */

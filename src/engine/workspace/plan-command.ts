@@ -16,6 +16,7 @@ import { discover } from './discover';
 import { completePlan, hasOutput } from './plan';
 import { scan } from './plan-fits';
 import { distinctPlans, isAudit, planSpec } from './plan-spec';
+import { setBy } from '../../core/settings';
 
 function named(specs: readonly AuditSpec[], name: string): AuditSpec[] {
   const found = specs.filter((spec) => spec.name === name);
@@ -53,7 +54,7 @@ async function plansOfColumn(
   }
   if (holders.length !== 1)
     throw new InputError(
-      `${holders.length === 0 ? 'No data file has' : 'Several data files have'} a column "${column}". Name the file (--data).`,
+      `${holders.length === 0 ? 'No data file has' : 'Several data files have'} a column "${column}". Name the file${setBy('data')}.`,
     );
   const audit = { ...scope.overrides, data: holders[0] };
   return [await completePlan({ audit, config: { file: config.file } }, scope, request)];
@@ -67,7 +68,7 @@ async function plansOfModel(scope: Scope, request: Request): Promise<Plan[]> {
   if (chosen.length > 0) return chosen;
   // Only a script can feed a model whose inputs it makes. Binding refuses one that reads others.
   const [script, rival] = new Set(found.flatMap(({ audit }) => audit.script ?? []));
-  if (script === undefined || rival) throw new InputError('No data file is named (--data).');
+  if (script === undefined || rival) throw new InputError(`No data file is named${setBy('data')}.`);
   return plansOfScript({ ...scope, script }, request);
 }
 
@@ -84,7 +85,7 @@ async function plansOfScript(place: ScriptPlace, request: Request): Promise<Plan
   const cause =
     analysis.fits.length === 0
       ? 'No call that trains a model was found.'
-      : 'Its data file was not found. Name it (--data).';
+      : `Its data file was not found. Name it${setBy('data')}.`;
   throw new InputError(`${place.script}: ${cause}`);
 }
 
@@ -165,7 +166,7 @@ async function plansFound(scope: Scope, request: Request, needsOnlyData = false)
   if (plans.length === 0)
     throw new InputError(
       [
-        `${scope.root}: Nothing to audit was found. Name the data (--data), and a model (--model) or a column of saved outputs (--score, --prediction).`,
+        `${scope.root}: Nothing to audit was found. Name the data${setBy('data')}, and a model${setBy('model')} or a column of saved outputs${setBy('score', 'prediction')}.`,
         ...problems.map(({ reason }) => reason),
       ].join('\n'),
     );
@@ -185,7 +186,7 @@ async function plansFound(scope: Scope, request: Request, needsOnlyData = false)
         .map(({ title, reason }) => ({ title, reason })),
       ...tooLarge.flat().map((path) => ({
         title: relative(scope.root, path),
-        reason: `It is too large to pair with its data unasked. Name both (--model, --data), or list them in ${CONFIG_FILE}.`,
+        reason: `It is too large to pair with its data unasked. Name both${setBy('model', 'data')}, or list them in ${CONFIG_FILE}.`,
       })),
     ],
     notes:

@@ -8,6 +8,7 @@ import { locateFits } from './locate-fits';
 import { completePlan, overridden } from './plan';
 import { covers, planFit } from './plan-fits';
 import { analyzeCells, readCells } from './scripts';
+import { setBy } from '../../core/settings';
 
 /** Most commands take the first audit, so a spare model file must not come before the one that a script saves. */
 const rankOf = ({ audit, config }: Plan) =>
@@ -55,8 +56,8 @@ export async function planSpec(
   if (data === undefined) {
     throw new InputError(
       spec.script
-        ? `${spec.script}: No training call with a data file was found. Name the data (--data).`
-        : 'No data file is named (--data).',
+        ? `${spec.script}: No training call with a data file was found. Name the data${setBy('data')}.`
+        : `No data file is named${setBy('data')}.`,
     );
   }
   const index = config.specs.includes(stated) ? config.specs.indexOf(stated) : undefined;

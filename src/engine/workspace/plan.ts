@@ -12,12 +12,12 @@ import { filesOf, isDataOnly, modelFiles } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import { fileState } from '../../runtime/files';
 import { OpenAudit } from '../open/audit';
-import { modelFile } from '../open/model';
 import type { Request } from '../request';
 import { LARGE_BYTES, modelEntry, pythonFor } from './catalogue';
 import { peekColumns } from './columns';
 import { networkSpec } from './networks';
 import { ageScalings, cutoffBeside, usersOf } from './surroundings';
+import { modelFile } from '../open/model-file';
 
 export interface Draft extends Pick<Plan, 'scripted' | 'departures'> {
   readonly audit: Omit<Audit, 'label'> & Pick<AuditSpec, 'label'>;

@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../../core/errors';
 import { retrainingLines } from '../../features/hints/document/columns';
 import type { Plan } from '../../protocol/workspace';
 import { signalOf } from '../signal';
-import { withoutLinks, editorMessage } from '../text';
+import { withoutLinks, withShortPaths } from '../text';
 import type { Project } from '../workspace/project';
 import type { OpenScript } from './open-script';
 import { locationOf } from './source';
@@ -25,7 +25,7 @@ async function forecast(plan: Plan | undefined, column: string, { call }: Projec
     ].join('\n');
   } catch (error) {
     if (error instanceof InputError)
-      return `What this does to the gap cannot be estimated. ${editorMessage(messageOf(error))}`;
+      return `What this does to the gap cannot be estimated. ${withShortPaths(messageOf(error))}`;
     throw error;
   }
 }

@@ -7,7 +7,7 @@ import { isMeasured, type Finding } from '../../features/hints/document/finding'
 import type { FactName } from '../../protocol/basis';
 import type { Span } from '../../script/analysis';
 import { setting } from '../settings';
-import { withoutIcons, editorMessage } from '../text';
+import { withoutIcons, withShortPaths } from '../text';
 import type { Run } from '../worker/run';
 import { statusOf } from '../workspace/status';
 import type { FitHints, OpenScript } from './open-script';
@@ -86,7 +86,7 @@ function hintsOf(hints: FitHints, script: OpenScript, isNamed: boolean): Hint[] 
       status.command.command,
       ...(status.command.arguments as unknown[]),
     );
-  if (script.problem) add(1, 'warning', editorMessage(script.problem), 'evenhand.audits.focus');
+  if (script.problem) add(1, 'warning', withShortPaths(script.problem), 'evenhand.audits.focus');
   if (stale === 'script')
     add(
       2,

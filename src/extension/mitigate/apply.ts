@@ -7,11 +7,11 @@ import type { CallOptions } from '../../protocol/channel';
 import type { Choice } from '../../features/mitigate/contract';
 import type { Plan } from '../../protocol/workspace';
 import { locationOf, notebookSource, sourceOf, type Source } from '../hints/source';
-import { editorMessage, withShortPaths } from '../text';
+import { withShortPaths } from '../text';
 import type { Project } from '../workspace/project';
 
 function shortened(error: unknown): never {
-  if (error instanceof InputError) error.message = editorMessage(error.message);
+  if (error instanceof InputError) error.message = withShortPaths(error.message);
   throw error;
 }
 

@@ -9,7 +9,7 @@ import type { WorkspaceMethods } from '../../protocol/workspace';
 import { previewMitigation, saveMitigation } from '../mitigate/apply';
 import type { Plans } from '../plans';
 import { saveSetup } from '../setup/setup';
-import { editorMessage } from '../text';
+import { withShortPaths } from '../text';
 import type { Project } from '../workspace/project';
 import { pageHtml } from './page';
 import { planSubject, specimenSubject } from './subject';
@@ -208,7 +208,7 @@ export class Panel implements vscode.Disposable {
         options,
       );
     } catch (error) {
-      if (error instanceof InputError) error.message = editorMessage(error.message);
+      if (error instanceof InputError) error.message = withShortPaths(error.message);
       throw error;
     }
   }

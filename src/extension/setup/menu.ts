@@ -7,7 +7,7 @@ import { positiveOutcome } from '../../present/context';
 import type { FactName } from '../../protocol/basis';
 import type { AuditResult } from '../../features/fairness/contract';
 import type { Departure, Plan } from '../../protocol/workspace';
-import { editorMessage, withoutIcons } from '../text';
+import { withShortPaths, withoutIcons } from '../text';
 import type { Project } from '../workspace/project';
 import {
   pickAdverse,
@@ -85,7 +85,7 @@ function rolesOf(plan: Plan, changes: AuditChanges, project: Project, result?: A
   const problemWith = (query: string) =>
     project.call('countHeldOut', { audit, query }).then(
       () => undefined,
-      (error: unknown) => editorMessage(messageOf(error)),
+      (error: unknown) => withShortPaths(messageOf(error)),
     );
   const following = ({ key, text }: Departure): Role => ({
     about: 'script',

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { percent } from '../../present/format';
 import { modelFiles } from '../../protocol/audit-files';
-import { editorMessage } from '../text';
+import { withShortPaths } from '../text';
 import type { Run } from '../worker/run';
 
 export interface Status {
@@ -30,5 +30,5 @@ export function statusOf({ status, progress, failure, plan }: Run): Status | und
       'evenhand.allowPython',
       modelFiles(plan.audit),
     );
-  return action('warning', editorMessage(failure.message), 'evenhand.open');
+  return action('warning', withShortPaths(failure.message), 'evenhand.open');
 }

@@ -10,7 +10,7 @@ import { attributeName } from '../../present/groups';
 import type { Fact, FactName } from '../../protocol/basis';
 import type { FoundFile, Plan } from '../../protocol/workspace';
 import { setting } from '../settings';
-import { editorMessage } from '../text';
+import { withShortPaths } from '../text';
 import { Run } from '../worker/run';
 import type { Project } from './project';
 import { statusOf } from './status';
@@ -44,7 +44,7 @@ const SAVED_OUTPUT_NODE: Node = {
 
 function fileNode({ path, kind, description, problem, needsPython }: FoundFile): Node {
   const resourceUri = vscode.Uri.file(path);
-  const cause = problem && editorMessage(problem.replace(`${path}: `, ''));
+  const cause = problem && withShortPaths(problem.replace(`${path}: `, ''));
   return {
     label: vscode.workspace.asRelativePath(path),
     ...(kind === 'data' && !problem && { data: path, contextValue: 'data' }),

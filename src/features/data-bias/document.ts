@@ -7,7 +7,6 @@ import { capitalized, counted, figure, listed, percent, points, whole } from '..
 import { attributeName, byAttribute, groupName } from '../../present/groups';
 import { pairName } from '../proxies/document/proxies';
 import { rateText } from '../fairness/document/rates';
-import { conditionText } from '../subgroups/document';
 import {
   aside,
   bullets,
@@ -22,6 +21,7 @@ import {
 } from '../../present/document';
 import type { DataBiasResult } from './contract';
 import { largest, type Bar, barChart, percentTick, thinnedNote } from '../../present/charts';
+import { conditionText } from '../../present/conditions';
 
 type Label = DataBiasResult['label'];
 

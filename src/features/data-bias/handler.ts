@@ -3,7 +3,7 @@ import type { FavourableLabel } from '../../core/data-bias/label-gaps';
 import type { Cohort } from '../../core/fairness/sample';
 import { requireColumn } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
-import { OpenAudit } from '../../engine/open/audit';
+import type { OpenAudit } from '../../engine/open/audit';
 import type { Data } from '../../engine/open/data';
 import type { Label } from '../../engine/open/label';
 import { truthOf } from '../../engine/open/outputs';
@@ -11,6 +11,7 @@ import { candidateFeatures } from '../../engine/open/stand-in';
 import type { Handler } from '../../engine/request';
 import { cohortOf } from '../../engine/open/cohort';
 import type { DataBiasResult } from './contract';
+import { setBy } from '../../core/settings';
 
 /** A label of numbers with more values than this is a quantity. */
 const MOST_NUMBERED_CLASSES = 10;
@@ -39,7 +40,9 @@ const populationSharesOf = (audit: OpenAudit, { table }: Data, { attributes }: C
     Object.entries(audit.settings.populationShares ?? {}).map(([given, shares]) => {
       const { name } = requireColumn(table, given, 'an attribute with population shares');
       if (attributes.some(({ columns }) => columns[0] === name)) return [name, shares];
-      throw new InputError(`"${name}" has population shares, but is not a protected column (--protected).`);
+      throw new InputError(
+        `"${name}" has population shares, but is not a protected column${setBy('protected')}.`,
+      );
     }),
   );
 
@@ -60,8 +63,8 @@ async function examine(audit: OpenAudit): Promise<DataBiasResult> {
     audit.request.stage('Looking for bias in the data'),
   );
   const unused = label
-    ? `"${label.name}" has several classes, so labels were not compared. Name the one to compare with the rest (--positive).`
-    : 'Without a label (--label), only representation and measurement were checked.';
+    ? `"${label.name}" has several classes, so labels were not compared. Name the one to compare with the rest${setBy('positive')}.`
+    : `Without a label${setBy('label')}, only representation and measurement were checked.`;
   return {
     attributes,
     label: favourable && {

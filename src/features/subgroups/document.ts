@@ -1,10 +1,10 @@
-import type { Condition } from '../../core/subgroups/conditions';
 import type { Measure } from '../../core/subgroups/measures';
 import type { Slice, SliceSearch } from '../../core/subgroups/slices';
 import { capitalized, counted, percent, whole } from '../../present/format';
 import { rateText } from '../fairness/document/rates';
 import { inText, lead, numberedList, onPage, type TextTable } from '../../present/document';
 import { barChart, percentTick } from '../../present/charts';
+import { conditionText } from '../../present/conditions';
 
 export const MEASURE_TITLES: Record<Measure, string> = {
   error: 'error rate',
@@ -13,16 +13,8 @@ export const MEASURE_TITLES: Record<Measure, string> = {
   fnr: 'false negative rate',
 };
 
-/** Bounds are printed in full, so that the same filter on the file gives the same people. */
-export function conditionText(condition: Condition): string {
-  const { column } = condition;
-  if ('is' in condition) return condition.is === null ? `${column} missing` : `${column} = ${condition.is}`;
-  const { from, under } = condition;
-  if (from === undefined) return under === undefined ? `${column} not missing` : `${column} < ${under}`;
-  return under === undefined ? `${column} ≥ ${from}` : `${from} ≤ ${column} < ${under}`;
-}
-
-export const sliceName = ({ conditions }: Slice): string => conditions.map(conditionText).join(' and ');
+export const sliceName = ({ conditions }: Slice): string =>
+  conditions.map((each) => conditionText(each)).join(' and ');
 
 export function subgroupsSentence({ measure, overall, slices, proposed, confirming }: SliceSearch): string {
   const title = MEASURE_TITLES[measure];

@@ -3,6 +3,7 @@ import { findSlices } from '../../core/subgroups/slices';
 import { requireColumn } from '../../core/table/table';
 import type { Handler } from '../../engine/request';
 import { featuresOf } from '../../engine/open/cohort';
+import { setBy } from '../../core/settings';
 
 export const subgroups: Handler<'subgroups'> = ({ audit, measures: asked }, request) =>
   audit.remember('subgroups', [], asked, async (audit) => {
@@ -12,7 +13,7 @@ export const subgroups: Handler<'subgroups'> = ({ audit, measures: asked }, requ
       ...new Set(asked ?? (truth ? (['error', 'selection'] as const) : (['selection'] as const))),
     ];
     if (!truth && measures.some((measure) => measure !== 'selection'))
-      throw new InputError('Only a label can say which decisions are errors (--label).');
+      throw new InputError(`Only a label can say which decisions are errors${setBy('label')}.`);
     const attributes = (audit.settings.protected ?? []).map((name) =>
       requireColumn(data.table, name, 'a protected attribute'),
     );

@@ -10,6 +10,7 @@ import {
 import type { Model, Scale, Structure, Task } from '../../core/model/model';
 import { structuredModel } from '../../core/model/structured';
 import { corrupt } from './validate';
+import { setting } from '../../core/settings';
 
 /** What a model's margins mean. */
 export interface Objective {
@@ -32,7 +33,7 @@ export const LOG_VALUE: Objective = { task: 'regression', link: exponentialLink,
 const severalTargets = (count: number) =>
   new InputError(
     `The model predicts ${count} targets or quantiles at once, and an audit needs one. ` +
-      'Train a model for each, or save its predictions as a column and pass --score.',
+      `Train a model for each, or save its predictions as a column and pass ${setting('score')}.`,
   );
 
 type Predictor = Structure['predictor'];

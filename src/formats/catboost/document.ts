@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { InputError } from '../../core/errors';
 import { MAX_CLASSES, MAX_INPUTS, numberList, parseJson, validated } from '../booster/validate';
+import { setting } from '../../core/settings';
 
 const index = z.int().min(0).max(MAX_INPUTS);
 const column = { feature_id: z.string().default(''), flat_feature_index: index };
@@ -109,7 +110,7 @@ export function readDocument(bytes: Uint8Array): Document {
   const parsed = parseJson(bytes);
   if (otherColumns.safeParse(parsed).success) {
     throw new InputError(
-      'CatBoost models with text or embedding features are not supported. Save their scores as a column and pass --score.',
+      `CatBoost models with text or embedding features are not supported. Save their scores as a column and pass ${setting('score')}.`,
     );
   }
   return validated(document, parsed, 'CatBoost');

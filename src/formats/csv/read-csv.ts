@@ -8,6 +8,7 @@ import { RowBatch } from '../table/row-batch';
 import { tabbedSource } from './aligned';
 import { sampleRows } from './dialect';
 import { lineBreakCount, RecordScanner } from './records';
+import { setting } from '../../core/settings';
 
 const HEAD_LINES = 50;
 const HEAD_LENGTH = 8_000_000;
@@ -40,7 +41,7 @@ async function readHead(source: TextSource, lineCount: number): Promise<string> 
 async function openCsv(source: TextSource, options: ReadOptions): Promise<Grid> {
   const head = await readHead(source, HEAD_LINES + (options.skipRows ?? 0));
   if (/^[^\n]{0,99}\0/.test(head)) {
-    throw new InputError('This is not a text file, or it needs --encoding (such as utf-16le).');
+    throw new InputError(`This is not a text file, or it needs ${setting('encoding')} (such as utf-16le).`);
   }
   const { separator, gap, rows } = sampleRows(head, options.skipRows, options.separator);
   const layout = findLayout(rows, options);
@@ -72,6 +73,6 @@ function fitWidth({ cells, line }: GridRow, { names, hasHeader }: Layout): strin
     cells.length > names.length ? 'Put quotes around cells that hold the separator' : 'Complete or remove it';
   throw new InputError(
     `Line ${line + 1} has ${cells.length} ${cells.length === 1 ? 'cell' : 'cells'}, but the ` +
-      `${hasHeader ? 'header' : 'first row'} has ${names.length}. ${fix}, or check --separator and --skip-rows.`,
+      `${hasHeader ? 'header' : 'first row'} has ${names.length}. ${fix}, or check ${setting('separator')} and ${setting('skipRows')}.`,
   );
 }

@@ -2,6 +2,7 @@ import { parse } from 'yaml';
 import * as z from 'zod';
 import { InputError, messageOf, quoteList } from '../../core/errors';
 import { MANIFEST_FILE } from '../model-format';
+import { setting } from '../../core/settings';
 
 export const MAX_MANIFEST_BYTES = 16 * 2 ** 20;
 
@@ -51,7 +52,7 @@ export function readManifest(text: string): Manifest {
   if (!chosen || !modelFile) {
     throw new InputError(
       `The MLflow model has the flavors ${quoteList(names)}, and Evenhand reads ${quoteList(FLAVORS)}. ` +
-        'Log it with one of those, or save its predictions as a column and pass --score.',
+        `Log it with one of those, or save its predictions as a column and pass ${setting('score')}.`,
     );
   }
   return {

@@ -3,6 +3,7 @@ import { filledCount, isBlank, sameCells, type GridRow } from './grid-row';
 import { checkShape } from './limits';
 import type { ReadOptions } from './options';
 import { hasRowNames, isHeader, isUnitsRow, namesNumbers, titleCount } from './top-rows';
+import { setting } from '../../core/settings';
 
 /** Where the table lies in a grid of text, and what its columns are called. */
 export interface Layout {
@@ -29,7 +30,9 @@ const lastLine = ({ line, endLine }: GridRow) => endLine ?? line;
 export function findLayout(sample: readonly GridRow[], options: ReadOptions): Layout {
   const filled = sample.filter((row) => filledCount(row) > 0);
   if (filled.length === 0) {
-    throw new InputError(options.skipRows ? 'Nothing is left after --skip-rows.' : 'The file is empty.');
+    throw new InputError(
+      options.skipRows ? `Nothing is left after ${setting('skipRows')}.` : 'The file is empty.',
+    );
   }
   checkShape(1, filled[0].cells.length);
   let titles = options.skipRows === undefined ? titleCount(filled) : 0;
@@ -49,7 +52,9 @@ export function findLayout(sample: readonly GridRow[], options: ReadOptions): La
   if (units) notes.push(`Line ${units.line + 1} was taken for units, and skipped.`);
   if (titles > 0) notes.push(`The table starts at line ${first.line + 1}; the text above it was skipped.`);
   if (!header && !options.names && options.header === undefined) {
-    notes.push('The first row looks like data, so the columns are named 0, 1, 2… Name them with --names.');
+    notes.push(
+      `The first row looks like data, so the columns are named 0, 1, 2… Name them with ${setting('names')}.`,
+    );
   }
   let names = first.cells.map((cell, at) => (header ? cell.trim() : String(at)));
   if (header && hasRowNames(header, body)) names.unshift('');
@@ -62,7 +67,9 @@ export function findLayout(sample: readonly GridRow[], options: ReadOptions): La
 function givenNames(names: readonly string[], width: number, rows: readonly GridRow[]): string[] {
   const spareIsEmpty = rows.every(({ cells }) => cells.slice(names.length).every(isBlank));
   if (names.length > width || (names.length < width && !spareIsEmpty)) {
-    throw new InputError(`--names gives ${names.length} names, but the data has ${width} columns.`);
+    throw new InputError(
+      `${setting('names')} gives ${names.length} names, but the data has ${width} columns.`,
+    );
   }
   return [...names];
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors';
+import { setting } from '../../core/settings';
 
 const MEGABYTE = 2 ** 20;
 
@@ -13,11 +14,11 @@ export const MAX_NESTING = 32;
 
 export const formatCount = (count: number): string => count.toLocaleString('en-US');
 
-const SHRINK = 'Audit a sample, or group the rows first and pass --count.';
+const advice = () => `Audit a sample, or group the rows first and pass ${setting('count')}.`;
 
 export function checkBytes(bytes: number, limit: number, what: string): void {
   if (bytes > limit) {
-    throw new InputError(`${what} is over the limit of ${formatCount(limit / MEGABYTE)} MB. ${SHRINK}`);
+    throw new InputError(`${what} is over the limit of ${formatCount(limit / MEGABYTE)} MB. ${advice()}`);
   }
 }
 
@@ -27,7 +28,7 @@ export function checkShape(rowCount: number, columnCount: number): void {
   }
   if (rowCount * columnCount > MAX_CELLS) {
     throw new InputError(
-      `The data has more than ${formatCount(MAX_CELLS)} cells, which is the limit. ${SHRINK}`,
+      `The data has more than ${formatCount(MAX_CELLS)} cells, which is the limit. ${advice()}`,
     );
   }
 }

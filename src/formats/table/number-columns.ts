@@ -3,6 +3,7 @@ import { mapColumn } from '../../core/table/build';
 import type { Column } from '../../core/table/table';
 import { evidentMark, fittingMarks, readCell } from './numbers';
 import type { DecimalMark } from './options';
+import { setting } from '../../core/settings';
 
 export interface DecimalClues {
   /** From the user, or evident from the first rows. */
@@ -30,7 +31,7 @@ export async function settleNumbers(columns: readonly Column[], clues: DecimalCl
       throw new InputError(
         `${await clues.placeOf(column.codes.indexOf(doubtful))} has "${text}" in column "${column.name}", ` +
           `which may mean ${readCell(text, '.')} or ${readCell(text, ',')}. ` +
-          'Pass --decimal . for the first or --decimal , for the second.',
+          `Pass ${setting('decimal')} . for the first or ${setting('decimal')} , for the second.`,
       );
     }
     settled[at] = mapColumn(column, (cell) => (typeof cell === 'string' ? readCell(cell, notation)! : cell));

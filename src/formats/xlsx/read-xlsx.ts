@@ -6,6 +6,7 @@ import { findLayout, SAMPLE_ROWS, type Layout } from '../table/layout';
 import type { LoadedTable, ReadRequest } from '../table/reading';
 import { RowBatch } from '../table/row-batch';
 import { readSheets } from './workbook';
+import { setting } from '../../core/settings';
 
 type Sheets = Awaited<ReturnType<typeof readSheets>>;
 type Rows = Sheets[number]['data'];
@@ -63,7 +64,7 @@ export async function readXlsx(bytes: Uint8Array, request: ReadRequest): Promise
   const others = sheets.filter((other) => other.sheet !== sheet && other.data.length > 0);
   if (options.sheet === undefined && others.length > 0) {
     loaded.notes.unshift(
-      `Sheet "${sheet}" was read. Choose ${quoteList(others.map((other) => other.sheet))} with --sheet.`,
+      `Sheet "${sheet}" was read. Choose ${quoteList(others.map((other) => other.sheet))} with ${setting('sheet')}.`,
     );
   }
   return loaded;

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { predictionScorer } from '../../../src/core/explain/scorer';
 import { bornAgainTree } from '../../../src/core/effects/surrogate/born-again';
 import { randomInt, seededRandom } from '../../../src/core/stats/random';
-import { conditionText, leavesOf } from '../../../src/features/effects/document/surrogate';
+import { branchText, leavesOf } from '../../../src/features/effects/document/surrogate';
 import { formulaModel, madeRows } from './cases';
 
 const random = seededRandom(1);
@@ -17,7 +17,7 @@ const grow = (formula: (...cells: any[]) => number, leaves: number) =>
 test("a model that is a small tree comes back as itself, in the data's words", async () => {
   const { tree, fidelity } = await grow((x, kind) => (x > 4 ? (kind === 'b' ? 0.7 : 0.9) : 0.1), 8);
   const rules = leavesOf(tree).map(
-    ({ path, leaf }) => `${path.map(conditionText).join(', ')}: ${leaf.score!.toFixed(6)}`,
+    ({ path, leaf }) => `${path.map(branchText).join(', ')}: ${leaf.score!.toFixed(6)}`,
   );
   expect(rules.sort()).toEqual([
     'x0 > 4.5, x1 is a or c: 0.900000',

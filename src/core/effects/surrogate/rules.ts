@@ -7,7 +7,7 @@ import { tidyLevels } from '../../table/tidy';
 import type { TreeStructure, WeightedRows } from '../../explain/scorer';
 
 /** What the rows on one side of a split have in common. With no bound and no list, it is whether they have a value. */
-export interface Condition {
+export interface Branching {
   readonly feature: string;
   readonly atMost?: number;
   readonly above?: number;
@@ -17,7 +17,7 @@ export interface Condition {
 
 export interface RuleNode {
   /** Absent at the root. */
-  readonly condition?: Condition;
+  readonly condition?: Branching;
   /** Of the real rows. */
   readonly share: number;
   /** At a leaf, the model's mean on those rows. */
@@ -40,7 +40,7 @@ export function rulesOf(
     threshold: number,
     isLeft: boolean,
     members: Int32Array,
-  ): Condition => {
+  ): Branching => {
     const feature = column.name;
     if (column.kind === 'numeric' && !tidyLevels(column, 2)) {
       if (threshold === Infinity) return { feature, orMissing: !isLeft };
@@ -51,7 +51,7 @@ export function rulesOf(
     const present = new Set(members.map((row) => codes[row]));
     return { feature, oneOf: labels.filter((_, code) => present.has(code)), orMissing: present.has(-1) };
   };
-  const describe = (node: number, members: Int32Array, condition?: Condition): RuleNode => {
+  const describe = (node: number, members: Int32Array, condition?: Branching): RuleNode => {
     const share = members.reduce((sum, row) => sum + weights[row], 0) / total;
     const feature = tree.feature[node];
     if (feature < 0) {

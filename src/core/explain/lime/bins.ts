@@ -4,7 +4,7 @@ import type { Cell, Column } from '../../table/table';
 import { entriesOf } from '../local/points';
 
 /** What a LIME weight is the weight of: having this value, or lying in this quartile. */
-export type Condition = { readonly is: Cell } | { readonly above?: number; readonly upTo?: number };
+export type Bin = { readonly is: Cell } | { readonly above?: number; readonly upTo?: number };
 
 /** Made-up entries for one column, and how that column is simplified. Cells are alike when their keys are. */
 export interface Bins {
@@ -12,7 +12,7 @@ export interface Bins {
   /** One per entry. */
   readonly keys: Float64Array;
   keyOf(cell: Cell): number | undefined;
-  conditionOf(cell: Cell): Condition;
+  conditionOf(cell: Cell): Bin;
 }
 
 export interface Sampling {

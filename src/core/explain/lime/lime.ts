@@ -3,7 +3,7 @@ import { quietly, UNWATCHED, type Job } from '../../job';
 import { seededRandom } from '../../stats/random';
 import { cellAt, type Table } from '../../table/table';
 import { columnLike, type Reference, type Scorer } from '../local/points';
-import { hasFewValues, levelBins, type Bins, type Condition } from './bins';
+import { hasFewValues, levelBins, type Bins, type Bin } from './bins';
 import { quartileBins } from './quartiles';
 import { fitSurrogate, type Surrogate } from './surrogate';
 
@@ -19,7 +19,7 @@ export interface LimeOptions {
 
 export interface LimeRow extends Surrogate {
   readonly score: number;
-  readonly conditions: Condition[];
+  readonly conditions: Bin[];
 }
 
 export type Lime = (rows: Table, kernelWidth: number, job?: Job) => Promise<LimeRow[]>;

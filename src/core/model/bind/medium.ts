@@ -1,6 +1,7 @@
 import { InputError, quoteList } from '../../errors';
 import { findColumn, requireColumn, type Column, type Table } from '../../table/table';
 import type { Medium } from '../model';
+import { setBy, setting } from '../../settings';
 
 const SAMPLED_LEVELS = 200;
 /** Names and categories have a word or two. */
@@ -37,7 +38,7 @@ export function mediumColumn(
   if (features) {
     if (features.length === 1) return requireColumn(table, features[0], "the model's input");
     throw new InputError(
-      `The model reads one column, of ${content}, but --features names ${features.length}.`,
+      `The model reads one column, of ${content}, but ${setting('features')} names ${features.length}.`,
     );
   }
   const taken = new Set(reserved.map((name) => findColumn(table, name)));
@@ -46,7 +47,7 @@ export function mediumColumn(
   if (found.length === 1) return found[0];
   throw new InputError(
     found.length === 0
-      ? `The model reads ${content}, and no column seems to hold those. Name the column (--features).`
-      : `The model reads ${content}, which ${quoteList(found.map(({ name }) => name))} all hold. Name one (--features).`,
+      ? `The model reads ${content}, and no column seems to hold those. Name the column${setBy('features')}.`
+      : `The model reads ${content}, which ${quoteList(found.map(({ name }) => name))} all hold. Name one${setBy('features')}.`,
   );
 }

@@ -11,6 +11,7 @@ import type { Feature, Model } from '../model';
 import { CATEGORICAL } from '../trees';
 import { bindDummies } from './dummies';
 import { matchNames } from './names';
+import { setting } from '../../settings';
 
 export interface ColumnChoice {
   readonly label?: string;
@@ -78,8 +79,8 @@ function byPosition(model: Model, columns: readonly Column[], chosen: boolean, n
   );
   if (columns.length !== model.inputs.length) {
     throw new InputError(
-      `The model has ${model.inputs.length} inputs without names, but ${chosen ? '--features lists' : 'the data offers'} ` +
-        `${columns.length} columns (${names}). List the model's columns in training order with --features. If they ` +
+      `The model has ${model.inputs.length} inputs without names, but ${chosen ? `${setting('features')} lists` : 'the data offers'} ` +
+        `${columns.length} columns (${names}). List the model's columns in training order with ${setting('features')}. If they ` +
         'were one-hot encoded before training, train on a DataFrame or save the encoder and the model as one Pipeline.',
     );
   }
@@ -92,7 +93,7 @@ function byPosition(model: Model, columns: readonly Column[], chosen: boolean, n
 export function findSources(model: Model, table: Table, choice: ColumnChoice, notes: string[]): Source[] {
   const chosen = choice.features?.map((name) => requireColumn(table, name, 'a model input'));
   if (chosen && new Set(chosen).size < chosen.length)
-    throw new InputError('--features lists a column twice.');
+    throw new InputError(`${setting('features')} lists a column twice.`);
   const [label, ...reserved] = [choice.label, ...(choice.reserved ?? [])].map((name) =>
     name === undefined ? undefined : findColumn(table, name),
   );
@@ -116,8 +117,8 @@ export function findSources(model: Model, table: Table, choice: ColumnChoice, no
     return chosen.map((column) => ({ column }));
   }
   throw new InputError(
-    `The model needs ${quoteList(names.filter((_, i) => !sources[i]))}, which ${chosen ? '--features' : 'the data'} ` +
+    `The model needs ${quoteList(names.filter((_, i) => !sources[i]))}, which ${chosen ? `${setting('features')}` : 'the data'} ` +
       `lacks. The data's columns are ${quoteList(columnNames(table), 20)}. Add columns that the training script ` +
-      "computed to the data; if they were only renamed, list them all in the model's order with --features.",
+      `computed to the data; if they were only renamed, list them all in the model's order with ${setting('features')}.`,
   );
 }

@@ -5,6 +5,7 @@ import type { Model } from '../model';
 import { spreadRows, tellingRows } from './sample';
 import { rangeMismatch } from './scale-ranges';
 import { scoreMismatch } from './scale-scores';
+import { setting } from '../../settings';
 
 export interface VerifyOptions {
   /** The true outcomes of the same rows. They sharpen the scale check for linear models and networks. */
@@ -46,7 +47,7 @@ async function checkScale(model: Model, rows: Table, label: Column | undefined, 
   if (mismatch === undefined) return;
   throw new InputError(
     `The data does not seem to be on the scale that the model was trained on. ${mismatch} Use the data as the ` +
-      'model saw it, or save the scaler and the model together as one Pipeline. If the data is right, pass --any-scale.',
+      `model saw it, or save the scaler and the model together as one Pipeline. If the data is right, pass ${setting('anyScale')}.`,
   );
 }
 

@@ -6,7 +6,7 @@ import { everydayName } from '../document';
 import { listed } from '../../../present/format';
 import type { ApplicantExport } from '../contract';
 import type { CellValue } from '../../../protocol/audit';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { whyUndecided } from '../../../engine/open/judge';
 import type { Request } from '../../../engine/request';
 import { editableOf, sourcesOf } from '../../explain/handler/raw-columns';
@@ -16,6 +16,7 @@ import { cellsOfRow } from '../../explain/handler/rows';
 import { explainRows } from '../../explain/handler/shap';
 import { textsByColumn } from './wording';
 import { asExplained } from '../../explain/handler/explained-rows';
+import { setBy } from '../../../core/settings';
 
 const MOST_REASONS = 4;
 const FEWEST_ROWS = 20;
@@ -46,10 +47,11 @@ function outcomeInWords({ opened, names: { classes }, index }: OpenRow, isHigh: 
 }
 
 export async function forApplicant(audit: OpenAudit, row: number | undefined, request: Request) {
-  if (row === undefined) throw new InputError("An applicant's export is about one row. Say which (--row).");
+  if (row === undefined)
+    throw new InputError(`An applicant's export is about one row. Say which${setBy('row')}.`);
   if (audit.settings.preview)
     throw new InputError(
-      "A stand-in's reasons are not those behind a real decision. Give the model (--model).",
+      `A stand-in's reasons are not those behind a real decision. Give the model${setBy('model')}.`,
     );
   const open = await rowOf(audit, row);
   const { data, opened } = open;
@@ -101,7 +103,7 @@ export async function forApplicant(audit: OpenAudit, row: number | undefined, re
       : undefined;
   if (!inWords && direction.standing === 'unknown')
     throw new InputError(
-      "Nothing tells whether a positive decision is in the person's favour. Say which (--favourable, --adverse), or name the label (--label).",
+      `Nothing tells whether a positive decision is in the person's favour. Say which${setBy('favourable', 'adverse')}, or name the label${setBy('label')}.`,
     );
   const content: ApplicantExport = {
     audience: 'applicant',
@@ -120,7 +122,7 @@ export async function forApplicant(audit: OpenAudit, row: number | undefined, re
       `The letter gives a protected attribute as a principal reason: ${quoteList(sensitive)}.`,
     !inWords &&
       direction.standing === 'guessed' &&
-      `A positive decision is taken to ${direction.adverse ? 'harm' : 'help'} the person, going by ${direction.evidence}. If it does not, say so (${direction.adverse ? '--favourable' : '--adverse'}).`,
+      `A positive decision is taken to ${direction.adverse ? 'harm' : 'help'} the person, going by ${direction.evidence}. If it does not, say so${setBy(direction.adverse ? 'favourable' : 'adverse')}.`,
   ];
   return { content, notes: [...open.about.notes, ...notes.filter((note) => note !== false)] };
 }

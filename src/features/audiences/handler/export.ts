@@ -1,7 +1,7 @@
 import { FEWEST_SHOWN } from '../document';
 import { gamingSentences, methodSentence, rankedFeatures } from '../../explain/document/attributions';
 import { audit as auditGroups } from '../../fairness/handler/audit';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { whyUndecided } from '../../../engine/open/judge';
 import type { Handler, Request } from '../../../engine/request';
 import { counterfactuals } from '../../explain/handler/counterfactuals';

@@ -1,5 +1,5 @@
 import { requireColumn } from '../../../core/table/table';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import type { Data } from '../../../engine/open/data';
 
 /** One of the config's texts by column, under the data's own spelling of each name. */

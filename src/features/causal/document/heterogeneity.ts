@@ -1,7 +1,7 @@
-import type { Condition } from '../../../core/causal/effect-tree';
+import type { SplitSide } from '../../../core/causal/effect-tree';
 import type { GroupEffect, Heterogeneity } from '../../../core/causal/heterogeneity';
 import type { CausalEstimate } from '../contract';
-import { abridged, capitalized, counted, listed, percent, whole } from '../../../present/format';
+import { capitalized, counted, listed, percent, whole } from '../../../present/format';
 import { attributeName, groupName } from '../../../present/groups';
 import {
   aside,
@@ -15,6 +15,7 @@ import {
 } from '../../../present/document';
 import { effectBars, effectFormat, effectText, effectTitle, outcomeName } from './estimate';
 import { type Branch, percentTick, lineChart, treeChart } from '../../../present/charts';
+import { conditionText } from '../../../present/conditions';
 
 const QUARTERS = ['Lowest quarter', 'Second quarter', 'Third quarter', 'Highest quarter'];
 
@@ -23,26 +24,15 @@ export interface Breakdown {
   readonly groups: readonly (GroupEffect & { readonly name: string })[];
 }
 
-export function conditionText(condition: Condition): string {
-  const { column, missing } = condition;
-  const gaps = missing ? ' or missing' : '';
-  if ('atMost' in condition) return `${column} ≤ ${condition.atMost}${gaps}`;
-  if ('above' in condition) return `${column} > ${condition.above}${gaps}`;
-  const { levels, among } = condition;
-  if (levels.length === 0) return `${column} is ${among ? '' : 'not '}missing`;
-  const shown = abridged(levels, 4);
-  return `${column} is ${among ? '' : 'not '}${shown.join(' or ')}${among ? gaps : ''}`;
-}
-
 /** A bound that a later one tightens goes unsaid. */
-function pathText(conditions: readonly Condition[]): string {
-  const tightens = (later: Condition, own: Condition) =>
+function pathText(conditions: readonly SplitSide[]): string {
+  const tightens = (later: SplitSide, own: SplitSide) =>
     later.column === own.column &&
     later.missing === own.missing &&
     ['atMost', 'above'].some((bound) => bound in later && bound in own);
   return conditions
     .filter((own, at) => !conditions.slice(at + 1).some((later) => tightens(later, own)))
-    .map(conditionText)
+    .map(splitText)
     .join(' and ');
 }
 
@@ -121,7 +111,7 @@ export const correctionSentence = ({ comparisons }: Heterogeneity): string =>
   `Quarters and tree are found on half of the rows and measured on the other half. Intervals and tests are corrected for ${comparisons} comparisons.`;
 
 function branchesOf(result: CausalEstimate, leaves: Heterogeneity['leaves'], depth: number): Branch[] {
-  const labels = leaves.map(({ conditions }) => conditionText(conditions[depth]));
+  const labels = leaves.map(({ conditions }) => splitText(conditions[depth]));
   return [...new Set(labels)].map((label) => {
     const below = leaves.filter((_, at) => labels[at] === label);
     if (below.length > 1) return { label, children: branchesOf(result, below, depth + 1) };
@@ -178,5 +168,13 @@ export function whoBenefits(result: CausalEstimate): Document {
     ],
     aside(correctionSentence(heterogeneity)),
     spreadChart(result, spread),
+  );
+}
+
+function splitText(side: SplitSide): string {
+  if (!('levels' in side)) return conditionText({ ...side, orMissing: side.missing });
+  const { column, levels, among, missing } = side;
+  return conditionText(
+    among ? { column, oneOf: levels, orMissing: missing || levels.length === 0 } : { column, noneOf: levels },
   );
 }

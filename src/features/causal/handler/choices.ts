@@ -4,7 +4,7 @@ import { rowsWhere } from '../../../core/stats/indices';
 import { findColumn, takeRows, type Table } from '../../../core/table/table';
 import { tidyLevels } from '../../../core/table/tidy';
 import type { Suspect } from '../contract';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import type { Handler } from '../../../engine/request';
 import { offeredColumns, outcomeOf, peopleIn } from './study';
 

@@ -7,7 +7,7 @@ import { placeboEffect, sensitivityOf } from '../../../core/causal/robustness';
 import { blaming, InputError } from '../../../core/errors';
 import { columnNames } from '../../../core/table/table';
 import type { CausalBasis, CausalEstimate, CausalSettings } from '../contract';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { attributesOf, populationOf } from '../../../engine/open/population';
 import type { Handler, Request } from '../../../engine/request';
 import { suspectsAmong } from './choices';

@@ -1,7 +1,7 @@
 import { InputError } from '../../../core/errors';
 import type { Reliance } from '../contract';
 import { summarize } from '../../explain/handler/shap';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import type { Request } from '../../../engine/request';
 
 /** The causal estimate needs no model, so one that cannot be explained only leaves this figure out. */

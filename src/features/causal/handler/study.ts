@@ -9,6 +9,7 @@ import { OpenAudit, type Settings } from '../../../engine/open/audit';
 import type { Data } from '../../../engine/open/data';
 import { populationOf } from '../../../engine/open/population';
 import { variableOf } from './variables';
+import { setBy } from '../../../core/settings';
 
 export type Question = Pick<Settings, 'treatment' | 'treated' | 'outcome' | 'controls'>;
 
@@ -32,8 +33,9 @@ export function outcomeOf(table: Table, column: Column, audit: OpenAudit) {
 function columnsOf(table: Table, audit: OpenAudit, question: Question) {
   const outcomeName = question.outcome ?? audit.settings.label;
   if (question.treatment === undefined)
-    throw new InputError('Name the column whose effect you want (--treatment).');
-  if (outcomeName === undefined) throw new InputError('Name the column that it may change (--outcome).');
+    throw new InputError(`Name the column whose effect you want${setBy('treatment')}.`);
+  if (outcomeName === undefined)
+    throw new InputError(`Name the column that it may change${setBy('outcome')}.`);
   const treatment = requireColumn(table, question.treatment, 'the treatment');
   const outcome = requireColumn(table, outcomeName, 'the outcome');
   if (treatment === outcome) throw new InputError(`"${outcome.name}" cannot be both treatment and outcome.`);
@@ -46,7 +48,7 @@ function columnsOf(table: Table, audit: OpenAudit, question: Question) {
     throw new InputError(`"${twice.name}" is the treatment or the outcome, so it cannot be a control.`);
   if (controls.length > MOST_CONTROLS)
     throw new InputError(
-      `There are ${controls.length} controls. Name at most ${MOST_CONTROLS} (--controls).`,
+      `There are ${controls.length} controls. Name at most ${MOST_CONTROLS}${setBy('controls')}.`,
     );
   return { treatment, outcome, controls };
 }

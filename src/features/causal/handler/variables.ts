@@ -6,10 +6,11 @@ import { cellNumber } from '../../../core/table/cells';
 import type { Column } from '../../../core/table/table';
 import { tidyLevels } from '../../../core/table/tidy';
 import type { Role } from '../contract';
+import { setBy } from '../../../core/settings';
 
 const ROLES = {
-  treatment: { title: 'The treatment', flag: '--treated' },
-  outcome: { title: 'The outcome', flag: '--positive' },
+  treatment: { title: 'The treatment', key: 'treated' as const },
+  outcome: { title: 'The outcome', key: 'positive' as const },
 };
 
 /** A column as an amount or as 0 and 1, with NaN where it is missing. `chosen` is the value that counts as 1. */
@@ -18,7 +19,7 @@ export function variableOf(
   role: keyof typeof ROLES,
   chosen?: string | number | boolean,
 ): Variable & { role: Role } {
-  const { title, flag } = ROLES[role];
+  const { title, key } = ROLES[role];
   const { name } = column;
   if (column.kind === 'numeric' && chosen === undefined && !tidyLevels(column, 2)) {
     if (column.values.some((value) => Math.abs(value) === Infinity))
@@ -35,7 +36,7 @@ export function variableOf(
     throw new InputError(`${title} "${name}" never varies, so there is nothing to compare.`);
   if (chosen === undefined && labels.length > 2) {
     throw new InputError(
-      `${title} "${name}" has ${labels.length} values: ${quoteList(labels)}. Name the one to compare with the rest (${flag}).`,
+      `${title} "${name}" has ${labels.length} values: ${quoteList(labels)}. Name the one to compare with the rest${setBy(key)}.`,
     );
   }
   const value =

@@ -3,7 +3,7 @@ import { capitalized, cellText, counted } from '../../../present/format';
 import { groupName } from '../../../present/groups';
 import { aside, folded, lead, onPage, pageNotes, type TextTable } from '../../../present/document';
 import { changeText, dustless, notCauses, rowsText, scoreName, scoreText, sizeText } from './scores';
-import { type Plotted, MOST_SERIES, curvesChart, scoreAxis, surfaceChart } from './plots';
+import { type Plotted, MOST_SERIES, curvesChart, isOverNumbers, scoreAxis, surfaceChart } from './plots';
 
 /** A move is told by the shortest stretch that holds this much of it. */
 const MOST_OF_MOVE = 0.9;
@@ -33,9 +33,6 @@ function movesOf({ grid, values }: Curve): Move[] {
 }
 
 const rangeOf = (values: readonly number[]) => dustless(Math.max(...values) - Math.min(...values));
-
-export const isOverNumbers = ({ grid }: Pick<Curve, 'grid'>): boolean =>
-  !grid.some((cell) => typeof cell === 'string');
 
 /** What a curve says, as a sentence. */
 export function curveSentence(about: Described, feature: string, curve: Curve): string {

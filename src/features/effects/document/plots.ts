@@ -2,7 +2,6 @@ import { type Series, type Axis, lineChart, laneChart, heatChart } from '../../.
 import type { Document } from '../../../present/document';
 import { figure, cellText, percent } from '../../../present/format';
 import type { Curve, Described, Surface } from '../contract';
-import { isOverNumbers } from './curves';
 import { dustless } from './scores';
 export type Plotted = Curve & Pick<Series, 'name' | 'style'>;
 
@@ -64,3 +63,6 @@ export function surfaceChart(
     about.scale === 'probability' && !isRelative ? percent : scoreAxis(about, '', isRelative).format;
   return heatChart(`Heat map over ${features.join(' and ')}`, axes, values, centre, format);
 }
+
+export const isOverNumbers = ({ grid }: Pick<Curve, 'grid'>): boolean =>
+  !grid.some((cell) => typeof cell === 'string');

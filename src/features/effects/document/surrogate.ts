@@ -1,7 +1,7 @@
-import type { Condition, RuleNode } from '../../../core/effects/surrogate/rules';
+import type { Branching, RuleNode } from '../../../core/effects/surrogate/rules';
 import { groupedBy } from '../../../core/maps';
 import type { Summarised } from '../contract';
-import { abridged, capitalized, cellText, counted, percent, whole } from '../../../present/format';
+import { capitalized, cellText, counted, percent, whole } from '../../../present/format';
 import {
   aside,
   folded,
@@ -15,22 +15,13 @@ import {
 import { notCauses, scoreName, scoreText, subjectOf } from './scores';
 import { type Branch, treeChart } from '../../../present/charts';
 import { scoreAxis } from './plots';
+import { conditionText } from '../../../present/conditions';
 
-const MOST_CATEGORIES = 6;
 /** Below this R², the tree leaves out more than a reader would assume. */
 const ROUGH_BELOW = 0.7;
 
-export function conditionText({ feature, atMost, above, oneOf, orMissing }: Condition): string {
-  const missing = orMissing ? ' or missing' : '';
-  if (atMost !== undefined)
-    return `${above === undefined ? '' : `${cellText(above)} < `}${feature} ≤ ${cellText(atMost)}${missing}`;
-  if (above !== undefined) return `${feature} > ${cellText(above)}${missing}`;
-  if (!oneOf?.length) return `${feature} is ${orMissing ? '' : 'not '}missing`;
-  return `${feature} is ${abridged(oneOf, MOST_CATEGORIES).join(' or ')}${missing}`;
-}
-
 /** One condition for each column, since each on a path narrows those before it. */
-const merged = (path: readonly Condition[]): Condition[] =>
+const merged = (path: readonly Branching[]): Branching[] =>
   [...groupedBy(path, ({ feature }) => feature).values()].map((own) =>
     own.reduce((sofar, later) => ({ ...sofar, ...later })),
   );
@@ -38,8 +29,8 @@ const merged = (path: readonly Condition[]): Condition[] =>
 /** Each leaf, with the conditions on the way to it. */
 export function leavesOf(
   node: RuleNode,
-  above: readonly Condition[] = [],
-): { leaf: RuleNode; path: readonly Condition[] }[] {
+  above: readonly Branching[] = [],
+): { leaf: RuleNode; path: readonly Branching[] }[] {
   const path = node.condition ? [...above, node.condition] : above;
   return node.children?.flatMap((child) => leavesOf(child, path)) ?? [{ leaf: node, path }];
 }
@@ -71,7 +62,7 @@ export const leafText = (summary: Summarised, { score, share }: RuleNode): strin
 export function treeLines(summary: Summarised, node = summary.tree, indent = ''): string[] {
   if (!node.children) return indent === '' ? [`every row → ${leafText(summary, node)}`] : [];
   return node.children.flatMap((child, side) => [
-    `${indent}${side === 0 ? '├─' : '└─'} ${conditionText(child.condition!)}${child.children ? '' : ` → ${leafText(summary, child)}`}`,
+    `${indent}${side === 0 ? '├─' : '└─'} ${branchText(child.condition!)}${child.children ? '' : ` → ${leafText(summary, child)}`}`,
     ...treeLines(summary, child, indent + (side === 0 ? '│  ' : '   ')),
   ]);
 }
@@ -83,14 +74,14 @@ export const rulesTable = (summary: Summarised): TextTable => ({
     .map(({ leaf, path }) => [
       scoreText(summary, leaf.score!),
       percent(leaf.share, 1),
-      merged(path).map(conditionText).join(', and ') || 'always',
+      merged(path).map(branchText).join(', and ') || 'always',
     ]),
 });
 
 export function surrogateDocument(summary: Summarised) {
   const branchesOf = ({ children = [] }: RuleNode): Branch[] =>
     children.map((node) => ({
-      label: conditionText(node.condition!),
+      label: branchText(node.condition!),
       leaf: node.score === undefined ? undefined : { value: node.score, text: leafText(summary, node) },
       children: branchesOf(node),
     }));
@@ -103,4 +94,8 @@ export function surrogateDocument(summary: Summarised) {
     inText(section(undefined, verbatim(treeLines(summary)))),
     aside(surrogateMethodSentence(summary)),
   ];
+}
+
+export function branchText({ feature, ...rest }: Branching): string {
+  return conditionText({ column: feature, ...rest }, cellText);
 }

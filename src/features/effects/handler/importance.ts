@@ -21,6 +21,7 @@ import { sampledShap } from './dependence';
 import { drawPeople, type Drawn } from './draw';
 import { scoredOf, varying, type Scored } from './scored';
 import { ownThreshold, truthByRow } from './truth';
+import { setBy } from '../../../core/settings';
 
 const REPEATS = 5;
 /** Rows × columns × repeats that take a few seconds. */
@@ -37,7 +38,7 @@ function chooseMetric({ opened: { model }, about }: Scored, hasLabel: boolean, w
         : ['accuracy'];
   if (wanted === undefined) return hasLabel ? suited[0] : 'change';
   if (wanted === 'change') return wanted;
-  if (!hasLabel) throw new InputError(`The metric ${wanted} needs a label (--label).`);
+  if (!hasLabel) throw new InputError(`The metric ${wanted} needs a label${setBy('label')}.`);
   if (suited.includes(wanted)) return wanted;
   throw new InputError(`The metric ${wanted} does not suit this model. Use ${suited.join(', ')} or change.`);
 }

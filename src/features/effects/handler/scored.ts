@@ -16,7 +16,7 @@ import type { Described } from '../contract';
 import { derivedInputs, onRawColumns } from '../../explain/handler/raw-columns';
 import { rowsInRange } from '../../explain/handler/rows';
 import { explainedOutput } from '../../explain/handler/target';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import type { Request } from '../../../engine/request';
 
 const PROBED_ROWS = 200;

@@ -1,8 +1,9 @@
 import { InputError, quoteList } from '../../../core/errors';
 import { labelClasses, sameClass } from '../../../core/fairness/outcomes';
 import { isKnownFor, type Label } from '../../../engine/open/label';
-import { amountsOf, truthOf } from '../../../engine/open/outputs';
+import { truthOf } from '../../../engine/open/outputs';
 import { requireNumbers } from '../../../engine/open/population';
+import { amountsOf } from '../../../engine/open/predictions';
 import type { Scored } from './scored';
 
 /** The score from which a binary model decides for its second class, where the audit's rule has one for everyone; else the model's own. */

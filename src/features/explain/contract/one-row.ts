@@ -1,4 +1,4 @@
-import type { Condition } from '../../../core/explain/lime/bins';
+import type { Bin } from '../../../core/explain/lime/bins';
 import type { DecisionPath } from '../../../core/explain/path/path';
 import type { TopReason } from '../../../core/explain/trust/agreement';
 import type { Curves, RankedCurves } from '../../../core/explain/trust/faithfulness';
@@ -9,7 +9,7 @@ import type { Background, Explained, RowExplanations, RowRange, ShapSummary } fr
 export type AboutModel = Pick<Explained, 'target' | 'preview' | 'features' | 'derived' | 'notes'>;
 
 /** A condition as JSON, where a missing value is null. */
-export type LimeCondition = Exclude<Condition, { is: unknown }> | { readonly is: CellValue };
+export type LimeCondition = Exclude<Bin, { is: unknown }> | { readonly is: CellValue };
 
 /** `base` is the mean of the intercepts, and `outputs` are the model's own scores. */
 export interface LimeExplanations extends RowExplanations {

@@ -3,22 +3,14 @@ import { rowSentence, SCALE_NAMES, type Reason } from './attributions';
 import { cellText, figure, signed, whole } from '../../../present/format';
 import { aside, folded, lead, section, type Document, type TextTable } from '../../../present/document';
 import { barChart, signedBars } from '../../../present/charts';
+import { conditionText } from '../../../present/conditions';
 
 /** Below this R², the weights leave most of the model's behaviour out. */
 const POOR_FIT = 0.5;
 
-function conditionText(feature: string, condition: LimeCondition): string {
-  if ('is' in condition) return `${feature} = ${cellText(condition.is)}`;
-  const [above, upTo] = [condition.above, condition.upTo].map((bound) =>
-    bound === undefined ? bound : cellText(bound),
-  );
-  if (upTo === undefined) return `${feature} > ${above}`;
-  return `${above === undefined ? '' : `${above} < `}${feature} ≤ ${upTo}`;
-}
-
 export const limeReasons = ({ features, conditions, values }: LimeExplanations, at: number): Reason[] =>
   features
-    .map((feature, f) => ({ name: conditionText(feature, conditions[at][f]), value: values[at][f] }))
+    .map((feature, f) => ({ name: binText(feature, conditions[at][f]), value: values[at][f] }))
     .sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
 
 export const limeSentence = (explained: LimeExplanations, at: number): string =>
@@ -60,3 +52,10 @@ export const limeDocument = (explained: LimeExplanations): Document =>
       aside(limeMethodSentence(explained)),
     ),
   );
+
+function binText(column: string, bin: LimeCondition): string {
+  return conditionText(
+    'is' in bin ? { column, ...bin } : { column, above: bin.above, atMost: bin.upTo },
+    cellText,
+  );
+}

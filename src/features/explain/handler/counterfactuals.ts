@@ -5,7 +5,7 @@ import { cellOfEntry } from '../../../core/explain/local/points';
 import { trustworthy } from '../../../core/model/black-box';
 import type { Model } from '../../../core/model/model';
 import { columnNames } from '../../../core/table/table';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { judgeOf, whyUndecided } from '../../../engine/open/judge';
 import type { Handler } from '../../../engine/request';
 import { editableOf } from './raw-columns';

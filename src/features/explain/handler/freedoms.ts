@@ -3,7 +3,7 @@ import type { Freedom } from '../../../core/explain/counterfactual/moves';
 import { protectedKind } from '../../../core/roles/protected';
 import { tidyText } from '../../../core/table/cells';
 import { requireColumn, type Column } from '../../../core/table/table';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import type { Data } from '../../../engine/open/data';
 import type { Editable } from './raw-columns';
 import { entryOf } from './entries';

@@ -1,6 +1,6 @@
 import { requireColumn } from '../../../core/table/table';
 import type { ShapSummary } from '../contract/attributions';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import type { Data } from '../../../engine/open/data';
 import { sourcesOf } from './raw-columns';
 

@@ -8,7 +8,7 @@ import { seededRandom } from '../../../core/stats/random';
 import { rowsInProportion } from '../../../core/stats/weighted-draws';
 import { sliceRows, takeRows } from '../../../core/table/table';
 import type { Background, GradientExplanations } from '../contract/attributions';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { modelInputs } from '../../../engine/open/inputs';
 import type { Handler, Request } from '../../../engine/request';
 import { asExplained, explainedRows } from './explained-rows';

@@ -4,7 +4,7 @@ import { categoricalInputs, outputScorer } from '../../../core/explain/local/poi
 import { columnNames, takeRows } from '../../../core/table/table';
 import type { Background } from '../contract/attributions';
 import type { LimeExplanations } from '../contract/one-row';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { modelInputs } from '../../../engine/open/inputs';
 import type { Handler, Request } from '../../../engine/request';
 import { scoreScale } from './about';

@@ -1,5 +1,5 @@
 import { columnNames } from '../../../core/table/table';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { judgeOutputs, positiveScores } from '../../../engine/open/judge';
 import type { Handler } from '../../../engine/request';
 import { cellsOfRow } from './rows';

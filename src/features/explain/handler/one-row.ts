@@ -1,6 +1,6 @@
 import { takeRows, type Table } from '../../../core/table/table';
 import type { Judged, Outcome } from '../contract/one-row';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { className } from '../../../engine/open/classes';
 import { judgeOf, positiveScores } from '../../../engine/open/judge';
 import { aboutModel, scoreScale } from './about';

@@ -1,6 +1,6 @@
 import { InputError } from '../../../core/errors';
 import { createPathTracer } from '../../../core/explain/path/path';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { modelInputs } from '../../../engine/open/inputs';
 import type { Handler } from '../../../engine/request';
 import { rowOf, type OpenRow } from './one-row';

@@ -1,7 +1,7 @@
 import { categoricalInputs } from '../../../core/explain/local/points';
 import { blackBoxModel } from '../../../core/model/black-box';
 import { columnNames, requireColumn, type Table } from '../../../core/table/table';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import type { Data } from '../../../engine/open/data';
 import type { OpenModel } from '../../../engine/open/model';
 

@@ -3,7 +3,7 @@ import type { Reference } from '../../../core/explain/local/points';
 import { seededRandom, shuffledIndices } from '../../../core/stats/random';
 import { takeRows, type Table } from '../../../core/table/table';
 import type { Background } from '../contract/attributions';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import type { Data } from '../../../engine/open/data';
 import { rowsOfFile } from '../../../engine/open/explainer';
 import { populationOf } from '../../../engine/open/population';

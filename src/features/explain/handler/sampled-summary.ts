@@ -1,7 +1,7 @@
 import { InputError } from '../../../core/errors';
 import { sampleRows, seededRandom } from '../../../core/stats/random';
 import type { RowExplanations, RowRange, ShapSummary } from '../contract/attributions';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { populationOf } from '../../../engine/open/population';
 import type { Request } from '../../../engine/request';
 import { rowsInRange } from './rows';

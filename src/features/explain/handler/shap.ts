@@ -1,7 +1,7 @@
 import { sampleRows, seededRandom } from '../../../core/stats/random';
 import { takeRows, type Table } from '../../../core/table/table';
 import type { Background, RowExplanations } from '../contract/attributions';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { explainerOf } from '../../../engine/open/explainer';
 import { decisionInputs } from '../../../engine/open/inputs';
 import { populationOf } from '../../../engine/open/population';

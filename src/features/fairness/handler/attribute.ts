@@ -1,7 +1,7 @@
 import { InputError, quoteList } from '../../../core/errors';
 import { cross } from '../../../core/fairness/groups';
 import { tidyText } from '../../../core/table/cells';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { attributesOf } from '../../../engine/open/population';
 import type { Request } from '../../../engine/request';
 import { audit as auditGroups, auditOptions } from './audit';

@@ -12,12 +12,13 @@ import { quantiles } from '../../../core/stats/quantiles';
 import { findColumn, requireColumn, type Column, type Table } from '../../../core/table/table';
 import { tidyLevels } from '../../../core/table/tidy';
 import type { AuditResult } from '../contract';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { basisOf } from '../../../engine/open/basis';
 import { CRITERIA_INPUTS } from '../../../engine/open/inputs';
 import { gapsIn, sameForAll, type Decided, type Predicted } from '../../../engine/open/outputs';
 import { bandsOf } from '../../../engine/open/population';
 import type { Handler } from '../../../engine/request';
+import { setBy } from '../../../core/settings';
 
 /** Narrow enough that people in one band of a legitimate column are alike in it. */
 const LEGITIMATE_BANDS = 20;
@@ -35,7 +36,8 @@ export async function auditOptions(audit: OpenAudit): Promise<AuditOptions & { e
 function legitimateOf(audit: OpenAudit, { data: { table }, population, kind }: Decided | Predicted) {
   if (audit.settings.legitimate === undefined) return undefined;
   const whole = requireColumn(table, audit.settings.legitimate, 'the legitimate factor');
-  if (kind) throw new InputError('Conditional parity (--legitimate) applies only to yes-or-no decisions.');
+  if (kind)
+    throw new InputError(`Conditional parity${setBy('legitimate')} applies only to yes-or-no decisions.`);
   if (audit.settings.protected?.some((name) => findColumn(table, name) === whole))
     throw new InputError(`"${whole.name}" is protected, so it cannot also be the legitimate factor.`);
   const column = population.take(whole);

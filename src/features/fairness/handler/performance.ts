@@ -5,12 +5,13 @@ import { rankScores } from '../../../core/fairness/scores';
 import { MOST_SWEPT_GROUPS, sweepThresholds, thresholdStops } from '../../../core/fairness/sweep';
 import type { Handler } from '../../../engine/request';
 import { attributeOf } from './attribute';
+import { setBy } from '../../../core/settings';
 
 export const performance: Handler<'performance'> = async ({ audit, attribute: columns }, request) => {
   const { decided, grouping, options, ...result } = await attributeOf(audit, columns, request);
   if (!decided.scores)
     throw new InputError(
-      'Curves and thresholds need scores (--model or --score); saved decisions have none.',
+      `Curves and thresholds need scores${setBy('model', 'score')}; saved decisions have none.`,
     );
   if (result.attribute.groups.length > MOST_SWEPT_GROUPS) {
     throw new InputError(

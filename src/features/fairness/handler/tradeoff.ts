@@ -4,6 +4,7 @@ import { tradeoffOf } from '../../../core/fairness/tradeoff';
 import { tidyText } from '../../../core/table/cells';
 import type { Handler } from '../../../engine/request';
 import { attributeOf } from './attribute';
+import { setBy } from '../../../core/settings';
 
 /** By their values, joined. */
 function twoGroups({ columns, groups }: AttributeResult, wanted?: readonly string[]): string[] {
@@ -17,7 +18,7 @@ function twoGroups({ columns, groups }: AttributeResult, wanted?: readonly strin
 
 export const tradeoff: Handler<'tradeoff'> = async ({ audit, attribute: columns, groups }, request) => {
   const { decided, attribute, grouping, options, context } = await attributeOf(audit, columns, request);
-  if (!decided.truth) throw new InputError('Error rates need a label (--label).');
+  if (!decided.truth) throw new InputError(`Error rates need a label${setBy('label')}.`);
   const names = twoGroups(attribute, groups);
   const placeOf = grouping.values.map((values) => names.indexOf(values.join(', ')));
   const two = {

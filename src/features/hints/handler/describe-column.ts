@@ -4,7 +4,7 @@ import { findProxies } from '../../../core/proxies/proxies';
 import { sumOf } from '../../../core/stats/sums';
 import { requireColumn } from '../../../core/table/table';
 import { summarize } from '../../explain/handler/shap';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { attributesOf } from '../../../engine/open/population';
 import type { Handler, Request } from '../../../engine/request';
 

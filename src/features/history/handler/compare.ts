@@ -6,6 +6,7 @@ import type { Decided } from '../../../engine/open/outputs';
 import { attributesOf } from '../../../engine/open/population';
 import type { Handler } from '../../../engine/request';
 import { relianceOf } from './runs';
+import { setBy } from '../../../core/settings';
 
 const MOST_FLIPS_LISTED = 200;
 
@@ -23,7 +24,7 @@ function aligned(before: Decided, after: Decided) {
 }
 
 export const compare: Handler<'compare'> = async ({ audit, against }, request) => {
-  if (!against) throw new InputError('There is no other model to compare with (--against).');
+  if (!against) throw new InputError(`There is no other model to compare with${setBy('against')}.`);
   const after = await audit.decisions();
   const earlier = await audit.judging(against);
   const opened = await earlier.decisions();

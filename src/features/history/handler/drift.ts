@@ -4,9 +4,10 @@ import { InputError } from '../../../core/errors';
 import { whole } from '../../../present/format';
 import { sampleRows, seededRandom } from '../../../core/stats/random';
 import { findColumn, type Column } from '../../../core/table/table';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { attributesOf, populationOf } from '../../../engine/open/population';
 import type { Handler, Request } from '../../../engine/request';
+import { setBy } from '../../../core/settings';
 
 /** Enough to find any shift that is worth reporting. */
 const MOST_ROWS = 100_000;
@@ -48,9 +49,7 @@ export const drift: Handler<'drift'> = async ({ audit }, request) => {
     audit.settings.reference ??
     (audit.settings.training?.data === audit.settings.data ? undefined : audit.settings.training?.data);
   if (file === undefined)
-    throw new InputError(
-      'Drift is measured against a second data file. Name it (--reference, or "Reference data" in the set-up).',
-    );
+    throw new InputError(`Drift is measured against a second data file. Name it${setBy('reference')}.`);
   // Live data seldom has its labels yet, and it is just the data that may lie far from the model's training.
   const sideOf = async (path: string) => {
     const { label } = audit.settings;

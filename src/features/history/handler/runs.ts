@@ -9,7 +9,7 @@ import { hashFiles } from '../../../runtime/hash';
 import { updateRuns } from '../../../runtime/runs-store';
 import { summarize } from '../../explain/handler/shap';
 import { compareGroups } from '../../fairness/handler/audit';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { CRITERIA_INPUTS } from '../../../engine/open/inputs';
 import type { Handler, Request } from '../../../engine/request';
 

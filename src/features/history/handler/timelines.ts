@@ -8,7 +8,7 @@ import { sumOf, weightedMean } from '../../../core/stats/sums';
 import { requireColumn } from '../../../core/table/table';
 import type { Timeline } from '../contract';
 import { audit as runAudit, auditOptions } from '../../fairness/handler/audit';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { attributesOf, populationOf } from '../../../engine/open/population';
 import {
   byFileRow,
@@ -20,6 +20,7 @@ import {
 } from '../../../engine/open/stand-in';
 import type { Handler } from '../../../engine/request';
 import { recordOf } from './runs';
+import { setBy } from '../../../core/settings';
 
 const DEFAULT_ROUNDS = 6;
 const MOST_ROUNDS = 30;
@@ -41,8 +42,7 @@ function timelineOf(names: readonly string[], audits: readonly FairnessAudit[]):
 }
 
 export const periods: Handler<'periods'> = async ({ audit }, request) => {
-  if (audit.settings.date === undefined)
-    throw new InputError('Name the column of dates (--date, or "Date" in the set-up).');
+  if (audit.settings.date === undefined) throw new InputError(`Name the column of dates${setBy('date')}.`);
   const decided = await audit.decisions();
   const { data, population, context } = decided;
   const { period, labels, codes } = periodsOf(
@@ -90,7 +90,7 @@ export const feedback: Handler<'feedback'> = async ({ audit, rounds = DEFAULT_RO
     throw new InputError(`Give from 1 to ${MOST_ROUNDS} rounds.`);
   const data = await audit.data();
   const everyone = populationOf(data.table, undefined, audit);
-  if (!(await audit.label())) throw new InputError('The simulation needs a label (--label).');
+  if (!(await audit.label())) throw new InputError(`The simulation needs a label${setBy('label')}.`);
   const [outcomes, decide] = [await byFileRow(audit, await classesToLearn(audit)), await standInRule(audit)];
   const { heldOut, training } = splitRows(audit, data);
   if (training.length < FEWEST_IN_COHORT * (rounds + 1))

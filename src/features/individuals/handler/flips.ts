@@ -3,7 +3,7 @@ import { sampleOf, type Cohort } from '../../../core/fairness/sample';
 import { countTo } from '../../../core/stats/indices';
 import type { Column } from '../../../core/table/table';
 import { editableOf } from '../../explain/handler/raw-columns';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { judgeOf } from '../../../engine/open/judge';
 import type { Decided } from '../../../engine/open/outputs';
 import type { Request } from '../../../engine/request';

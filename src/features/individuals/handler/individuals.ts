@@ -6,12 +6,13 @@ import { pick, rowsWhere } from '../../../core/stats/indices';
 import { sampleRows, seededRandom } from '../../../core/stats/random';
 import { requireColumn } from '../../../core/table/table';
 import { cellsOfRow } from '../../explain/handler/rows';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import type { Decided } from '../../../engine/open/outputs';
 import type { Handler, Request } from '../../../engine/request';
 import { auditedCohort, withNotes } from '../../../engine/open/cohort';
 import { flipTests } from './flips';
 import type { IndividualsResult } from '../contract';
+import { setBy } from '../../../core/settings';
 
 const DEFAULT_NEIGHBOURS = 5;
 const MOST_CELLS = 4_000_000;
@@ -28,7 +29,7 @@ function distanceColumns(audit: OpenAudit, { data, population }: Decided, cohort
         .map((column) => ({ column, weight: 1 }));
   const counted = columns.filter(({ weight }) => weight > 0);
   if (counted.length === 0)
-    throw new InputError('No column is left to say how alike two people are. Name some (--distance).');
+    throw new InputError(`No column is left to say how alike two people are. Name some${setBy('distance')}.`);
   return counted;
 }
 

@@ -7,6 +7,7 @@ import { tidyLevels } from '../../../core/table/tidy';
 import type { Decided, Predicted } from '../../../engine/open/outputs';
 import { attributesOf } from '../../../engine/open/population';
 import type { Handler } from '../../../engine/request';
+import { setBy } from '../../../core/settings';
 
 const GROUPS_LISTED = 12;
 const MISTAKES_LISTED = 8;
@@ -24,7 +25,7 @@ function wrongRows(outputs: Judged): Float64Array {
     const { predicted, actual } = outputs;
     return rows.map((_, at) => (actual[at] < 0 ? NaN : Number(predicted[at] !== actual[at])));
   }
-  throw new InputError('Only a label can say which answers are mistakes (--label).');
+  throw new InputError(`Only a label can say which answers are mistakes${setBy('label')}.`);
 }
 
 function answerAt(outputs: Judged, at: number, label: Column): string {

@@ -1,6 +1,5 @@
 import { basename, dirname } from 'node:path';
 import { blaming, InputError } from '../../../core/errors';
-import { MISSING_GROUP } from '../../../core/fairness/groups';
 import { recipeKey } from '../../../core/prepare/recipe';
 import { requireColumn } from '../../../core/table/table';
 import { tidyLevels } from '../../../core/table/tidy';
@@ -41,8 +40,12 @@ function groupColumns({ grouping, decided }: Setting): GroupColumn[] {
   return grouping.columns.map((name, at) => {
     const isNumeric = requireColumn(decided.data.table, name, 'a protected attribute').kind === 'numeric';
     const values = grouping.values.map((each) => each[at]);
-    const isBand = (value: string) => value !== MISSING_GROUP && /under|over|–/.test(value);
-    return { name, values, kind: !isNumeric ? 'text' : values.some(isBand) ? 'bands' : 'numbers' };
+
+    return {
+      name,
+      values,
+      kind: !isNumeric ? 'text' : grouping.banded?.includes(name) ? 'bands' : 'numbers',
+    };
   });
 }
 

@@ -9,9 +9,10 @@ import { requireColumn, type Table } from '../../../core/table/table';
 import { counted } from '../../../present/format';
 import type { Question } from '../contract';
 import { featuresOf } from '../../../engine/open/cohort';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { truthOf, type Decided } from '../../../engine/open/outputs';
 import { attributesOf, type Population } from '../../../engine/open/population';
+import { setBy } from '../../../core/settings';
 
 /** Every threshold and multiplier is a group's own, and more than this cannot be estimated or read. */
 const MOST_GROUPS = 100;
@@ -102,7 +103,7 @@ export async function settingOf(audit: OpenAudit, question: Question): Promise<S
   const kept = opened ? await audit.kept() : population;
   const truth = await truthOf(audit, (await audit.label())?.among(kept));
   if (!truth)
-    throw new InputError('Mitigation weighs the gap against accuracy, so it needs a label (--label).');
+    throw new InputError(`Mitigation weighs the gap against accuracy, so it needs a label${setBy('label')}.`);
   const { unlabelled } = decided.context;
   if (unlabelled > 0)
     notes.push(

@@ -7,7 +7,7 @@ import { sumOf } from '../../../core/stats/sums';
 import { METHOD_TITLES } from '../document/options';
 import type { Choice, Option, Question } from '../contract';
 import { proxies } from '../../proxies/handler/proxies';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { CRITERIA_INPUTS } from '../../../engine/open/inputs';
 import type { Request } from '../../../engine/request';
 import { tryGroupThresholds, trySingleThreshold } from './after-training';

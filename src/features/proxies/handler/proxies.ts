@@ -4,16 +4,18 @@ import { findProxies } from '../../../core/proxies/proxies';
 import type { Sample } from '../../../core/fairness/sample';
 import { massesOf } from '../../../core/stats/moments';
 import type { ProxiesResult } from '../contract';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { explainerOf } from '../../../engine/open/explainer';
 import type { Decided } from '../../../engine/open/outputs';
 import type { Handler, Request } from '../../../engine/request';
 import { auditedCohort, singleScores, withNotes } from '../../../engine/open/cohort';
 import { groupShap, tableOfSample } from './group-shap';
+import { setBy } from '../../../core/settings';
 
 /** NaN for those left out: the undecided, and with `qualified` all whose label is not the favourable one. */
 function favourableScoresOf({ scores, decided, truth, context }: Decided, qualified: boolean): Float64Array {
-  if (qualified && !truth) throw new InputError('Only a label can say who is truly qualified (--label).');
+  if (qualified && !truth)
+    throw new InputError(`Only a label can say who is truly qualified${setBy('label')}.`);
   const [sign, deserving] = context.adverse ? [-1, 0] : [1, 1];
   const favourable = new Float64Array(decided.length);
   for (let row = 0; row < favourable.length; row++) {

@@ -7,7 +7,7 @@ import type { Sample } from '../../../core/fairness/sample';
 import { massesOf, momentsByGroup, momentsOf } from '../../../core/stats/moments';
 import type { Table } from '../../../core/table/table';
 import type { GroupPair } from '../contract';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import type { Data } from '../../../engine/open/data';
 import { populationOf } from '../../../engine/open/population';
 import {

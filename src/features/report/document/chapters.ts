@@ -8,7 +8,6 @@ import {
   type Document,
   type TitledDocument,
 } from '../../../present/document';
-import { withoutFlags } from '../../../present/flags';
 import { whole, figure } from '../../../present/format';
 import { byAttribute, attributeName } from '../../../present/groups';
 import type { RegulatorExport } from '../../audiences/contract';
@@ -28,9 +27,7 @@ const shown = <Found extends object>(
   found: OrReason<Found>,
   document: (found: Found) => Document,
 ): Document =>
-  typeof found === 'string'
-    ? notice(`This could not be worked out. ${withoutFlags(found)}`)
-    : document(found);
+  typeof found === 'string' ? notice(`This could not be worked out. ${found}`) : document(found);
 
 const proxiesChapter = ({ result, together }: Exclude<DeveloperResults['proxies'], string | undefined>) =>
   proxiesDocument(result, ({ columns, sources, pair }) => {

@@ -7,7 +7,7 @@ import { markdownOf } from '../../../present/markdown';
 import { optionsTable } from '../../mitigate/document/options';
 import { recordDocument } from '../document/record';
 import { hashFiles } from '../../../runtime/hash';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import type { Handler } from '../../../engine/request';
 import { reportPage } from './page';
 import { exportFor } from '../../audiences/handler/export';

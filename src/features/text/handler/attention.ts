@@ -6,6 +6,7 @@ import { sumByWord } from '../../../core/text/words';
 import type { Handler } from '../../../engine/request';
 import { explainText } from './explain';
 import { classifiedText } from './open';
+import { setBy } from '../../../core/settings';
 
 /** The most rows that a heat map labels one by one. */
 const MAPPED_TOKENS = 24;
@@ -17,7 +18,8 @@ function checkNumber(what: string, number: number | undefined, count: number): v
 
 export const textAttention: Handler<'textAttention'> = async (params, request) => {
   const { layer, head } = params;
-  if (layer === undefined && head !== undefined) throw new InputError('A head needs its layer (--layer).');
+  if (layer === undefined && head !== undefined)
+    throw new InputError(`A head needs its layer${setBy('layer')}.`);
   const { classifier, reading, read } = await classifiedText(params, request);
   request.stage('Reading attention');
   const attention = await attentionOf(classifier, reading.ids);

@@ -6,11 +6,12 @@ import { cellAt } from '../../../core/table/table';
 import { exchanger, type Exchange, type SwapList } from '../../../core/text/swap/exchange';
 import { swapEffect } from '../../../core/text/swap/measure';
 import type { SwapResult } from '../contract';
-import { OpenAudit } from '../../../engine/open/audit';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { judgeOf } from '../../../engine/open/judge';
 import type { Decided } from '../../../engine/open/outputs';
 import type { Handler, Request } from '../../../engine/request';
 import { wordListsFor } from './lists';
+import { setBy } from '../../../core/settings';
 
 const MOST_TEXTS = 2000;
 const MOVERS = 10;
@@ -74,7 +75,7 @@ async function testList(
 export const swapTest: Handler<'swapTest'> = async (params, request) => {
   const { audit } = params;
   if (audit.settings.medium !== 'text')
-    throw new InputError('The swap test needs a model that reads texts (--model).');
+    throw new InputError(`The swap test needs a model that reads texts${setBy('model')}.`);
   const { swaps, listsFile } = await wordListsFor(params);
   const decisions = await audit.decisions();
   const lists = [];

@@ -7,6 +7,7 @@ import { asBytes, asText, type PyObject } from '../../pickle/values';
 import { readXgboost } from '../../xgboost/read';
 import { asLabel, unsupportedOption } from '../objects';
 import { above, asDecision, TIE_TO_FIRST_CLASS, type EstimatorReader, type Reading } from './reading';
+import { setting } from '../../../core/settings';
 
 const bare = (model: Model): Reading => ({
   model,
@@ -19,7 +20,7 @@ function wrapped(wrapper: PyObject, model: Model, classes: string, threshold = T
     return bare({ ...model, task: 'regression' });
   if (model.task === 'regression') {
     throw new InputError(
-      `The ${wrapper.type.name}'s objective gives no class probabilities. Save its predictions as a column and pass --score.`,
+      `The ${wrapper.type.name}'s objective gives no class probabilities. Save its predictions as a column and pass ${setting('score')}.`,
     );
   }
   const numbered = Array.from({ length: Math.max(model.outputCount, 2) }, (_, label) => label);
