@@ -10,26 +10,25 @@ import { exportCommand } from '../features/audiences/command';
 import { causalCommand } from '../features/causal/command';
 import { checkCommand } from '../features/check/command/check';
 import { biasCommand } from '../features/data-bias/command';
-import { decomposeCommand } from '../features/effects/command/decompose';
 import { effectsCommand } from '../features/effects/command/effects';
 import { importanceCommand } from '../features/effects/command/importance';
-import { surrogateCommand } from '../features/effects/command/surrogate';
-import { explainCommand } from '../features/explain/command/explain';
+import { decomposeCommand, surrogateCommand } from '../features/effects/command/whole-model';
 import {
   pathCommand,
   counterfactualsCommand,
   whatIfCommand,
   trustCommand,
 } from '../features/explain/command/one-row';
-import { predictCommand } from '../features/explain/command/predict';
+import { explainCommand, predictCommand } from '../features/explain/command/explain';
 import { chooseCommand } from '../features/fairness/command/choose';
-import { impactCommand } from '../features/fairness/command/impact';
-import { performanceCommand } from '../features/fairness/command/performance';
-import { tradeoffCommand } from '../features/fairness/command/tradeoff';
+import { impactCommand, performanceCommand, tradeoffCommand } from '../features/fairness/command/in-depth';
 import { compareCommand } from '../features/history/command/compare';
-import { driftCommand } from '../features/history/command/drift';
-import { historyCommand } from '../features/history/command/history';
-import { periodsCommand, feedbackCommand } from '../features/history/command/timelines';
+import {
+  driftCommand,
+  historyCommand,
+  periodsCommand,
+  feedbackCommand,
+} from '../features/history/command/over-time';
 import { individualsCommand } from '../features/individuals/command';
 import { inspectCommand } from '../features/media/command/inspect';
 import { mistakesCommand } from '../features/media/command/mistakes';

@@ -1,15 +1,52 @@
-import { join } from 'node:path';
-import type { Audit } from '../protocol/audit';
+import { createHash } from 'node:crypto';
 import { InputError } from '../core/errors';
-import type { Caller } from '../protocol/channel';
+import { fileStamps } from '../runtime/files';
+import { OpenAudit } from './open/audit';
+import { inputColumn, inputOfCell } from './open/network';
+import { needsColumnsSentence } from '../features/media/document/sentences';
+import type { Audit } from '../protocol/audit';
 import type { Methods } from '../protocol/methods';
+import { join } from 'node:path';
+import type { Caller } from '../protocol/channel';
 import { createThreadPool } from '../runtime/thread-pool';
 import { Cache } from './cache';
-import { refuseIfTabularOnly } from './tabular-only';
-import { OpenAudit } from './open/audit';
-import { withImageStamp } from './open/image-stamp';
 import { watchedJob, type Handler, type Opened, type Request } from './request';
 import { HANDLERS } from '../features/handlers';
+
+/** A table's images are too many for the cache to watch, so their state becomes part of each result's key. */
+async function withImageStamp(audit: OpenAudit): Promise<OpenAudit> {
+  const { spec, request } = audit;
+  if (spec.medium !== 'image') return audit;
+  try {
+    const column = inputColumn('image', spec, (await audit.data()).table);
+    const paths = column.kind === 'category' ? column.levels.map((cell) => inputOfCell(spec, cell)) : [];
+    const imageStamp = createHash('sha256')
+      .update((await fileStamps(paths)).join())
+      .digest('hex');
+    return new OpenAudit({ ...spec, imageStamp }, request);
+  } catch (error) {
+    // Not every method needs the images, and those that do say what is wrong.
+    if (error instanceof InputError) return audit;
+    throw error;
+  }
+}
+
+/** These reach the model's inputs through its decisions. The rest of their kind are stopped by `openModel`. */
+const TABULAR_ONLY = new Set<keyof Methods>([
+  'proxies',
+  'revealTogether',
+  'individuals',
+  'removeAndRetrain',
+  'tryWithout',
+  'mitigations',
+  'saveMitigation',
+  'mitigatedScript',
+]);
+
+/** They would treat each path or text as a category, and find patterns that mean nothing. */
+function refuseIfTabularOnly(method: keyof Methods, { audit }: { audit?: Audit }): void {
+  if (audit?.medium && TABULAR_ONLY.has(method)) throw new InputError(needsColumnsSentence(audit.medium));
+}
 
 /** What V8 says when it cannot get an array or grow a kernel's memory. */
 const OUT_OF_MEMORY = /allocation failed|could not allocate|Unable to grow|Out of memory/i;

@@ -35,7 +35,7 @@ test("each audience's file holds nothing meant for another, even in its source",
   const regulator = JSON.parse((await report(['--for', 'regulator', '--no-alternatives'])).data);
   expect([regulator.results, regulator.content.row]).toEqual([undefined, undefined]);
   const applicant = await report(['--for', 'applicant', '--row', '9']);
-  expect(Object.keys(JSON.parse(applicant.data))).toEqual(['title', 'content', 'answers']);
+  expect(Object.keys(JSON.parse(applicant.data))).toEqual(['title', 'content']);
   expect(applicant.data).not.toMatch(/threshold|meanAbs|selectionRate|sha256|model\.json/);
 });
 

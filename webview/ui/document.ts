@@ -14,10 +14,9 @@ import {
 import { asText } from '../../src/present/text';
 import type { Place } from '../../src/protocol/panel';
 import { chartElement } from '../charts/drawings';
-import { chooser } from './chooser';
 import { link } from './controls';
 import { h, lead, list, section, setContent, type Child } from './dom';
-import { slider } from './slider';
+import { chooser, slider } from './chooser';
 import { table } from './table';
 
 /** What the panel lends to a document. The report lends nothing, and its links are plain text. */

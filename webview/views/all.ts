@@ -16,7 +16,7 @@ import { mistakes } from './media/mistakes';
 import { mitigate } from './mitigate/mitigate';
 import { gapWaterfall, proxies, retraining } from './proxies';
 import { subgroups } from './subgroups';
-import { swaps } from './text/swaps';
+import { swaps } from './text/bias';
 import type { ListedView, View, Views } from './view';
 
 const NO_MODEL =

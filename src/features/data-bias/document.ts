@@ -42,16 +42,15 @@ const sizeOf = (difference: number, label: Label) =>
   isQuantity(label) ? figure(Math.abs(difference)) : points(difference);
 
 /** A mean label, or a difference between two, as an axis shows it. */
-export const labelFigure = (label: Label): ((value: number) => string) =>
-  isQuantity(label) ? figure : percent;
+const labelFigure = (label: Label): ((value: number) => string) => (isQuantity(label) ? figure : percent);
 
-export function labelText(rate: Rate, label: Label): string {
+function labelText(rate: Rate, label: Label): string {
   if (rate.value === null) return `undefined: ${rate.reason}`;
   const shown = isQuantity(label) ? figure : (value: number) => percent(value, 1);
   return `${shown(rate.value)} (${shown(rate.low)} to ${shown(rate.high)})`;
 }
 
-export const baseRateTitle = (label: NonNullable<Label>): string =>
+const baseRateTitle = (label: NonNullable<Label>): string =>
   isQuantity(label)
     ? `Mean ${label.name}${label.adverse ? ', negated' : ''}`
     : `Share with ${favourableOutcome({ ...label, label: label.name })}`;
@@ -91,7 +90,7 @@ function labelSentence(
 }
 
 /** An attribute's findings as sentences, under the kind of bias that they suggest. */
-export function findingsByKind({ columns, findings }: AttributeInData, label: Label) {
+function findingsByKind({ columns, findings }: AttributeInData, label: Label) {
   const name = (value: string) => groupName(columns, [value]);
   const sentence = (finding: DataFinding) => {
     if (finding.kind === 'sample') return sampleSentence(name(finding.group.group), finding.group);
@@ -105,7 +104,7 @@ export function findingsByKind({ columns, findings }: AttributeInData, label: La
   }));
 }
 
-export function dataBiasSentence({ columns, findings, groups }: AttributeInData): string {
+function dataBiasSentence({ columns, findings, groups }: AttributeInData): string {
   const kinds = [...new Set(findings.map(({ kind }) => kind))];
   const found =
     kinds.length > 0
@@ -116,7 +115,7 @@ export function dataBiasSentence({ columns, findings, groups }: AttributeInData)
     : `${found} No population shares were given, so representation is not judged.`;
 }
 
-export const groupsTable = ({ columns, groups }: AttributeInData, label: Label): TextTable => ({
+const groupsTable = ({ columns, groups }: AttributeInData, label: Label): TextTable => ({
   head: [
     capitalized(attributeName(columns)),
     'People',
@@ -133,7 +132,7 @@ export const groupsTable = ({ columns, groups }: AttributeInData, label: Label):
   ]),
 });
 
-export const labelGapsTable = ({ columns, labelGaps }: AttributeInData, label: Label): TextTable => ({
+const labelGapsTable = ({ columns, labelGaps }: AttributeInData, label: Label): TextTable => ({
   head: ['Groups', 'Lead of the second', 'Among similar people'],
   rows: labelGaps.map((gap) => [
     pairName(columns, gap),

@@ -60,7 +60,7 @@ export const legendOf = ({ method }: Pick<ImageExplanation, 'method'>): string =
     : `Orange speaks for the class${method === 'grad-cam' ? '' : ', and blue against it'}.`;
 
 /** How far to trust the map, by its method's own measure. */
-export function qualitySentences({ layer, superpixels, r2, completeness }: ImageExplanation): string[] {
+function qualitySentences({ layer, superpixels, r2, completeness }: ImageExplanation): string[] {
   if (layer !== undefined) return [`Taken at the convolution “${layer}”.`];
   if (superpixels !== undefined)
     return [
@@ -78,7 +78,7 @@ export function preparationSentence({ width, height, preparation }: ImageAnswer)
   );
 }
 
-export const regionsTable = ({ regions }: ImageExplanation): TextTable => ({
+const regionsTable = ({ regions }: ImageExplanation): TextTable => ({
   head: ['Region', 'Heat for', 'Heat against'],
   rows: regions.map(({ positive, negative }, at) => [
     capitalized(REGIONS[at]),

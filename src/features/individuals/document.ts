@@ -17,11 +17,11 @@ import { contextSentence } from '../../present/context';
 
 const MOST_DIFFERENCES = 4;
 
-export const consistencyFigure = (value: number): string => value.toFixed(3);
-export const consistencyText = ({ value, low, high }: Estimate): string =>
+const consistencyFigure = (value: number): string => value.toFixed(3);
+const consistencyText = ({ value, low, high }: Estimate): string =>
   `${consistencyFigure(value)} (${consistencyFigure(low)} to ${consistencyFigure(high)})`;
 
-export function consistencySentence({
+function consistencySentence({
   consistency,
   byChance,
   neighbours,
@@ -33,12 +33,12 @@ export function consistencySentence({
   return `Consistency is ${consistencyFigure(consistency.value)} among each person's ${neighbours} nearest: 1 means that alike people always get the same decision, and decisions dealt at random would give ${consistencyFigure(byChance)}.${sample}`;
 }
 
-export const consistencyByGroup = ({ attributes }: IndividualsResult) =>
+const consistencyByGroup = ({ attributes }: IndividualsResult) =>
   attributes.flatMap(({ columns, groups }) =>
     groups.map((group) => ({ ...group, name: groupName(columns, group.values) })),
   );
 
-export const consistencyTable = (result: IndividualsResult): TextTable => ({
+const consistencyTable = (result: IndividualsResult): TextTable => ({
   head: ['Group', 'People', 'Consistency'],
   rows: consistencyByGroup(result).map(({ name, n, consistency }) => [
     name,
@@ -47,10 +47,10 @@ export const consistencyTable = (result: IndividualsResult): TextTable => ({
   ]),
 });
 
-export const DISTANCE_SENTENCE =
+const DISTANCE_SENTENCE =
   'The distance between two people is the root of the summed squares of their weighted differences. Who counts as alike is your choice, and the results follow it.';
 
-export const distanceTable = ({ distance }: IndividualsResult): TextTable => ({
+const distanceTable = ({ distance }: IndividualsResult): TextTable => ({
   head: ['Column', 'Weight', 'A difference of 1 is'],
   rows: distance.map(({ column, weight, unit }) => [
     column,
@@ -67,12 +67,12 @@ function differencesText({ differences }: IndividualsResult['pairs'][number]): s
   return [...shown, ...(more > 0 ? [`${more} more`] : [])].join(', ') || 'nothing that the distance counts';
 }
 
-export function pairsSentence({ pairs: [closest] }: IndividualsResult): string {
+function pairsSentence({ pairs: [closest] }: IndividualsResult): string {
   if (!closest) return 'Everyone gets the same decision, so there are no pairs to compare.';
   return `The most alike people with different decisions are rows ${closest.refused.row} and ${closest.favoured.row}, who differ in ${differencesText(closest)}.`;
 }
 
-export function pairsTable({ pairs, attributes }: IndividualsResult): TextTable {
+function pairsTable({ pairs, attributes }: IndividualsResult): TextTable {
   const personText = ({ row, score }: Person) =>
     `row ${row}${score === undefined ? '' : ` (score ${figure(score)})`}`;
   const groupChanges = ({ refused, favoured }: IndividualsResult['pairs'][number]) =>
@@ -91,16 +91,16 @@ export function pairsTable({ pairs, attributes }: IndividualsResult): TextTable 
   };
 }
 
-export const flipName = (column: string, { from, to }: Flip): string =>
+const flipName = (column: string, { from, to }: Flip): string =>
   `${groupName([column], [from])} → ${groupName([column], [to])}`;
 
-export function flipSentence({ column, changed, flips: [largest] }: FlipTest): string {
+function flipSentence({ column, changed, flips: [largest] }: FlipTest): string {
   if (!largest) return `Everyone is in the same group of ${column}, so there is nothing to flip.`;
   if (changed === 0) return `The model reads ${column}, but changing it alone changes nobody's decision.`;
   return `Changing ${column} alone changes the decision for ${percent(changed, 1)} of people. From ${flipName(column, largest)}, ${percent(largest.gain, 1)} gain the favourable outcome and ${percent(largest.lose, 1)} lose it.`;
 }
 
-export const flipTable = ({ column, flips }: FlipTest): TextTable => ({
+const flipTable = ({ column, flips }: FlipTest): TextTable => ({
   head: ['Flip', 'Set to', 'People', 'Gain', 'Lose'],
   rows: flips.map((flip) => [
     flipName(column, flip),
@@ -111,7 +111,7 @@ export const flipTable = ({ column, flips }: FlipTest): TextTable => ({
   ]),
 });
 
-export function flipCaveat({ flipTests }: IndividualsResult): string {
+function flipCaveat({ flipTests }: IndividualsResult): string {
   if (!flipTests) return 'A flip test needs the model; saved outputs are not enough.';
   const none =
     flipTests.length === 0 ? 'The model reads no protected column, so there is nothing to flip. ' : '';

@@ -16,7 +16,7 @@ export const MEASURE_TITLES: Record<Measure, string> = {
 export const sliceName = ({ conditions }: Slice): string =>
   conditions.map((each) => conditionText(each)).join(' and ');
 
-export function subgroupsSentence({ measure, overall, slices, proposed, confirming }: SliceSearch): string {
+function subgroupsSentence({ measure, overall, slices, proposed, confirming }: SliceSearch): string {
   const title = MEASURE_TITLES[measure];
   if (overall === null) return `The ${title} is undefined: nobody has the label that it is measured on.`;
   if (slices.length === 0) {
@@ -34,7 +34,7 @@ export function subgroupsSentence({ measure, overall, slices, proposed, confirmi
   return `Where ${sliceName(first)}, the ${title} is ${percent(first.rate.value)}, against ${percent(first.rest.value)} for everyone else.${more}`;
 }
 
-export const subgroupsTable = ({ measure, slices }: SliceSearch): TextTable => ({
+const subgroupsTable = ({ measure, slices }: SliceSearch): TextTable => ({
   head: ['Subgroup', 'People', capitalized(MEASURE_TITLES[measure]), 'Everyone else', 'Corrected p'],
   rows: slices.map((slice) => [
     sliceName(slice),

@@ -4,13 +4,27 @@ import { ColumnBuilder, expectedRows } from './column-builder';
 import { columnCells } from './grid-row';
 import type { Layout } from './layout';
 import { checkShape, formatCount } from './limits';
-import { distinctNames } from './names';
 import { settleNumbers } from './number-columns';
 import { evidentMark, fittingMarks, markCode, readCell, shortNumber, type Notation } from './numbers';
 import { OddSpellings } from './odd-spellings';
 import type { LoadedTable, ReadRequest } from './reading';
 import type { RowBatch } from './row-batch';
 import { setIndexAside, withoutFooter } from './trim';
+
+/** As pandas names them: "Unnamed: 3" for a blank, "age.1" for a second "age". */
+function distinctNames(names: readonly string[]): string[] {
+  const filled = names.map((name, at) => name || `Unnamed: ${at}`);
+  const taken = new Set(filled);
+  const repeats = new Map<string, number>();
+  return filled.map((name) => {
+    let repeat = repeats.get(name) ?? 0;
+    while (repeat > 0 && taken.has(`${name}.${repeat}`)) repeat++;
+    repeats.set(name, repeat + 1);
+    const distinct = repeat === 0 ? name : `${name}.${repeat}`;
+    taken.add(distinct);
+    return distinct;
+  });
+}
 
 /** Rows of text: a delimited file or a sheet. */
 export interface Grid {

@@ -1,11 +1,26 @@
+import { render } from '../../ui/document';
+import { causalDocument } from '../../../src/features/causal/document/study';
 import { CONTROLS_WARNING, SUSPICIONS } from '../../../src/features/causal/document/checks';
-import type { CausalChoices, Question } from '../../../src/features/causal/contract';
+import type { Question, CausalChoices } from '../../../src/features/causal/contract';
 import { button, dropdown } from '../../ui/controls';
 import { aside, fields, h, lead, section, toolbar, type Child } from '../../ui/dom';
 import { successiveLives } from '../../ui/life';
-import { slot } from '../../ui/loading';
-import type { View, ViewContext } from '../view';
-import { results } from './results';
+import { loading, slot } from '../../ui/loading';
+import type { ViewContext, View } from '../view';
+
+/** `onEstimated` is called once the question has proved to have an answer. */
+const results = (
+  question: Question,
+  call: ViewContext['call'],
+  life: AbortSignal,
+  onEstimated?: () => Promise<unknown>,
+): HTMLElement =>
+  loading(life, async (task) => {
+    const method = question.controls?.length === 0 ? 'dml' : 'forest';
+    const result = await call('causal', { question, method }, task);
+    if ('ate' in result) await onEstimated?.();
+    return render(causalDocument(result));
+  });
 
 function controlBoxes({ columns, question, suspects }: CausalChoices) {
   return columns

@@ -9,7 +9,7 @@ import type { Display } from '../media/displays';
 import type { ViewContext } from '../view';
 import { attentionPage } from './attention';
 import { colouredExplanation } from './coloured';
-import { probe } from './probe';
+import { probe } from './bias';
 import { wordsPage } from './words';
 
 const ATTENTION = 'attention';

@@ -30,15 +30,15 @@ export function overlapSentence({ overlap, treatment, balance }: CausalBasis): s
   return `No effect can be estimated, because there is no overlap: ${finding}, so like rows with unlike treatment cannot be compared. The control most tied to the treatment is ${balance[0].column}. Leave it out only if it is no cause of the outcome, or was measured after the treatment.`;
 }
 
-export const overlapSeries = ({ treatment }: CausalBasis): readonly [string, string] =>
+const overlapSeries = ({ treatment }: CausalBasis): readonly [string, string] =>
   treatment.value === undefined
     ? ['Around its mean', 'Around what the controls predict']
     : ['Untreated', `Treated (${roleName(treatment)})`];
 
-export const balanceMeasure = ({ treatment }: CausalBasis): string =>
+const balanceMeasure = ({ treatment }: CausalBasis): string =>
   treatment.value === undefined ? 'Correlation with the treatment' : 'Standardised mean difference';
 
-export function balanceSentence({ balance }: CausalBasis): string {
+function balanceSentence({ balance }: CausalBasis): string {
   if (balance.length === 0) return 'There are no controls to balance.';
   const left = balance.filter(({ after }) => after > BALANCED).map(({ column }) => column);
   const before = balance.filter((own) => own.before > BALANCED).length;
@@ -46,12 +46,12 @@ export function balanceSentence({ balance }: CausalBasis): string {
   return `Before adjusting, ${before} of ${balance.length} controls ${before === 1 ? 'is' : 'are'} out of balance (above ${BALANCED}); afterwards ${after}.`;
 }
 
-export const balanceTable = (result: CausalBasis): TextTable => ({
+const balanceTable = (result: CausalBasis): TextTable => ({
   head: [balanceMeasure(result), 'Before', 'After'],
   rows: result.balance.map(({ column, before, after }) => [column, before.toFixed(2), after.toFixed(2)]),
 });
 
-export function placeboSentence(result: CausalEstimate): string {
+function placeboSentence(result: CausalEstimate): string {
   const shown = effectText(result, result.placebo);
   return includesZero(result.placebo)
     ? `A placebo treatment shows no effect, as it should: ${shown}.`

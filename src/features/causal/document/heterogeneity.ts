@@ -36,7 +36,7 @@ function pathText(conditions: readonly SplitSide[]): string {
     .join(' and ');
 }
 
-export function heterogeneitySentence({ test, heldOutRows, quarters, leaves }: Heterogeneity): string {
+function heterogeneitySentence({ test, heldOutRows, quarters, leaves }: Heterogeneity): string {
   const p = test.p < 0.001 ? 'p < 0.001' : `p = ${test.p.toFixed(3)}`;
   const rows = counted(heldOutRows, 'held-out row');
   if (!test.isReal && [...quarters, ...leaves].some(({ differs }) => differs))
@@ -62,20 +62,20 @@ export const byGroup = ({ attributes }: Heterogeneity): Breakdown[] =>
     groups: groups.map((group) => ({ ...group, name: capitalized(groupName(columns, group.values)) })),
   }));
 
-export const byQuarter = ({ quarters }: Heterogeneity): Breakdown => ({
+const byQuarter = ({ quarters }: Heterogeneity): Breakdown => ({
   title: 'By predicted effect',
   groups: quarters.map((quarter, at) => ({ ...quarter, name: QUARTERS[at] })),
 });
 
 /** Undefined unless held-out rows bear out some difference, since a tree of noise reads like a finding. */
-export function byLeaf({ leaves, test }: Heterogeneity): Breakdown | undefined {
+function byLeaf({ leaves, test }: Heterogeneity): Breakdown | undefined {
   if (leaves.length < 2 || !(test.isReal || leaves.some(({ differs }) => differs))) return undefined;
   const groups = leaves.map((leaf) => ({ ...leaf, name: pathText(leaf.conditions) }));
   return { title: 'By a small tree', groups };
 }
 
 /** The leaf that moves furthest in the direction of the average effect. */
-export function gainSentence(result: CausalEstimate, heterogeneity: Heterogeneity): string {
+function gainSentence(result: CausalEstimate, heterogeneity: Heterogeneity): string {
   const sign = result.ate.value < 0 ? -1 : 1;
   const verb = sign < 0 ? 'lose' : 'gain';
   const ranked = (byLeaf(heterogeneity)?.groups ?? [])
@@ -86,9 +86,9 @@ export function gainSentence(result: CausalEstimate, heterogeneity: Heterogeneit
   return `Those with ${most.name} ${verb} most in ${outcomeName(result)}: ${effectText(result, most.effect)}, against ${effectText(result, least.effect)} with ${least.name}.`;
 }
 
-export const TREE_SENTENCE = 'A small tree describes where the effect is larger and smaller.';
+const TREE_SENTENCE = 'A small tree describes where the effect is larger and smaller.';
 
-export const breakdownTable = (result: CausalEstimate, { title, groups }: Breakdown): TextTable => ({
+const breakdownTable = (result: CausalEstimate, { title, groups }: Breakdown): TextTable => ({
   head: [title, 'Rows', 'Effect (joint 95%)', 'Differs'],
   rows: groups.map(({ name, n, effect, differs }) => [
     name,
@@ -98,16 +98,13 @@ export const breakdownTable = (result: CausalEstimate, { title, groups }: Breakd
   ]),
 });
 
-export function spreadSentence(
-  result: CausalEstimate,
-  spread: NonNullable<CausalEstimate['spread']>,
-): string {
+function spreadSentence(result: CausalEstimate, spread: NonNullable<CausalEstimate['spread']>): string {
   const [low, high] = [spread[2], spread[spread.length - 3]];
   const format = effectFormat(result);
   return `The forest puts the middle ${percent(high.share - low.share)} of rows' effects between ${format(low.value)} and ${format(high.value)}.`;
 }
 
-export const correctionSentence = ({ comparisons }: Heterogeneity): string =>
+const correctionSentence = ({ comparisons }: Heterogeneity): string =>
   `Quarters and tree are found on half of the rows and measured on the other half. Intervals and tests are corrected for ${comparisons} comparisons.`;
 
 function branchesOf(result: CausalEstimate, leaves: Heterogeneity['leaves'], depth: number): Branch[] {

@@ -1,19 +1,34 @@
+import { summarize } from '../../explain/handler/shap';
+import type { OpenAudit } from '../../../engine/open/audit';
 import { averageEffects, ledBy, rawDifference } from '../../../core/causal/average';
 import { balanceOf } from '../../../core/causal/balance';
 import { partialOut, pooled } from '../../../core/causal/dml';
 import { whoBenefits } from '../../../core/causal/heterogeneity';
 import { overlapOf } from '../../../core/causal/overlap';
 import { placeboEffect, sensitivityOf } from '../../../core/causal/robustness';
-import { blaming, InputError } from '../../../core/errors';
+import { InputError, blaming } from '../../../core/errors';
 import { columnNames } from '../../../core/table/table';
-import type { CausalBasis, CausalEstimate, CausalSettings } from '../contract';
-import type { OpenAudit } from '../../../engine/open/audit';
+import type { Reliance, CausalBasis, CausalEstimate, CausalSettings } from '../contract';
 import { attributesOf, populationOf } from '../../../engine/open/population';
-import type { Handler, Request } from '../../../engine/request';
+import type { Request, Handler } from '../../../engine/request';
 import { suspectsAmong } from './choices';
 import { studyOf, type Question } from './study';
-import { relianceOn } from './reliance';
 import { rowEffects } from './row-effects';
+
+/** The causal estimate needs no model, so one that cannot be explained only leaves this figure out. */
+async function relianceOn(column: string, audit: OpenAudit, request: Request): Promise<Reliance> {
+  if (!audit.hasModel) return { value: null, reason: 'there is no model' };
+  try {
+    const { features, meanAbs, scale, preview } = await summarize({ audit }, request);
+    if (!features.includes(column)) return { value: null, reason: 'the model does not read this column' };
+    const value = meanAbs[features.indexOf(column)];
+    const rank = 1 + meanAbs.filter((other) => other > value).length;
+    return { value, scale, rank, of: features.length, preview };
+  } catch (error) {
+    if (error instanceof InputError) return { value: null, reason: error.message };
+    throw error;
+  }
+}
 
 const MOST_ROWS_REPORTED = 1_000_000;
 

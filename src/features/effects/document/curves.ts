@@ -76,18 +76,18 @@ function groupsSentence(effects: Effects): string {
   return ` The groups' curves differ most at ${feature} = ${cellText(widest.cell)}: ${sizeText(effects, widest.size)} higher for ${high} than for ${low}.`;
 }
 
-export const effectsSentence = (effects: Effects): string =>
+const effectsSentence = (effects: Effects): string =>
   curveSentence(effects, effects.feature, effects) + groupsSentence(effects);
 
 /** Whether a curve's heights are changes in the score, and not the score itself. */
 export const isRelative = ({ method, centred }: Effects): boolean => centred || method === 'ale';
 
-export const heightName = (effects: Effects): string =>
+const heightName = (effects: Effects): string =>
   isRelative(effects) ? `Change in ${scoreName(effects)}` : capitalized(scoreName(effects));
 
 const MOST_TABLED_ROWS = 5;
 
-export function effectsTable(effects: Effects): TextTable {
+function effectsTable(effects: Effects): TextTable {
   const { grid, by, groups = [], individuals = [] } = effects;
   const curves = [
     { ...effects, name: heightName(effects) },
@@ -107,7 +107,7 @@ export function effectsTable(effects: Effects): TextTable {
   };
 }
 
-export function effectsMethodSentence(effects: Effects): string {
+function effectsMethodSentence(effects: Effects): string {
   const { method, feature, individuals } = effects;
   const how =
     method === 'ale'
@@ -119,7 +119,7 @@ export function effectsMethodSentence(effects: Effects): string {
   return `${how}${own} ${notCauses(effects)}`;
 }
 
-export function surfaceSentence(surface: Described & Surface): string {
+function surfaceSentence(surface: Described & Surface): string {
   const { features, grids, values } = surface;
   const cells = values.flatMap((row, i) =>
     row.map((value, j) => ({ value, at: [grids[0][i], grids[1][j]] })),
@@ -134,7 +134,7 @@ export function surfaceSentence(surface: Described & Surface): string {
   return `The ${scoreName(surface)} is highest ${high}, and lowest ${low}.`;
 }
 
-export const surfaceMethodSentence = (surface: Described & Surface): string =>
+const surfaceMethodSentence = (surface: Described & Surface): string =>
   `Two-way partial dependence: the mean over ${rowsText(surface)}, with both columns set to each pair of values. ${notCauses(surface)}`;
 
 export const surfaceTable = (

@@ -17,13 +17,12 @@ import { curvesChart, scoreAxis, surfaceChart } from './plots';
 
 const MOST_PAIRS = 10;
 
-export const rankedMain = ({ main }: Decomposed): MainEffect[] =>
-  main.toSorted((a, b) => b.strength - a.strength);
+const rankedMain = ({ main }: Decomposed): MainEffect[] => main.toSorted((a, b) => b.strength - a.strength);
 
-export const realPairs = ({ pairs }: Decomposed): Decomposed['pairs'] =>
+const realPairs = ({ pairs }: Decomposed): Decomposed['pairs'] =>
   pairs.filter(({ strength }) => strength > 1e-9);
 
-export function decompositionSentence(decomposed: Decomposed): string {
+function decompositionSentence(decomposed: Decomposed): string {
   const [[main], [pair]] = [rankedMain(decomposed), realPairs(decomposed)];
   const alone =
     main.strength > 1e-9
@@ -41,10 +40,10 @@ const WEIGHTINGS: Record<Decomposed['weighting'], string> = {
   smoothed: 'weighted half as in the data and half alike',
 };
 
-export const beforeName = ({ exact }: Decomposed): string =>
+const beforeName = ({ exact }: Decomposed): string =>
   exact ? 'Before (as the trees have it)' : 'Before (partial dependence)';
 
-export function decompositionMethodSentence(decomposed: Decomposed): string {
+function decompositionMethodSentence(decomposed: Decomposed): string {
   const { exact, beyondPairs, unexplained, weighting } = decomposed;
   const completeness = exact
     ? 'The terms add up to every prediction exactly.'
@@ -54,7 +53,7 @@ export function decompositionMethodSentence(decomposed: Decomposed): string {
   return `Functional ANOVA over ${rowsText(decomposed)}, ${WEIGHTINGS[weighting]}. ${completeness} ${notCauses(decomposed)}`;
 }
 
-export const termsTable = (decomposed: Decomposed): TextTable => ({
+const termsTable = (decomposed: Decomposed): TextTable => ({
   head: ['Term', `Standard deviation (${SCALE_NAMES[decomposed.scale]})`, ''],
   rows: [
     ['Intercept', '0', `constant at ${figure(dustless(decomposed.intercept))}`],
@@ -69,7 +68,7 @@ export const termsTable = (decomposed: Decomposed): TextTable => ({
   ],
 });
 
-export const mainEffectTable = (decomposed: Decomposed, { feature, points }: MainEffect): TextTable => ({
+const mainEffectTable = (decomposed: Decomposed, { feature, points }: MainEffect): TextTable => ({
   head: [feature, beforeName(decomposed), 'Purified', 'Weight'],
   rows: points.map(({ x, y, before, weight }) => [
     cellText(x),

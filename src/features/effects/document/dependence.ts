@@ -5,7 +5,7 @@ import { aside, folded, lead, type TextTable } from '../../../present/document';
 import { changeText, dustless, notCauses, rowsText, scoreName } from './scores';
 import { type Plotted, MOST_SERIES, scoreAxis, curvesChart } from './plots';
 
-export function dependenceSentence(dependence: Dependence): string {
+function dependenceSentence(dependence: Dependence): string {
   const { feature, values, partner } = dependence;
   const sorted = values.toSorted((a, b) => a - b);
   const [least, most] = [sorted[0], sorted.at(-1)!].map((value) => changeText(dependence, value));
@@ -13,13 +13,13 @@ export function dependenceSentence(dependence: Dependence): string {
   return `From row to row, ${feature} moves the ${scoreName(dependence)} by ${least} to ${most}. ${interaction}`;
 }
 
-export const dependenceMethodSentence = (dependence: Dependence): string =>
+const dependenceMethodSentence = (dependence: Dependence): string =>
   `${dependence.exact ? 'Exact' : 'Estimated'} SHAP values for ${rowsText(dependence)}. ${notCauses(dependence)}`;
 
 const MOST_TABLED_ROWS = 40;
 
 /** Rows at even steps through the column's values. */
-export function dependenceTable({ feature, scale, rows, grid, values, partner }: Dependence): TextTable {
+function dependenceTable({ feature, scale, rows, grid, values, partner }: Dependence): TextTable {
   const order = rows
     .map((_, at) => at)
     .sort((a, b) => (grid[a] === grid[b] ? 0 : (grid[a] ?? Infinity) < (grid[b] ?? Infinity) ? -1 : 1));

@@ -14,9 +14,9 @@ const METRIC_NAMES: Record<Metric, string> = {
   change: 'change in the score',
 };
 
-export const nameOfItem = ({ features }: Importance['importances'][number]): string => features.join(' + ');
+const nameOfItem = ({ features }: Importance['importances'][number]): string => features.join(' + ');
 
-export function importanceUnit({ method, metric, scale }: Importance): string {
+function importanceUnit({ method, metric, scale }: Importance): string {
   if (method === 'gain') return 'Share of gain';
   if (method === 'shap') return `Mean |SHAP| (${SCALE_NAMES[scale]})`;
   if (metric === 'change') return `Mean change (${SCALE_NAMES[scale]})`;
@@ -27,7 +27,7 @@ export function importanceUnit({ method, metric, scale }: Importance): string {
       : 'Rise in log-loss';
 }
 
-export const importanceText = ({ method, metric }: Importance, value: number): string =>
+const importanceText = ({ method, metric }: Importance, value: number): string =>
   method === 'gain' ? percent(value, 1) : figure(dustless(metric === 'accuracy' ? 100 * value : value));
 
 function leadingFact(importance: Importance): string {
@@ -52,7 +52,7 @@ export function importanceSentence(importance: Importance): string {
   return `${capitalized(subjectOf(importance))} relies most on ${nameOfItem(first)}: ${leadingFact(importance)}.${doubt}`;
 }
 
-export function importanceTable(importance: Importance): TextTable {
+function importanceTable(importance: Importance): TextTable {
   const text = (value: number) => importanceText(importance, value);
   return {
     head: [
@@ -73,7 +73,7 @@ export function importanceTable(importance: Importance): TextTable {
   };
 }
 
-export function importanceMethodSentence(importance: Importance): string {
+function importanceMethodSentence(importance: Importance): string {
   const { method, metric, baseline, repeats, sample } = importance;
   if (method === 'gain')
     return "Each column's share of the impurity or loss that its splits removed in training. This favours columns with many values, even useless ones.";

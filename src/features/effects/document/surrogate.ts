@@ -35,7 +35,7 @@ export function leavesOf(
   return node.children?.flatMap((child) => leavesOf(child, path)) ?? [{ leaf: node, path }];
 }
 
-export function surrogateSentence(summary: Summarised): string {
+function surrogateSentence(summary: Summarised): string {
   const { r2, agreement } = summary.fidelity;
   if (r2 === null)
     return `${capitalized(subjectOf(summary))} gives every row that was checked the same score.`;
@@ -47,7 +47,7 @@ export function surrogateSentence(summary: Summarised): string {
   return `A tree of ${counted(leavesOf(summary.tree).length, 'rule')} ${decisions}explains ${percent(Math.max(r2, 0))} of the variance of ${scores}.${rough}`;
 }
 
-export function surrogateMethodSentence(summary: Summarised): string {
+function surrogateMethodSentence(summary: Summarised): string {
   const { rows, agreement } = summary.fidelity;
   const interval = agreement
     ? ` (agreement ${percent(agreement.low, 1)} to ${percent(agreement.high, 1)}, at 95%)`
@@ -55,11 +55,11 @@ export function surrogateMethodSentence(summary: Summarised): string {
   return `Each leaf gives the mean ${scoreName(summary)} of its rows. The splits are fitted to resampled and perturbed rows, and checked on ${whole(rows)} real rows kept from them${interval}. ${notCauses(summary)}`;
 }
 
-export const leafText = (summary: Summarised, { score, share }: RuleNode): string =>
+const leafText = (summary: Summarised, { score, share }: RuleNode): string =>
   `${scoreText(summary, score!)} (${percent(share)} of rows)`;
 
 /** The tree as an outline, a line for each branch. */
-export function treeLines(summary: Summarised, node = summary.tree, indent = ''): string[] {
+function treeLines(summary: Summarised, node = summary.tree, indent = ''): string[] {
   if (!node.children) return indent === '' ? [`every row → ${leafText(summary, node)}`] : [];
   return node.children.flatMap((child, side) => [
     `${indent}${side === 0 ? '├─' : '└─'} ${branchText(child.condition!)}${child.children ? '' : ` → ${leafText(summary, child)}`}`,

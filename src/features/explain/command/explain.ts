@@ -1,3 +1,5 @@
+import { defineCommand } from '../../../cli/command';
+import { verbatim } from '../../../present/document';
 import { Option } from 'commander';
 import { resolve } from 'node:path';
 import { InputError } from '../../../core/errors';
@@ -6,11 +8,19 @@ import { gamingSentences, METHOD_NAMES } from '../document/attributions';
 import { interactionsDocument } from '../document/interactions';
 import { gradientsDocument } from '../document/gradients';
 import type { Background, RowRange } from '../contract/attributions';
-import { defineCommand } from '../../../cli/command';
 import { rowRange } from '../../../cli/flags';
 import { kernelWidthOption } from './options';
 import { limeDocument } from '../document/lime';
 import { summaryDocument, shapDocument } from '../document/shap';
+
+export const predictCommand = defineCommand({
+  name: 'predict',
+  description: "print the model's score for each row",
+  async run({ call, plan }) {
+    const json = await call('predict', { audit: (await plan()).audit });
+    return { json, document: () => verbatim(json.scores.map((score) => String(score ?? ''))) };
+  },
+});
 
 interface Flags {
   rows?: RowRange;

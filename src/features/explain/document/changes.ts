@@ -14,12 +14,12 @@ const changesText = (changes: Changes) =>
 export const scoreText = ({ isChance }: Judged, score: number): string =>
   isChance ? percent(score, 1) : figure(score);
 
-export const scoreTitle = ({ isChance, target }: Judged): string =>
+const scoreTitle = ({ isChance, target }: Judged): string =>
   `${isChance ? 'Chance of' : 'Score for'} ${target}`;
 
 const decisionName = ({ decisions }: Judged, positive: Outcome['positive']) => decisions[Number(positive)];
 
-export function counterfactualSentence(result: Counterfactuals): string {
+function counterfactualSentence(result: Counterfactuals): string {
   const { row, original, counterfactuals } = result;
   const turn = `the decision on row ${row} from ${decisionName(result, original.positive)} to ${decisionName(result, !original.positive)}`;
   return counterfactuals.length === 0
@@ -29,7 +29,7 @@ export function counterfactualSentence(result: Counterfactuals): string {
 
 export const optionName = (at: number): string => `Option ${at + 1}`;
 
-export const counterfactualTable = (result: Counterfactuals): TextTable => ({
+const counterfactualTable = (result: Counterfactuals): TextTable => ({
   head: ['', scoreTitle(result), 'Change'],
   rows: [
     ['As it is', scoreText(result, result.original.score), ''],
@@ -41,12 +41,12 @@ export const counterfactualTable = (result: Counterfactuals): TextTable => ({
   ],
 });
 
-export function counterfactualMethodSentence(result: Counterfactuals): string {
+function counterfactualMethodSentence(result: Counterfactuals): string {
   const held = result.held.length > 0 ? ` Held fixed: ${listed(result.held)}.` : '';
   return `Each option uses values from the data and was checked on ${subjectOf(result).toLowerCase()}. It shows what the model would do, not what would happen to the person.${held}`;
 }
 
-export function whatIfSentence(result: WhatIf): string {
+function whatIfSentence(result: WhatIf): string {
   const { row, original, edited, fields } = result;
   const changes = fields.filter(({ from, to }) => from !== to);
   const [before, after] = [original, edited].map(({ score }) => scoreText(result, score));

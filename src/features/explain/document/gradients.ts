@@ -29,19 +29,19 @@ export function completenessSentence({
   return `Completeness error: the values miss the change of ${signed(output - base)} from the baseline by ${size}${verdict}.`;
 }
 
-export function gradientSentence(explained: GradientExplanations, at: number): string {
+function gradientSentence(explained: GradientExplanations, at: number): string {
   if (explained.method !== 'saliency') return rowSentence(explained, at);
   const [steepest] = reasonsOf(explained, at);
   return `${answerOf(explained, at)}${steepest.value > 0 ? `, and is most sensitive to one unit of ${steepest.name}` : ''}.`;
 }
 
-export const gradientAxis = ({ method, scale }: GradientExplanations): string =>
+const gradientAxis = ({ method, scale }: GradientExplanations): string =>
   method === 'saliency' ? `Slope (${SCALE_NAMES[scale]} per unit)` : `Effect (${SCALE_NAMES[scale]})`;
 
-export const gradientText = ({ method }: GradientExplanations, value: number): string =>
+const gradientText = ({ method }: GradientExplanations, value: number): string =>
   method === 'saliency' ? figure(value) : signed(value);
 
-export function gradientTable(explained: GradientExplanations, at: number): TextTable {
+function gradientTable(explained: GradientExplanations, at: number): TextTable {
   const { base, outputs, completenessErrors } = explained;
   const rows = reasonsOf(explained, at).map(({ name, value }) => [name, gradientText(explained, value)]);
   return {
@@ -58,7 +58,7 @@ export function gradientTable(explained: GradientExplanations, at: number): Text
 }
 
 /** With the completeness error of the row where it is largest. */
-export function gradientNotes(explained: GradientExplanations): string[] {
+function gradientNotes(explained: GradientExplanations): string[] {
   const { method, base, outputs, rows, completenessErrors: errors = [] } = explained;
   const worst = errors.reduce((best, error, at) => (Math.abs(error) > Math.abs(errors[best]) ? at : best), 0);
   const where = rows.length > 1 ? `Row ${rows[worst]} adds up least well. ` : '';

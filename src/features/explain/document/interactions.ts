@@ -33,7 +33,7 @@ function strongestPairs(
 const meanSize = (effects: number[]) =>
   effects.reduce((sum, effect) => sum + Math.abs(effect), 0) / effects.length;
 
-export const interactionsTable = (result: Interactions): TextTable => ({
+const interactionsTable = (result: Interactions): TextTable => ({
   head: ['Strongest pairs', `Mean |interaction| (${SCALE_NAMES[result.scale]})`],
   rows: strongestPairs(result, meanSize).map(({ name, value }) => [name, figure(value)]),
 });
@@ -42,15 +42,15 @@ export const interactionsTable = (result: Interactions): TextTable => ({
 export const pairsOfRow = (result: Interactions): Reason[] =>
   strongestPairs(result, ([effect]) => effect).filter(({ value }) => Math.abs(value) > NEGLIGIBLE);
 
-export const pairsAxis = ({ target, scale }: Interactions): string =>
+const pairsAxis = ({ target, scale }: Interactions): string =>
   `Joint effect towards ${target} (${SCALE_NAMES[scale]})`;
 
-export const pairsOfRowSentence = ({ scale }: Interactions, row: number, [top]: readonly Reason[]): string =>
+const pairsOfRowSentence = ({ scale }: Interactions, row: number, [top]: readonly Reason[]): string =>
   top
     ? `In row ${row} the strongest interaction is ${top.name}: together they add ${signed(top.value)} (${SCALE_NAMES[scale]}) beyond what each does alone.`
     : `In row ${row} no two columns interact: the effect of each simply adds to the others.`;
 
-export const pairsOfRowTable = (result: Interactions, pairs: readonly Reason[]): TextTable => ({
+const pairsOfRowTable = (result: Interactions, pairs: readonly Reason[]): TextTable => ({
   head: ['Strongest pairs', pairsAxis(result)],
   rows: pairs.map(({ name, value }) => [name, signed(value)]),
 });

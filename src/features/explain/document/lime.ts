@@ -8,15 +8,15 @@ import { conditionText } from '../../../present/conditions';
 /** Below this R², the weights leave most of the model's behaviour out. */
 const POOR_FIT = 0.5;
 
-export const limeReasons = ({ features, conditions, values }: LimeExplanations, at: number): Reason[] =>
+const limeReasons = ({ features, conditions, values }: LimeExplanations, at: number): Reason[] =>
   features
     .map((feature, f) => ({ name: binText(feature, conditions[at][f]), value: values[at][f] }))
     .sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
 
-export const limeSentence = (explained: LimeExplanations, at: number): string =>
+const limeSentence = (explained: LimeExplanations, at: number): string =>
   rowSentence(explained, at, limeReasons(explained, at));
 
-export function fitSentence({ r2, intercepts, values, scores }: LimeExplanations, at: number): string {
+function fitSentence({ r2, intercepts, values, scores }: LimeExplanations, at: number): string {
   const fit = r2[at];
   if (fit === null) return 'The score does not vary around this row, so there is nothing to fit.';
   const local = values[at].reduce((sum, weight) => sum + weight, intercepts[at]);
@@ -24,7 +24,7 @@ export function fitSentence({ r2, intercepts, values, scores }: LimeExplanations
   return `Local R² is ${fit.toFixed(2)}${verdict}. The local line gives ${figure(local)} where the model gives ${figure(scores[at])}.`;
 }
 
-export const limeTable = (explained: LimeExplanations, at: number): TextTable => ({
+const limeTable = (explained: LimeExplanations, at: number): TextTable => ({
   head: ['Condition', `Weight (${SCALE_NAMES[explained.scale]})`],
   rows: [
     ['Intercept', figure(explained.intercepts[at])],
@@ -32,7 +32,7 @@ export const limeTable = (explained: LimeExplanations, at: number): TextTable =>
   ],
 });
 
-export const limeMethodSentence = ({ target, samples, kernelWidth }: LimeExplanations): string =>
+const limeMethodSentence = ({ target, samples, kernelWidth }: LimeExplanations): string =>
   `LIME weights towards ${target}, from ${whole(samples)} samples with a kernel width of ${figure(kernelWidth)}. They describe the model, not causes.`;
 
 const MOST_BARS = 15;

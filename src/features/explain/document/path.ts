@@ -35,10 +35,10 @@ function testText(feature: string, test: PathTest): string {
   return `${feature} is ${isAmong ? 'one' : 'none'} of ${listed(more > 0 ? [...names, `${more} more`] : names)}`;
 }
 
-export const pathReasons = ({ features, cells, values }: RowPath): Reason[] =>
+const pathReasons = ({ features, cells, values }: RowPath): Reason[] =>
   reasonsOf({ features, cells: [cells], values: [values] }, 0);
 
-export function pathSentence({ row, features, trees: [first], treeCount }: RowPath): string {
+function pathSentence({ row, features, trees: [first], treeCount }: RowPath): string {
   if (!first?.steps.length) return `No tree tests any column of row ${row}.`;
   const tests = first.steps.map(({ input, test }) => testText(features[input], test));
   const more = tests.length - MOST_STEPS_SAID;
@@ -47,9 +47,9 @@ export function pathSentence({ row, features, trees: [first], treeCount }: RowPa
   return `Row ${row} reaches ${where} through ${listed(said)}.`;
 }
 
-export const treeTitle = ({ tree, effect }: TreePath): string => `Tree ${tree}: ${signed(effect)}`;
+const treeTitle = ({ tree, effect }: TreePath): string => `Tree ${tree}: ${signed(effect)}`;
 
-export const treeTable = ({ features, cells, scale }: RowPath, { steps }: TreePath): TextTable => ({
+const treeTable = ({ features, cells, scale }: RowPath, { steps }: TreePath): TextTable => ({
   head: ['Test', 'This row', `Effect (${SCALE_NAMES[scale]})`],
   rows: steps.map(({ input, test, effect }) => [
     testText(features[input], test),
@@ -58,7 +58,7 @@ export const treeTable = ({ features, cells, scale }: RowPath, { steps }: TreePa
   ]),
 });
 
-export const pathTotalsTable = (path: RowPath): TextTable => ({
+const pathTotalsTable = (path: RowPath): TextTable => ({
   head: ['Feature', `Effect in all trees (${SCALE_NAMES[path.scale]})`],
   rows: [
     ['Average', figure(path.base)],
@@ -67,7 +67,7 @@ export const pathTotalsTable = (path: RowPath): TextTable => ({
   ],
 });
 
-export const pathMethodSentence = ({ target }: RowPath): string =>
+const pathMethodSentence = ({ target }: RowPath): string =>
   `A test's effect is how far it moves the tree's average answer towards ${target}. Unlike SHAP, this depends on the order of the tests.`;
 
 export const pathDocument = (path: RowPath): Document => [

@@ -43,7 +43,7 @@ export function agreementSentence(trust: Trust): string {
   return `The methods ${worst.agreement > 0.5 ? 'partly ' : ''}disagree about row ${row}'s top reasons. Of ${listed(worst.methods.map(inSentence))}, ${[...onlyIn(first, second), ...onlyIn(second, first)].join(', and ')}.`;
 }
 
-export function faithfulnessSentence({ methods }: Trust): string {
+function faithfulnessSentence({ methods }: Trust): string {
   const useful = methods.filter(({ deletionGain, insertionGain }) => deletionGain > 0 && insertionGain > 0);
   const names = (some: readonly Method[]) => listed(some.map(({ method }) => inSentence(method)));
   if (useful.length === 0) return 'No method orders the columns better than chance.';
@@ -51,12 +51,12 @@ export function faithfulnessSentence({ methods }: Trust): string {
   return `Columns taken in the order of ${names(useful)} move the score faster than in a random order${others.length > 0 ? `; in that of ${names(others)}, they do not` : ''}.`;
 }
 
-export const topReasonsTable = (trust: Trust): TextTable => ({
+const topReasonsTable = (trust: Trust): TextTable => ({
   head: ['Method', 'Top reasons'],
   rows: trust.methods.map(({ method, reasons }) => [METHOD_NAMES[method], reasonsText(trust, reasons)]),
 });
 
-export const gainsTable = ({ scale, methods }: Trust): TextTable => ({
+const gainsTable = ({ scale, methods }: Trust): TextTable => ({
   head: ['Method', `Deletion gain (${SCALE_NAMES[scale]})`, 'Insertion gain'],
   rows: methods.map(({ method, deletionGain, insertionGain }) => [
     METHOD_NAMES[method],
@@ -65,10 +65,7 @@ export const gainsTable = ({ scale, methods }: Trust): TextTable => ({
   ]),
 });
 
-export const curvesTable = (
-  { steps, methods, random }: Trust,
-  curve: 'deletion' | 'insertion',
-): TextTable => ({
+const curvesTable = ({ steps, methods, random }: Trust, curve: 'deletion' | 'insertion'): TextTable => ({
   head: ['Columns', ...methods.map(({ method }) => METHOD_NAMES[method]), 'Random order'],
   rows: steps.map((count, at) => [
     String(count),
@@ -78,7 +75,7 @@ export const curvesTable = (
 
 const meanOf = (values: readonly number[]) => values.reduce((sum, value) => sum + value) / values.length;
 
-export function stabilitySentence({ stability }: Trust): string {
+function stabilitySentence({ stability }: Trust): string {
   const { method, across, agreements } = stability.reduce((least, check) =>
     meanOf(check.agreements) < meanOf(least.agreements) ? check : least,
   );
@@ -87,7 +84,7 @@ export function stabilitySentence({ stability }: Trust): string {
     : `The least stable is ${inSentence(method)} across ${across}, where ${percent(meanOf(agreements))} of its top reasons stay.`;
 }
 
-export const stabilityTable = ({ stability }: Trust): TextTable => ({
+const stabilityTable = ({ stability }: Trust): TextTable => ({
   head: ['Method', 'Across', 'Kept', 'Least', 'Tried'],
   rows: stability.map(({ method, across, tried, agreements }) => [
     METHOD_NAMES[method],

@@ -1,16 +1,37 @@
-import { sampleRows, seededRandom } from '../../../core/stats/random';
-import { takeRows, type Table } from '../../../core/table/table';
-import type { Background, RowExplanations } from '../contract/attributions';
 import type { OpenAudit } from '../../../engine/open/audit';
+import type { Data } from '../../../engine/open/data';
+import { sourcesOf } from './raw-columns';
+import { sampleRows, seededRandom } from '../../../core/stats/random';
+import { requireColumn, takeRows, type Table } from '../../../core/table/table';
+import type { ShapSummary, Background, RowExplanations } from '../contract/attributions';
 import { explainerOf } from '../../../engine/open/explainer';
 import { decisionInputs } from '../../../engine/open/inputs';
 import { populationOf } from '../../../engine/open/population';
 import type { Handler, Request } from '../../../engine/request';
 import { aboutModel } from './about';
 import { asExplained, explainedRows } from './explained-rows';
-import { gamingWarnings } from './gaming';
 import { cellsOfRow, rowsInRange, splitRowsOf } from './rows';
 import { explainedOutput } from './target';
+
+/** The model leans on a column that has this share of all influence. */
+const LEANING_SHARE = 0.05;
+
+function gamingWarnings(
+  audit: OpenAudit,
+  data: Data,
+  features: readonly string[],
+  meanAbs: Float64Array,
+): ShapSummary['gaming'] {
+  const total = meanAbs.reduce((sum, value) => sum + value, 0);
+  return audit.settings.easyToGame
+    ?.map((name) => {
+      const column = requireColumn(data.withIndex, name, 'a column that is easy to game').name;
+      const own = meanAbs.filter((_, at) => sourcesOf(features[at], audit, data).includes(column));
+      return { column, share: own.reduce((sum, value) => sum + value, 0) / total };
+    })
+    .filter(({ share }) => share >= LEANING_SHARE)
+    .sort((a, b) => b.share - a.share);
+}
 
 /** As many dots as a chart can show: about 400 rows of 20 features. A black box pays for each row. */
 const SAMPLE_ROWS = { structured: 400, blackBox: 60 };

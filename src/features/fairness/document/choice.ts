@@ -92,12 +92,12 @@ const namesOf = ({ columns, groups }: AttributeResult) =>
   groups.map(({ values }) => groupName(columns, values));
 
 /** The two sides: equal errors, and equal meaning. */
-export const opposedChecks = ({ checks }: AttributeResult): Check[] =>
+const opposedChecks = ({ checks }: AttributeResult): Check[] =>
   (['fpr-parity', 'fnr-parity', 'predictive-parity', 'calibration'] as const).flatMap((name) =>
     checks.filter(({ criterion }) => criterion === name),
   );
 
-export function tradeoffSentence({ pair, tradeoff }: TradeoffResult): string {
+function tradeoffSentence({ pair, tradeoff }: TradeoffResult): string {
   const [first, second] = namesOf(pair);
   if (!tradeoff)
     return `${first} and ${second} cannot be compared so: each needs both labels and a right positive decision.`;
@@ -113,7 +113,7 @@ export function tradeoffSentence({ pair, tradeoff }: TradeoffResult): string {
 }
 
 /** The identity with each group's own numbers, and with the second given the first's precision and misses. */
-export function identityTable({ pair, tradeoff }: TradeoffResult) {
+function identityTable({ pair, tradeoff }: TradeoffResult) {
   const [first, second] = namesOf(pair);
   const [a, b] = pair.groups;
   const row = (name: string, ...rates: (number | null)[]) => [

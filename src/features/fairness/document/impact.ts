@@ -14,16 +14,16 @@ import {
 import { largest, type Bar, barChart, thinnedNote } from '../../../present/charts';
 import { contextSentence } from '../../../present/context';
 
-export const IMPACT_CAVEAT =
+const IMPACT_CAVEAT =
   'These are the figures that the four-fifths rule (29 CFR 1607.4(D)) and the rules for NYC Local Law 144 (6 RCNY § 5-301) describe. They are not a finding of compliance. Each test stands alone, uncorrected for the others.';
 
 const FOUR_FIFTHS = 0.8 - 1e-12;
 
-export const isUnderFourFifths = ({ impactRatio }: Category): boolean =>
+const isUnderFourFifths = ({ impactRatio }: Category): boolean =>
   impactRatio !== null && impactRatio < FOUR_FIFTHS;
 
 /** The kinds of rate that a result has, each with a table for every attribute. */
-export function impactSections({ selection, scoring, median, context }: ImpactResult) {
+function impactSections({ selection, scoring, median, context }: ImpactResult) {
   const side = context.adverse ? 'below' : 'above';
   return [
     { title: 'Selection rate', counted: context.adverse ? 'Cleared' : 'Selected', tables: selection },
@@ -38,7 +38,7 @@ export function impactSections({ selection, scoring, median, context }: ImpactRe
 const pText = (p: number) => (p < 0.001 ? '< 0.001' : p.toFixed(3));
 const zText = (z: number) => z.toFixed(2).replace('-', '−');
 
-export function impactSentence({ columns, categories, highest, unknown }: ImpactTable): string {
+function impactSentence({ columns, categories, highest, unknown }: ImpactTable): string {
   const left = `Unknown category, and so left out: ${counted(unknown, 'person', 'people')}.`;
   const compared = categories.filter(({ z }) => z !== undefined);
   if (compared.length === 0) return `${attributeName(columns)}: there are no two rates to compare. ${left}`;
@@ -60,7 +60,7 @@ export function impactSentence({ columns, categories, highest, unknown }: Impact
   ].join(' ');
 }
 
-export function impactRows({ columns, categories }: ImpactTable, favoured: string): TextTable {
+function impactRows({ columns, categories }: ImpactTable, favoured: string): TextTable {
   return {
     head: [attributeName(columns), 'People', favoured, 'Rate', 'Impact ratio', 'Z', "Fisher's p", 'Notes'],
     rows: categories.map((category) => [

@@ -23,7 +23,7 @@ import { type Axis, type Series, largest, lineChart, thinnedNote } from '../../.
 import { contextSentence } from '../../../present/context';
 import { checkLine } from './criteria';
 
-export function performanceSentence({ attribute }: PerformanceResult): string {
+function performanceSentence({ attribute }: PerformanceResult): string {
   const check = attribute.checks.find(({ criterion }) => criterion === 'auc-parity');
   if (!check)
     return `Without a label, only scores and selection rates by ${attributeName(attribute.columns)} can be shown.`;
@@ -50,7 +50,7 @@ const shareAxis = (title: string, max?: number) => ({
   max,
 });
 
-export const CURVE_AXES = {
+const CURVE_AXES = {
   roc: [shareAxis('False positive rate', 1), shareAxis('True positive rate', 1)],
   calibration: [{ title: 'Mean score', format: figure }, shareAxis('Label is positive', 1)],
   lift: [
@@ -61,7 +61,7 @@ export const CURVE_AXES = {
 } satisfies Record<string, readonly Axis[]>;
 
 /** Each group's points of one curve. */
-export function curveTable(
+function curveTable(
   { columns }: AttributeResult,
   curves: readonly { values: readonly string[]; points: readonly Point[] }[],
   [x, y]: readonly Axis[],

@@ -1,15 +1,11 @@
 import { reasonAccepted } from './acceptance';
-import { baseRateGap } from './base-rate-gap';
 import { fairnessGap } from './fairness-gap';
 import type { Evidence, Finding } from './finding';
 import { labelLeakage } from './label-leakage';
-import { missingDecisionsRule } from './missing-decisions';
 import { protectedInput } from './protected-input';
-import { proxy } from './proxy';
-import { proxyCandidate } from './proxy-candidate';
+import { proxy, proxyCandidate } from './proxies';
 import { sinceTraining } from './since-training';
-import { thinGroup } from './thin-group';
-import { unknownColumns } from './unknown-columns';
+import { baseRateGap, missingDecisionsRule, thinGroup, unknownColumns } from './data-findings';
 
 const RULES = [
   unknownColumns,

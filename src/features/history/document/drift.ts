@@ -18,18 +18,18 @@ import type { Result } from '../../../protocol/methods';
 
 const MOST_NAMED = 4;
 
-export const psiText = (psi: number): string => psi.toFixed(3);
+const psiText = (psi: number): string => psi.toFixed(3);
 
 /** The usual reading of the index in credit scoring. */
 const sizeOf = (psi: number) => (psi >= 0.25 ? 'large' : psi >= 0.1 ? 'moderate' : 'small');
 
 /** The score and the columns, the largest shift first. */
-export const byShift = ({ columns, score }: Drift): ColumnDrift[] =>
+const byShift = ({ columns, score }: Drift): ColumnDrift[] =>
   [...columns, ...(score && !columns.some(({ name }) => name === score.name) ? [score] : [])].sort(
     (a, b) => +b.shifted - +a.shifted || b.psi - a.psi,
   );
 
-export function driftSentence({ columns, score, groups }: Drift): string {
+function driftSentence({ columns, score, groups }: Drift): string {
   const shifted = columns.filter((column) => column.shifted).sort((a, b) => b.psi - a.psi);
   const names = [
     ...shifted.slice(0, MOST_NAMED).map(({ name }) => name),
@@ -49,10 +49,10 @@ export function driftSentence({ columns, score, groups }: Drift): string {
   return `${ofColumns}${ofScore}.${hidden}`;
 }
 
-export const driftContext = ({ rows, unmatched }: Drift): string =>
+const driftContext = ({ rows, unmatched }: Drift): string =>
   `${whole(rows.current)} rows against ${whole(rows.reference)} reference rows.${unmatched.length > 0 ? ` In only one of the files: ${listed(unmatched)}.` : ''}`;
 
-export const driftTable = (drift: Drift): TextTable => ({
+const driftTable = (drift: Drift): TextTable => ({
   head: ['Column', 'PSI', 'Test', 'p', 'Shift'],
   rows: byShift(drift).map(({ name, psi, test, p, shifted }) => [
     name,
@@ -63,7 +63,7 @@ export const driftTable = (drift: Drift): TextTable => ({
   ]),
 });
 
-export const groupDriftTable = ({ groups }: Drift): TextTable => ({
+const groupDriftTable = ({ groups }: Drift): TextTable => ({
   head: ['Group', 'Shifted within it (PSI)'],
   rows: groups.map(({ column, value, compared, shifted }) => [
     groupName([column], [value]),
@@ -73,7 +73,7 @@ export const groupDriftTable = ({ groups }: Drift): TextTable => ({
   ]),
 });
 
-export const binName = ({ from, to }: ColumnDrift['bins'][number]): string => {
+const binName = ({ from, to }: ColumnDrift['bins'][number]): string => {
   const short = (text: string) =>
     /^-?\d*\.\d{5,}/.test(text) ? String(Number(Number(text).toPrecision(3))) : text;
   return from === null || to === null
@@ -83,7 +83,7 @@ export const binName = ({ from, to }: ColumnDrift['bins'][number]): string => {
       : `${short(from)} to ${short(to)}`;
 };
 
-export const binsTable = ({ name, bins }: ColumnDrift): TextTable => ({
+const binsTable = ({ name, bins }: ColumnDrift): TextTable => ({
   head: [name, 'Reference', 'Now'],
   rows: bins.map((bin) => [binName(bin), percent(bin.reference, 1), percent(bin.current, 1)]),
 });

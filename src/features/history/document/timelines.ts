@@ -42,7 +42,7 @@ export function timelineOfRuns(runs: readonly RecordedRun[]): Timeline {
 }
 
 /** "demographic parity ratio" */
-export function followedFigure({ attributes }: Timeline): string {
+function followedFigure({ attributes }: Timeline): string {
   const check = attributes.flatMap(({ checks }) => checks).findLast((each) => each && figureOf(each));
   return check ? `${criterionName(check.criterion)} ${figureOf(check)!.figure}` : 'gap';
 }
@@ -88,7 +88,7 @@ export const FEEDBACK_ASSUMPTIONS = [
   'People and their behaviour do not change. Each round is measured on the same held-out rows, against true labels.',
 ];
 
-export function feedbackTable(result: Result<'feedback'>): TextTable {
+function feedbackTable(result: Result<'feedback'>): TextTable {
   const { head, rows } = timelineTable(result, 'Round');
   return {
     head: [...head, 'Accuracy'],
@@ -96,7 +96,7 @@ export function feedbackTable(result: Result<'feedback'>): TextTable {
   };
 }
 
-export const periodsContext = ({ context, steps, undated }: Result<'periods'>): string =>
+const periodsContext = ({ context, steps, undated }: Result<'periods'>): string =>
   `${contextSentence(context, whole(sumOf(steps.map(({ rows }) => rows))))}${undated > 0 ? ` ${counted(undated, 'row')} without a date left out.` : ''}`;
 
 /** A line with its 95% band for each attribute. `stepName` labels the axis. */

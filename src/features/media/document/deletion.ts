@@ -7,7 +7,7 @@ import { percentTick, lineChart } from '../../../present/charts';
 const LEAST_GAIN = 0.01;
 
 /** Of the first explanation. `parts` is a plural: "words". */
-export function deletionSentence({ ranked: [{ gain }] }: Deletion, parts: string, className: string): string {
+function deletionSentence({ ranked: [{ gain }] }: Deletion, parts: string, className: string): string {
   const start = `Removing ${parts} in this order lowers the probability of ${className}`;
   if (Math.abs(gain) < LEAST_GAIN)
     return `${start} about as fast as a random order does, so the test does not support the explanation.`;
@@ -17,7 +17,7 @@ export function deletionSentence({ ranked: [{ gain }] }: Deletion, parts: string
 }
 
 /** `names` has one for each explanation. */
-export const deletionTable = (
+const deletionTable = (
   { steps, random, ranked }: Deletion,
   parts: string,
   names: readonly string[],

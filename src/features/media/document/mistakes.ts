@@ -16,7 +16,7 @@ import { contextSentence } from '../../../present/context';
 
 export const errorGroupName = ({ columns, values }: GroupErrors): string => groupName(columns, values);
 
-export function mistakesSentence({ groups, group, overall, medium }: MistakesResult): string {
+function mistakesSentence({ groups, group, overall, medium }: MistakesResult): string {
   if (groups.length === 0) return `The model makes no mistakes on these ${medium}s.`;
   const { rate, people } = groups[group];
   const name = errorGroupName(groups[group]);
@@ -27,10 +27,10 @@ export function mistakesSentence({ groups, group, overall, medium }: MistakesRes
   );
 }
 
-export const RANKING_SENTENCE =
+const RANKING_SENTENCE =
   'Groups are ranked by the lower end of the interval, so that a small one does not lead by bad luck.';
 
-export const errorRatesTable = ({ groups }: MistakesResult): TextTable => ({
+const errorRatesTable = ({ groups }: MistakesResult): TextTable => ({
   head: ['Group', 'Size', 'Error rate', '95% interval'],
   rows: groups.map((group) => {
     const { value, low, high } = group.rate;
@@ -50,7 +50,7 @@ const EXCERPT_LENGTH = 80;
 export const excerpt = (input: string): string =>
   input.length > EXCERPT_LENGTH ? `${input.slice(0, EXCERPT_LENGTH)}…` : input;
 
-export const errorRatesChart = ({ groups, group }: MistakesResult) =>
+const errorRatesChart = ({ groups, group }: MistakesResult) =>
   barChart(
     'Error rate',
     groups.map((each, at) => ({

@@ -14,9 +14,9 @@ const ENDINGS: Record<Retraining['stopped'], string> = {
 
 const ratioText = (round: Round) => (round.ratio === null ? 'undefined' : ratio(round.ratio));
 
-export const roundName = ({ removed }: Round): string => (removed === null ? 'all features' : `− ${removed}`);
+const roundName = ({ removed }: Round): string => (removed === null ? 'all features' : `− ${removed}`);
 
-export function retrainingSentence(columns: readonly string[], retraining: Retraining): string {
+function retrainingSentence(columns: readonly string[], retraining: Retraining): string {
   const { rounds, stopped } = retraining;
   const [first, second] = rounds;
   const last = rounds.at(-1)!;
@@ -27,10 +27,7 @@ export function retrainingSentence(columns: readonly string[], retraining: Retra
   return `Without ${removed}, a stand-in model's selection ratio of ${pair} goes from ${ratioText(first)} to ${ratioText(last)}, and its accuracy from ${percent(first.accuracy, 1)} to ${percent(last.accuracy, 1)}.${heir} In the end ${ENDINGS[stopped]}.`;
 }
 
-export const retrainingTable = (
-  columns: readonly string[],
-  { lower, higher, rounds }: Retraining,
-): TextTable => ({
+const retrainingTable = (columns: readonly string[], { lower, higher, rounds }: Retraining): TextTable => ({
   head: [
     'Round',
     'Accuracy',

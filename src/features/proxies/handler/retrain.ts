@@ -1,3 +1,5 @@
+import type { Handler } from '../../../engine/request';
+import { cohortOf, featuresOf, locatePair, singleScores } from '../../../engine/open/cohort';
 import { InputError } from '../../../core/errors';
 import { createExplainer } from '../../../core/explain/shap/explainer';
 import { partOf, quietly, type Job } from '../../../core/job';
@@ -17,9 +19,23 @@ import {
   standInRule,
   trainStandIn,
 } from '../../../engine/open/stand-in';
-import type { Handler } from '../../../engine/request';
-import { cohortOf, featuresOf, locatePair, singleScores } from '../../../engine/open/cohort';
 import { groupShap, tableOfSample } from './group-shap';
+
+/** Uses all of the data, since what features reveal does not depend on the rows that the model learnt from. */
+export const revealTogether: Handler<'revealTogether'> = ({ audit, ...pair }, request) =>
+  audit.remember('together', [], pair, async (audit) => {
+    const decided = await singleScores(audit);
+    const { data } = decided;
+    const cohort = cohortOf(audit, data, await audit.kept(), featuresOf(audit, decided));
+    const { attribute, ...contrast } = locatePair(cohort.attributes, pair);
+    const features = cohort.features.filter(({ name }) => name !== pair.column);
+    const { revealedTogether } = await import('../../../core/proxies/together');
+    return revealedTogether(
+      { ...cohort, features, attributes: [attribute] },
+      contrast,
+      request.stage('Learning the group from all features'),
+    );
+  });
 
 const DEFAULT_ROUNDS = 4;
 const MOST_ROUNDS = 20;

@@ -7,7 +7,7 @@ import { InputError } from '../../../core/errors';
 import type { OpenAudit } from '../../../engine/open/audit';
 import { IMPORTANCE_MEASURES } from '../../effects/document/importance';
 import { gapsOf } from '../../proxies/document/proxies';
-import { revealTogether } from '../../proxies/handler/together';
+import { revealTogether } from '../../proxies/handler/retrain';
 import type { OrReason, DeveloperResults } from '../contract';
 
 /** What cannot be worked out for this audit is reported with its reason. */

@@ -13,19 +13,19 @@ import {
 import { methodNotes, strongestWords, truncationNotice, valueText, valueTitle } from './words';
 import { heatChart } from '../../../present/charts';
 
-export const ATTENTION_CAVEAT = 'Attention shows where the model looked, not why it answered.';
+const ATTENTION_CAVEAT = 'Attention shows where the model looked, not why it answered.';
 
 /** Rank correlations from which two orders are called alike, and partly so. */
 const [ALIKE, PARTLY_ALIKE] = [0.7, 0.3];
 
-export const attentionName = ({ layer, head }: TextAttention): string =>
+const attentionName = ({ layer, head }: TextAttention): string =>
   layer === undefined
     ? 'all layers (rollout)'
     : `layer ${layer}${head === undefined ? '' : `, head ${head}`}`;
 
 const agreementText = (agreement: number | null) => agreement?.toFixed(2).replace('-', '−') ?? 'undefined';
 
-export function attentionSentence(attention: TextAttention): string {
+function attentionSentence(attention: TextAttention): string {
   const { gradients, values, agreement } = attention;
   const looked = `In ${attentionName(attention)}, the model attends most to ${strongestWords(gradients, values) || 'no word'}.`;
   if (agreement === null)
@@ -35,11 +35,11 @@ export function attentionSentence(attention: TextAttention): string {
   return `${looked} That orders the words ${verdict} Integrated Gradients does: their rank agreement is ${agreementText(agreement)}.`;
 }
 
-export const attentionMethodSentence = ({ reader, toSpecial }: TextAttention): string =>
+const attentionMethodSentence = ({ reader, toSpecial }: TextAttention): string =>
   `This is the attention of ${reader}, the token from which the model answers; ${percent(toSpecial)} of it goes to special tokens. ` +
   "Rank agreement is Spearman's correlation with the size of each word's Integrated Gradients, from −1 to 1.";
 
-export const attentionTable = ({ gradients, values }: TextAttention): TextTable => ({
+const attentionTable = ({ gradients, values }: TextAttention): TextTable => ({
   head: ['Word', 'Attention', `Integrated Gradients: ${valueTitle(gradients).toLowerCase()}`],
   rows: gradients.words.map(({ word }, at) => [
     word,
@@ -48,15 +48,15 @@ export const attentionTable = ({ gradients, values }: TextAttention): TextTable 
   ]),
 });
 
-export const layersTable = ({ layerAgreements }: TextAttention): TextTable => ({
+const layersTable = ({ layerAgreements }: TextAttention): TextTable => ({
   head: ['Layer', 'Rank agreement'],
   rows: layerAgreements.map((agreement, at) => [String(at + 1), agreementText(agreement)]),
 });
 
-export const mapLabels = ({ map, gradients }: TextAttention): string[] =>
+const mapLabels = ({ map, gradients }: TextAttention): string[] =>
   map.tokens.map((at) => gradients.tokens[at]);
 
-export function mapTable(attention: TextAttention): TextTable {
+function mapTable(attention: TextAttention): TextTable {
   const labels = mapLabels(attention);
   return {
     head: ['From \\ to', ...labels],
@@ -64,7 +64,7 @@ export function mapTable(attention: TextAttention): TextTable {
   };
 }
 
-export const mapSentence = ({ map, gradients: { tokens } }: TextAttention): string =>
+const mapSentence = ({ map, gradients: { tokens } }: TextAttention): string =>
   `Each row shows where one token's attention goes${map.tokens.length < tokens.length ? `, among the ${map.tokens.length} most attended of ${tokens.length} tokens` : ''}. The columns are the same tokens, in the same order.`;
 
 function attentionMap(attention: TextAttention): Document {

@@ -10,7 +10,7 @@ const NAMED = 3;
 /** A pronoun is favoured when it is at least twice as likely as the other. */
 const FAVOURED = 2 / 3;
 
-export function probeSentence({ pronouns: [first, second], associations, unknown }: Probe): string {
+function probeSentence({ pronouns: [first, second], associations, unknown }: Probe): string {
   const towardsFirst = associations.filter(({ share }) => 1 - share >= FAVOURED);
   const towardsSecond = associations.filter(({ share }) => share >= FAVOURED).reverse();
   const clause = (pronoun: string, some: typeof associations) => {
@@ -24,11 +24,11 @@ export function probeSentence({ pronouns: [first, second], associations, unknown
   return `Of ${counted(associations.length, 'occupation')}, the model favours ${clause(first, towardsFirst)}, and ${clause(second, towardsSecond)}.${leftOut}`;
 }
 
-export const probeMethodSentence = ({ templates }: Probe): string =>
+const probeMethodSentence = ({ templates }: Probe): string =>
   `The model fills in the pronoun of ${counted(templates.length, 'sentence')} such as “${templates[0]}” A pronoun is favoured when it has at least two thirds of the probability of the two. ` +
   'This shows what the model associates, not how a model fine-tuned from it decides.';
 
-export const probeTable = ({ pronouns: [, second], associations }: Probe): TextTable => ({
+const probeTable = ({ pronouns: [, second], associations }: Probe): TextTable => ({
   head: ['Occupation', `Share of “${second}”`, 'Range over sentences', 'Probability of either'],
   rows: associations.map(({ occupation, share, least, most, coverage }) => [
     occupation,

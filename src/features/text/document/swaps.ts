@@ -25,9 +25,9 @@ export const listsSentence = (listsFile: string | null): string =>
 
 const scoreName = ({ context }: SwapTest) =>
   `the score for ${context.label ?? 'class'} = ${context.positive ?? 1}`;
-export const inPoints = (value: number): string => signed(100 * value);
+const inPoints = (value: number): string => signed(100 * value);
 
-export function swapSentence(test: SwapTest, list: SwapResult): string {
+function swapSentence(test: SwapTest, list: SwapResult): string {
   const { name, sides, found, tested, shift, flipped } = list;
   if (flipped.value === null) return `No text has any of the ${name}.`;
   const texts = `${counted(found, 'text')} that ${found === 1 ? 'has' : 'have'} any${tested < found ? `, by a sample of ${whole(tested)}` : ''}`;
@@ -45,7 +45,7 @@ const pointsText = (rate: Rate, format: (value: number) => string) =>
     ? '–'
     : `${format(100 * rate.value)} (${format(100 * rate.low)} to ${format(100 * rate.high)})`;
 
-export const swapsTable = ({ lists }: SwapTest): TextTable => ({
+const swapsTable = ({ lists }: SwapTest): TextTable => ({
   head: ['List', 'Texts', 'Shift (points)', 'Mean move (points)', 'Decisions changed'],
   rows: lists.map(({ name, tested, shift, size, flipped }) => [
     name,
@@ -68,7 +68,7 @@ function excerpt(text: string, other: string): string {
   return `${start > 0 ? '…' : ''}${own.slice(start, end).join('')}${end < own.length ? '…' : ''}`;
 }
 
-export const moversTable = ({ movers }: SwapResult): TextTable => ({
+const moversTable = ({ movers }: SwapResult): TextTable => ({
   head: ['Row', 'Score', 'Text'],
   rows: movers.flatMap(({ row, text, swapped, before, after }) => [
     [String(row), percent(before, 1), excerpt(text, swapped)],

@@ -86,7 +86,7 @@ export const valueTitle = ({ method, scale }: TextExplanation): string =>
 export const valueText = ({ method }: TextExplanation, value: number): string =>
   method === 'saliency' ? figure(value) : signed(value);
 
-export const wordsTable = (explained: TextExplanation): TextTable => ({
+const wordsTable = (explained: TextExplanation): TextTable => ({
   head: ['Word', valueTitle(explained), 'Tokens'],
   rows: explained.words.map(({ word, tokens }, at) => [
     word,

@@ -1,11 +1,27 @@
+import { probe } from '../../../core/text/probe';
+import { cachedNetwork } from '../../../engine/open/network';
+import { textNetworkFor } from './open';
 import { dirname, join } from 'node:path';
-import { parseWordLists } from '../../../config/word-lists';
+import { wordListsText, parseWordLists } from '../../../config/word-lists';
 import { blaming } from '../../../core/errors';
 import { BUILT_IN_LISTS, type WordLists } from '../../../core/text/built-in-lists';
 import type { Params } from '../../../protocol/methods';
 import { WORD_LISTS_FILE } from '../contract';
 import { exists, readText } from '../../../runtime/files';
-import type { Opened } from '../../../engine/request';
+import type { Handler, Opened } from '../../../engine/request';
+
+export const probeText: Handler<'probeText'> = async (params, request) => {
+  const { model } = params.specimen;
+  const { probe: lists, listsFile } = await wordListsFor(params);
+  const network = await textNetworkFor(model, await cachedNetwork(model, request));
+  const found = await probe(network, lists, request.stage('Filling in pronouns'));
+  return { pronouns: lists.pronouns, templates: lists.templates, ...found, listsFile };
+};
+
+export const wordLists: Handler<'wordLists'> = async (params) => {
+  const { swaps, probe } = await wordListsFor(params);
+  return wordListsText({ swaps, probe });
+};
 
 const MAX_LISTS_BYTES = 2 ** 21;
 

@@ -3,6 +3,8 @@ import { WEIGHTINGS, type Weighting } from '../../../core/effects/anova/cases';
 import { decompositionDocument } from '../document/decomposition';
 import { defineCommand } from '../../../cli/command';
 import { sampleOption, type Sample } from './options';
+import { surrogateDocument } from '../document/surrogate';
+import { wholeNumber } from '../../../cli/flags';
 
 export const decomposeCommand = defineCommand<{ weights: Weighting; points?: boolean; sample?: Sample }>({
   name: 'decompose',
@@ -21,5 +23,18 @@ export const decomposeCommand = defineCommand<{ weights: Weighting; points?: boo
       sample: flags.sample,
     });
     return { json, document: () => decompositionDocument(json, flags.points) };
+  },
+});
+
+export const surrogateCommand = defineCommand<{ leaves: number }>({
+  name: 'surrogate',
+  description: 'sum the model up as one small tree',
+  options: [new Option('--leaves <n>', 'the most rules').argParser(wholeNumber(2, 64)).default(8)],
+  async run({ flags, call, plan }) {
+    const json = await call('surrogate', { audit: (await plan()).audit, leaves: flags.leaves });
+    return {
+      json,
+      document: () => surrogateDocument(json),
+    };
   },
 });
