@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { terminalText } from '../../src/cli/terminal';
+import { developerChapters } from '../../src/features/report/document/chapters';
 import { evenhand, scratch } from '../support/cli';
 import { hiringFiles, hiringText } from '../support/hiring';
 
@@ -66,4 +68,14 @@ test('a file of another kind is never overwritten', async () => {
     2,
   );
   expect(readFileSync(join(cwd, 'applicants.csv')).equals(example['applicants.csv'])).toBe(true);
+});
+
+test('a chapter that cannot be made is kept, with the reason', async () => {
+  const flags = ['--data', 'applicants.csv', '--prediction', 'referred', '--no-alternatives'];
+  const { results } = JSON.parse((await report(flags)).data);
+  const chapters = new Map(
+    developerChapters(results).map(({ title, content }) => [title, terminalText(content)]),
+  );
+  expect(chapters.get('Performance by group')).toMatch(/could not be worked out.*need scores/);
+  expect(chapters.get('What the model relies on')).toMatch(/could not be worked out.*needs a model/);
 });

@@ -49,7 +49,7 @@ test('the row chosen under Rows is the one that is edited, and the prediction fo
   await window.showView('Explain', 'What if');
   await window.see(/For row 3 as it is/, 1);
   await window.type('test_score', '40');
-  await window.see(/Changing test_score from 69 to 40 .* turns negative/, 1);
+  await window.see(/Changing test_score from 69 to 40 .* turns to hired = 0/, 1);
   await window.choose('degree', 'School');
   await window.see(/and degree from Master to School/, 1, 'what-if');
 });

@@ -34,7 +34,7 @@ test('a notebook that is not open is edited cell by cell, and can be saved', asy
   const window = await openView(folder);
   await window.clickTreeItem('women selected at', window.panel.getByRole('tab'));
   await window.showView('Mitigate');
-  await window.panel.getByRole('button', { name: 'Thresholds by group 1' }).click();
+  await window.panel.getByRole('button', { name: 'Thresholds by group 1', exact: true }).click();
   await window.panel.getByRole('button', { name: 'Preview edit to the script' }).click();
   const preview = window.page.locator('.bulk-edit-panel');
   for (const cell of ['Cell 1', 'Cell 2']) {

@@ -27,7 +27,7 @@ const SENTENCES: Record<string, RegExp> = {
   'Explain › Interactions': /In row 1 the strongest interaction is \w+ × \w+/,
   'Explain › LIME': /Local R² is 0\.\d\d/,
   'Explain › Path': /Row 1 reaches its most telling leaf/,
-  'Explain › Counterfactuals': /turns row 1 from/,
+  'Explain › Counterfactuals': /turns the decision on row 1 from/,
   'Explain › What if': /For row 1 as it is/,
   'Explain › Trust': /row 1's top reasons/,
   'Explain › Audiences': /Principal reasons/,
