@@ -12,6 +12,9 @@ export interface LeftOut {
   readonly gap?: { readonly more: number; readonly less: number; readonly isBeyondTolerance: boolean };
 }
 
+/** A line of units or totals has no decision either, and would pass for a group that is wholly left out. */
+const FEWEST_COMPARED = 5;
+
 /** Empty when nobody is left out. All pairs share one allowance for false alarms (Bonferroni). */
 export function leftOutByGroup(
   isLeftOut: (row: number) => boolean,
@@ -26,7 +29,9 @@ export function leftOutByGroup(
       groups[codes[row]].of += count;
       if (isLeftOut(row)) groups[codes[row]].missing += count;
     }
-    const shares = groups.map(({ missing, of }) => (of > 0 ? { value: missing / of, size: of } : undefined));
+    const shares = groups.map(({ missing, of }) =>
+      of >= FEWEST_COMPARED ? { value: missing / of, size: of } : undefined,
+    );
     return { column, groups, comparison: compareReadings(shares) };
   });
   const alpha = ALPHA / sumOf(tallies.map(({ comparison }) => comparison.pairCount));
