@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { hiringText, modelWithoutGolf } from '../support/hiring';
@@ -70,7 +70,10 @@ test('a stored model that the script no longer saves is shown, and can be let go
 });
 
 test('a model in a folder that the watcher excludes is followed all the same', async () => {
-  const folder = project('unwatched', { 'train.py': SCRIPT.replace('model.json', 'out/saved.json') });
+  const folder = project('unwatched', {
+    'train.py': SCRIPT.replace('model.json', 'out/saved.json'),
+    'evenhand.json': JSON.stringify({ version: 2, audits: [{ script: 'train.py', history: true }] }),
+  });
   for (const name of ['.vscode', 'out']) mkdirSync(join(folder, name));
   writeFileSync(
     join(folder, '.vscode/settings.json'),
@@ -79,6 +82,8 @@ test('a model in a folder that the watcher excludes is followed all the same', a
   writeFileSync(join(folder, 'out/saved.json'), hiringText('model.json'));
   const window = await openScript(folder);
   await expectLens(window, /women selected at 0\.55×/);
+  // The new ratio passes, so it shows only as a change from a run on record.
+  await expect.poll(() => existsSync(join(folder, '.evenhand/history.json'))).toBe(true);
   writeFileSync(join(folder, 'out/saved.json'), modelWithoutGolf());
   await expectLens(window, /0\.9\d/);
 });
