@@ -60,7 +60,12 @@ export type Block =
   | { readonly kind: 'verdicts'; readonly lines: readonly VerdictLine[] }
   | { readonly kind: 'verbatim'; readonly lines: readonly string[] }
   | { readonly kind: 'section'; readonly heading?: string; readonly content: Document }
-  | { readonly kind: 'folded'; readonly title: string; readonly content: () => Document }
+  | {
+      readonly kind: 'folded';
+      readonly title: string;
+      readonly isTable: boolean;
+      readonly content: () => Document;
+    }
   | { readonly kind: 'only'; readonly medium: 'page' | 'text'; readonly content: Document }
   | { readonly kind: 'control'; readonly element: unknown };
 
@@ -111,10 +116,19 @@ export const section = (heading: string | undefined, ...content: Document[]): Bl
 });
 
 /** A click away on a page, and in full in text. Most are never opened, so a costly one is given as a function. */
-export const folded = (content: Document | (() => Document), title = 'Table'): Block => ({
+export const folded = (table: Table | (() => Table), title = 'Table'): Block => ({
   kind: 'folded',
   title,
-  content: typeof content === 'function' ? content : () => content,
+  isTable: true,
+  content: typeof table === 'function' ? table : () => table,
+});
+
+/** The same for prose. Its summary says something itself, so a printed page keeps it. */
+export const summarised = (summary: string, ...content: Document[]): Block => ({
+  kind: 'folded',
+  title: summary,
+  isTable: false,
+  content: () => content,
 });
 
 /** One at a time on a page, and one after another in text. */

@@ -75,8 +75,8 @@ export function render(document: Document, navigation?: Navigation): Child {
     });
   }
 
-  function foldedElement(title: string, content: () => Document) {
-    const details = h('details', { class: 'figures' }, h('summary', {}, title));
+  function foldedElement({ title, isTable, content }: Extract<Block, { kind: 'folded' }>) {
+    const details = h('details', { class: isTable ? 'figures' : undefined }, h('summary', {}, title));
     const fill = () => setContent(details, details.firstChild, element(content()));
     details.addEventListener('toggle', fill, { once: true });
     return details;
@@ -110,7 +110,7 @@ export function render(document: Document, navigation?: Navigation): Child {
           ? element(part.content)
           : section(part.heading, element(part.content));
       case 'folded':
-        return foldedElement(part.title, part.content);
+        return foldedElement(part);
       case 'choice':
         return part.isSlider ? sliderElement(part) : choiceElement(part);
       case 'only':

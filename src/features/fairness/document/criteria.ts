@@ -11,6 +11,7 @@ import {
   lead,
   onPage,
   section,
+  summarised,
   verdicts,
   withLink,
   type Document,
@@ -100,18 +101,16 @@ function attributeDocument(attribute: AttributeResult, result: AuditResult, prin
     listed(shown),
     further &&
       inFull(
-        folded(
-          [
-            onPage(
-              withLink(
-                'When base rates differ these cannot all hold, so they raise no warnings.',
-                { text: 'Choose the one that fits', to: { view: 'choose', attribute: columns } },
-                { tone: 'aside' },
-              ),
-            ),
-            listed(checks.filter(({ role }) => role === 'further')),
-          ],
+        summarised(
           capitalized(further),
+          onPage(
+            withLink(
+              'When base rates differ these cannot all hold, so they raise no warnings.',
+              { text: 'Choose the one that fits', to: { view: 'choose', attribute: columns } },
+              { tone: 'aside' },
+            ),
+          ),
+          listed(checks.filter(({ role }) => role === 'further')),
         ),
       ),
     further && !printsAll && columns.length === 1 && inText(`  ${capitalized(further)} (--all-criteria).`),

@@ -2,13 +2,13 @@ import { type Stage, STAGES } from '../../../core/mitigate/methods';
 import { type TradeSeries, type TradePoint, tradeOffChart } from '../../../present/charts';
 import {
   aside,
-  folded,
   inText,
   lead,
   notice,
   onPage,
   pageNotes,
   section,
+  summarised,
   withRowLinks,
   type Document,
 } from '../../../present/document';
@@ -75,7 +75,7 @@ export function optionDocument(result: Mitigations, option: Option, actions?: Do
   const remedy = remedySentence(result, option);
   return [
     lead(optionSentence(result, option)),
-    remedy && (remedy.length > LONGEST_SHOWN ? folded(remedy, 'The rule in full') : remedy),
+    remedy && (remedy.length > LONGEST_SHOWN ? summarised('The rule in full', remedy) : remedy),
     section(undefined, optionWarnings(result, option).map(notice)),
     actions,
     section('Who gains and who loses a favourable decision', groupEffectsTable(result, option)),
