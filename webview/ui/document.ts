@@ -34,10 +34,15 @@ export const control = (element: Child): Block => ({ kind: 'control', element })
 const badge = (verdict: Verdict) =>
   h('span', { class: `verdict ${verdict}` }, `${VERDICT_MARKS[verdict]} ${verdict}`);
 
-const isAt = (place: Place, wanted: Partial<Place>) =>
-  Object.entries(wanted).every(
-    ([key, value]) => JSON.stringify(place[key as keyof Place]) === JSON.stringify(value),
+/** Which of the alternatives the panel is at, or else `first`. */
+export function placeAmong(place: Place, alternatives: readonly Partial<Place>[], first = 0): number {
+  const here = alternatives.findIndex((wanted) =>
+    Object.entries(wanted).every(
+      ([key, value]) => JSON.stringify(place[key as keyof Place]) === JSON.stringify(value),
+    ),
   );
+  return here < 0 ? first : here;
+}
 
 export function render(document: Document, navigation?: Navigation): Child {
   const sliding = { stop: 0, listeners: [] as ((stop: number) => void)[] };
@@ -68,8 +73,7 @@ export function render(document: Document, navigation?: Navigation): Child {
   }
 
   function choiceElement({ label, names, content, first = 0, places = [] }: Choice) {
-    const here = navigation ? places.findIndex((each) => isAt(navigation.place, each)) : -1;
-    return chooser(label, names, here < 0 ? first : here, (at) => {
+    return chooser(label, names, navigation ? placeAmong(navigation.place, places, first) : first, (at) => {
       if (places[at]) navigation?.remember(places[at]);
       return element(content(at));
     });

@@ -38,16 +38,6 @@ export interface ListedView {
 /** By name. Views that share a tab are listed under it by title. */
 export type Views = Readonly<Record<string, ListedView>>;
 
-/** The place's attribute among those on offer, or else the first. */
-export const chosenAttribute = (
-  { attribute }: Place,
-  offered: readonly { columns: readonly string[] }[],
-): number =>
-  Math.max(
-    0,
-    offered.findIndex(({ columns }) => JSON.stringify(columns) === JSON.stringify(attribute)),
-  );
-
 /** A document that takes time to work out. */
 export const showing = (view: ViewContext, work: (task: Task) => Promise<Document>): HTMLElement =>
   loading(view.life, async (task) => render(await work(task), view));

@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { InputError } from '../../core/errors';
+import { InputError, refusal } from '../../core/errors';
 import { listed } from '../../present/format';
 import type { Evidence, Finding } from './document/finding';
 import { findingsOf, isAuditable, withStatedColumns } from './document/findings';
@@ -14,8 +14,7 @@ async function gatherEvidence(
 ): Promise<Evidence> {
   if (!plan) return { fit };
   const orNote = (error: unknown) => {
-    if (!(error instanceof InputError)) throw error;
-    warn([error.message]);
+    warn([refusal(error).message]);
     return undefined;
   };
   const params = { audit: plan.audit };

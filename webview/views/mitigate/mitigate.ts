@@ -9,15 +9,21 @@ import type { Place } from '../../../src/protocol/panel';
 import { button, dropdown } from '../../ui/controls';
 import { h, setContent, toolbar, type Child } from '../../ui/dom';
 import { loading, slot } from '../../ui/loading';
-import { chosenAttribute, type View, type ViewContext } from '../view';
+import { type View, type ViewContext } from '../view';
 import type { Destination } from '../../../src/present/document';
-import { control, render } from '../../ui/document';
+import { control, placeAmong, render } from '../../ui/document';
 import { applying } from './option';
 import {
   optionDocument,
   frontChart,
   mitigationsDocument,
 } from '../../../src/features/mitigate/document/mitigations';
+
+const chosenAttribute = (place: Place, offered: AuditResult['attributes']) =>
+  placeAmong(
+    place,
+    offered.map(({ columns }) => ({ attribute: columns })),
+  );
 
 /** Built from the audit, not from an answer, so that it is there to change a question that was refused. */
 function questionBar(audit: AuditResult, place: Place, ask: (changes: Question) => void): Child {

@@ -82,7 +82,7 @@ const gradientBars = (explained: GradientExplanations, at: number) =>
 export const gradientsDocument = (explained: GradientExplanations): Document => [
   explained.rows.map((_, at) => [
     lead(gradientSentence(explained, at)),
-    barChart(gradientAxis(explained), gradientBars(explained, at), figure),
+    at === 0 && barChart(gradientAxis(explained), gradientBars(explained, at), figure),
     folded(gradientTable(explained, at)),
   ]),
   gradientNotes(explained).map(aside),

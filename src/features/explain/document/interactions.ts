@@ -1,15 +1,7 @@
 import type { Interactions } from '../contract/attributions';
 import { methodSentence, SCALE_NAMES, type Reason } from './attributions';
 import { figure, signed } from '../../../present/format';
-import {
-  aside,
-  folded,
-  inText,
-  lead,
-  onPage,
-  type Document,
-  type TextTable,
-} from '../../../present/document';
+import { aside, folded, lead, type Document, type TextTable } from '../../../present/document';
 import { barChart, signedBars } from '../../../present/charts';
 
 const MOST_PAIRS = 20;
@@ -55,19 +47,19 @@ const pairsOfRowTable = (result: Interactions, pairs: readonly Reason[]): TextTa
   rows: pairs.map(({ name, value }) => [name, signed(value)]),
 });
 
-/** A page shows the pairs of its one `row`, and text their means over every row explained. */
-export function interactionsDocument(result: Interactions, row?: number): Document {
+function rowPairs(result: Interactions, row: number): Document {
   const pairs = pairsOfRow(result);
   return [
-    row !== undefined &&
-      onPage(
-        lead(pairsOfRowSentence(result, row, pairs)),
-        pairs.length > 0 && [
-          barChart(pairsAxis(result), signedBars(pairs), figure),
-          folded(pairsOfRowTable(result, pairs)),
-        ],
-      ),
-    inText(interactionsTable(result)),
-    aside(methodSentence(result)),
+    lead(pairsOfRowSentence(result, row, pairs)),
+    pairs.length > 0 && [
+      barChart(pairsAxis(result), signedBars(pairs), figure),
+      folded(pairsOfRowTable(result, pairs)),
+    ],
   ];
 }
+
+/** The pairs of one `row`, or else their means over every row explained. */
+export const interactionsDocument = (result: Interactions, row?: number): Document => [
+  row === undefined ? interactionsTable(result) : rowPairs(result, row),
+  aside(methodSentence(result)),
+];

@@ -43,11 +43,12 @@ export const limeDocument = (explained: LimeExplanations): Document =>
       undefined,
       lead(limeSentence(explained, at)),
       fitSentence(explained, at),
-      barChart(
-        `Weight towards ${explained.target} (${SCALE_NAMES[explained.scale]})`,
-        signedBars(limeReasons(explained, at).slice(0, MOST_BARS)),
-        figure,
-      ),
+      at === 0 &&
+        barChart(
+          `Weight towards ${explained.target} (${SCALE_NAMES[explained.scale]})`,
+          signedBars(limeReasons(explained, at).slice(0, MOST_BARS)),
+          figure,
+        ),
       folded(limeTable(explained, at)),
       aside(limeMethodSentence(explained)),
     ),

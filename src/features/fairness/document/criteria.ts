@@ -137,7 +137,7 @@ function attributeDocument(attribute: AttributeResult, result: AuditResult, prin
         'Rates by group',
         rates,
         result.context.kind !== 'quantity' &&
-          folded(ratesTable(attribute, definedMeasures(attribute)), 'Every metric'),
+          folded(() => ratesTable(attribute, definedMeasures(attribute)), 'Every metric'),
         groups[0]?.confusion && folded(confusionTable(attribute), 'Confusion matrices'),
       ),
     ),

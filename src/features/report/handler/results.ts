@@ -3,7 +3,7 @@ import { performance } from '../../fairness/handler/performance';
 import { importance } from '../../effects/handler/importance';
 import { proxies } from '../../proxies/handler/proxies';
 import type { Request } from '../../../engine/request';
-import { InputError } from '../../../core/errors';
+import { refusal } from '../../../core/errors';
 import type { OpenAudit } from '../../../engine/open/audit';
 import { IMPORTANCE_MEASURES } from '../../effects/document/importance';
 import { gapsOf } from '../../proxies/document/proxies';
@@ -12,10 +12,7 @@ import type { OrReason, DeveloperResults } from '../contract';
 
 /** What cannot be worked out for this audit is reported with its reason. */
 export const orReason = <Found>(work: Promise<Found>): Promise<OrReason<Found>> =>
-  work.catch((error: unknown) => {
-    if (error instanceof InputError) return error.message;
-    throw error;
-  });
+  work.catch((error: unknown) => refusal(error).message);
 
 async function traceGaps(audit: OpenAudit, request: Request) {
   const result = await proxies({ audit }, request);
