@@ -13,10 +13,22 @@ export const criterionOption = (): Option =>
     criterionNamed,
   );
 
+function referenceGroup(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, column, group] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  if (column === undefined) throw new InvalidArgumentError('Give a column and its group, as in race=White.');
+  return { ...earlier, [column.trim()]: group.trim() };
+}
+
+export const referenceGroupOption = (): Option =>
+  new Option('--reference-group <column=group>', 'the group that the others are compared with').argParser(
+    referenceGroup,
+  );
+
 /** Each overrides the config key of its name. */
 export const criterionOptions = (): Option[] => [
   criterionOption(),
   new Option('--legitimate <column>', 'a column that may rightly affect the decision'),
+  referenceGroupOption(),
 ];
 
 export const attributeOption = (): Option =>

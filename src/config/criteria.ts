@@ -11,6 +11,10 @@ export const criteriaSettings = {
     'The criterion that the model is held to. Results lead with it.',
   ),
   legitimate: optional(name(), 'A column that may rightly affect the decision, for conditional parity.'),
+  referenceGroup: optional(
+    z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+    'For a protected column, the group that the others are compared with. By default, every two groups are compared.',
+  ),
   tolerance: optional(
     z.strictObject({
       ratio: optional(share(), 'The least acceptable ratio of selection rates. 0.8 by default.'),

@@ -28,6 +28,7 @@ export type Setting =
   | 'preview'
   | 'protected'
   | 'reference'
+  | 'referenceGroup'
   | 'row'
   | 'score'
   | 'separator'

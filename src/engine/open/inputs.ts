@@ -38,4 +38,4 @@ export const basisInputs = (audit: Audit): Inputs => [
 ];
 
 /** How gaps are judged. */
-export const CRITERIA_INPUTS: Inputs = ['criterion', 'legitimate', 'tolerance'];
+export const CRITERIA_INPUTS: Inputs = ['criterion', 'legitimate', 'referenceGroup', 'tolerance'];

@@ -32,6 +32,7 @@ const SHARED_KEYS = [
   'seed',
   'criterion',
   'legitimate',
+  'referenceGroup',
   'protected',
 ] as const;
 
