@@ -2,6 +2,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createEngine } from '../../src/engine/engine';
+import { BRIDGE_SCRIPT } from '../../src/runtime/python-bridge-process';
 import { generateProjects, judge, type Outcome, type Project } from '../../test/parity/replay/judge';
 import { modelWithoutRecord } from '../../test/support/hiring';
 import { adultProject } from '../adult';
@@ -9,7 +10,7 @@ import { measureCli } from '../cli';
 import { inputFolder, ownPython, peerPython, type Measurement } from '../harness';
 
 /** For each of the two environments. The seeds played no part in tuning. */
-const [SCRIPTS, FIRST_SEED] = [400, 3001];
+const [SCRIPTS, FIRST_SEED] = [400, 5001];
 
 type Judged = Project & { outcome: Outcome };
 
@@ -33,12 +34,13 @@ const count = (some: readonly Judged[], ...outcomes: Outcome[]) =>
 function familyRow(family: string, all: readonly Judged[]): Measurement {
   const own = all.filter((each) => each.family === family);
   const [sound, spoilt] = [own.filter((each) => !each.spoilt), own.filter((each) => each.spoilt)];
-  const counts = (['proved', 'read', 'rejected', 'refused', 'wrong'] as const).map(
-    (each) => `${count(sound, each)} ${each}`,
-  );
-  const caught = `${count(spoilt, 'proved', 'read')} right, ${count(spoilt, 'rejected', 'refused')} withheld, ${count(spoilt, 'wrong')} wrong`;
+  const warned = ['right, warned', 'off, warned'] as const;
+  const listing = (some: readonly Judged[], outcomes: readonly Outcome[]) =>
+    outcomes.map((each) => `${count(some, each)} ${each}`).join('; ');
+  const counts = listing(sound, ['proved', 'read', ...warned, 'rejected', 'refused', 'wrong']);
+  const caught = `${count(spoilt, 'proved', 'read')} right; ${count(spoilt, 'rejected', 'refused')} withheld; ${listing(spoilt, [...warned, 'wrong'])}`;
   return {
-    work: `${family}. Sound: ${counts.join(', ')}. Spoilt: ${caught}`,
+    work: `${family}. Sound: ${counts}. Spoilt: ${caught}`,
     unit: 'scripts',
     ours: own.length,
   };
@@ -65,6 +67,8 @@ function* costOnAdult(): Iterable<Measurement> {
 
 export default async function* (): AsyncIterable<Measurement> {
   yield* costOnAdult();
+  // The engine looks for its bridge beside the bundle that it is part of.
+  cpSync('dist/python-bridge.py', BRIDGE_SCRIPT);
   const all = await judgeAll([peerPython(), ownPython('pandas-2', 'bench/requirements-pandas-2.txt')]);
   for (const family of [...new Set(all.map((each) => each.family))].sort()) yield familyRow(family, all);
   const [recorded, sound] = [
@@ -77,6 +81,16 @@ export default async function* (): AsyncIterable<Measurement> {
     unit: 'scripts',
     ours: count(recorded, 'wrong'),
     target: { atMost: 0 },
+  };
+  yield {
+    work: `Off within a stated doubt, of ${recorded.length} with a record`,
+    unit: 'scripts',
+    ours: count(recorded, 'off, warned'),
+  };
+  yield {
+    work: `Right but with a stated doubt, of ${sound.length} sound`,
+    unit: 'scripts',
+    ours: count(sound, 'right, warned'),
   };
   yield {
     work: `Rejected, of ${sound.length} sound`,

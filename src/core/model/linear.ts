@@ -6,6 +6,8 @@ export interface LinearForm {
   readonly base: Float64Array;
   /** `weights[margin][feature]` */
   readonly weights: readonly Float64Array[];
+  /** Set where its own library adds up the terms in float32. */
+  readonly isFloat32?: boolean;
 }
 
 /** Margins row by row, from one array of values per feature. */

@@ -40,6 +40,8 @@ export interface Structure {
   readonly link: Link;
   /** The unit of the predictor's margins, and so of their explanations. */
   readonly scale: Scale;
+  /** The features, by number, that we prepare otherwise than Python did in the last digits. */
+  readonly inexact?: readonly number[];
 }
 
 /** A neural network's insides, for methods that take gradients. Its first layer reads `features`. */

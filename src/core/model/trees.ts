@@ -1,3 +1,5 @@
+import { groupedBy } from '../maps';
+
 /**
  * Trees as parallel arrays, each tree in preorder, so a split's left child is the next node.
  * There is one comparison: left when `value <= threshold` in float64. Readers express theirs in it.
@@ -26,11 +28,24 @@ export interface TreeEnsemble {
   readonly cover?: Float64Array;
   /** Per feature, the impurity or loss that its splits removed in training; absent when the file has none. */
   readonly gain?: Float64Array;
+  /** Set where each threshold is the float64 midpoint of two training values, or the next number above that. */
+  readonly cuts?: 'at midpoints' | 'above midpoints';
 }
 
 export const MISSING_LEFT = 1;
 export const CATEGORICAL = 2;
 export const MEMBERS_LEFT = 4;
+
+/** Each feature's numeric thresholds, ascending and without repeats. */
+export function thresholdsByFeature({ feature, threshold, flags }: TreeEnsemble): Map<number, Float64Array> {
+  const splits = [...feature.keys()].filter((node) => feature[node] >= 0 && !(flags[node] & CATEGORICAL));
+  return new Map(
+    [...groupedBy(splits, (node) => feature[node])].map(([tested, nodes]) => [
+      tested,
+      Float64Array.from(new Set(nodes.map((node) => threshold[node]))).sort(),
+    ]),
+  );
+}
 
 export function goesLeft(trees: TreeEnsemble, node: number, value: number): boolean {
   const flags = trees.flags[node];

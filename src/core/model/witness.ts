@@ -40,9 +40,19 @@ export type Testimony =
   | { readonly verdict: 'confirms'; readonly untested: readonly string[] }
   /** `cause` is a clause. `column` is set where the fault lies with one. */
   | { readonly verdict: 'contradicts'; readonly cause: string; readonly column?: string }
-  | { readonly verdict: 'silent' };
+  /** `cause` is a clause on why it cannot tell. `isAmiss` if it does not match the rows, as it might match others. */
+  | { readonly verdict: 'silent'; readonly cause?: string; readonly isAmiss?: boolean };
 
 export const SILENT: Testimony = { verdict: 'silent' };
+
+export const silentSince = (cause: string, isAmiss?: boolean): Testimony => ({
+  verdict: 'silent',
+  cause,
+  isAmiss,
+});
+
+/** For a record that is tested against exactly the training rows. */
+export const ROWS_NOT_REPLAYED = silentSince('the rows that it was fitted on cannot be replayed exactly');
 
 /** Something that a fitted model or transformer recorded of its training, against which a replay can be tested. */
 export interface Witness {
@@ -76,7 +86,9 @@ export const confirmingOnly = (witnesses: readonly Witness[] | undefined): Witne
     isStep,
     test(training) {
       const testimony = test(training);
-      return testimony.verdict === 'contradicts' ? SILENT : testimony;
+      return testimony.verdict === 'contradicts'
+        ? silentSince('its record does not match them, which for this kind of model proves nothing', true)
+        : testimony;
     },
   }));
 

@@ -112,5 +112,10 @@ export function bindThroughRecipe(model: Model, table: Table, replayed: Replayed
   });
 
   const rows = { rowCount: table.rowCount, columns: [...players.values()].map(({ column }) => column) };
-  return { model: withPreprocessing(model, inputs, derivations), rows, notes: [...new Set(notes)] };
+  const structure = model.structure && { ...model.structure, inexact: replayed.inexact };
+  return {
+    model: withPreprocessing({ ...model, structure }, inputs, derivations),
+    rows,
+    notes: [...new Set(notes)],
+  };
 }

@@ -222,6 +222,17 @@ export const recipeKey = (recipe: Recipe): string =>
     ['place', 'scored', 'fitSteps'].includes(key) ? undefined : value,
   );
 
+const LIBRARY_MATHS: readonly CellFunction[] = ['log', 'log1p', 'log2', 'log10', 'exp', 'expm1', '**'];
+
+/** Whether it has a sum or a function whose last digit depends on how the library works it out. */
+export const roundsItsOwnWay = ({ steps }: Recipe): boolean =>
+  steps.some((step) =>
+    step.op === 'call'
+      ? LIBRARY_MATHS.includes(step.name)
+      : (step.op === 'statistic' || step.op === 'grouped') &&
+        !['mode', 'size', 'quantile'].includes(step.name),
+  );
+
 /** A step and all that it depends on, without looking behind those that fail `isOpen`. */
 export function stepsBehind(
   step: number,

@@ -40,6 +40,7 @@ export interface Replayed extends Population {
   /** What the model is supposed to have learnt from, as rows of the script's own file. */
   training(this: void, isClasses: boolean): Supposed;
   readonly notes: readonly string[];
+  readonly inexact?: ScriptReading['inexact'];
   /** Why each of the others cannot. */
   readonly refusals: readonly { readonly name: string; readonly message: string }[];
 }
@@ -161,6 +162,7 @@ export function replay(recipe: Recipe, source: Table, table = source, reading?: 
       (place) =>
         `On ${place} of the script the indexes do not line up, so rows get other rows' values, or none.`,
     ),
+    inexact: reading?.inexact,
     inputs: certain ? available : undefined,
     available,
     refusals,

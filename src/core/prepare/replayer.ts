@@ -19,6 +19,10 @@ export interface ScriptReading {
   readonly pandas?: 2 | 3;
   /** See `Model`. */
   readonly scalesInFloat64?: boolean;
+  /** Scalers were fitted on a row-major array, which numpy sums row after row. It sums a frame's columns pairwise. */
+  readonly sumsByRow?: boolean;
+  /** See `Structure`. */
+  readonly inexact?: readonly number[];
   /** The file's own text for each column of numbers that the script's reader leaves as text. An empty cell is "". */
   readonly written?: ReadonlyMap<string, Column>;
   /** The outputs of the transformers that were saved, by `JSON.stringify` of their description. */

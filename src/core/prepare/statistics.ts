@@ -1,4 +1,5 @@
 import { interpolatedQuantile } from '../stats/quantiles';
+import { sumOf } from '../stats/sums';
 import { mapColumn } from '../table/build';
 import { isMissing } from '../table/cells';
 import { cellAt, takeColumnRows, type Cell, type Column, type NumericColumn } from '../table/table';
@@ -31,8 +32,8 @@ function pairwiseSum(values: Float64Array): number {
   return sum;
 }
 
-/** Gaps are skipped, as pandas and scikit-learn skip them. */
-export function measure(name: Statistic, at: number, column: Column, rows: Int32Array): Cell {
+/** Gaps are skipped, as pandas and scikit-learn skip them. For `byRow`, see `ScriptReading.sumsByRow`. */
+export function measure(name: Statistic, at: number, column: Column, rows: Int32Array, byRow = false): Cell {
   if (name === 'mode') {
     const counts = [...tally(column, rows)].filter(([cell]) => !isMissing(cell));
     return counts.sort(([a, first], [b, second]) => second - first || compareCells(a, b)).at(0)?.[0] ?? NaN;
@@ -48,7 +49,7 @@ export function measure(name: Statistic, at: number, column: Column, rows: Int32
       const off = values[i] - centre || 0;
       terms[i] = isSquared ? off * off : off;
     }
-    return pairwiseSum(terms);
+    return byRow ? sumOf(terms) : pairwiseSum(terms);
   };
   const sum = sumAbout(0, false);
   if (name === 'sum' || name === 'mean') return name === 'sum' ? sum : sum / count;

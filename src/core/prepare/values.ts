@@ -49,8 +49,20 @@ function withGapMark(operands: readonly Formula[], { table }: Replayer): readonl
   return [applyFormula(CELL_FUNCTIONS.fill, [first, mark]), ...rest];
 }
 
+function statistic({ name, at = 0, args }: StepOf<'statistic'>, replayer: Replayer, byRow?: boolean) {
+  const { rows } = replayer.rows(args[1]);
+  if (name === 'size') return [constantFormula(rows.length)];
+  return replayer
+    .values(args[0])
+    .map((formula) => constantFormula(measure(name, at, replayer.materialize(formula), rows, byRow)));
+}
+
 function call({ name, args }: StepOf<'call'>, replayer: Replayer): Formula[] {
-  const operands = args.map((arg) => replayer.values(arg));
+  const byRow = name === 'scale' && replayer.reading.sumsByRow;
+  const operands = args.map((arg) => {
+    const step = replayer.recipe.steps[arg];
+    return byRow && step.op === 'statistic' ? statistic(step, replayer, byRow) : replayer.values(arg);
+  });
   const width = operands.find(({ length }) => length !== 1)?.length ?? 1;
   const compares = ['==', '!=', 'in', 'lookup'].includes(name);
   // A test across a row passes over the levels that the rows turn out to lack.
@@ -152,15 +164,8 @@ export function replayValue(step: Step, replayer: Replayer): Formula[] {
       return [constantFormula(step.value ?? NaN)];
     case 'call':
       return call(step, replayer);
-    case 'statistic': {
-      const { rows } = replayer.rows(step.args[1]);
-      if (step.name === 'size') return [constantFormula(rows.length)];
-      return replayer
-        .values(step.args[0])
-        .map((formula) =>
-          constantFormula(measure(step.name, step.at ?? 0, replayer.materialize(formula), rows)),
-        );
-    }
+    case 'statistic':
+      return statistic(step, replayer);
     case 'code':
       return [code(step, replayer)];
     case 'grouped':

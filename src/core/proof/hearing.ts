@@ -2,7 +2,13 @@ import type { Testimony, TrainingRows, Witness } from '../model/witness';
 
 /** What all of a model's records say together. */
 export type Hearing =
-  | { readonly rows: boolean; readonly preparation: boolean; readonly objection?: undefined }
+  | {
+      readonly rows: boolean;
+      readonly preparation: boolean;
+      /** Set where the model has a record of its own, and nothing confirms the rows. */
+      readonly silence?: Extract<Testimony, { verdict: 'silent' }>;
+      readonly objection?: undefined;
+    }
   | { readonly objection: Extract<Testimony, { verdict: 'contradicts' }>; readonly isPreparation: boolean };
 
 /** The model's own record decides. The steps before it speak where it is silent, and help to place a fault. */
@@ -22,7 +28,8 @@ export function hear(witnesses: readonly Witness[], training: TrainingRows): Hea
   const objections = [...own, ...steps].filter((each) => each.verdict === 'contradicts');
   const rows = steps.some(({ verdict }) => verdict === 'confirms');
   const objection = objections.find(({ column }) => column !== undefined) ?? objections.at(0);
+  const silence = rows ? undefined : own.find((each) => each.verdict === 'silent');
   return objection
     ? { objection, isPreparation: rows || objection.column !== undefined }
-    : { rows, preparation: false };
+    : { rows, preparation: false, silence };
 }

@@ -1,6 +1,12 @@
 // A fitted linear model sits at the bottom of its penalised loss, so on its own training rows that loss has no slope.
 import { linearMargins, type LinearForm } from '../model/linear';
-import { SILENT, type Testimony, type TrainingRows, type Witness } from '../model/witness';
+import {
+  ROWS_NOT_REPLAYED,
+  silentSince,
+  type Testimony,
+  type TrainingRows,
+  type Witness,
+} from '../model/witness';
 import { pick } from '../stats/indices';
 import { sumOf, weightedMean } from '../stats/sums';
 import { columnsBehind, featureBlocks, unmixed } from './blocks';
@@ -30,6 +36,7 @@ const LARGEST_SOUND_TERM = 1e6;
 /** Far more than any choice of rows would leave. */
 const GROSS = 6;
 const MOST_CHANCE = 1e-4;
+const TOO_FEW_WEIGHTS = silentSince('it has too few weights, or they are too roughly fitted');
 
 function weightsOf({ classWeights }: LinearRecord, { rows, weights, target }: TrainingRows): Float64Array {
   const given = Float64Array.from(rows, (row) => (typeof weights === 'object' ? weights[row] : 1));
@@ -93,7 +100,8 @@ function slopesOf(record: LinearRecord, training: TrainingRows, weights: Float64
 
 function testLinear(record: LinearRecord, training: TrainingRows): Testimony {
   const { form, interceptPenalty, fit } = record;
-  if (!training.target || training.mayBeMore) return SILENT;
+  if (!training.target) return silentSince('its label cannot be replayed');
+  if (training.mayBeMore) return ROWS_NOT_REPLAYED;
   const weights = weightsOf(record, training);
   const { sums, slope, squares } = slopesOf(record, training, weights);
   const total = sumOf(weights);
@@ -103,7 +111,7 @@ function testLinear(record: LinearRecord, training: TrainingRows): Testimony {
         size * Math.abs(form.weights.at(-1)![at]) > LARGEST_SOUND_TERM * Math.sqrt(squares / total),
     )
   )
-    return SILENT;
+    return silentSince('its weights are huge and cancel each other');
   const { l1, l2 } = record.penalties(total);
   // A logistic loss starts with residuals of one half, and liblinear takes the smaller class's share of that.
   const atStart = {
@@ -134,7 +142,7 @@ function testLinear(record: LinearRecord, training: TrainingRows): Testimony {
       ),
     };
   });
-  if (slopes.length === 0) return SILENT;
+  if (slopes.length === 0) return TOO_FEW_WEIGHTS;
 
   // Levels of one column are not independent evidence, so each column's largest counts.
   const largest = new Map(
@@ -148,14 +156,19 @@ function testLinear(record: LinearRecord, training: TrainingRows): Testimony {
   const steepest = slopes.reduce((most, { beyond }) => Math.max(most, beyond), 0);
   if (steepest <= MOST_OF_ANY_FIT) {
     const isLevel = fit !== 'exact' || steepest <= MOST_OF_EXACT_FIT;
-    return isLevel && chance < MOST_CHANCE ? { verdict: 'confirms', untested: [] } : SILENT;
+    if (!isLevel)
+      return silentSince('its weights are close to those that these rows would give, but not equal', true);
+    return chance < MOST_CHANCE ? { verdict: 'confirms', untested: [] } : TOO_FEW_WEIGHTS;
   }
 
   const widest = slopes.reduce((a, b) => (b.error > a.error ? b : a));
   const isOff = fit === 'exact' || (fit === 'rough' && widest.beyond > GROSS);
-  return isOff && training.weights !== 'unknown' && !training.mayBeFewer
+  if (training.mayBeFewer) return ROWS_NOT_REPLAYED;
+  if (training.weights === 'unknown') return silentSince('its sample weights cannot be replayed');
+  // A gross slope is the fit's own, and no other choice of rows would level it.
+  return isOff
     ? { verdict: 'contradicts', cause: 'its weights are not those that these rows would give' }
-    : SILENT;
+    : silentSince('its fit may have stopped short of the best weights', steepest < GROSS);
 }
 
 export const linearWitness = (record: LinearRecord): Witness => ({

@@ -1,5 +1,5 @@
 // Scalers, imputers, encoders and some classifiers keep plain facts about their training, which can be recomputed.
-import { SILENT, type Testimony, type TrainingRows, type Witness } from '../model/witness';
+import { ROWS_NOT_REPLAYED, SILENT, type Testimony, type TrainingRows, type Witness } from '../model/witness';
 import { measure, tally } from '../prepare/statistics';
 
 import { countTo } from '../stats/indices';
@@ -27,7 +27,7 @@ export function statisticWitness(
   owner: string,
 ): Witness {
   const test = (training: TrainingRows): Testimony => {
-    if (!isExact(training)) return SILENT;
+    if (!isExact(training)) return ROWS_NOT_REPLAYED;
     const [inputs, all] = [training.inputsOf(training.rows), countTo(training.rows.length)];
     const results = Array.from(stored).flatMap((value, input) => {
       if (Number.isNaN(value)) return [];
@@ -72,7 +72,7 @@ export const categoryWitness = (categories: readonly (readonly Cell[])[], owner:
 export function keptRowsWitness(kept: Float64Array, places: ArrayLike<number>): Witness {
   const width = kept.length / places.length;
   const test = (training: TrainingRows): Testimony => {
-    if (!training.isOrdered || training.mayBeFewer) return SILENT;
+    if (!training.isOrdered || training.mayBeFewer) return ROWS_NOT_REPLAYED;
     const known = [...countTo(places.length)].filter((at) => places[at] < training.rows.length);
     const rows = Int32Array.from(known, (at) => training.rows[places[at]]);
     const columns = columnsBehind(training, unmixed(width));

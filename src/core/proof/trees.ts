@@ -1,7 +1,14 @@
 // Trees record how much of their training reached each node. Supposed training rows must reach them alike.
 import type { Feature } from '../model/model';
 import type { TreeEnsemble } from '../model/trees';
-import { fittedOn, SILENT, type Testimony, type TrainingRows, type Witness } from '../model/witness';
+import {
+  fittedOn,
+  ROWS_NOT_REPLAYED,
+  silentSince,
+  type Testimony,
+  type TrainingRows,
+  type Witness,
+} from '../model/witness';
 import { columnsBehind } from './blocks';
 import { CoverComparison } from './cover-comparison';
 import { featuresTested, nodeSums, type Hessian, type NodeSums } from './leaf-sums';
@@ -140,17 +147,19 @@ function testTrees(record: TreeRecord, training: TrainingRows): Testimony {
   if (whole.isNeverUnder && whole.isNeverOver)
     return whole.exactLeaves >= FEWEST_LEAVES
       ? { verdict: 'confirms', untested: untestedBy(chosen, trees, columns) }
-      : SILENT;
+      : silentSince('its trees have too few leaves');
 
   if (!isWeighed) {
     const isUnreached = ({ tree, all }: NodeSums) =>
       all.some((sum, node) => sum === 0 && covers[trees.treeStart[tree] + node] > 0);
-    return !mayBeMore && sums.some(isUnreached) ? { verdict: 'contradicts', cause: ASTRAY } : SILENT;
+    return !mayBeMore && sums.some(isUnreached)
+      ? { verdict: 'contradicts', cause: ASTRAY }
+      : silentSince('its leaves hold weights that cannot be replayed', true);
   }
   // A weight of 0 leaves a row out of the counts.
   const isSubsampled = record.isSubsampled !== false || (!weighing && training.weights !== undefined);
   const mayBeFewer = training.mayBeFewer || (isSubsampled && !isRedrawn);
-  if (mayBeFewer && mayBeMore) return SILENT;
+  if (mayBeFewer && mayBeMore) return ROWS_NOT_REPLAYED;
   const trusted = misroutesGaps ? compared(true) : whole;
   if (!(trusted.isNeverUnder || mayBeMore) || !(trusted.isNeverOver || mayBeFewer))
     return {
@@ -160,7 +169,11 @@ function testTrees(record: TreeRecord, training: TrainingRows): Testimony {
     };
   // With room to spare in most leaves a few wrong values would pass, so this speaks for the rows alone.
   const isTelling = trusted.exactLeaves >= ENOUGH_EXACT_LEAVES || trusted.isLikeSubsample();
-  return isTelling ? { verdict: 'confirms', untested: columns } : SILENT;
+  if (isTelling) return { verdict: 'confirms', untested: columns };
+  if (mayBeMore || training.mayBeFewer) return ROWS_NOT_REPLAYED;
+  return mayBeFewer
+    ? silentSince('its trees may each have seen only some of the rows')
+    : silentSince('this scikit-learn does not record where rows with missing values went', true);
 }
 
 export const treeWitness = (record: TreeRecord): Witness =>

@@ -3,11 +3,12 @@ import type { Binding } from '../../core/model/bind/bind';
 import { tellingRows } from '../../core/model/bind/sample';
 import type { Model } from '../../core/model/model';
 import { columnsFrom } from '../../core/model/witness';
-import type { Recipe } from '../../core/prepare/recipe';
+import { roundsItsOwnWay, type Recipe } from '../../core/prepare/recipe';
 import type { Replayed } from '../../core/prepare/replay';
 import type { ScriptReading } from '../../core/prepare/replayer';
 import type { Supposed } from '../../core/prepare/training-rows';
 import { hear, type Hearing } from '../../core/proof/hearing';
+import { missedMidpoints } from '../../core/proof/midpoints';
 import { countTo } from '../../core/stats/indices';
 import { takeColumnRows, takeRows, type Column } from '../../core/table/table';
 import type { Handed } from '../../formats/xgboost/inputs';
@@ -51,6 +52,8 @@ interface Attempt {
 const USUAL_SEEDS = [42, 0, 1, 7, 123, 101, 2, 10, 5, 3, 4, 100, 1234, 12, 21, 11, 13, 99, 2024, 2025, 2023];
 /** Bounds the search for another seed, as rows replayed in all. */
 const MOST_ROWS_SEARCHED = 200_000;
+/** The same where the script may well be right, so that the search must cost little. */
+const MOST_ROWS_UNPROMPTED = 50_000;
 const COMPARED_ROWS = 2000;
 const SAME_SCORE = 1e-6;
 
@@ -63,7 +66,7 @@ function hearOn({ model, rows }: Binding, supposed: Supposed): Hearing {
 }
 
 /** Undefined for a reading that could not have trained the model. */
-async function tryReading({ audit, replay, bind }: Trial, reading: Reading): Promise<Attempt | undefined> {
+async function hearReading({ audit, replay, bind }: Trial, reading: Reading): Promise<Attempt | undefined> {
   await audit.request.job.checkpoint();
   try {
     const [model, replayed] = [await modelFile(audit, reading), replay(reading)];
@@ -74,15 +77,48 @@ async function tryReading({ audit, replay, bind }: Trial, reading: Reading): Pro
   }
 }
 
+const missesOf = ({ bound, supposed }: Attempt) => missedMidpoints(bound, supposed.rows);
+
+/** As `hearReading`, with the scalers' sums added up in the order that gives the model's thresholds to the last bit. */
+async function tryReading(trial: Trial, given: Reading): Promise<Attempt | undefined> {
+  const reading = { ...given, sumsByRow: undefined, inexact: undefined };
+  const pairwise = await hearReading(trial, reading);
+  if (!pairwise || !roundsItsOwnWay(trial.audit.spec.training!.recipe!)) return pairwise;
+  const misses = missesOf(pairwise);
+  if (misses.length === 0) return pairwise;
+  const byRow = (await hearReading(trial, { ...reading, sumsByRow: true })) ?? pairwise;
+  const others = missesOf(byRow);
+  const [best, left] = others.length < misses.length ? [byRow, others] : [pairwise, misses];
+  const inexact = [...new Set(left)];
+  return {
+    ...best,
+    reading: { ...best.reading, inexact },
+    replayed: { ...best.replayed, inexact },
+  };
+}
+
 const isConfirmed = ({ hearing }: Attempt) => !hearing.objection && hearing.rows;
 
-const proofOf = ({ reading, replayed, hearing }: Attempt, since?: string): Proof => ({
-  reading,
-  replayed,
-  since,
-  provesRows: !hearing.objection && hearing.rows,
-  provesPreparation: !hearing.objection && hearing.preparation,
-});
+const isProved = ({ hearing }: Attempt) => !hearing.objection && hearing.preparation;
+
+const silenceOf = ({ hearing }: Attempt) => (hearing.objection ? undefined : hearing.silence);
+
+function proofOf(attempt: Attempt, since?: string): Proof {
+  const { reading, replayed } = attempt;
+  const silence = replayed.heldOut && silenceOf(attempt);
+  const caveats = silence
+    ? [
+        `The model cannot tell the script's training rows from those of another split: ${silence.cause ?? 'it recorded too little'}. If the seed, the data or its preparation changed after training, retrain before you rely on this audit.`,
+      ]
+    : [];
+  return {
+    reading,
+    replayed: { ...replayed, notes: [...replayed.notes, ...caveats] },
+    since,
+    provesRows: isConfirmed(attempt),
+    provesPreparation: isProved(attempt),
+  };
+}
 
 /** Each way to read the script, plainest first. `isOpen` marks those that the script itself leaves open. */
 function readingsOf(plain: Reading, { steps, mayBeSparse = false }: Recipe, model: Model) {
@@ -156,7 +192,11 @@ function earlierLengths({ replay }: Trial, { reading, replayed }: Attempt, rowCo
 
 /** The two commonest changes after training can be undone: rows appended to the file, and another seed. */
 async function recover(trial: Trial, attempt: Attempt): Promise<Proof | undefined> {
-  const { reading, replayed, bound, supposed } = attempt;
+  const { reading, replayed, bound, supposed, hearing } = attempt;
+  // To overrule a script that is not contradicted takes an exact match.
+  const [mostRows, isFound] = hearing.objection
+    ? [MOST_ROWS_SEARCHED + 2 * replayed.table.rowCount, isConfirmed]
+    : [MOST_ROWS_UNPROMPTED, isProved];
   const { rowCount } = replayed.table;
   const recorded = bound.model.witnesses?.find((witness) => witness.rowCount !== undefined)?.rowCount;
   const from = trial.audit.spec.training!.recipe!.steps.findLast(
@@ -172,11 +212,11 @@ async function recover(trial: Trial, attempt: Attempt): Promise<Proof | undefine
       : from === undefined
         ? []
         : seeds
-            .slice(0, 2 + MOST_ROWS_SEARCHED / rowCount)
+            .slice(0, mostRows / rowCount)
             .map((to) => [{ reseeded: { from, to } }, `the seed was ${to}, not ${from}`]);
   for (const [change, since] of changes) {
     const changed = await tryReading(trial, { ...reading, ...change });
-    if (changed && isConfirmed(changed)) return proofOf(changed, since);
+    if (changed && isFound(changed)) return proofOf(changed, since);
   }
   return undefined;
 }
@@ -237,13 +277,16 @@ export async function prove(trial: Trial, plain: Reading): Promise<Proof> {
   for (const { reading, isOpen } of readingsOf(plain, spec.training!.recipe!, model)) {
     const attempt = isOpen || !attempts.some(isConfirmed) ? await tryReading(trial, reading) : undefined;
     if (!attempt) continue;
-    if (!attempt.hearing.objection && attempt.hearing.preparation) return proofOf(attempt);
+    if (isProved(attempt)) return proofOf(attempt);
     // A reading that the script gives no cause for needs the model's word, or to be the only one left.
     if (isOpen || isConfirmed(attempt) || standing().length === 0) attempts.push(attempt);
   }
   if (attempts.length === 0) return unproved();
-  if (standing().length > 0)
-    return settle(attempts.some(isConfirmed) ? attempts.filter(isConfirmed) : standing());
+  if (attempts.some(isConfirmed)) return settle(attempts.filter(isConfirmed));
+  if (standing().length > 0) {
+    const amiss = standing().every((each) => silenceOf(each)?.isAmiss);
+    return (amiss ? await recover(trial, standing()[0]) : undefined) ?? settle(standing());
+  }
   // A model that is trained further, or calibrated on other rows, records only part of that.
   if (spec.training!.recipe!.earlierRows)
     return { reading: attempts[0].reading, replayed: attempts[0].replayed };

@@ -84,7 +84,7 @@ export function readLightgbm(text: string, options: { iterations?: number } = {}
   const model = assembleModel(linear ? 'LightGBM with linear leaves' : 'LightGBM', objective, {
     inputs,
     features,
-    predictor,
+    predictor: { ...predictor, cuts: 'above midpoints' },
     witnesses: predictor.cover && [
       treeWitness({
         features,

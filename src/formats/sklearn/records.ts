@@ -103,7 +103,7 @@ export function logisticWitnesses(estimator: PyObject, form: LinearForm): Witnes
   )
     return [];
   // The other solvers also stop when the loss stalls: in float32, and before scikit-learn 1.4.
-  const mayStall = !savedSince(estimator, 4) || estimator.array('coef_').dtype.size < 8;
+  const mayStall = !savedSince(estimator, 4) || form.isFloat32;
   const isExact = rounds < mostRounds && (isLiblinear || !mayStall);
   const record: LinearRecord = {
     form,
@@ -138,7 +138,7 @@ export function leastSquaresWitnesses(estimator: PyObject, form: LinearForm): Wi
     interceptPenalty: estimator.get('fit_intercept') ? 0 : undefined,
     tolerance: isConjugate ? estimator.number('tol') : 0,
     relativeTo: 'target',
-    fit: (isDirect || isConjugate) && estimator.array('coef_').dtype.size === 8 ? 'exact' : 'rough',
+    fit: (isDirect || isConjugate) && !form.isFloat32 ? 'exact' : 'rough',
   };
   return [linearWitness(record)];
 }

@@ -55,7 +55,7 @@ def run(folder, random, is_spoilt):
         "family": family,
         "spoilt": spoil and spoil.__name__,
         "heldOut": sorted(
-            [row_of[person], float(score)] for person, score in zip(ids, scores) if person in row_of
+            [row_of[person], float(score), person] for person, score in zip(ids, scores) if person in row_of
         ),
     }
 

@@ -8,7 +8,7 @@ export interface Project {
   family: string;
   /** How it was changed after training. */
   spoilt: string | null;
-  heldOut: [row: number, score: number][];
+  heldOut: [row: number, score: number, id: number][];
 }
 
 export function generateProjects(python: string, folder: string, seed: number, count: number): Project[] {
@@ -19,16 +19,29 @@ export function generateProjects(python: string, folder: string, seed: number, c
 
 /**
  * `proved` and `read` have Python's rows and scores, and `wrong` has not. `rejected` is contradicted by the model, and
- * `refused` gives no held-out numbers for another reason, such as a step that is not replayed.
+ * `refused` gives no held-out numbers for another reason, such as a step that is not replayed. An audit that states a
+ * doubt is `right, warned` if it is right all the same, and `off, warned` if it is off in no more than the stated way.
  */
-export type Outcome = 'proved' | 'read' | 'rejected' | 'refused' | 'wrong';
+export type Outcome = 'proved' | 'read' | 'right, warned' | 'off, warned' | 'rejected' | 'refused' | 'wrong';
+
+/** What an audit's notes put in doubt: the split, so many rows' scores, or all scores by so much. */
+function doubtsIn(notes: readonly string[]) {
+  const amount = (pattern: RegExp) => Number(pattern.exec(notes.join('\n'))?.[1].replaceAll(',', '') ?? 0);
+  return {
+    split: notes.some((note) => note.includes('from those of another split')),
+    rows: amount(/Rounding may give ([\d,]+) of these rows/),
+    size: amount(/Rounding may move each score by up to ([\d.e+-]+),/),
+  };
+}
+
+const SAME_SCORE = 1e-4;
 
 const withheld = (why: string) =>
   ({ outcome: /not come from|was not trained on/.test(why) ? 'rejected' : 'refused', why }) as const;
 
 /** Sets an audit of the project against what Python did. */
 export async function judge(
-  { folder, family, heldOut }: Project,
+  { folder, family, spoilt, heldOut }: Project,
   { call }: ReturnType<typeof createEngine>,
   python: string,
 ): Promise<{ outcome: Outcome; why: string }> {
@@ -40,21 +53,33 @@ export async function judge(
       overrides,
     });
     const audit = { ...plans[0].audit, python: family === 'run in Python' ? python : undefined };
-    const { rows, attributes, basis } = await call('audit', { audit });
+    const {
+      rows,
+      attributes,
+      basis,
+      context: { notes },
+    } = await call('audit', { audit });
     const facts = basis.filter(({ fact }) => fact === 'rows' || fact === 'preparation');
     const why = facts.map(({ text, standing }) => `${text} (${standing})`).join('; ');
     if (facts.some(({ standing }) => standing === 'unknown')) return withheld(why);
 
     const { scores } = await call('predict', { audit });
-    const inBand = (band: number) => heldOut.filter(([row]) => Math.min(3, Math.floor(row / 100)) === band);
-    const isOff = ([row, score]: number[]) => !(Math.abs(Number(scores[row] ?? NaN) - score) < 1e-4);
+    const inBand = (band: number) => heldOut.filter(([, , id]) => Math.min(3, Math.floor(id / 100)) === band);
+    const offBy = (most: number) =>
+      heldOut.filter(([row, score]) => !(Math.abs(Number(scores[row] ?? NaN) - score) < most)).length;
     const hasRows =
       rows === heldOut.length && attributes[0].groups.every(({ n }, band) => n === inBand(band).length);
-    if (!hasRows || heldOut.some(isOff))
+    const doubts = doubtsIn(notes);
+    if (!hasRows || offBy(SAME_SCORE) > 0) {
+      // A doubt about the split excuses no fault of our own, so only a project that was changed.
+      const isStated =
+        (doubts.split && spoilt) || (hasRows && offBy(SAME_SCORE + doubts.size) <= doubts.rows);
       return {
-        outcome: 'wrong',
-        why: `${hasRows ? `${heldOut.filter(isOff).length} scores` : 'the rows'} differ; ${why}`,
+        outcome: isStated ? 'off, warned' : 'wrong',
+        why: `${hasRows ? `${offBy(SAME_SCORE)} scores` : 'the rows'} differ; ${why}; ${notes.join(' ')}`,
       };
+    }
+    if (Object.values(doubts).some(Boolean)) return { outcome: 'right, warned', why: notes.join(' ') };
     return { outcome: facts.some(({ standing }) => standing === 'proved') ? 'proved' : 'read', why };
   } catch (error) {
     if (error instanceof InputError) return withheld(error.message);

@@ -2,6 +2,7 @@ import { InputError } from '../../errors';
 import { UNWATCHED, type Job } from '../../job';
 import { takeColumnRows, takeRows, type Column, type Table } from '../../table/table';
 import type { Model } from '../model';
+import { roundingNotes } from './rounding';
 import { spreadRows, tellingRows } from './sample';
 import { rangeMismatch } from './scale-ranges';
 import { scoreMismatch } from './scale-scores';
@@ -53,7 +54,7 @@ async function checkScale(model: Model, rows: Table, label: Column | undefined, 
 
 /**
  * The model to use on these bound rows. It refuses rows on the wrong scale, and gives up a lifted structure
- * that disagrees with its runtime. See docs/binding.md.
+ * that disagrees with its runtime. It notes scores that hang on rounding. See docs/binding.md.
  */
 export async function verifiedOn(
   model: Model,
@@ -66,5 +67,8 @@ export async function verifiedOn(
   const verified = await heldToReference(model, rows, quiet);
   // A structure that is slightly off still shows the ranges and weights.
   if (!options.anyScale) await checkScale(model, rows, options.label, quiet);
-  return verified;
+  const { structure } = verified;
+  return structure
+    ? { ...verified, notesOn: (audited, watcher) => roundingNotes(structure, audited, watcher) }
+    : verified;
 }

@@ -96,7 +96,7 @@ export const readHistGradientBoosting: EstimatorReader = (estimator) => {
   const witnesses = [treeWitness({ features, trees: predictor, covers: predictor.cover!, isSubsampled })];
   const reading = readingOf(
     { ...outline, witnesses },
-    { features, predictor, ...outputOf(estimator, outline) },
+    { features, predictor: { ...predictor, cuts: 'at midpoints' }, ...outputOf(estimator, outline) },
   );
   return withOwnEncoder(estimator, reading, 'categories first');
 };

@@ -51,7 +51,8 @@ const linearReader =
       coefficients.subarray(margin * inputs.length, (margin + 1) * inputs.length),
     );
     const output = outputOf(estimator, outline);
-    const predictor: LinearForm = { kind: 'linear', base, weights };
+    const isFloat32 = estimator.array('coef_').dtype.size === 4;
+    const predictor: LinearForm = { kind: 'linear', base, weights, isFloat32 };
     // Several classes set one against the rest, or two under a softmax, have another loss than the one that is tested.
     const witnesses =
       output === ONE_VERSUS_REST || output === HALF_LOG_ODDS
