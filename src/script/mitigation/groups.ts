@@ -4,6 +4,7 @@ import type { Fit, ScriptEnvironment } from '../analysis';
 import { literal, type Draft } from './draft';
 import { groupSources, isSameSource, type GroupSource, type RowsUse } from './group-sources';
 import { region, type RegionKind } from './regions';
+import { requireRepeatable } from './repeatable';
 
 export interface GroupColumn {
   readonly name: string;
@@ -41,6 +42,10 @@ function columnCode(frame: string, { name, kind, values }: GroupColumn, draft: D
   return hasGaps ? `${code}.fillna(${gap})` : code;
 }
 
+/** Only the running script can tell: an index may come from a column, a concatenation or the file itself. */
+const uniqueIndexGuard = (groups: string) => `if not ${groups}.index.is_unique:
+    raise ValueError("Groups are looked up by index, and some rows share a label. Reset the index above this.")`;
+
 /**
  * Adds a variable that names each row's group, at a point where the script still has the protected columns.
  * `of` gives the code for the groups of some rows, if those can be traced back to that point.
@@ -53,7 +58,10 @@ export function addGroups(
 ) {
   const { outline } = draft;
   const names = columns.map(({ name }) => name);
-  const sourcesOf = (use: RowsUse) => groupSources(outline, at.environment, at.fit, names, use);
+  const sourcesOf = (use: RowsUse) => {
+    requireRepeatable(outline, at.environment, use);
+    return groupSources(outline, at.environment, at.fit, names, use);
+  };
   const isInReach = ({ line }: GroupSource) => line.scope === at.uses[0].line.scope || !line.scope;
   const origin = at.uses
     .flatMap(sourcesOf)
@@ -70,7 +78,10 @@ export function addGroups(
     .join(` + ${literal(BETWEEN)} + `);
   draft.after(
     origin.line,
-    region(kind, `${origin.line.scope ? `global ${groups}\n` : ''}${groups} = ${code}`),
+    region(
+      kind,
+      `${origin.line.scope ? `global ${groups}\n` : ''}${groups} = ${code}\n${uniqueIndexGuard(groups)}`,
+    ),
   );
   const of = (use: RowsUse) => {
     if (!sourcesOf(use).some((source) => isSameSource(source, origin))) return undefined;

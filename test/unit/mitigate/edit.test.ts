@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Remedy } from '../../../src/core/mitigate/methods';
 import { mitigatedCells } from '../../../src/script/mitigation/edit';
+import { csvOf, scratch } from '../../support/cli';
+import { python, runScripts } from '../../support/python';
 import { ENVIRONMENT } from '../script/support';
 
 const START = `import pandas as pd
@@ -69,6 +72,55 @@ test.each([
 ])('refuses what it cannot make right: %s', (code, message) => {
   expect(() => edit(START + code)).toThrow(message);
 });
+
+test.each([
+  ['A.sample(frac=1), b', 'sample'],
+  ['A[np.random.rand(len(A)) < 0.5], b', 'rand'],
+  ['mixed(A), b', 'sample'],
+  ['people[["age", "pay"]], people.pop("y")', 'pop'],
+])('does not write a second time what would give other rows: fit(%s)', (args, call) => {
+  const helper = 'import numpy as np\ndef mixed(rows):\n    return rows.sample(frac=1)\n';
+  expect(() => edit(`${START}${helper}${PICK}SVC().fit(${args})\n`)).toThrow(
+    `${call}() would give something else`,
+  );
+});
+
+test('writes a seeded draw a second time, and an earlier draw is no hindrance', () => {
+  const draw = '.sample(frac=1, random_state=0)';
+  expect(edit(`${START}people = people.sample(frac=1)\n${PICK}SVC().fit(A${draw}, b${draw})\n`)).toContain(
+    `row_groups.loc[A${draw}.index]`,
+  );
+});
+
+test.skipIf(!python)(
+  'an edited script stops where rows share an index label, and runs where they do not',
+  () => {
+    const people = Array.from({ length: 40 }, (_, id) => ({
+      id,
+      family: id >> 1,
+      sex: 'FM'[id % 2],
+      age: 20 + id,
+      pay: id % 7,
+      y: Number(id % 3 === 0),
+    }));
+    const scripts = ['family', 'id'].map((index) => {
+      const start = START.replace('sklearn.all import *', 'sklearn.svm import SVC').replace(
+        '"d.csv"',
+        `"d.csv", index_col="${index}"`,
+      );
+      const text = edit(start + PICK + FIT, {
+        kind: 'costs',
+        models: [{ gains: [-1, 1, -1, 2], weight: 1 }],
+      });
+      return [
+        join(scratch({ 'd.csv': csvOf(people), 'train.py': text }), 'train.py'),
+        'len(fair_gains)',
+      ] as const;
+    });
+    expect(runScripts(scripts)).toEqual([expect.stringContaining('some rows share a label'), 40]);
+  },
+  60_000,
+);
 
 const FUNCTIONS = `import pandas as pd
 from sklearn.all import *
