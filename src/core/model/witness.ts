@@ -36,8 +36,12 @@ export interface TrainingRows {
 
 /** What a record says of supposed training rows. Columns go by their names in the data. */
 export type Testimony =
-  /** `untested` lists columns that the model reads and that the record could not check. */
-  | { readonly verdict: 'confirms'; readonly untested: readonly string[] }
+  /** `untested` lists columns that the model reads and that the record could not check exactly; `hidden`, not even roughly. */
+  | {
+      readonly verdict: 'confirms';
+      readonly untested: readonly string[];
+      readonly hidden?: readonly string[];
+    }
   /** `cause` is a clause. `column` is set where the fault lies with one. */
   | { readonly verdict: 'contradicts'; readonly cause: string; readonly column?: string }
   /** `cause` is a clause on why it cannot tell. `isAmiss` if it does not match the rows, as it might match others. */

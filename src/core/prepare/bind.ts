@@ -36,6 +36,9 @@ function byPosition(model: Model, { inputs, refusals }: Replayed): readonly Repl
 function byName(model: Model, replayed: Replayed): readonly ReplayedInput[] | undefined {
   const { available, refusals } = replayed;
   const names = model.inputs.map(({ name }) => name!);
+  // Only its place tells apart a name that is there twice, as when a level "nan" meets `dummy_na`.
+  if (replayed.inputs?.length === names.length && replayed.inputs.every(({ name }, at) => name === names[at]))
+    return replayed.inputs;
   const all = new Map<string, ReplayedInput | Replayed['refusals'][number]>(
     [...refusals, ...available].map((input) => [input.name, input]),
   );

@@ -4,6 +4,8 @@ import type { TreeEnsemble } from '../model/trees';
 const ROUNDING = 1e-4;
 /** Another split of the file scatters the counts of a 70% subsample about half as much again. */
 const SCATTER = { leastShare: 0.69, fewestLeaves: 150, most: 1.25 };
+/** With a larger share of rows free to go either way, a split's counts would pass for almost any values. */
+const MOST_GAPS = 0.25;
 
 /** The replay's sums for one tree. Nodes count from its root. */
 export interface ReplayedTree {
@@ -13,8 +15,8 @@ export interface ReplayedTree {
   readonly nearMisses: Int32Array;
   /** How many leaves may be off for that. */
   readonly allowed: number;
-  /** 1 for each split that is to count as a leaf. */
-  readonly stops?: Uint8Array;
+  /** For each split, how many rows may have gone either way. One with any counts as a leaf. */
+  readonly gaps?: Int32Array;
 }
 
 /** Sets a replay's sums beside the covers that the trees recorded. */
@@ -43,8 +45,9 @@ export class CoverComparison {
           ? own.nearMisses[node] > 0
           : Math.abs(own.replayed[node] - this.stored(own, node)) <= own.nearMisses[node];
       const areExcused = (off: readonly number[]) => off.length <= own.allowed && off.every(isExcused);
-      this.isNeverUnder &&= areExcused(withSign(-1));
-      this.isNeverOver &&= areExcused(withSign(1));
+      const beyond = leaves.flatMap((node) => this.signsBeyondGaps(own, node));
+      this.isNeverUnder &&= areExcused(withSign(-1)) && !beyond.includes(-1);
+      this.isNeverOver &&= areExcused(withSign(1)) && !beyond.includes(1);
       this.exactLeaves += withSign(0).length;
     }
   }
@@ -88,6 +91,28 @@ export class CoverComparison {
     return astray.size === 1 && held.filter((column) => column !== only).length >= 2 ? only : undefined;
   }
 
+  /** The features whose splits were compared. */
+  featuresCompared(): Set<number> {
+    const { feature, treeStart } = this.record.trees;
+    return new Set(
+      this.all.flatMap((own) =>
+        this.reached(own)
+          .filter((node) => (own.gaps?.[node] ?? 0) <= MOST_GAPS * own.replayed[node])
+          .map((node) => feature[treeStart[own.tree] + node]),
+      ),
+    );
+  }
+
+  /** For each side of a split that met gaps: as `sign`, where the gaps cannot account for the difference. */
+  private signsBeyondGaps(own: ReplayedTree, node: number): number[] {
+    if (!own.gaps?.[node]) return [];
+    const astray = own.gaps[node];
+    return this.childrenOf({ ...own, gaps: undefined }, node).map((child) => {
+      const excess = own.replayed[child] - this.stored(own, child);
+      return Math.abs(excess) > astray + own.nearMisses[child] ? Math.sign(excess) : 0;
+    });
+  }
+
   private stored({ tree }: ReplayedTree, node: number): number {
     return this.record.covers[this.record.trees.treeStart[tree] + node];
   }
@@ -99,19 +124,19 @@ export class CoverComparison {
     return Math.abs(excess) > (this.record.weighing ? ROUNDING * stored : 0) ? Math.sign(excess) : 0;
   }
 
-  private childrenOf({ tree, stops }: ReplayedTree, node: number): number[] {
+  private childrenOf({ tree, gaps }: ReplayedTree, node: number): number[] {
     const { feature, right, treeStart } = this.record.trees;
     const first = treeStart[tree];
-    return feature[first + node] < 0 || stops?.[node] ? [] : [node + 1, right[first + node] - first];
+    return feature[first + node] < 0 || gaps?.[node] ? [] : [node + 1, right[first + node] - first];
+  }
+
+  private reached(own: ReplayedTree): number[] {
+    const reached = [0];
+    for (const node of reached) reached.push(...this.childrenOf(own, node));
+    return reached;
   }
 
   private leavesOf(own: ReplayedTree): number[] {
-    const [reached, leaves] = [[0], new Array<number>()];
-    for (const node of reached) {
-      const children = this.childrenOf(own, node);
-      if (children.length === 0) leaves.push(node);
-      else reached.push(...children);
-    }
-    return leaves;
+    return this.reached(own).filter((node) => this.childrenOf(own, node).length === 0);
   }
 }

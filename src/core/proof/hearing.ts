@@ -7,6 +7,8 @@ export type Hearing =
       readonly preparation: boolean;
       /** Set where the model has a record of its own, and nothing confirms the rows. */
       readonly silence?: Extract<Testimony, { verdict: 'silent' }>;
+      /** As in `Testimony`. */
+      readonly hidden?: readonly string[];
       readonly objection?: undefined;
     }
   | { readonly objection: Extract<Testimony, { verdict: 'contradicts' }>; readonly isPreparation: boolean };
@@ -23,7 +25,9 @@ export function hear(witnesses: readonly Witness[], training: TrainingRows): Hea
     const objection = steps
       .filter((each) => each.verdict === 'contradicts')
       .find(({ column }) => column !== undefined && confirmation.untested.includes(column));
-    return objection ? { objection, isPreparation: true } : { rows: true, preparation: false };
+    return objection
+      ? { objection, isPreparation: true }
+      : { rows: true, preparation: false, hidden: confirmation.hidden };
   }
   const objections = [...own, ...steps].filter((each) => each.verdict === 'contradicts');
   const rows = steps.some(({ verdict }) => verdict === 'confirms');

@@ -25,8 +25,8 @@ export interface NodeSums {
   readonly marked: Float64Array;
   /** At each node or above it: the rows so near a threshold that the last digit of a mean or a parsed number would send them the other way. */
   readonly nearMisses: Int32Array;
-  /** 1 for each split that met a missing value. */
-  readonly metGap: Uint8Array;
+  /** For each split, the rows that came to it with a missing value. */
+  readonly gaps: Int32Array;
 }
 
 const LAST_DIGITS = 1e-14;
@@ -46,7 +46,7 @@ function leavesOf(
       const isPlain = flags[node] < 2 && !Number.isNaN(above);
       if (isPlain && Math.abs(above) < LAST_DIGITS * Math.abs(value))
         sums.nearMisses[node - treeStart[sums.tree]]++;
-      if (Number.isNaN(value)) sums.metGap[node - treeStart[sums.tree]] = 1;
+      if (Number.isNaN(value)) sums.gaps[node - treeStart[sums.tree]]++;
       node = (isPlain ? above <= 0 : goesLeft(trees, node, value)) ? node + 1 : right[node];
     }
     into[row] = node;
@@ -78,7 +78,7 @@ export function nodeSums(training: TrainingRows, routing: Routing): NodeSums[] {
       all: new Float64Array(size),
       marked: new Float64Array(size),
       nearMisses: new Int32Array(size),
-      metGap: new Uint8Array(size),
+      gaps: new Int32Array(size),
     };
   });
   const isTested = featuresTested(trees, chosen, features.length);

@@ -126,6 +126,20 @@ function replaySums(record: TreeRecord, training: TrainingRows, chosen: readonly
   return { sums, replayed, isWeighed, isRedrawn };
 }
 
+/** The columns whose every split is blurred by missing values, there or above it. */
+function hiddenByGaps(
+  whole: CoverComparison,
+  trusted: CoverComparison,
+  columns: readonly string[],
+): string[] {
+  if (trusted === whole) return [];
+  const [all, seen] = [whole, trusted].map((comparison) => {
+    const compared = comparison.featuresCompared();
+    return new Set(columns.filter((_, feature) => compared.has(feature)));
+  });
+  return [...all].filter((column) => !seen.has(column));
+}
+
 function testTrees(record: TreeRecord, training: TrainingRows): Testimony {
   const { features, trees, covers, weighing, misroutesGaps } = record;
   const { rows, mayBeMore } = training;
@@ -135,12 +149,12 @@ function testTrees(record: TreeRecord, training: TrainingRows): Testimony {
   const compared = (stopsAtGaps?: boolean) =>
     new CoverComparison(
       record,
-      sums.map(({ tree, nearMisses, metGap }, at) => ({
+      sums.map(({ tree, nearMisses, gaps }, at) => ({
         tree,
         replayed: replayed[at],
         nearMisses,
         allowed: MOST_NEAR_MISSES * rows.length,
-        stops: stopsAtGaps ? metGap : undefined,
+        gaps: stopsAtGaps ? gaps : undefined,
       })),
     );
   const whole = compared();
@@ -169,7 +183,8 @@ function testTrees(record: TreeRecord, training: TrainingRows): Testimony {
     };
   // With room to spare in most leaves a few wrong values would pass, so this speaks for the rows alone.
   const isTelling = trusted.exactLeaves >= ENOUGH_EXACT_LEAVES || trusted.isLikeSubsample();
-  if (isTelling) return { verdict: 'confirms', untested: columns };
+  if (isTelling)
+    return { verdict: 'confirms', untested: columns, hidden: hiddenByGaps(whole, trusted, columns) };
   if (mayBeMore || training.mayBeFewer) return ROWS_NOT_REPLAYED;
   return mayBeFewer
     ? silentSince('its trees may each have seen only some of the rows')

@@ -1,4 +1,4 @@
-import { InputError, refusal } from '../../core/errors';
+import { InputError, quoteList, refusal } from '../../core/errors';
 import type { Binding } from '../../core/model/bind/bind';
 import { tellingRows } from '../../core/model/bind/sample';
 import type { Model } from '../../core/model/model';
@@ -101,19 +101,27 @@ const isConfirmed = ({ hearing }: Attempt) => !hearing.objection && hearing.rows
 
 const isProved = ({ hearing }: Attempt) => !hearing.objection && hearing.preparation;
 
-const silenceOf = ({ hearing }: Attempt) => (hearing.objection ? undefined : hearing.silence);
+/** What the model's record might have been expected to check, and could not. */
+function caveatsOn({ hearing, replayed }: Attempt): string[] {
+  if (hearing.objection) return [];
+  const { silence, hidden = [] } = hearing;
+  const advice = 'changed after training, retrain before you rely on this audit.';
+  if (hidden.length > 0)
+    return [
+      `The model cannot check the values of ${quoteList(hidden)}: wherever its trees use them, missing values blur the counts that this scikit-learn records. If they or their preparation ${advice}`,
+    ];
+  return silence && replayed.heldOut
+    ? [
+        `The model cannot tell the script's training rows from those of another split: ${silence.cause ?? 'it recorded too little'}. If the seed, the data or its preparation ${advice}`,
+      ]
+    : [];
+}
 
 function proofOf(attempt: Attempt, since?: string): Proof {
   const { reading, replayed } = attempt;
-  const silence = replayed.heldOut && silenceOf(attempt);
-  const caveats = silence
-    ? [
-        `The model cannot tell the script's training rows from those of another split: ${silence.cause ?? 'it recorded too little'}. If the seed, the data or its preparation changed after training, retrain before you rely on this audit.`,
-      ]
-    : [];
   return {
     reading,
-    replayed: { ...replayed, notes: [...replayed.notes, ...caveats] },
+    replayed: { ...replayed, notes: [...replayed.notes, ...caveatsOn(attempt)] },
     since,
     provesRows: isConfirmed(attempt),
     provesPreparation: isProved(attempt),
@@ -284,7 +292,7 @@ export async function prove(trial: Trial, plain: Reading): Promise<Proof> {
   if (attempts.length === 0) return unproved();
   if (attempts.some(isConfirmed)) return settle(attempts.filter(isConfirmed));
   if (standing().length > 0) {
-    const amiss = standing().every((each) => silenceOf(each)?.isAmiss);
+    const amiss = standing().every(({ hearing }) => !hearing.objection && hearing.silence?.isAmiss);
     return (amiss ? await recover(trial, standing()[0]) : undefined) ?? settle(standing());
   }
   // A model that is trained further, or calibrated on other rows, records only part of that.

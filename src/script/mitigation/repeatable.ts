@@ -25,7 +25,8 @@ export function requireRepeatable(
   const text = outline.text(line, rows);
   if (!text.includes('(')) return;
   const [statement, expression] = [line.statement, rows].map((part) => spanKey(outline.span(line, part)));
-  let [latest, culprit]: (string | undefined)[] = [];
+  const culprits: string[] = [];
+  let latest: string | undefined;
   const watcher: Watcher = {
     executing(syntax, { machine, code }) {
       const span = machine.span(code, syntax);
@@ -36,12 +37,12 @@ export function requireRepeatable(
       if (isUnrepeatable(call)) latest = call.name;
     },
     evaluated(_value, _context, _syntax, span) {
-      if (span && spanKey(span) === expression) culprit ??= latest;
+      if (latest && span && spanKey(span) === expression) culprits.push(latest);
     },
   };
   traceScript(outline.cells, environment, { watcher });
-  if (culprit !== undefined)
+  if (culprits.length > 0)
     throw new InputError(
-      `The edit needs ${text} twice, and ${culprit}() would give something else the second time. Assign it to a variable first.`,
+      `The edit needs ${text} twice, and ${culprits[0]}() would give something else the second time. Assign it to a variable first.`,
     );
 }

@@ -33,52 +33,85 @@ X_train = scaler.fit_transform(X_train)
 X_test = scaler.transform(X_test)`;
 const LIGHTGBM = 'lgb.LGBMClassifier(n_estimators=60, min_child_samples=3, min_data_in_bin=1, verbose=-1)';
 const HISTOGRAMS = 'ensemble.HistGradientBoostingClassifier(max_iter=60, min_samples_leaf=3)';
+const STUMPS = 'ensemble.RandomForestClassifier(60, max_depth=1, random_state=1)';
 const HELD_OUT = `sorted([int(row), float(score), int(row)] for row, score in zip(y_test.index,
   model.predict_proba(X_test)[:, 1] if hasattr(model, 'predict_proba') else model.predict(X_test)))`;
 
 const withOtherSeed = (text: string) => text.replace('random_state=0', 'random_state=42');
 
-/** `ran` turns the script that is audited into the one that trained the model. */
-const CASES: Record<string, { text: string; ran?: (text: string) => string; outcome: RegExp; why: RegExp }> =
-  {
-    ...Object.fromEntries(
-      Object.entries({ LightGBM: LIGHTGBM, HistGradientBoosting: HISTOGRAMS }).flatMap(([name, model]) =>
-        Object.entries({ 'a frame': '', 'an array': '.values' }).map(([held, inputs]) => [
-          `${name} behind a scaler that was fitted on ${held} is replayed to the last bit`,
-          { text: script(inputs, SCALING, model), outcome: /^proved/, why: /held-out/ },
-        ]),
-      ),
-    ),
-    'rows on a threshold are counted where the last bits cannot be replayed': {
-      text: script('', SCALING, LIGHTGBM),
-      ran: (text) =>
-        text.replace(
-          'X_train = scaler.fit_transform(X_train)',
-          'scaler.fit(X_train)\nscaler.scale_ *= 1 + 2 ** -50\nX_train = scaler.transform(X_train)',
-        ),
-      outcome: /^off, warned/,
-      why: /Rounding may give \d+ of these rows another score/,
-    },
-    'weights that cancel are named, with a bound on what rounding does': {
-      text: script('', '', 'linear_model.LinearRegression()'),
-      ran: (text) =>
-        text.replace('joblib.dump', 'model.coef_[3:] += 1e13\nmodel.intercept_ -= 1e13\njoblib.dump'),
-      outcome: /^off, warned/,
-      why: /Rounding may move each score by up to 0\.00\d+, .* weights on "home" give/,
-    },
-    'the seed is found for a rough fit that does not contradict the edited one': {
-      text: script(".astype('float32')", '', 'linear_model.Ridge()'),
-      ran: withOtherSeed,
-      outcome: /^proved/,
-      why: /when the seed was 42, not 0/,
-    },
-    'a fit that stopped early says that it cannot tell the split': {
-      text: script('', '', 'linear_model.LogisticRegression(max_iter=3)'),
-      ran: withOtherSeed,
-      outcome: /^off, warned/,
-      why: /another split: its fit may have stopped short/,
-    },
+/** A forest that passes for one of scikit-learn 1.5, and a column that was turned round after training. */
+function recodedWithGaps(gapsIn20: number) {
+  const plain = script('', "import sklearn.base\nsklearn.base.__version__ = '1.5.2'", STUMPS).replace(
+    'X = pd',
+    `df['debt'] = df['debt'].where(df['id'] % 20 >= ${gapsIn20})\nX = pd`,
+  );
+  return {
+    text: plain.replace('X = pd', "df['debt'] = 220 - df['debt']\nX = pd"),
+    ran: () => plain,
+    isSpoilt: true,
   };
+}
+
+interface Case {
+  text: string;
+  /** Turns the script that is audited into the one that trained the model. */
+  ran?: (text: string) => string;
+  isSpoilt?: boolean;
+  outcome: RegExp;
+  why: RegExp;
+}
+
+const CASES: Record<string, Case> = {
+  ...Object.fromEntries(
+    Object.entries({ LightGBM: LIGHTGBM, HistGradientBoosting: HISTOGRAMS }).flatMap(([name, model]) =>
+      Object.entries({ 'a frame': '', 'an array': '.values' }).map(([held, inputs]) => [
+        `${name} behind a scaler that was fitted on ${held} is replayed to the last bit`,
+        { text: script(inputs, SCALING, model), outcome: /^proved/, why: /held-out/ },
+      ]),
+    ),
+  ),
+  'rows on a threshold are counted where the last bits cannot be replayed': {
+    text: script('', SCALING, LIGHTGBM),
+    ran: (text) =>
+      text.replace(
+        'X_train = scaler.fit_transform(X_train)',
+        'scaler.fit(X_train)\nscaler.scale_ *= 1 + 2 ** -50\nX_train = scaler.transform(X_train)',
+      ),
+    outcome: /^off, warned/,
+    why: /Rounding may give \d+ of these rows another score/,
+  },
+  'weights that cancel are named, with a bound on what rounding does': {
+    text: script('', '', 'linear_model.LinearRegression()'),
+    ran: (text) =>
+      text.replace('joblib.dump', 'model.coef_[3:] += 1e13\nmodel.intercept_ -= 1e13\njoblib.dump'),
+    outcome: /^off, warned/,
+    why: /Rounding may move each score by up to 0\.00\d+, .* weights on "home" give/,
+  },
+  'the seed is found for a rough fit that does not contradict the edited one': {
+    text: script(".astype('float32')", '', 'linear_model.Ridge()'),
+    ran: withOtherSeed,
+    isSpoilt: true,
+    outcome: /^proved/,
+    why: /when the seed was 42, not 0/,
+  },
+  'a recoded column with a few gaps is caught, though old trees misplace those': {
+    ...recodedWithGaps(1),
+    outcome: /^rejected/,
+    why: /do not reach the leaves/,
+  },
+  'a recoded column that is mostly gaps is named as unchecked': {
+    ...recodedWithGaps(15),
+    outcome: /^off, warned/,
+    why: /cannot check the values of "[^"]*debt/,
+  },
+  'a fit that stopped early says that it cannot tell the split': {
+    text: script('', '', 'linear_model.LogisticRegression(max_iter=3)'),
+    ran: withOtherSeed,
+    isSpoilt: true,
+    outcome: /^off, warned/,
+    why: /another split: its fit may have stopped short/,
+  },
+};
 
 test.skipIf(!python)(
   'what hangs on rounding or on a silent record is replayed exactly, or else said to be in doubt',
@@ -90,12 +123,12 @@ test.skipIf(!python)(
     }));
     const results = runScripts(cases.map(({ folder }) => [join(folder, 'train.py'), HELD_OUT]));
     const engine = createEngine({ threads: 1 });
-    for (const [at, { name, text, ran, folder, outcome, why }] of cases.entries()) {
+    for (const [at, { name, text, isSpoilt, folder, outcome, why }] of cases.entries()) {
       writeFileSync(join(folder, 'train.py'), text);
       const project = {
         folder,
         family: '',
-        spoilt: ran === withOtherSeed ? 'seed' : null,
+        spoilt: isSpoilt ? 'edited' : null,
         heldOut: results[at],
       };
       expect.soft(await judge(project, engine, python!), name).toEqual({

@@ -24,11 +24,12 @@ export function generateProjects(python: string, folder: string, seed: number, c
  */
 export type Outcome = 'proved' | 'read' | 'right, warned' | 'off, warned' | 'rejected' | 'refused' | 'wrong';
 
-/** What an audit's notes put in doubt: the split, so many rows' scores, or all scores by so much. */
+/** What an audit's notes put in doubt: the split, some columns' values, so many rows' scores, or all scores by so much. */
 function doubtsIn(notes: readonly string[]) {
   const amount = (pattern: RegExp) => Number(pattern.exec(notes.join('\n'))?.[1].replaceAll(',', '') ?? 0);
   return {
     split: notes.some((note) => note.includes('from those of another split')),
+    values: notes.some((note) => note.includes('cannot check the values of')),
     rows: amount(/Rounding may give ([\d,]+) of these rows/),
     size: amount(/Rounding may move each score by up to ([\d.e+-]+),/),
   };
@@ -71,9 +72,10 @@ export async function judge(
       rows === heldOut.length && attributes[0].groups.every(({ n }, band) => n === inBand(band).length);
     const doubts = doubtsIn(notes);
     if (!hasRows || offBy(SAME_SCORE) > 0) {
-      // A doubt about the split excuses no fault of our own, so only a project that was changed.
+      // A doubt about the split or the values excuses no fault of our own, so only a project that was changed.
       const isStated =
-        (doubts.split && spoilt) || (hasRows && offBy(SAME_SCORE + doubts.size) <= doubts.rows);
+        (spoilt && (doubts.split || (hasRows && doubts.values))) ||
+        (hasRows && offBy(SAME_SCORE + doubts.size) <= doubts.rows);
       return {
         outcome: isStated ? 'off, warned' : 'wrong',
         why: `${hasRows ? `${offBy(SAME_SCORE)} scores` : 'the rows'} differ; ${why}; ${notes.join(' ')}`,

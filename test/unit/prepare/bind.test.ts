@@ -60,6 +60,16 @@ describe('binding through a recipe', () => {
     expect(map!(16)).toBe(0.5);
   });
 
+  it('tells two inputs of one name apart by their places', async () => {
+    const code =
+      'df["city"] = df.city.replace("Lima", "nan")\nmodel.fit(pd.get_dummies(df[["city"]], dummy_na=True), y)';
+    const bound = await feed(code, ['city_Oslo', 'city_Rome', 'city_nan', 'city_nan']);
+    expect(bound?.given.slice(2)).toEqual([
+      [0, 0, 0, 1],
+      [0, 0, 0, 0],
+    ]);
+  });
+
   it('converts the columns that dict.fromkeys names', async () => {
     const code = 'model.fit((df[["pay"]] / 100).astype(dict.fromkeys(["pay"], "float32")), y)';
     expect((await feed(code, ['pay']))?.given).toEqual([[0.1, 0.8, 0.3, 0.05].map(Math.fround)]);
