@@ -49,18 +49,28 @@ function viewsUnder(tab: string): string[] {
 }
 
 function showNavigation(): void {
-  const { tab } = VIEWS[place.view];
+  const { tab, title, hasClass } = VIEWS[place.view];
   const siblings = viewsUnder(tab);
-  const titles = siblings.map((name) => VIEWS[name].title);
-  const choose = (at: number) => go({ ...place, view: siblings[at] });
-  const classes = VIEWS[place.view].hasClass ? insides?.classes : undefined;
+  const titles = [...new Set(siblings.map((name) => VIEWS[name].title))];
+  const titled = (wanted: string) => siblings.filter((name) => VIEWS[name].title === wanted);
+  const alike = titled(title);
+  const classes = hasClass ? insides?.classes : undefined;
+  const choices = [
+    alike.length > 1 &&
+      dropdown(
+        'Show',
+        alike.map((name) => VIEWS[name].method!),
+        alike.indexOf(place.view),
+        (at) => go({ ...place, view: alike[at] }),
+      ),
+    classes &&
+      dropdown('Class', classes.names, place.class ?? classes.first, (at) => go({ ...place, class: at })),
+  ];
   setContent(
     navigation,
-    siblings.length > 1 && pills(tab, titles, siblings.indexOf(place.view), choose),
-    classes &&
-      toolbar(
-        dropdown('Class', classes.names, place.class ?? classes.first, (at) => go({ ...place, class: at })),
-      ),
+    titles.length > 1 &&
+      pills(tab, titles, titles.indexOf(title), (at) => go({ ...place, view: titled(titles[at])[0] })),
+    choices.some(Boolean) && toolbar(choices),
     place.newRows !== undefined &&
       VIEWS[place.view].explainsRow &&
       h(
@@ -140,6 +150,7 @@ function go(next: Place): void {
 function show(next: PageMethods['show']['params']): null {
   const isSame = next.subject?.revision === subject?.revision;
   const isOtherAudit = subject !== null && next.subject?.planId !== subject.planId;
+  const hasOtherAcceptances = JSON.stringify(next.subject?.accepted) !== JSON.stringify(subject?.accepted);
   const needsOtherTabs = !next.subject?.isDataOnly !== !subject?.isDataOnly;
   subject = next.subject;
   if (needsOtherTabs) views.element.replaceWith((views = newTabs()).element);
@@ -149,7 +160,7 @@ function show(next: PageMethods['show']['params']): null {
   views.element.hidden = !subject?.planId;
   place = next.place ?? (isOtherAudit ? { view: place.view } : place);
   if (!isSame && subject?.planId && subject.hasModel && !subject.medium) learning = learnInsides(subject);
-  if (next.place || !isSame) go(place);
+  if (next.place || !isSame || hasOtherAcceptances) go(place);
   if (!isSame && subject?.planId && !subject.isDataOnly) void learnBasis(subject);
 
   return null;

@@ -69,7 +69,9 @@ async function* slide(name: string, data: string): AsyncIterable<Measurement> {
   const result = await engine.call('performance', { audit, attribute: audit.protected });
   const { thresholds } = result.sweep;
   const all = await bestTime(() =>
-    thresholds.forEach((_, stop) => atStop(result, auditAtStop(result.sweep, stop, result.options), stop)),
+    thresholds.forEach((_, stop) =>
+      atStop(result, auditAtStop(result.sweep, stop, result.options, result.attribute.allowances), stop),
+    ),
   );
   engine.dispose();
   yield {

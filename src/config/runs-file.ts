@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { RecordedRun } from '../core/history/runs';
 import { InputError } from '../core/errors';
-import { CRITERION_NAMES } from '../core/fairness/criteria';
+import { CRITERIA, CRITERION_NAMES } from '../core/fairness/criteria';
 import { parseJsonc, validate } from './parse';
 
 const FORMAT = 'evenhand-runs';
@@ -20,6 +20,12 @@ function schema() {
     differenceInterval: interval,
     ratioInterval: interval,
   });
+  const standings = z.object({
+    criterion: z.enum(CRITERION_NAMES),
+    metric: z.enum(CRITERION_NAMES.flatMap((name) => CRITERIA[name].metrics)),
+    class: z.optional(z.string()),
+    groups: z.array(z.object({ digest: z.number(), value: z.number(), low: z.number(), high: z.number() })),
+  });
   const run = z.object({
     at: z.string(),
     fingerprint: z.string(),
@@ -32,6 +38,7 @@ function schema() {
         largest: z.optional(
           z.array(z.object({ groups: z.number(), digest: z.string(), checks: z.array(check) })),
         ),
+        standings: z.optional(z.array(standings)),
       }),
     ),
     reliance: z.optional(z.array(z.object({ name: z.string(), share: z.number() }))),

@@ -21,6 +21,33 @@ export const adverseOf = ({
 }: Pick<AuditContext, 'adverse' | 'direction'>): boolean | undefined =>
   direction === 'unknown' ? undefined : adverse;
 
+/** What sentences, charts and columns all call the positive and the negative decision. */
+export interface OutcomeWords {
+  readonly yes: string;
+  readonly no: string;
+  /** The positive class itself, such as "hired = 1", where it has a name. */
+  readonly positive?: string;
+  /** The negative decision is the favourable one, so its rate is the one that is shown. */
+  readonly isTurned: boolean;
+  /** Nothing tells which is favourable, so no wording takes a side. */
+  readonly isNeutral?: boolean;
+}
+
+export function outcomeWords(context: Named & Pick<AuditContext, 'adverse' | 'direction'>): OutcomeWords {
+  const adverse = adverseOf(context);
+  const positive = context.positive === undefined ? undefined : positiveOutcome(context);
+  if (adverse) return { yes: 'flagged', no: 'cleared', positive, isTurned: true };
+  if (adverse === false) return { yes: 'selected', no: 'rejected', positive, isTurned: false };
+  const yes = `given ${positive ?? 'a yes'}`;
+  return { yes, no: `not ${yes}`, positive, isTurned: false, isNeutral: true };
+}
+
+/** Those of one class among many. */
+export const classWords = (name?: string): OutcomeWords => {
+  const named = name === undefined ? '' : ` "${name}"`;
+  return { yes: `given${named}`, no: `denied${named}`, isTurned: false };
+};
+
 export function favourableOutcome({
   label,
   positive,

@@ -1,6 +1,6 @@
 import type { Verdict } from '../core/fairness/gap';
 import type { Place } from '../protocol/panel';
-import type { Chart } from './charts';
+import type { Bar, Chart } from './charts';
 
 /** Where a link leads: another view, or a row or an option within this one. */
 export type Destination = Partial<Place> & { readonly option?: string };
@@ -52,7 +52,24 @@ export interface Choice {
   readonly printed?: readonly number[];
 }
 
+/** One finding: what it is, a glance at its figures, and what can be done. */
+export interface Card {
+  readonly kind: 'card';
+  readonly verdict: Verdict;
+  readonly title: string;
+  readonly content: Document;
+  readonly glance?: Glance;
+  readonly actions?: Document;
+}
+
+/** A few bars, small enough to stand beside a sentence. */
+export interface Glance {
+  readonly title: string;
+  readonly bars: readonly Bar[];
+}
+
 export type Block =
+  | Card
   | Sentence
   | Choice
   | Chart
@@ -124,11 +141,15 @@ export const folded = (table: Table | (() => Table), title = 'Table'): Block => 
 });
 
 /** The same for prose. Its summary says something itself, so a printed page keeps it. */
-export const summarised = (summary: string, ...content: Document[]): Block => ({
+export const summarised = (summary: string, ...content: Document[]): Block =>
+  onRequest(summary, () => content);
+
+/** The same, for what is not worked out until someone opens it. */
+export const onRequest = (summary: string, content: () => Document): Block => ({
   kind: 'folded',
   title: summary,
   isTable: false,
-  content: () => content,
+  content,
 });
 
 /** One at a time on a page, and one after another in text. */

@@ -1,3 +1,5 @@
+import { DEFAULT_TOLERANCES } from '../core/fairness/criteria';
+
 const numberFormat = (options: Intl.NumberFormatOptions) => {
   let format: Intl.NumberFormat | undefined;
   // Building a format loads locale data, which would slow every start.
@@ -21,13 +23,23 @@ export const signed = (value: number): string => (value > 0 ? `+${figure(value)}
 export const percent = (share: number, digits = 0): string =>
   `${(100 * share).toFixed(digits)}%`.replace(/^-(?=.*[1-9])/, '−').replace('-', '');
 
-/** Rounded down, so that a ratio just short of 0.8 never reads as 0.80. */
-export const ratio = (value: number): string => (Math.floor(value * 100 + 1e-9) / 100).toFixed(2);
+/** Rounded normally, except that a ratio never reads as on the other side of its limit. */
+export const ratioAgainst =
+  (limit: number) =>
+  (value: number): string => {
+    const rounded = Math.round(100 * value) / 100;
+    const [isUnder, readsUnder] = [value < limit - NEGLIGIBLE, rounded < limit];
+    return (isUnder === readsUnder ? rounded : rounded + (isUnder ? -0.01 : 0.01)).toFixed(2);
+  };
+
+export const ratio = ratioAgainst(DEFAULT_TOLERANCES.ratio);
 export const auc = (value: number): string => value.toFixed(2);
 
-export function points(difference: number): string {
+/** With a decimal where it is small, or would read as just at its limit. */
+export function points(difference: number, limit = NaN): string {
   const size = 100 * Math.abs(difference);
-  return `${size.toFixed(size < 9.95 ? 1 : 0)} points`;
+  const isNearLimit = Math.round(size) === Math.round(100 * limit);
+  return `${size.toFixed(size < 9.95 || isNearLimit ? 1 : 0)} points`;
 }
 
 export const counted = (count: number, one: string, many = `${one}s`): string =>

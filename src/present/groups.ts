@@ -2,6 +2,8 @@ import { choice, type Document } from './document';
 import { MISSING_GROUP } from '../core/fairness/groups';
 import { protectedKindOfName, sexNamed } from '../core/roles/protected';
 import { cellNumber } from '../core/table/cells';
+import { THIN_GROUP } from '../core/fairness/contrasts';
+import { counted } from './format';
 
 export const attributeName = (columns: readonly string[]): string => columns.join(' × ');
 
@@ -16,9 +18,10 @@ function valueName(column: string, value: string): string {
   return (kind === 'sex' || value.length > 1 ? sexNamed(value) : undefined) ?? value;
 }
 
-/** A group as a sentence names it: "women", "women (Black)", "age under 25". */
-export function groupName(columns: readonly string[], values: readonly string[]): string {
+/** A group as a sentence names it: "women", "women (Black)", "age under 25". Given its size, a thin one says so. */
+export function groupName(columns: readonly string[], values: readonly string[], size = Infinity): string {
   const [first, ...rest] = values.map((value, at) => valueName(columns[at], value));
+  if (size < THIN_GROUP) rest.push(counted(Math.round(size), 'person', 'people'));
   return rest.length === 0 ? first : `${first} (${rest.join(', ')})`;
 }
 

@@ -33,6 +33,10 @@ export function asText(document: Document): TextBlock[] {
       return [document];
     case 'verdicts':
       return asText(document.lines.map(verdictText));
+    case 'card': {
+      const { verdict, title, content } = document;
+      return [{ kind: 'section', content: asText([verdictText({ verdict, sentence: title }), content]) }];
+    }
     case 'section':
       return [{ ...document, content: asText(document.content) }];
     case 'folded':

@@ -3,6 +3,7 @@ import type { Medium } from '../core/model/model';
 import type { FactName } from './basis';
 import type { AuditMethods } from './methods';
 import type { Choice } from '../features/mitigate/contract';
+import type { Acceptance, Acceptable } from '../features/hints/document/acceptance';
 
 /** Where in the panel to look. */
 export interface Place {
@@ -28,6 +29,7 @@ export interface Subject {
   /** Changes whenever results would. */
   readonly revision: string;
   readonly guessed: readonly string[];
+  readonly accepted?: readonly Acceptance[];
   readonly hasModel: boolean;
   readonly isDataOnly?: boolean;
   /** Whether there is a training script to edit. */
@@ -63,6 +65,8 @@ export interface PanelActions {
   choosePlan: { params: { planId: string }; result: null };
   saveReport: { params: null; result: null };
   confirmSetup: { params: null; result: null };
+  /** Asks the user for the reason. */
+  acceptFinding: { params: Acceptable; result: null };
   /** With `about`, asks just for that fact or key. */
   changeSetup: { params: { about?: FactName | keyof AuditChanges }; result: null };
   /** Writes these keys to the audit in `evenhand.json`. */

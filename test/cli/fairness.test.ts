@@ -82,8 +82,8 @@ test('answers save a criterion, and the audit then leads with it', async () => {
     'evenhand.json': JSON.stringify({ version: 1, audits: [audit] }),
   });
   const before = (await evenhand(['audit', ...SAVED], { cwd })).stdout;
-  expect(before).toContain('Outcomes differ by sex: 1 of 3 checks fails.');
-  expect(before.match(/^[✓✗?]/gm)).toHaveLength(3);
+  expect(before).toContain('Outcomes differ by sex.');
+  expect(before.match(/^[✓✗?]/gm)).toHaveLength(1);
 
   await evenhand(
     ['choose', '--decision', 'helps', '--labels', 'trusted', '--worse', 'false-negative', '--save'],
@@ -93,8 +93,8 @@ test('answers save a criterion, and the audit then leads with it', async () => {
     'equal-opportunity',
   );
   const after = (await evenhand(['audit'], { cwd: configured })).stdout;
-  expect(after).toContain(
-    'On equal opportunity, every gap that was checked is within tolerance. Of the other criteria, demographic parity,',
+  expect(after).toMatch(
+    /On equal opportunity, the gaps by sex are within tolerance\.[^]*There is a gap in demographic parity/,
   );
   expect(after.match(/^[✓✗?].*/m)![0]).toMatch(/passes equal opportunity$/);
 });

@@ -36,7 +36,7 @@ describe('the direction', () => {
   test('where it is unknown and matters, the gate asks, and either answer settles it', async () => {
     expect(await check(lopsided('pred'), flags('pred'))).toEqual(gives(2, /--favourable or --adverse/));
     expect(await check(lopsided('pred'), `${flags('pred')} --adverse`)).toEqual(gives(1, /0\.50×/));
-    expect(await check(lopsided('pred'), `${flags('pred')} --favourable`)).toEqual(gives(0, /0\.88×/));
+    expect(await check(lopsided('pred'), `${flags('pred')} --favourable`)).toEqual(gives(0, /0\.89×/));
   });
 
   test.each([

@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { terminalText } from '../../src/cli/terminal';
-import { developerChapters } from '../../src/features/report/document/chapters';
+import { summaryPage } from '../../src/features/report/document/summary';
+import { appendixChapters, evidenceChapters } from '../../src/features/report/document/chapters';
 import { evenhand, scratch } from '../support/cli';
 import { hiringFiles, hiringText } from '../support/hiring';
 
@@ -31,6 +32,20 @@ test('the record has the hashes, the criterion, the alternatives and the accepte
     expect(text).toMatch(/held to equal opportunity[^]*Reweighing[^]*Under review/);
     expect(text).not.toContain(cwd);
   }
+});
+
+test('the summary has the findings, causes, options, guesses and limits, and each attribute has its evidence', async () => {
+  const { results, content } = JSON.parse(
+    (await report([], { 'evenhand.json': '{"version":2,"audits":[{"script":"train.py"}]}' })).data,
+  );
+  expect(terminalText(summaryPage(results, content))).toMatch(
+    /Outcomes differ by gender[^]*Affects [\d,]+ people: women[^]*Carried by golf_club[^]*Option: [^]*Guessed, not yet confirmed[^]*no finding of legal compliance/,
+  );
+  const attributes = results.audit.attributes.filter(({ columns }: any) => columns.length === 1);
+  expect(evidenceChapters(results, content).map(({ title }) => title)).toEqual(
+    expect.arrayContaining(attributes.map(({ columns }: any) => `By ${columns[0]}`)),
+  );
+  expect(appendixChapters(results)).toEqual([]);
 });
 
 test("each audience's file holds nothing meant for another, even in its source", async () => {
@@ -71,11 +86,11 @@ test('a file of another kind is never overwritten', async () => {
 });
 
 test('a chapter that cannot be made is kept, with the reason', async () => {
-  const flags = ['--data', 'applicants.csv', '--prediction', 'referred', '--no-alternatives'];
+  const flags = ['--data', 'applicants.csv', '--prediction', 'referred', '--no-alternatives', '--appendix'];
   const { results } = JSON.parse((await report(flags)).data);
   const chapters = new Map(
-    developerChapters(results).map(({ title, content }) => [title, terminalText(content)]),
+    appendixChapters(results).map(({ title, content }) => [title, terminalText(content)]),
   );
-  expect(chapters.get('Performance by group')).toMatch(/could not be worked out.*need scores/);
-  expect(chapters.get('What the model relies on')).toMatch(/could not be worked out.*needs a model/);
+  expect(chapters.get('Appendix: performance by group')).toMatch(/could not be worked out.*need scores/);
+  expect(chapters.get('Appendix: importance')).toMatch(/could not be worked out.*needs a model/);
 });

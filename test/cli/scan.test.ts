@@ -41,12 +41,11 @@ test('a protected column is followed into the column derived from it', async () 
 });
 
 test('the data alone shows leakage, base-rate gaps, thin groups and disguises', async () => {
-  const { titles } = await scan(fitOn('pd.get_dummies(df.drop(columns=["hired", "gender"]))'));
+  const { titles, findings } = await scan(fitOn('pd.get_dummies(df.drop(columns=["hired", "gender"]))'));
   expect(titles('label-leakage')).toEqual([expect.stringMatching(/^salary_offered: gives away the label/)]);
-  expect(titles('base-rate-gap')).toEqual([
-    expect.stringMatching(/^gender: the labels favour \d+% of women and \d+% of men/),
-  ]);
-  expect(titles('thin-group')).toEqual(['gender: too few people in Non-binary (5)']);
+  expect(findings.find(({ rule }: any) => rule === 'fairness-gap').detail).toMatch(
+    /The labels favour \d+% of women and \d+% of men\. Too few people in Non-binary \(5\)/,
+  );
   expect(titles('proxy-candidate')).toContainEqual(expect.stringMatching(/^title: gender in disguise/));
 });
 
@@ -54,6 +53,8 @@ test('what cannot be followed is unknown, never clean, until a person says', asy
   const script = fitOn('__import__("secret").prepare(df)');
   const unknown = await scan(script);
   expect(unknown.fit).toMatchObject({ features: null, protected: null });
+  expect(unknown.titles('thin-group')).toEqual(['gender: too few people in Non-binary (5)']);
+  expect(unknown.titles('base-rate-gap')).toEqual([expect.stringMatching(/^gender: the labels favour/)]);
   expect([unknown.titles('unknown-columns').length, unknown.titles('fairness-gap')]).toEqual([1, []]);
 
   const audit = {

@@ -42,14 +42,14 @@ test.skipIf(!python)(
   async () => {
     const window = await explainNewPerson('ratio', BORROWER_SCRIPT);
     await window.see(/gives row 0 .*: dti = 0\.7 raises/, 3, 'new-applicant');
-    await window.showView('Explain', 'Counterfactuals');
+    await window.showView('Explain', 'What would change it');
     await window.panel.getByText(/on row 0 from default = 1 to default = 0/).waitFor();
-    await window.showView('Explain', 'Effects');
+    await window.showView('Explain', 'What the model relies on', 'Effects');
     await window.choose('Column', 'debt');
     await window.see(/chance of default = 1.*debt|debt.*chance of default = 1/, 1, 'effect-of-a-source');
-    await window.showView('Explain', 'Rules');
+    await window.showView('Explain', 'What the model relies on', 'Rules');
     await window.see(/A tree of \d rules/, 1, 'rules');
-    await window.showView('Explain', 'Rows');
+    await window.showView('Explain', 'Why this result');
     await window.panel.getByRole('button', { name: "Use the audit's rows" }).click();
     await window.choose('Decision', 'default = 1');
     expect(window.panelErrors).toEqual([]);
@@ -69,7 +69,7 @@ test.skipIf(!python)('one class holds for the whole page, and SHAP can be path-d
   await window.choose('SHAP', "Path-dependent (shap's default)");
   await expect.poll(methods).toEqual(twice(/path-dependent SHAP values towards grade = B/));
   await window.see(/chance of grade = B/, 3, 'class-chooser');
-  await window.showView('Explain', 'Effects');
+  await window.showView('Explain', 'What the model relies on', 'Effects');
   await window.panel
     .getByText(/grade = B/)
     .first()

@@ -26,7 +26,7 @@ test('retraining starts from a button', async () => {
 });
 
 test('importance leads to the effect of a column, in every plot, and on to its decomposition', async () => {
-  await window.showView('Explain', 'Importance');
+  await window.showView('Explain', 'What the model relies on');
   await window.panel.getByRole('button', { name: 'Effect of test_score' }).click();
   await window.choose('Split by', 'gender');
   await window.see(/As test_score goes from .* higher for men than for women/, 1, 'effects-groups');
@@ -39,14 +39,14 @@ test('importance leads to the effect of a column, in every plot, and on to its d
   await window.see(/From row to row, test_score moves/, 1, 'effects-shap');
   await window.choose('Column', 'degree');
   await window.see(/From row to row, degree moves/, 1, 'effects-shap-categories');
-  await window.showView('Explain', 'Decomposition');
+  await window.showView('Explain', 'What the model relies on', 'Decomposition');
   expect(await window.panel.locator('canvas').first().getAttribute('aria-label')).toMatch(/by degree$/);
 });
 
 test('the row chosen under Rows is the one that is edited, and the prediction follows', async () => {
-  await window.showView('Explain', 'Rows');
+  await window.showView('Explain', 'Why this result');
   await window.type('Row, from 0', '3');
-  await window.showView('Explain', 'What if');
+  await window.showView('Explain', 'What would change it', 'What if');
   await window.see(/For row 3 as it is/, 1);
   await window.type('test_score', '40');
   await window.see(/Changing test_score from 69 to 40 .* turns to hired = 0/, 1);

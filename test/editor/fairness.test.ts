@@ -92,7 +92,7 @@ test.skipIf(!hasPublicData)(
       ]);
     await window.see(/Every confusion matrix obeys/, 1, 'compas');
     await window.choose('Switch to', 'Deciles');
-    await window.showView('Fairness', 'Criteria');
+    await window.showView('Fairness', 'Gaps');
     await window.see(/The mean prediction is/, 1, 'regression');
     await window.choose('Switch to', 'Bands');
     await window.see(/given "\w+" at/, 1, 'multiclass');

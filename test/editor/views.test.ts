@@ -12,29 +12,26 @@ const REGIONS = [
   '<img src=x onerror=alert(1)>',
 ];
 const SENTENCES: Record<string, RegExp> = {
-  Overview: /golf_club stands in for gender/,
-  'Fairness › Criteria': /Women selected at/,
+  Overview: /Carried by golf_club \(\d+%, a proxy\)/,
+  'Fairness › Gaps': /Women selected at/,
   'Fairness › Choose a criterion': /Every confusion matrix obeys/,
   'Fairness › Performance': /At a threshold of 0\.5,/,
-  'Fairness › Impact ratios': /the lowest impact ratio is 0\.5\d, for women/,
   'Fairness › Data': /the data suggests historical/,
   'Fairness › Subgroups': /the error rate is \d+%, against/,
   'Fairness › Individuals': /Consistency is 0\.\d+/,
-  'Proxies › Proxies': /All features together tell women and men apart/,
-  'Proxies › Gap waterfall': /the largest step is golf_club/,
-  'Proxies › Remove and retrain': /removes its top proxy/,
-  'Explain › Rows': /over all 6,000 rows/,
-  'Explain › Interactions': /In row 1 the strongest interaction is \w+ × \w+/,
-  'Explain › LIME': /Local R² is 0\.\d\d/,
-  'Explain › Path': /Row 1 reaches its most telling leaf/,
-  'Explain › Counterfactuals': /turns the decision on row 1 from/,
-  'Explain › What if': /For row 1 as it is/,
-  'Explain › Trust': /row 1's top reasons/,
+  Proxies: /All features together tell women and men apart/,
+  'Explain › Why this result › SHAP': /over all 6,000 rows/,
+  'Explain › Why this result › Interactions': /In row 1 the strongest interaction is \w+ × \w+/,
+  'Explain › Why this result › LIME': /Local R² is 0\.\d\d/,
+  'Explain › Why this result › Path': /Row 1 reaches its most telling leaf/,
+  'Explain › Why this result › Do the methods agree?': /row 1's top reasons/,
+  'Explain › What would change it › Counterfactuals': /turns the decision on row 1 from/,
+  'Explain › What would change it › What if': /For row 1 as it is/,
+  'Explain › What the model relies on › Importance': /relies most on test_score: shuffling it/,
+  'Explain › What the model relies on › Effects': /Partial dependence/,
+  'Explain › What the model relies on › Decomposition': /lies beyond these pairs/,
+  'Explain › What the model relies on › Rules': /A tree of 8 rules/,
   'Explain › Audiences': /Principal reasons/,
-  'Explain › Importance': /relies most on test_score: shuffling it/,
-  'Explain › Effects': /Partial dependence/,
-  'Explain › Decomposition': /lies beyond these pairs/,
-  'Explain › Rules': /A tree of 8 rules/,
   Mitigate: /Options that clearly narrow it/,
   'History › Runs': /first run on record/,
   'History › Compare': /decisions of 2,400 differ/,
@@ -91,15 +88,30 @@ beforeAll(async () => {
   );
   await window.openFile('train.py');
   await window.lens(/women selected at/).click();
-  await window.panel
-    .getByText(/Women selected at/)
-    .first()
-    .waitFor();
-  await window.page.setViewportSize({ width: 1150, height: 900 });
+  await window.panel.getByRole('region', { name: /women selected at/ }).waitFor();
 });
 afterAll(() => editor?.close());
 
+test('no table is cut off at the width that the panel opens with', async () => {
+  const frame = await panelFrame(window);
+  const isCut = 'each.scrollWidth > each.clientWidth';
+  const cut = `[...document.querySelectorAll('.scroller')].filter((each) => ${isCut}).map((each) => each.querySelector('tr').innerText)`;
+  for await (const { name } of everyView(window)) expect.soft(await frame.evaluate(cut), name).toEqual([]);
+});
+
+test('what was a click away is worked out when it is unfolded', async () => {
+  await window.showView('Fairness');
+  await window.unfold('Impact ratios');
+  await window.panel.getByText(/the lowest impact ratio is 0\.5\d, for women/).waitFor();
+  await window.showView('Proxies');
+  await window.unfold('The gap, feature by feature');
+  await window.panel.getByText(/the largest step is golf_club/).waitFor();
+  await window.unfold('among the truly qualified');
+  await window.panel.getByText(/only people whose label is the favourable one/).waitFor();
+});
+
 test('every view that suits the model fits a narrow panel, with a table for each chart', async () => {
+  await window.page.setViewportSize({ width: 1150, height: 900 });
   const frame = await panelFrame(window);
   await expect.poll(() => frame.evaluate('innerWidth')).toBeLessThan(430);
   const seen = [];
@@ -124,7 +136,7 @@ test('the keyboard reaches a view and its table, and keeps its place through red
   await window.panel.locator('details[open] table').waitFor();
 
   await window.showView('Overview');
-  await window.panel.getByRole('button', { name: 'Details of the proxies for gender' }).press('Enter');
+  await window.panel.getByRole('button', { name: 'See why: gender' }).press('Enter');
   await window.panel
     .locator('main:focus')
     .getByText(/All features together/)
@@ -132,10 +144,10 @@ test('the keyboard reaches a view and its table, and keeps its place through red
 });
 
 test('a network has Gradients in place of Path, and a reload keeps the audit, view and row', async () => {
-  await window.showView('Explain', 'Path');
+  await window.showView('Explain', 'Why this result', 'Path');
   await window.choose('Switch to', /network\.onnx/);
-  await window.showView('Explain', 'Gradients');
-  expect(await window.panel.getByRole('button', { name: 'Path' }).count()).toBe(0);
+  await window.showView('Explain', 'Why this result', 'Gradients');
+  expect(await window.panel.locator('vscode-option', { hasText: 'Path' }).count()).toBe(0);
   await window.type('Row, from 0', '7');
   await window.panel.getByText(/gives row 7/).waitFor();
   await window.run('Developer: Reload Window');

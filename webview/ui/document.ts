@@ -15,9 +15,10 @@ import { asText } from '../../src/present/text';
 import type { Place } from '../../src/protocol/panel';
 import { chartElement } from '../charts/drawings';
 import { link } from './controls';
-import { h, lead, list, section, setContent, type Child } from './dom';
+import { h, lead, list, section, setContent, toolbar, type Child } from './dom';
 import { chooser, slider } from './chooser';
 import { table } from './table';
+import { glance } from './glance';
 
 /** What the panel lends to a document. The report lends nothing, and its links are plain text. */
 export interface Navigation {
@@ -34,6 +35,10 @@ export const control = (element: Child): Block => ({ kind: 'control', element })
 const badge = (verdict: Verdict) =>
   h('span', { class: `verdict ${verdict}` }, `${VERDICT_MARKS[verdict]} ${verdict}`);
 
+/** For a sentence that has the word itself. */
+const mark = (verdict: Verdict) =>
+  h('span', { class: `verdict ${verdict}`, 'aria-hidden': 'true' }, VERDICT_MARKS[verdict]);
+
 /** Which of the alternatives the panel is at, or else `first`. */
 export function placeAmong(place: Place, alternatives: readonly Partial<Place>[], first = 0): number {
   const here = alternatives.findIndex((wanted) =>
@@ -44,7 +49,10 @@ export function placeAmong(place: Place, alternatives: readonly Partial<Place>[]
   return here < 0 ? first : here;
 }
 
-export function render(document: Document, navigation?: Navigation): Child {
+/** For paper, alternatives follow one another, and nothing waits for a click. */
+export const renderForPaper = (document: Document): Child => render(document, undefined, true);
+
+export function render(document: Document, navigation?: Navigation, isOnPaper = false): Child {
   const sliding = { stop: 0, listeners: [] as ((stop: number) => void)[] };
 
   const linkElement = ({ text, to, description }: Link) =>
@@ -62,6 +70,7 @@ export function render(document: Document, navigation?: Navigation): Child {
   }
 
   function sliderElement({ label, names, content, first = 0 }: Choice) {
+    if (isOnPaper) return element(content(first));
     const live = h('div');
     const move = (stop: number) => {
       setContent(live, element(content(stop)));
@@ -72,7 +81,12 @@ export function render(document: Document, navigation?: Navigation): Child {
     return [slider(label, names, first, move), live];
   }
 
-  function choiceElement({ label, names, content, first = 0, places = [] }: Choice) {
+  function choiceElement({ label, names, content, first = 0, places = [], printed }: Choice) {
+    if (isOnPaper)
+      return (printed ?? [...names.keys()]).map((at) => [
+        names.length > 1 && h('h3', {}, `${label}: ${names[at]}`),
+        element(content(at)),
+      ]);
     return chooser(label, names, navigation ? placeAmong(navigation.place, places, first) : first, (at) => {
       if (places[at]) navigation?.remember(places[at]);
       return element(content(at));
@@ -80,6 +94,7 @@ export function render(document: Document, navigation?: Navigation): Child {
   }
 
   function foldedElement({ title, isTable, content }: Extract<Block, { kind: 'folded' }>) {
+    if (isOnPaper) return [!isTable && h('h3', {}, title), element(content())];
     const details = h('details', { class: isTable ? 'figures' : undefined }, h('summary', {}, title));
     const fill = () => setContent(details, details.firstChild, element(content()));
     details.addEventListener('toggle', fill, { once: true });
@@ -94,6 +109,19 @@ export function render(document: Document, navigation?: Navigation): Child {
     switch (part.kind) {
       case 'sentence':
         return sentenceElement(part);
+      case 'card':
+        return h(
+          'section',
+          { class: `card ${part.verdict}`, 'aria-label': part.title },
+          h('p', { class: 'title' }, mark(part.verdict), ' ', part.title),
+          h(
+            'div',
+            { class: 'body' },
+            h('div', {}, element(part.content)),
+            part.glance && glance(part.glance),
+          ),
+          part.actions && toolbar(element(part.actions)),
+        );
       case 'list':
         return list(part.isNumbered ? 'ol' : 'ul', part.items);
       case 'verdicts':

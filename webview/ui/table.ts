@@ -5,13 +5,15 @@ interface Rows {
   readonly rows: readonly (readonly Child[])[];
 }
 
-/** More letters than this wrap. A name gives way early; a figure stays on one line with its interval. */
-const MOST_ON_A_LINE = { name: 20, other: 30 };
+/** Text longer than this may break within a word. */
+const LONGEST_UNBROKEN = 20;
+const INTERVAL = /^(.+ )(\([\d\s.,–−+to]+\))$/;
 
 function cell(tag: 'th' | 'td', content: Child, scope?: 'row' | 'col'): HTMLElement {
+  const [, value, interval] = (typeof content === 'string' && INTERVAL.exec(content)) || [];
+  if (interval) return h(tag, { scope }, value, h('span', { class: 'interval' }, interval));
   const element = h(tag, { scope }, content);
-  const most = MOST_ON_A_LINE[scope === 'row' ? 'name' : 'other'];
-  if (element.textContent.length > most) element.className = 'long';
+  if (element.textContent.length > LONGEST_UNBROKEN) element.className = 'long';
   return element;
 }
 

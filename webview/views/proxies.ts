@@ -1,53 +1,53 @@
-import { proxiesDocument, byGap, gapStepsDocument } from '../../src/features/proxies/document/gaps';
-import { togetherSentence } from '../../src/features/proxies/document/proxies';
+import { gapStepsDocument, proxiesDocument, type Gap } from '../../src/features/proxies/document/gaps';
+import { gapsOf, proxyCaveats, togetherSentence } from '../../src/features/proxies/document/proxies';
 import { retrainingDocument } from '../../src/features/proxies/document/retraining';
-import { chooser } from '../ui/chooser';
-import { button } from '../ui/controls';
+import { aside, onRequest } from '../../src/present/document';
 import { control, render } from '../ui/document';
-import { aside, toolbar } from '../ui/dom';
 import { slot } from '../ui/loading';
-import { showing, type View } from './view';
+import { type ViewContext, showing, type View } from './view';
+
+function qualifiedSteps(view: ViewContext, { pair }: Gap) {
+  return showing(view, async (task) => {
+    const result = await view.call('proxies', { qualified: true }, task);
+    const own = gapsOf(result).filter((gap) => gap.pair.column === pair.column);
+    const groups = [pair.lower, pair.higher];
+    const gap =
+      own.find(({ sources }) => groups.includes(sources.lower) && groups.includes(sources.higher)) ??
+      own.at(0);
+    return gap ? gapStepsDocument(gap, result) : proxyCaveats(result);
+  });
+}
+
+const retraining = (view: ViewContext, { columns, pair }: Gap) => [
+  aside(
+    'Trains a stand-in model on your features, removes its top proxy and trains again. Your own model may respond differently.',
+  ),
+  control(
+    showing(view, async (task) =>
+      retrainingDocument(columns, await view.call('removeAndRetrain', pair, task)),
+    ),
+  ),
+];
 
 export const proxies: View = (view) =>
   showing(view, async (task) => {
     const result = await view.call('proxies', {}, task);
     const { element, fill } = slot(view.life);
-    return proxiesDocument(result, ({ columns, sources, pair }) => {
+    const { label, kind } = result.context;
+    return proxiesDocument(result, (gap) => {
+      const { columns, sources, pair } = gap;
       fill(async (own) =>
         render(togetherSentence(columns, sources, await view.call('revealTogether', pair, own))),
       );
-      return control(element);
+      return [
+        control(element),
+        result.scale && [
+          onRequest('The gap, feature by feature', () => gapStepsDocument(gap, result)),
+          label !== undefined &&
+            !kind &&
+            onRequest('The same, among the truly qualified', () => control(qualifiedSteps(view, gap))),
+        ],
+        onRequest('Remove the top proxy and retrain', () => retraining(view, gap)),
+      ];
     });
   });
-
-export const gapWaterfall: View = (view) => {
-  const { element, fill } = slot(view.life);
-  return chooser('Among', ['Everyone', 'The truly qualified'], 0, (at) => {
-    fill(async (task) => {
-      const result = await view.call('proxies', { qualified: at === 1 }, task);
-      return render(
-        byGap(result, (gap) => gapStepsDocument(gap, result)),
-        view,
-      );
-    });
-    return element;
-  });
-};
-
-export const retraining: View = (view) =>
-  showing(view, async (task) =>
-    byGap(await view.call('proxies', {}, task), ({ columns, pair }) => {
-      const { element, fill } = slot(view.life);
-      const start = () =>
-        fill(async (own) =>
-          render(retrainingDocument(columns, await view.call('removeAndRetrain', pair, own))),
-        );
-      return control([
-        aside(
-          'Trains a stand-in model on your features, removes its top proxy and trains again. Your own model may respond differently.',
-        ),
-        toolbar(button('Start', start, 'primary')),
-        element,
-      ]);
-    }),
-  );

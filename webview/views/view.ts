@@ -24,6 +24,8 @@ export type View = (context: ViewContext) => Child;
 export interface ListedView {
   readonly tab: string;
   readonly title: string;
+  /** Views that share a title answer the same question, each by its own method. */
+  readonly method?: string;
   readonly render: View;
   /** What the model must read for the view to make sense. Any model will do where absent. */
   readonly reads?: readonly (Medium | 'columns')[];

@@ -13,28 +13,25 @@ import {
   type Decisions,
   type Strata,
 } from './confusion';
-import { applicableCriteria, CRITERIA, type Criterion, type Tolerances } from './criteria';
+import { applicableCriteria, CRITERIA } from './criteria';
 import { keepGroups, type Grouping } from './groups';
 import { inequalityOf, meanBenefit } from './inequality';
-import { judgeGroupings, type AttributeResult, type FairnessAudit, type Levels, type Tally } from './judge';
+import { judgeGroupings, type AttributeResult, type FairnessAudit, type Judging, type Tally } from './judge';
 import { isMetric, rateOf, ratesBy, shareOf } from './metrics';
 import { rankScores, withScoreMeasures } from './scores';
 import { compareWithinStrata } from './strata';
 
 export type { AttributeResult, FairnessAudit, GroupResult } from './judge';
 
-export interface AuditOptions {
+export interface AuditOptions extends Pick<Judging, 'tolerances' | 'references' | 'withLargest'> {
   /** Being predicted positive harms the person. */
   readonly adverse: boolean;
-  readonly tolerances: Tolerances;
-  readonly withLargest?: boolean;
 }
 
-export interface FullAuditOptions extends AuditOptions {
-  readonly chosen?: Criterion;
+export interface FullAuditOptions extends AuditOptions, Pick<Judging, 'chosen' | 'levels' | 'like'> {
   /** The levels of a column that may rightly affect the decision. */
   readonly legitimate?: Strata & { readonly name: string };
-  readonly levels?: Levels;
+
   /** It is unknown which outcome is favourable, so both are tried. */
   readonly eitherWay?: boolean;
 }
@@ -85,23 +82,29 @@ function tallyPresent(decisions: Decisions, all: Grouping, adverse: boolean) {
 export function auditFairness(
   decisions: Decisions,
   attributes: readonly Grouping[],
-  { adverse, tolerances, withLargest }: AuditOptions,
+  options: AuditOptions,
   job: Job = UNWATCHED,
 ): Promise<FairnessAudit> {
   const criteria = applicableCriteria('decision', { label: decisions.truth }).filter(
     (criterion) => CRITERIA[criterion].isStandard,
   );
-  const tally = (grouping: Grouping) => tallyPresent(decisions, grouping, adverse).tally;
-  return judgeGroupings(attributes, tally, { criteria, tolerances, withLargest }, job);
+  const tally = (grouping: Grouping) => tallyPresent(decisions, grouping, options.adverse).tally;
+  return judgeGroupings(attributes, tally, { ...options, criteria }, job);
 }
 
 /** Keeps a verdict only where it holds whichever outcome is favourable. The figures are of the positive one. */
-export function eitherWay(favourable: AttributeResult, adverse: AttributeResult): AttributeResult {
+export function eitherWay<Result extends AttributeResult>(favourable: Result, adverse: Result): Result {
   const checks = favourable.checks.map((check): Check => {
     const other = adverse.checks.find(({ criterion }) => criterion === check.criterion);
     if (!other || !CRITERIA[check.criterion].ofFavourable) return check;
     const verdicts = { favourable: check.verdict, adverse: other.verdict };
-    return { ...check, verdicts, verdict: check.verdict === other.verdict ? check.verdict : 'inconclusive' };
+    const failing = [check, other].filter(({ verdict }) => verdict === 'fail');
+    return {
+      ...check,
+      verdicts,
+      verdict: check.verdict === other.verdict ? check.verdict : 'inconclusive',
+      explained: (failing.length > 0 && failing.every(({ explained }) => explained)) || undefined,
+    };
   });
   return { ...favourable, checks };
 }
@@ -116,7 +119,7 @@ export async function auditEveryCriterion(
   const result = await auditOneWay(decisions, attributes, options, job);
   if (!options.eitherWay) return result;
   // Nothing that takes scores depends on the direction.
-  const turned = { ...options, adverse: true, levels: result.levels, withLargest: false };
+  const turned = { ...options, adverse: true, like: result.attributes, withLargest: false };
   const chosen = options.chosen && CRITERIA[options.chosen].ofFavourable ? options.chosen : undefined;
   const other = await auditOneWay(
     { ...decisions, scores: undefined },

@@ -27,6 +27,8 @@ export interface Comparison {
   readonly deviation?: number;
   /** The class that is set against the rest. */
   readonly class?: string;
+  /** By group, where a group's reading does not depend on whom it is compared with. */
+  readonly readings?: readonly (Reading | undefined)[];
   forEachPair(jointAlpha: number, visit: (lower: Side, higher: Side) => void): void;
   pValue(this: void, lower: Reading, higher: Reading): number;
 }
@@ -82,6 +84,7 @@ export function compareReadings(readings: readonly (Reading | undefined)[], devi
     pairCount: pairCount(sorted.length),
     reason: undefinedFor(readings.length - sorted.length, readings.length),
     deviation,
+    readings,
     forEachPair(jointAlpha, visit) {
       const sideOf = sideMaker(jointAlpha);
       const sides = sorted.map(({ group, reading }) => sideOf(group, reading));
@@ -90,4 +93,15 @@ export function compareReadings(readings: readonly (Reading | undefined)[], devi
     },
     pValue,
   };
+}
+
+/** The comparison of those pairs of groups alone that `isKept`. */
+export function keepPairs(comparison: Comparison, isKept: (a: number, b: number) => boolean): Comparison {
+  const forEachPair: Comparison['forEachPair'] = (alpha, visit) =>
+    comparison.forEachPair(alpha, (lower, higher) => {
+      if (isKept(lower.group, higher.group)) visit(lower, higher);
+    });
+  let pairCount = 0;
+  forEachPair(ALPHA, () => pairCount++);
+  return { ...comparison, pairCount, forEachPair };
 }

@@ -13,16 +13,18 @@ export interface Contrast {
 export const THIN_GROUP = 30;
 const MOST_CONTRASTS = 8;
 
-/** The largest group against each of the next largest, clearest gap first. NaN scores are skipped. */
+/** One group, the largest by default, against each of the largest others, clearest gap first. NaN scores are skipped. */
 export function contrastsOf(
   attribute: Grouping,
   favourableScores: Float64Array,
   amounts: Amounts,
+  against?: string,
 ): Contrast[] {
+  const isFirst = (group: number) => Number(attribute.values[group][0] === against);
   const [reference, ...others] = momentsByGroup(favourableScores, attribute, amounts)
     .map((moments, group) => ({ ...moments, group }))
     .filter(({ weight }) => weight > 0)
-    .sort((a, b) => b.people - a.people)
+    .sort((a, b) => isFirst(b.group) - isFirst(a.group) || b.people - a.people)
     .filter(({ people }, rank) => rank < 2 || (rank <= MOST_CONTRASTS && people >= THIN_GROUP));
   return others
     .map((other) => {

@@ -1,22 +1,32 @@
 import { differenceOf, ratioLowerLimit, type Estimate } from '../stats/interval';
 import type { Comparison, Side } from './comparison';
+import { THIN_GROUP } from './contrasts';
 
 export type Verdict = 'pass' | 'fail' | 'inconclusive';
 
 /** The least acceptable ratio of two rates, or the largest acceptable difference. */
 export type Tolerance = { readonly ratio: number } | { readonly difference: number };
 
-/** How one metric differs among groups. */
-export interface Gap {
+export interface Pair {
+  readonly lower: Side;
+  readonly higher: Side;
+}
+
+/**
+ * How one metric differs among groups. Its own pair is the clearest that fails or, failing none, the widest.
+ * A thin group is in it only where no other pair will do.
+ */
+export interface Gap extends Pair {
   /** Highest less lowest. */
   readonly difference: Estimate;
   /** Lowest over highest; undefined when every value is 0 or one is negative. */
   readonly ratio?: Estimate;
   readonly verdict: Verdict;
-  /** The clearest gap that fails, which is seldom that of a tiny group; failing none, the widest. */
-  readonly lower: Side;
-  readonly higher: Side;
+  /** The failing pairs that have this group on this side, the clearest first. */
+  failingWith(this: void, side: keyof Pair, group: number): Pair[];
 }
+
+type Ranked = Pair & { readonly rank: number };
 
 /** Rounding must not turn a ratio of exactly four fifths into a failure. */
 const ROUNDING = 1e-12;
@@ -24,6 +34,12 @@ const ROUNDING = 1e-12;
 /** Positive when beyond tolerance. */
 const excess = (tolerance: Tolerance, difference: number, ratio: number) =>
   ('ratio' in tolerance ? tolerance.ratio - ratio : difference - tolerance.difference) - ROUNDING;
+
+export const isBeyond = (tolerance: Tolerance, lower: number, higher: number): boolean =>
+  excess(tolerance, higher - lower, lower < 0 ? -1 : lower / higher) > 0;
+
+export const isSizeable = ({ lower, higher }: Pair): boolean =>
+  Math.min(lower.reading.size, higher.reading.size) >= THIN_GROUP;
 
 /**
  * Measures a comparison of at least one pair. `alpha` is the level of each pair's test, already corrected
@@ -38,15 +54,14 @@ export function measureGap(
 ): Gap {
   const difference = { value: -1, low: 0, high: 0 };
   const ratio = { value: Infinity, low: 1, high: 1 };
-  let widest!: { lower: Side; higher: Side };
-  let failing: typeof widest | undefined;
-  // A gap in margins of error; under 1 it is not significant even without correction.
-  let clearest = 1;
+  const candidates: Ranked[] = [];
+  let widest: Ranked | undefined;
+  let clearest: Ranked | undefined;
 
   comparison.forEachPair(jointAlpha, (lower, higher) => {
     const apart = differenceOf(higher.plain, lower.plain);
     const share = lower.plain.value < 0 ? -1 : lower.plain.value / higher.plain.value;
-    if (apart.value > difference.value) [difference.value, widest] = [apart.value, { lower, higher }];
+    difference.value = Math.max(difference.value, apart.value);
     difference.high = Math.max(difference.high, apart.high, -apart.low);
     difference.low = Math.max(difference.low, differenceOf(higher.joint, lower.joint).low);
     if (share < ratio.value) ratio.value = share;
@@ -56,16 +71,25 @@ export function measureGap(
       ratioLowerLimit(higher.plain, lower.plain),
     );
     ratio.high = Math.min(ratio.high, 1 / ratioLowerLimit(higher.joint, lower.joint));
-    const clarity = apart.value / (apart.value - apart.low);
-    const isCandidate = excess(tolerance, apart.value, share) > 0 && clarity > clearest;
-    if (isCandidate && comparison.pValue(lower.reading, higher.reading) <= alpha)
-      [clearest, failing] = [clarity, { lower, higher }];
+    // The gap in margins of error; under 1 it is not significant even without correction.
+    const clarity = apart.value / (apart.value - apart.low) || 0;
+    if (clarity > 1 && isBeyond(tolerance, lower.plain.value, higher.plain.value))
+      candidates.push({ lower, higher, rank: clarity });
+    if (clarity > (clearest?.rank ?? -1)) clearest = { lower, higher, rank: clarity };
+    if (apart.value > (widest?.rank ?? -1) && isSizeable({ lower, higher }))
+      widest = { lower, higher, rank: apart.value };
   });
+  candidates.sort((a, b) => Number(isSizeable(b)) - Number(isSizeable(a)) || b.rank - a.rank);
+  const fails = ({ lower, higher }: Pair) => comparison.pValue(lower.reading, higher.reading) <= alpha;
+  const failing = candidates.find(fails);
+  const { lower, higher } = failing ?? widest ?? clearest!;
   const isWithin = excess(tolerance, difference.high, ratio.low) <= 0;
   return {
     difference,
     ratio: ratio.value >= 0 && ratio.value <= 1 ? ratio : undefined,
     verdict: failing ? 'fail' : isWithin ? 'pass' : 'inconclusive',
-    ...(failing ?? widest),
+    lower,
+    higher,
+    failingWith: (side, group) => candidates.filter((pair) => pair[side].group === group && fails(pair)),
   };
 }

@@ -1,13 +1,24 @@
 import type { Job } from '../job';
-import type { Rate } from '../stats/interval';
-import { ALPHA } from '../stats/normal';
-import { checkCriterion, type Check } from './check';
-import type { Comparison } from './comparison';
+import { groupedBy } from '../maps';
+import type { Estimate, Rate } from '../stats/interval';
+import { sumOf } from '../stats/sums';
+import {
+  type Allowances,
+  type Levels,
+  type Questions,
+  auditLevels,
+  tierShares,
+  allowancesOf,
+} from './allowances';
+import { checkCriterion, heldChecks, shownChecks, type Check } from './check';
+import { estimateOf, keepPairs, type Comparison } from './comparison';
+import { THIN_GROUP } from './contrasts';
 import { CRITERIA, type Criterion, type GroupMeasure, type Measure, type Tolerances } from './criteria';
 import { MAX_GROUPS, withIntersections, type Grouping } from './groups';
 import type { Inequality } from './inequality';
-import { among, largestGroups } from './largest';
+import { largestGroups } from './largest';
 import type { Metric } from './metrics';
+import { type References, against, referenceGroups } from './reference';
 
 /** Rates are of the positive class, whether or not it is the favourable one. */
 export type GroupResult = Record<Metric, Rate> &
@@ -31,17 +42,26 @@ export interface AttributeResult {
   readonly inequality?: Inequality;
   /** On request: the shown checks again, among the largest groups alone. */
   readonly largest?: readonly { readonly groups: readonly number[]; readonly checks: readonly Check[] }[];
+  /** On the same request: what a single attribute's held checks compare, for each group that is not thin. */
+  readonly rates?: readonly ComparedRates[];
 }
 
-/** The level at which each pair is tested, for the criteria shown by default and for the further ones. */
-export interface Levels {
-  readonly shown: number;
-  readonly further: number;
+export interface ComparedRates {
+  readonly criterion: Criterion;
+  readonly metric: Measure;
+  readonly class?: string;
+  readonly groups: readonly (Estimate & { readonly name: string })[];
+}
+
+/** How strictly one grouping was tested. A closer look at it is tested alike. */
+export interface Strictness {
+  readonly columns: readonly string[];
+  readonly allowances: Allowances;
 }
 
 export interface FairnessAudit {
   /** Single attributes first, then intersections. */
-  readonly attributes: readonly AttributeResult[];
+  readonly attributes: readonly (AttributeResult & Strictness)[];
   /** Intersections with too many groups to compare. */
   readonly skipped: readonly (readonly string[])[];
   /** How many pairs of rates were compared; failures are corrected for all of them. */
@@ -59,14 +79,15 @@ export interface Judging {
   readonly criteria: readonly Criterion[];
   readonly chosen?: Criterion;
   readonly tolerances: Tolerances;
-  /** Those of a whole audit, when this is a closer look at part of it. */
+  readonly references?: References;
+  /** Lower ones, where this is one of several audits. */
   readonly levels?: Levels;
-  /** Whether to fill each attribute's `largest`. */
+  /** Those of a whole audit, when this is a closer look at part of it. */
+  readonly like?: readonly Strictness[];
+  /** Whether to fill each attribute's `largest` and `rates`, which a later run is compared with. */
   readonly withLargest?: boolean;
 }
 
-/** The further criteria share this much of the chance of a false alarm, however many they are. */
-const FURTHER_SHARE = 0.1;
 /** An intersection with more groups than this is too thin for the further criteria to settle anything. */
 const MOST_GROUPS_FOR_FURTHER = 100;
 
@@ -76,55 +97,92 @@ const roleOf = (criterion: Criterion, chosen?: Criterion): Check['role'] =>
 /** A rate and its complement make one comparison, whichever criteria ask for them. */
 const questionOf = (metric: Measure) => (metric === 'fnr' ? 'tpr' : metric);
 
-/** A tally's comparisons, counted, and waiting for the levels that all tallies together decide. */
+/** A tally's comparisons, counted, and waiting for the allowances that all tallies together decide. */
 export function prepareChecks(
   { compare, ...figures }: Tally,
-  { criteria, chosen, tolerances, withLargest }: Judging,
+  { criteria, chosen, tolerances, references, withLargest }: Judging,
 ) {
-  const isThin = figures.columns.length > 1 && figures.groups.length > MOST_GROUPS_FOR_FURTHER;
+  const values = figures.groups.map((group) => group.values);
+  const anchors = referenceGroups(figures.columns, values, references);
+
+  const isThin = figures.columns.length > 1 && values.length > MOST_GROUPS_FOR_FURTHER;
   const asked = criteria
     .map((criterion) => ({ criterion, role: roleOf(criterion, chosen) }))
     .filter(({ role }) => role !== 'further' || !isThin)
     .map((each) => {
       const { metrics, ofFavourable = false } = CRITERIA[each.criterion];
       const tests = metrics.flatMap((metric) =>
-        compare(metric, ofFavourable).map((comparison) => ({ metric, comparison })),
+        compare(metric, ofFavourable).map((all) => ({
+          metric,
+          comparison: anchors ? against(all, anchors) : all,
+        })),
       );
       return { ...each, tests };
     });
-  const counts = { shown: 0, further: 0 };
-  const families = new Map<Measure, keyof Levels>();
-  for (const family of ['shown', 'further'] as const) {
-    for (const { tests } of asked.filter(({ role }) => (role === 'further') === (family === 'further'))) {
-      const fresh = tests.filter(({ metric }) => !families.has(questionOf(metric)));
-      for (const { metric, comparison } of fresh) {
-        families.set(questionOf(metric), family);
-        counts[family] += comparison.pairCount;
-      }
-    }
-  }
-  const check = (each: (typeof asked)[number], levels: Levels, groups?: readonly number[]) => {
-    const tests = each.tests.map(({ metric, comparison }) => ({
-      metric,
-      comparison: groups ? among(comparison, groups) : comparison,
-      alpha: levels[families.get(questionOf(metric))!],
-    }));
-    return checkCriterion(each, tests, figures.groups.length, tolerances);
+
+  const [leading, ...standard] = shownChecks({ checks: asked });
+  const pairCounts = new Map<Measure, number>();
+  const newQuestions = (some: typeof asked) =>
+    some.flatMap(({ tests }) =>
+      [...groupedBy(tests, ({ metric }) => questionOf(metric))].flatMap(([question, own]) => {
+        if (pairCounts.has(question)) return [];
+        pairCounts.set(question, sumOf(own.map(({ comparison }) => comparison.pairCount)));
+        return question;
+      }),
+    );
+  const questions: Questions = {
+    leading: newQuestions([leading]),
+    standard: newQuestions(standard),
+    further: newQuestions(asked),
   };
-  const judge = (levels: Levels): AttributeResult => ({
-    ...figures,
-    checks: asked.map((each) => check(each, levels)),
-    ...(withLargest && {
-      largest: largestGroups(figures.groups.map(({ n }) => n)).map((groups) => ({
-        groups,
-        checks: asked.filter(({ role }) => role !== 'further').map((each) => check(each, levels, groups)),
+
+  const comparedRates = (): ComparedRates[] =>
+    heldChecks({ checks: asked }).flatMap(({ criterion, tests }) =>
+      tests.map(({ metric, comparison: { class: name, readings = [] } }) => ({
+        criterion,
+        metric,
+        class: name,
+        groups: readings.flatMap((reading, group) =>
+          reading && reading.size >= THIN_GROUP ? { name: values[group][0], ...estimateOf(reading) } : [],
+        ),
       })),
-    }),
-  });
-  return { counts, judge };
+    );
+
+  /** `hasFailingPart` asks of an intersection's failures what they add. */
+  function judge(allowances: Allowances, hasFailingPart = false): AttributeResult & Strictness {
+    const check = (each: (typeof asked)[number], among?: ReadonlySet<number>) => {
+      const tests = each.tests.map(({ metric, comparison }) => {
+        const allowance = allowances[questionOf(metric)] ?? 0;
+        return {
+          metric,
+          comparison: among ? keepPairs(comparison, (a, b) => among.has(a) && among.has(b)) : comparison,
+          allowance,
+          alpha: allowance / pairCounts.get(questionOf(metric))!,
+        };
+      });
+      const mustAdd = hasFailingPart && !among && each.role !== 'further';
+      return checkCriterion(each, tests, figures.groups, tolerances, mustAdd);
+    };
+    return {
+      ...figures,
+      allowances,
+      checks: asked.map((each) => check(each)),
+      ...(withLargest && {
+        largest: largestGroups(figures.groups.map(({ n }) => n)).map((groups) => ({
+          groups,
+          checks: asked.filter(({ role }) => role !== 'further').map((each) => check(each, new Set(groups))),
+        })),
+        rates: figures.columns.length === 1 ? comparedRates() : undefined,
+      }),
+    };
+  }
+  return { columns: figures.columns, questions, pairCount: sumOf([...pairCounts.values()]), judge };
 }
 
-/** Tallies each attribute and intersection, then judges them with one allowance for false alarms (Bonferroni). */
+const isWithin = (part: readonly string[], whole: readonly string[]) =>
+  part.every((column) => whole.includes(column));
+
+/** Tallies each attribute and intersection, then judges them in tiers, with one allowance for false alarms. */
 export async function judgeGroupings(
   attributes: readonly Grouping[],
   tally: (grouping: Grouping) => Tally,
@@ -138,18 +196,25 @@ export async function judgeGroupings(
     if (grouping.values.length > MAX_GROUPS) skipped.push(grouping.columns);
     else prepared.push(prepareChecks(tally(grouping), judging));
   }
-  const shown = prepared.reduce((all, { counts }) => all + counts.shown, 0);
-  const further = prepared.reduce((all, { counts }) => all + counts.further, 0);
-  const spared = further > 0 ? ALPHA * FURTHER_SHARE : 0;
-  const levels = judging.levels ?? {
-    shown: (ALPHA - spared) / Math.max(1, shown),
-    further: spared / Math.max(1, further),
-  };
-  const results = [];
-  for (const { judge } of prepared) {
+  prepared.sort((a, b) => a.columns.length - b.columns.length);
+  const levels =
+    judging.levels ?? auditLevels(prepared.some(({ questions }) => questions.further.length > 0));
+  const shares = tierShares(prepared.map(({ columns }) => columns.length));
+  const results: (AttributeResult & Strictness)[] = [];
+  for (const [at, { columns, questions, judge }] of prepared.entries()) {
     await job.checkpoint();
-    results.push(judge(levels));
+    const earlier = judging.like?.find(
+      (other) => other.columns.length === columns.length && isWithin(other.columns, columns),
+    );
+    const hasFailingPart = results.some(
+      (part) => isWithin(part.columns, columns) && heldChecks(part).some(({ verdict }) => verdict === 'fail'),
+    );
+    results.push(judge(earlier?.allowances ?? allowancesOf(questions, levels, shares[at]), hasFailingPart));
   }
-  results.sort((a, b) => a.columns.length - b.columns.length);
-  return { attributes: results, skipped, comparisons: shown + further, levels };
+  return {
+    attributes: results,
+    skipped,
+    comparisons: sumOf(prepared.map(({ pairCount }) => pairCount)),
+    levels,
+  };
 }

@@ -1,4 +1,5 @@
 import { sumOf } from '../stats/sums';
+import type { Allowances } from './allowances';
 import { eitherWay, tallyConfusions, type FullAuditOptions } from './audit';
 import {
   CELL_COUNT,
@@ -14,7 +15,7 @@ import {
 } from './confusion';
 import { applicableCriteria } from './criteria';
 import type { Grouping } from './groups';
-import { prepareChecks, type AttributeResult, type Levels } from './judge';
+import { prepareChecks, type AttributeResult } from './judge';
 import { binsOf, evenShares, valuesAt, type Ranking } from './ranking';
 
 /** Every group's confusion matrix at each of some thresholds, so that trying another costs nothing per row. */
@@ -106,7 +107,8 @@ export function sweepThresholds(
 export function auditAtStop(
   { columns, hasLabel, groups }: Sweep,
   stop: number,
-  options: FullAuditOptions & { readonly levels: Levels },
+  options: FullAuditOptions,
+  allowances: Allowances,
 ): AttributeResult {
   const confusions = groups.map(({ n, cells, squares }) => ({
     people: n,
@@ -117,7 +119,7 @@ export function auditAtStop(
   const criteria = applicableCriteria('decision', { label: hasLabel });
   const judged = (adverse: boolean) => {
     const tally = tallyConfusions({ columns, values }, confusions, hasLabel, adverse);
-    return prepareChecks(tally, { ...options, criteria }).judge(options.levels);
+    return prepareChecks(tally, { ...options, criteria }).judge(allowances);
   };
   return options.eitherWay ? eitherWay(judged(false), judged(true)) : judged(options.adverse);
 }

@@ -1,6 +1,8 @@
 import type { Check } from '../fairness/check';
 import { CRITERIA, type Criterion } from '../fairness/criteria';
-import { differenceOf, type Estimate } from '../stats/interval';
+import type { ComparedRates } from '../fairness/judge';
+import { pairCount } from '../stats/indices';
+import { differenceOf, ratioLowerLimit, type Estimate } from '../stats/interval';
 import { ALPHA, criticalZ, Z_95 } from '../stats/normal';
 
 export type RecordedCheck = Pick<
@@ -8,7 +10,31 @@ export type RecordedCheck = Pick<
   'criterion' | 'verdict' | 'difference' | 'ratio' | 'differenceInterval' | 'ratioInterval'
 >;
 
-/** What is kept of one audit. It holds no row, and no group's name or figures. */
+/** Each group's rate as a ratio to the highest, or less the highest, from which any two groups' gap follows. */
+export interface Standings extends Omit<ComparedRates, 'groups'> {
+  readonly groups: readonly (Estimate & { readonly digest: number })[];
+}
+
+/** FNV-1a. It only has to tell one attribute's groups apart. */
+const digestOf = (name: string) =>
+  [...name].reduce((hash, letter) => Math.imul(hash ^ letter.codePointAt(0)!, 0x01000193), 0x811c9dc5) >>> 0;
+
+export function standingsOf({ groups, ...compared }: ComparedRates): Standings {
+  const highest = Math.max(...groups.map(({ value }) => value));
+  const relative = (rate: number) =>
+    CRITERIA[compared.criterion].judgedBy === 'ratio' ? rate / (highest || 1) : rate - highest;
+  return {
+    ...compared,
+    groups: groups.map(({ name, value, low, high }) => ({
+      digest: digestOf(name),
+      value: relative(value),
+      low: relative(low),
+      high: relative(high),
+    })),
+  };
+}
+
+/** What is kept of one audit. It holds no row, and no group's name or own figures. */
 export interface RecordedRun {
   /** ISO 8601. */
   readonly at: string;
@@ -26,6 +52,7 @@ export interface RecordedRun {
       readonly digest: string;
       readonly checks: readonly RecordedCheck[];
     }[];
+    readonly standings?: readonly Standings[];
   }[];
   /** Each feature's share of mean absolute SHAP. */
   readonly reliance?: readonly { readonly name: string; readonly share: number }[];
@@ -103,6 +130,55 @@ export function compareRuns(before: RecordedRun, after: RecordedRun): CheckChang
       judged[0]
     );
   });
+}
+
+/** Two groups of one attribute, and what is compared between them. */
+export interface NamedPair extends Omit<ComparedRates, 'groups'> {
+  readonly column: string;
+  readonly lower: string;
+  readonly higher: string;
+}
+
+export type PairChange = Pick<CheckChange, 'figure' | 'before' | 'after' | 'trend'>;
+
+/**
+ * How the gap between the same two groups has changed; undefined where a run lacks either. The pair was picked
+ * for its gap, so the test allows for every pair that might have been.
+ */
+export function comparePair(
+  before: RecordedRun,
+  after: RecordedRun,
+  pair: NamedPair,
+): PairChange | undefined {
+  if (before.favourable !== after.favourable) return undefined;
+  const figure = CRITERIA[pair.criterion].judgedBy === 'ratio' ? 'ratio' : 'difference';
+  const [was, is] = [before, after].map(({ attributes }) => {
+    const { groups = [] } =
+      attributes
+        .find(({ columns }) => sameColumns(columns, [pair.column]))
+        ?.standings?.find((each) =>
+          (['criterion', 'metric', 'class'] as const).every((key) => each[key] === pair[key]),
+        ) ?? {};
+    const [lower, higher] = [pair.lower, pair.higher].map((name) =>
+      groups.find((group) => group.digest === digestOf(name)),
+    );
+    if (!lower || !higher || (figure === 'ratio' && higher.value === 0)) return undefined;
+    const gap =
+      figure === 'difference'
+        ? differenceOf(higher, lower)
+        : {
+            value: lower.value / higher.value,
+            low: ratioLowerLimit(lower, higher),
+            high: 1 / ratioLowerLimit(higher, lower),
+          };
+    return { ...gap, pairs: pairCount(groups.length) };
+  });
+  if (!was || !is) return undefined;
+  const singles = after.attributes.filter(({ columns }) => columns.length === 1).length;
+  const trend = trendOf({ figure, change: differenceOf(is, was) }, ALPHA / singles / is.pairs);
+  // A gap that has changed sides is a new one, and may be no wider than the old.
+  const hasReversed = figure === 'ratio' ? was.value > 1 : was.value < 0;
+  return { figure, before: was.value, after: is.value, trend: hasReversed ? 'unclear' : trend };
 }
 
 export interface RelianceChange {

@@ -7,6 +7,7 @@ import { byConcern, pairProxy, singleProxy } from './judge';
 import { mostTellingPairs } from './pairs';
 import { aucZ, binColumn, dealFolds, heldOutAuc, type Deal } from './reveal';
 import { sampleOf, type Cohort, type Sample } from '../fairness/sample';
+import type { References } from '../fairness/reference';
 
 export interface Proxy {
   /** One column, or a pair that reveals the group only jointly. */
@@ -56,6 +57,8 @@ export interface ProxyHunt extends Cohort {
   readonly favourableScores: Float64Array;
   /** Absent without a model. */
   readonly explain?: (sample: Sample) => Promise<GroupShap>;
+  /** The groups to trace gaps against, in place of the largest. */
+  readonly references?: References;
   /** Whether to search pairs of features too. */
   readonly pairs?: boolean;
 }
@@ -90,7 +93,10 @@ async function singleAucs({ features, people }: Sample, deals: Deal[][], job: Jo
 export async function findProxies(hunt: ProxyHunt, job: Job): Promise<Hunted> {
   const { favourableScores: scores, seed } = hunt;
   const width = hunt.features.length;
-  const contrasts = hunt.attributes.map((attribute) => contrastsOf(attribute, scores, hunt));
+  const contrasts = hunt.attributes.map((attribute) => {
+    const reference = hunt.references?.find(({ column }) => column === attribute.columns[0]);
+    return contrastsOf(attribute, scores, hunt, reference?.value);
+  });
   const contrastCount = contrasts.flat().length;
   if (contrastCount === 0) return { attributes: [], notes: [] };
   const scored = rowsWhere(scores.length, (row) => !Number.isNaN(scores[row]));

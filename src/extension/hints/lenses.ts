@@ -13,11 +13,14 @@ import { statusOf } from '../workspace/status';
 import type { FitHints, OpenScript } from './open-script';
 import type { OpenScripts } from './open-scripts';
 import { locationOf } from './source';
+import { sumOf } from '../../core/stats/sums';
+import { headlinesOf } from '../../features/hints/document/headlines';
 
 const MOST_ON_A_LINE = 2;
 const LONGEST_WAIT_MS = 1000;
 const POLL_MS = 20;
 const LONGEST_TITLE = 140;
+const QUIET_GAPS = 45;
 /** Lenses do not wrap, so a longer line would push "n more" out of sight. */
 const LONGEST_LINE = 135;
 
@@ -27,8 +30,8 @@ const QUESTION_RANKS: Partial<Record<FactName, number>> = { rule: 3, favourable:
 interface Hint {
   readonly span: Span;
   readonly rank: number;
-  /** Stays on the line in second place, however long that makes it. */
-  readonly isNews?: boolean;
+  /** Stays on the line, however long that makes it. */
+  readonly isPinned?: boolean;
   readonly command: vscode.Command;
 }
 
@@ -65,10 +68,15 @@ function findingCommand(
 
 function hintsOf(hints: FitHints, script: OpenScript, isNamed: boolean): Hint[] {
   const { fit, run, findings, stale, index } = hints;
-  const all: Hint[] = findings.map((finding) => ({
+  const lineOf = (span: Span) => `${span.cell}:${locationOf(script.source, span).range.start.line}`;
+  const headlines = headlinesOf(findings, lineOf, run && (run.results.audit ?? run.previous.audit)?.context);
+  const others = findings.filter((finding) => !headlines.some(({ covers }) => covers.includes(finding)));
+  const all: Hint[] = [...headlines, ...others].map((finding, at) => ({
     span: finding.span,
-    rank: finding.rank,
-    isNews: finding.rule === 'since-training',
+    // A gap that is no news waits behind the proxies.
+    rank:
+      at >= headlines.length && finding.rule === 'fairness-gap' ? finding.rank + QUIET_GAPS : finding.rank,
+    isPinned: at < headlines.length && !isNamed,
     command: findingCommand(finding, hints, script, isNamed),
   }));
   const add = (rank: number, icon: string, text: string, command: string, ...args: unknown[]) =>
@@ -154,19 +162,20 @@ export class Lenses implements vscode.CodeLensProvider {
           other.fit.span.start === fit.span.start,
       );
     const hints = fits.flatMap((each) => hintsOf(each, script, sharesCall(each)));
-    const news = new Set(hints.filter(({ isNews }) => isNews).map(({ command }) => command));
+    const pinned = new Set(hints.filter(({ isPinned }) => isPinned).map(({ command }) => command));
     for (const { span, command } of hints.sort((a, b) => a.rank - b.rank)) {
       if (script.source.cells[span.cell] !== document) continue;
       const { line } = locationOf(script.source, span).range.start;
       byLine.set(line, (byLine.get(line) ?? new Map<string, vscode.Command>()).set(command.title, command));
     }
     return [...byLine].flatMap(([line, distinct]) => {
-      const commands = [...distinct.values()];
-      const length = commands
-        .slice(0, MOST_ON_A_LINE)
-        .reduce((sum, command) => sum + command.title.length, 0);
-      const isTooLong = length > LONGEST_LINE && !news.has(commands[1]);
-      const rest = commands.splice(isTooLong ? 1 : MOST_ON_A_LINE);
+      const ranked = [...distinct.values()];
+      const shown = new Set(ranked.filter((command, at) => at === 0 || pinned.has(command)));
+      const next = ranked.find((command) => !shown.has(command));
+      const hasRoom = next && sumOf([...shown, next].map(({ title }) => title.length)) <= LONGEST_LINE;
+      if (hasRoom && shown.size < MOST_ON_A_LINE) shown.add(next);
+      const commands = ranked.filter((command) => shown.has(command));
+      const rest = ranked.filter((command) => !shown.has(command));
       const isGuessed = rest.some(({ command }) => command === 'evenhand.changeSetup');
       if (rest.length > 0)
         commands.push({

@@ -178,6 +178,7 @@ export class Panel implements vscode.Disposable {
       choosePlan: (chosen) => this.show(chosen.planId),
       saveReport: () => vscode.commands.executeCommand('evenhand.saveReport', planId),
       confirmSetup: () => vscode.commands.executeCommand('evenhand.confirmSetup', planId),
+      acceptFinding: (finding) => vscode.commands.executeCommand('evenhand.acceptFinding', planId, finding),
       saveMitigation: (choice) => plan && saveMitigation(plan, choice, this.project, options),
       previewMitigation: (choice) => plan && previewMitigation(plan, choice, this.project, options),
       changeSetup: ({ about }) => vscode.commands.executeCommand('evenhand.changeSetup', planId, about),

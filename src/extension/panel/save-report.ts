@@ -6,9 +6,20 @@ import { withoutLinks } from '../text';
 import type { Project } from '../workspace/project';
 import { sealed } from '../../runtime/sealed-markdown';
 import { writeFiles } from '../../runtime/write-files';
+import type { Audience } from '../../features/audiences/contract';
 
-const AUDIENCES = [
-  { label: 'Developers', description: 'every view, and the alternatives tried', audience: 'developer' },
+const AUDIENCES: (vscode.QuickPickItem & { audience: Audience; withAppendix?: boolean })[] = [
+  {
+    label: 'Developers and managers',
+    description: 'a one-page summary, then the evidence',
+    audience: 'developer',
+  },
+  {
+    label: 'The same, with an appendix',
+    description: 'every group, criterion and curve',
+    audience: 'developer',
+    withAppendix: true,
+  },
   {
     label: 'A regulator',
     description: 'importance and group results, with no individual rows',
@@ -19,7 +30,7 @@ const AUDIENCES = [
     description: "one person's principal reasons, with no weights or cut-offs",
     audience: 'applicant',
   },
-] as const;
+];
 
 const askForRow = () =>
   vscode.window.showInputBox({
@@ -29,7 +40,7 @@ const askForRow = () =>
 
 /** The file's ending chooses between the page and the model card. */
 export async function saveReport({ audit, title, config }: Plan, { call }: Project): Promise<void> {
-  const { audience } =
+  const { audience, withAppendix } =
     (await vscode.window.showQuickPick(AUDIENCES, { title: 'Who is the report for?' })) ?? {};
   const row = audience === 'applicant' ? await askForRow() : '';
   if (!audience || row === undefined) return;
@@ -38,7 +49,14 @@ export async function saveReport({ audit, title, config }: Plan, { call }: Proje
     filters: { Report: ['html'], 'Model card': ['md'] },
   });
   if (!target) return;
-  const params = { audit, title, audience, row: row ? Number(row) : undefined, withAlternatives: true };
+  const params = {
+    audit,
+    title,
+    audience,
+    row: row ? Number(row) : undefined,
+    withAlternatives: true,
+    withAppendix,
+  };
   const { html, card, notes } = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title: 'Writing the report', cancellable: true },
     (progress, token) =>

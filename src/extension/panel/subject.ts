@@ -15,6 +15,7 @@ export const planSubject = (plan: Plan, all: readonly Plan[], project: Project):
   title: plan.title,
   revision: digest(project.revisionOf(plan)),
   guessed: plan.audit.guessed ?? [],
+  accepted: plan.audit.accepted,
   hasModel: plan.audit.model !== undefined || plan.audit.preview === true,
   isDataOnly: isDataOnly(plan.audit),
   hasScript: plan.audit.training !== undefined,

@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { heldChecks, leadingCheck, type Check } from '../../core/fairness/check';
 import type { Verdict } from '../../core/fairness/gap';
 import { FACT_NAMES, factLine, missingDecisions } from '../../present/basis';
 import { departureSentences, guessesOf, withCaveats } from '../../present/context';
@@ -16,6 +15,7 @@ import type { Project } from './project';
 import { statusOf } from './status';
 import { type Acceptable, reasonAccepted, acceptedName } from '../../features/hints/document/acceptance';
 import { isDataOnly } from '../../protocol/audit-files';
+import { gapFindings, findingDetail } from '../../features/fairness/document/findings';
 
 export interface Node extends vscode.TreeItem {
   readonly planId?: string;
@@ -113,26 +113,18 @@ function resultNodes(run: Run): Node[] {
       : VERDICT_ICONS[isFailure ? 'fail' : 'inconclusive'],
     command: { title: 'Open', command: 'evenhand.open', arguments: [run.plan.id, { view: 'overview' }] },
   }));
-  const gaps = audit.attributes.flatMap((attribute): Node[] => {
+  const gaps = gapFindings(audit, run.plan.audit.accepted).map((finding): Node => {
+    const { attribute, check, accepted } = finding;
     const label = attributeName(attribute.columns);
-    const isOpen = ({ criterion }: Check) => !isAccepted({ rule: 'fairness-gap', subject: label, criterion });
-    const leading = leadingCheck(attribute);
-    const check = isOpen(leading)
-      ? leading
-      : (heldChecks(attribute).find((other) => other.verdict === 'fail' && isOpen(other)) ?? leading);
-    if (attribute.columns.length > 1 && check.verdict !== 'fail') return [];
     const sentence = withCaveats(checkSentence(attribute, check, audit), audit.context);
     const place = { view: 'fairness', attribute: attribute.columns };
-    const command = { title: 'Open', command: 'evenhand.open', arguments: [run.plan.id, place] };
-    return [
-      {
-        label,
-        description: sentence.replace(`${label}: `, isOpen(check) ? '' : 'accepted · '),
-        tooltip: sentence,
-        iconPath: isOpen(check) ? VERDICT_ICONS[check.verdict] : ACCEPTED_ICON,
-        command,
-      },
-    ];
+    return {
+      label,
+      description: sentence.replace(`${label}: `, accepted === undefined ? '' : 'accepted · '),
+      tooltip: `${sentence}\n${findingDetail(finding, audit)}`.trim(),
+      iconPath: accepted === undefined ? VERDICT_ICONS[check.verdict] : ACCEPTED_ICON,
+      command: { title: 'Open', command: 'evenhand.open', arguments: [run.plan.id, place] },
+    };
   });
   return [...missing, ...gaps];
 }

@@ -1,6 +1,7 @@
 import type { GroupResult } from '../../core/fairness/audit';
 import type { Verdict } from '../../core/fairness/gap';
 import type { Scale } from '../../core/model/model';
+import type { OutcomeWords } from '../../present/context';
 import type { CellValue, OnAudit } from '../../protocol/audit';
 import type { RowExplanations, ShapSummary } from '../explain/contract/attributions';
 import type { Counterfactuals, LimeExplanations, RowPath, Trust } from '../explain/contract/one-row';
@@ -32,6 +33,7 @@ export interface Unavailable {
 
 export interface GroupFindings {
   readonly headline: string;
+  readonly words: OutcomeWords;
   readonly context: string;
   readonly basis: readonly string[];
   readonly attributes: readonly {

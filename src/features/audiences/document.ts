@@ -54,14 +54,14 @@ const applicantDocument = ({ question, outcome, reasons, valuesUsed }: Applicant
   ],
 });
 
-const groupSections = ({ headline, context, basis, attributes }: GroupFindings): Document[] => [
+const groupSections = ({ headline, words, context, basis, attributes }: GroupFindings): Document[] => [
   section('Results by group', headline, context),
   section('What the audit rests on', bullets(basis)),
   ...attributes.map(({ columns, checks, groups, withheld }) =>
     section(
       `By ${attributeName(columns)}`,
       bullets(checks.map(({ finding }) => finding)),
-      ...(groups.length > 0 ? [mainTable({ columns, groups, checks: [] })] : []),
+      ...(groups.length > 0 ? [mainTable({ columns, groups, checks: [] }, words)] : []),
       ...(withheld > 0
         ? [
             `Figures for ${counted(withheld, 'group')} are withheld, so that none reveals the outcomes of fewer than ${FEWEST_SHOWN} people.`,
@@ -95,15 +95,26 @@ function totalSections(totals: Omit<RegulatorExport, 'audience'>): Document[] {
   ];
 }
 
+export const warningsOf = (content: DeveloperExport): string[] => [
+  ...gamingSentences(content),
+  ...content.notes,
+];
+
 function developerSections(content: DeveloperExport): Document[] {
-  const { row, notes } = content;
-  const warnings = [...gamingSentences(content), ...notes];
+  const warnings = warningsOf(content);
   const sections = totalSections(content);
   if (warnings.length > 0) sections.splice(1, 0, section('Warnings', bullets(warnings)));
-  if (!row) return sections;
-  const { shap, lime, path, counterfactuals, trust } = row;
+  return content.row ? [...sections, ...rowSections(content.row)] : sections;
+}
+
+export function rowSections({
+  shap,
+  lime,
+  path,
+  counterfactuals,
+  trust,
+}: NonNullable<DeveloperExport['row']>): Document[] {
   return [
-    ...sections,
     section('SHAP', shapDocument(shap)),
     section('LIME', limeDocument(lime)),
     section('Decision path', 'reason' in path ? path.reason : pathDocument(path)),

@@ -2,8 +2,9 @@ import type { AttributeResult, FairnessAudit, FullAuditOptions } from '../../cor
 import type { Criterion, OutputKind, Tolerances } from '../../core/fairness/criteria';
 import type { Curves } from '../../core/fairness/curves';
 import type { ImpactTable } from '../../core/fairness/impact';
-import type { Levels } from '../../core/fairness/judge';
+import type { Strictness } from '../../core/fairness/judge';
 import type { LeftOut } from '../../core/fairness/left-out';
+import type { References } from '../../core/fairness/reference';
 import type { Sweep } from '../../core/fairness/sweep';
 import type { Tradeoff } from '../../core/fairness/tradeoff';
 import type { AuditContext, OnAudit } from '../../protocol/audit';
@@ -29,15 +30,17 @@ export interface AuditResult extends FairnessAudit, Audited {
   readonly criterion?: Criterion;
   /** The column within whose levels conditional parity compares. */
   readonly legitimate?: string;
+  /** By column, the group that the others are compared with. */
+  readonly references?: References;
 }
 
 export interface PerformanceResult extends Audited {
   /** As the audit has it, at the audit's own threshold. */
-  readonly attribute: AttributeResult;
+  readonly attribute: AttributeResult & Strictness;
   /** These two run parallel to the attribute's groups. */
   readonly curves: readonly Curves[];
   readonly sweep: Sweep;
-  readonly options: FullAuditOptions & { readonly levels: Levels };
+  readonly options: FullAuditOptions;
 }
 
 export interface TradeoffResult extends Audited {

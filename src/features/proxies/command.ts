@@ -6,6 +6,7 @@ import { retrainingDocument } from './document/retraining';
 import { defineCommand } from '../../cli/command';
 import { number } from '../../cli/flags';
 import { proxiesDocument } from './document/gaps';
+import { referenceGroupOption } from '../../cli/criterion-options';
 
 interface Flags {
   qualified?: boolean;
@@ -24,6 +25,7 @@ export const proxiesCommand = defineCommand<Flags>({
   name: 'proxies',
   description: 'find the features that reveal a group and carry its gap',
   options: [
+    referenceGroupOption(),
     new Option('--qualified', 'trace the gap among people whose label is the favourable one'),
     new Option('--together', 'measure how well all features together reveal each attribute'),
     new Option('--retrain', 'remove the top proxy from a stand-in model, round after round').conflicts(

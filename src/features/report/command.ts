@@ -16,6 +16,7 @@ interface Flags {
   for: Audience;
   row?: number;
   alternatives: boolean;
+  appendix?: boolean;
   force?: boolean;
 }
 
@@ -28,6 +29,7 @@ export const reportCommand = defineCommand<Flags>({
     new Option('--for <audience>').choices(AUDIENCES).default('developer'),
     rowOption(),
     new Option('--no-alternatives', 'do not try mitigations, which take longest'),
+    new Option('--appendix', "add every group, criterion and curve to a developer's report"),
     forceOption(),
     ...criterionOptions(),
   ],
@@ -48,6 +50,7 @@ export const reportCommand = defineCommand<Flags>({
       audience: flags.for,
       row: flags.row,
       withAlternatives: flags.alternatives,
+      withAppendix: flags.appendix,
     });
     await writeFiles(
       [

@@ -9,6 +9,8 @@ const clickUntilFinished = (selector: string, title: string) => `new Promise((do
   requestAnimationFrame(check);
 })`;
 
+const METHODS = 'vscode-dropdown[aria-label="Show"] vscode-option';
+
 export const panelFrame = async ({ panel }: Workbench): Promise<Frame> =>
   (await (await panel.locator('body').elementHandle()).ownerFrame())!;
 
@@ -23,7 +25,15 @@ export async function* everyView(window: Workbench): AsyncIterable<{ name: strin
       .getByRole('navigation', { name: tab })
       .getByRole('button')
       .allTextContents();
-    yield { name: first ? `${tab} › ${first}` : tab, ms };
-    for (const title of rest) yield { name: `${tab} › ${title}`, ms: await open('nav button', title) };
+    for (const title of [first, ...rest]) {
+      const name = title ? `${tab} › ${title}` : tab;
+      const took = title === first ? ms : await open('nav button', title);
+      const [leading, ...others] = await frame.locator(METHODS).allTextContents();
+      yield { name: leading ? `${name} › ${leading}` : name, ms: took };
+      for (const method of others) {
+        await frame.getByRole('combobox', { name: 'Show', exact: true }).click();
+        yield { name: `${name} › ${method}`, ms: await open(METHODS, method) };
+      }
+    }
   }
 }

@@ -98,10 +98,15 @@ export class Workbench {
     }
   }
 
-  async showView(tab: string, title?: string): Promise<void> {
+  async showView(tab: string, title?: string, method?: string): Promise<void> {
     await this.panel.getByRole('tab', { name: tab }).click();
     if (title)
       await this.panel.getByRole('navigation').getByRole('button', { name: title, exact: true }).click();
+    if (method) await this.choose('Show', method);
+  }
+
+  async unfold(summary: string | RegExp): Promise<void> {
+    await this.panel.locator('summary', { hasText: summary }).first().click();
   }
 
   async choose(label: string | RegExp, option: string | RegExp): Promise<void> {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { auditEveryCriterion, auditFairness } from '../../../src/core/fairness/audit';
-import { heldChecks, leadingCheck } from '../../../src/core/fairness/check';
+import { heldChecks } from '../../../src/core/fairness/check';
 import { beyondMedian, impactTable } from '../../../src/core/fairness/impact';
 import { auditClasses } from '../../../src/core/fairness/multiclass';
 import { decide } from '../../../src/core/fairness/outcomes';
@@ -87,11 +87,8 @@ describe('verdicts', () => {
 
   test('the further criteria take a tenth of the level, and only where they are checked', async () => {
     const { decisions, grouping } = inputs(selecting(100, 0.3, 0.5));
-    expect((await auditFairness(decisions, [grouping], OPTIONS)).levels.shown).toBeCloseTo(0.05 / 3, 12);
-    expect((await auditEveryCriterion(decisions, [grouping], OPTIONS)).levels.shown).toBeCloseTo(
-      0.045 / 3,
-      12,
-    );
+    expect((await auditFairness(decisions, [grouping], OPTIONS)).levels.shown).toBe(0.05);
+    expect((await auditEveryCriterion(decisions, [grouping], OPTIONS)).levels.shown).toBeCloseTo(0.045, 12);
   });
 
   test('a chosen criterion leads, and the first three checks keep their places', async () => {
@@ -101,8 +98,7 @@ describe('verdicts', () => {
       'equal-opportunity',
       'equalized-odds',
     ]);
-    expect(heldChecks(attribute)).toEqual([leadingCheck(attribute)]);
-    expect(leadingCheck(attribute)).toMatchObject({ criterion: 'predictive-parity', verdict: 'pass' });
+    expect(heldChecks(attribute)).toMatchObject([{ criterion: 'predictive-parity', verdict: 'pass' }]);
   });
 });
 
@@ -220,8 +216,8 @@ describe('on any data', () => {
       const sweep = sweepThresholds(decisions, grouping, ranking, thresholdStops(ranking, decisions, 0.45));
       for (const [stop, threshold] of sweep.thresholds.entries()) {
         const again = { ...decisions, scores: undefined, decided: decide(decisions.scores, threshold) };
-        const { attributes, levels } = await auditEveryCriterion(again, [grouping], OPTIONS);
-        expect(auditAtStop(sweep, stop, { ...OPTIONS, levels })).toEqual(attributes[0]);
+        const [attribute] = (await auditEveryCriterion(again, [grouping], OPTIONS)).attributes;
+        expect(auditAtStop(sweep, stop, OPTIONS, attribute.allowances)).toEqual(attribute);
       }
     }));
 

@@ -1,11 +1,12 @@
 import type { AttributeResult, GroupResult } from '../../../core/fairness/audit';
 import { shownChecks } from '../../../core/fairness/check';
 import { factLine } from '../../../present/basis';
-import { contextSentence } from '../../../present/context';
-import { auditHeadline, checkSentence, criterionName } from '../../fairness/document/sentences';
+import { contextSentence, outcomeWords } from '../../../present/context';
+import { checkSentence, criterionName } from '../../fairness/document/sentences';
 import { whole } from '../../../present/format';
 import type { GroupFindings } from '../contract';
 import type { AuditResult } from '../../fairness/contract';
+import { auditHeadline } from '../../fairness/document/headline';
 
 /** The groups that may be shown, such that those left out cannot be worked out from totals. */
 function shownGroups({ columns, groups }: AttributeResult, fewest: number): GroupResult[] {
@@ -22,6 +23,7 @@ function shownGroups({ columns, groups }: AttributeResult, fewest: number): Grou
 export function groupFindings(result: AuditResult, fewest: number): GroupFindings {
   return {
     headline: auditHeadline(result),
+    words: outcomeWords(result.context),
     context: contextSentence(result.context, whole(result.rows)),
     basis: result.basis.map(factLine),
     attributes: result.attributes.map((attribute) => {

@@ -12,7 +12,7 @@ import { basisLines } from '../../../cli/basis';
 import { defineCommand, noneRan, type Invocation } from '../../../cli/command';
 
 import { criterionOptions } from '../../../cli/criterion-options';
-import { judgeAudit, verdictsOf, worseningsOf } from './gate';
+import { judgeAudit, tellingOutcomes, verdictsOf, worseningsOf } from './gate';
 import { locate } from './locate';
 import { writeFiles, type OutputFile } from '../../../runtime/write-files';
 import { forceOption } from '../../../cli/flags';
@@ -150,10 +150,12 @@ export const checkCommand = defineCommand<Flags>({
             plan.title,
             basisLines(result),
             verdicts(
-              checks.map(({ verdict, sentence, accepted }) => ({
-                verdict,
-                sentence: `${sentence}${verdict === 'fail' && accepted ? ` · accepted: ${accepted}` : ''}`,
-              })),
+              tellingOutcomes(plan, result, checks, flags.failInconclusive ?? false).map(
+                ({ verdict, sentence, accepted }) => ({
+                  verdict,
+                  sentence: `${sentence}${verdict === 'fail' && accepted ? ` · accepted: ${accepted}` : ''}`,
+                }),
+              ),
             ),
           ),
         ),

@@ -15,6 +15,7 @@ import type { Plan } from '../../../protocol/workspace';
 import { auditKey } from '../../../runtime/ledger';
 import { questionLine } from '../../../cli/basis';
 import type { Invocation } from '../../../cli/command';
+import { gapFindings } from '../../fairness/document/findings';
 
 export interface Outcome {
   readonly rule: RuleCode;
@@ -23,6 +24,8 @@ export interface Outcome {
   readonly verdict: Verdict;
   /** Where it is unknown which outcome is favourable. */
   readonly verdicts?: Check['verdicts'];
+  /** An intersection that fails only as its parts do. It is theirs to answer for. */
+  readonly explained?: boolean;
   readonly sentence: string;
   readonly accepted?: string;
 }
@@ -40,6 +43,7 @@ export function verdictsOf({ audit }: Plan, result: AuditResult): Outcome[] {
       criterion: check.criterion,
       verdict: check.verdict,
       verdicts: check.verdicts,
+      explained: check.explained,
       sentence: withCaveats(checkSentence(attribute, check, result), result.context),
     })),
   );
@@ -52,6 +56,24 @@ export function verdictsOf({ audit }: Plan, result: AuditResult): Outcome[] {
   return [...missing, ...gaps];
 }
 
+/** What a log should show: whatever blocks or was accepted, and one line for each other attribute. */
+export function tellingOutcomes(
+  plan: Plan,
+  result: AuditResult,
+  checks: readonly Outcome[],
+  failsInconclusive: boolean,
+) {
+  const findings = gapFindings(result, plan.audit.accepted);
+  const placeOf = ({ columns }: Outcome) =>
+    findings.findIndex(({ attribute }) => attribute.columns === columns);
+  const speaks = (outcome: Outcome) =>
+    outcome.rule !== 'fairness-gap' ||
+    (!outcome.explained && outcome.verdict === 'fail') ||
+    (failsInconclusive && outcome.verdict === 'inconclusive') ||
+    findings[placeOf(outcome)]?.check.criterion === outcome.criterion;
+  return checks.filter(speaks).sort((a, b) => placeOf(a) - placeOf(b));
+}
+
 /** How many of an audit's checks fail whichever outcome is favourable, and the questions that keep it from passing. */
 export function judgeAudit(result: AuditResult, checks: readonly Outcome[], failsInconclusive: boolean) {
   const isRuleOpen = result.basis.some(({ fact, question }) => fact === 'rule' && question);
@@ -60,7 +82,8 @@ export function judgeAudit(result: AuditResult, checks: readonly Outcome[], fail
   const counts = (['favourable', 'adverse'] as const).map(
     (way) =>
       checks.filter(
-        ({ verdict, verdicts, accepted }) => accepted === undefined && blocks(verdicts?.[way] ?? verdict),
+        ({ verdict, verdicts, accepted, explained }) =>
+          accepted === undefined && !explained && blocks(verdicts?.[way] ?? verdict),
       ).length,
   );
   const hangsOnDirection = counts.includes(0) && counts.some(Boolean);

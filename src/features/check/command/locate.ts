@@ -26,7 +26,7 @@ export async function locate(
     scanned?.findings.filter(({ rule, severity }) => rule !== 'fairness-gap' && severity !== 'note') ?? [];
   return [
     ...outcomes
-      .filter(({ verdict }) => verdict === 'fail')
+      .filter(({ verdict, explained }) => verdict === 'fail' && !explained)
       .map(({ rule, sentence, accepted }): Located => ({
         rule,
         level: 'error',

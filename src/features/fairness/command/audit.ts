@@ -7,37 +7,45 @@ import { defineCommand, noneRan } from '../../../cli/command';
 import { criterionOptions } from '../../../cli/criterion-options';
 import { section } from '../../../present/document';
 import { criteriaDocument } from '../document/criteria';
-import { overviewDocument } from '../document/overview';
+import { findingsInBrief, missingLines } from '../document/overview';
+import { type GapFinding, gapFindings } from '../document/findings';
+import { auditHeadline } from '../document/headline';
 
-export const auditCommand = defineCommand<{ allCriteria?: boolean }>({
+export const auditCommand = defineCommand<{ all?: boolean }>({
   name: 'audit',
   description: 'compare outcomes between groups, with intervals and verdicts',
-  options: [...criterionOptions(), new Option('--all-criteria', 'print the further criteria too')],
+  options: [
+    ...criterionOptions(),
+    new Option('--all-criteria, --all', 'print every group, intersection and criterion'),
+  ],
   async run({ call, flags, plans }) {
-    const results: (AuditResult & { title: string })[] = [];
+    const results: { title: string; result: AuditResult; findings: GapFinding[] }[] = [];
     const planned = await plans();
     const notRun = [...planned.skipped];
     for (const { title, audit } of planned.plans) {
       const result = await call('audit', { audit }).catch(refusal);
       if (result instanceof InputError) notRun.push({ title, reason: result.message });
-      else results.push({ title, ...result });
+      else results.push({ title, result, findings: gapFindings(result, audit.accepted) });
     }
     if (results.length === 0) throw noneRan(notRun);
-    const [first, ...otherAudits] = results;
+    const [first, ...otherAudits] = results.map(({ title, result }) => ({ title, ...result }));
     return {
       json: { ...first, otherAudits, notRun },
       problems: notRun,
-      document: () =>
-        results.map((result) =>
+      document: () => [
+        results.map(({ title, result, findings }) =>
           section(
             undefined,
-            result.title,
-            overviewDocument(result, {
-              basis: [openFacts(result).map((fact) => `? ${questionLine(fact)}`), basisLines(result)],
-            }),
-            criteriaDocument(result, flags.allCriteria),
+            title,
+            auditHeadline(result),
+            openFacts(result).map((fact) => `? ${questionLine(fact)}`),
+            basisLines(result),
+            missingLines(result),
+            flags.all ? criteriaDocument(result) : findingsInBrief(result, findings),
           ),
         ),
+        !flags.all && 'For every group, intersection and criterion, add --all.',
+      ],
     };
   },
 });

@@ -1,7 +1,7 @@
 import type { Check } from '../../../core/fairness/check';
 import { CRITERIA } from '../../../core/fairness/criteria';
 import { criterionName } from './sentences';
-import { figure, ratio } from '../../../present/format';
+import { figure, ratio, ratioAgainst } from '../../../present/format';
 import { numberText, range, tenths } from './rates';
 import type { TextTable } from '../../../present/document';
 
@@ -10,6 +10,11 @@ function differenceText({ criterion, difference, differenceInterval }: Check): s
   return CRITERIA[criterion].judgedBy === 'deviations'
     ? numberText({ value: difference, ...differenceInterval! })
     : `${tenths(difference)} points (${range(differenceInterval!, tenths)})`;
+}
+
+function ratioText({ ratio: value, ratioInterval, tolerance }: Check): string {
+  const format = tolerance && 'ratio' in tolerance ? ratioAgainst(tolerance.ratio) : ratio;
+  return value === null ? 'undefined' : `${format(value)} (${range(ratioInterval!, format)})`;
 }
 
 function limitText({ criterion, tolerance }: Check): string {
@@ -26,7 +31,7 @@ export function checksTable(checks: readonly Check[]): TextTable {
     rows: checks.map((check) => [
       criterionName(check.criterion),
       differenceText(check),
-      check.ratio === null ? 'undefined' : `${ratio(check.ratio)} (${range(check.ratioInterval!, ratio)})`,
+      ratioText(check),
       limitText(check),
       check.reason ? `${check.verdict}: ${check.reason}` : check.verdict,
     ]),

@@ -7,9 +7,9 @@ import { criterionName } from './sentences';
 import { capitalized, percent, points, whole } from '../../../present/format';
 import { groupName } from '../../../present/groups';
 import { type Bar, barChart, percentTick } from '../../../present/charts';
-import { contextSentence, adverseOf } from '../../../present/context';
+import { contextSentence, outcomeWords } from '../../../present/context';
 import { checkLine } from './criteria';
-import { MEASURES, rateText } from './rates';
+import { measureName, MEASURES, rateText } from './rates';
 
 /** Three plain questions, by the name of their answer's flag. */
 export const QUESTIONS = {
@@ -145,7 +145,7 @@ export function tradeoffDocument(result: TradeoffResult): Document {
   const { pair, context } = result;
   const rows = (['baseRate', 'fpr', 'fnr', 'ppv'] as const).flatMap((metric) =>
     pair.groups.map(({ values, [metric]: rate }, at): Bar => ({
-      name: `${MEASURES[metric].head ?? MEASURES[metric].title}: ${groupName(pair.columns, values)}`,
+      name: `${measureName(metric, outcomeWords(context))}${MEASURES[metric].head ? ` (${MEASURES[metric].head})` : ''}: ${groupName(pair.columns, values)}`,
       ...rate,
       tone: at === 0 ? 'cool' : 'warm',
       text: rateText(rate),
@@ -154,7 +154,7 @@ export function tradeoffDocument(result: TradeoffResult): Document {
   return [
     capitalized(tradeoffSentence(result)),
     inText(contextSentence(context, whole(result.rows))),
-    verdicts(opposedChecks(pair).map((check) => checkLine(pair, check, adverseOf(context)))),
+    verdicts(opposedChecks(pair).map((check) => checkLine(pair, check, outcomeWords(context)))),
     barChart('Rate, with 95% interval', rows, percentTick),
     aside(`Every confusion matrix obeys ${IDENTITY}.`),
     identityTable(result),

@@ -1,8 +1,8 @@
-import { shownChecks, type Check } from '../../../core/fairness/check';
+import { heldChecks, isAlarm, shownChecks, type Check } from '../../../core/fairness/check';
 import type { GroupMeasure } from '../../../core/fairness/criteria';
-import type { AttributeResult } from '../../../core/fairness/judge';
-import { largest, barChart, percentTick, thinnedNote } from '../../../present/charts';
-import { adverseOf, contextSentence } from '../../../present/context';
+import type { AttributeResult, GroupResult } from '../../../core/fairness/judge';
+import { largest, barChart, percentTick, thinnedNote, type Bar } from '../../../present/charts';
+import { classWords, contextSentence, outcomeWords, type OutcomeWords } from '../../../present/context';
 import {
   aside,
   choice,
@@ -17,7 +17,7 @@ import {
   type Document,
   type VerdictLine,
 } from '../../../present/document';
-import { whole, figure, capitalized } from '../../../present/format';
+import { whole, figure, capitalized, counted } from '../../../present/format';
 import { attributeName, byAttribute } from '../../../present/groups';
 import type { AuditResult } from '../contract';
 import { checksTable } from './checks';
@@ -32,6 +32,9 @@ import {
   confusionTable,
   inequalitySentence,
   inequalityTable,
+  measureName,
+  otherRatesTables,
+  shownRate,
 } from './rates';
 import {
   criterionName,
@@ -41,31 +44,27 @@ import {
   checkSentence,
   verdictRule,
 } from './sentences';
-export function ratesChart(attribute: AttributeResult, measure: GroupMeasure): Document {
-  const { title, isNumber } = MEASURES[measure];
-  const rows = largest(attribute.groups).map(({ values, n, [measure]: found }) => {
-    const rate = found!;
-    return {
-      name: values.join(', '),
-      ...rate,
-      text: `${rate.value === null ? rate.reason : measureText(measure, rate)}, ${whole(n)} people`,
-    };
-  });
+export function rateBar(group: GroupResult, measure: GroupMeasure, words: OutcomeWords): Bar {
+  const rate = shownRate(group, measure, words);
+  const text = rate.value === null ? rate.reason : measureText(measure, rate);
+  return { name: group.values.join(', '), ...rate, text: `${text}, ${counted(group.n, 'person', 'people')}` };
+}
+
+export function ratesChart(attribute: AttributeResult, measure: GroupMeasure, words: OutcomeWords): Document {
+  const rows = largest(attribute.groups).map((group) => rateBar(group, measure, words));
+  const format = MEASURES[measure].isNumber ? figure : percentTick;
   return [
-    barChart(`${title}, with 95% interval`, rows, isNumber ? figure : percentTick),
+    barChart(`${measureName(measure, words)}, with 95% interval`, rows, format),
     thinnedNote(rows, attribute.groups),
-    folded(ratesTable(attribute, [measure])),
+    folded(ratesTable(attribute, [measure], words)),
   ];
 }
 
-function measureChooser(attribute: AttributeResult, adverse: boolean) {
+function measureChooser(attribute: AttributeResult, leading: Check, words: OutcomeWords) {
   const measures = definedMeasures(attribute);
-  const first = measures.indexOf(measureOfCheck(shownChecks(attribute)[0], adverse));
-  const titles = measures.map((measure) => MEASURES[measure].title);
-  return (
-    measures.length > 0 &&
-    choice('Rate', titles, (at) => ratesChart(attribute, measures[at]), { first: Math.max(0, first) })
-  );
+  const first = Math.max(0, measures.indexOf(measureOfCheck(leading, words)));
+  const titles = measures.map((measure) => measureName(measure, words));
+  return choice('Rate', titles, (at) => ratesChart(attribute, measures[at], words), { first });
 }
 
 const MOST_INTERSECTION_ROWS = 12;
@@ -73,80 +72,87 @@ const MOST_INTERSECTION_ROWS = 12;
 export const checkLine = (
   attribute: AttributeResult,
   check: Check,
-  adverse: boolean | undefined,
+  words: OutcomeWords,
   legitimate?: string,
 ): VerdictLine => ({
   verdict: check.verdict,
   name: `${capitalized(criterionName(check.criterion))}${check.role === 'chosen' ? ', your criterion' : ''}`,
-  sentence: `${capitalized(gapPhrase(attribute, check, adverse, { legitimate }))}.`,
+  sentence: `${capitalized(gapPhrase(attribute, check, words, legitimate))}.${check.explained ? ' Its parts lead one to expect that.' : ''}`,
   meaning: CRITERION_MEANINGS[check.criterion],
 });
 
-function attributeDocument(attribute: AttributeResult, result: AuditResult, printsAll: boolean): Document {
+export const checkLines = (
+  attribute: AttributeResult,
+  checks: readonly Check[],
+  result: AuditResult,
+): Document =>
+  verdicts(
+    checks.map((check) => ({
+      ...checkLine(attribute, check, outcomeWords(result.context), result.legitimate),
+      line: checkSentence(attribute, check, result),
+    })),
+  );
+
+function attributeDocument(attribute: AttributeResult, result: AuditResult): Document {
   const { columns, checks, groups, inequality } = attribute;
-  const adverse = adverseOf(result.context);
+  const words = outcomeWords(result.context);
   const shown = shownChecks(attribute);
+  const leading = heldChecks(attribute).find(isAlarm) ?? shown[0];
   const classes = groups[0]?.classes?.map(({ name }) => name);
   const further = furtherPhrase(attribute);
-  const rates = mainTable(attribute);
-  const listed = (some: readonly Check[]) =>
-    verdicts(
-      some.map((check) => ({
-        ...checkLine(attribute, check, adverse, result.legitimate),
-        line: checkSentence(attribute, check, result),
-      })),
-    );
-  const inFull = (...content: Document[]) => (printsAll ? content : onPage(content));
+  const rates = mainTable(attribute, words);
   const criteria = [
-    listed(shown),
+    checkLines(attribute, shown, result),
     further &&
-      inFull(
-        summarised(
-          capitalized(further),
-          onPage(
-            withLink(
-              'When base rates differ these cannot all hold, so they raise no warnings.',
-              { text: 'Choose the one that fits', to: { view: 'choose', attribute: columns } },
-              { tone: 'aside' },
-            ),
+      summarised(
+        capitalized(further),
+        onPage(
+          withLink(
+            'When base rates differ these cannot all hold, so they raise no warnings.',
+            { text: 'Choose the one that fits', to: { view: 'choose', attribute: columns } },
+            { tone: 'aside' },
           ),
-          listed(checks.filter(({ role }) => role === 'further')),
+        ),
+        checkLines(
+          attribute,
+          checks.filter(({ role }) => role === 'further'),
+          result,
         ),
       ),
-    further && !printsAll && columns.length === 1 && inText(`  ${capitalized(further)} (--all-criteria).`),
     inText(
       columns.length > 1 && rates.rows.length > MOST_INTERSECTION_ROWS
         ? `  ${attributeName(columns)} has ${groups.length} groups; --json lists them.`
         : rates,
     ),
-    inFull(folded(checksTable(checks), 'Differences and ratios between the highest and lowest group')),
+    folded(checksTable(checks), 'Differences and ratios between the highest and lowest group'),
     onPage(aside(verdictRule(result))),
   ];
   return [
     onPage(
-      lead(`${capitalized(gapPhrase(attribute, shown[0], adverse, result))}.`),
+      lead(`${capitalized(gapPhrase(attribute, leading, words, result.legitimate))}.`),
       classes
-        ? choice('Class', classes, (at) => measureChooser(ofClass(attribute, at), false), {
-            first: Math.max(0, classes.indexOf(shown[0].pair?.class ?? '')),
-          })
-        : measureChooser(attribute, result.context.adverse),
+        ? choice(
+            'Class',
+            classes,
+            (at) => measureChooser(ofClass(attribute, at), leading, classWords(classes[at])),
+            { first: Math.max(0, classes.indexOf(leading.pair?.class ?? '')) },
+          )
+        : measureChooser(attribute, leading, words),
     ),
     section('Criteria', criteria),
     onPage(
       section(
         'Rates by group',
         rates,
-        result.context.kind !== 'quantity' &&
-          folded(() => ratesTable(attribute, definedMeasures(attribute)), 'Every metric'),
+        !result.context.kind && otherRatesTables(attribute, words),
         groups[0]?.confusion && folded(confusionTable(attribute), 'Confusion matrices'),
       ),
     ),
-    inequality && inFull(section('Inequality', inequalitySentence(inequality), inequalityTable(inequality))),
+    inequality && section('Inequality', inequalitySentence(inequality), inequalityTable(inequality)),
   ];
 }
 
-/** Text has the further criteria only where it `printsAll`; a page folds them. */
-export const criteriaDocument = (result: AuditResult, printsAll = false): Document => [
-  byAttribute(result.attributes, (attribute) => attributeDocument(attribute, result, printsAll)),
+export const criteriaDocument = (result: AuditResult): Document => [
+  byAttribute(result.attributes, (attribute) => attributeDocument(attribute, result)),
   onPage(aside(contextSentence(result.context, whole(result.rows)))),
 ];

@@ -26,7 +26,11 @@ const isUnderFourFifths = ({ impactRatio }: Category): boolean =>
 function impactSections({ selection, scoring, median, context }: ImpactResult) {
   const side = context.adverse ? 'below' : 'above';
   return [
-    { title: 'Selection rate', counted: context.adverse ? 'Cleared' : 'Selected', tables: selection },
+    {
+      title: context.adverse ? 'Rate of being cleared' : 'Selection rate',
+      counted: context.adverse ? 'Cleared' : 'Selected',
+      tables: selection,
+    },
     {
       title: `Scoring rate (${side} the median, ${figure(median ?? 0)})`,
       counted: `Scored ${side}`,

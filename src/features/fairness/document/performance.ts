@@ -20,10 +20,10 @@ import {
   type TextTable,
 } from '../../../present/document';
 import { type Axis, type Series, largest, lineChart, thinnedNote } from '../../../present/charts';
-import { contextSentence } from '../../../present/context';
+import { contextSentence, outcomeWords, type OutcomeWords } from '../../../present/context';
 import { checkLine } from './criteria';
 
-function performanceSentence({ attribute }: PerformanceResult): string {
+function performanceSentence({ attribute, context }: PerformanceResult): string {
   const check = attribute.checks.find(({ criterion }) => criterion === 'auc-parity');
   if (!check)
     return `Without a label, only scores and selection rates by ${attributeName(attribute.columns)} can be shown.`;
@@ -32,15 +32,16 @@ function performanceSentence({ attribute }: PerformanceResult): string {
     fail: 'Scores rank people better in some groups than in others',
     inconclusive: 'The data cannot settle whether scores rank people equally well in each group',
   }[check.verdict];
-  return `${verdict}: ${gapPhrase(attribute, check, false)}.`;
+  return `${verdict}: ${gapPhrase(attribute, check, outcomeWords(context))}.`;
 }
 
-function overall({ groups }: AttributeResult): string {
+function overall({ groups }: AttributeResult, { yes, no, isTurned }: OutcomeWords): string {
   if (!groups[0].confusion) return '';
   const total = (cell: 'tn' | 'fp' | 'fn' | 'tp') =>
     groups.reduce((sum, { confusion }) => sum + confusion![cell], 0);
   const all = total('tn') + total('fp') + total('fn') + total('tp');
-  return `, ${percent((total('tp') + total('fp')) / all, 1)} are positive and ${percent((total('tp') + total('tn')) / all, 1)} of decisions are right`;
+  const positive = (total('tp') + total('fp')) / all;
+  return `, ${percent(isTurned ? 1 - positive : positive, 1)} are ${isTurned ? no : yes} and ${percent((total('tp') + total('tn')) / all, 1)} of decisions are right`;
 }
 
 const shareAxis = (title: string, max?: number) => ({
@@ -99,7 +100,7 @@ const guide = (x0: number, y0: number, x1: number, y1: number): Series => ({
 
 /** What the threshold slider shows at one of its stops. */
 export function atStop(result: PerformanceResult, attribute: AttributeResult, stop: number): Document {
-  const { sweep, options } = result;
+  const words = outcomeWords(result.context);
   const checks = [
     ...shownChecks(attribute),
     ...attribute.checks.filter(
@@ -108,14 +109,18 @@ export function atStop(result: PerformanceResult, attribute: AttributeResult, st
   ];
   const confusion = confusionTable(attribute);
   return [
-    `At a threshold of ${sweep.thresholds[stop]}${overall(attribute)}.`,
+    `At a threshold of ${result.sweep.thresholds[stop]}${overall(attribute, words)}.`,
     verdicts(
       checks.map((check) => ({
-        ...checkLine(attribute, check, options.eitherWay ? undefined : options.adverse),
+        ...checkLine(attribute, check, words),
         name: capitalized(criterionName(check.criterion)),
       })),
     ),
-    ratesTable(attribute, definedMeasures(attribute, ['selectionRate', 'tpr', 'fpr', 'ppv', 'accuracy'])),
+    ratesTable(
+      attribute,
+      definedMeasures(attribute, ['selectionRate', 'fnr', 'fpr', 'ppv', 'accuracy']),
+      words,
+    ),
     confusion.rows.length > 0 && confusion,
   ];
 }
@@ -203,7 +208,8 @@ function curveCharts(
 export function performanceDocument(result: PerformanceResult): Document {
   const { attribute, curves, sweep, options, context, rows } = result;
   const audits: AttributeResult[] = [];
-  const stopped = (stop: number) => (audits[stop] ??= auditAtStop(sweep, stop, options));
+  const stopped = (stop: number) =>
+    (audits[stop] ??= auditAtStop(sweep, stop, options, attribute.allowances));
   const own = sweep.thresholds.indexOf(context.threshold ?? NaN);
   const slider = choice(
     'Threshold',
@@ -213,7 +219,11 @@ export function performanceDocument(result: PerformanceResult): Document {
   );
   const calibration = attribute.groups.map(({ values }, at) => ({ values, points: curves[at].calibration }));
   const tables = [
-    ratesTable(attribute, definedMeasures(attribute, ['selectionRate', 'auc', 'accuracy', 'tpr', 'fpr'])),
+    ratesTable(
+      attribute,
+      definedMeasures(attribute, ['selectionRate', 'auc', 'accuracy', 'fnr', 'fpr']),
+      outcomeWords(context),
+    ),
     confusionTable(attribute),
     curveTable(attribute, calibration, CURVE_AXES.calibration),
   ];

@@ -1,11 +1,19 @@
 import type { AttributeResult } from '../../../core/fairness/audit';
-import { heldChecks, type Check } from '../../../core/fairness/check';
-import type { Criterion } from '../../../core/fairness/criteria';
+import { type Check } from '../../../core/fairness/check';
+import { CRITERIA, type Criterion } from '../../../core/fairness/criteria';
 import type { Verdict } from '../../../core/fairness/gap';
 import type { AuditResult } from '../contract';
-import { missingDecisions, openFacts } from '../../../present/basis';
-import { adverseOf, positiveOutcome } from '../../../present/context';
-import { abridged, counted, figure, listed, percent, points, ratio, whole } from '../../../present/format';
+import { classWords, outcomeWords, positiveOutcome, type OutcomeWords } from '../../../present/context';
+import {
+  abridged,
+  counted,
+  figure,
+  listed,
+  percent,
+  points,
+  ratioAgainst,
+  whole,
+} from '../../../present/format';
 import { attributeName, groupName } from '../../../present/groups';
 
 export const criterionName = (criterion: Criterion): string =>
@@ -48,61 +56,61 @@ function verdictPhrase(check: Check, result: AuditResult): string {
   if (result.basis.some(({ fact, question }) => fact === 'rule' && question))
     return `no verdict, since ${reason}`;
   const way = (['favourable', 'adverse'] as const).find((each) => verdicts?.[each] === 'fail');
-  if (!way || verdict === 'fail') return verdictOn(verdict, ruleName(check, result));
+  const rule = `${ruleName(check, result)}${check.explained ? ', as its parts lead one to expect' : ''}`;
+  if (!way || verdict === 'fail') return verdictOn(verdict, rule);
   return `${verdictOn('fail', ruleName(check, result))} if ${positiveOutcome(result.context)} is ${way === 'adverse' ? 'bad' : 'good'} for a person`;
 }
 
-/** The gap that a check found, in words. Without `adverse`, in words that take no side. */
-export function gapPhrase(
+/** The two groups of a check's pair, each with its size where that is small. */
+export const pairNames = (
   { columns, groups }: AttributeResult,
-  { criterion, pair, reason }: Check,
-  adverse: boolean | undefined,
-  {
-    legitimate = 'the legitimate factor',
-    context,
-  }: Partial<Pick<AuditResult, 'legitimate' | 'context'>> = {},
+  { lower, higher }: NonNullable<Check['pair']>,
+) => [lower, higher].map(({ group, size }) => groupName(columns, groups[group].values, size));
+
+/** A pair's gap as its criterion judges it: "0.58×", "12 points" or "3.4 apart". */
+export function gapFigure({ criterion, tolerance }: Check, figureOfGap: number): string {
+  if (tolerance && 'ratio' in tolerance) return `${ratioAgainst(tolerance.ratio)(figureOfGap)}×`;
+  return CRITERIA[criterion].judgedBy === 'deviations'
+    ? `${figure(Math.abs(figureOfGap))} apart`
+    : points(figureOfGap, tolerance?.difference);
+}
+
+/** The gap that a check found, in words. */
+export function gapPhrase(
+  attribute: AttributeResult,
+  check: Check,
+  ownWords: OutcomeWords,
+  legitimate = 'the legitimate factor',
 ): string {
+  const { criterion, pair, reason } = check;
   if (!pair) return reason ?? 'no groups to compare';
-  const [lower, higher] = [pair.lower, pair.higher].map(({ group }) =>
-    groupName(columns, groups[group].values),
-  );
-  const gap = pair.higher.rate - pair.lower.rate;
-  const apart = points(gap);
-  const yes = context?.positive === undefined ? 'a yes' : positiveOutcome(context);
-  const [favoured, positive] = adverse
-    ? ['cleared', 'flagged']
-    : Array<string>(2).fill(adverse === undefined ? `given ${yes}` : 'selected');
-  const refused = adverse === undefined ? `not given ${yes}` : 'rejected';
+  const [lower, higher] = pairNames(attribute, pair);
+  const apart = gapFigure(check, pair.higher.rate - pair.lower.rate);
+  const words = pair.class === undefined ? ownWords : classWords(pair.class);
+  const { yes, no, positive, isTurned, isNeutral } = words;
+  const [favoured, denied] = isTurned && CRITERIA[criterion].ofFavourable ? [no, yes] : [yes, no];
   const against = (what: string) =>
     `${what} is ${figure(pair.lower.rate)} for ${lower} and ${figure(pair.higher.rate)} for ${higher}`;
-  const selection = (outcome = favoured) =>
+  const selection = () =>
     pair.higher.rate === 0
-      ? `nobody is ${outcome}`
-      : `${lower} ${outcome} at ${ratio(pair.lower.rate / pair.higher.rate)}× the rate of ${higher}`;
-
-  if (pair.class !== undefined) {
-    const name = `"${pair.class}"`;
-    if (pair.metric === 'ppv') return `${name} is right ${apart} less often for ${lower} than for ${higher}`;
-    if (pair.metric === 'tpr') return `${lower} wrongly denied ${name} ${apart} more often than ${higher}`;
-    if (pair.metric === 'fpr') return `${higher} wrongly given ${name} ${apart} more often than ${lower}`;
-    return selection(`given ${name}`);
-  }
+      ? `nobody is ${favoured}`
+      : `${lower} ${favoured} at ${gapFigure(check, pair.lower.rate / pair.higher.rate)} the rate of ${higher}`;
   switch (pair.metric) {
     case 'selectionRate':
-      if (adverse !== undefined) return selection();
-      return `${yes} for ${percent(pair.lower.rate)} of ${lower} and ${percent(pair.higher.rate)} of ${higher}`;
+      if (!isNeutral) return selection();
+      return `${positive ?? 'a yes'} for ${percent(pair.lower.rate)} of ${lower} and ${percent(pair.higher.rate)} of ${higher}`;
     case 'baseRate':
       return selection();
     case 'conditionalSelectionRate':
       return `with equal ${legitimate}, ${selection()}`;
     case 'tpr':
-      return `${lower} wrongly ${adverse ? 'flagged' : refused} ${apart} more often than ${higher}`;
+      return `${lower} wrongly ${denied} ${apart} more often than ${higher}`;
     case 'fpr':
-      return `${higher} wrongly ${criterion === 'fpr-parity' ? positive : favoured} ${apart} more often than ${lower}`;
+      return `${higher} wrongly ${favoured} ${apart} more often than ${lower}`;
     case 'fnr':
-      return `${higher} wrongly ${adverse ? 'cleared' : refused} ${apart} more often than ${lower}`;
+      return `${higher} wrongly ${denied} ${apart} more often than ${lower}`;
     case 'ppv':
-      return `among those ${positive}, the decision is right ${apart} less often for ${lower} than for ${higher}`;
+      return `among those ${yes}, the decision is right ${apart} less often for ${lower} than for ${higher}`;
     case 'accuracy':
       return `decisions are right ${apart} less often for ${lower} than for ${higher}`;
     case 'missShare':
@@ -111,7 +119,7 @@ export function gapPhrase(
       return `on balance, errors favour ${higher} over ${lower} by ${apart}`;
     case 'outcomeAtLowScores':
     case 'outcomeAtHighScores':
-      return `at equal ${pair.metric === 'outcomeAtLowScores' ? 'low' : 'high'} scores, ${context?.label ? yes : 'the label is positive'} ${apart} more often for ${higher} than for ${lower}`;
+      return `at equal ${pair.metric === 'outcomeAtLowScores' ? 'low' : 'high'} scores, ${positive ?? 'the label is positive'} ${apart} more often for ${higher} than for ${lower}`;
     case 'shareAboveCut':
       return `at the most telling cut-off, ${higher} lie above it ${apart} more often than ${lower}`;
     case 'auc':
@@ -131,9 +139,9 @@ export function gapPhrase(
 
 /** "gender: women selected at 0.58× the rate of men · fails four-fifths" */
 export const checkSentence = (attribute: AttributeResult, check: Check, result: AuditResult): string =>
-  `${attributeName(attribute.columns)}: ${gapPhrase(attribute, check, adverseOf(result.context), result)} · ${verdictPhrase(check, result)}`;
+  `${attributeName(attribute.columns)}: ${gapPhrase(attribute, check, outcomeWords(result.context), result.legitimate)} · ${verdictPhrase(check, result)}`;
 
-const failingNames = (checks: readonly Check[]) => [
+export const failingNames = (checks: readonly Check[]) => [
   ...new Set(
     checks.filter(({ verdict }) => verdict === 'fail').map(({ criterion }) => criterionName(criterion)),
   ),
@@ -158,46 +166,6 @@ export function furtherPhrase({ checks }: AttributeResult): string | undefined {
     Boolean,
   );
   return `of ${counted(further.length, 'further criterion', 'further criteria')}, ${found}${rest.length > 0 ? `; ${rest.join(', ')}` : ''}`;
-}
-
-function heldHeadline(result: AuditResult): string {
-  const { attributes, context } = result;
-  const open = openFacts(result).map(({ fact }) => fact);
-  if (open.includes('rule'))
-    return 'No verdict can be given until it is known how a score becomes a decision.';
-  const checks = attributes.flatMap(heldChecks);
-  const tally = (verdict: Verdict) => checks.filter((check) => check.verdict === verdict).length;
-  const failing = attributes.filter((attribute) =>
-    heldChecks(attribute).some(({ verdict }) => verdict === 'fail'),
-  );
-  const shown = failing.some(({ columns }) => columns.length === 1)
-    ? failing.filter(({ columns }) => columns.length === 1)
-    : failing;
-  if (failing.length > 0) {
-    const verb = tally('fail') === 1 ? 'fails' : 'fail';
-    return `Outcomes differ by ${listed(shown.map(({ columns }) => attributeName(columns)))}: ${tally('fail')} of ${counted(checks.length, 'check')} ${verb}.`;
-  }
-  if (checks.some(({ verdicts }) => verdicts && Object.values(verdicts).includes('fail')))
-    return `Outcomes differ, and the verdict depends on whether ${positiveOutcome(context)} is good for a person.`;
-  const [missing] = missingDecisions(result);
-  if (missing) return `No gap fails, but scores or decisions are missing unevenly by ${missing.column}.`;
-  if (tally('pass') === checks.length)
-    return `Every gap that was checked is within tolerance${open.includes('rows') ? ', but on rows that the model may have learnt from' : ''}.`;
-  return `No check fails, but the data cannot settle ${tally('inconclusive')} of ${counted(checks.length, 'check')}.`;
-}
-
-/** The whole audit in brief. Other criteria are named only where leaving them out would suggest that all is well. */
-export function auditHeadline(result: AuditResult): string {
-  const { attributes, criterion } = result;
-  const held = heldHeadline(result);
-  const opening = criterion
-    ? `On ${criterionName(criterion)}, ${held[0].toLowerCase()}${held.slice(1)}`
-    : held;
-  const others = failingNames(attributes.flatMap(({ checks }) => checks));
-  const isAlarmRaised = failingNames(attributes.flatMap(heldChecks)).length > 0;
-  return isAlarmRaised || others.length === 0
-    ? opening
-    : `${opening} Of the other criteria, ${failuresPhrase(others)}.`;
 }
 
 /** How verdicts come about, with this audit's limits. */

@@ -15,7 +15,7 @@ export async function attributeOf(
   request: Request,
 ) {
   const decided = await audit.decisions();
-  const { attributes, levels, rows, context } = await auditGroups({ audit }, request);
+  const { attributes, rows, context } = await auditGroups({ audit }, request);
   const attribute = attributes.find((each) => !columns || keyOf(each.columns) === keyOf(columns));
   if (!attribute) {
     throw new InputError(
@@ -26,5 +26,5 @@ export async function attributeOf(
   const grouping = attributesOf(decided.data.table, decided.population, audit, [...attribute.columns]).reduce(
     (a, b) => cross(a, b),
   );
-  return { decided, attribute, grouping, options: { ...(await auditOptions(audit)), levels }, rows, context };
+  return { decided, attribute, grouping, options: await auditOptions(audit), rows, context };
 }

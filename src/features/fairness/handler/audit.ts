@@ -19,6 +19,7 @@ import { gapsIn, sameForAll, type Decided, type Predicted } from '../../../engin
 import { bandsOf } from '../../../engine/open/population';
 import type { Handler } from '../../../engine/request';
 import { setBy } from '../../../core/settings';
+import { referencesOf } from '../../../core/fairness/reference';
 
 /** Narrow enough that people in one band of a legitimate column are alike in it. */
 const LEGITIMATE_BANDS = 20;
@@ -26,7 +27,9 @@ const MOST_LEGITIMATE_LEVELS = 200;
 
 export async function auditOptions(audit: OpenAudit): Promise<AuditOptions & { eitherWay: boolean }> {
   const { adverse, standing } = await audit.direction();
+  const { referenceGroup } = audit.settings;
   return {
+    references: referenceGroup && referencesOf(referenceGroup, await audit.groups(await audit.kept())),
     adverse,
     eitherWay: standing === 'unknown',
     tolerances: { ...DEFAULT_TOLERANCES, ...audit.settings.tolerance },
@@ -57,7 +60,7 @@ function legitimateOf(audit: OpenAudit, { data: { table }, population, kind }: D
 }
 
 /** No gap can be judged while it is in doubt what is decided. */
-function withoutVerdicts(attribute: AttributeResult, reason: string): AttributeResult {
+function withoutVerdicts<Result extends AttributeResult>(attribute: Result, reason: string): Result {
   const open = (check: Check): Check => ({ ...check, verdict: 'inconclusive', verdicts: undefined, reason });
   return { ...attribute, checks: attribute.checks.map(open), largest: undefined };
 }
@@ -99,6 +102,7 @@ export async function compareGroups(
   const options: FullAuditOptions = {
     ...(await auditOptions(audit)),
     withLargest,
+
     ...(!isUndecided && { chosen: audit.settings.criterion, legitimate: legitimateOf(audit, outputs) }),
   };
   const job = audit.request.stage('Comparing groups');
@@ -118,12 +122,16 @@ export async function compareGroups(
     tolerances: options.tolerances,
     criterion: options.chosen,
     legitimate: options.legitimate?.name,
+    references: options.references,
   };
 }
 
+export const comparedGroups = (audit: OpenAudit) =>
+  audit.remember('audit', CRITERIA_INPUTS, null, compareGroups);
+
 export const audit: Handler<'audit'> = async ({ audit }) => {
   const { context } = await audit.outputs();
-  const result = await audit.remember('audit', CRITERIA_INPUTS, null, compareGroups);
+  const result = await comparedGroups(audit);
   const skipped = result.skipped.map(
     (columns) => `${columns.join(' × ')} has more than ${MAX_GROUPS} groups and was not compared.`,
   );

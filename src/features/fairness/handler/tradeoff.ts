@@ -27,9 +27,10 @@ export const tradeoff: Handler<'tradeoff'> = async ({ audit, attribute: columns,
     values: [0, 1].map((place) => grouping.values[placeOf.indexOf(place)]),
   };
   const theirs = decided.decided.map((decision, row) => (placeOf[grouping.codes[row]] < 0 ? -1 : decision));
+  const alone = { ...options, references: undefined, like: [attribute] };
   const {
     attributes: [pair],
-  } = await auditEveryCriterion({ ...decided, decided: theirs }, [two], options, request.job);
+  } = await auditEveryCriterion({ ...decided, decided: theirs }, [two], alone, request.job);
   const [first, second] = pair.groups;
   return { rows: first.n + second.n, context, pair, tradeoff: tradeoffOf(first, second) ?? null };
 };

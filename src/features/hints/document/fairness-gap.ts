@@ -1,53 +1,79 @@
-import type { AttributeResult } from '../../../core/fairness/audit';
-import { heldChecks, shownChecks, type Check } from '../../../core/fairness/check';
-import type { AuditResult } from '../../fairness/contract';
-import { contextSentence, withCaveats } from '../../../present/context';
-import { checkSentence } from '../../fairness/document/sentences';
+import { isAlarm } from '../../../core/fairness/check';
+import { type RecordedRun, comparePair, type PairChange } from '../../../core/history/runs';
+import { withCaveats, contextSentence } from '../../../present/context';
+import { VERDICT_MARKS } from '../../../present/document';
 import { whole } from '../../../present/format';
 import { attributeName } from '../../../present/groups';
-import type { Finding, Rule } from './finding';
+import {
+  type GapFinding,
+  figureOfPair,
+  gapFindings,
+  acceptableOf,
+  findingDetail,
+} from '../../fairness/document/findings';
+import { gapFigure, checkSentence } from '../../fairness/document/sentences';
+import { dataSentences } from './data-findings';
+import type { Rule, Finding } from './finding';
 
-const fails = ({ verdict }: Check) => verdict === 'fail';
+const ROUNDING = 1e-9;
 
-/** An intersection mostly repeats what its attributes' own failures say. */
-const isRepeated = ({ columns }: AttributeResult, { criterion }: Check, { attributes }: AuditResult) =>
-  columns.length > 1 &&
-  attributes.some(
-    (other) =>
-      other.columns.length === 1 &&
-      columns.includes(other.columns[0]) &&
-      other.checks.some((check) => check.criterion === criterion && fails(check)),
-  );
-
-/** The criteria cannot all hold, so the further ones speak once, and only for an attribute that is otherwise quiet. */
-function reportedChecks(attribute: AttributeResult): Check[] {
-  const shown = shownChecks(attribute);
-  const isQuiet = attribute.columns.length === 1 && !shown.some(fails);
-  return isQuiet ? [...shown, ...attribute.checks.filter(fails).slice(0, 1)] : shown;
+/** How the gap between a finding's own two groups has changed since the model before. */
+export function changeOf({ attribute, check }: GapFinding, history: readonly RecordedRun[] = []) {
+  const { criterion, pair } = check;
+  if (!pair || attribute.columns.length > 1 || history.length < 2) return undefined;
+  const [lower, higher] = [pair.lower, pair.higher].map(({ group }) => attribute.groups[group].values[0]);
+  const named = {
+    column: attribute.columns[0],
+    criterion,
+    metric: pair.metric,
+    class: pair.class,
+    lower,
+    higher,
+  };
+  const change = comparePair(history.at(-2)!, history.at(-1)!, named);
+  // A stale audit is not recorded, so the last record may be of something else.
+  return change && Math.abs(change.after - figureOfPair(check)!) < ROUNDING ? change : undefined;
 }
 
-/** Every failure, and each attribute's leading check whatever its verdict, so that silence never means "fair". */
-export const fairnessGap: Rule = ({ fit, audit }) =>
-  (audit?.attributes ?? []).flatMap((attribute) =>
-    reportedChecks(attribute).flatMap((check, at): Finding[] => {
-      const { columns } = attribute;
-      const isLead = at === 0 && columns.length === 1;
-      if (!audit || !(fails(check) || isLead)) return [];
-      const isNews = heldChecks(attribute).includes(check) && !isRepeated(attribute, check, audit);
-      const mayFail = Object.values(check.verdicts ?? {}).includes('fail');
-      const quietRank = (check.role === 'chosen' || mayFail ? 11 : 55) + Number(check.verdict === 'pass');
-      return [
-        {
-          rule: 'fairness-gap',
-          subject: attributeName(columns),
-          criterion: check.criterion,
-          severity: !fails(check) ? 'note' : isNews && !audit.context.preview ? 'warning' : 'information',
-          title: withCaveats(checkSentence(attribute, check, audit), audit.context),
-          detail: contextSentence(audit.context, whole(audit.rows)),
-          span: fit.span,
-          place: { view: 'fairness', attribute: columns },
-          rank: !fails(check) ? quietRank : isLead ? 10 : isNews ? 30 + at : 60 + at,
-        },
-      ];
-    }),
-  );
+/** "0.71×", or "2.1 points the other way". Undefined where it reads as it does now. */
+function earlierFigure({ check }: GapFinding, change: PairChange | undefined): string | undefined {
+  if (!change) return undefined;
+  const before = `${gapFigure(check, change.before)}${change.before < 0 ? ' the other way' : ''}`;
+  return before === gapFigure(check, change.after) ? undefined : before;
+}
+
+function briefOf(finding: GapFinding, before: string | undefined): string {
+  const { attribute, check } = finding;
+  const now = figureOfPair(check);
+  const figures = [before, now === undefined ? undefined : gapFigure(check, now)].filter(Boolean).join(' → ');
+  const mark = check.verdict === 'fail' ? '' : VERDICT_MARKS[check.verdict];
+  return [attributeName(attribute.columns), figures, mark].filter(Boolean).join(' ');
+}
+
+export const fairnessGap: Rule = ({ fit, plan, audit, profile, history }) =>
+  (audit ? gapFindings(audit, plan?.audit.accepted) : []).map((finding, at): Finding => {
+    const { attribute, check } = finding;
+    const { context, rows } = audit!;
+    const change = changeOf(finding, history);
+    const before = earlierFigure(finding, change);
+    const hasData = profile && check.verdict === 'fail' && attribute.columns.length === 1;
+    const title = `${checkSentence(attribute, check, audit!)}${before ? ` · was ${before}` : ''}`;
+    return {
+      ...acceptableOf(finding),
+      rule: 'fairness-gap',
+      severity: check.verdict !== 'fail' ? 'note' : context.preview ? 'information' : 'warning',
+      title: withCaveats(title, context),
+      brief: briefOf(finding, before),
+      isNews: (isAlarm(check) && finding.accepted === undefined) || (change && change.trend !== 'unclear'),
+      detail: [
+        findingDetail(finding, audit!),
+        ...(hasData ? dataSentences(profile, attribute.columns[0]) : []),
+        contextSentence(context, whole(rows)),
+      ]
+        .filter(Boolean)
+        .join(' '),
+      span: fit.span,
+      place: { view: 'overview', attribute: attribute.columns },
+      rank: 10 + at / 100,
+    };
+  });

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { RecordedCheck, RecordedRun } from '../../../core/history/runs';
+import { standingsOf, type RecordedCheck, type RecordedRun } from '../../../core/history/runs';
 import type { AttributeResult } from '../../../core/fairness/audit';
 import { shownChecks, type Check } from '../../../core/fairness/check';
 import { sumOf } from '../../../core/stats/sums';
@@ -30,6 +30,7 @@ export const recordOfAttribute = (attribute: AttributeResult): RecordedRun['attr
     const digest = createHash('sha256').update(names.join()).digest('hex').slice(0, 8);
     return { groups: groups.length, digest, checks: checks.map(recordOf) };
   }),
+  standings: attribute.rates?.map(standingsOf),
 });
 
 export async function relianceOf(audit: OpenAudit, request: Request): Promise<RecordedRun['reliance']> {

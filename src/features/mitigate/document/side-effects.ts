@@ -1,16 +1,17 @@
 import { sumOf } from '../../../core/stats/sums';
 import type { Mitigations, Option } from '../contract';
-import { positiveOutcome } from '../../../present/context';
+import { outcomeWords, positiveOutcome } from '../../../present/context';
 import { criterionName } from '../../fairness/document/sentences';
 import { capitalized, listed, percent, ratio, whole } from '../../../present/format';
 import { attributeName, groupName } from '../../../present/groups';
 import type { TextTable } from '../../../present/document';
 import { gapText, shareText, thresholdText } from './options';
+import { measureName } from '../../fairness/document/rates';
 
 export const BY_GROUP =
   "This needs each person's group at the moment of decision, which can be unlawful: in US employment testing, cut-offs that differ by race, colour, religion, sex or national origin are prohibited. Take legal advice.";
 
-const isByGroup = ({ remedy }: Option): boolean =>
+export const isByGroup = ({ remedy }: Option): boolean =>
   remedy.kind === 'thresholds' || remedy.kind === 'decorrelate';
 
 /** Where cases are rare, accuracy rises as fewer are sought, and the gap shrinks with them. */
@@ -64,7 +65,7 @@ export function remedySentence(
 const change = (before: string, after: string) => (before === after ? before : `${before} → ${after}`);
 
 export function groupEffectsTable(
-  { columns, groups }: Mitigations,
+  { columns, groups, context }: Mitigations,
   { before, after, moves }: Option,
 ): TextTable {
   const hasProbabilities = after.groups.some(({ calibrationError }) => calibrationError !== null);
@@ -78,7 +79,7 @@ export function groupEffectsTable(
       'People',
       'Gain',
       'Lose',
-      'Favourable',
+      measureName('selectionRate', outcomeWords(context)),
       'Accuracy',
       'Precision',
       ...(hasProbabilities ? ['Calibration error'] : []),

@@ -1,18 +1,14 @@
+import { isAlarm } from '../../../core/fairness/check';
+import { sameColumns } from '../../../core/history/runs';
+import { singlesOf } from '../../../core/proxies/judge';
 import type { GapSources } from '../../../core/proxies/proxies';
+import { LEAST_GAP_SHARE } from '../../../core/proxies/thresholds';
 import { waterfallChart, barChart, proxyChart } from '../../../present/charts';
-import {
-  aside,
-  choice,
-  folded,
-  inText,
-  lead,
-  onPage,
-  withLink,
-  type Document,
-} from '../../../present/document';
-import { auc } from '../../../present/format';
+import { aside, choice, folded, inText, lead, onPage, type Document } from '../../../present/document';
+import { auc, listed, percent } from '../../../present/format';
 import { attributeName, groupName } from '../../../present/groups';
 import { SCALE_NAMES } from '../../explain/document/attributions';
+import type { GapFinding } from '../../fairness/document/findings';
 import type { ProxiesResult } from '../contract';
 import {
   gapStepsSentence,
@@ -108,12 +104,32 @@ export const proxiesDocument = (result: ProxiesResult, slowerParts: (gap: Gap) =
   }),
 ];
 
-/** A line for each attribute, for the overview. */
-export const causesDocument = ({ attributes }: ProxiesResult): Document =>
-  attributes.map((sources) =>
-    withLink(gapSourcesSentence(sources.columns, sources), {
-      text: 'Details',
-      to: { view: 'proxies', attribute: sources.columns },
-      description: `Details of the proxies for ${attributeName(sources.columns)}`,
-    }),
+const MOST_CAUSES = 3;
+
+/** The traced gap that best matches a finding: of its own two groups, or else its attribute's clearest. */
+export function gapOfFinding(result: ProxiesResult, { attribute, check }: GapFinding) {
+  const own = gapsOf(result).filter(({ columns }) => sameColumns(columns, attribute.columns));
+  const pair = [check.pair?.lower, check.pair?.higher].map(
+    (side) => side && attribute.groups[side.group].values[0],
   );
+  const same = own.find(({ sources }) => pair.includes(sources.lower) && pair.includes(sources.higher));
+  return own.length === 0 ? undefined : { ...(same ?? own[0]), isSamePair: same !== undefined };
+}
+
+/** "Carried by golf_club (41%, a proxy) and years_experience (22%)." */
+export function causesSentence(result: ProxiesResult, finding: GapFinding): string | undefined {
+  const gap = isAlarm(finding.check) ? gapOfFinding(result, finding) : undefined;
+  if (!gap) return undefined;
+  const { columns, sources, isSamePair } = gap;
+  const carriers = singlesOf(sources.proxies)
+    .filter(({ gapShare }) => (gapShare ?? 0) >= LEAST_GAP_SHARE)
+    .sort((a, b) => b.gapShare! - a.gapShare!)
+    .slice(0, MOST_CAUSES);
+  if (sources.gap === null || !sources.significant || carriers.length === 0)
+    return gapSourcesSentence(columns, sources);
+  const named = carriers.map(({ features: [name], gapShare, direct }) => {
+    const isProxy = sources.proxies.some(({ flagged, features }) => flagged && features.includes(name));
+    return `${name}${direct ? ' itself' : ''} (${percent(gapShare!)}${isProxy ? ', a proxy' : ''})`;
+  });
+  return `${isSamePair ? 'Carried' : `The gap between ${pairName(columns, sources)} is carried`} by ${listed(named)}.`;
+}

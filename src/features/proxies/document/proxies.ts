@@ -13,12 +13,8 @@ export const pairName = (columns: readonly string[], { lower, higher }: Omit<Gro
   `${groupName(columns, [lower])} and ${groupName(columns, [higher])}`;
 
 /** Other features can pull the opposite way, so one feature's share can exceed the whole. */
-const sharePhrase = (share: number): string =>
+export const sharePhrase = (share: number): string =>
   share > 1.005 ? 'more than the whole gap' : `${percent(share)} of the gap`;
-
-/** "golf_club: proxy for gender, carries 41% of the gap" */
-export const proxySentence = (columns: readonly string[], proxy: Proxy): string =>
-  `${proxyName(proxy)}: proxy for ${attributeName(columns)}, carries ${sharePhrase(proxy.gapShare ?? 0)}`;
 
 export function gapSourcesSentence(columns: readonly string[], sources: GapSources): string {
   const pair = pairName(columns, sources);

@@ -11,6 +11,12 @@ import type { Handler, Request } from '../../../engine/request';
 import { auditedCohort, singleScores, withNotes } from '../../../engine/open/cohort';
 import { groupShap, tableOfSample } from './group-shap';
 import { setBy } from '../../../core/settings';
+import { heldChecks, isAlarm } from '../../../core/fairness/check';
+import type { References } from '../../../core/fairness/reference';
+import { isCopyOf } from '../../../core/proxies/copies';
+import { CRITERIA_INPUTS } from '../../../engine/open/inputs';
+import { listed } from '../../../present/format';
+import { comparedGroups } from '../../fairness/handler/audit';
 
 /** NaN for those left out: the undecided, and with `qualified` all whose label is not the favourable one. */
 function favourableScoresOf({ scores, decided, truth, context }: Decided, qualified: boolean): Float64Array {
@@ -23,6 +29,20 @@ function favourableScoresOf({ scores, decided, truth, context }: Decided, qualif
     favourable[row] = isIn ? sign * (scores ?? decided)[row] : NaN;
   }
   return favourable;
+}
+
+/** The user's reference groups, or else one of the two that each failing gap is between, so that its causes are of that gap. */
+async function referencesFor(audit: OpenAudit): Promise<References> {
+  const { attributes, references = [] } = await comparedGroups(audit);
+  const failing = attributes.flatMap((attribute) => {
+    const pair = attribute.columns.length === 1 ? heldChecks(attribute).find(isAlarm)?.pair : undefined;
+    if (!pair) return [];
+    const [larger] = [pair.higher, pair.lower]
+      .map(({ group }) => attribute.groups[group])
+      .sort((a, b) => b.n - a.n);
+    return { column: attribute.columns[0], value: larger.values[0] };
+  });
+  return [...references, ...failing];
 }
 
 async function hunt(audit: OpenAudit, qualified: boolean, request: Request): Promise<ProxiesResult> {
@@ -53,17 +73,24 @@ async function hunt(audit: OpenAudit, qualified: boolean, request: Request): Pro
     request.stage('Looking for proxies');
     return shap;
   };
+  const cohort = auditedCohort(audit, decided);
+  // A model's inputs come before its score, but a file of saved scores often holds them twice.
+  const copies = opened ? [] : cohort.features.filter((column) => isCopyOf(favourableScores, column));
   const { attributes, notes } = await findProxies(
     {
-      ...auditedCohort(audit, decided),
+      ...cohort,
+      features: cohort.features.filter((column) => !copies.includes(column)),
+      references: await referencesFor(audit),
       favourableScores,
       explain: output && explain,
       pairs: true,
     },
     request.stage('Looking for proxies'),
   );
+  if (copies.length > 0)
+    notes.push(`Left out, as the score in another form: ${listed(copies.map(({ name }) => name))}.`);
   return { attributes, context: withNotes(context, notes), ...traced, qualified };
 }
 
 export const proxies: Handler<'proxies'> = ({ audit, qualified = false }, request) =>
-  audit.remember('proxies', [], qualified, (own) => hunt(own, qualified, request));
+  audit.remember('proxies', CRITERIA_INPUTS, qualified, (own) => hunt(own, qualified, request));

@@ -1,21 +1,35 @@
 import type { AuditSpec } from '../../../config/spec';
 import { acceptedName } from '../../hints/document/acceptance';
 import { CRITERION_MEANINGS, criterionName } from '../../fairness/document/sentences';
-import { section, type TitledDocument, type TextTable } from '../../../present/document';
+import { section, type TitledDocument, type Document } from '../../../present/document';
+import { attributeName } from '../../../present/groups';
+import { optionsTable } from '../../mitigate/document/options';
+import type { DeveloperResults } from '../contract';
 
 export interface ReportFacts {
   readonly version: string;
   readonly at: string;
   readonly inputs: readonly { readonly role: string; readonly name: string; readonly sha256: string }[];
   readonly settings: AuditSpec;
-  /** The options that were measured, or why there are none. */
-  readonly alternatives: TextTable | string;
+  readonly alternatives: DeveloperResults['alternatives'];
 }
 
 const criterionSentence = ({ criterion }: AuditSpec) =>
   criterion === undefined
     ? 'No criterion has been chosen, so the model is held to all of the standard ones.'
     : `The model is held to ${criterionName(criterion)}. ${CRITERION_MEANINGS[criterion]}`;
+
+function alternativesTried(alternatives: ReportFacts['alternatives']): Document {
+  if (!alternatives?.length) return 'None were tried for this report.';
+  return alternatives.map(({ columns, found }) =>
+    typeof found === 'string'
+      ? `None could be tried for ${attributeName(columns)}. ${found}`
+      : section(
+          `Options for ${attributeName(columns)}, on ${criterionName(found.criterion)}`,
+          optionsTable(found),
+        ),
+  );
+}
 
 export function recordDocument({ version, at, inputs, settings, alternatives }: ReportFacts): TitledDocument {
   const { accepted = [], ...rest } = settings;
@@ -28,7 +42,7 @@ export function recordDocument({ version, at, inputs, settings, alternatives }: 
         `Made by Evenhand ${version} on ${at.slice(0, 10)}. It reports what rules compute, and is no finding of legal compliance.`,
       ),
       section('Criterion', criterionSentence(settings)),
-      section('Alternatives tried', alternatives),
+      section('Alternatives tried', alternativesTried(alternatives)),
       section(
         'Accepted findings',
         accepted.length === 0

@@ -4,15 +4,15 @@ import { withPaths } from '../../../config/paths';
 import { auditSchema } from '../../../config/spec';
 import { audienceDocument } from '../../audiences/document';
 import { markdownOf } from '../../../present/markdown';
-import { optionsTable } from '../../mitigate/document/options';
 import { recordDocument } from '../document/record';
 import { hashFiles } from '../../../runtime/hash';
 import type { OpenAudit } from '../../../engine/open/audit';
 import type { Handler } from '../../../engine/request';
 import { reportPage } from './page';
 import { exportFor } from '../../audiences/handler/export';
-import { mitigations } from '../../mitigate/handler/mitigations';
-import { orReason, developerResults } from './results';
+import { alternativesTo, appendixOf, orReason } from './results';
+import { audit as auditGroups } from '../../fairness/handler/audit';
+import { proxies } from '../../proxies/handler/proxies';
 
 async function inputsOf({
   settings: { data, join, training, model, preprocessors = [], sideFiles = [], script },
@@ -33,7 +33,7 @@ async function inputsOf({
 }
 
 export const report: Handler<'report'> = async (
-  { audit, title, audience, row, withAlternatives },
+  { audit, title, audience, row, withAlternatives, withAppendix },
   request,
 ) => {
   const { content, notes } = await exportFor({ audit, audience, row }, request);
@@ -45,23 +45,32 @@ export const report: Handler<'report'> = async (
       notes,
     };
 
-  const tried = withAlternatives ? await orReason(mitigations({ audit }, request)) : undefined;
-  const alternatives = typeof tried === 'object' ? tried : undefined;
-  const whyNone =
-    typeof tried === 'string' ? `None could be tried. ${tried}` : 'None were tried for this report.';
+  const audited = await orReason(auditGroups({ audit }, request));
+  const alternatives = withAlternatives ? await alternativesTo(audit, audited, request) : undefined;
+  const at = new Date().toISOString();
   const record = recordDocument({
     version,
-    at: new Date().toISOString(),
+    at,
     inputs: await inputsOf(audit),
     // A reader has no use for the folders of this machine, nor any business with them.
     settings: withPaths(
       Object.fromEntries(Object.entries(audit.spec).filter(([key]) => key in auditSchema.shape)),
       (path) => basename(path),
     ),
-    alternatives: alternatives ? optionsTable(alternatives) : whyNone,
+    alternatives,
   });
   const results =
-    audience === 'developer' ? { ...(await developerResults(audit, request)), alternatives } : undefined;
+    audience === 'developer'
+      ? {
+          at,
+          audit: audited,
+          accepted: audit.spec.accepted,
+          guessed: audit.spec.guessed,
+          proxies: audit.settings.medium ? undefined : await orReason(proxies({ audit }, request)),
+          alternatives,
+          appendix: withAppendix ? await appendixOf(audit, audited, request) : undefined,
+        }
+      : undefined;
   return {
     html: await reportPage({ title, content, record, results }),
     card: markdownOf({ title: `Model card: ${title}`, content: [document.content, record.content] }),

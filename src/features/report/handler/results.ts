@@ -1,32 +1,46 @@
-import { audit as auditGroups } from '../../fairness/handler/audit';
 import { performance } from '../../fairness/handler/performance';
 import { importance } from '../../effects/handler/importance';
-import { proxies } from '../../proxies/handler/proxies';
 import type { Request } from '../../../engine/request';
 import { refusal } from '../../../core/errors';
 import type { OpenAudit } from '../../../engine/open/audit';
 import { IMPORTANCE_MEASURES } from '../../effects/document/importance';
-import { gapsOf } from '../../proxies/document/proxies';
-import { revealTogether } from '../../proxies/handler/retrain';
-import type { OrReason, DeveloperResults } from '../contract';
+import type { OrReason, DeveloperResults, ByAttribute } from '../contract';
+import { isAlarm } from '../../../core/fairness/check';
+import { MITIGATED_CRITERIA } from '../../../core/mitigate/methods';
+import type { Params } from '../../../protocol/methods';
+import type { AuditResult } from '../../fairness/contract';
+import { gapFindings } from '../../fairness/document/findings';
+import type { Mitigations } from '../../mitigate/contract';
+import { mitigations } from '../../mitigate/handler/mitigations';
 
 /** What cannot be worked out for this audit is reported with its reason. */
 export const orReason = <Found>(work: Promise<Found>): Promise<OrReason<Found>> =>
   work.catch((error: unknown) => refusal(error).message);
 
-async function traceGaps(audit: OpenAudit, request: Request) {
-  const result = await proxies({ audit }, request);
-  const together = [];
-  for (const { pair } of gapsOf(result))
-    together.push({ pair, found: await orReason(revealTogether({ audit, ...pair }, request)) });
-  return { result, together };
+/**
+ * Every method for the leading finding. That retrains many times, so the other failures get
+ * reweighing alone, which needs no group at decision time, or else the methods that need no training.
+ */
+export async function alternativesTo(audit: OpenAudit, audited: OrReason<AuditResult>, request: Request) {
+  const findings = typeof audited === 'string' ? [] : gapFindings(audited, audit.spec.accepted);
+  const tried: ByAttribute<Mitigations>[] = [];
+  for (const { attribute, check } of findings.filter(({ check }, at) => at === 0 || isAlarm(check))) {
+    const { columns } = attribute;
+    const criterion = MITIGATED_CRITERIA.find((each) => each === check.criterion);
+    const trying = (methods: Pick<Params<'mitigations'>, 'method' | 'quick'>) =>
+      orReason(mitigations({ audit, attribute: columns, criterion, ...methods }, request));
+    const found = await trying(tried.length === 0 ? {} : { method: 'reweigh' });
+    const isEmpty = typeof found === 'object' && found.options.length === 0;
+    tried.push({ columns, found: isEmpty ? await trying({ quick: true }) : found });
+  }
+  return tried;
 }
 
-export async function developerResults(
+export async function appendixOf(
   audit: OpenAudit,
+  audited: OrReason<AuditResult>,
   request: Request,
-): Promise<Omit<DeveloperResults, 'alternatives'>> {
-  const audited = await orReason(auditGroups({ audit }, request));
+): Promise<DeveloperResults['appendix']> {
   const byAttribute = [];
   for (const { columns } of typeof audited === 'string' ? [] : audited.attributes)
     if (columns.length === 1)
@@ -34,11 +48,9 @@ export async function developerResults(
         columns,
         found: await orReason(performance({ audit, attribute: columns }, request)),
       });
-  const results = { audit: audited, performance: byAttribute };
-  if (audit.settings.medium) return results;
   const measures = [];
-  for (const [title, params] of IMPORTANCE_MEASURES)
+  for (const [title, params] of audit.settings.medium ? [] : IMPORTANCE_MEASURES)
     if (!('groupFrom' in params))
       measures.push({ title, found: await orReason(importance({ audit, ...params }, request)) });
-  return { ...results, proxies: await orReason(traceGaps(audit, request)), importance: measures };
+  return { performance: byAttribute, importance: measures };
 }
