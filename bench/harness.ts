@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 /** One line of the benchmark's table. */
 export interface Measurement {
   readonly work: string;
-  readonly unit: 'ms' | 'MB' | 'AUC' | 'RMSE' | '%' | 'scripts';
+  readonly unit: 'ms' | 'MB' | 'AUC' | 'RMSE' | '%' | 'scripts' | 'findings' | 'lines' | 'pages';
   readonly ours: number;
   readonly peer?: { readonly name: string; readonly value: number };
   /** `ratio` is the least peer ÷ ours; `atMost` and `atLeast` bound our own figure. */

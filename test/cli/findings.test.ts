@@ -46,6 +46,45 @@ test('the gap that affects most people leads, and its intersection is not a seco
   expect([status, JSON.parse(json).failures, JSON.parse(json).audits[0].checks.length]).toEqual([1, 2, 3]);
 });
 
+test("accepting an attribute's gap covers its intersections on that criterion, and on no other", async () => {
+  // Wrong selections differ by 8 points in each attribute, and so by 16 between two of their intersections.
+  const rows = (['Black', 'White'] as const).flatMap((race, r) =>
+    ['F', 'M'].flatMap((sex, s) =>
+      Array.from({ length: 4000 }, (_, at) => {
+        const merit = Number(at >= 3800);
+        return { race, sex, merit, hired: Number(merit === 1 || at < 3800 * (0.02 + 0.08 * (r + s))) };
+      }),
+    ),
+  );
+  const checked = (criterion: string | undefined, ...subjects: string[]) => {
+    const accepted = subjects.map((subject) => ({
+      rule: 'fairness-gap',
+      subject,
+      criterion,
+      reason: 'Reviewed.',
+    }));
+    const audit = {
+      data: 'd.csv',
+      prediction: 'hired',
+      label: 'merit',
+      adverse: false,
+      protected: ['race', 'sex'],
+      accepted,
+    };
+    const cwd = scratch({
+      'd.csv': csvOf(rows),
+      'evenhand.json': JSON.stringify({ version: 2, audits: [audit] }),
+    });
+    return evenhand(['check'], { cwd });
+  };
+  const { status, stdout } = await checked('demographic-parity', 'race', 'sex');
+  expect([status, stdout.match(/^✗ race × sex.*/gm)]).toEqual([
+    1,
+    [expect.stringMatching(/16 points .* fails equalized odds$/)],
+  ]);
+  expect((await checked(undefined, 'race', 'sex', 'race × sex')).status).toBe(0);
+});
+
 test('a sentence about a small group gives its count', async () => {
   const cwd = scratch({ 'd.csv': decisions([...bothSexes('White', 500, 250), ...bothSexes('Sami', 12, 0)]) });
   expect((await evenhand(['audit', ...FLAGS], { cwd })).stdout).toContain(

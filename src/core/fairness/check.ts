@@ -198,6 +198,9 @@ export function heldChecks<Each extends Pick<Check, 'role'>>(attribute: Checked<
   return shown.filter(({ role }) => role === shown[0].role);
 }
 
-/** Whether it fails, or would if the outcome counted the other way, and not merely as its parts do. */
-export const isAlarm = ({ verdict, verdicts, explained }: Check): boolean =>
-  !explained && [verdict, ...Object.values(verdicts ?? {})].includes('fail');
+/** Whether it fails, or would if the other outcome were the favourable one. */
+export const failsEitherWay = ({ verdict, verdicts }: Check): boolean =>
+  [verdict, ...Object.values(verdicts ?? {})].includes('fail');
+
+/** The same, and not merely as its parts do. */
+export const isAlarm = (check: Check): boolean => !check.explained && failsEitherWay(check);

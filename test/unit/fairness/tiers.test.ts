@@ -5,54 +5,26 @@ import { isAlarm } from '../../../src/core/fairness/check';
 import { auditQuantities } from '../../../src/core/fairness/regression';
 import { randomNormal, seededRandom } from '../../../src/core/stats/random';
 import { sumOf } from '../../../src/core/stats/sums';
+import { auditAmongUnrelated } from '../../support/dilution';
 import { groupingOf, OPTIONS } from '../../support/fairness';
 
 const random = seededRandom(19);
 const drawn = (rows: number, value: (row: number) => number) =>
   Array.from({ length: rows }, (_, row) => value(row));
-const unrelated = (rows: number) =>
-  [4, 5, 6].map((groups) =>
-    groupingOf(
-      `of${groups}`,
-      drawn(rows, () => Math.floor(groups * random())),
-    ),
-  );
-
-/** Scores, decisions and labels for people selected with these chances. */
-function decisionsAt(chances: number[]) {
-  const decided = Int8Array.from(chances, (chance) => Number(random() < chance));
-  return {
-    decided,
-    scores: Float64Array.from(decided, (yes) => (yes + random()) / 2),
-    truth: Int8Array.from(decided, (yes) => (random() < 0.8 ? yes : 1 - yes)),
-  };
-}
 
 describe('among three unrelated attributes', () => {
-  const TRIALS = 200;
-  const sex = groupingOf(
-    'sex',
-    drawn(400, (row) => row % 2),
-  );
-
   test('20% against 40%, with 200 people a side, fails at least 88 times in 100', async () => {
+    const TRIALS = 200;
+    const groups = [0.2, 0.4].map((chance) => ({ people: 200, chance }));
     let found = 0;
-    for (let trial = 0; trial < TRIALS; trial++) {
-      const decisions = decisionsAt(drawn(400, (row) => (row % 2 ? 0.4 : 0.2)));
-      const { attributes } = await auditEveryCriterion(decisions, [sex, ...unrelated(400)], OPTIONS);
-      found += Number(attributes[0].checks[0].verdict === 'fail');
-    }
+    for (let trial = 0; trial < TRIALS; trial++)
+      found += Number((await auditAmongUnrelated(random, groups)).attributes[0].checks[0].verdict === 'fail');
     expect(found / TRIALS).toBeGreaterThanOrEqual(0.88);
   }, 120_000);
 
   test('a group selected 0 times in 20 fails', async () => {
-    const own = groupingOf(
-      'own',
-      drawn(2000, (row) => (row < 20 ? 4 : row % 4)),
-    );
-    const decisions = decisionsAt(drawn(2000, (row) => (row < 20 ? 0 : 0.4)));
-    const { attributes } = await auditEveryCriterion(decisions, [own, ...unrelated(2000)], OPTIONS);
-    expect(attributes[0].checks[0]).toMatchObject({
+    const groups = [...Array(4).fill({ people: 500, chance: 0.4 }), { people: 20, chance: 0 }];
+    expect((await auditAmongUnrelated(random, groups)).attributes[0].checks[0]).toMatchObject({
       verdict: 'fail',
       pair: { lower: { group: 4, size: 20 } },
     });
@@ -71,7 +43,8 @@ test('the allowances of an audit add up to 5%, however many attributes and group
             drawn(60, (row) => row % size),
           ),
         );
-        const decisions = decisionsAt(drawn(60, () => 0.5));
+        const [decided, truth] = [0, 1].map(() => Int8Array.from(drawn(60, () => Number(random() < 0.5))));
+        const decisions = { decided, truth, scores: Float64Array.from(drawn(60, random)) };
         const { attributes } = await auditEveryCriterion(decisions, groupings, { ...OPTIONS, chosen });
         expect(sumOf(attributes.flatMap(({ allowances }) => Object.values(allowances)))).toBeCloseTo(
           0.05,

@@ -1,7 +1,7 @@
 import type { RunsByAudit } from '../../../config/runs-file';
 import { compareRuns } from '../../../core/history/runs';
 import { InputError, quoteList } from '../../../core/errors';
-import { heldChecks, type Check } from '../../../core/fairness/check';
+import type { Check } from '../../../core/fairness/check';
 import type { Verdict } from '../../../core/fairness/gap';
 import { reasonAccepted } from '../../hints/document/acceptance';
 import { FACT_NAMES, missingDecisions } from '../../../present/basis';
@@ -15,7 +15,7 @@ import type { Plan } from '../../../protocol/workspace';
 import { auditKey } from '../../../runtime/ledger';
 import { questionLine } from '../../../cli/basis';
 import type { Invocation } from '../../../cli/command';
-import { gapFindings } from '../../fairness/document/findings';
+import { answerableChecks, gapFindings } from '../../fairness/document/findings';
 
 export interface Outcome {
   readonly rule: RuleCode;
@@ -38,7 +38,7 @@ export function verdictsOf({ audit }: Plan, result: AuditResult): Outcome[] {
     accepted: reasonAccepted(audit.accepted, { rule, subject: attributeName(columns), criterion }),
   });
   const gaps = result.attributes.flatMap((attribute) =>
-    heldChecks(attribute).map((check) => ({
+    answerableChecks(attribute, result, audit.accepted).map((check) => ({
       ...acceptance('fairness-gap', attribute.columns, check.criterion),
       criterion: check.criterion,
       verdict: check.verdict,

@@ -18,7 +18,7 @@ import {
   type VerdictLine,
 } from '../../../present/document';
 import { whole, figure, capitalized, counted } from '../../../present/format';
-import { attributeName, byAttribute } from '../../../present/groups';
+import { byAttribute } from '../../../present/groups';
 import type { AuditResult } from '../contract';
 import { checksTable } from './checks';
 import {
@@ -66,8 +66,6 @@ function measureChooser(attribute: AttributeResult, leading: Check, words: Outco
   const titles = measures.map((measure) => measureName(measure, words));
   return choice('Rate', titles, (at) => ratesChart(attribute, measures[at], words), { first });
 }
-
-const MOST_INTERSECTION_ROWS = 12;
 
 export const checkLine = (
   attribute: AttributeResult,
@@ -119,11 +117,7 @@ function attributeDocument(attribute: AttributeResult, result: AuditResult): Doc
           result,
         ),
       ),
-    inText(
-      columns.length > 1 && rates.rows.length > MOST_INTERSECTION_ROWS
-        ? `  ${attributeName(columns)} has ${groups.length} groups; --json lists them.`
-        : rates,
-    ),
+    inText(rates),
     folded(checksTable(checks), 'Differences and ratios between the highest and lowest group'),
     onPage(aside(verdictRule(result))),
   ];

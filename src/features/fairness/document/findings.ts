@@ -1,4 +1,4 @@
-import { type Check, isAlarm, heldChecks, affectedSide } from '../../../core/fairness/check';
+import { type Check, isAlarm, heldChecks, affectedSide, failsEitherWay } from '../../../core/fairness/check';
 import { THIN_GROUP } from '../../../core/fairness/contrasts';
 import { CRITERIA } from '../../../core/fairness/criteria';
 import type { AttributeResult } from '../../../core/fairness/judge';
@@ -41,11 +41,38 @@ function urgency({ check, accepted }: GapFinding): number {
   return check.verdict !== 'fail' ? 3 : isThin ? 4 : 5;
 }
 
+/**
+ * An attribute's held checks. An intersection's failure stays explained only while a part fails the same criterion,
+ * or has a failure that is not accepted: accepting one criterion must not let another through unseen.
+ */
+export function answerableChecks(
+  attribute: AttributeResult,
+  { attributes }: AuditResult,
+  acceptances?: readonly Acceptance[],
+): Check[] {
+  const parts = attributes.filter(
+    (part) => part !== attribute && part.columns.every((column) => attribute.columns.includes(column)),
+  );
+  const isCovered = ({ criterion }: Check) =>
+    parts.some((part) =>
+      heldChecks(part).some(
+        (check) =>
+          failsEitherWay(check) &&
+          (check.criterion === criterion ||
+            (!check.explained &&
+              reasonAccepted(acceptances, acceptableOf({ attribute: part, check })) === undefined)),
+      ),
+    );
+  return heldChecks(attribute).map((check) =>
+    check.explained && !isCovered(check) ? { ...check, explained: undefined } : check,
+  );
+}
+
 /** One for each attribute, whatever its verdict, so that silence never means "fair". Those that affect most people come first. */
-export function gapFindings({ attributes }: AuditResult, acceptances?: readonly Acceptance[]): GapFinding[] {
-  return attributes
+export function gapFindings(result: AuditResult, acceptances?: readonly Acceptance[]): GapFinding[] {
+  return result.attributes
     .flatMap((attribute): GapFinding[] => {
-      const held = heldChecks(attribute);
+      const held = answerableChecks(attribute, result, acceptances);
       const [alarm] = held
         .filter(isAlarm)
         .map((check) => ({
@@ -113,7 +140,7 @@ function thinSentence({ attribute: { columns, groups }, check }: GapFinding): st
 
 /** The other criteria that fail, apart by whether the model is held to them. */
 function otherCriteriaSentence({ attribute, check }: GapFinding): string | undefined {
-  const others = attribute.checks.filter((other) => other !== check && !other.explained);
+  const others = attribute.checks.filter((other) => other.criterion !== check.criterion && !other.explained);
   const held = heldChecks(attribute);
   const alsoHeld = failingNames(others.filter((other) => held.includes(other)));
   if (alsoHeld.length > 0) return `Also fails ${listed(alsoHeld)}.`;
