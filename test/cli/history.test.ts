@@ -1,11 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { csvOf, evenhandJson, scratch } from '../support/cli';
+import { csvOf, evenhand, evenhandJson, scratch } from '../support/cli';
 import { hiringFiles, hiringRows, modelWithoutGolf } from '../support/hiring';
 
 const example = hiringFiles('applicants.csv', 'model.json', 'train.py');
 const words = (text: string) => text.split(' ');
+const without = (row: object, name: string) =>
+  Object.fromEntries(Object.entries(row).filter(([key]) => key !== name));
 const roles = '--label hired --protected gender';
 
 test('two models are compared row for row', async () => {
@@ -33,6 +35,29 @@ test('two models are compared row for row', async () => {
   expect(result.reliance[0]).toMatchObject({ name: 'golf_club', after: expect.closeTo(0, 9) });
 });
 
+test('a comparison leads with the gap that widens, in the words of the outcome, and gives accuracy', async () => {
+  const rows = Array.from({ length: 2000 }, (_, at) => {
+    const [sex, race, place] = [at % 2 ? 'Male' : 'Female', at % 4 < 2 ? 'Black' : 'White', (at >> 2) % 10];
+    const flags = { old: place < (sex === 'Male' ? 6 : 2), new: place < (race === 'Black' ? 5 : 2) };
+    return { sex, race, fraud: Number(place < 4), old: +flags.old, new: +flags.new };
+  });
+  const compare = (more: string) =>
+    evenhand(
+      words(
+        `compare --data d.csv --prediction new --against-prediction old --protected sex,race --adverse${more}`,
+      ),
+      {
+        cwd: scratch({ 'd.csv': csvOf(rows), 'e.csv': csvOf(rows.map((row) => without(row, 'fraud'))) }),
+      },
+    );
+  const [first, second] = (await compare(' --data e.csv')).stdout.split('\n');
+  expect(first).toBe(
+    'The gap by race in being cleared widens from 0.0 to 30.0 points: Black 60.0% → 50.0%, White 60.0% → 80.0%.',
+  );
+  expect(second).toContain('The gap by sex in being cleared narrows from 40.0 to 0.0 points');
+  expect((await compare(' --label fraud')).stdout).toContain('Accuracy rises from 80.0% to 85.0%.');
+});
+
 test('a changed model is recorded once, as totals only', async () => {
   const cwd = scratch(example);
   await evenhandJson(['history'], cwd);
@@ -48,7 +73,7 @@ test('a changed model is recorded once, as totals only', async () => {
 test('drift names the shifted column and the score, without labels in the live data', async () => {
   const rows = hiringRows();
   const live = rows.slice(3000).map((row) => ({
-    ...Object.fromEntries(Object.entries(row).filter(([key]) => key !== 'hired')),
+    ...without(row, 'hired'),
     test_score: Number(row.test_score) - 8,
   }));
   const cwd = scratch({
@@ -65,6 +90,46 @@ test('drift names the shifted column and the score, without labels in the live d
   ]);
   expect([result.score.shifted, result.unmatched]).toEqual([true, ['hired']]);
   expect(result.groups[0].shifted.map(({ name }: any) => name)).toContain('test_score');
+});
+
+test('drift reads from the earlier file to the newer, though the model cannot score that and a group is recoded', async () => {
+  const live = hiringRows().map((row) => ({
+    ...without(row, 'commute_km'),
+    gender: row.gender[0],
+    hired: '',
+    test_score: Number(row.test_score) - 10,
+  }));
+  const mean = live.reduce((sum, row) => sum + row.test_score, 0) / live.length;
+  const { stdout, stderr } = await evenhand(words('drift train.py --data live.csv'), {
+    cwd: scratch({ ...example, 'live.csv': csvOf(live) }),
+  });
+  expect(stdout).toMatch(
+    /^From applicants.csv to live.csv, gender has shifted most: it looks recoded, with "F" and "M" in/,
+  );
+  expect(stdout).toContain(`test_score: its mean goes from ${(mean + 10).toFixed(1)} to ${mean.toFixed(1)}.`);
+  expect(stdout).toContain('Only in applicants.csv, so not compared: commute_km and hired.');
+  expect(stdout).toMatch(/gender: Female +3,009 → 0 +only in applicants.csv/);
+  expect(stderr).toMatch(/Scores are not compared.*"commute_km"/);
+});
+
+test('a timeline leads with what worsens, not what fails most, and a tiny group does not set its figure', async () => {
+  const rows = Array.from({ length: 4000 }, (_, at) => {
+    const [year, sex, place] = [2023 + (at % 2), (at >> 1) % 2 ? 'Male' : 'Female', (at >> 3) % 10];
+    const race = (at >> 2) % 2 ? 'White' : 'Black';
+    const places = (sex === 'Male' ? 8 : 4) / (year === 2024 && race === 'Black' ? 2 : 1);
+    return { year, sex, race, offer: Number(place < places) };
+  });
+  const few = [2023, 2024].map((year) => ({ year, sex: 'Male', race: 'Other', offer: 0 }));
+  const { stdout } = await evenhand(
+    words('periods --data d.csv --prediction offer --protected sex,race --favourable --date year'),
+    { cwd: scratch({ 'd.csv': csvOf([...rows, ...few]) }) },
+  );
+  expect(stdout).toMatch(
+    /^race: the demographic parity ratio worsens from 1.00 \(2023\) to 0.50 \(2024\). It fails in 1 of 2/,
+  );
+  expect(stdout).toContain(
+    'For race, groups of under 30 people count in the verdicts but not in the figures.',
+  );
 });
 
 test('a gap that opens in one period is placed there', async () => {

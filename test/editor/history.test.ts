@@ -54,11 +54,11 @@ describe('over time', () => {
 
   test('two models, drift and the feedback loop are drawn', async () => {
     await window.showView('History', 'Compare');
-    await see(/The gap between women and men narrows/, 'compare');
+    await see(/The gap by gender in being selected narrows/, 'compare');
     await window.showView('History', 'Drift');
-    await window.panel.getByText('Choose the reference data…').click();
+    await window.panel.getByText('Choose the earlier data…').click();
     await window.pick('last-year.csv');
-    await see(/test_score has shifted/, 'drift');
+    await see(/From last-year.csv to applicants.csv, test_score has shifted/, 'drift');
 
     await window.showView('History', 'Feedback loop');
     await window.panel.getByText('Simulate', { exact: true }).click();

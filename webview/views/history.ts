@@ -9,7 +9,7 @@ import {
 import { chooser } from '../ui/chooser';
 import { button } from '../ui/controls';
 import { render } from '../ui/document';
-import { aside, h, lead, toolbar } from '../ui/dom';
+import { h, lead, toolbar } from '../ui/dom';
 import { slot } from '../ui/loading';
 import { showing, type View } from './view';
 
@@ -17,25 +17,23 @@ export const runs: View = (view) =>
   showing(view, async (task) => runsDocument(await view.call('history', {}, task)));
 
 export const compare: View = (view) => {
-  const { others, title } = view.subject;
+  const { others } = view.subject;
   if (others.length === 0)
     return lead('There is no other model to compare with. Keep the earlier model file in the workspace.');
   return chooser(
-    'From',
+    'Earlier model',
     others.map((other) => other.title),
     0,
-    (at) => [
-      aside(`From ${others[at].title} to ${title}, on this audit's rows.`),
+    (at) =>
       showing(view, async (task) =>
         comparisonDocument(await view.call('compare', { otherPlanId: others[at].planId }, task)),
       ),
-    ],
   );
 };
 
 export const drift: View = (view) => [
+  toolbar(button('Choose the earlier data…', () => view.call('changeSetup', { about: 'reference' }))),
   showing(view, async (task) => driftDocument(await view.call('drift', {}, task))),
-  toolbar(button('Choose the reference data…', () => view.call('changeSetup', { about: 'reference' }))),
 ];
 
 export const periods: View = (view) => [

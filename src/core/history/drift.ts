@@ -1,15 +1,36 @@
+import { THIN_GROUP } from '../fairness/contrasts';
 import type { Grouping } from '../fairness/groups';
 import type { Job } from '../job';
 import { ALPHA } from '../stats/normal';
+import { weightedMean } from '../stats/sums';
 import { columnOf } from '../table/build';
 import { cellAt, columnLength, type Column } from '../table/table';
 import { tidyLevels } from '../table/tidy';
-import { categoryShift, numberShift, OTHER_CATEGORIES, type Histogram, type Shift } from './shift';
+import {
+  categoryShift,
+  NEW_CATEGORIES,
+  numberShift,
+  OTHER_CATEGORIES,
+  turnover,
+  type Histogram,
+  type Shift,
+  type Values,
+} from './shift';
 
 export interface ColumnDrift extends Omit<Shift, 'bins'> {
   readonly name: string;
   /** Beyond chance after correcting for every column, and not trivially small. */
   readonly shifted: boolean;
+  /** False where one of the files has too few people for a finding of no shift to mean anything. */
+  readonly compared: boolean;
+  /** For numbers; null for a file in which the column is empty. */
+  readonly mean?: { readonly reference: number | null; readonly current: number | null };
+  /** Values that the reference lacks, unless it is full of one-off values, as IDs are. */
+  readonly unseen?: Values<string>;
+  /** Common values of the reference that no longer occur. */
+  readonly gone?: Values<string>;
+  /** The unseen values seem to stand for those that are gone. */
+  readonly recoded: boolean;
   /** `from` and `to` are equal for a category, and null for missing cells. */
   readonly bins: readonly {
     readonly from: string | null;
@@ -22,6 +43,8 @@ export interface ColumnDrift extends Omit<Shift, 'bins'> {
 export interface GroupDrift {
   readonly column: string;
   readonly value: string;
+  /** The effective numbers. */
+  readonly people: { readonly reference: number; readonly current: number };
   /** False where the group has too few people in one of the files. */
   readonly compared: boolean;
   readonly shifted: readonly { readonly name: string; readonly psi: number }[];
@@ -37,8 +60,14 @@ export interface Stacked {
 
 /** With enough rows any difference is significant. This is about a tenth of a standard deviation. */
 const LEAST_PSI = 0.01;
-const FEWEST_COMPARED = 30;
 const MOST_GROUPS = 20;
+/** Numbers with no more values than this may be codes. */
+const MOST_CODES = 20;
+const MOST_VALUES_LISTED = 20;
+const POOLED_NAMES = new Map([
+  [OTHER_CATEGORIES, '(other)'],
+  [NEW_CATEGORIES, '(new values)'],
+]);
 
 export function stack(top: Column, bottom: Column): Column {
   const cellsOf = (column: Column) =>
@@ -76,57 +105,83 @@ function histograms(
   );
 }
 
+const areEnough = (reference: Histogram, current: Histogram) =>
+  Math.min(reference.size, current.size) >= THIN_GROUP;
+
+function meanOf({ weights }: Histogram, labels: readonly string[]): number | null {
+  const mean = weightedMean(labels.map(Number), weights.subarray(1));
+  return Number.isFinite(mean) ? mean : null;
+}
+
+function changedValues(reference: Histogram, current: Histogram, labels: readonly string[]) {
+  const changed = turnover(reference, current);
+  const [unseen, gone] = [changed.unseen, changed.gone].map(
+    (some) =>
+      some && { ...some, values: some.values.slice(0, MOST_VALUES_LISTED).map((code) => labels[code]) },
+  );
+  const recoded = !!unseen && !!gone && Math.abs(Math.log2(unseen.share / gone.share)) <= 1;
+  return { unseen, gone, recoded };
+}
+
+/** One column, for everyone and then for each group that has enough people. A recoding shifts them all alike. */
+function measureColumn(column: Column, stacked: Stacked, attributes: readonly Grouping[]) {
+  const { name, kind } = column;
+  const { codes, labels } = tidyLevels(column)!;
+  const isAmount = kind === 'numeric' && labels.length > 2;
+  const shift = isAmount ? numberShift : categoryShift;
+  const [[reference, current]] = histograms(stacked, codes, labels.length);
+  const { bins, ...test } = shift(reference, current);
+  const labelOf = (code: number | null) => (code === null ? null : (POOLED_NAMES.get(code) ?? labels[code]));
+  const overall: Omit<ColumnDrift, 'shifted'> = {
+    name,
+    ...test,
+    compared: areEnough(reference, current),
+    mean: isAmount ? { reference: meanOf(reference, labels), current: meanOf(current, labels) } : undefined,
+    ...(isAmount && labels.length > MOST_CODES
+      ? { recoded: false }
+      : changedValues(reference, current, labels)),
+    bins: bins.map(({ first, last, ...shares }) => ({ from: labelOf(first), to: labelOf(last), ...shares })),
+  };
+  const inGroups = attributes.flatMap((attribute) =>
+    histograms(stacked, codes, labels.length, attribute).map(([before, now]) =>
+      attribute.columns[0] !== name && !overall.recoded && areEnough(before, now)
+        ? [{ name, ...shift(before, now) }]
+        : [],
+    ),
+  );
+  return { overall, inGroups };
+}
+
 /** How each column's values differ between the files, for everyone and within each group. */
 export async function measureDrift(stacked: Stacked, attributes: readonly Grouping[], job: Job) {
   const few = attributes.filter(({ values }) => values.length <= MOST_GROUPS);
-  const groups = few.map(({ columns, values }) =>
-    values.map(([value]) => ({
-      column: columns[0],
-      value,
-      compared: false,
-      tests: [] as (Shift & { name: string })[],
-    })),
-  );
-  const columns = [];
+  const measured: ReturnType<typeof measureColumn>[] = [];
   for (const column of stacked.columns) {
     await job.checkpoint();
-    job.progress(columns.length / stacked.columns.length);
-    const { name } = column;
-    const { codes, labels } = tidyLevels(column)!;
-    const shift = column.kind === 'numeric' && labels.length > 2 ? numberShift : categoryShift;
-    const [[reference, current]] = histograms(stacked, codes, labels.length);
-    const { bins, ...overall } = shift(reference, current);
-    const labelOf = (code: number | null) =>
-      code === null ? null : code === OTHER_CATEGORIES ? '(other)' : labels[code];
-    columns.push({
-      name,
-      ...overall,
-      bins: bins.map(({ first, last, ...shares }) => ({
-        from: labelOf(first),
-        to: labelOf(last),
-        ...shares,
-      })),
-    });
-    few.forEach((attribute, at) => {
-      if (attribute.columns[0] === name) return;
-      histograms(stacked, codes, labels.length, attribute).forEach(([before, now], group) => {
-        if (Math.min(before.size, now.size) < FEWEST_COMPARED) return;
-        groups[at][group].compared = true;
-        groups[at][group].tests.push({ name, ...shift(before, now) });
-      });
-    });
+    job.progress(measured.length / stacked.columns.length);
+    measured.push(measureColumn(column, stacked, few));
   }
+  const columns = measured.map(({ overall }) => overall);
+  const groups = few
+    .flatMap((attribute) =>
+      histograms(stacked, attribute.codes, attribute.values.length, attribute).map(
+        ([before, now], group) => ({
+          column: attribute.columns[0],
+          value: attribute.values[group][0],
+          people: { reference: before.size, current: now.size },
+          compared: areEnough(before, now),
+        }),
+      ),
+    )
+    .map((group, at) => ({ ...group, tests: measured.flatMap(({ inGroups }) => inGroups[at]) }));
   const shiftedAmong = <Test extends Pick<Shift, 'p' | 'psi'>>(tests: Test[]) => {
     const isSignificant = significant(tests.map(({ p }) => p));
     return new Set(tests.filter(({ psi }, at) => isSignificant[at] && psi >= LEAST_PSI));
   };
-  const [overall, inGroups] = [
-    shiftedAmong(columns),
-    shiftedAmong(groups.flat().flatMap(({ tests }) => tests)),
-  ];
+  const [overall, inGroups] = [shiftedAmong(columns), shiftedAmong(groups.flatMap(({ tests }) => tests))];
   return {
     columns: columns.map((column): ColumnDrift => ({ ...column, shifted: overall.has(column) })),
-    groups: groups.flat().map(({ tests, ...group }): GroupDrift => ({
+    groups: groups.map(({ tests, ...group }): GroupDrift => ({
       ...group,
       shifted: tests.filter((test) => inGroups.has(test)).map(({ name, psi }) => ({ name, psi })),
     })),

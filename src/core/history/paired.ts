@@ -1,5 +1,7 @@
 import type { Decisions } from '../fairness/confusion';
+import { THIN_GROUP } from '../fairness/contrasts';
 import type { Grouping } from '../fairness/groups';
+import { pairCount } from '../stats/indices';
 import type { Estimate } from '../stats/interval';
 import { ALPHA, criticalZ, Z_95 } from '../stats/normal';
 import { sumOf } from '../stats/sums';
@@ -7,16 +9,30 @@ import { sumOf } from '../stats/sums';
 /** Rates of the favourable outcome: among everyone, those who merit it, and those who do not. */
 export type PairedMetric = 'selectionRate' | 'tpr' | 'fpr';
 
-export interface GapChange {
-  readonly metric: PairedMetric;
-  readonly lower: string;
-  readonly higher: string;
-  /** The higher group's rate less the lower's. Before, it may have run the other way. */
+export interface Change {
   readonly before: number;
   readonly after: number;
   readonly change: Estimate;
+}
+
+/** One group's rate under each model. */
+export interface PairedRate {
+  readonly before: number;
+  readonly after: number;
+  /** The effective number of people. */
+  readonly size: number;
+}
+
+/** The higher group's rate less the lower's. They are named by the wider gap or, where it `reverses`, by the later. */
+export interface GapChange extends Change {
+  readonly metric: PairedMetric;
+  readonly lower: string;
+  readonly higher: string;
+  readonly rates: { readonly lower: PairedRate; readonly higher: PairedRate };
   /** After correcting for every change measured. */
   readonly significant: boolean;
+  /** `reverses` where each model clearly puts another of the two ahead. */
+  readonly trend: 'widens' | 'reverses' | 'narrows' | 'unclear';
 }
 
 export interface AttributeChange {
@@ -31,52 +47,104 @@ export interface AttributeChange {
   }[];
 }
 
-/** By whether the decision was favourable: 2 × before + after. */
+/** By whether something held: 2 × before + after. */
 const [GAINED, LOST, KEPT] = [1, 2, 3];
+
+interface Rate extends PairedRate {
+  /** Of after less before, on the same people, with half a person added to each cell (Agresti and Min, 2005). */
+  readonly variance: number;
+  /** The same as McNemar's test has it, which keeps its level far out in the tail. */
+  readonly nullVariance: number;
+}
 
 class Flips {
   readonly people = new Float64Array(4);
   private readonly mass = new Float64Array(4);
   private squares = 0;
 
-  add(cell: number, people: number, weight: number): void {
-    this.people[cell] += people;
-    this.mass[cell] += people * weight;
-    this.squares += people * weight * weight;
+  add(before: number, after: number, { people, weights }: Decisions, row: number): void {
+    const [cell, count, weight] = [2 * before + after, people ? people[row] : 1, weights ? weights[row] : 1];
+    this.people[cell] += count;
+    this.mass[cell] += count * weight;
+    this.squares += count * weight * weight;
   }
 
-  /** The variance is of after less before, on the same people, with half a person added to each cell (Agresti and Min, 2005). */
-  read(value: string) {
+  rate(): Rate | undefined {
     const total = sumOf(this.mass);
-    if (total === 0) return [];
+    if (total === 0) return undefined;
     const [gained, lost, kept] = [GAINED, LOST, KEPT].map((cell) => this.mass[cell] / total);
     const size = total ** 2 / this.squares;
     const [up, down] = [gained, lost].map((share) => (share * size + 0.5) / (size + 2));
-    return [
-      {
-        value,
-        size,
-        before: kept + lost,
-        after: kept + gained,
-        variance: (up + down - (up - down) ** 2) / (size + 2),
-      },
-    ];
+    const variance = (up + down - (up - down) ** 2) / (size + 2);
+    return { size, before: kept + lost, after: kept + gained, variance, nullVariance: (up + down) / size };
   }
 }
 
-type Reading = ReturnType<Flips['read']>[number];
+function changeOf(before: number, after: number, variance: number): Change {
+  const [value, margin] = [after - before, Z_95 * Math.sqrt(variance)];
+  return { before, after, change: { value, low: value - margin, high: value + margin } };
+}
 
-/** Chosen by the two models' mean gap, so that the choice says nothing about the change. */
-function clearestPair(readings: readonly Reading[]): [Reading, Reading] | undefined {
-  let clearest: [Reading, Reading] | undefined;
-  let most = -1;
-  for (const [at, a] of readings.entries()) {
-    for (const b of readings.slice(0, at)) {
-      const clarity = Math.abs(a.before + a.after - b.before - b.after) / Math.sqrt(1 / a.size + 1 / b.size);
-      if (clarity > most) [most, clearest] = [clarity, a.after <= b.after ? [a, b] : [b, a]];
+type GroupRate = Rate & { readonly value: string };
+
+function isClearlyAhead(a: Rate, b: Rate, when: 'before' | 'after'): boolean {
+  const variance = sumOf([a, b].map((rate) => (rate[when] * (1 - rate[when])) / rate.size));
+  return a[when] - b[when] > Z_95 * Math.sqrt(variance);
+}
+
+function gapChange(metric: PairedMetric, a: GroupRate, b: GroupRate, critical: number): GapChange {
+  const [behind, ahead] = a.after <= b.after ? [a, b] : [b, a];
+  const reverses = isClearlyAhead(ahead, behind, 'after') && isClearlyAhead(behind, ahead, 'before');
+  const isWiderLater = ahead.after - behind.after >= behind.before - ahead.before;
+  const [lower, higher] = reverses || isWiderLater ? [behind, ahead] : [ahead, behind];
+  const gap = changeOf(
+    higher.before - lower.before,
+    higher.after - lower.after,
+    lower.variance + higher.variance,
+  );
+  const significant =
+    Math.abs(gap.change.value) > critical * Math.sqrt(lower.nullVariance + higher.nullVariance);
+  const rateOf = ({ before, after, size }: Rate) => ({ before, after, size });
+  return {
+    metric,
+    lower: lower.value,
+    higher: higher.value,
+    rates: { lower: rateOf(lower), higher: rateOf(higher) },
+    ...gap,
+    significant,
+    trend: !significant ? 'unclear' : reverses ? 'reverses' : gap.change.value > 0 ? 'widens' : 'narrows',
+  };
+}
+
+export const isThin = ({ rates }: GapChange): boolean =>
+  Math.min(rates.lower.size, rates.higher.size) < THIN_GROUP;
+
+const RANKS: Record<GapChange['trend'], number> = { widens: 2, reverses: 2, narrows: 1, unclear: 0 };
+
+/** How much wider the gap surely is, or narrower. Unclear ones go by the models' mean gap, which says nothing of the change. */
+function extentOf({ trend, before, after, change, rates }: GapChange): number {
+  if (trend === 'unclear') return (before + after) / Math.sqrt(1 / rates.lower.size + 1 / rates.higher.size);
+  const margin = change.high - change.value;
+  return (trend === 'narrows' ? before - Math.abs(after) : after - Math.abs(before)) - margin;
+}
+
+/** Harm before gain before chance, and the gaps of thin groups last. */
+export const worstFirst = (a: GapChange, b: GapChange): number =>
+  Number(isThin(a)) - Number(isThin(b)) || RANKS[b.trend] - RANKS[a.trend] || extentOf(b) - extentOf(a);
+
+/** The worst change of any pair, tested at a level that allows for having looked at them all. */
+function worstChange(metric: PairedMetric, rates: readonly GroupRate[], alpha: number): GapChange[] {
+  const sizeable = rates.filter(({ size }) => size >= THIN_GROUP);
+  const compared = sizeable.length > 1 ? sizeable : rates;
+  if (compared.length < 2) return [];
+  const critical = criticalZ(alpha / pairCount(compared.length));
+  let worst: GapChange | undefined;
+  for (const [at, a] of compared.entries())
+    for (const b of compared.slice(0, at)) {
+      const gap = gapChange(metric, a, b, critical);
+      if (!worst || worstFirst(gap, worst) < 0) worst = gap;
     }
-  }
-  return clearest;
+  return [worst!];
 }
 
 /** How each gap differs between two models' decisions about the same people. */
@@ -86,38 +154,25 @@ export function compareDecisions(
   attributes: readonly Grouping[],
   adverse: boolean,
 ): AttributeChange[] {
-  const { truth, people, weights } = after;
+  const { truth } = after;
   const metrics: PairedMetric[] = truth ? ['selectionRate', 'tpr', 'fpr'] : ['selectionRate'];
-  const critical = criticalZ(ALPHA / (metrics.length * attributes.length));
+  const alpha = ALPHA / (metrics.length * attributes.length);
   const favour = (outcome: number) => (adverse ? 1 - outcome : outcome);
 
   return attributes.map(({ columns, codes, values }) => {
     const flips = values.map(() => metrics.map(() => new Flips()));
     for (let row = 0; row < codes.length; row++) {
       if (after.decided[row] < 0 || before.decided[row] < 0) continue;
-      const cell = 2 * favour(before.decided[row]) + favour(after.decided[row]);
-      const [count, weight] = [people ? people[row] : 1, weights ? weights[row] : 1];
-      flips[codes[row]][0].add(cell, count, weight);
-      if (truth && truth[row] >= 0) flips[codes[row]][2 - favour(truth[row])].add(cell, count, weight);
+      const [was, is] = [favour(before.decided[row]), favour(after.decided[row])];
+      flips[codes[row]][0].add(was, is, after, row);
+      if (truth && truth[row] >= 0) flips[codes[row]][2 - favour(truth[row])].add(was, is, after, row);
     }
-    const gaps = metrics.flatMap((metric, at): GapChange[] => {
-      const pair = clearestPair(flips.flatMap((ofGroup, group) => ofGroup[at].read(values[group][0])));
-      if (!pair) return [];
-      const [lower, higher] = pair;
-      const [was, is] = [higher.before - lower.before, higher.after - lower.after];
-      const error = Math.sqrt(lower.variance + higher.variance);
-      const change = { value: is - was, low: is - was - Z_95 * error, high: is - was + Z_95 * error };
-      return [
-        {
-          metric,
-          lower: lower.value,
-          higher: higher.value,
-          before: was,
-          after: is,
-          change,
-          significant: Math.abs(is - was) > critical * error,
-        },
-      ];
+    const gaps = metrics.flatMap((metric, at) => {
+      const rates = flips.flatMap((ofGroup, group) => {
+        const rate = ofGroup[at].rate();
+        return rate ? { ...rate, value: values[group][0] } : [];
+      });
+      return worstChange(metric, rates, alpha);
     });
     const groups = flips.map(([{ people: counts }], group) => ({
       value: values[group][0],
@@ -127,4 +182,15 @@ export function compareDecisions(
     }));
     return { columns, gaps, groups };
   });
+}
+
+/** Among the labelled people whom both models decide on; null where there are none. */
+export function compareAccuracy(before: Decisions, after: Decisions): Change | null {
+  const flips = new Flips();
+  after.truth?.forEach((truth, row) => {
+    if (truth >= 0 && before.decided[row] >= 0 && after.decided[row] >= 0)
+      flips.add(Number(before.decided[row] === truth), Number(after.decided[row] === truth), after, row);
+  });
+  const rate = flips.rate();
+  return rate ? changeOf(rate.before, rate.after, rate.variance) : null;
 }

@@ -1,4 +1,6 @@
 import gammainc from '@stdlib/math-base-special-gammainc';
+import { fisherLowerTail, hitsAndSize } from '../stats/fisher';
+import { ALPHA } from '../stats/normal';
 import { sumOf } from '../stats/sums';
 
 /** One sample's weight at each distinct value, in ascending order, with the missing cells first. */
@@ -60,8 +62,35 @@ function stabilityIndex(bins: Shift['bins'], reference: Histogram, current: Hist
 const missingBin = (a: Float64Array, b: Float64Array) =>
   a[0] + b[0] > 0 ? [{ first: null, last: null, reference: a[0], current: b[0] }] : [];
 
-/** `first` and `last` of the bin that pools rare categories. */
-export const OTHER_CATEGORIES = -1;
+/** `first` and `last` of the bins that pool rare categories: those that the reference lacks, and the others. */
+export const [NEW_CATEGORIES, OTHER_CATEGORIES] = [-2, -1];
+
+/** Some values, the commonest first, and their share of the rows. */
+export interface Values<Value> {
+  readonly values: readonly Value[];
+  readonly share: number;
+}
+
+/**
+ * The values that only one sample has, by their codes. Names and IDs are new in every sample, so the new ones are tested
+ * against the reference's share of values seen once, which foretells that (Good, 1953), or twice, for a margin.
+ */
+export function turnover(reference: Histogram, current: Histogram) {
+  const [a, b] = [sharesOf(reference), sharesOf(current)].map((shares) => shares.subarray(1));
+  const valuesWhere = (shares: Float64Array, isIn: (code: number) => boolean): Values<number> => {
+    const values = [...shares.keys()].filter(isIn).sort((x, y) => shares[y] - shares[x]);
+    return { values, share: sumOf(values.map((code) => shares[code])) };
+  };
+  const unseen = valuesWhere(b, (code) => a[code] === 0 && b[code] > 0);
+  const gone = valuesWhere(a, (code) => b[code] === 0 && a[code] * current.size >= LEAST_EXPECTED);
+  const rare = sumOf(a.filter((share) => share * reference.size < 2.5));
+  const p =
+    unseen.share > rare
+      ? fisherLowerTail(...hitsAndSize(rare, reference.size), ...hitsAndSize(unseen.share, current.size))
+      : 1;
+  const isSurprising = unseen.share > 0 && (rare === 0 || p < ALPHA);
+  return { p, unseen: isSurprising ? unseen : undefined, gone: gone.share > 0 ? gone : undefined };
+}
 
 export function categoryShift(reference: Histogram, current: Histogram): Shift {
   const [a, b] = [sharesOf(reference), sharesOf(current)];
@@ -78,16 +107,32 @@ export function categoryShift(reference: Histogram, current: Histogram): Shift {
     reference: a[at],
     current: b[at],
   }));
-  const restOf = (shares: Float64Array) => sumOf(shares.filter((_, at) => !common.includes(at)));
-  const rest = { first: OTHER_CATEGORIES, last: OTHER_CATEGORIES, reference: restOf(a), current: restOf(b) };
-  if (rest.reference + rest.current > 0) bins.push(rest);
-  const test = chiSquare(
-    bins.map((bin) => bin.reference),
+  const pooled = (code: number, isIn: (at: number) => boolean) => {
+    const restOf = (shares: Float64Array) =>
+      sumOf(shares.filter((_, at) => isIn(at) && !common.includes(at)));
+    const bin = { first: code, last: code, reference: restOf(a), current: restOf(b) };
+    return bin.reference + bin.current > 0 ? [bin] : [];
+  };
+  const tested = [...bins, ...pooled(OTHER_CATEGORIES, () => true)];
+  const { statistic, p } = chiSquare(
+    tested.map((bin) => bin.reference),
     sizeA,
-    bins.map((bin) => bin.current),
+    tested.map((bin) => bin.current),
     sizeB,
   );
-  return { test: 'chi-square', ...test, psi: stabilityIndex(bins, reference, current), bins };
+  // Pooling would hide new values that are each rare, or that fill a small file.
+  const { unseen, p: ofUnseen } = turnover(reference, current);
+  const isNew = (at: number) => at > 0 && a[at] === 0;
+  const hidden = unseen ? pooled(NEW_CATEGORIES, isNew) : [];
+  const all =
+    hidden.length > 0 ? [...bins, ...pooled(OTHER_CATEGORIES, (at) => !isNew(at)), ...hidden] : tested;
+  return {
+    test: 'chi-square',
+    statistic,
+    p: hidden.length > 0 ? Math.min(1, 2 * Math.min(p, ofUnseen)) : p,
+    psi: stabilityIndex(all, reference, current),
+    bins: all,
+  };
 }
 
 /** Kolmogorov–Smirnov on the values that are there, and chi-square on how many are. */

@@ -1,4 +1,4 @@
-import type { AttributeChange } from '../../core/history/paired';
+import type { AttributeChange, Change } from '../../core/history/paired';
 import type { RecordedCheck, RecordedRun, RelianceChange } from '../../core/history/runs';
 import type { ColumnDrift, GroupDrift } from '../../core/history/drift';
 import type { Period } from '../../core/history/periods';
@@ -12,8 +12,12 @@ export interface Ledger {
 
 export interface ModelComparison {
   readonly context: AuditContext;
+  /** The two models' files, or the columns of their saved outputs. */
+  readonly names: { readonly before: string; readonly after: string };
   readonly rows: number;
   readonly attributes: readonly AttributeChange[];
+  /** Null without a label. */
+  readonly accuracy: Change | null;
   readonly reliance: readonly RelianceChange[];
   readonly flippedCount: number;
   /** The first of the rows whose decision differs. `gained` when it is now the favourable one. */
@@ -21,14 +25,25 @@ export interface ModelComparison {
 }
 
 export interface Drift {
+  /** The earlier file's name, and the newer's. */
+  readonly files: { readonly reference: string; readonly current: string };
   readonly columns: readonly ColumnDrift[];
-  /** Null without a model or saved scores. */
+  /** Null without saved scores, or a model that can score both files. */
   readonly score: ColumnDrift | null;
   readonly groups: readonly GroupDrift[];
   /** Columns that only one of the files has. */
   readonly unmatched: readonly string[];
+  /** Those of them that the reference has. */
+  readonly lost: readonly string[];
   readonly rows: { readonly reference: number; readonly current: number };
   readonly notes: readonly string[];
+}
+
+export interface TimelineCheck extends RecordedCheck {
+  /** Set where the figure leaves out groups that are too small to set it. They still count in the verdict. */
+  readonly withoutThinGroups?: boolean;
+  /** Set where it does rest on such a group: the people in the smallest. */
+  readonly smallest?: number;
 }
 
 /** Each attribute's leading criterion at each step of time. */
@@ -36,7 +51,7 @@ export interface Timeline {
   readonly steps: readonly { readonly name: string; readonly rows: number }[];
   readonly attributes: readonly {
     readonly columns: readonly string[];
-    readonly checks: readonly (RecordedCheck | null)[];
+    readonly checks: readonly (TimelineCheck | null)[];
   }[];
 }
 

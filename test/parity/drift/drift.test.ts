@@ -67,6 +67,49 @@ test('more missing cells, or a new category, is a shift; another spelling is not
   expect(result.columns.map(({ shifted }) => shifted)).toEqual([true, true, false, false]);
 });
 
+test('new values are noticed in a few rows, or when each is rare; a few rows prove no calm', async () => {
+  const usual = draw(600, (at) => 'abc'[at % 3]);
+  const measure = async (current: Cell[]) =>
+    (await measureDrift({ columns: [both('x', usual, current)], referenceRows: 600 }, [], UNWATCHED))
+      .columns[0];
+  expect(await measure(draw(8, () => 'z'))).toMatchObject({
+    shifted: true,
+    unseen: { values: ['z'], share: 1 },
+  });
+  expect(await measure(draw(600, (at) => (at < 12 ? `new ${at}` : 'abc'[at % 3])))).toMatchObject({
+    shifted: true,
+    recoded: false,
+    unseen: { share: expect.closeTo(0.02) },
+  });
+  expect(await measure(draw(600, (at) => 'abk'[at % 3]))).toMatchObject({
+    recoded: true,
+    unseen: { values: ['k'] },
+    gone: { values: ['c'] },
+  });
+  expect(await measure(draw(8, (at) => 'abc'[at % 3]))).toMatchObject({ shifted: false, compared: false });
+});
+
+test.each([
+  [400, 40],
+  [100, 1000],
+])(
+  'a long tail of categories raises at most 5%% false alarms, with %d rows and then %d',
+  async (first, second) => {
+    const random = seededRandom(2);
+    let alarms = 0;
+    for (let trial = 0; trial < 400; trial++) {
+      const towns = columnOf(
+        'town',
+        draw(first + second, () => `t${Math.floor(random() ** -1.5)}`),
+      );
+      alarms += Number(
+        (await measureDrift({ columns: [towns], referenceRows: first }, [], UNWATCHED)).columns[0].shifted,
+      );
+    }
+    expect(alarms).toBeLessThanOrEqual(20);
+  },
+);
+
 test('shifts that cancel out overall are found within groups', async () => {
   const sex = columnOf(
     'sex',

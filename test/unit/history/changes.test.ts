@@ -49,6 +49,55 @@ test('under an adverse outcome, being flagged no longer is a gain', () => {
   ]);
 });
 
+/** For each group: its size, and the shares that the earlier and the later model select. */
+function compareShares(groups: Record<string, [size: number, before: number, after: number]>) {
+  const people = Object.entries(groups).flatMap(([name, [size, ...shares]]) =>
+    Array.from({ length: size }, (_, at) => ({
+      name,
+      decisions: shares.map((share) => +(at < share * size)),
+    })),
+  );
+  const [before, after] = [0, 1].map((model) => ({
+    decided: Int8Array.from(people, ({ decisions }) => decisions[model]),
+  }));
+  const race = groupBy(
+    columnOf(
+      'race',
+      people.map(({ name }) => name),
+    ),
+  );
+  return compareDecisions(before, after, [race], false)[0].gaps[0];
+}
+
+test('the pair whose gap has grown is found beside a wider gap that has not, and a tiny group that has swung', () => {
+  const gap = compareShares({ a: [2000, 0.9, 0.9], b: [2000, 0.1, 0.1], c: [300, 0.8, 0.5], d: [4, 1, 0] });
+  expect(gap).toMatchObject({ lower: 'c', higher: 'a', trend: 'widens' });
+  expect([gap.before, gap.after]).toEqual([expect.closeTo(0.1), expect.closeTo(0.4)]);
+});
+
+test.each([
+  [0.3, 0.51, 'narrows', 'a'],
+  [0.3, 0.8, 'reverses', 'b'],
+  [0.51, 0.2, 'widens', 'a'],
+])('a share that goes from %d to %d against a steady half %s the gap', (before, after, trend, lower) => {
+  expect(compareShares({ a: [500, before, after], b: [500, 0.5, 0.5] })).toMatchObject({ trend, lower });
+});
+
+test('with many groups and no true change, at most 5% of comparisons find one', () => {
+  const race = groupBy(
+    columnOf(
+      'race',
+      Array.from({ length: SIZE }, (_, row) => `g${row % 8}`),
+    ),
+  );
+  let alarms = 0;
+  for (let trial = 0; trial < 400; trial++) {
+    const [before, after] = [0, 1].map(() => decisionsBy((isWoman) => random() < (isWoman ? 0.3 : 0.6)));
+    alarms += Number(compareDecisions(before, after, [race], false)[0].gaps[0].significant);
+  }
+  expect(alarms).toBeLessThanOrEqual(20);
+});
+
 async function runWith(womensRate: number): Promise<RecordedRun> {
   const decisions = decisionsBy((isWoman) => random() < (isWoman ? womensRate : 0.6));
   const { attributes } = await auditFairness(decisions, [sex], {

@@ -1,18 +1,15 @@
-import type { AttributeChange, GapChange } from '../../../core/history/paired';
 import type { CheckChange, RelianceChange } from '../../../core/history/runs';
 import type { Estimate } from '../../../core/stats/interval';
-import type { ModelComparison } from '../contract';
 import { criterionName } from '../../fairness/document/sentences';
-import { counted, figure, percent, ratio, signed, whole } from '../../../present/format';
-import { attributeName, groupName } from '../../../present/groups';
+import { figure, percent, ratio, signed } from '../../../present/format';
+import { attributeName } from '../../../present/groups';
 import type { TextTable } from '../../../present/document';
 
 const MOST_FEATURES = 12;
 
 export const figureText = (kind: CheckChange['figure'], value: number): string =>
   kind === 'ratio' ? ratio(value) : figure(value);
-const changeText = ({ value, low, high }: Estimate, unit = 1) =>
-  `${signed(unit * value)} (${signed(unit * low)} to ${signed(unit * high)})`;
+const changeText = ({ value, low, high }: Estimate) => `${signed(value)} (${signed(low)} to ${signed(high)})`;
 const TRENDS = { better: 'better', worse: 'worse', unclear: 'within chance' };
 
 const subjectOf = ({ columns, among }: CheckChange) =>
@@ -56,57 +53,5 @@ export const relianceTable = (reliance: readonly RelianceChange[]): TextTable =>
     name,
     percent(before, 1),
     percent(after, 1),
-  ]),
-});
-
-const GAP_NAMES = { selectionRate: 'favoured', tpr: 'rightly favoured', fpr: 'wrongly favoured' };
-
-export const gapName = ({ columns }: AttributeChange, { metric, lower, higher }: GapChange): string =>
-  `${GAP_NAMES[metric]}: ${groupName(columns, [higher])} − ${groupName(columns, [lower])}`;
-
-export function comparisonSentence({ attributes, flippedCount, rows }: ModelComparison): string {
-  const flips = `${counted(flippedCount, 'decision')} of ${whole(rows)} ${flippedCount === 1 ? 'differs' : 'differ'}`;
-  const clear = attributes
-    .flatMap((attribute) =>
-      attribute.gaps.filter((gap) => gap.significant).map((gap) => ({ ...gap, columns: attribute.columns })),
-    )
-    .at(0);
-  if (!clear) return `${flips}, and no gap has changed by more than chance.`;
-  const [lower, higher] = [clear.lower, clear.higher].map((value) => groupName(clear.columns, [value]));
-  const verb = clear.before < 0 ? 'reverses' : clear.after > clear.before ? 'widens' : 'narrows';
-  return `The gap between ${lower} and ${higher} ${verb}, from ${figure(100 * clear.before)} to ${figure(100 * clear.after)} points; ${flips}.`;
-}
-
-export const gapChangesTable = (attributes: readonly AttributeChange[]): TextTable => ({
-  head: ['Gap, in points', 'Before', 'After', 'Change (paired 95%)', 'Beyond chance'],
-  rows: attributes.flatMap((attribute) =>
-    attribute.gaps.map((gap) => [
-      gapName(attribute, gap),
-      figure(100 * gap.before),
-      figure(100 * gap.after),
-      changeText(gap.change, 100),
-      gap.significant ? 'yes' : 'no',
-    ]),
-  ),
-});
-
-export const flipsTable = (attributes: readonly AttributeChange[]): TextTable => ({
-  head: ['Group', 'People', 'Now favoured', 'No longer'],
-  rows: attributes.flatMap(({ columns, groups }) =>
-    groups.map(({ value, n, gained, lost }) => [
-      groupName(columns, [value]),
-      whole(n),
-      whole(gained),
-      whole(lost),
-    ]),
-  ),
-});
-
-export const flippedRowsTable = ({ flipped }: Pick<ModelComparison, 'flipped'>): TextTable => ({
-  head: ['Row', 'Favourable decision', 'Score before', 'Score after'],
-  rows: flipped.map(({ row, gained, before, after }) => [
-    String(row),
-    gained ? 'gained' : 'lost',
-    ...[before, after].map((score) => (score === null ? '' : figure(score))),
   ]),
 });

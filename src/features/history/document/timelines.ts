@@ -1,10 +1,17 @@
-import { figureOf, sameColumns, type RecordedCheck, type RecordedRun } from '../../../core/history/runs';
+import { THIN_GROUP } from '../../../core/fairness/contrasts';
+import {
+  compareRuns,
+  figureOf,
+  sameColumns,
+  type RecordedCheck,
+  type RecordedRun,
+} from '../../../core/history/runs';
 import { sumOf } from '../../../core/stats/sums';
 import type { Timeline } from '../contract';
 import type { Result } from '../../../protocol/methods';
 import { contextSentence } from '../../../present/context';
 import { criterionName } from '../../fairness/document/sentences';
-import { capitalized, counted, figure, percent, whole } from '../../../present/format';
+import { capitalized, counted, figure, listed, percent, whole } from '../../../present/format';
 import { attributeName } from '../../../present/groups';
 import {
   aside,
@@ -65,20 +72,79 @@ export const timelineTable = (timeline: Timeline, stepTitle: string): TextTable 
   ]),
 });
 
-/** About the attribute that fails most often. `unit` is what a step is: a month, a round. */
+/** Each attribute's first and last figure, and how the one differs from the other. */
+function coursesOf({ attributes }: Timeline) {
+  const courses = attributes.flatMap(({ columns, checks }) => {
+    const known = checks.flatMap((check, step) => (check && figureOf(check) ? { ...check, step } : []));
+    const failures = checks.filter((check) => check?.verdict === 'fail').length;
+    return known.length > 0 ? { columns, failures, first: known[0], last: known.at(-1)! } : [];
+  });
+  const [before, after] = (['first', 'last'] as const).map((end): RecordedRun => ({
+    at: '',
+    fingerprint: '',
+    rows: 0,
+    favourable: '',
+    attributes: courses.map((course) => ({ columns: course.columns, checks: [course[end]] })),
+  }));
+  const changes = compareRuns(before, after);
+  return courses.map((course) => {
+    const found = changes.find(({ columns }) => columns === course.columns);
+    return {
+      ...course,
+      trend: found?.trend ?? 'unclear',
+      worsening: found ? found.change.value * (found.figure === 'ratio' ? -1 : 1) : 0,
+      smallest: Math.min(course.first.smallest ?? Infinity, course.last.smallest ?? Infinity),
+    };
+  });
+}
+
+type Course = ReturnType<typeof coursesOf>[number];
+
+/** What an attribute is ranked by, in turn: no thin group, a clear worsening, failures, and any worsening. */
+const claimsOf = ({ smallest, trend, worsening, failures }: Course) => [
+  Number(smallest === Infinity),
+  trend === 'worse' ? worsening : 0,
+  failures,
+  worsening,
+];
+
+function worstFirst(a: Course, b: Course): number {
+  const others = claimsOf(a);
+  return (
+    claimsOf(b)
+      .map((claim, at) => claim - others[at])
+      .find((lead) => lead !== 0) ?? 0
+  );
+}
+
+const VERBS = { worse: 'worsens', better: 'improves', unclear: 'goes' };
+
+/** About the attribute that has changed for the worst. `unit` is what a step is: a month, a round. */
 export function timelineSentence(timeline: Timeline, unit: string): string {
-  const failures = ({ checks }: Timeline['attributes'][number]) =>
-    checks.filter((check) => check?.verdict === 'fail').length;
-  const [worst] = timeline.attributes.toSorted((a, b) => failures(b) - failures(a));
-  const readings = worst.checks.flatMap((check, step) =>
-    check && figureOf(check) ? [{ ...figureOf(check)!, step }] : [],
+  const worst = coursesOf(timeline).sort(worstFirst).at(0);
+  if (!worst) return `No ${unit} has two groups to compare.`;
+  const { columns, first, last, trend, failures, smallest } = worst;
+  const [from, to] = [first, last].map((check) => {
+    const { figure, value } = figureOf(check)!;
+    return `${figureText(figure, value)} (${timeline.steps[check.step].name})`;
+  });
+  const path = first === last ? `is ${from}` : `${VERBS[trend]} from ${from} to ${to}`;
+  const doubt = first !== last && trend === 'unclear' ? ', within chance' : '';
+  const thin = smallest < Infinity ? ` Its smallest group has ${counted(smallest, 'person', 'people')}.` : '';
+  const verdict = `It fails in ${failures} of ${counted(timeline.steps.length, unit)}.`;
+  return `${attributeName(columns)}: the ${followedFigure(timeline)} ${path}${doubt}. ${verdict}${thin}`;
+}
+
+function thinGroupsNote({ attributes }: Timeline): Document {
+  const names = attributes
+    .filter(({ checks }) => checks.some((check) => check?.withoutThinGroups))
+    .map(({ columns }) => attributeName(columns));
+  return (
+    names.length > 0 &&
+    aside(
+      `For ${listed(names)}, groups of under ${THIN_GROUP} people count in the verdicts but not in the figures.`,
+    )
   );
-  if (readings.length === 0) return `No ${unit} has two groups to compare.`;
-  const [first, last] = [readings[0], readings[readings.length - 1]].map(
-    ({ figure, value, step }) => `${figureText(figure, value)} (${timeline.steps[step].name})`,
-  );
-  const path = readings.length === 1 ? `is ${first}` : `goes from ${first} to ${last}`;
-  return `${attributeName(worst.columns)}: the ${followedFigure(timeline)} ${path}, and fails in ${failures(worst)} of ${counted(timeline.steps.length, unit)}.`;
 }
 
 export const FEEDBACK_ASSUMPTIONS = [
@@ -130,13 +196,16 @@ export const periodsDocument = (result: Result<'periods'>): Document => [
   lead(timelineSentence(result, result.period)),
   timelineChart(result, capitalized(result.period)),
   timelineTable(result, 'Period'),
+  thinGroupsNote(result),
   aside(periodsContext(result)),
 ];
 
 export const feedbackDocument = (result: Result<'feedback'>): Document => [
   lead(timelineSentence(result, 'round')),
+  `Accuracy goes from ${percent(result.accuracy[0], 1)} to ${percent(result.accuracy.at(-1)!, 1)}.`,
   timelineChart(result, 'Round', String),
   folded(feedbackTable(result)),
+  thinGroupsNote(result),
 ];
 
 /** They are shown before a simulation is run, too. */

@@ -1,4 +1,6 @@
-import { compareDecisions } from '../../../core/history/paired';
+import { basename } from 'node:path';
+import type { OpenAudit } from '../../../engine/open/audit';
+import { compareAccuracy, compareDecisions } from '../../../core/history/paired';
 import { compareReliance } from '../../../core/history/runs';
 import { InputError } from '../../../core/errors';
 import { sumOf } from '../../../core/stats/sums';
@@ -21,6 +23,11 @@ function aligned(before: Decided, after: Decided) {
     decided: Int8Array.from(places, (at) => (at < 0 ? -1 : before.decided[at])),
     scoreAt: (at: number) => before.scores?.[places[at]] ?? null,
   };
+}
+
+function nameOf({ settings: { model, score, prediction } }: OpenAudit): string {
+  if (model !== undefined) return basename(model);
+  return (score ?? prediction) === undefined ? 'the stand-in' : `"${score ?? prediction}"`;
 }
 
 export const compare: Handler<'compare'> = async ({ audit, against }, request) => {
@@ -61,8 +68,10 @@ export const compare: Handler<'compare'> = async ({ audit, against }, request) =
       sample,
       notes: [...new Set([...after.context.notes, ...opened.context.notes])],
     },
+    names: { before: nameOf(earlier), after: nameOf(audit) },
     rows,
     attributes,
+    accuracy: compareAccuracy(before, after),
     reliance: compareReliance(await relianceOf(earlier, request), await relianceOf(audit, request)),
     flippedCount: sumOf(attributes[0].groups.map(({ gained, lost }) => gained + lost)),
     flipped,

@@ -1,69 +1,97 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { measureDrift, stack } from '../../../core/history/drift';
-import { InputError } from '../../../core/errors';
+import { InputError, refusal } from '../../../core/errors';
 import { whole } from '../../../present/format';
 import { sampleRows, seededRandom } from '../../../core/stats/random';
 import { findColumn, type Column } from '../../../core/table/table';
 import type { OpenAudit } from '../../../engine/open/audit';
-import { attributesOf, populationOf } from '../../../engine/open/population';
+import { attributesOf, populationOf, type Population } from '../../../engine/open/population';
 import type { Handler, Request } from '../../../engine/request';
+import { tidyLevels } from '../../../core/table/tidy';
+import type { Drift } from '../contract';
 import { setBy } from '../../../core/settings';
 
 /** Enough to find any shift that is worth reporting. */
 const MOST_ROWS = 100_000;
 const SCORE = '(score)';
 
-/** One file's rows, and the model's score for each. */
-async function readSide(audit: OpenAudit, request: Request) {
-  const data = await audit.data();
-  const kept = data.kept;
-  const rowCount = kept?.length ?? data.table.rowCount;
+/** With many classes, the score is the model's confidence in its answer. */
+async function scoresOf(audit: OpenAudit, population: Population, request: Request): Promise<Column> {
+  const { model, rows } = await audit.model();
+  const all = await model.predict(population.takeAll(rows), request.stage('Predicting'));
+  const width = model.outputCount;
+  const values =
+    width === 1
+      ? all
+      : new Float64Array(population.rowCount).map((_, row) =>
+          Math.max(...all.subarray(row * width, (row + 1) * width)),
+        );
+  return { kind: 'numeric', name: SCORE, values };
+}
+
+/** One file's rows and, where the model can score them, their scores. */
+async function readSide(whose: OpenAudit, path: string, isLive: boolean, request: Request) {
+  // Live data seldom has its labels yet, and it is just the data that may lie far from the model's training.
+  const { label, model } = whose.settings;
+  const labels = label === undefined ? undefined : findColumn((await whose.onFile(path).data()).table, label);
+  const audit = whose.onFile(path, { hasLabel: !!labels, isLive });
+  const { kept, table: all, notes: own, isTrainingFile } = await audit.data();
+  const rowCount = kept?.length ?? all.rowCount;
   const rows =
     rowCount <= MOST_ROWS
       ? kept
       : sampleRows(seededRandom(audit.seed), rowCount, MOST_ROWS).map((at) => kept?.[at] ?? at);
-  const population = populationOf(data.table, rows, audit);
-  const table = population.takeAll(data.table);
-  const notes = [
-    ...data.notes,
-    ...(rowCount > MOST_ROWS
-      ? [`${basename(audit.settings.data)}: a sample of ${whole(MOST_ROWS)} rows was compared.`]
-      : []),
-  ];
-  if (audit.settings.model === undefined) return { table, population, notes };
-  const { model, rows: inputs } = await audit.model();
-  const all = await model.predict(population.takeAll(inputs), request.stage('Predicting'));
-  const width = model.outputCount;
-  // With many classes, the score is the model's confidence in its answer.
-  const values =
-    width === 1
-      ? all
-      : new Float64Array(table.rowCount).map((_, row) =>
-          Math.max(...all.subarray(row * width, (row + 1) * width)),
-        );
-  return { table, population, notes, score: { kind: 'numeric', name: SCORE, values } satisfies Column };
+  const population = populationOf(all, rows, audit);
+  const isUnlabelled = labels && tidyLevels(labels, 0) !== undefined;
+  const columns = all.columns.filter((column) => !(isUnlabelled && column.name === labels.name));
+  const table = population.takeAll({ ...all, columns });
+  const notes = [...own];
+  if (rowCount > MOST_ROWS)
+    notes.push(`${basename(path)}: a sample of ${whole(MOST_ROWS)} rows was compared.`);
+  const score = model === undefined ? undefined : await scoresOf(audit, population, request).catch(refusal);
+  if (score instanceof InputError) {
+    const [cause] = score.message.replace(`${model}: `, '').split(/(?<=\.) /);
+    return {
+      table,
+      notes: [...notes, `Scores are not compared, since the model cannot score ${basename(path)}. ${cause}`],
+    };
+  }
+  // They tell how the model takes values that it has never seen.
+  if (score && !isTrainingFile) notes.push(...(await audit.model()).notes);
+  return { table, notes, score };
+}
+
+/** The earlier file and the newer. */
+function filesToCompare({ settings: { reference, data, training } }: OpenAudit): [string, string] {
+  const earlier = reference ?? training?.data ?? data;
+  if (reference === undefined && earlier === data)
+    throw new InputError(
+      `Drift sets newer data against earlier data, and there is only ${basename(data)}. Name the earlier file${setBy('reference')}.`,
+    );
+  return [earlier, data];
+}
+
+/** With as much of the path as it takes to tell them apart. */
+function namesOf(earlier: string, newer: string): Drift['files'] {
+  const isAlike = basename(earlier) === basename(newer);
+  const [reference, current] = [earlier, newer].map((path) =>
+    isAlike ? `${basename(dirname(path))}/${basename(path)}` : basename(path),
+  );
+  return { reference, current };
 }
 
 export const drift: Handler<'drift'> = async ({ audit }, request) => {
-  const file =
-    audit.settings.reference ??
-    (audit.settings.training?.data === audit.settings.data ? undefined : audit.settings.training?.data);
-  if (file === undefined)
-    throw new InputError(`Drift is measured against a second data file. Name it${setBy('reference')}.`);
-  // Live data seldom has its labels yet, and it is just the data that may lie far from the model's training.
-  const sideOf = async (path: string) => {
-    const { label } = audit.settings;
-    const hasLabel = label !== undefined && !!findColumn((await audit.onFile(path).data()).table, label);
-    return readSide(audit.onFile(path, { hasLabel, isLive: path === audit.settings.data }), request);
-  };
-  const [reference, current] = [await sideOf(file), await sideOf(audit.settings.data)];
+  const [earlier, newer] = filesToCompare(audit);
+  const files = namesOf(earlier, newer);
+  const reference = await readSide(audit, earlier, false, request);
+  const current = await readSide(audit, newer, true, request);
 
   const pairs = current.table.columns.map(
     (column) => [findColumn(reference.table, column.name), column] as const,
   );
   const columns = pairs.flatMap(([before, now]) => (before ? [stack(before, now)] : []));
   if (columns.length === 0)
-    throw new InputError(`${file}: It has no column in common with ${basename(audit.settings.data)}.`);
+    throw new InputError(`${earlier}: It has no column in common with ${files.current}.`);
   const table = { rowCount: reference.table.rowCount + current.table.rowCount, columns };
   const everyone = populationOf(table, undefined, audit);
   const present = audit.settings.protected?.filter((name) => findColumn(table, name)) ?? [];
@@ -71,26 +99,25 @@ export const drift: Handler<'drift'> = async ({ audit }, request) => {
   const amounts = [audit.settings.count, audit.settings.weight].map(
     (name) => name && findColumn(table, name),
   );
-  const compared = [
-    ...columns.filter((column) => !amounts.includes(column)),
-    ...(reference.score && current.score ? [stack(reference.score, current.score)] : []),
-  ];
+  const scores = reference.score && current.score && stack(reference.score, current.score);
+  const compared = [...columns.filter((column) => !amounts.includes(column)), ...(scores ? [scores] : [])];
   const result = await measureDrift(
     { ...everyone, columns: compared, referenceRows: reference.table.rowCount },
     attributes,
     request.stage('Comparing the files'),
   );
 
-  const scoreName = current.score
-    ? SCORE
-    : audit.settings.score && findColumn(table, audit.settings.score)?.name;
+  const scoreName = scores ? SCORE : audit.settings.score && findColumn(table, audit.settings.score)?.name;
+  const [lost, added] = [reference, current].map((side) =>
+    side.table.columns.map(({ name }) => name).filter((name) => !findColumn(table, name)),
+  );
   return {
-    columns: current.score ? result.columns.slice(0, -1) : result.columns,
+    files,
+    columns: scores ? result.columns.slice(0, -1) : result.columns,
     score: result.columns.findLast(({ name }) => name === scoreName) ?? null,
     groups: result.groups,
-    unmatched: [...reference.table.columns, ...current.table.columns]
-      .filter(({ name }) => !findColumn(table, name))
-      .map(({ name }) => name),
+    unmatched: [...lost, ...added],
+    lost,
     rows: { reference: reference.table.rowCount, current: current.table.rowCount },
     notes: [...new Set([...reference.notes, ...current.notes])],
   };

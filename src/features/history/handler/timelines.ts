@@ -1,12 +1,13 @@
 import { retrainOnOwnDecisions } from '../../../core/history/feedback';
 import { periodsOf } from '../../../core/history/periods';
 import { InputError } from '../../../core/errors';
-import { auditEveryCriterion, type FairnessAudit } from '../../../core/fairness/audit';
+import { auditEveryCriterion, type AttributeResult, type FairnessAudit } from '../../../core/fairness/audit';
 import { heldChecks } from '../../../core/fairness/check';
 import { seededRandom, shuffledIndices } from '../../../core/stats/random';
 import { sumOf, weightedMean } from '../../../core/stats/sums';
 import { requireColumn } from '../../../core/table/table';
-import type { Timeline } from '../contract';
+import { THIN_GROUP } from '../../../core/fairness/contrasts';
+import type { Timeline, TimelineCheck } from '../contract';
 import { audit as runAudit, auditOptions } from '../../fairness/handler/audit';
 import type { OpenAudit } from '../../../engine/open/audit';
 import { attributesOf, populationOf } from '../../../engine/open/population';
@@ -30,13 +31,27 @@ const FEWEST_IN_COHORT = 50;
 const followedCriterion = ({ settings: { criterion } }: OpenAudit) =>
   criterion === 'conditional-parity' ? undefined : criterion;
 
+/** The attribute's verdict, with the figure of its sizeable groups unless only a thin one fails. */
+function followedCheck(attribute: AttributeResult): TimelineCheck {
+  const [check] = heldChecks(attribute);
+  const sizes = attribute.groups.map(({ n }) => n);
+  const sizeable = sizes.filter((size) => size >= THIN_GROUP).length;
+  if (sizeable === sizes.length) return recordOf(check);
+  const own = attribute.largest
+    ?.find(({ groups }) => groups.length === sizeable)
+    ?.checks.find(({ criterion }) => criterion === check.criterion);
+  return own && (own.verdict === 'fail' || check.verdict !== 'fail')
+    ? { ...recordOf(own), verdict: check.verdict, withoutThinGroups: true }
+    : { ...recordOf(check), smallest: Math.min(...sizes) };
+}
+
 function timelineOf(names: readonly string[], audits: readonly FairnessAudit[]): Timeline {
   const singles = audits.map(({ attributes }) => attributes.filter(({ columns }) => columns.length === 1));
   return {
     steps: names.map((name, step) => ({ name, rows: sumOf(singles[step][0].groups.map(({ n }) => n)) })),
     attributes: singles[0].map(({ columns }, at) => ({
       columns,
-      checks: singles.map((attributes) => recordOf(heldChecks(attributes[at])[0])),
+      checks: singles.map((attributes) => followedCheck(attributes[at])),
     })),
   };
 }
@@ -57,6 +72,7 @@ export const periods: Handler<'periods'> = async ({ audit }, request) => {
   const options = {
     ...(await auditOptions(audit)),
     chosen: followedCriterion(audit),
+    withLargest: true,
     levels: shared,
   };
 
@@ -123,7 +139,11 @@ export const feedback: Handler<'feedback'> = async ({ audit, rounds = DEFAULT_RO
     const scores = await model.predict(judged.takeAll(features));
     const decided = decide(scores, judged.people);
     audits.push(
-      await auditEveryCriterion({ ...judged, decided, truth, scores }, attributes, { ...options, chosen }),
+      await auditEveryCriterion({ ...judged, decided, truth, scores }, attributes, {
+        ...options,
+        chosen,
+        withLargest: true,
+      }),
     );
     accuracy.push(
       weightedMean(
