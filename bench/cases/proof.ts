@@ -10,7 +10,7 @@ import { measureCli } from '../cli';
 import { inputFolder, ownPython, peerPython, type Measurement } from '../harness';
 
 /** For each of the two environments. The seeds played no part in tuning. */
-const [SCRIPTS, FIRST_SEED] = [400, 6001];
+const [SCRIPTS, FIRST_SEED] = [400, 7001];
 
 type Judged = Project & { outcome: Outcome };
 

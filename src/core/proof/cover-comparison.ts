@@ -4,13 +4,13 @@ import type { TreeEnsemble } from '../model/trees';
 const ROUNDING = 1e-4;
 /** Another split of the file scatters the counts of a 70% subsample about half as much again. */
 const SCATTER = { leastShare: 0.69, fewestLeaves: 150, most: 1.25 };
-/** With a larger share of rows free to go either way, a split's counts would pass for almost any values. */
-const MOST_GAPS = 0.25;
 
 /** The replay's sums for one tree. Nodes count from its root. */
 export interface ReplayedTree {
   readonly tree: number;
   readonly replayed: Float64Array;
+  /** For each leaf, the sum of its rows' squared weights. */
+  readonly squares: Float64Array;
   /** For each node, how many rows may have gone astray on the way with no fault in the replay. */
   readonly nearMisses: Int32Array;
   /** How many leaves may be off for that. */
@@ -45,22 +45,22 @@ export class CoverComparison {
           ? own.nearMisses[node] > 0
           : Math.abs(own.replayed[node] - this.stored(own, node)) <= own.nearMisses[node];
       const areExcused = (off: readonly number[]) => off.length <= own.allowed && off.every(isExcused);
-      const beyond = leaves.flatMap((node) => this.signsBeyondGaps(own, node));
+      const beyond = leaves.flatMap((node) => this.signsOfSides(own, node));
       this.isNeverUnder &&= areExcused(withSign(-1)) && !beyond.includes(-1);
       this.isNeverOver &&= areExcused(withSign(1)) && !beyond.includes(1);
       this.exactLeaves += withSign(0).length;
     }
   }
 
-  /** Whether the recorded counts vary about the replay's no more than those of a random subsample would. */
+  /** Whether the recorded covers vary about the replay's no more than those of a random subsample would. */
   isLikeSubsample(): boolean {
     let [scatter, leaves] = [0, 0];
     for (const own of this.all) {
       const share = this.stored(own, 0) / own.replayed[0];
-      if (this.record.weighing || !(share >= SCATTER.leastShare && share < 1)) return false;
+      if (!(share >= SCATTER.leastShare && share < 1)) return false;
       for (const node of this.leavesOf(own)) {
-        const count = own.replayed[node];
-        scatter += (this.stored(own, node) - share * count) ** 2 / (share * (1 - share) * count);
+        const expected = share * own.replayed[node];
+        scatter += (this.stored(own, node) - expected) ** 2 / (share * (1 - share) * own.squares[node]);
         leaves++;
       }
     }
@@ -91,25 +91,31 @@ export class CoverComparison {
     return astray.size === 1 && held.filter((column) => column !== only).length >= 2 ? only : undefined;
   }
 
-  /** The features whose splits were compared. */
-  featuresCompared(): Set<number> {
+  /**
+   * For each feature, how much of a chance the counts had to fault it by one of these signs: the cover of the smaller
+   * side of each split at which they would show the sides changing places.
+   */
+  evidenceByFeature(signs: readonly number[]): Map<number, number> {
     const { feature, treeStart } = this.record.trees;
-    return new Set(
-      this.all.flatMap((own) =>
-        this.reached(own)
-          .filter((node) => (own.gaps?.[node] ?? 0) <= MOST_GAPS * own.replayed[node])
-          .map((node) => feature[treeStart[own.tree] + node]),
-      ),
-    );
+    const evidence = new Map<number, number>();
+    for (const own of this.all)
+      for (const node of this.reached(own)) {
+        if (!this.signsOfSides(own, node, true).some((sign) => signs.includes(sign))) continue;
+        const tested = feature[treeStart[own.tree] + node];
+        const sides = this.childrenOf({ ...own, gaps: undefined }, node).map((side) =>
+          this.stored(own, side),
+        );
+        evidence.set(tested, (evidence.get(tested) ?? 0) + Math.min(...sides));
+      }
+    return evidence;
   }
 
-  /** For each side of a split that met gaps: as `sign`, where the gaps cannot account for the difference. */
-  private signsBeyondGaps(own: ReplayedTree, node: number): number[] {
-    if (!own.gaps?.[node]) return [];
-    const astray = own.gaps[node];
-    return this.childrenOf({ ...own, gaps: undefined }, node).map((child) => {
-      const excess = own.replayed[child] - this.stored(own, child);
-      return Math.abs(excess) > astray + own.nearMisses[child] ? Math.sign(excess) : 0;
+  /** As `sign` for each side of a split, where its rows with gaps cannot account for the difference. */
+  private signsOfSides(own: ReplayedTree, node: number, isSwapped = false): number[] {
+    const sides = this.childrenOf({ ...own, gaps: undefined }, node);
+    return sides.map((side, at) => {
+      const excess = own.replayed[sides[isSwapped ? 1 - at : at]] - this.stored(own, side);
+      return Math.abs(excess) > (own.gaps?.[node] ?? 0) + own.nearMisses[side] ? Math.sign(excess) : 0;
     });
   }
 

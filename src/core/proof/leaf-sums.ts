@@ -23,6 +23,8 @@ export interface NodeSums {
   readonly tree: number;
   readonly all: Float64Array;
   readonly marked: Float64Array;
+  /** At the leaves alone. */
+  readonly squares: Float64Array;
   /** At each node or above it: the rows so near a threshold that the last digit of a mean or a parsed number would send them the other way. */
   readonly nearMisses: Int32Array;
   /** For each split, the rows that came to it with a missing value. */
@@ -77,6 +79,7 @@ export function nodeSums(training: TrainingRows, routing: Routing): NodeSums[] {
       tree,
       all: new Float64Array(size),
       marked: new Float64Array(size),
+      squares: new Float64Array(size),
       nearMisses: new Int32Array(size),
       gaps: new Int32Array(size),
     };
@@ -99,6 +102,7 @@ export function nodeSums(training: TrainingRows, routing: Routing): NodeSums[] {
           margins[row * width + own] += leafValues[right[leaves[row]]];
         }
         sums.all[leaves[row] - first] += weight;
+        sums.squares[leaves[row] - first] += weight * weight;
         if (marked?.[start + row]) sums.marked[leaves[row] - first] += weight;
       }
     });

@@ -1,4 +1,5 @@
 // Trees record how much of their training reached each node. Supposed training rows must reach them alike.
+import { groupedBy } from '../maps';
 import type { Feature } from '../model/model';
 import type { TreeEnsemble } from '../model/trees';
 import {
@@ -9,7 +10,8 @@ import {
   type TrainingRows,
   type Witness,
 } from '../model/witness';
-import { columnsBehind } from './blocks';
+import { sumOf } from '../stats/sums';
+import { columnsBehind, featureBlocks } from './blocks';
 import { CoverComparison } from './cover-comparison';
 import { featuresTested, nodeSums, type Hessian, type NodeSums } from './leaf-sums';
 
@@ -41,6 +43,9 @@ const FEWEST_LEAVES = 5;
 const MOST_NEAR_MISSES = 0.005;
 /** So many leaves that hold just the rows that they recorded, with none that holds fewer, are no accident. */
 const ENOUGH_EXACT_LEAVES = 25;
+/** Wrong values can send a few rows down a split by luck. */
+const LEAST_EVIDENCE = 15;
+const SAMPLED_ROWS = 500;
 
 /** The columns that some trees split on. */
 function columnsTested(some: Iterable<number>, trees: TreeEnsemble, columns: readonly string[]): Set<string> {
@@ -126,18 +131,27 @@ function replaySums(record: TreeRecord, training: TrainingRows, chosen: readonly
   return { sums, replayed, isWeighed, isRedrawn };
 }
 
-/** The columns whose every split is blurred by missing values, there or above it. */
-function hiddenByGaps(
-  whole: CoverComparison,
-  trusted: CoverComparison,
-  columns: readonly string[],
+/** The columns behind features with too little evidence. A column's indicators, as of a one-hot encoding, pool theirs. */
+function barelyChecked(
+  { features, trees }: TreeRecord,
+  training: TrainingRows,
+  chosen: readonly number[],
+  evidence: ReadonlyMap<number, number>,
 ): string[] {
-  if (trusted === whole) return [];
-  const [all, seen] = [whole, trusted].map((comparison) => {
-    const compared = comparison.featuresCompared();
-    return new Set(columns.filter((_, feature) => compared.has(feature)));
-  });
-  return [...all].filter((column) => !seen.has(column));
+  const columns = columnsBehind(training, features);
+  const [{ values }] = featureBlocks(
+    { ...training, rows: training.rows.subarray(0, SAMPLED_ROWS) },
+    features,
+  );
+  const isUsed = featuresTested(trees, chosen, features.length);
+  const pools = groupedBy(
+    [...features.keys()].filter((feature) => isUsed[feature]),
+    (feature) => (new Set(values(feature)).size <= 2 ? columns[feature] : feature),
+  );
+  const weak = [...pools.values()].filter(
+    (pool) => sumOf(pool.map((feature) => evidence.get(feature) ?? 0)) < LEAST_EVIDENCE,
+  );
+  return [...new Set(weak.map(([feature]) => columns[feature]))];
 }
 
 function testTrees(record: TreeRecord, training: TrainingRows): Testimony {
@@ -149,9 +163,10 @@ function testTrees(record: TreeRecord, training: TrainingRows): Testimony {
   const compared = (stopsAtGaps?: boolean) =>
     new CoverComparison(
       record,
-      sums.map(({ tree, nearMisses, gaps }, at) => ({
+      sums.map(({ tree, squares, nearMisses, gaps }, at) => ({
         tree,
         replayed: replayed[at],
+        squares,
         nearMisses,
         allowed: MOST_NEAR_MISSES * rows.length,
         gaps: stopsAtGaps ? gaps : undefined,
@@ -183,8 +198,11 @@ function testTrees(record: TreeRecord, training: TrainingRows): Testimony {
     };
   // With room to spare in most leaves a few wrong values would pass, so this speaks for the rows alone.
   const isTelling = trusted.exactLeaves >= ENOUGH_EXACT_LEAVES || trusted.isLikeSubsample();
-  if (isTelling)
-    return { verdict: 'confirms', untested: columns, hidden: hiddenByGaps(whole, trusted, columns) };
+  if (isTelling) {
+    const evidence = trusted.evidenceByFeature([...(mayBeMore ? [] : [-1]), ...(mayBeFewer ? [] : [1])]);
+    const hidden = barelyChecked(record, training, chosen, evidence);
+    return { verdict: 'confirms', untested: columns, hidden };
+  }
   if (mayBeMore || training.mayBeFewer) return ROWS_NOT_REPLAYED;
   return mayBeFewer
     ? silentSince('its trees may each have seen only some of the rows')

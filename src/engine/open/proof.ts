@@ -108,7 +108,7 @@ function caveatsOn({ hearing, replayed }: Attempt): string[] {
   const advice = 'changed after training, retrain before you rely on this audit.';
   if (hidden.length > 0)
     return [
-      `The model cannot check the values of ${quoteList(hidden)}: wherever its trees use them, missing values blur the counts that this scikit-learn records. If they or their preparation ${advice}`,
+      `The model cannot check the values of ${quoteList(hidden)}: its trees' counts are only rough, and would fit other values as well. If they or their preparation ${advice}`,
     ];
   return silence && replayed.heldOut
     ? [

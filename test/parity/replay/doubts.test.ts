@@ -18,6 +18,7 @@ const people = Array.from({ length: 400 }, (_, id) => {
 const script = (inputs: string, steps: string, model: string) => `import joblib
 import lightgbm as lgb
 import pandas as pd
+import xgboost as xgb
 from sklearn import ensemble, linear_model, model_selection, preprocessing
 df = pd.read_csv('people.csv')
 X = pd.get_dummies(df[['debt', 'income', 'hours', 'home']])${inputs}
@@ -34,6 +35,7 @@ X_test = scaler.transform(X_test)`;
 const LIGHTGBM = 'lgb.LGBMClassifier(n_estimators=60, min_child_samples=3, min_data_in_bin=1, verbose=-1)';
 const HISTOGRAMS = 'ensemble.HistGradientBoostingClassifier(max_iter=60, min_samples_leaf=3)';
 const STUMPS = 'ensemble.RandomForestClassifier(60, max_depth=1, random_state=1)';
+const SUBSAMPLED = 'ensemble.GradientBoostingClassifier(n_estimators=40, subsample=0.7, random_state=1)';
 const HELD_OUT = `sorted([int(row), float(score), int(row)] for row, score in zip(y_test.index,
   model.predict_proba(X_test)[:, 1] if hasattr(model, 'predict_proba') else model.predict(X_test)))`;
 
@@ -103,6 +105,22 @@ const CASES: Record<string, Case> = {
     ...recodedWithGaps(15),
     outcome: /^off, warned/,
     why: /cannot check the values of "[^"]*debt/,
+  },
+  'a column that sets apart only a few rows of subsampled trees is named as unchecked': {
+    text: script('', '', SUBSAMPLED).replace('X = pd', "df['hours'] = (df['id'] % 40 == 0) * 1\nX = pd"),
+    outcome: /^right, warned/,
+    why: /cannot check the values of "id"/,
+  },
+  'the seed is found from the scatter of a subsample, in Hessians': {
+    text: script(
+      '',
+      '',
+      'xgb.XGBClassifier(max_depth=3, min_child_weight=3, learning_rate=0.05, subsample=0.8)',
+    ),
+    ran: withOtherSeed,
+    isSpoilt: true,
+    outcome: /^(proved|right)/,
+    why: /when the seed was 42, not 0/,
   },
   'a fit that stopped early says that it cannot tell the split': {
     text: script('', '', 'linear_model.LogisticRegression(max_iter=3)'),
