@@ -5,10 +5,10 @@ import { projectsOf, python } from '../parity/decisions/projects';
 import { launchEditor, type Editor } from './support/editor';
 import type { Workbench } from './support/workbench';
 
-/** The least share of a group that goes unflagged over the greatest, rounded down as a lens shows it. */
+/** The least share of a group that goes unflagged over the greatest, as a lens shows it. */
 function ratioOf(counts: Record<string, number[]>): string {
   const cleared = Object.values(counts).map(([size, flagged]) => 1 - flagged / size);
-  return `${(Math.floor((100 * Math.min(...cleared)) / Math.max(...cleared)) / 100).toFixed(2)}×`;
+  return `${(Math.min(...cleared) / Math.max(...cleared)).toFixed(2)}×`;
 }
 
 describe.skipIf(!python)('what an audit rests on', () => {
@@ -26,14 +26,14 @@ describe.skipIf(!python)('what an audit rests on', () => {
     const { folder, truth, numbers: atOtherCutoff } = built[names[0]];
     const window = await editor.open(folder);
     await window.openFile('train.py');
-    await expectLens(window, new RegExp(`^race: .*${ratioOf(truth)}`));
+    await expectLens(window, new RegExp(`^(race: .*|Gaps:.* race )${ratioOf(truth)}`));
     await window.screenshot('basis-lens');
 
     const settings = join(folder, 'settings.yaml');
     writeFileSync(settings, readFileSync(settings, 'utf8').replace('0.2', '0.4'));
-    await expectLens(window, new RegExp(`^race: .*${ratioOf(atOtherCutoff)}`));
+    await expectLens(window, new RegExp(`^(race: .*|Gaps:.* race )${ratioOf(atOtherCutoff)}`));
 
-    await window.lens(/^race: /).click();
+    await window.lens(/^(race|Gaps): /).click();
     const rule = window.panel.getByRole('listitem').filter({ hasText: /a score of 0\.4 or more, from line/ });
     await rule.waitFor();
     await window.screenshot('basis-panel');
@@ -45,7 +45,7 @@ describe.skipIf(!python)('what an audit rests on', () => {
       .getByText(/0\.2 or more, though the script's is 0\.4/)
       .first()
       .waitFor();
-    await expectLens(window, new RegExp(`^race: .*${ratioOf(truth)}`));
+    await expectLens(window, new RegExp(`^(race: .*|Gaps:.* race )${ratioOf(truth)}`));
     await window.page.close();
   });
 

@@ -151,12 +151,22 @@ test('accepting a gap covers one criterion, confirms nothing, and can be undone 
   await window.page.close();
 });
 
+test('a gap is accepted from its card, which goes on to the next criterion that fails', async () => {
+  const window = await editor.open(hiring('card'));
+  await window.run('Evenhand: Open Panel');
+  await window.panel.getByRole('button', { name: /^Accept fairness-gap for gender/ }).click();
+  await window.page.locator('.quick-input-box input').fill('Under review.');
+  await window.page.keyboard.press('Enter');
+  await window.panel.getByRole('region', { name: /^gender: .* fails equal opportunity/ }).waitFor();
+  await window.page.close();
+});
+
 test('after a reload with the panel hidden, Open Panel leaves one panel, which works', async () => {
   const window = await editor.open(hiring('reloaded'));
   const tabs = window.page.locator('.tab', { hasText: 'Evenhand' });
   await window.run('Evenhand: Open Panel');
   await window.panel
-    .getByText(/Women selected at/)
+    .getByText(/women selected at/)
     .first()
     .waitFor();
   await window.openFile('train.py');
@@ -165,7 +175,7 @@ test('after a reload with the panel hidden, Open Panel leaves one panel, which w
   await window.lens(/women selected at/).waitFor();
   await window.run('Evenhand: Open Panel');
   await window.panel
-    .getByText(/Women selected at/)
+    .getByText(/women selected at/)
     .first()
     .waitFor();
   await expect.poll(() => tabs.count()).toBe(1);

@@ -15,14 +15,14 @@ beforeAll(async () => {
   window = await editor.open(folder);
   await window.openFile('train.py');
   await window.lens(/women selected at/).click();
-  await window.see(/Women selected at/, 1);
+  await window.see(/women selected at/, 0);
 });
 afterAll(() => editor?.close());
 
-test('retraining starts from a button', async () => {
-  await window.showView('Proxies', 'Remove and retrain');
-  await window.panel.getByRole('button', { name: 'Start' }).click();
-  await window.see(/Without golf_club/, 1, 'retraining');
+test('retraining starts when it is unfolded', async () => {
+  await window.showView('Proxies');
+  await window.unfold('Remove the top proxy and retrain');
+  await window.see(/Without golf_club/, 2, 'retraining');
 });
 
 test('importance leads to the effect of a column, in every plot, and on to its decomposition', async () => {

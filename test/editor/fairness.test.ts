@@ -20,6 +20,7 @@ describe('the hiring example', () => {
     window = await editor.open(folder);
     await window.openFile('train.py');
     await window.lens(/fails four-fifths/).click();
+    await window.panel.getByRole('button', { name: 'All rates and criteria: gender' }).click();
     await window.panel.getByText(/Of 10 further criteria/).click();
     await window.see(/AUC parity/, 1, 'criteria');
 

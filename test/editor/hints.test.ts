@@ -70,7 +70,7 @@ describe('hints while coding, in an untrusted workspace of two folders', () => {
     await window.lens(/Can't tell which columns reach this model/).click();
     await window.page.getByText('Which columns reach the model?').waitFor();
     await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    await window.lens(/gender: protected, and reaches the model$/).waitFor();
+    await window.lens(/^Protected inputs: .*gender/).waitFor();
     expect(config('study').audits[0]).toMatchObject({
       script: 'unclear.py',
       features: expect.arrayContaining(['gender']),
@@ -115,17 +115,12 @@ describe('hints while coding, in an untrusted workspace of two folders', () => {
   });
 
   test('hints refresh when retraining rewrites the model', async () => {
-    await window.lens(/gender: women selected at 0\.5/).waitFor();
+    await window.lens(/^Gaps: .*gender 0\.5\d×/).waitFor();
     writeFileSync(join(folder, 'model.json'), modelWithoutGolf());
     const isRefreshed = (lenses: string[]) =>
-      lenses.length > 1 &&
-      !lenses.some((text) => /stale|cancel|golf_club|gender: women selected at 0\.5/.test(text));
+      lenses.length > 0 && !lenses.some((text) => /stale|cancel|golf_club: proxy/.test(text));
     await expect.poll(() => window.lenses()).toSatisfy(isRefreshed);
-    await window.lens(/gender: ratio 0\.5\d → 0\.9\d since the last training/).waitFor();
-    await window.lens(/\d more/).click();
-    await window.screenshot('more');
-    await expect
-      .poll(() => window.page.locator('.quick-input-list').innerText())
-      .toMatch(/gender: women selected at 0\.9\d× the rate of men · passes/);
+    await window.lens(/^Gaps: .*gender 0\.5\d× → 0\.9\d× ✓/).waitFor();
+    await window.screenshot('retrained');
   });
 });

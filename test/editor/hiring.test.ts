@@ -46,6 +46,14 @@ describe('the hiring example, with no set-up', () => {
 
   test('a click opens the panel, whose charts are drawn again in a new theme', async () => {
     await window.lens(GAP).click();
+    const card = window.panel.getByRole('region', { name: GAP });
+    await expect
+      .poll(() => card.innerText())
+      .toMatch(/Affects [\d,]+ people: women[^]*Carried by golf_club[^]*Selected[^]*See why/);
+    const [{ y, height }, { height: screen }] = [(await card.boundingBox())!, window.page.viewportSize()!];
+    expect(y + height).toBeLessThan(screen);
+    await window.screenshot('overview');
+    await card.getByRole('button', { name: /All rates and criteria/ }).click();
     await window.see(/Women selected at/, 1, 'fairness-light');
     const picture = () => window.panel.locator('canvas').evaluate((canvas: any) => canvas.toDataURL());
     const light = await picture();

@@ -68,7 +68,7 @@ describe('over time', () => {
 
   test('the saved report draws its charts offline, and shows markup as text', async () => {
     await window.panel.getByText('Report…').click();
-    await window.pick('Developers');
+    await window.pick('with an appendix');
     await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
     await window.page
       .getByText(/Wrote report\.html/)
@@ -81,8 +81,10 @@ describe('over time', () => {
     page.on('pageerror', ({ message }) => trouble.push(message));
     page.on('request', (request) => request.url().startsWith('file:') || trouble.push(request.url()));
     await page.goto(pathToFileURL(join(folder, 'report.html')).href);
-    await page.getByRole('heading', { name: 'Alternatives', exact: true }).waitFor();
+    await page.getByRole('link', { name: 'By gender' }).click();
+    await page.getByRole('heading', { name: 'Appendix: performance by group' }).waitFor();
     await expect.poll(() => page.locator('canvas').count()).toBeGreaterThan(5);
+    expect(await page.locator('button, input, details, vscode-dropdown').count()).toBe(0);
     expect(await page.locator('body').innerText()).toContain(MARKUP);
     expect([await page.locator('img, .error').count(), trouble]).toEqual([0, []]);
     await page.screenshot({ path: 'test/editor/screenshots/report.png', fullPage: true });

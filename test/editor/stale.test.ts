@@ -33,13 +33,13 @@ test('a seed that was edited before the window opened is stale in the lens and t
     'train.py': SCRIPT.replace(/(stratify=\w+, )?random_state=\d+/, '$1random_state=77'),
   });
   const window = await openScript(folder);
-  await expectLens(window, /^stale · gender: women selected at 0\.55×/);
+  await expectLens(window, /^stale · gender: women selected at 0\.56×/);
   await window.page.locator('.activitybar [aria-label^=Evenhand]').first().click();
   await window.treeItem(/stale · /).waitFor();
   await window.treeItem(/when the seed was/).waitFor();
   await window.screenshot('stale-seed');
   writeFileSync(join(folder, 'train.py'), SCRIPT);
-  await expectLens(window, /^gender: women selected at 0\.55×/);
+  await expectLens(window, /^gender: women selected at 0\.56×/);
   await window.page.close();
 });
 
@@ -48,7 +48,7 @@ test('a script that did not fit its model is audited again once it does', async 
   const window = await openScript(folder);
   await expectLens(window, /needs "golf_club"/);
   writeFileSync(join(folder, 'train.py'), SCRIPT);
-  await expectLens(window, /^gender: women selected at 0\.55×/);
+  await expectLens(window, /^gender: women selected at 0\.56×/);
   await window.page.close();
 });
 
@@ -64,7 +64,7 @@ test('a stored model that the script no longer saves is shown, and can be let go
   await window.screenshot('stale-set-up');
   await window.pick('Follow the script');
   await window.pick('Save to evenhand.json');
-  await expectLens(window, /^gender: women selected at 0\.55×/);
+  await expectLens(window, /^gender: women selected at 0\.56×/);
   expect(readFileSync(join(folder, 'evenhand.json'), 'utf8')).not.toContain('old.json');
   await window.page.close();
 });
@@ -81,9 +81,9 @@ test('a model in a folder that the watcher excludes is followed all the same', a
   );
   writeFileSync(join(folder, 'out/saved.json'), hiringText('model.json'));
   const window = await openScript(folder);
-  await expectLens(window, /women selected at 0\.55×/);
-  // The new ratio passes, so it shows only as a change from a run on record.
+  await expectLens(window, /women selected at 0\.56×/);
+
   await expect.poll(() => existsSync(join(folder, '.evenhand/history.json'))).toBe(true);
   writeFileSync(join(folder, 'out/saved.json'), modelWithoutGolf());
-  await expectLens(window, /0\.9\d/);
+  await expectLens(window, /at 0\.9\d×.* was 0\.5\d×/);
 });

@@ -76,13 +76,15 @@ function hintsOf(hints: FitHints, script: OpenScript, isNamed: boolean): Hint[] 
     // A gap that is no news waits behind the proxies.
     rank:
       at >= headlines.length && finding.rule === 'fairness-gap' ? finding.rank + QUIET_GAPS : finding.rank,
-    isPinned: at < headlines.length && !isNamed,
+    isPinned: at < headlines.length,
     command: findingCommand(finding, hints, script, isNamed),
   }));
   const add = (rank: number, icon: string, text: string, command: string, ...args: unknown[]) =>
     all.push({
       span: fit.span,
       rank,
+      // No verdict can be given without the answer, and the models of one call all ask the same.
+      isPinned: rank === QUESTION_RANKS.favourable && (!isNamed || index === 0),
       command: { title: title(icon, text), tooltip: text, command, arguments: args },
     });
   const status = run && statusOf(run);
