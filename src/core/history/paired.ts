@@ -121,9 +121,14 @@ export const isThin = ({ rates }: GapChange): boolean =>
 
 const RANKS: Record<GapChange['trend'], number> = { widens: 2, reverses: 2, narrows: 1, unclear: 0 };
 
-/** How much wider the gap surely is, or narrower. Unclear ones go by the models' mean gap, which says nothing of the change. */
-function extentOf({ trend, before, after, change, rates }: GapChange): number {
-  if (trend === 'unclear') return (before + after) / Math.sqrt(1 / rates.lower.size + 1 / rates.higher.size);
+/** By the two models' mean gap, which says nothing of the change. */
+const clarityOf = ({ before, after, rates }: GapChange) =>
+  Math.abs(before + after) / Math.sqrt(1 / rates.lower.size + 1 / rates.higher.size);
+
+/** How much wider the gap surely is, or narrower. */
+function extentOf(gap: GapChange): number {
+  const { trend, before, after, change } = gap;
+  if (trend === 'unclear') return clarityOf(gap);
   const margin = change.high - change.value;
   return (trend === 'narrows' ? before - Math.abs(after) : after - Math.abs(before)) - margin;
 }
@@ -132,19 +137,21 @@ function extentOf({ trend, before, after, change, rates }: GapChange): number {
 export const worstFirst = (a: GapChange, b: GapChange): number =>
   Number(isThin(a)) - Number(isThin(b)) || RANKS[b.trend] - RANKS[a.trend] || extentOf(b) - extentOf(a);
 
-/** The worst change of any pair, tested at a level that allows for having looked at them all. */
-function worstChange(metric: PairedMetric, rates: readonly GroupRate[], alpha: number): GapChange[] {
+/** The pair that differs most clearly, and the pair whose change is worst. They are tested at a level that allows for having looked at them all. */
+function tellingChanges(metric: PairedMetric, rates: readonly GroupRate[], alpha: number): GapChange[] {
   const sizeable = rates.filter(({ size }) => size >= THIN_GROUP);
   const compared = sizeable.length > 1 ? sizeable : rates;
   if (compared.length < 2) return [];
   const critical = criticalZ(alpha / pairCount(compared.length));
-  let worst: GapChange | undefined;
+  let clearest = gapChange(metric, compared[1], compared[0], critical);
+  let worst = clearest;
   for (const [at, a] of compared.entries())
     for (const b of compared.slice(0, at)) {
       const gap = gapChange(metric, a, b, critical);
-      if (!worst || worstFirst(gap, worst) < 0) worst = gap;
+      if (clarityOf(gap) > clarityOf(clearest)) clearest = gap;
+      if (worstFirst(gap, worst) < 0) worst = gap;
     }
-  return [worst!];
+  return [...new Set([clearest, worst])];
 }
 
 /** How each gap differs between two models' decisions about the same people. */
@@ -172,7 +179,7 @@ export function compareDecisions(
         const rate = ofGroup[at].rate();
         return rate ? { ...rate, value: values[group][0] } : [];
       });
-      return worstChange(metric, rates, alpha);
+      return tellingChanges(metric, rates, alpha);
     });
     const groups = flips.map(([{ people: counts }], group) => ({
       value: values[group][0],

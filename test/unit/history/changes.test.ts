@@ -66,11 +66,17 @@ function compareShares(groups: Record<string, [size: number, before: number, aft
       people.map(({ name }) => name),
     ),
   );
-  return compareDecisions(before, after, [race], false)[0].gaps[0];
+  return compareDecisions(before, after, [race], false)[0].gaps;
 }
 
 test('the pair whose gap has grown is found beside a wider gap that has not, and a tiny group that has swung', () => {
-  const gap = compareShares({ a: [2000, 0.9, 0.9], b: [2000, 0.1, 0.1], c: [300, 0.8, 0.5], d: [4, 1, 0] });
+  const [widest, gap] = compareShares({
+    a: [2000, 0.9, 0.9],
+    b: [2000, 0.1, 0.1],
+    c: [300, 0.8, 0.5],
+    d: [4, 1, 0],
+  });
+  expect(widest).toMatchObject({ lower: 'b', higher: 'a', trend: 'unclear' });
   expect(gap).toMatchObject({ lower: 'c', higher: 'a', trend: 'widens' });
   expect([gap.before, gap.after]).toEqual([expect.closeTo(0.1), expect.closeTo(0.4)]);
 });
@@ -80,7 +86,7 @@ test.each([
   [0.3, 0.8, 'reverses', 'b'],
   [0.51, 0.2, 'widens', 'a'],
 ])('a share that goes from %d to %d against a steady half %s the gap', (before, after, trend, lower) => {
-  expect(compareShares({ a: [500, before, after], b: [500, 0.5, 0.5] })).toMatchObject({ trend, lower });
+  expect(compareShares({ a: [500, before, after], b: [500, 0.5, 0.5] })).toMatchObject([{ trend, lower }]);
 });
 
 test('with many groups and no true change, at most 5% of comparisons find one', () => {
@@ -93,7 +99,7 @@ test('with many groups and no true change, at most 5% of comparisons find one', 
   let alarms = 0;
   for (let trial = 0; trial < 400; trial++) {
     const [before, after] = [0, 1].map(() => decisionsBy((isWoman) => random() < (isWoman ? 0.3 : 0.6)));
-    alarms += Number(compareDecisions(before, after, [race], false)[0].gaps[0].significant);
+    alarms += Number(compareDecisions(before, after, [race], false)[0].gaps.some((gap) => gap.significant));
   }
   expect(alarms).toBeLessThanOrEqual(20);
 });
