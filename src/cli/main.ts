@@ -34,6 +34,7 @@ import { inspectCommand } from '../features/media/command/inspect';
 import { mistakesCommand } from '../features/media/command/mistakes';
 import { mitigateCommand } from '../features/mitigate/command';
 import { proxiesCommand } from '../features/proxies/command';
+import { runCommand } from '../features/run/command';
 import { subgroupsCommand } from '../features/subgroups/command';
 import { swapCommand, probeCommand, wordListsCommand } from '../features/text/command/bias';
 
@@ -66,9 +67,10 @@ const program = new Command('evenhand')
   .commandsGroup('Help:')
   .helpCommand(true)
   .addHelpText('after', '\nFor the options of one: evenhand <command> --help')
+  .enablePositionalOptions()
   .exitOverride();
 const GROUPS = {
-  'Start here:': [auditCommand, scanCommand, mitigateCommand, reportCommand],
+  'Start here:': [auditCommand, runCommand, scanCommand, mitigateCommand, reportCommand],
   'Fairness in depth:': [chooseCommand, tradeoffCommand, performanceCommand, impactCommand],
   'Where a gap comes from:': [
     proxiesCommand,

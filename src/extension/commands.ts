@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { Cancelled, messageOf } from '../core/errors';
+import { Cancelled, InputError, messageOf } from '../core/errors';
 import type { Place } from '../protocol/panel';
 import type { Plan } from '../protocol/workspace';
 import { dropFeature } from './hints/drop-feature';
@@ -21,6 +21,9 @@ import {
   withdrawAcceptance,
 } from './setup/setup';
 import { withoutLinks, withShortPaths } from './text';
+import { notebookSource } from './hints/source';
+import type { Kernels } from './watch/kernels';
+import type { ScriptRunner } from './watch/run-and-audit';
 import type { Project } from './workspace/project';
 import type { AuditTree, Node } from './workspace/tree';
 import type { Acceptable, Acceptance } from '../features/hints/document/acceptance';
@@ -31,11 +34,21 @@ export interface Parts {
   readonly plans: Plans;
   readonly tree: AuditTree;
   readonly panel: Panel;
+  readonly runner: ScriptRunner;
+  readonly kernels: Kernels;
 }
 
 type PlanTarget = Parameters<Plans['choose']>[0];
 
-export function registerCommands({ project, scripts, plans, tree, panel }: Parts): vscode.Disposable[] {
+export function registerCommands({
+  project,
+  scripts,
+  plans,
+  tree,
+  panel,
+  runner,
+  kernels,
+}: Parts): vscode.Disposable[] {
   const onPlan =
     <Args extends unknown[]>(work: (plan: Plan, ...args: Args) => unknown) =>
     async (target: PlanTarget, ...args: Args) => {
@@ -49,6 +62,15 @@ export function registerCommands({ project, scripts, plans, tree, panel }: Parts
       const script = scripts.at(path);
       return script && work(script, ...args);
     };
+  /** From the palette, the script or notebook in front. */
+  const onNamedOrActive = (work: (script: OpenScript) => unknown) => async (path?: unknown) => {
+    const { activeNotebookEditor, activeTextEditor } = vscode.window;
+    const cells = activeNotebookEditor && notebookSource(activeNotebookEditor.notebook)?.cells;
+    const document = cells?.at(0) ?? activeTextEditor?.document;
+    const script = typeof path === 'string' ? scripts.at(path) : document && (await scripts.of(document));
+    if (!script) throw new InputError('Open a Python file or a notebook first.');
+    await work(script);
+  };
   const runsOf = ({ id }: Plan) =>
     [...scripts.all.flatMap((script) => script.runs), ...tree.runs.values()].filter(
       (run) => run.plan.id === id,
@@ -79,6 +101,9 @@ export function registerCommands({ project, scripts, plans, tree, panel }: Parts
       dropFeature(script, index, column, project),
     ),
     allowPython: (files: string[]) => allowPython(files, project),
+    runAndAudit: onNamedOrActive((script) => runner.run(script)),
+    watchKernel: onNamedOrActive(({ source }) => kernels.watch(source.path)),
+    stopWatching: (path: string) => kernels.stop(path),
     showMore,
   };
   return Object.entries(commands).map(([name, command]) =>

@@ -9,6 +9,9 @@ import { PYTHON } from './hints/source';
 import { Panel } from './panel/panel';
 import { Plans } from './plans';
 import { setting } from './settings';
+import { Kernels } from './watch/kernels';
+import { RunOffers } from './watch/offers';
+import { ScriptRunner } from './watch/run-and-audit';
 import { WorkerClient } from './worker/client';
 import { Project } from './workspace/project';
 import { AuditTree } from './workspace/tree';
@@ -37,6 +40,9 @@ export function activate({
   const scripts = new OpenScripts(project);
   const plans = new Plans(project, scripts);
   const tree = new AuditTree(project);
+  const shipped = (name: string) => vscode.Uri.joinPath(extensionUri, 'dist', name).fsPath;
+  const runner = new ScriptRunner(shipped('cli.js'), project);
+  const kernels = new Kernels(shipped('probe'), project);
   const panel = new Panel(
     vscode.Uri.joinPath(extensionUri, 'dist', 'webview'),
     project,
@@ -45,9 +51,10 @@ export function activate({
   );
 
   subscriptions.push(
-    ...registerCommands({ project, scripts, plans, tree, panel }),
+    ...registerCommands({ project, scripts, plans, tree, panel, runner, kernels }),
     window.registerTreeDataProvider('evenhand.audits', tree),
     languages.registerCodeLensProvider(PYTHON, new Lenses(scripts)),
+    languages.registerCodeLensProvider(PYTHON, new RunOffers(scripts, kernels)),
     languages.registerHoverProvider(PYTHON, columnHovers(scripts, project)),
     languages.registerHoverProvider(TEXT_DATA, rowHovers(plans, project)),
     languages.registerCodeActionsProvider(PYTHON, quickFixes(scripts), {
@@ -59,6 +66,6 @@ export function activate({
     workspace.onDidChangeConfiguration(
       (event) => event.affectsConfiguration('evenhand.threads') && worker.restart(),
     ),
-    ...[panel, tree, scripts, project, worker, log],
+    ...[panel, kernels, tree, scripts, project, worker, log],
   );
 }

@@ -43,6 +43,7 @@ import { mitigatedScript } from './mitigate/handler/script';
 import { proxies } from './proxies/handler/proxies';
 import { removeAndRetrain, revealTogether } from './proxies/handler/retrain';
 import { report } from './report/handler/report';
+import { observe } from './run/handler/observe';
 import { subgroups } from './subgroups/handler';
 import { textAttention } from './text/handler/attention';
 import { textClasses, explainText, textDeletion } from './text/handler/explain';
@@ -124,6 +125,7 @@ export const HANDLERS: Handlers = {
   causal,
   causalChoices,
   report,
+  observe,
   listColumns,
   countHeldOut,
   rowAtLine,

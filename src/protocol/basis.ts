@@ -3,10 +3,11 @@ import type { AuditSpec } from '../config/spec';
 export type FactName = 'model' | 'preparation' | 'rows' | 'rule' | 'label' | 'favourable' | 'protected';
 
 /**
+ * `observed` in a run that is still current; `proved` by what the model recorded of its training;
  * `stated` by a flag or the config; `read` from a script or a file; `guessed` from names and values; `unknown` where
  * there is no evidence, or the evidence contradicts our reading.
  */
-export type Standing = 'proved' | 'stated' | 'read' | 'guessed' | 'unknown';
+export type Standing = 'observed' | 'proved' | 'stated' | 'read' | 'guessed' | 'unknown';
 
 /**
  * How outputs become decisions: by a `cutoff` on scores, by the model's own `predict`, or as `saved` in a column.

@@ -7,6 +7,7 @@ import type { MitigateMethods } from '../features/mitigate/contract';
 import type { HistoryMethods } from '../features/history/contract';
 import type { CausalMethods } from '../features/causal/contract';
 import type { ReportMethods } from '../features/report/contract';
+import type { RunMethods } from '../features/run/contract';
 import type { TextMethods } from '../features/text/contract';
 import type { WorkspaceMethods } from './workspace';
 import type { DataBiasMethods } from '../features/data-bias/contract';
@@ -34,7 +35,7 @@ export interface AuditMethods
     CausalMethods {}
 
 /** Everything that the engine does, for the worker and the CLI alike. */
-export interface Methods extends AuditMethods, ReportMethods, WorkspaceMethods {}
+export interface Methods extends AuditMethods, ReportMethods, RunMethods, WorkspaceMethods {}
 
 export type Params<Name extends keyof Methods> = Methods[Name]['params'];
 export type Result<Name extends keyof Methods> = Methods[Name]['result'];

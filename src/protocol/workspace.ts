@@ -28,6 +28,19 @@ export interface Plan {
   readonly suspected: readonly string[];
   /** Too large to run unasked. */
   readonly large: boolean;
+  /** Set for an audit of a watched run. */
+  readonly observation?: {
+    /** A file that has changed since. */
+    readonly changed?: string;
+    /** The captured model, where only Python can run it and that is not yet allowed. */
+    readonly needsPython?: string;
+  };
+}
+
+/** A script's fits, and the audit of each or null. */
+export interface PlannedScript {
+  readonly fits: readonly Fit[];
+  readonly plans: readonly (Plan | null)[];
 }
 
 export interface FoundFile {
@@ -80,10 +93,10 @@ export interface WorkspaceMethods {
     params: ScriptPlace;
     result: { cells: string[]; analysis: ScriptAnalysis; plans: (Plan | null)[] };
   };
-  /** The audit for each fit of a script, or null. `known` are the workspace's plans. */
+  /** `known` are the workspace's plans. Fits that only a run has shown follow those that are given. */
   planFits: {
-    params: ScriptPlace & { fits: readonly Fit[]; known: readonly Plan[] };
-    result: (Plan | null)[];
+    params: ScriptPlace & { cells: readonly string[]; fits: readonly Fit[]; known: readonly Plan[] };
+    result: PlannedScript;
   };
   /** What the script analyser asked for; null where it does not exist. */
   scriptNeeds: {

@@ -1,9 +1,9 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { NetworkSettings } from '../config/networks';
-import { blaming, InputError } from '../core/errors';
+import { blaming, InputError, refusal } from '../core/errors';
 import type { Model } from '../core/model/model';
-import { HEAD_BYTES, MANIFEST_FILE, modelFormatOf, type ModelFormat } from '../formats/model-format';
+import { HEAD_BYTES, MANIFEST_FILE, modelFormatOf } from '../formats/model-format';
 import { nativeOr, NeedsPython } from '../formats/needs-python';
 import { NotAModel } from '../formats/not-a-model';
 import { sourceOfChunks } from '../formats/pickle/byte-source';
@@ -17,6 +17,8 @@ import { exists, readBytes, readText } from './files';
 import type { Network } from './media/network';
 import { pythonFallback, type BridgedFile } from './python-bridge';
 import { PythonProcess } from './python-bridge-process';
+import { functionOf } from '../protocol/audit-files';
+import { hasPyfuncFlavor, isTorchFile } from './python-formats';
 import { isInside } from './workspace-files';
 
 export interface LoadOptions extends NetworkSettings, Partial<Handed> {
@@ -26,6 +28,9 @@ export interface LoadOptions extends NetworkSettings, Partial<Handed> {
   readonly python?: string;
   /** The user's own list of columns, for a model run in Python that does not record them. */
   readonly features?: readonly string[];
+  /** Set where such a model is known to take a bare array, not a DataFrame. */
+  readonly takesArray?: boolean;
+  readonly sample?: BridgedFile['sample'];
   /** Set when the caller prepares the inputs, so that transformers saved beside the model are not applied too. */
   readonly bare?: boolean;
   /** For a model that decides apart from its scores: have it score 1 for the class that it chooses, and otherwise 0. */
@@ -41,25 +46,30 @@ interface ModelFile extends BridgedFile {
   readonly allRounds?: boolean;
 }
 
+function foldersAround(path: string): string[] {
+  const folder = dirname(resolve(path));
+  return [folder, dirname(folder), process.cwd()];
+}
+
 async function identify(path: string): Promise<ModelFile> {
   const stats = await stat(path).catch(() => undefined);
   if (!stats?.isFile()) throw new InputError('There is no such file.');
   const head = await readBytes(path, HEAD_BYTES).catch((error: NodeJS.ErrnoException) => {
     throw new InputError(`The file cannot be read (${error.code}).`);
   });
-  const format = modelFormatOf(path, head);
-  if (!format) throw new NotAModel(whyNoModel(head));
+  const format = isTorchFile(path, head) ? 'torch' : modelFormatOf(path, head);
+  if (!format) throw new NotAModel(whyNoModel(path, head));
   const limit = format === 'lightgbm' || /\.json$/i.test(path) ? MAX_TEXT_BYTES : MAX_MODEL_BYTES;
   if (stats.size > limit) throw tooLarge('The file', limit);
-  const folder = dirname(resolve(path));
-  return { path: resolve(path), format, folders: [folder, dirname(folder), process.cwd()] };
+  return { path: resolve(path), format, folders: foldersAround(path) };
 }
 
-function whyNoModel(head: Uint8Array): string {
+function whyNoModel(path: string, head: Uint8Array): string {
+  if (path.endsWith('.py')) return 'Name the function that scores a DataFrame, as in module.py:function.';
   if (head.length === 0) return 'The file is empty.';
   return new TextDecoder().decode(head).startsWith('version https://git-lfs')
     ? 'This is a Git LFS pointer. Fetch the model with "git lfs pull".'
-    : 'This is no model that Evenhand reads: pickle (protocol 2 to 5), joblib, skops, XGBoost, LightGBM, CatBoost, ONNX, Keras or MLflow.';
+    : 'This is no model that Evenhand reads: pickle (protocol 2 to 5), joblib, skops, XGBoost, LightGBM, CatBoost, ONNX, Keras, PyTorch or MLflow.';
 }
 
 /** Resolves links first, so that neither `..` nor a link leads out of the folder. */
@@ -73,6 +83,15 @@ async function insideFolder(folder: string, path: string): Promise<string> {
 }
 
 async function locate(path: string): Promise<ModelFile> {
+  const named = functionOf(path);
+  if (named && !(await exists(named.file))) throw new InputError('There is no such file.');
+  if (named)
+    return {
+      path: resolve(named.file),
+      format: 'function',
+      function: named.name,
+      folders: foldersAround(named.file),
+    };
   const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();
   if (!isFolder && basename(path) !== MANIFEST_FILE) return identify(path);
   const folder = isFolder ? path : dirname(path);
@@ -80,7 +99,13 @@ async function locate(path: string): Promise<ModelFile> {
   if (isFolder && !(await exists(manifestPath)))
     throw new NotAModel(`The folder has no ${MANIFEST_FILE} file.`);
   const { MAX_MANIFEST_BYTES, readManifest } = await import('../formats/mlflow/manifest');
-  const { modelFile, codeFolder, ...facts } = readManifest(await readText(manifestPath, MAX_MANIFEST_BYTES));
+  const text = await readText(manifestPath, MAX_MANIFEST_BYTES);
+  const manifest = await Promise.resolve(text).then(readManifest).catch(refusal);
+  if (manifest instanceof InputError) {
+    if (!hasPyfuncFlavor(text)) throw manifest;
+    return { path: resolve(folder), format: 'pyfunc', folders: foldersAround(folder) };
+  }
+  const { modelFile, codeFolder, ...facts } = manifest;
   const file = await identify(await insideFolder(folder, modelFile));
   const code = codeFolder ? [await insideFolder(folder, codeFolder)] : [];
   return { ...file, ...facts, folders: [...code, ...file.folders] };
@@ -101,7 +126,7 @@ const onlyInPython = (what: string) => orInPython(() => Promise.reject(new Needs
 const pickles = () => import('../formats/sklearn/read');
 
 /** Each reader is imported when its format is met, so that a command starts sooner. */
-const READERS: Record<ModelFormat, Reader> = {
+const READERS: Record<BridgedFile['format'], Reader> = {
   pickle: ({ path }, options) =>
     withFileSource(path, async (source) => (await pickles()).readPickledModel(source, options)),
   xgboost: orInPython(async ({ path, allRounds }, { sparse, isRounded }) => {
@@ -121,6 +146,9 @@ const READERS: Record<ModelFormat, Reader> = {
     return loadOnnx(path, { threads, decisions });
   }),
   keras: onlyInPython('a Keras model'),
+  torch: onlyInPython('a PyTorch model'),
+  function: onlyInPython('a Python function'),
+  pyfunc: onlyInPython("an MLflow model's Python function"),
   'catboost-binary': onlyInPython("CatBoost's binary format (its JSON export needs no Python)"),
   mlflow: () => Promise.reject(new InputError(`${MANIFEST_FILE} names itself as the model.`)),
 };
@@ -137,7 +165,17 @@ async function readMedia(file: ModelFile, options: LoadOptions, releases: (() =>
 
 /** `path` is a model file, an MLflow folder or its MLmodel file. See docs/pickles.md. */
 export async function loadModel(path: string, options: LoadOptions): Promise<Model> {
-  const { preprocessors = [], python, features, bare, isFloat32, isRounded, threads } = options;
+  const {
+    preprocessors = [],
+    python,
+    features,
+    takesArray,
+    sample,
+    bare,
+    isFloat32,
+    isRounded,
+    threads,
+  } = options;
   const releases: (() => void)[] = [];
   const dispose = () => releases.splice(0).forEach((release) => release());
   const steps: { path: string; step: Preprocessor }[] = [];
@@ -151,7 +189,13 @@ export async function loadModel(path: string, options: LoadOptions): Promise<Mod
       return child;
     };
     const inputNames = file.inputNames ?? (steps.length === 0 ? features : undefined);
-    return { sparse, isFloat32, isRounded, bare, fallback: pythonFallback(start, { ...file, inputNames }) };
+    return {
+      sparse,
+      isFloat32,
+      isRounded,
+      bare,
+      fallback: pythonFallback(start, { ...file, inputNames, takesArray, sample }),
+    };
   };
 
   try {

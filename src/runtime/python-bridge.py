@@ -34,7 +34,129 @@ if TYPE_CHECKING:
 REPLY_MARK = "evenhand-reply "
 
 
-def load_file(path: str, kind: str, index: int) -> Any:
+class Called:
+    """A model that is only called, so that its results alone tell what it is."""
+
+    def __init__(self, name: str, call: Callable[[Any], Any], sample: Rows) -> None:
+        self.name, self.predict, self.sample = name, call, sample
+        self.n_features_in_ = sample.shape[1]
+        if hasattr(sample, "columns"):
+            self.feature_names_in_ = list(sample.columns)
+
+    def results(self, rows: Rows) -> np.ndarray:
+        results = np.asarray(self.predict(rows))
+        if results.ndim == 0 or len(results) != len(rows):
+            raise ValueError(
+                f"{self.name} must give one result for each of the {len(rows)} rows that it is handed."
+            )
+        return results.reshape(len(rows), -1)
+
+    def scorer(self) -> Scorer:
+        tried = self.results(self.sample)
+        if isinstance(tried.flat[0], str):
+            classes = np.unique(tried)
+            return classes.tolist(), {}, lambda rows: self.chosen(rows, classes)
+        tried, rule = tried.astype(float), {"givesScoresOnly": True}
+        if tried.shape[1] == 1:
+            return [0, 1] if np.all((tried >= 0) & (tried <= 1)) else [], rule, self.results
+        are_shares = np.allclose(tried.sum(1), 1, atol=1e-4)
+        return list(range(tried.shape[1])), rule, self.results if are_shares else self.softmax
+
+    def chosen(self, rows: Rows, classes: np.ndarray) -> np.ndarray:
+        matches = self.results(rows) == classes
+        if len(classes) < 2 or not matches.any(1).all():
+            raise ValueError(f"{self.name} gives a class too rarely for it to be known. Have it give scores.")
+        return matches
+
+    def softmax(self, rows: Rows) -> np.ndarray:
+        logits = self.results(rows).astype(float)
+        odds = np.exp(logits - logits.max(1, keepdims=True))
+        return odds / odds.sum(1, keepdims=True)
+
+
+def load_function(request: Message) -> Called:
+    import importlib.util
+
+    spec: Any = importlib.util.spec_from_file_location(
+        os.path.basename(request["path"])[:-3], request["path"]
+    )
+    module = importlib.util.module_from_spec(spec)
+    sys.modules.setdefault(spec.name, module)
+    spec.loader.exec_module(module)
+    return Called(request["function"], getattr(module, request["function"]), sample_in(request))
+
+
+def load_pyfunc(request: Message) -> Called:
+    os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
+    import mlflow.pyfunc
+
+    model, sample = mlflow.pyfunc.load_model(request["path"]), sample_in(request)
+    schema = model.metadata.get_input_schema()
+    if not schema or schema.is_tensor_spec() or not schema.has_input_names():
+        return Called("MLflow pyfunc", model.predict, sample)
+    # MLflow will not widen a column of whole numbers by itself.
+    types = {
+        name: kind for name, kind in zip(schema.input_names(), schema.numpy_types()) if kind.kind in "fi"
+    }
+    return Called(
+        "MLflow pyfunc", lambda rows: model.predict(rows.astype(types)), sample[schema.input_names()]
+    )
+
+
+def sample_in(request: Message) -> Rows:
+    if "sample" not in request:
+        raise ValueError("This model does not record its columns. Name its data file too.")
+    return decode_rows(request["sample"], {})
+
+
+def load_torch(path: str) -> Any:
+    import zipfile
+
+    import torch
+
+    with zipfile.ZipFile(path) as archive:
+        names = {os.path.basename(name) for name in archive.namelist()}
+    if "constants.pkl" in names and "data.pkl" in names:
+        return torch.jit.load(path, map_location="cpu")
+    if "data.pkl" in names:
+        return torch.load(path, map_location="cpu", weights_only=False)
+    program = torch.export.load(path)
+    (name,) = program.graph_signature.user_inputs
+    batch, width = next(node for node in program.graph.nodes if node.name == name).meta["val"].shape
+    return called_network(program.module(), "Exported PyTorch network", int(width), batch)
+
+
+def called_network(network: Any, name: str, width: int | None, batch: object = None) -> Called:
+    """An exported network may take only batches of one size."""
+    import torch
+
+    weights = next((each for each in network.parameters() if each.ndim == 2), None)
+    if weights is None:
+        raise ValueError("The network has no layer that reads a row of numbers.")
+
+    def call(rows: Rows) -> np.ndarray:
+        size = batch if isinstance(batch, int) else max(len(rows), 2)
+        padded = np.resize(np.asarray(rows, float), (-(-len(rows) // size) * size, rows.shape[1]))
+        with torch.no_grad():
+            parts = [network(part) for part in torch.from_numpy(padded).to(weights).split(size)]
+        return torch.cat([part.reshape(size, -1) for part in parts]).double().cpu().numpy()[: len(rows)]
+
+    # Only a sigmoid keeps its outputs between 0 and 1 for inputs of every size.
+    sample = (
+        np.random.default_rng(0).normal(size=(256, width or weights.shape[1]))
+        * np.logspace(0, 3, 256)[:, None]
+    )
+    return Called(name, call, sample)
+
+
+def load_file(request: Message, index: int) -> Any:
+    path, kind = request["path"], request["format"]
+    if kind == "function":
+        return load_function(request)
+    if kind == "pyfunc":
+        return load_pyfunc(request)
+    if kind == "torch":
+        return load_torch(path)
     if kind == "keras":
         import keras
 
@@ -67,12 +189,12 @@ def steps_of(model: Any) -> list[Any]:
     return [inner for _, step in model.steps if step not in (None, "passthrough") for inner in steps_of(step)]
 
 
-def is_keras(model: object) -> bool:
-    return any(base.__module__.startswith("keras") for base in type(model).__mro__)
+def comes_from(package: str, model: object) -> bool:
+    return any(base.__module__.startswith(package) for base in type(model).__mro__)
 
 
 def columns_of(step: Any) -> list[str | None]:
-    if is_keras(step):
+    if comes_from("keras", step):
         return [None] * step.input_shape[-1]
     names = getattr(step, "feature_names_in_", getattr(step, "feature_names_", None))
     if names is None:
@@ -103,7 +225,9 @@ def decides_apart(step: object) -> bool:
 
 
 def scorer(model: Any, decisions: bool | None) -> Scorer:
-    if is_keras(model):
+    if isinstance(model, Called):
+        return model.scorer()
+    if comes_from("keras", model):
         return keras_scorer(model)
     last = steps_of(model)[-1]
     classes = getattr(model, "classes_", None)
@@ -194,9 +318,12 @@ class Session:
 
         sys.path += request["folders"]
         first, *route = request["route"]
-        value = load_file(request["path"], request["format"], first)
+        value = load_file(request, first)
         for position in route:
             value = list(value.values() if isinstance(value, dict) else value)[position]
+        if comes_from("torch", value) and not comes_from("keras", value):
+            name = getattr(value, "original_name", type(value).__name__)
+            value = called_network(value.eval(), name, len(request.get("inputNames", [])))
         self.value, self.intervals = value, intervals_in(value, set())
         role = (
             "model"
@@ -211,7 +338,7 @@ class Session:
         columns = [columns_of(step) for step in steps_of(value)]
         return {
             "role": role,
-            "className": type(steps_of(value)[-1]).__name__,
+            "className": value.name if isinstance(value, Called) else type(steps_of(value)[-1]).__name__,
             "names": next((names for names in columns if names), []),
             "namesAreGuessed": not columns[0],
             "classes": [label if isinstance(label, (int, float)) else str(label) for label in classes],

@@ -2,7 +2,7 @@
 import { InputError } from '../core/errors';
 import { blackBoxModel, trustworthy } from '../core/model/black-box';
 import type { Model, ModelInput } from '../core/model/model';
-import { allocateCodes, type Column, type Table } from '../core/table/table';
+import { allocateCodes, columnNames, type Column, type Table } from '../core/table/table';
 import type { ModelFormat } from '../formats/model-format';
 import { NotAModel } from '../formats/not-a-model';
 import { above } from '../formats/sklearn/estimators/reading';
@@ -10,15 +10,21 @@ import { asLabel } from '../formats/sklearn/objects';
 import type { Preprocessor } from '../formats/sklearn/preprocessor';
 import type { Fallback } from '../formats/sklearn/read';
 import { PythonError, type MissingCode, type PythonProcess } from './python-bridge-process';
+import type { PythonFormat } from './python-formats';
 import { setting } from '../core/settings';
 
 export interface BridgedFile {
   readonly path: string;
-  readonly format: ModelFormat;
+  readonly format: ModelFormat | PythonFormat;
+  /** The name of a module's function. */
+  readonly function?: string;
+  /** Some rows of the columns that a function would be handed, whose results show what kind of model it is. */
+  readonly sample?: () => Promise<Table>;
   /** Where Python may find the user's own modules. */
   readonly folders: readonly string[];
   /** The columns to pass, for an object that does not record its own. */
   readonly inputNames?: readonly string[];
+  readonly takesArray?: boolean;
   /** Whether to score 1 for the class that `predict` chooses, and otherwise 0. */
   readonly decisions?: boolean;
 }
@@ -34,7 +40,11 @@ interface Loaded {
   readonly above?: number;
   readonly atLeast?: number;
   readonly decidesApart?: boolean;
+  /** It is only called, so its classes are merely numbered and it has no `predict`. */
+  readonly givesScoresOnly?: boolean;
 }
+
+export type BridgedModel = Model & Pick<Loaded, 'givesScoresOnly'>;
 
 /** `values` holds doubles in base64: the cells, or their indices into `levels`. */
 interface SentColumn {
@@ -81,10 +91,13 @@ async function advising<T>(
 
 /** One object, loaded in a Python of its own. */
 async function open(python: PythonProcess, file: BridgedFile, route: readonly number[]) {
-  const loaded = await advising(python.request<Loaded>('load', { ...file, route }), (error) =>
+  const rows = file.format === 'function' || file.format === 'pyfunc' ? await file.sample?.() : undefined;
+  const sample = rows && { names: columnNames(rows), columns: rows.columns.map(encodeColumn) };
+  const loaded = await advising(python.request<Loaded>('load', { ...file, route, sample }), (error) =>
     error instanceof PythonError && error.missing ? LOADING_ADVICE[error.missing] : undefined,
   );
-  const names = (loaded.namesAreGuessed && file.inputNames) || loaded.names;
+  const given = file.takesArray ? file.inputNames?.map(() => null) : file.inputNames;
+  const names = (loaded.namesAreGuessed && given) || loaded.names;
   const advice = `The model does not record its columns. List those that it was trained on, in order, with ${setting('features')}.`;
   const isGuess = loaded.namesAreGuessed && !file.inputNames;
   return {
@@ -122,15 +135,17 @@ async function bridgedModel(
   known?: readonly ModelInput[],
 ) {
   const object = await open(python, file, route);
-  const { role, className, classes, atLeast, above: floor, decidesApart } = object.loaded;
+  const { role, className, classes, atLeast, above: floor, decidesApart, givesScoresOnly } = object.loaded;
   if (role !== 'model') throw new NotAModel(`The file holds a ${className}, which has no predict method.`);
   const task = classes.length > 2 ? 'multiclass' : classes.length === 2 ? 'binary' : 'regression';
-  const parts: Omit<Model, 'predict'> = {
+  const parts: Omit<BridgedModel, 'predict'> = {
     description: `${className}, run in Python`,
     inputs: known ?? object.inputs(),
     task,
     outputCount: task === 'multiclass' ? classes.length : 1,
-    classes: task === 'regression' ? undefined : classes.map(asLabel),
+    givesScoresOnly,
+    classes:
+      task === 'regression' || (givesScoresOnly && task === 'binary') ? undefined : classes.map(asLabel),
     threshold: task === 'binary' ? (floor === undefined ? atLeast : above(floor)) : undefined,
     decidesApart,
   };

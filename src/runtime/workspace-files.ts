@@ -22,9 +22,13 @@ export const SKIPPED_FOLDERS = [
   'catboost_info',
 ];
 
+/** An observation arrives, and goes, as a whole folder. */
+const OBSERVATION = /(^|[\\/])\.evenhand([\\/]observed([\\/]\w+([\\/]observation\.json)?)?)?$/;
+
 export const isRelevant = (relativePath: string): boolean =>
-  RELEVANT_ENDINGS.some((ending) => relativePath.toLowerCase().endsWith(ending.toLowerCase())) &&
-  !relativePath.split(/[\\/]/).some((part) => part.startsWith('.') || SKIPPED_FOLDERS.includes(part));
+  OBSERVATION.test(relativePath) ||
+  (RELEVANT_ENDINGS.some((ending) => relativePath.toLowerCase().endsWith(ending.toLowerCase())) &&
+    !relativePath.split(/[\\/]/).some((part) => part.startsWith('.') || SKIPPED_FOLDERS.includes(part)));
 
 /** For resolved paths. By their text, since `path.relative` is too slow to run on every file event. */
 export const isInside = (folder: string, path: string): boolean =>

@@ -4,7 +4,7 @@ import { remember } from '../../core/maps';
 import type { ScriptRule } from '../../core/prepare/cutoffs';
 import { needsColumnsSentence } from '../../features/media/document/sentences';
 import type { Audit } from '../../protocol/audit';
-import { filesOf } from '../../protocol/audit-files';
+import { filesOf, isObserved } from '../../protocol/audit-files';
 import type { Request } from '../request';
 import { nameClasses, type ClassNames } from './classes';
 import { readData, type Data } from './data';
@@ -12,6 +12,7 @@ import { findDirection, type Direction } from './direction';
 import { basisInputs, classInputs, DATA_INPUTS, decisionInputs, modelInputs, type Inputs } from './inputs';
 import { readLabel, type Label } from './label';
 import { bindOrTrain, type OpenModel } from './model';
+import { refuseWithoutModel } from './observed';
 import { decideRows, describeOutputs, requireDecisions, type Decided, type Predicted } from './outputs';
 import { attributesOf, populationOf, type Population } from './population';
 import { findPositive, type Positive } from './positive';
@@ -56,12 +57,9 @@ export class OpenAudit {
   /** The rows that the script's filters leave, trained on or not. Saved outputs speak for every row of their file. */
   kept(): Promise<Population> {
     return this.once('kept', async () => {
-      const { table, kept } = await this.data();
-      return populationOf(
-        table,
-        (this.spec.score ?? this.spec.prediction) === undefined ? kept : undefined,
-        this,
-      );
+      const { table, kept, observed } = await this.data();
+      const isOfEveryRow = !observed && (this.spec.score ?? this.spec.prediction) !== undefined;
+      return populationOf(table, isOfEveryRow ? undefined : kept, this);
     });
   }
 
@@ -78,6 +76,7 @@ export class OpenAudit {
   /** The user's model bound to the raw columns, or the stand-in for a preview. */
   anyModel(): Promise<OpenModel> {
     return this.once('model', async () => {
+      if (!this.hasModel && isObserved(this.spec)) await refuseWithoutModel(this.spec);
       if (!this.hasModel)
         throw new InputError(`This needs a model${setBy('model')}; saved outputs are not enough.`);
       const { proof } = await this.data();

@@ -6,6 +6,8 @@ import { counted, listed, whole } from '../../present/format';
 import type { Fact, FactName } from '../../protocol/basis';
 import type { OpenAudit } from './audit';
 import { isKnownFor } from './label';
+import { isObserved } from '../../protocol/audit-files';
+import { changedSinceRun, isOfRun } from './observed';
 import { sameForAll } from './outputs';
 
 type Finder = (audit: OpenAudit) => Promise<Omit<Fact, 'fact'>> | Omit<Fact, 'fact'>;
@@ -16,6 +18,11 @@ const standingOf = ({ spec }: OpenAudit, key: keyof AuditSpec) =>
 
 const model: Finder = async (audit) => {
   const { model: file, score, prediction, script, training } = audit.spec;
+  if (isOfRun(audit.spec)) {
+    const { name } = (await audit.data()).observed!;
+    const how = audit.hasModel ? (await audit.anyModel()).model.description : 'its recorded outputs';
+    return { standing: 'observed', text: `${name}${script ? ` in ${basename(script)}` : ''}: ${how}` };
+  }
   if (!audit.hasModel) {
     const key = score === undefined ? 'prediction' : 'score';
     await audit.scores();
@@ -38,6 +45,11 @@ const model: Finder = async (audit) => {
 
 const preparation: Finder = async (audit) => {
   const { features, preprocessors = [], training, script, preview } = audit.spec;
+  const { feed } = await audit.data();
+  if (feed) {
+    const columns = new Set(feed.inputs.map(({ column }) => column));
+    return { standing: 'observed', text: `${counted(columns.size, 'column')}, prepared as in the run` };
+  }
   if (!audit.hasModel) return { standing: 'read', text: 'none: the outputs are saved' };
   const count = counted((await audit.anyModel()).rows.columns.length, 'column');
   if (preprocessors.length > 0)
@@ -63,7 +75,7 @@ const preparation: Finder = async (audit) => {
 };
 
 const rows: Finder = async (audit) => {
-  const [{ population, kind, standing: own, how }, { table }, kept] = [
+  const [{ population, kind, standing: own, how }, { table, observed }, kept] = [
     await audit.sample(),
     await audit.data(),
     await audit.kept(),
@@ -72,11 +84,11 @@ const rows: Finder = async (audit) => {
   const removed = table.rowCount - kept.rowCount;
   const filtered =
     removed > 0 && (await audit.data()).proof?.reading.firstRows === undefined
-      ? `; its filters remove ${whole(removed)} of ${whole(table.rowCount)}`
+      ? `; ${observed ? 'neither trained on nor audited are' : 'its filters remove'} ${whole(removed)} of ${whole(table.rowCount)}`
       : '';
   return {
     standing,
-    text: `${counted(population.rowCount, kind === 'held-out' ? 'held-out row' : 'row')} of ${basename(audit.spec.data)}, ${how}${filtered}`,
+    text: `${counted(population.rowCount, kind === 'held-out' ? 'held-out row' : 'row')} of ${observed?.origin ?? basename(audit.spec.data)}, ${how}${filtered}`,
     ...(standing === 'unknown' && {
       question: ask('Which rows did the model not learn from?', 'heldOut', 'data'),
     }),
@@ -99,7 +111,9 @@ const rule: Finder = async (audit) => {
 const label: Finder = async (audit) => {
   const [kept, { population }] = [await audit.label(), await audit.sample()];
   if (!kept) return { standing: 'unknown', text: 'none, so errors are not compared' };
-  const standing = audit.spec.training?.label === kept.name ? 'read' : standingOf(audit, 'label');
+  const { observed } = await audit.data();
+  const isTrainedOn = (observed ?? audit.spec.training)?.label === kept.name;
+  const standing = isTrainedOn ? (observed ? 'observed' : 'read') : standingOf(audit, 'label');
   if (!isKnownFor(kept.among(population)))
     return { standing, text: `${kept.name}, which is empty in these rows` };
   const [{ context }, { backwards }] = [await audit.outputs(), await audit.positive()];
@@ -171,5 +185,8 @@ export async function basisOf(audit: OpenAudit): Promise<Fact[]> {
       facts.push({ fact, standing: 'unknown', text: 'not settled, since the audit cannot run' });
     }
   }
-  return facts;
+  const isStale = isObserved(audit.spec) && (await changedSinceRun(audit.spec)) !== undefined;
+  return facts.map((fact) =>
+    isStale && fact.standing === 'observed' ? { ...fact, standing: 'read' } : fact,
+  );
 }

@@ -7,6 +7,10 @@ import { joinTables } from '../../core/table/join';
 import { findColumn, type Table } from '../../core/table/table';
 import type { ReadOptions } from '../../formats/table/options';
 import type { Audit } from '../../protocol/audit';
+import type { Feed } from '../../core/observe/feed';
+import type { Observed } from '../../core/observe/observed';
+import { isObserved, observedFileOf } from '../../protocol/audit-files';
+import { observedModel, outputColumns } from './observed';
 import type { Request } from '../request';
 import type { OpenAudit } from './audit';
 import { rowsOfQuery } from './held-out-query';
@@ -28,6 +32,10 @@ export interface Data {
   readonly replayed?: Replayed;
   /** How the script was read, and what the model says of that. */
   readonly proof?: Omit<Proof, 'replayed'>;
+  /** For the people of a watched run: what was seen. */
+  readonly observed?: Observed;
+  /** How that run fed its model, on whichever file. */
+  readonly feed?: Feed;
   /** Whether this is the file that the script trains on. */
   readonly isTrainingFile: boolean;
   /** Ascending: the rows that the script keeps after its filters. Absent when all are kept. */
@@ -74,7 +82,7 @@ export async function asMerged(table: Table, { training }: Audit, request: Reque
 async function replayScript(audit: OpenAudit, own: Tables, lostRows?: boolean) {
   const { spec, request } = audit;
   const { training } = spec;
-  if (!training?.recipe) return {};
+  if (!training?.recipe || observedFileOf(spec)) return {};
   const { recipe } = training;
   const isOwn = training.data === spec.data;
   const read = isOwn ? readOptionsOf(spec) : training.read;
@@ -122,20 +130,26 @@ export async function readData(audit: OpenAudit): Promise<Data> {
   const second = join && (await joinSecondFile(own.table, join, request));
   const merged = await asMerged(own.withIndex, spec, request);
   const joined = second?.columns.filter(({ name }) => !findColumn(merged, name)) ?? [];
-  const withIndex = { ...merged, columns: [...merged.columns, ...joined] };
+  const seen = await observedModel(audit);
+  const observed = isObserved(spec) ? seen : undefined;
+  const outputs = observed ? outputColumns(observed, spec) : [];
+  const withIndex = { ...merged, columns: [...merged.columns, ...joined, ...outputs] };
   const added = withoutMatches(withIndex).columns.slice(own.withIndex.columns.length);
   const table = withAmounts({ ...own.table, columns: [...own.table.columns, ...added] }, spec);
   const tables = { table, withIndex, joined: joined.map(({ name }) => name) };
   const { replayed, proof } = await replayScript(audit, tables, own.lostRows);
   const asked = heldOut === undefined ? undefined : await rowsOfQuery(heldOut, withIndex);
   const stated = asked && (replayed?.cleaned(asked) ?? asked);
-  const kept = keptRows(replayed, stated, withIndex.rowCount);
-  const filtered = isTrainingFile || !kept ? 0 : withIndex.rowCount - kept.length;
+  const used = observed && observed.kept.length < table.rowCount ? observed.kept : undefined;
+  const kept = used ?? keptRows(replayed, stated, withIndex.rowCount);
+  const filtered = isTrainingFile || observed || !kept ? 0 : withIndex.rowCount - kept.length;
   const leftOut = `The filters of the training script leave out ${filtered} of the rows of ${basename(data)}.`;
   return {
     ...tables,
     replayed,
     proof,
+    observed,
+    feed: seen?.feed,
     isTrainingFile,
     kept,
     stated,

@@ -7,6 +7,7 @@ import type { Fact } from '../../protocol/basis';
 import type { OpenAudit } from './audit';
 import { classesIn } from './classes';
 import { wordsFor, type Label } from './label';
+import { isOfRun } from './observed';
 import { requireNumbers } from './population';
 import { scoreSourceOf } from './script-rule';
 
@@ -32,7 +33,7 @@ const othersThan = (value: string, values: readonly string[]) =>
 async function savedClues(audit: OpenAudit): Promise<Clue[]> {
   const name = audit.spec.score ?? audit.spec.prediction;
   const [{ decision }, saved] = name === undefined ? [{}] : [await audit.positive(), await audit.scores()];
-  if (name === undefined || saved?.from === 'model') return [];
+  if (name === undefined || saved?.from === 'model' || isOfRun(audit.spec)) return [];
   const others =
     decision === undefined ? [] : othersThan(decision, classesOf(saved!.column, 'The prediction').labels);
   const own = decision === undefined ? 0 : leaningOfClass(decision, others);
@@ -108,8 +109,9 @@ async function labelClues(audit: OpenAudit): Promise<[own: Clue[], scripted: Clu
         ]
       : []),
   ];
-  const files = [...new Set([training?.data, data, model, script])].flatMap((path) =>
-    named(path && parse(path).name, `the name ${basename(path ?? '')}`),
+  const origin = (await audit.data()).observed?.origin;
+  const files = [...new Set(origin ? [origin, script] : [training?.data, data, model, script])].flatMap(
+    (path) => named(path && parse(path).name, `the name ${basename(path ?? '')}`),
   );
   return [own, scripted, files];
 }

@@ -21,7 +21,9 @@ export async function readLabel(audit: OpenAudit): Promise<Label | undefined> {
   if (label === undefined) return undefined;
   const [data, kept] = [await audit.data(), await audit.kept()];
   const raw = requireColumn(data.table, label, 'the label');
-  const recoded = training?.label === raw.name ? data.replayed?.label : undefined;
+  const { observed, replayed } = data;
+  const isTrainedOn = (observed ?? training)?.label === raw.name;
+  const recoded = isTrainedOn ? (observed?.labelAsTrained ?? replayed?.label) : undefined;
   const isReduced = (written: Column, trained: Column) =>
     (!tidyLevels(written, 4) || classesOf(written, 'The label').labels.length > 2) && tidyLevels(trained, 2);
   const asWritten = recoded && isReduced(kept.take(raw), kept.take(recoded)) ? raw : undefined;

@@ -51,7 +51,8 @@ async function bindAndVerify(audit: OpenAudit, loaded: Model): Promise<OpenModel
   if (data.proof?.refusal) throw new InputError(data.proof.refusal);
   const binding = bindToData(loaded, spec, data);
   const [kept, label] = [await audit.kept(), await audit.label()];
-  const anyScale = spec.anyScale === true || (data.isTrainingFile && data.proof?.provesRows);
+  const anyScale =
+    spec.anyScale === true || data.observed !== undefined || (data.isTrainingFile && data.proof?.provesRows);
   const options = { label: label?.asTrained ?? label?.column, anyScale };
   const model = await verifiedOn(
     binding.model,

@@ -15,9 +15,16 @@ import type { Data } from './data';
 import { cutScores, judgeOutputs, positiveScores, whyUndecided } from './judge';
 import { isKnownFor, wordsFor, type Label } from './label';
 import type { OpenModel } from './model';
+import { isOfRun, refuseDoubtfulGroups } from './observed';
 import { requireNumbers, type Population } from './population';
 import type { Positive } from './positive';
-import { amountsOf, predictionsOfModel, predictionsOfSaved, type Predictions } from './predictions';
+import {
+  amountsOf,
+  predictionsOfModel,
+  predictionsOfSaved,
+  quantities,
+  type Predictions,
+} from './predictions';
 import type { Rule } from './rule';
 import { setBy, setting } from '../../core/settings';
 
@@ -64,6 +71,9 @@ export async function decideRows(audit: OpenAudit): Promise<YesOrNo | Prediction
   const label = audited && isKnownFor(audited) ? audited : undefined;
   const rowAt = (at: number) => population.rows?.[at] ?? at;
   if (scored.from !== 'model') {
+    const isAmount = rule.kind === 'none' && scored.from === 'score' && isOfRun(audit.spec);
+    if (isAmount || rule.kind === 'unknown')
+      return quantities(requireNumbers(scored.column, 'the score'), isAmount ? label?.column : undefined);
     if (rule.kind === 'none') return predictionsOfSaved(scored.column, scored.from === 'score', label)!;
     const [{ decision }, truth] = [await audit.positive(), await truthOf(audit, label)];
     if (rule.kind === 'saved')
@@ -139,10 +149,12 @@ export async function describeOutputs(
   }
   if (dropped === population.rowCount)
     throw new InputError('No row has a score or a decision, so there is nothing to audit.');
+  if (data.observed) refuseDoubtfulGroups(data.observed, audit.spec);
   const { score, prediction } = audit.spec;
   const context: OutputContext = {
     subject:
       opened?.model.description ??
+      (isOfRun(audit.spec) ? data.observed!.name : undefined) ??
       (score === undefined
         ? `${outputs.kind ? 'Predictions' : 'Decisions'} in "${prediction}"`
         : `Scores in "${score}"`),

@@ -11,7 +11,8 @@ import {
   usualPositive,
 } from '../../core/fairness/outcomes';
 import { favouredOf, leaningOf } from '../../core/roles/direction';
-import type { Column } from '../../core/table/table';
+import { isOfRun } from './observed';
+import { cellAt, columnLength, type Column } from '../../core/table/table';
 import type { Levels } from '../../core/table/tidy';
 import type { OpenAudit } from './audit';
 import { classesIn, classesOfOutputs } from './classes';
@@ -116,6 +117,18 @@ function ofSavedDecisions(audit: OpenAudit, column: Column, label: Label | undef
   };
 }
 
+/** The run has shown which class its scores rise with. */
+function ofRun({ spec: { positive } }: OpenAudit, second: string, label: Label | undefined): Positive {
+  const known = label && labelClasses(label.column).labels.find((name) => sameClass(name, second));
+  if (label && known === undefined)
+    throw new InputError(`The run predicts "${second}", which is no value of the label "${label.name}".`);
+  if (positive !== undefined && !sameClass(String(positive), second))
+    throw new InputError(
+      `The run's scores predict "${second}", not "${positive}"${setBy('positive')}. To say that this is a harm, use ${setting('adverse')}.`,
+    );
+  return { name: known ?? second, decision: second, isOfLabel: label !== undefined };
+}
+
 async function ofModel(audit: OpenAudit, label: Label | undefined): Promise<Positive> {
   const { model } = await audit.anyModel();
   const stated = audit.spec.positive?.toString();
@@ -164,6 +177,9 @@ export async function findPositive(audit: OpenAudit): Promise<Positive> {
   if (saved.from === 'model' || rule.kind === 'none') return {};
   const audited = kept?.among(population);
   const label = audited && isKnownFor(audited) ? audited : undefined;
+  const { classes } = (isOfRun(audit.spec) && (await audit.data()).observed) || {};
+  if (classes && columnLength(classes) === 2 && (saved.from === 'score' || audit.spec.positive === undefined))
+    return ofRun(audit, String(cellAt(classes, 1)), label);
   if (saved.from === 'prediction') return ofSavedDecisions(audit, saved.column, label);
   if (!label) return { name: audit.spec.positive?.toString() };
   if (audit.spec.positive === undefined && holdsAmounts(label.column))

@@ -31,7 +31,7 @@ function finiteNumbers(column: Column, role: string): Float64Array {
   return values;
 }
 
-const quantities = (scores: Float64Array, label?: Column): Predictions => ({
+export const quantities = (scores: Float64Array, label?: Column): Predictions => ({
   kind: 'quantity',
   scores,
   actual: label && finiteNumbers(label, 'the label'),

@@ -5,6 +5,8 @@ import type { AuditContext } from '../../protocol/audit';
 import type { Fact } from '../../protocol/basis';
 import { fileState } from '../../runtime/files';
 import type { OpenAudit } from './audit';
+import type { Observed } from '../../core/observe/observed';
+import { changedSinceRun } from './observed';
 import { populationOf, type Population } from './population';
 import { splitRows } from './stand-in';
 
@@ -36,10 +38,39 @@ async function staleNotes({ spec: { script, data, model } }: OpenAudit): Promise
   ].filter((_, at) => (others[at] ?? 0) > (saved ?? Infinity) + SAME_TIME_MS);
 }
 
+const OBSERVED_SAMPLES: Record<Observed['sample'], Pick<Choice, 'kind' | 'standing' | 'how'>> = {
+  'held-out': { kind: 'held-out', standing: 'observed', how: '' },
+  unknown: { kind: 'may-include-training', standing: 'observed', how: '; its training rows were not seen' },
+  'trained-on': {
+    kind: 'may-include-training',
+    standing: 'unknown',
+    how: ', all of which the model was trained on',
+  },
+};
+
+async function observedRows(
+  { spec }: OpenAudit,
+  { audited, sample, scoredAt, notes }: Observed,
+): Promise<Choice> {
+  const [{ how, ...known }, changed] = [OBSERVED_SAMPLES[sample], await changedSinceRun(spec)];
+  const since =
+    changed === undefined
+      ? []
+      : [`${changed} has changed since the run, so this is the model as it was then.`];
+  return {
+    ...known,
+    rows: audited,
+    how: `as on ${scoredAt}${how}`,
+    stale: changed === undefined ? undefined : 'certain',
+    notes: [...notes, ...since],
+  };
+}
+
 async function choice(audit: OpenAudit): Promise<Choice> {
   const { heldOut: query, model, preview, training, script, trainedBy } = audit.spec;
   const data = await audit.data();
   const { stated, replayed, proof, kept, isTrainingFile } = data;
+  if (data.observed) return observedRows(audit, data.observed);
   if (stated) {
     const trained = new Set(model === undefined ? [] : replayed?.trainedOn);
     const seen = stated.filter((row) => trained.has(row)).length;

@@ -6,12 +6,16 @@ import { countTo, pick } from '../../core/stats/indices';
 import { requireColumn, takeRows } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import { figure, listed, whole } from '../../present/format';
-import type { Fact, RuleKind } from '../../protocol/basis';
+import type { BridgedModel } from '../../runtime/python-bridge';
 import type { OpenAudit } from './audit';
 import { outputOf, positiveScores } from './judge';
 import { isKnownFor } from './label';
 import { populationOf, requireNumbers } from './population';
 import { predictionsOfSaved } from './predictions';
+import { isOfRun } from './observed';
+import { observedRule } from './observed-rule';
+import { atLeast, fixed } from './rule-text';
+import type { Fact, RuleKind } from '../../protocol/basis';
 import { areProbabilities } from './scores';
 import { givesMargins, settleScripts, type Applied } from './script-rule';
 import { type MaybePercent, fromPercent } from '../../formats/table/amounts';
@@ -30,15 +34,7 @@ export interface Rule {
   readonly notes?: readonly string[];
 }
 
-const atLeast = (threshold: number) => `a score of ${figure(threshold)} or more`;
-
-const fixed = (threshold: number, standing: Rule['standing'], source = ''): Rule => ({
-  kind: 'cutoff',
-  threshold,
-  cutoffAt: () => threshold,
-  standing,
-  text: `${atLeast(threshold)}${source}`,
-});
+const USUAL = ', as is usual for probabilities';
 
 const quotaText = (quota: Quota, within?: string) =>
   `the top ${'share' in quota ? `${figure(100 * quota.share)}%` : whole(quota.count)} by score${within ? ` within each ${within}` : ''}`;
@@ -115,6 +111,8 @@ async function savedRule(audit: OpenAudit): Promise<Rule> {
   if (wasPercent && top === undefined && stated && stated.threshold! > 1)
     return fixed(fromPercent(stated.threshold!), 'stated');
   if (stated) return stated;
+  const observed = isOfRun(audit.spec) && (await observedRule(audit));
+  if (observed) return observed;
   if (positive === undefined && predictionsOfSaved(column, isScore, label))
     return { kind: 'none', standing: 'read', text: 'none: the predictions are compared as they are' };
   if (!isScore) return { kind: 'saved', standing: 'read', text: `as saved in "${column.name}"` };
@@ -130,7 +128,7 @@ async function savedRule(audit: OpenAudit): Promise<Rule> {
       `, which gives the decisions in "${decisions.name}"`,
     );
   }
-  if (areProbabilities(scores)) return fixed(0.5, 'guessed', ', as is usual for probabilities');
+  if (areProbabilities(scores)) return fixed(0.5, 'guessed', USUAL);
   throw new InputError(
     `The scores in "${column.name}" are not probabilities. Say where decisions turn positive${setBy('threshold')}, or how many are selected${setBy('top')}.`,
   );
@@ -188,6 +186,7 @@ async function ownRule(audit: OpenAudit): Promise<Rule> {
       : [];
   if (model.task === 'multiclass')
     return { kind: 'predict', standing: 'read', text: 'the likeliest class', notes };
+  if ((model as BridgedModel).givesScoresOnly) return { ...fixed(0.5, 'guessed', USUAL), notes };
   if (model.decidesApart)
     return {
       kind: 'predict',
@@ -211,7 +210,7 @@ export async function findRule(audit: OpenAudit): Promise<Rule> {
     if (differs) return { ...stated, text: `${stated.text}, though the script's is ${appliedText(chosen)}` };
   }
   if (stated) return stated;
-  const own = await ownRule(audit);
+  const own = (await observedRule(audit)) ?? (await ownRule(audit));
   const isTurned =
     model.task === 'binary' && outputOf(model, await audit.classes(), audit.spec.positive)?.reversed;
   if (!isTurned || own.threshold === undefined) return { ...own, isOnModel: true };

@@ -1,6 +1,7 @@
 import { InputError, quoteList } from '../../core/errors';
 import { requireColumn, type Column } from '../../core/table/table';
 import type { OpenAudit } from './audit';
+import { asInRun } from './observed';
 import { setBy, setting } from '../../core/settings';
 
 /** For the audited rows: a model's outputs, row by row, or the column of saved scores or decisions. */
@@ -35,5 +36,10 @@ export async function scoreRows(audit: OpenAudit): Promise<Scores> {
     throw new InputError(
       'The model gives no score for some rows. Do they have missing values that it cannot take?',
     );
-  return { from: 'model', values, notes: (await model.notesOn?.(inputs, request.job)) ?? [] };
+  const { observed } = await audit.data();
+  return {
+    from: 'model',
+    values: observed ? asInRun(values, observed) : values,
+    notes: (await model.notesOn?.(inputs, request.job)) ?? [],
+  };
 }

@@ -2,6 +2,7 @@ import { withoutMatches } from '../../core/prepare/merge';
 import { tidyLevels } from '../../core/table/tidy';
 import type { ReadOptions } from '../../formats/table/options';
 import type { Audit } from '../../protocol/audit';
+import { isObserved } from '../../protocol/audit-files';
 import { fileState } from '../../runtime/files';
 import * as tables from '../../runtime/load-table';
 import { asMerged, readOptionsOf } from '../open/data';
@@ -16,7 +17,7 @@ const VALUES_SHOWN = 12;
 
 /** A small file is read whole, which the audit would do next anyway; of a larger one, the first rows. */
 export async function peek(path: string, read: ReadOptions | undefined, request: Request) {
-  if (((await fileState(path))?.bytes ?? 0) <= WHOLE_READ_BYTES) {
+  if (isObserved({ data: path }) || ((await fileState(path))?.bytes ?? 0) <= WHOLE_READ_BYTES) {
     const { withIndex, spellings, categories } = await cachedTable(path, read, request);
     return { ...withIndex, spellings, categories, isWhole: true };
   }

@@ -39,6 +39,8 @@ const SHARED_KEYS = [
 /** Without these an entry would not say which audit it is. */
 const NAMING_KEYS = ['data', 'score', 'prediction'] as const;
 
+const IDENTIFYING_KEYS = ['name', 'model', 'script', ...NAMING_KEYS] as const;
+
 const sharedSettings = (spec: AuditSpec): AuditSpec =>
   Object.fromEntries(SHARED_KEYS.map((key) => [key, spec[key]]));
 
@@ -74,10 +76,11 @@ async function guessedDirection(audit: OpenAudit): Promise<boolean | undefined> 
 }
 
 /** The plan's place in the file as it is now, which the user may have edited since the plan was made. */
-function indexOf({ audit, config, departures }: Plan, specs: readonly AuditSpec[]): number {
+function indexOf({ audit, config, departures, observation }: Plan, specs: readonly AuditSpec[]): number {
   const describes = (spec?: AuditSpec) =>
     spec !== undefined &&
-    (['name', 'model', 'script', 'data', 'score', 'prediction'] as const).every(
+    (!observation || spec.script !== undefined) &&
+    (observation ? (['script', 'model', 'score', 'prediction'] as const) : IDENTIFYING_KEYS).every(
       (key) =>
         spec[key] === undefined || spec[key] === audit[key] || departures?.some((each) => each.key === key),
     );

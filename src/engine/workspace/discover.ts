@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { AuditSpec } from '../../config/spec';
 import { InputError, refusal } from '../../core/errors';
 import { groupedBy } from '../../core/maps';
@@ -14,6 +14,7 @@ import { locateFits } from './locate-fits';
 import { pairedData } from './pairing';
 import { completePlan, overridden } from './plan';
 import { planFits } from './plan-fits';
+import { plansWorthAuditing, wasObserved } from './plan-observed';
 import { distinctPlans, isAudit, planSpec } from './plan-spec';
 import { analyzeCells, readCells } from './scripts';
 import { isDataOnly } from '../../protocol/audit-files';
@@ -83,6 +84,18 @@ class Survey {
     });
   }
 
+  /** The model files that a watched script saves are those that the run showed, so they need no audit of their own. */
+  giveWayToRun(plans: readonly (Plan | null)[], saved: readonly string[], script: string): void {
+    if (!plans.some((plan) => plan?.observation)) return;
+    const isShown = (path?: string) => path !== undefined && saved.includes(path);
+    const others = this.plans.filter(
+      ({ audit, config }) => config.index !== undefined || !isShown(audit.model),
+    );
+    this.plans.splice(0, Infinity, ...others);
+    for (const [at, { path, kind }] of this.files.entries())
+      if (isShown(path)) this.files[at] = { path, kind, description: `as saved by ${basename(script)}` };
+  }
+
   readonly savedOutputs = async (data: string) => {
     const saved = this.tables.get(data)?.savedOutput;
     if (saved && !this.plans.some(({ audit }) => audit.data === data && !isDataOnly(audit)))
@@ -113,7 +126,7 @@ class Survey {
 async function withoutFalseMakers(plans: readonly Plan[], request: Request): Promise<Plan[]> {
   const makers: Plan[] = [];
   for (const rivals of groupedBy(
-    plans.filter(({ audit, large }) => audit.model && audit.training && !large),
+    plans.filter(({ audit, large, observation }) => audit.model && audit.training && !large && !observation),
     ({ audit }) => audit.model,
   ).values()) {
     if (new Set(rivals.map(({ audit }) => audit.script)).size < 2) continue;
@@ -140,7 +153,8 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
     const cells = await readCells(script);
     const place = { ...scope, script };
     const { fits } = await analyzeCells(cells, place, request);
-    if (fits.length > 0) fitsOf.set(script, await locateFits(fits, place, request));
+    if (fits.length > 0 || (await wasObserved(place)))
+      fitsOf.set(script, await locateFits(fits, place, request));
   });
   const scripted = new Set(
     [...fitsOf.values()].flat().flatMap(({ training, models }) => (training ? models : [])),
@@ -150,8 +164,14 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
   const [known, unsaved]: Plan[][] = [[...survey.plans], []];
   await survey.visit('script', [...fitsOf.keys()], async (script) => {
     const located = fitsOf.get(script)!;
-    const plans = await planFits({ ...scope, script, fits: located.map(({ fit }) => fit), known }, request);
-    survey.files.push({ path: script, kind: 'script', description: located.at(-1)?.fit.estimator });
+    const [cells, fits] = [await readCells(script), located.map(({ fit }) => fit)];
+    const planned = await planFits({ ...scope, script, cells, fits, known }, request);
+    const plans = plansWorthAuditing(planned);
+    survey.files.push({ path: script, kind: 'script', description: planned.fits.at(-1)?.estimator });
+    const replaced = planned.plans.flatMap((plan, at) =>
+      plan?.observation ? (located.at(at)?.models ?? []) : [],
+    );
+    survey.giveWayToRun(plans, replaced, script);
     const worthListing = distinctPlans(plans).filter(
       ({ audit }, at) => !audit.preview || (at === 0 && audit.protected?.length),
     );

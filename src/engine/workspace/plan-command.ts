@@ -15,8 +15,11 @@ import { configFor, readConfig, type Configured } from './config-file';
 import { discover } from './discover';
 import { completePlan, hasOutput } from './plan';
 import { scan } from './plan-fits';
+import { plansWorthAuditing } from './plan-observed';
 import { distinctPlans, isAudit, planSpec } from './plan-spec';
 import { setBy } from '../../core/settings';
+
+const WATCH_IT = 'To audit any training code as it runs, use "evenhand run".';
 
 function named(specs: readonly AuditSpec[], name: string): AuditSpec[] {
   const found = specs.filter((spec) => spec.name === name);
@@ -79,13 +82,17 @@ async function plansOfScript(place: ScriptPlace, request: Request): Promise<Plan
     analysis.fits[at].savedTo.some((path) => model?.endsWith(path.replace(/^.*[\\/]/, ''))),
   );
   const chosen = distinctPlans(
-    model === undefined ? plans : savers.length > 0 ? savers.reverse() : plans.slice(-1),
+    model === undefined
+      ? plansWorthAuditing({ fits: analysis.fits, plans })
+      : savers.length > 0
+        ? savers.reverse()
+        : plans.slice(-1),
   );
   if (chosen.length > 0) return chosen;
   const cause =
     analysis.fits.length === 0
-      ? 'No call that trains a model was found.'
-      : `Its data file was not found. Name it${setBy('data')}.`;
+      ? `No call that trains a model was found. ${WATCH_IT}`
+      : `Its data file was not found. Name it${setBy('data')}. ${WATCH_IT}`;
   throw new InputError(`${place.script}: ${cause}`);
 }
 
@@ -166,7 +173,7 @@ async function plansFound(scope: Scope, request: Request, needsOnlyData = false)
   if (plans.length === 0)
     throw new InputError(
       [
-        `${scope.root}: Nothing to audit was found. Name the data${setBy('data')}, and a model${setBy('model')} or a column of saved outputs${setBy('score', 'prediction')}.`,
+        `${scope.root}: Nothing to audit was found. Name the data${setBy('data')}, and a model${setBy('model')} or a column of saved outputs${setBy('score', 'prediction')}. ${WATCH_IT}`,
         ...problems.map(({ reason }) => reason),
       ].join('\n'),
     );
@@ -198,7 +205,7 @@ async function plansFound(scope: Scope, request: Request, needsOnlyData = false)
   };
 }
 
-export const planCommand: Handler<'planCommand'> = async (
+const plansAsked: Handler<'planCommand'> = async (
   { script, name, everything, needsOnlyData, ...scope },
   request,
 ) => {
@@ -225,4 +232,18 @@ export const planCommand: Handler<'planCommand'> = async (
   return hasOutput(flags)
     ? planned(await plansOfModel(scope, request))
     : plansFound(scope, request, needsOnlyData);
+};
+
+/** A run that is out of date is still shown, and settles nothing. */
+export const planCommand: Handler<'planCommand'> = async (params, request) => {
+  const asked = await plansAsked(params, request);
+  const stale = asked.plans.flatMap(({ title, observation }) =>
+    observation?.changed === undefined
+      ? []
+      : {
+          title,
+          reason: `${observation.changed} has changed since the run. Watch it again with "evenhand run".`,
+        },
+  );
+  return { ...asked, skipped: [...asked.skipped, ...stale] };
 };

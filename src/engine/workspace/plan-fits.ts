@@ -10,6 +10,7 @@ import { configFor, settledAbout, type Configured } from './config-file';
 import { departuresOf } from './departures';
 import { isDescribedBy, locateFits, type LocatedFit } from './locate-fits';
 import { completePlan, hasOutput, overridden } from './plan';
+import { withObserved } from './plan-observed';
 import { analyzeCells, locateData, readCells } from './scripts';
 
 /** Whether an audit is about this fit's model. One that names only the script is about all of its fits. */
@@ -125,7 +126,7 @@ async function orphanFor(script: string, { specs }: Configured): Promise<AuditSp
   return other ? undefined : orphan;
 }
 
-export const planFits: Handler<'planFits'> = async ({ fits, known, ...place }, request) => {
+export const planFits: Handler<'planFits'> = async ({ cells, fits, known, ...place }, request) => {
   const config = await configFor(dirname(place.script), place.root);
   const all = await locateFits(fits, place, request);
   const orphan = await orphanFor(place.script, config);
@@ -144,11 +145,12 @@ export const planFits: Handler<'planFits'> = async ({ fits, known, ...place }, r
       unclaimed ?? (await planFit({ ...located, models, isOutdone }, stated, config, place, request)),
     );
   }
-  return plans;
+  return withObserved({ fits, plans }, cells, place, request);
 };
 
 export const scan: Handler<'scan'> = async (place, request) => {
   const cells = await readCells(place.script);
   const analysis = await analyzeCells(cells, place, request);
-  return { cells, analysis, plans: await planFits({ ...place, fits: analysis.fits, known: [] }, request) };
+  const { fits, plans } = await planFits({ ...place, cells, fits: analysis.fits, known: [] }, request);
+  return { cells, analysis: { ...analysis, fits: [...fits] }, plans: [...plans] };
 };

@@ -1,18 +1,27 @@
 import type { AuditSpec } from '../../config/spec';
 import { InputError } from '../../core/errors';
-import { isDataOnly } from '../../protocol/audit-files';
+import { isDataOnly, isObserved } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import type { Request } from '../request';
 import type { Configured } from './config-file';
 import { locateFits } from './locate-fits';
-import { completePlan, overridden } from './plan';
+import { completePlan, hasOutput, overridden } from './plan';
+import { plansWorthAuditing, withObserved } from './plan-observed';
 import { covers, planFit } from './plan-fits';
 import { analyzeCells, readCells } from './scripts';
 import { setBy } from '../../core/settings';
 
 /** Most commands take the first audit, so a spare model file must not come before the one that a script saves. */
 const rankOf = ({ audit, config }: Plan) =>
-  isDataOnly(audit) ? 4 : audit.preview ? 3 : config.index !== undefined ? 0 : audit.training ? 1 : 2;
+  isDataOnly(audit)
+    ? 4
+    : audit.preview
+      ? 3
+      : config.index !== undefined
+        ? 0
+        : audit.training || isObserved(audit)
+          ? 1
+          : 2;
 
 /** In order of `rankOf`, and no audit twice. */
 export function distinctPlans(plans: readonly (Plan | null)[]): Plan[] {
@@ -38,15 +47,14 @@ export async function planSpec(
   const spec = overridden(stated, scope.overrides);
   if (spec.script !== undefined) {
     const place = { ...scope, script: spec.script };
-    const all = await locateFits(
-      (await analyzeCells(await readCells(spec.script), place, request)).fits,
-      place,
-      request,
-    );
-    const plans: (Plan | null)[] = [];
-    for (const located of all.filter((fit) => covers(spec, fit, all, place.script))) {
-      plans.push(await planFit(located, stated, config, place, request));
-    }
+    const cells = await readCells(spec.script);
+    const all = await locateFits((await analyzeCells(cells, place, request)).fits, place, request);
+    const covered = all.filter((fit) => covers(spec, fit, all, place.script));
+    const read = { fits: covered.map(({ fit }) => fit), plans: [] as (Plan | null)[] };
+    for (const located of covered) read.plans.push(await planFit(located, stated, config, place, request));
+    const plans = hasOutput(spec)
+      ? read.plans
+      : plansWorthAuditing(await withObserved(read, cells, place, request));
     // Beside a saved model, the fits that are only tried out are of no interest.
     const hasModel = plans.some((plan) => plan && !plan.audit.preview);
     if (plans.some(Boolean))

@@ -8,7 +8,7 @@ import { tidyText } from '../../core/table/cells';
 import { columnNames, type Table } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
-import { filesOf, isDataOnly, modelFiles } from '../../protocol/audit-files';
+import { filesOf, functionOf, isDataOnly, isObserved, modelFiles } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import { fileState } from '../../runtime/files';
 import { OpenAudit } from '../open/audit';
@@ -83,7 +83,7 @@ async function guessedLabel(
   if (isFromFlags && audit.model === undefined) return undefined;
   // A model that flags name is about to be opened, and need not be read twice.
   const model =
-    audit.model === undefined
+    audit.model === undefined || functionOf(audit.model)
       ? undefined
       : isFromFlags && !audit.medium
         ? await modelFile(new OpenAudit(audit, request)).catch(refusal)
@@ -154,10 +154,13 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
   if (audit.label === undefined && label !== false && (hasOutput(audit) || isDataOnly(audit)))
     guess('label', await guessedLabel(audit, table, draft.isFromFlags ?? false, scope, request));
   if (table.rowCount > 0) guess('protected', guessProtected(table, audit.label).slice(0, MAX_PROTECTED));
-  if (model !== undefined && !audit.medium) Object.assign(audit, await aroundModel(audit, scope, request));
+  if (model !== undefined && !audit.medium && !isObserved(audit))
+    Object.assign(audit, await aroundModel(audit, scope, request));
   audit.scaledAges = await ageScalings(table, audit.data, scope);
 
-  const states = await Promise.all(filesOf(audit).map(fileState));
+  // The files that a run read are only watched for changes.
+  const opened = isObserved(audit) ? { ...audit, sideFiles: [] } : audit;
+  const states = await Promise.all(filesOf(opened).map(fileState));
   const subject = audit.model ?? audit.score ?? audit.prediction ?? [audit.script, draft.fitIndex];
   return {
     id: JSON.stringify([subject, audit.data, audit.name]),

@@ -1,5 +1,5 @@
 import { dirname, join, win32 } from 'node:path';
-import { blaming, InputError } from '../../core/errors';
+import { InputError } from '../../core/errors';
 import type { Column } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import type { ScriptPlace } from '../../protocol/workspace';
@@ -7,11 +7,10 @@ import type { DataSource, HeaderColumn } from '../../script/analysis';
 import { ScriptReader } from '../../script/script-reader';
 import { readText } from '../../runtime/files';
 import { nearest } from '../../runtime/find-files';
+import { isNotebook, MAX_SCRIPT_BYTES, readCells } from '../../runtime/script-cells';
 import type { Handler, Request } from '../request';
 import { peek } from './columns';
 
-/** Notebooks carry their outputs, pictures included. */
-const MAX_SCRIPT_BYTES = 64 * 2 ** 20;
 const MOST_LEVELS = 200;
 const MOST_NUMBERS = 20;
 const ELSEWHERE = /^([/\\~]|[a-z]+:|\.\.\/input\/)/i;
@@ -94,13 +93,7 @@ export const scriptNeeds: Handler<'scriptNeeds'> = async ({ sources, modules, ..
   modules: await Promise.all(modules.map((name) => moduleText(name, place))),
 });
 
-const isNotebook = (script: string) => /\.ipynb$/i.test(script);
-
-export const readCells = (script: string): Promise<string[]> =>
-  blaming(script, async () => {
-    const text = await readText(script, MAX_SCRIPT_BYTES);
-    return isNotebook(script) ? (await import('../../script/notebook')).notebookCells(text) : [text];
-  });
+export { readCells };
 
 /** The text of a script's file once it has these cells. */
 export const withCells = async (script: string, cells: readonly string[]): Promise<string> =>

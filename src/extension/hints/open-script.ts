@@ -1,3 +1,5 @@
+import { dirname } from 'node:path';
+import { hasObservations } from '../../runtime/observation-folder';
 import { Cancelled, messageOf } from '../../core/errors';
 import { recipeKey } from '../../core/prepare/recipe';
 import type { Evidence, Finding } from '../../features/hints/document/finding';
@@ -39,7 +41,9 @@ export class OpenScript {
   reader: ScriptReader;
 
   private analysed?: { texts: readonly string[]; reader: ScriptReader; done: Promise<void> };
-  private planned: readonly { run?: Run; isOutdated?: boolean }[] = [];
+  /** `seen` is the fit as a run showed it. Those that only a run has shown come last. */
+  private planned: readonly { run?: Run; isOutdated?: boolean; seen?: Fit }[] = [];
+  private plannedFitCount = 0;
   private planning?: AbortController;
   private areFilesSettling = false;
   private readonly replanSoon = debounced(REPLAN_MS, () => this.replan());
@@ -98,8 +102,15 @@ export class OpenScript {
   }
 
   hints(): FitHints[] {
-    const { fits } = this.analysis;
-    const planned = this.planned.length === fits.length ? this.planned : [];
+    const read = this.analysis.fits;
+    const planned = this.plannedFitCount === read.length ? this.planned : [];
+    const fits = Array.from({ length: Math.max(read.length, planned.length) }, (_, index) => {
+      const seen = planned[index]?.seen;
+      // What was read follows the text as it is typed.
+      return seen
+        ? { ...seen, ...(read[index] && { span: read[index].span, inputs: read[index].inputs }) }
+        : read[index];
+    });
     return fits.map((fit, index) => {
       if (!planned[index]) return { index, fit, findings: findingsOf({ fit }) };
       const { run, isOutdated } = planned[index];
@@ -139,16 +150,22 @@ export class OpenScript {
     this.planning?.abort();
     const { signal } = (this.planning = new AbortController());
     const { fits } = this.analysis;
-    const script = this.source.path;
+    const [script, cells] = [this.source.path, this.source.cells.map((cell) => cell.getText())];
     try {
       // Only a script that is not seen to save its model needs the workspace's help to find it.
       if (fits.some(({ savedTo, source }) => savedTo.length === 0 || !source) && !this.project.found)
         await this.project.ready();
-      const params = { ...this.project.scopeOf(script), script, fits, known: this.project.plans };
-      const plans = fits.length === 0 ? [] : await this.project.call('planFits', params, { signal });
+      const params = { ...this.project.scopeOf(script), script, cells, fits, known: this.project.plans };
+      // A file that trains nothing, and was never watched, does not start the worker.
+      const isIdle = fits.length === 0 && !(await hasObservations(dirname(script), params.root));
+      const found = isIdle ? { fits, plans: [] } : await this.project.call('planFits', params, { signal });
       if (signal.aborted) return;
       const earlier = this.runs;
-      this.planned = plans.map((plan, index) => (plan ? this.follow(plan, fits[index], earlier) : {}));
+      this.planned = found.plans.map((plan, index) => ({
+        ...(plan && this.follow(plan, found.fits[index], earlier)),
+        seen: plan?.observation && found.fits[index],
+      }));
+      this.plannedFitCount = fits.length;
       for (const run of earlier) if (!this.runs.includes(run)) run.stop();
       this.problem = undefined;
       this.areFilesSettling = false;
@@ -175,9 +192,9 @@ export class OpenScript {
   }
 
   /** A saved model was made by the script as it was, so edits must not change how that model is fed. */
-  private trainingOf({ audit }: Plan, before?: Run): Training | undefined {
+  private trainingOf({ audit, observation }: Plan, before?: Run): Training | undefined {
     const { model, training } = audit;
-    if (model === undefined || !training) return training;
+    if (model === undefined || !training || observation) return training;
     const versions = filesOf(audit)
       .map((path) => this.project.versions.of(path))
       .join();

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { listed } from '../../present/format';
-import { setting } from '../settings';
+import { interpreterFor } from './interpreter';
 import type { Project } from '../workspace/project';
 
 /** The only way for the editor to run code from the workspace: a trusted workspace, and a yes to each file. */
@@ -10,7 +10,7 @@ export async function allowPython(files: readonly string[], project: Project): P
     throw new InputError('Running a model in Python executes its code, so it needs a trusted workspace.');
   const interpreter = await vscode.window.showInputBox({
     title: 'Which Python has the packages that this model needs?',
-    value: setting('pythonPath'),
+    value: await interpreterFor(files[0], project.scopeOf(files[0]).root),
     ignoreFocusOut: true,
   });
   if (!interpreter) return;

@@ -1,0 +1,58 @@
+import { remember } from '../maps';
+import type { Column } from '../table/table';
+import { ranksOf } from './dependence';
+import { NOBODY, SYNTHETIC, type Tie, type Twins } from './people';
+
+/** The scored rows that are audited, each as one person. */
+export interface Roster {
+  /** Ascending. */
+  readonly people: Int32Array;
+  /** The scored row of each. */
+  readonly at: Int32Array;
+  readonly left: Record<'synthetic' | 'unknown' | 'repeated' | 'trainedOn', number>;
+  /** The sets of twins of which one was picked, with how often. */
+  readonly picked: ReadonlyMap<number, number>;
+}
+
+/** Everyone whom the model surely learnt from, and everyone whom it may have. */
+export function traineesOf(tie: Tie | undefined, twins: Twins) {
+  const all = [...new Set(tie)].filter((who) => who >= 0);
+  return { sure: new Set(all.filter(twins.isCertain)), maybe: new Set(all.flatMap(twins.members)) };
+}
+
+/** Of twins, anyone who is free will do, since `doubtsOf` names the columns in which that could matter. */
+export function rosterOf(tie: Tie, twins: Twins, trainedOn: ReadonlySet<number>): Roster {
+  const left = { synthetic: 0, unknown: 0, repeated: 0, trainedOn: 0 };
+  const rowOf = new Map<number, number>();
+  const [picked, free] = [new Map<number, number>(), new Map<number, number[]>()];
+  const rows = [...tie.keys()].sort(
+    (a, b) => +(tie[a] >= twins.peopleCount) - +(tie[b] >= twins.peopleCount),
+  );
+  for (const row of rows) {
+    const who = tie[row];
+    if (who === SYNTHETIC || who === NOBODY) {
+      left[who === SYNTHETIC ? 'synthetic' : 'unknown']++;
+      continue;
+    }
+    const members = twins.members(who);
+    const waiting = twins.isCertain(who) ? [who] : remember(free, who, () => members.toReversed());
+    let person = waiting.pop();
+    while (person !== undefined && (rowOf.has(person) || trainedOn.has(person))) person = waiting.pop();
+    if (person === undefined) left[trainedOn.has(members[0]) ? 'trainedOn' : 'repeated']++;
+    else rowOf.set(person, row);
+    if (person !== undefined && !twins.isCertain(who)) picked.set(who, (picked.get(who) ?? 0) + 1);
+  }
+  const people = Int32Array.from(rowOf.keys()).sort();
+  return { people, at: people.map((who) => rowOf.get(who)!), left, picked };
+}
+
+/** For how many audited rows a column's value depends on which twin was picked. `isPatchy` if twins never got it. */
+export function doubtsOf(column: Column, { picked }: Roster, twins: Twins, isPatchy: boolean): number {
+  let rows = 0;
+  for (const [who, count] of picked) {
+    const [{ ranks }, members] = [ranksOf(column), twins.members(who)];
+    if (members.some((person) => ranks[person] !== ranks[members[0]] || (isPatchy && ranks[person] < 0)))
+      rows += count;
+  }
+  return rows;
+}
