@@ -38,7 +38,8 @@ const applies = (name: string) => VIEWS[name]?.reads?.includes(subject?.medium ?
 
 /** While the model is unread, a view that may not suit it is offered only to those already there. */
 function isOffered(name: string): boolean {
-  const { needs } = VIEWS[name];
+  const { needs, tab } = VIEWS[name];
+  if (tab === 'Explain' && subject?.hasModel === false) return false;
   return applies(name) && (!needs || (insides?.has[needs] ?? name === place.view));
 }
 

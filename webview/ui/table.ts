@@ -27,9 +27,16 @@ export function table({ head, rows }: Rows): HTMLElement {
       rest.map((content) => cell('td', content)),
     ),
   );
-  return h(
+  const scroller = h(
     'div',
     { class: 'scroller', tabindex: '0' },
     h('table', {}, h('thead', {}, h('tr', {}, titles)), h('tbody', {}, lines)),
   );
+  // A table is set tighter before it is left to scroll.
+  new ResizeObserver(() =>
+    requestAnimationFrame(
+      () => scroller.scrollWidth > scroller.clientWidth && scroller.classList.add('tight'),
+    ),
+  ).observe(scroller);
+  return scroller;
 }

@@ -9,6 +9,8 @@ import type { Data } from './data';
 import type { Decided, Predicted } from './outputs';
 import { attributesOf, type Population } from './population';
 import { candidateFeatures } from './stand-in';
+import { copiesOf } from '../../core/proxies/score-copies';
+import { rowsWhere } from '../../core/stats/indices';
 
 export const cohortOf = (audit: OpenAudit, data: Data, population: Population, features: Table): Cohort => ({
   features: population.takeAll(features).columns,
@@ -18,11 +20,22 @@ export const cohortOf = (audit: OpenAudit, data: Data, population: Population, f
   seed: audit.seed,
 });
 
+/** A model's inputs come before its score, but a file of saved outputs often holds the score again. */
+export function scoreCopies(audit: OpenAudit, outputs: Decided | Predicted): string[] {
+  if (outputs.opened || outputs.kind === 'classes') return [];
+  const scores = outputs.kind ? outputs.scores : (outputs.scores ?? outputs.decided);
+  const isScored = (row: number) => (outputs.kind ? !Number.isNaN(scores[row]) : outputs.decided[row] >= 0);
+  const { columns } = outputs.population.takeAll(candidateFeatures(audit, outputs.data));
+  return copiesOf(scores, rowsWhere(scores.length, isScored), columns).map(({ name }) => name);
+}
+
 /** The model's inputs. Without a model, or beside images or texts, every column that has no other role. */
-export function featuresOf(audit: OpenAudit, { data, opened }: Decided | Predicted): Table {
-  if (!audit.settings.medium) return opened?.rows ?? candidateFeatures(audit, data);
+export function featuresOf(audit: OpenAudit, outputs: Decided | Predicted): Table {
+  const { data, opened } = outputs;
+  if (opened && !audit.settings.medium) return opened.rows;
+  const taken = opened ? [opened.rows.columns[0].name] : scoreCopies(audit, outputs);
   const free = candidateFeatures(audit, data);
-  return { ...free, columns: free.columns.filter(({ name }) => name !== opened?.rows.columns[0].name) };
+  return { ...free, columns: free.columns.filter(({ name }) => !taken.includes(name)) };
 }
 
 export const auditedCohort = (audit: OpenAudit, decided: Decided | Predicted): Cohort =>

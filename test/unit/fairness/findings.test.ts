@@ -45,7 +45,7 @@ test('further criteria add nothing beside a failure', async () => {
 test('a chosen criterion speaks for the attribute, and the others are its detail', async () => {
   const passing = await reported(UNEQUAL_BASE_RATES, 'equal-opportunity');
   expect(passing.findings).toEqual(['note: passes equal opportunity']);
-  expect(passing.detail).toMatch(/^There is a gap in demographic parity, .* to which the model is not held/);
+  expect(passing.detail).toMatch(/There is a gap in demographic parity, .* to which the model is not held/);
   expect((await reported(UNEQUAL_BASE_RATES, 'predictive-parity')).findings).toEqual([
     'warning: fails predictive parity',
   ]);
@@ -57,7 +57,7 @@ test('a further failure is in the detail, and does not contradict the headline',
   ]);
   expect(headline).toBe('The gaps by g are within tolerance.');
   expect(findings).toEqual(['note: passes four-fifths']);
-  expect(detail).toMatch(/^There is a gap in predictive parity/);
+  expect(detail).toMatch(/There is a gap in predictive parity/);
 });
 
 test.each([

@@ -97,5 +97,5 @@ export function rowTable({ call, life }: ViewContext, onRow: (row: number) => vo
     button('Next', () => offset + PAGE_ROWS < total && show(offset + PAGE_ROWS)),
     position,
   );
-  return h('div', {}, filters, page.element, paging);
+  return h('div', { class: 'rows' }, filters, page.element, paging);
 }

@@ -9,7 +9,7 @@ import { attributeName, groupName } from '../../../present/groups';
 import { type Acceptable, type Acceptance, reasonAccepted } from '../../hints/document/acceptance';
 import type { AuditResult } from '../contract';
 import { ratesOfCheck, measureName, MEASURES } from './rates';
-import { pairNames, failingNames } from './sentences';
+import { pairNames, failingNames, gapFigure } from './sentences';
 
 /** What there is to say of one attribute, or of an intersection that adds to its parts. */
 export interface GapFinding {
@@ -131,11 +131,24 @@ function surpriseSentence({ attribute, check }: GapFinding, { context }: AuditRe
   return `${measureName(measure, words)}: ${format(rate)} for the ${counted(groups[group].n, 'person', 'people')} in ${groupName(columns, groups[group].values)}, where the separate gaps would give ${format(expected)}.`;
 }
 
-function thinSentence({ attribute: { columns, groups }, check }: GapFinding): string | undefined {
+/** Why a gap that raises no alarm passes, or cannot be settled. */
+function certaintySentence({ attribute: { columns, groups }, check }: GapFinding): string | undefined {
+  const { verdict, tolerance, ratioInterval, differenceInterval } = check;
+  if (isAlarm(check) || !tolerance) return undefined;
   const thin = groups.filter(({ n }) => n < THIN_GROUP).sort((a, b) => b.n - a.n);
-  if (check.verdict !== 'inconclusive' || isAlarm(check) || thin.length === 0) return undefined;
   const names = thin.map(({ values, n }) => groupName(columns, values, n));
-  return `Too few people to settle it for ${listed(abridged(names, MOST_NAMED))}.`;
+  if (verdict !== 'pass' && thin.length > 0)
+    return `Too few people to settle it for ${listed(abridged(names, MOST_NAMED))}.`;
+  if (check.reason) return `It is not settled, since ${check.reason}.`;
+  const [worst, limit] =
+    'ratio' in tolerance
+      ? [ratioInterval?.low, tolerance.ratio]
+      : [differenceInterval?.high, tolerance.difference];
+  if (worst === undefined) return undefined;
+  const [reach, bound] = [worst, limit].map((each) => gapFigure(check, each));
+  return verdict === 'pass'
+    ? `Allowing for chance, the widest gap is no worse than ${reach}. The limit is ${bound}.`
+    : `Allowing for chance, the widest gap could be ${reach}, and the limit is ${bound}. It takes more rows to tell.`;
 }
 
 /** The other criteria that fail, apart by whether the model is held to them. */
@@ -154,7 +167,7 @@ export const findingDetail = (finding: GapFinding, result: AuditResult): string 
   [
     affectedSentence(finding, result),
     surpriseSentence(finding, result),
-    thinSentence(finding),
+    certaintySentence(finding),
     otherCriteriaSentence(finding),
   ]
     .filter(Boolean)

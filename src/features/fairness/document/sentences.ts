@@ -119,7 +119,7 @@ export function gapPhrase(
       return `on balance, errors favour ${higher} over ${lower} by ${apart}`;
     case 'outcomeAtLowScores':
     case 'outcomeAtHighScores':
-      return `at equal ${pair.metric === 'outcomeAtLowScores' ? 'low' : 'high'} scores, ${positive ?? 'the label is positive'} ${apart} more often for ${higher} than for ${lower}`;
+      return `at equal ${pair.metric === 'outcomeAtLowScores' ? 'low' : 'high'} scores, ${positive ? `${positive} turns out true` : 'the label is positive'} ${apart} more often for ${higher} than for ${lower}`;
     case 'shareAboveCut':
       return `at the most telling cut-off, ${higher} lie above it ${apart} more often than ${lower}`;
     case 'auc':

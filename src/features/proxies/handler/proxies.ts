@@ -8,12 +8,11 @@ import type { OpenAudit } from '../../../engine/open/audit';
 import { explainerOf } from '../../../engine/open/explainer';
 import type { Decided } from '../../../engine/open/outputs';
 import type { Handler, Request } from '../../../engine/request';
-import { auditedCohort, singleScores, withNotes } from '../../../engine/open/cohort';
+import { auditedCohort, scoreCopies, singleScores, withNotes } from '../../../engine/open/cohort';
 import { groupShap, tableOfSample } from './group-shap';
 import { setBy } from '../../../core/settings';
 import { heldChecks, isAlarm } from '../../../core/fairness/check';
 import type { References } from '../../../core/fairness/reference';
-import { isCopyOf } from '../../../core/proxies/copies';
 import { CRITERIA_INPUTS } from '../../../engine/open/inputs';
 import { listed } from '../../../present/format';
 import { comparedGroups } from '../../fairness/handler/audit';
@@ -73,13 +72,9 @@ async function hunt(audit: OpenAudit, qualified: boolean, request: Request): Pro
     request.stage('Looking for proxies');
     return shap;
   };
-  const cohort = auditedCohort(audit, decided);
-  // A model's inputs come before its score, but a file of saved scores often holds them twice.
-  const copies = opened ? [] : cohort.features.filter((column) => isCopyOf(favourableScores, column));
   const { attributes, notes } = await findProxies(
     {
-      ...cohort,
-      features: cohort.features.filter((column) => !copies.includes(column)),
+      ...auditedCohort(audit, decided),
       references: await referencesFor(audit),
       favourableScores,
       explain: output && explain,
@@ -87,8 +82,8 @@ async function hunt(audit: OpenAudit, qualified: boolean, request: Request): Pro
     },
     request.stage('Looking for proxies'),
   );
-  if (copies.length > 0)
-    notes.push(`Left out, as the score in another form: ${listed(copies.map(({ name }) => name))}.`);
+  const copies = scoreCopies(audit, decided);
+  if (copies.length > 0) notes.push(`Left out, as the score in another form: ${listed(copies)}.`);
   return { attributes, context: withNotes(context, notes), ...traced, qualified };
 }
 
