@@ -22,7 +22,9 @@ const model = z.object({
       features: z.optional(z.array(z.string())),
       /** Which outputs were recorded, for an audit without the model. Absent if none were. */
       outputs: z.optional(z.enum(['score', 'prediction'])),
-      hasDecisions: z.boolean(),
+      /** The decisions that were seen: `default` where they are those of `predict`, or of the usual cut-off. */
+      decisions: z.enum(['none', 'default', 'own']),
+      isHeldOut: z.boolean(),
       reading: z.enum(['native', 'python', 'none']),
       whyUnread: z.optional(z.string()),
     }),

@@ -46,10 +46,13 @@ const LEFT_OUT: Record<keyof AuditResult['leftOut'], string> = {
   filtered: "Removed by the script's filters",
 };
 
-export const leftOutLines = ({ leftOut }: Pick<AuditResult, 'leftOut'>): string[] =>
-  (Object.keys(LEFT_OUT) as (keyof typeof LEFT_OUT)[]).flatMap((cause) =>
-    leftOut[cause].map((each) => `${LEFT_OUT[cause]}, by ${leftOutPhrase(each)}.`),
+export function leftOutLines({ leftOut, basis }: Pick<AuditResult, 'leftOut' | 'basis'>): string[] {
+  const isWatched = basis.some(({ standing }) => standing === 'observed');
+  const causes = { ...LEFT_OUT, ...(isWatched && { filtered: 'Neither trained on nor audited' }) };
+  return (Object.keys(LEFT_OUT) as (keyof typeof LEFT_OUT)[]).flatMap((cause) =>
+    leftOut[cause].map((each) => `${causes[cause]}, by ${leftOutPhrase(each)}.`),
   );
+}
 
 /** Attributes whose groups go without a score or decision at different rates. */
 export const missingDecisions = ({ leftOut }: Pick<AuditResult, 'leftOut'>) =>

@@ -212,6 +212,19 @@ fit_and_score(df[["test_score", "commute_km"]].values @ [[1, 2], [3, -1]], Linea
     ]);
   });
 
+  test('reading still tells what a run does not show: the held-out rows, or a cut-off in a function', async () => {
+    const seeded = LOAD + FIT.replace('(df)', '(df, random_state=0)');
+    const unscored = project(`import joblib\n${seeded}joblib.dump(model, "model.joblib")\n`);
+    const applied = project(`${seeded}${SCORE}def invite():
+    test["invited"] = model.predict_proba(test[columns])[:, 1] >= 0.3
+    test.pop("invited").to_csv("invited.csv")
+invite()
+`);
+    await Promise.all([run(unscored), run(applied)]);
+    expect((await evenhandJson(['audit'], unscored)).context.sample).toBe('held-out');
+    expect((await evenhandJson(['audit'], applied)).context.threshold).toBe(0.3);
+  });
+
   test('a notebook runs from the top, with a quantity and several classes', async () => {
     const cells = [
       `%config InteractiveShell.ast_node_interactivity = "none"\n${LOAD}train, test = df[:4000], df[4000:]`,

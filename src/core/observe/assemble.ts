@@ -1,6 +1,6 @@
 // From a model's tied rows to what an audit needs: who is audited, their label, and the raw columns behind its inputs.
 import { InputError } from '../errors';
-import { countTo, pick } from '../stats/indices';
+import { countTo, pick, rowsWhere } from '../stats/indices';
 import { columnOf, mapColumn } from '../table/build';
 import {
   cellAt,
@@ -34,10 +34,12 @@ function pooled(parts: readonly Values[]): Values {
     parts[0].column.name,
     parts.map(({ column, at }) => ({ column: takeColumnRows(column, at), length: at.length })),
   );
-  const rowOf = new Map<number, number>();
+  const last = parts.reduce((most, { people }) => people.reduce((a, b) => Math.max(a, b), most), -1);
+  const rowOf = new Int32Array(last + 1).fill(-1);
   let row = 0;
-  for (const { people } of parts) for (const who of people) rowOf.set(who, row++);
-  return { column, at: Int32Array.from(rowOf.values()), people: Int32Array.from(rowOf.keys()) };
+  for (const { people } of parts) for (const who of people) rowOf[who] = row++;
+  const people = rowsWhere(rowOf.length, (who) => rowOf[who] >= 0);
+  return { column, at: pick(rowOf, people), people };
 }
 
 /** The table of people, which gains a column for each value that no single raw column explains. */

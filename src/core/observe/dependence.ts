@@ -28,15 +28,21 @@ function rankCells(column: Column): Ranks {
     return { ranks: new Int32Array(column.codes).map((code) => rankOf[code + 1]), count: order.length };
   }
   const { values } = column;
-  const sorted = Float64Array.from(new Set(values))
-    .filter((value) => !Number.isNaN(value))
-    .sort();
-  const rankOf = new Map<number, number>();
-  sorted.forEach((value, rank) => rankOf.set(value, rank));
-  return {
-    ranks: new Int32Array(values.length).map((_, row) => rankOf.get(values[row]) ?? -1),
-    count: sorted.length,
-  };
+  const sorted = values.toSorted();
+  let count = 0;
+  for (const value of sorted)
+    if (!Number.isNaN(value) && (count === 0 || value !== sorted[count - 1])) sorted[count++] = value;
+  const ranks = new Int32Array(values.length);
+  for (let row = 0; row < values.length; row++) {
+    let low = 0;
+    for (let high = count - 1; low < high;) {
+      const middle = (low + high) >>> 1;
+      if (sorted[middle] < values[row]) low = middle + 1;
+      else high = middle;
+    }
+    ranks[row] = Number.isNaN(values[row]) ? -1 : low;
+  }
+  return { ranks, count };
 }
 
 export function ranksOf(column: Column): Ranks {
@@ -56,8 +62,10 @@ export function effectOf(column: Column, at: Int32Array): Effect {
   const values = at.map((row) => ranks[row]);
   const counts = new Int32Array(count + 1);
   for (const value of values) counts[value + 1]++;
-  const surprise = new Float64Array(at.length).map((_, i) => Math.log2(at.length / counts[values[i] + 1]));
-  return { values, surprise, bits: surprise.reduce((sum, each) => sum + each, 0) };
+  const surprise = new Float64Array(at.length);
+  let bits = 0;
+  for (let i = 0; i < at.length; i++) bits += surprise[i] = Math.log2(at.length / counts[values[i] + 1]);
+  return { values, surprise, bits };
 }
 
 export interface Dependence {
@@ -65,10 +73,15 @@ export interface Dependence {
   readonly isMonotone: boolean;
 }
 
-function isMonotoneIn(valueOf: ReadonlyMap<number, number>): boolean {
+const UNSEEN = -2;
+
+/** The effect of each of a cause's values. Reused, since most causes are ruled out after a few rows. */
+let valueOf = new Int32Array();
+
+function isMonotoneIn(causes: Int32Array): boolean {
   let [rises, falls, last] = [false, false, -1];
-  for (const rank of Int32Array.from(valueOf.keys()).sort()) {
-    const value = valueOf.get(rank)!;
+  for (const rank of causes.sort()) {
+    const value = valueOf[rank];
     if (value < 0) continue;
     rises ||= last >= 0 && value > last;
     falls ||= value < last;
@@ -82,22 +95,27 @@ function isMonotoneIn(valueOf: ReadonlyMap<number, number>): boolean {
  * distinct values determines any other, from order being kept. People who lack the cause may have been given anything.
  */
 export function dependenceOf(effect: Effect, cause: Column, people: Int32Array): Dependence | undefined {
-  const { ranks } = ranksOf(cause);
-  const valueOf = new Map<number, number>();
+  const { ranks, count } = ranksOf(cause);
+  if (valueOf.length < count) valueOf = new Int32Array(count).fill(UNSEEN);
+  const seen: number[] = [];
   let [repeated, known] = [0, 0];
-  for (let i = 0; i < people.length; i++) {
-    const rank = ranks[people[i]];
-    if (rank < 0) continue;
-    const earlier = valueOf.get(rank);
-    if (earlier === undefined) valueOf.set(rank, effect.values[i]);
-    else if (earlier === effect.values[i]) repeated += effect.surprise[i];
-    else return undefined;
-    known += effect.surprise[i];
+  try {
+    for (let i = 0; i < people.length; i++) {
+      const rank = ranks[people[i]];
+      if (rank < 0) continue;
+      if (valueOf[rank] === effect.values[i]) repeated += effect.surprise[i];
+      else if (valueOf[rank] === UNSEEN) seen.push(rank);
+      else return undefined;
+      valueOf[rank] = effect.values[i];
+      known += effect.surprise[i];
+    }
+    if (seen.every((rank) => valueOf[rank] === valueOf[seen[0]])) return { bits: 0, isMonotone: false };
+    const isMonotone = isMonotoneIn(Int32Array.from(seen));
+    // Half, since the surprise of values that all differ overstates the number of their orders.
+    return { bits: isMonotone ? Math.max(repeated, known / 2) : repeated, isMonotone };
+  } finally {
+    for (const rank of seen) valueOf[rank] = UNSEEN;
   }
-  if (new Set(valueOf.values()).size < 2) return { bits: 0, isMonotone: false };
-  const isMonotone = isMonotoneIn(valueOf);
-  // Half, since the surprise of values that all differ overstates the number of their orders.
-  return { bits: isMonotone ? Math.max(repeated, known / 2) : repeated, isMonotone };
 }
 
 export const isExplainedBy = (effect: Effect, cause: Column, people: Int32Array): boolean =>

@@ -18,15 +18,18 @@ const mayBeGroups = (column: Column) =>
 
 /**
  * Columns that people gain during the run: those of the tables that are merged in, even if dropped before the merge,
- * and groups that the script works out. A column is left out if it gives one person two values.
+ * and groups that the script works out. A column is left out if it gives one person two values. `unknown` counts the
+ * audited people who were never seen with it.
  */
 export function laterColumns(
   events: readonly RunEvent[],
   ties: Ties,
   loaded: readonly Population[],
-): Column[] {
+  audited: Int32Array,
+): { column: Column; unknown: number }[] {
   const { table, parts } = ties.population;
   const taken = new Set(['', ...table.columns.map(({ name }) => name)]);
+  const merged = new Set<string>();
   const found = new Map<string, (Cell | undefined)[]>();
   for (const { how, frames, at: time } of eventsOf(events, 'rows')) {
     const [frame] = frames;
@@ -35,13 +38,15 @@ export function laterColumns(
     const adopt = (column: Column, rowAt: (at: number) => number) => {
       if (taken.has(column.name)) return;
       const cells = remember(found, column.name, () => new Array<Cell | undefined>(table.rowCount));
+      if (how === 'merged') merged.add(column.name);
       const isFirst = new Uint8Array(table.rowCount);
       for (let at = 0; at < copiedRows(frame); at++) {
         const [who, row] = [tie[frame.rows?.[at] ?? at], rowAt(at)];
-        if (!ties.twins.isCertain(who) || row < 0) continue;
-        if (isFirst[who] && !Object.is(cells[who], cellAt(column, row))) taken.add(column.name);
+        if (!ties.twins.isCertain(who)) continue;
+        const cell = row < 0 ? NaN : cellAt(column, row);
+        if (isFirst[who] && !Object.is(cells[who], cell)) taken.add(column.name);
         if (cells[who] !== undefined) continue;
-        cells[who] = cellAt(column, row);
+        cells[who] = cell;
         isFirst[who] = 1;
       }
     };
@@ -62,12 +67,16 @@ export function laterColumns(
         for (const column of other.table.columns) adopt(column, (at) => match[at]);
     }
   }
-  return [...found].flatMap(([name, cells]) =>
-    taken.has(name)
-      ? []
-      : columnOf(
-          name,
-          Array.from(cells, (cell) => cell ?? NaN),
-        ),
-  );
+  return [...found].flatMap(([name, cells]) => {
+    const unknown = audited.filter((who) => cells[who] === undefined).length;
+    // The raw column that a group was worked out from is still there.
+    if (taken.has(name) || (unknown > 0 && !merged.has(name))) return [];
+    return {
+      column: columnOf(
+        name,
+        Array.from(cells, (cell) => cell ?? NaN),
+      ),
+      unknown,
+    };
+  });
 }

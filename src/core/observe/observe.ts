@@ -1,6 +1,6 @@
 import { InputError, refusal } from '../errors';
 import { groupedBy } from '../maps';
-import { pick } from '../stats/indices';
+import { pick, rowsWhere } from '../stats/indices';
 import { Assembly } from './assemble';
 import { ranksOf } from './dependence';
 import { narrowTwins } from './join';
@@ -68,15 +68,17 @@ function tiedView(view: View, ties: Ties): Tied | undefined {
     ties.population.table,
   );
   const training = ties.of(fit.inputs);
-  const unseen = rosterOf(tie, ties.twins, traineesOf(training, ties.twins).sure);
+  const unseen = rosterOf(tie, ties.twins, traineesOf(training, ties.twins));
   if (unseen.people.length + unseen.left.trainedOn === 0) return undefined;
   const isHeldOut =
     view.event !== fit &&
     unseen.people.length >= LEAST_SHARE_HELD_OUT * unseen.left.trainedOn &&
     !(training && areEqual(training, whole));
+  // Batches that end before anyone has come round again may be only part of an epoch.
+  const isTrainingKnown = training && !(fit.inputs!.isCutShort && new Set(training).size === training.length);
   return isHeldOut
-    ? { view, ties, tie, roster: unseen, sample: training || fit.isOutOfFold ? 'held-out' : 'unknown' }
-    : { view, ties, tie, roster: rosterOf(tie, ties.twins, new Set()), sample: 'trained-on' };
+    ? { view, ties, tie, roster: unseen, sample: isTrainingKnown || fit.isOutOfFold ? 'held-out' : 'unknown' }
+    : { view, ties, tie, roster: rosterOf(tie, ties.twins), sample: 'trained-on' };
 }
 
 /** Held-out rows before others, then those that were measured, then the last, since a test follows a validation. */
@@ -182,18 +184,27 @@ export class Observer {
       this.events,
       ties,
       this.populations.filter(({ parts }) => parts[0].event.kind === 'table'),
+      roster.people,
     );
-    const raw = { ...population.table, columns: [...population.table.columns, ...later] };
+    const raw = {
+      ...population.table,
+      columns: [...population.table.columns, ...later.map(({ column }) => column)],
+    };
     const assembly = new Assembly(raw, ties, view, roster);
     const [label, traced] = [
       assembly.label(),
       view.event.kind === 'fit' && !fit.inputs ? undefined : assembly.feed(),
     ];
-    const trainees =
-      traced?.isAllTraced === false ? assembly.copiedTrainees : traineesOf(ties.of(fit.inputs), twins).maybe;
+    // An input that stands for itself is known only for the rows that were copied.
+    const isKept = traineesOf(
+      traced?.isAllTraced === false ? assembly.copiedTrainees : ties.of(fit.inputs),
+      twins,
+      true,
+    );
+    for (const who of roster.people) isKept[who] = 1;
 
     const variables = decisionVariables(eventsOf(this.events, 'variables').at(-1), inputs, outputs, task);
-    const { chosen, besides } = settleDecisions(view.judgings, variables, outputs);
+    const { chosen, besides, isDefault } = settleDecisions(view.judgings, variables, outputs);
     const sourceOf = ({ metric, variable }: Decisions) =>
       metric
         ? `reach ${metric.name} on ${place(metric)}`
@@ -210,6 +221,8 @@ export class Observer {
       trainedOn > 0 && `${count(trainedOn)} of the scored rows were trained on, and are left out.`,
       (inputs.rows !== undefined || population.isSampled) &&
         `The run is too large to copy whole, so a random ${count(roster.people.length)} of its ${count(inputs.rowCount)} scored rows are audited.`,
+      inputs.isCutShort === true &&
+        `The network scored more rows than can be copied, so only the first ${count(inputs.rowCount)} are audited.`,
       fitCount > 1 && `Several models are fitted on ${place(fit)}. This is the one that scored last.`,
       ...besides.map(
         (other) => `The script also cuts the scores elsewhere: other decisions ${sourceOf(other)}.`,
@@ -219,14 +232,17 @@ export class Observer {
       name: fit.name,
       origin: origin(population),
       table: assembly.table,
-      kept: Int32Array.from(new Set([...trainees, ...roster.people])).sort(),
+      kept: rowsWhere(raw.rowCount, (who) => isKept[who] === 1),
       audited: roster.people,
       sample,
       scoredAt: place(view.event),
       doubts: raw.columns
         .map((column) => ({
           column: column.name,
-          rows: doubtsOf(column, roster, twins, later.includes(column)),
+          rows: Math.max(
+            doubtsOf(column, roster, twins),
+            later.find((each) => each.column === column)?.unknown ?? 0,
+          ),
         }))
         .filter(({ rows }) => rows > 0),
       task,
@@ -237,6 +253,7 @@ export class Observer {
       decisions: classes && {
         classes: pick(classes, roster.at),
         source: decisions ? sourceOf(decisions) : 'have the highest scores',
+        isDefault,
       },
       whyUndecided:
         chosen.length > 1

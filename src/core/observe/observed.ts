@@ -27,7 +27,7 @@ export interface Observed {
   readonly scores?: Float64Array;
   readonly areMargins?: boolean;
   /** Each row's class, and where that was seen: "reach f1_score on line 41 of train.py". */
-  readonly decisions?: { readonly classes: Int32Array; readonly source: string };
+  readonly decisions?: { readonly classes: Int32Array; readonly source: string; readonly isDefault: boolean };
   /** Why no decisions are known, where the run made several sets. */
   readonly whyUndecided?: string;
   readonly notes: readonly string[];

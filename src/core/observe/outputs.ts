@@ -258,5 +258,9 @@ export function settleDecisions(
   const own: Decisions[] = predicted ? [{ decided: predicted }] : [];
   const tiers = [others(firm), firm.slice(-1), others(kept), own, kept.slice(-1), distinct(swept)];
   const chosen = tiers.find(({ length }) => length > 0) ?? [];
-  return { chosen, besides: chosen[0]?.metric && isDefault(chosen[0]) ? others(kept) : [] };
+  return {
+    chosen,
+    isDefault: chosen.every(isDefault),
+    besides: chosen[0]?.metric && isDefault(chosen[0]) ? others(kept) : [],
+  };
 }

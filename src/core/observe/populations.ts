@@ -27,6 +27,15 @@ function namedColumns({ index, rows, columns }: Frame): Column[] {
 /** The columns one below the other. One that is absent gives `length` missing cells. */
 export function stackColumns(name: string, parts: readonly { column?: Column; length: number }[]): Column {
   if (parts.length === 1 && parts[0].column) return { ...parts[0].column, name };
+  if (parts.every(({ column }) => column?.kind !== 'category')) {
+    const values = new Float64Array(parts.reduce((sum, { length }) => sum + length, 0)).fill(NaN);
+    let start = 0;
+    for (const { column, length } of parts) {
+      if (column?.kind === 'numeric') values.set(column.values, start);
+      start += length;
+    }
+    return { kind: 'numeric', name, values };
+  }
   const cells: Cell[] = [];
   for (const { column, length } of parts)
     for (let row = 0; row < length; row++) cells.push(column ? cellAt(column, row) : NaN);

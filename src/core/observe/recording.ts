@@ -9,6 +9,8 @@ export interface Frame {
   /** pandas' label for every row. */
   readonly index?: Column;
   readonly columns: readonly Column[];
+  /** For a network's batches: more followed these. */
+  readonly isCutShort?: boolean;
   readonly isSparse?: boolean;
   readonly isFloat32?: boolean;
 }

@@ -14,14 +14,17 @@ export interface Roster {
   readonly picked: ReadonlyMap<number, number>;
 }
 
-/** Everyone whom the model surely learnt from, and everyone whom it may have. */
-export function traineesOf(tie: Tie | undefined, twins: Twins) {
-  const all = [...new Set(tie)].filter((who) => who >= 0);
-  return { sure: new Set(all.filter(twins.isCertain)), maybe: new Set(all.flatMap(twins.members)) };
+/** 1 for each person whom the model learnt from; `withTwins`, also for those whom it may have. */
+export function traineesOf(tie: Tie | undefined, twins: Twins, withTwins = false): Uint8Array {
+  const isTrainee = new Uint8Array(twins.peopleCount);
+  for (const who of tie ?? []) if (twins.isCertain(who)) isTrainee[who] = 1;
+  const sets = withTwins ? new Set(tie?.filter((who) => who >= twins.peopleCount)) : [];
+  for (const set of sets) for (const who of twins.members(set)) isTrainee[who] = 1;
+  return isTrainee;
 }
 
 /** Of twins, anyone who is free will do, since `doubtsOf` names the columns in which that could matter. */
-export function rosterOf(tie: Tie, twins: Twins, trainedOn: ReadonlySet<number>): Roster {
+export function rosterOf(tie: Tie, twins: Twins, trainedOn?: Uint8Array): Roster {
   const left = { synthetic: 0, unknown: 0, repeated: 0, trainedOn: 0 };
   const rowOf = new Map<number, number>();
   const [picked, free] = [new Map<number, number>(), new Map<number, number[]>()];
@@ -37,8 +40,8 @@ export function rosterOf(tie: Tie, twins: Twins, trainedOn: ReadonlySet<number>)
     const members = twins.members(who);
     const waiting = twins.isCertain(who) ? [who] : remember(free, who, () => members.toReversed());
     let person = waiting.pop();
-    while (person !== undefined && (rowOf.has(person) || trainedOn.has(person))) person = waiting.pop();
-    if (person === undefined) left[trainedOn.has(members[0]) ? 'trainedOn' : 'repeated']++;
+    while (person !== undefined && (rowOf.has(person) || trainedOn?.[person])) person = waiting.pop();
+    if (person === undefined) left[trainedOn?.[members[0]] ? 'trainedOn' : 'repeated']++;
     else rowOf.set(person, row);
     if (person !== undefined && !twins.isCertain(who)) picked.set(who, (picked.get(who) ?? 0) + 1);
   }
@@ -46,13 +49,12 @@ export function rosterOf(tie: Tie, twins: Twins, trainedOn: ReadonlySet<number>)
   return { people, at: people.map((who) => rowOf.get(who)!), left, picked };
 }
 
-/** For how many audited rows a column's value depends on which twin was picked. `isPatchy` if twins never got it. */
-export function doubtsOf(column: Column, { picked }: Roster, twins: Twins, isPatchy: boolean): number {
+/** For how many audited rows a column's value depends on which twin was picked. */
+export function doubtsOf(column: Column, { picked }: Roster, twins: Twins): number {
   let rows = 0;
   for (const [who, count] of picked) {
     const [{ ranks }, members] = [ranksOf(column), twins.members(who)];
-    if (members.some((person) => ranks[person] !== ranks[members[0]] || (isPatchy && ranks[person] < 0)))
-      rows += count;
+    if (members.some((person) => ranks[person] !== ranks[members[0]])) rows += count;
   }
   return rows;
 }

@@ -2,6 +2,7 @@
 import { dirname, resolve } from 'node:path';
 import type { CodePlace, ModelSummary } from '../../config/observation';
 import type { AuditSpec } from '../../config/spec';
+import type { ScriptRule } from '../../core/prepare/cutoffs';
 import { capturedModel } from '../../protocol/audit-files';
 import type { Plan, PlannedScript, Scope, ScriptPlace } from '../../protocol/workspace';
 import { fileState } from '../../runtime/files';
@@ -40,7 +41,7 @@ const placeIn = (script: string, observation: Observation, model: ModelSummary) 
 /** The nearest line that reads as it did in the run, or else the line of that number. */
 function spanOf({ cell, line, text }: CodePlace, cells: readonly string[]): Span {
   const lines = cells.flatMap((source, at) =>
-    [...source.matchAll(/^([ \t]*)(.*)/gm)].map(({ index, 0: whole, 1: indent }, number) => ({
+    [...source.matchAll(/(?<![^\n])([ \t]*)(.*)/g)].map(({ index, 0: whole, 1: indent }, number) => ({
       span: { cell: at, start: index + indent.length, end: index + whole.length },
       distance: +(whole.trim() !== text) * 1e9 + Math.abs(at - cell) * 1e5 + Math.abs(number + 1 - line),
     })),
@@ -76,6 +77,13 @@ async function usesModel(
   );
 }
 
+/** A script may measure the default, and apply another cut-off where the probe cannot see. */
+const isRuleUnseen = (
+  { cutoffs }: ScriptRule,
+  seen: 'none' | 'default' | 'own' | undefined,
+  hasModel: boolean,
+) => cutoffs.some(({ use }) => seen === 'none' || (seen === 'default' && hasModel && use === 'applied'));
+
 interface Candidate {
   readonly observation: Observation;
   readonly at: number;
@@ -107,10 +115,10 @@ async function planOf(
   const isRead = found !== undefined && (await usesModel(data, found, place, request));
   const outputs = found?.outputs ?? 'prediction';
   const changed = await changedFile(observation);
-  // A model that reading can audit is better than a run that is out of date, or that showed nothing.
+  // A model that reading can audit is better than a run that is out of date, or that scored no held-out rows.
+  const isInformative = found?.isHeldOut === true && (isRead || found.outputs !== undefined);
   const saved = read?.audit.model === undefined ? undefined : await fileState(read.audit.model);
-  if (saved && (changed !== undefined || saved.modified > endedAt || !(isRead || found?.outputs)))
-    return undefined;
+  if (saved && (changed !== undefined || saved.modified > endedAt || !isInformative)) return undefined;
 
   const training = read?.audit.training;
   const audit = {
@@ -132,7 +140,7 @@ async function planOf(
       transformers: undefined,
     },
     rules:
-      !found?.hasDecisions && fit?.rule?.cutoffs.length
+      fit?.rule && isRuleUnseen(fit.rule, found?.decisions, isRead)
         ? [{ script: place.script, rule: fit.rule }]
         : undefined,
     sideFiles: files.map(({ path }) => resolve(root, path)),

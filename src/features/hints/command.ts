@@ -50,7 +50,7 @@ export async function scanScript(invocation: Invocation<object>, script: string)
     fits.push({
       ...positionOf(fit.span),
       estimator,
-      data: training?.data,
+      data: plans[at]?.observation ? plans[at].audit.data : training?.data,
       model,
       label,
       features,

@@ -21,7 +21,10 @@ export async function locate(
     cell === undefined
       ? { file, line, column, message }
       : { file, line: 1, message: `${message} (cell ${cell}, line ${line})` };
-  const fit = scanned?.fits.find((each) => each.model === model) ?? scanned?.fits.at(-1) ?? { line: 1 };
+  const fit = scanned?.fits.find(
+    (each) => each.model === model && (!plan.observation || each.data === data),
+  ) ??
+    scanned?.fits.at(-1) ?? { line: 1 };
   const others =
     scanned?.findings.filter(({ rule, severity }) => rule !== 'fairness-gap' && severity !== 'note') ?? [];
   return [

@@ -45,7 +45,8 @@ export async function describeObserved(
     label,
     features: feed && [...new Set(feed.inputs.map(({ column }) => column))],
     outputs: isCut ? 'score' : decisions && 'prediction',
-    hasDecisions: decisions !== undefined || observed.whyUndecided !== undefined,
+    decisions: decisions?.isDefault ? 'default' : (decisions ?? observed.whyUndecided) ? 'own' : 'none',
+    isHeldOut: observed.sample === 'held-out',
     ...(await tryModel(data, observed, pickled, request)),
   };
 }

@@ -101,7 +101,7 @@ def frame_of(value: Any, most_cells: int) -> Frame | None:
     if hasattr(table, "iloc"):
         if table.index.nlevels == 1:
             fields["index"] = column_of(table.index, table.index.name)
-        table = table if rows is None else table.take(rows)
+        table = table.copy(deep=False) if rows is None else table.take(rows)
         named = list(table.items()) if width else []
     elif package_of(table) == "polars":
         table = table if rows is None else table[rows]

@@ -10,7 +10,6 @@ from .listeners import INPUT_CELLS, Then, add_fit, add_positions, name_of
 from .recorder import RECORDER, sites_of
 from .wrapping import Call
 
-# More than one epoch of any table that is small enough to be copied whole.
 MOST_BATCHES = 8000
 
 
@@ -26,20 +25,28 @@ def name_of_labels(call: Call) -> str | None:
     return names[0] if len(names) == 1 else None
 
 
+def line_of(call: Call) -> tuple[int, int | None]:
+    """With its caller's, since one function often scores first the validation rows and then the test rows."""
+    outer = call.caller.f_back
+    return call.caller.f_lineno, outer.f_lineno if outer else None
+
+
 class Batches:
     """Calls of one network from one line."""
 
     def __init__(self, call: Call, fit: Fields) -> None:
-        self.network, self.line, self.sites = call.args[0], call.caller.f_lineno, sites_of(call.caller)
+        self.network, self.line, self.sites = call.args[0], line_of(call), sites_of(call.caller)
         self.fit = fit
         self.inputs: list[Any] = []
         # The outputs in scoring, and the labels in training.
         self.others: list[Any] = []
         self.cells = 0
+        self.is_cut_short = False
         self.label_name = name_of_labels(call)
 
     def add(self, inputs: list[Any]) -> bool:
         if self.cells >= INPUT_CELLS or len(self.inputs) >= MOST_BATCHES:
+            self.is_cut_short = True
             return False
         torch = sys.modules["torch"]
         self.inputs.append(torch.cat([each.detach().reshape(len(each), -1) for each in inputs], 1))
@@ -55,7 +62,10 @@ class Batches:
         torch = sys.modules["torch"]
         is_paired = [len(each) for each in self.others] == [len(each) for each in self.inputs]
         others = frame_of(torch.cat(self.others), 2 * INPUT_CELLS) if is_paired else None
-        return frame_of(torch.cat(self.inputs), 2 * INPUT_CELLS), others
+        inputs = frame_of(torch.cat(self.inputs), 2 * INPUT_CELLS)
+        if inputs:
+            inputs.fields["isCutShort"] = self.is_cut_short
+        return inputs, others
 
 
 class Loops:
@@ -99,9 +109,7 @@ class Loops:
     def score(self, call: Call, inputs: list[Any]) -> Then:
         network = call.args[0]
         self.awaiting_label = None
-        if self.scoring and (
-            self.scoring.network is not network or self.scoring.line != call.caller.f_lineno
-        ):
+        if self.scoring and (self.scoring.network is not network or self.scoring.line != line_of(call)):
             self.end_scoring()
         if not self.scoring:
             fit = RECORDER.fit_of(network) or add_fit(call, network, name_of(network), None, None)

@@ -68,8 +68,8 @@ def wrapped(original: Any, listener: Listener) -> Any:
         was_inside, then = nesting.is_inside, None
         try:
             if not was_inside:
-                caller = sys._getframe(1)
-                if is_users(caller.f_code.co_filename):
+                caller = sys._getframe().f_back
+                if caller and is_users(caller.f_code.co_filename):
                     then = quietly(listener, Call(name, args, kwargs, caller))
                 nesting.is_inside = True
             result = original(*args, **kwargs)
