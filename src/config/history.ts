@@ -8,7 +8,8 @@ export const historySettings = {
     z.boolean(),
     'Keep the record of runs in .evenhand/history.json, beside this file, for the editor and the command line alike.',
   ),
-  reference: optional(name(), 'The data file to measure drift against.'),
+  reference: optional(name(), 'The earlier data file, from which drift is measured.'),
+  live: optional(name(), 'The newer data file, to which drift is measured. By default, the audited one.'),
   date: optional(name(), 'A column of dates, for fairness period by period.'),
   period: optional(
     z.enum(PERIODS),

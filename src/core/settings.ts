@@ -45,12 +45,18 @@ export interface SettingTerms {
   name(this: void, key: Setting): string;
   /** Where the setting is made; nothing where that is in plain sight. */
   place(this: void, key: Setting): string | undefined;
+  /** What to do to let the user's own Python run a model. */
+  readonly allowPython: string;
 }
 
 export const flagOf = (key: string): string =>
   `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
-export const COMMAND_LINE_TERMS: SettingTerms = { name: flagOf, place: flagOf };
+export const COMMAND_LINE_TERMS: SettingTerms = {
+  name: flagOf,
+  place: flagOf,
+  allowPython: 'pass --python PATH',
+};
 
 let terms = COMMAND_LINE_TERMS;
 
@@ -61,6 +67,8 @@ export function useSettingTerms(own: SettingTerms): void {
 
 /** A setting's name, within a sentence. */
 export const setting = (key: Setting): string => terms.name(key);
+
+export const howToAllowPython = (): string => terms.allowPython;
 
 /** A pointer to where these are set, with its leading space, as in " (--label)". */
 export function setBy(...keys: Setting[]): string {

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors';
+import { howToAllowPython } from '../core/settings';
 
 /** Only the user's own Python can run this model. `what` names the part that we cannot read. */
 export class NeedsPython extends InputError {
@@ -7,7 +8,7 @@ export class NeedsPython extends InputError {
   constructor(what: string) {
     super(
       `Evenhand cannot read ${what} by itself. Your own Python can run the model as a black box: ` +
-        'allow that in the editor, or pass --python PATH. It executes code in the file, so do it only if you trust the file.',
+        `${howToAllowPython()}. It executes code in the file, so do it only if you trust the file.`,
     );
   }
 }

@@ -35,6 +35,7 @@ function inConfig(key: Setting): string {
 
 export const EDITOR_TERMS: SettingTerms = {
   name: inConfig,
+  allowPython: 'allow that from its hint, or in the Evenhand view',
   place: (key) =>
     IN_SET_UP.includes(key) ? 'Evenhand: Change Set-up' : IN_VIEW.includes(key) ? undefined : inConfig(key),
 };

@@ -28,6 +28,7 @@ describe('over time', () => {
     folder = editor.project('hiring', undefined, {
       'applicants.csv': csvOf(rows),
       'last-year.csv': csvOf(rows.map((row) => ({ ...row, test_score: Number(row.test_score) + 5 }))),
+      'this-year.csv': csvOf(rows.map((row) => ({ ...row, test_score: Number(row.test_score) - 5 }))),
       'train.py': hiringText('train.py'),
       'model.json': hiringText('model.json'),
       'old.json': hiringText('model.json'),
@@ -56,9 +57,12 @@ describe('over time', () => {
     await window.showView('History', 'Compare');
     await see(/The gap by gender in being selected narrows/, 'compare');
     await window.showView('History', 'Drift');
+    await window.panel.getByText('Choose the newer data…').click();
+    await window.pick('this-year.csv');
+    await see(/From applicants.csv to this-year.csv, test_score has shifted/, 'drift-newer');
     await window.panel.getByText('Choose the earlier data…').click();
     await window.pick('last-year.csv');
-    await see(/From last-year.csv to applicants.csv, test_score has shifted/, 'drift');
+    await see(/From last-year.csv to this-year.csv, test_score has shifted/, 'drift');
 
     await window.showView('History', 'Feedback loop');
     await window.panel.getByText('Simulate', { exact: true }).click();

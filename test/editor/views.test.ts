@@ -35,7 +35,7 @@ const SENTENCES: Record<string, RegExp> = {
   Mitigate: /Options that clearly narrow it/,
   'History › Runs': /first run on record/,
   'History › Compare': /decisions of 2,400 differ/,
-  'History › Drift': /against [\d,]+ reference rows/,
+  'History › Drift': /From earlier\.csv to applicants\.csv/,
   'History › By period': /of 6 months/,
   'History › Feedback loop': /retrained on its own decisions/,
   Causal: /Would changing one column change another/,

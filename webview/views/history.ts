@@ -32,7 +32,10 @@ export const compare: View = (view) => {
 };
 
 export const drift: View = (view) => [
-  toolbar(button('Choose the earlier data…', () => view.call('changeSetup', { about: 'reference' }))),
+  toolbar(
+    button('Choose the newer data…', () => view.call('changeSetup', { about: 'live' })),
+    button('Choose the earlier data…', () => view.call('changeSetup', { about: 'reference' })),
+  ),
   showing(view, async (task) => driftDocument(await view.call('drift', {}, task))),
 ];
 

@@ -157,7 +157,8 @@ function rolesOf(plan: Plan, changes: AuditChanges, project: Project, result?: A
         'preparation',
       ),
     keyed('data', `Data: ${pathText(audit.data)}`, () => file('data')),
-    keyed('reference', `Reference data, for drift: ${pathText(now.reference)}`, () => file('data')),
+    keyed('reference', `Earlier data, for drift: ${pathText(now.reference)}`, () => file('data')),
+    keyed('live', `Newer data, for drift: ${pathText(now.live)}`, () => file('data')),
     keyed('date', `Date, for fairness by period: ${now.date ?? 'none'}`, async () =>
       pickColumn(await columns(), 'Which column holds the date?'),
     ),

@@ -85,7 +85,8 @@ export class Project implements vscode.Disposable {
 
   /** Changes whenever the plan's results would. Moving lines about in the script does not change it. */
   revisionOf({ audit }: Plan): string {
-    const versions = [...filesOf(audit), audit.reference ?? audit.data].map((path) => this.versions.of(path));
+    const compared = [audit.reference, audit.live].filter((path) => path !== undefined);
+    const versions = [...filesOf(audit), ...compared].map((path) => this.versions.of(path));
     return JSON.stringify([audit, versions], (key, value: unknown) =>
       key === 'place' || key === 'accepted' ? undefined : value,
     );

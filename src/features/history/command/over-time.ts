@@ -35,9 +35,12 @@ export const driftCommand = defineCommand({
   name: 'drift',
   needsOnlyData: true,
   description: 'find the columns, scores and groups that differ from a reference file',
-  options: [new Option('--reference <file>', 'the data to compare with, such as the training data')],
-  async run({ call, plan }) {
-    const json = await call('drift', { audit: (await plan()).audit });
+  options: [new Option('--reference <file>', 'the earlier data, such as the training data')],
+  async run({ flags, call, plan }) {
+    const { audit } = await plan();
+    // A file given on the command line comes before the one that evenhand.json names.
+    const live = flags.data === undefined ? audit.live : undefined;
+    const json = await call('drift', { audit: { ...audit, live } });
     return { json, document: () => driftDocument(json) };
   },
 });

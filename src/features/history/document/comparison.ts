@@ -120,7 +120,8 @@ function ratesChart({ rate, groups }: NamedGap): Document {
       text: percent(group[when], 1),
     })),
   );
-  return barChart(capitalized(rate), bars, percentTick);
+  const table = { head: ['Group', capitalized(rate)], rows: bars.map(({ name, text }) => [name, text]) };
+  return [barChart(capitalized(rate), bars, percentTick), folded(table)];
 }
 
 /** Several thin groups of one attribute share a row. */
@@ -177,7 +178,7 @@ export function comparisonDocument(result: ModelComparison): Document {
     bullets([...further, ...accuracySentence(result), flips]),
     aside(`Before: ${names.before}. After: ${names.after}.`),
     onPage(choice('Gap', gaps.map(gapName), (at) => ratesChart(gaps[at]))),
-    folded(gapsTable(gaps)),
+    folded(gapsTable(gaps), 'Every gap'),
     section('Who gains and who loses', flipsTable(result), flippedRows(result)),
     relianceSection(result.reliance),
     aside(contextSentence(result.context, whole(rows))),

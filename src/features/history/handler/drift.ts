@@ -62,13 +62,13 @@ async function readSide(whose: OpenAudit, path: string, isLive: boolean, request
 }
 
 /** The earlier file and the newer. */
-function filesToCompare({ settings: { reference, data, training } }: OpenAudit): [string, string] {
-  const earlier = reference ?? training?.data ?? data;
-  if (reference === undefined && earlier === data)
+function filesToCompare({ settings: { reference, live, data, training } }: OpenAudit): [string, string] {
+  const [earlier, newer] = [reference ?? training?.data ?? data, live ?? data];
+  if (reference === undefined && earlier === newer)
     throw new InputError(
-      `Drift sets newer data against earlier data, and there is only ${basename(data)}. Name the earlier file${setBy('reference')}.`,
+      `Drift sets newer data against earlier data, and there is only ${basename(newer)}. Choose a second file${setBy('reference')}.`,
     );
-  return [earlier, data];
+  return [earlier, newer];
 }
 
 /** With as much of the path as it takes to tell them apart. */
