@@ -1,5 +1,6 @@
 import { isAlarm, shownChecks } from '../../../core/fairness/check';
 import { THIN_GROUP } from '../../../core/fairness/contrasts';
+import { sumOf } from '../../../core/stats/sums';
 import { missingDecisions, leftOutLines } from '../../../present/basis';
 import type { Bar } from '../../../present/charts';
 import { outcomeWords } from '../../../present/context';
@@ -28,8 +29,9 @@ import { ratesOfCheck, MEASURES, measureName, mainTable } from './rates';
 import { checkSentence, criterionName, verdictRule } from './sentences';
 
 const MOST_BARS = 4;
-/** The terminal's lines for all the attributes' tables, and the least that one gets. */
-const TABLE_LINES = { all: 16, least: 4 };
+/** A screen of 45 lines, less the headline, the basis and the last word. */
+const FINDING_LINES = 33;
+const TABLE_ROWS = { most: 12, least: 2 };
 
 function glanceOf(finding: GapFinding, { context }: AuditResult): Glance | undefined {
   const { check } = finding;
@@ -137,7 +139,11 @@ export function overviewDocument(
 /** The findings for a terminal, each attribute's with as many of its groups as fit on a screen. */
 export function findingsInBrief(result: AuditResult, findings: readonly GapFinding[]): Document {
   const isSingle = ({ attribute }: GapFinding) => attribute.columns.length === 1;
-  const most = Math.max(TABLE_LINES.least, Math.floor(TABLE_LINES.all / findings.filter(isSingle).length));
+  // A finding has a sentence, its detail and a blank line, and an attribute's has a table with its head.
+  const linesWith = (rows: number) =>
+    sumOf(findings.map((finding) => 3 + (isSingle(finding) ? 1 + tellingGroups(finding, rows).length : 0)));
+  let { most } = TABLE_ROWS;
+  while (most > TABLE_ROWS.least && linesWith(most) > FINDING_LINES) most--;
   return findings.map((finding) =>
     findingCard(finding, result, isSingle(finding) && tellingTable(finding, result, most)),
   );

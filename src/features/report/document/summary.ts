@@ -21,7 +21,7 @@ import { causesSentence } from '../../proxies/document/gaps';
 import type { DeveloperResults } from '../contract';
 
 /** More would not fit on one page. */
-const MOST_FINDINGS = 5;
+const MOST_FINDINGS = 4;
 
 /** Less than this is no narrowing to report. */
 const LEAST_GAIN = 0.02;
@@ -105,6 +105,10 @@ function findingsSection(audit: AuditResult, results: DeveloperResults): Documen
 
 function basisSection(audit: AuditResult, { guessed }: DeveloperResults): Document {
   const guesses = guessesOf(guessed, audit.basis);
+  const doubts = [
+    ...(guesses.length > 0 ? [guessSentence(guesses)] : []),
+    ...openFacts(audit).map(({ question }) => `Still open: ${question!.text}`),
+  ];
   return section(
     'What was audited',
     {
@@ -115,8 +119,7 @@ function basisSection(audit: AuditResult, { guessed }: DeveloperResults): Docume
         STANDINGS[standing] ?? standing,
       ]),
     },
-    guesses.length > 0 && notice(guessSentence(guesses)),
-    openFacts(audit).map(({ question }) => notice(`Still open: ${question!.text}`)),
+    doubts.length > 0 && notice(doubts.join(' ')),
   );
 }
 
