@@ -40,7 +40,8 @@ export async function relianceOf(audit: OpenAudit, request: Request): Promise<Re
   return features.map((name, at) => ({ name, share: meanAbs[at] / total }));
 }
 
-export const describeRun: Handler<'describeRun'> = ({ audit }, request) => {
+/** A baseline goes without reliance, which takes SHAP values and which no gate reads. */
+function runOf(audit: OpenAudit, request: Request, withReliance: boolean): Promise<RecordedRun> {
   const compute = async (audit: OpenAudit): Promise<RecordedRun> => {
     const [{ context }, { rows, attributes }] = [await audit.outputs(), await compareGroups(audit, true)];
     return {
@@ -51,18 +52,20 @@ export const describeRun: Handler<'describeRun'> = ({ audit }, request) => {
       rows,
       favourable: favourableOutcome(context),
       attributes: attributes.map(recordOfAttribute),
-      reliance: await relianceOf(audit, request),
+      reliance: withReliance ? await relianceOf(audit, request) : undefined,
     };
   };
   // Cached for the check that no file changed between the audit and its fingerprint.
-  return audit.remember('run', CRITERIA_INPUTS, null, compute);
-};
+  return audit.remember('run', CRITERIA_INPUTS, withReliance, compute);
+}
+
+export const describeRun: Handler<'describeRun'> = ({ audit }, request) => runOf(audit, request, false);
 
 /** Another audit of the same model, with other settings or data, replaces that model's record. */
 export const history: Handler<'history'> = async ({ audit, ledger }, request) => {
   // A record of scores with no rule could be set against no later one.
   if (!ledger || (await audit.rule()).kind === 'unknown') return [];
-  const [run, { stale }] = [await describeRun({ audit }, request), await audit.sample()];
+  const [run, { stale }] = [await runOf(audit, request, true), await audit.sample()];
   const audits = await updateRuns(ledger.file, (before) => {
     const runs = before.get(ledger.key) ?? [];
     const last = runs.at(-1);
