@@ -41,6 +41,12 @@ export const isBeyond = (tolerance: Tolerance, lower: number, higher: number): b
 export const isSizeable = ({ lower, higher }: Pair): boolean =>
   Math.min(lower.reading.size, higher.reading.size) >= THIN_GROUP;
 
+/** A gap in margins of error; under 1 it is not significant even without correction. */
+const clarityOf = ({ value, low }: Estimate) => value / (value - low) || 0;
+
+/** Any sizeable pair comes before any with a thin group. */
+const rankOf = (pair: Pair, clarity: number) => Number(isSizeable(pair)) - 1 / (1 + clarity);
+
 /**
  * Measures a comparison of at least one pair. `alpha` is the level of each pair's test, already corrected
  * for every comparison in the audit. The side of each interval that claims a gap is taken at `jointAlpha`,
@@ -54,7 +60,10 @@ export function measureGap(
 ): Gap {
   const difference = { value: -1, low: 0, high: 0 };
   const ratio = { value: Infinity, low: 1, high: 1 };
-  const candidates: Ranked[] = [];
+  // Pairs that may fail, side by side, since there can be half a million.
+  const suspects: Side[] = [];
+  const fails = (lower: Side, higher: Side) => comparison.pValue(lower.reading, higher.reading) <= alpha;
+  let failing: Ranked | undefined;
   let widest: Ranked | undefined;
   let clearest: Ranked | undefined;
 
@@ -71,17 +80,28 @@ export function measureGap(
       ratioLowerLimit(higher.plain, lower.plain),
     );
     ratio.high = Math.min(ratio.high, 1 / ratioLowerLimit(higher.joint, lower.joint));
-    // The gap in margins of error; under 1 it is not significant even without correction.
-    const clarity = apart.value / (apart.value - apart.low) || 0;
-    if (clarity > 1 && isBeyond(tolerance, lower.plain.value, higher.plain.value))
-      candidates.push({ lower, higher, rank: clarity });
+    const clarity = clarityOf(apart);
+    if (clarity > 1 && excess(tolerance, apart.value, share) > 0) {
+      suspects.push(lower, higher);
+      const rank = rankOf({ lower, higher }, clarity);
+      if (rank > (failing?.rank ?? -1) && fails(lower, higher)) failing = { lower, higher, rank };
+    }
     if (clarity > (clearest?.rank ?? -1)) clearest = { lower, higher, rank: clarity };
     if (apart.value > (widest?.rank ?? -1) && isSizeable({ lower, higher }))
       widest = { lower, higher, rank: apart.value };
   });
-  candidates.sort((a, b) => Number(isSizeable(b)) - Number(isSizeable(a)) || b.rank - a.rank);
-  const fails = ({ lower, higher }: Pair) => comparison.pValue(lower.reading, higher.reading) <= alpha;
-  const failing = candidates.find(fails);
+  const failingWith: Gap['failingWith'] = (side, group) => {
+    const pairs: Ranked[] = [];
+    for (let at = 0; at < suspects.length; at += 2) {
+      const pair = { lower: suspects[at], higher: suspects[at + 1] };
+      if (pair[side].group === group && fails(pair.lower, pair.higher))
+        pairs.push({
+          ...pair,
+          rank: rankOf(pair, clarityOf(differenceOf(pair.higher.plain, pair.lower.plain))),
+        });
+    }
+    return pairs.sort((a, b) => b.rank - a.rank);
+  };
   const { lower, higher } = failing ?? widest ?? clearest!;
   const isWithin = excess(tolerance, difference.high, ratio.low) <= 0;
   return {
@@ -90,6 +110,6 @@ export function measureGap(
     verdict: failing ? 'fail' : isWithin ? 'pass' : 'inconclusive',
     lower,
     higher,
-    failingWith: (side, group) => candidates.filter((pair) => pair[side].group === group && fails(pair)),
+    failingWith,
   };
 }

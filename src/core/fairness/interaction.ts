@@ -42,7 +42,7 @@ const MOST_TRIED = 12;
  */
 const LEAST_SUPPORT = 0.2;
 const MOST_SWEEPS = 500;
-const SETTLED = 1e-7;
+const SETTLED = 1e-5;
 
 function cellsOf(readings: readonly (Reading | undefined)[], values: readonly (readonly string[])[]): Cell[] {
   const codes = new Map<string, number>();
@@ -55,20 +55,23 @@ function cellsOf(readings: readonly (Reading | undefined)[], values: readonly (r
   });
 }
 
-/** What is left of each target after weighted least squares on the cells' parts, by backfitting. */
-function residualsOf(cells: readonly Cell[], targets: readonly number[], weights: readonly number[]) {
-  const residuals = [...targets];
-  const width = cells[0].parts.length;
-  const [sums, totals] = [0, 1].map(() => new Float64Array(cells.length * width));
-  for (const [at, { parts }] of cells.entries()) for (const part of parts) totals[part] += weights[at];
+/** What is left of each target after weighted least squares on the cells' parts, by backfitting. `parts` is by factor. */
+function residualsOf(
+  parts: readonly Int32Array[],
+  targets: Float64Array,
+  weights: Float64Array,
+): Float64Array {
+  const residuals = targets.slice();
+  const [sums, totals] = [0, 1].map(() => new Float64Array(targets.length * parts.length));
+  for (const codes of parts) codes.forEach((code, at) => (totals[code] += weights[at]));
   const reach = Math.max(...targets) - Math.min(...targets);
   for (let sweep = 0, moved = Infinity; sweep < MOST_SWEEPS && moved > SETTLED * reach; sweep++) {
     moved = 0;
-    for (let factor = 0; factor < width; factor++) {
-      sums.fill(0);
-      for (const [at, { parts }] of cells.entries()) sums[parts[factor]] += weights[at] * residuals[at];
-      for (const [at, { parts }] of cells.entries()) {
-        const step = sums[parts[factor]] / totals[parts[factor]] || 0;
+    sums.fill(0);
+    for (const codes of parts) {
+      for (let at = 0; at < codes.length; at++) sums[codes[at]] += weights[at] * residuals[at];
+      for (let at = 0; at < codes.length; at++) {
+        const step = sums[codes[at]] / totals[codes[at]] || 0;
         residuals[at] -= step;
         moved = Math.max(moved, Math.abs(step));
       }
@@ -83,12 +86,14 @@ function fitParts(cells: readonly Cell[], scale: Scale) {
   const values = cells.map(({ reading: { value, size } }) =>
     scale === LOG_ODDS ? (value * size + 0.5) / (size + 1) : value,
   );
-  const targets = values.map(scale.to);
-  const weights = cells.map(({ reading }, at) => reading.size * scale.information(values[at]));
-  const residuals = residualsOf(cells, targets, weights);
+  const targets = Float64Array.from(values, scale.to);
+  const weights = Float64Array.from(cells, ({ reading }, at) => reading.size * scale.information(values[at]));
+  const parts = cells[0].parts.map((_, factor) => Int32Array.from(cells, (cell) => cell.parts[factor]));
+  const residuals = residualsOf(parts, targets, weights);
   const predict = (at: number): Reading => {
     const { reading } = cells[at];
-    const deleted = residualsOf(cells, targets, weights.with(at, 0))[at];
+    // Starting from the whole fit's residuals gives the same answer sooner.
+    const deleted = residualsOf(parts, residuals, weights.with(at, 0))[at];
     const fitted = scale.from(targets[at] - deleted);
     const value = 'variance' in reading ? fitted : clamp(fitted, 0, 1);
     const leverage = clamp(1 - residuals[at] / deleted || 1, SETTLED, 1);
@@ -123,8 +128,8 @@ export function surprises(
     .slice(0, MOST_TRIED)
     .flatMap((at) => {
       const { group, reading } = cells[at];
-      const predictions = fits.map(({ predict }) => predict(at));
-      const isBelow = reading.value < predictions[0].value;
+      const first = fits[0].predict(at);
+      const isBelow = reading.value < first.value;
       const differs = (prediction: Reading) => {
         const [lower, higher] = isBelow ? [reading, prediction] : [prediction, reading];
         return (
@@ -134,6 +139,8 @@ export function surprises(
           pValue(lower, higher) <= allowance / cells.length
         );
       };
+      if (!differs(first)) return [];
+      const predictions = [first, ...fits.slice(1).map(({ predict }) => predict(at))];
       const expected = (isBelow ? Math.min : Math.max)(...predictions.map(({ value }) => value));
       return predictions.every(differs) ? { group, rate: reading.value, expected } : [];
     });
