@@ -117,6 +117,8 @@ def load_torch(path: str) -> Any:
     with zipfile.ZipFile(path) as archive:
         names = {os.path.basename(name) for name in archive.namelist()}
     if "constants.pkl" in names and "data.pkl" in names:
+        if not hasattr(torch.jit, "load"):
+            raise ValueError("This PyTorch no longer loads TorchScript. Use the one that saved the model.")
         return torch.jit.load(path, map_location="cpu")
     if "data.pkl" in names:
         return torch.load(path, map_location="cpu", weights_only=False)

@@ -250,6 +250,9 @@ invite()
     const mean = ofWomen<number>(amounts).reduce((sum, each, _, all) => sum + each / all.length, 0);
     expect(otherAudits[0].attributes[0].groups[0].meanPrediction.value).toBeCloseTo(mean, 10);
 
+    const named = await evenhandJson(['audit', '--audit', 'LinearRegression in train.ipynb'], cwd);
+    expect([named.context.kind, named.otherAudits]).toEqual(['quantity', []]);
+
     writeFileSync(
       join(cwd, 'work/train.ipynb'),
       JSON.stringify({ ...notebook, metadata: { saved: 'again' } }),

@@ -6,7 +6,7 @@ import { tidyText } from '../../core/table/cells';
 import { NotAModel } from '../../formats/not-a-model';
 import { counted } from '../../present/format';
 import { isDataOnly, modelFiles } from '../../protocol/audit-files';
-import type { Result } from '../../protocol/methods';
+import type { Params, Result } from '../../protocol/methods';
 import type { Plan, Scope, ScriptPlace } from '../../protocol/workspace';
 import { findFiles } from '../../runtime/find-files';
 import type { Handler, Request } from '../request';
@@ -234,9 +234,20 @@ const plansAsked: Handler<'planCommand'> = async (
     : plansFound(scope, request, needsOnlyData);
 };
 
+/** The audits of a run have names without being in a config. */
+async function observedNamed({ name, ...params }: Params<'planCommand'>, request: Request) {
+  if (name === undefined || !/ in .+\.(py|ipynb)$/i.test(name)) return undefined;
+  const all = await plansAsked(params, request).catch(refusal);
+  const plans =
+    all instanceof InputError
+      ? []
+      : all.plans.filter(({ observation, title }) => observation && title === name);
+  return plans.length > 0 ? planned(plans) : undefined;
+}
+
 /** A run that is out of date is still shown, and settles nothing. */
 export const planCommand: Handler<'planCommand'> = async (params, request) => {
-  const asked = await plansAsked(params, request);
+  const asked = (await observedNamed(params, request)) ?? (await plansAsked(params, request));
   const stale = asked.plans.flatMap(({ title, observation }) =>
     observation?.changed === undefined
       ? []

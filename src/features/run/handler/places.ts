@@ -11,18 +11,14 @@ const linesOf = (text: string) => text.split(/\r\n?|\n/);
 function placeInCells(ran: string, line: number, cells: readonly string[]) {
   const lines = linesOf(ran);
   const text = lines[line - 1]?.trim() ?? '';
-  const scored = cells.map((cell, at) => {
-    const own = linesOf(cell).map((each) => each.trim());
-    const shared = lines.filter((each) => own.includes(each.trim())).length;
+  const ranked = cells.map((source, cell) => {
+    const own = linesOf(source).map((each) => each.trim());
     const place = own.indexOf(text, own[line - 1] === text ? line - 1 : 0);
-    return { cell: at, line: place + 1, text, merit: place < 0 ? -Infinity : 2 * shared - own.length };
+    const shared = lines.filter((each) => own.includes(each.trim())).length;
+    return { cell, line: place < 0 ? line : place + 1, merit: 2 * shared - own.length, hasLine: place >= 0 };
   });
-  const { merit, ...best } = scored.sort((a, b) => b.merit - a.merit || b.cell - a.cell).at(0) ?? {
-    merit: -Infinity,
-  };
-  return merit === -Infinity || !('cell' in best)
-    ? { cell: Math.max(0, cells.length - 1), line: 1, text }
-    : best;
+  const [best] = ranked.sort((a, b) => +b.hasLine - +a.hasLine || b.merit - a.merit || b.cell - a.cell);
+  return { cell: best.cell, line: best.line, text };
 }
 
 /** Finds the probe's sites in the project's files. Code that has no file, such as a string given to `exec`, has no place. */
@@ -38,8 +34,8 @@ export async function placeFinder({ events, folder, cells, code }: Recording, { 
     sites.flatMap(({ file, line }) => {
       const text = texts.get(file)?.[line - 1]?.trim();
       if (text !== undefined) return { file: portablePath(root, resolve(folder, file)), cell: 0, line, text };
-      return notebookCells && cells[file]
-        ? { file: portablePath(root, notebook.path), ...placeInCells(cells[file], line, notebookCells) }
+      return notebookCells?.length && cells[file]
+        ? { file: portablePath(root, notebook!.path), ...placeInCells(cells[file], line, notebookCells) }
         : [];
     });
 }
