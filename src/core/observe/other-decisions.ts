@@ -1,4 +1,5 @@
 import { groupedBy } from '../maps';
+import { sumOf } from '../stats/sums';
 import { ranksOf } from './dependence';
 import { classCodes, distinctCells, judgingOf, labelIn, taskOf } from './outputs';
 import { copiedRows, eventsOf, siteKey, type FitEvent, type MetricEvent, type RunEvent } from './recording';
@@ -40,6 +41,17 @@ function viewOfMetric(metric: MetricEvent, views: readonly View[]): View | undef
   };
 }
 
+/** Whether a loop's models each scored a part of just as many rows, as in cross-validation that is written by hand. */
+function isPiecedFromFolds(metric: MetricEvent, events: readonly RunEvent[]): boolean {
+  const scorings = eventsOf(events, 'scoring').filter(({ at }) => at < metric.at);
+  return [...groupedBy(scorings, siteKey).values()].some(
+    (folds) =>
+      folds.length > 1 &&
+      new Set(folds.map(({ fit }) => fit)).size === folds.length &&
+      sumOf(folds.map(({ inputs }) => inputs.rowCount)) === metric.label.rowCount,
+  );
+}
+
 /** Decisions that reach a metric and are no cut of one model's scores: a blend's, a rule's, an unknown library's. */
 export function otherDecisions(
   events: readonly RunEvent[],
@@ -51,8 +63,12 @@ export function otherDecisions(
   for (const [line, calls] of groupedBy(eventsOf(events, 'metric'), siteKey)) {
     const view =
       judged.has(line) || (isAnySeen && calls.length > 1) ? undefined : viewOfMetric(calls.at(-1)!, views);
-    if (!view || (isAnySeen && view.inputs === calls.at(-1)!.label)) continue;
-    if (!found.some(({ outputs }) => areEqual(outputs.predicted!, view.outputs.predicted!))) found.push(view);
+    if (!view) continue;
+    const isUnscored = view.inputs === calls.at(-1)!.label;
+    const isOutOfFold = isUnscored && isPiecedFromFolds(calls.at(-1)!, events);
+    if (isAnySeen && isUnscored && !isOutOfFold) continue;
+    if (!found.some(({ outputs }) => areEqual(outputs.predicted!, view.outputs.predicted!)))
+      found.push(isOutOfFold ? { ...view, fit: { ...view.fit, isOutOfFold } } : view);
   }
   return found;
 }

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors';
 import type { Observed } from '../../core/observe/observed';
 import { columnOf } from '../../core/table/build';
 import { cellAt, findColumn, type Cell, type Column } from '../../core/table/table';
-import { setBy } from '../../core/settings';
+import { howToAllowPython, setBy } from '../../core/settings';
 import { whole } from '../../present/format';
 import type { Audit } from '../../protocol/audit';
 import { isObserved, observedFileOf } from '../../protocol/audit-files';
@@ -58,7 +58,7 @@ export async function refuseWithoutModel({ data }: Audit): Promise<never> {
   const found = (await summaryAround(data))?.model.found;
   const why =
     found?.reading === 'python'
-      ? 'Only your Python can run the model: allow that above its line in the editor, or pass --python PATH.'
+      ? `Only your Python can run the model: ${howToAllowPython()}.`
       : found?.whyUnread;
   throw new InputError(`This needs a model, and the audit has only the run's outputs. ${why ?? ''}`.trim());
 }

@@ -14,12 +14,14 @@ import type { Project } from '../workspace/project';
 import { pageHtml } from './page';
 import { planSubject, specimenSubject } from './subject';
 import { writeFiles } from '../../runtime/write-files';
+import type { RunMethods } from '../../features/run/contract';
 
 const VIEW_TYPE = 'evenhand.panel';
 const SPECIMEN_KEY = 'specimen.v1';
 const NEW_ROWS_KEY = 'newRows.v1';
 /** The page may work on its audit, but not roam the workspace or write the config. */
-const OFF_LIMITS: Record<keyof WorkspaceMethods, true> = {
+const OFF_LIMITS: Record<keyof WorkspaceMethods | keyof RunMethods, true> = {
+  observe: true,
   discover: true,
   findNetworks: true,
   planCommand: true,
