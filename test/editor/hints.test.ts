@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { hiringText, modelWithoutGolf } from '../support/hiring';
 import { launchEditor, type Editor } from './support/editor';
 import type { Workbench } from './support/workbench';
@@ -48,10 +48,17 @@ describe('hints while coding, in an untrusted workspace of two folders', () => {
   const config = (name: string) =>
     JSON.parse(readFileSync(join(editor.home, 'projects', name, 'evenhand.json'), 'utf8'));
   async function quickFix(line: number, column: number, title: string) {
-    await window.goToLine(line, column);
-    await window.page.keyboard.press('Control+.');
     const action = window.page.locator('.action-widget .monaco-list-row', { hasText: title });
-    await action.waitFor();
+    // The menu closes when the findings are refreshed under it.
+    await vi.waitFor(
+      async () => {
+        await window.page.keyboard.press('Escape');
+        await window.goToLine(line, column);
+        await window.page.keyboard.press('Control+.');
+        await action.waitFor({ timeout: 10_000 });
+      },
+      { timeout: 60_000 },
+    );
     await window.screenshot('quick-fixes');
     // The menu ignores clicks until the pointer has moved over it.
     await action.hover({ force: true });
