@@ -45,12 +45,15 @@ const model: Finder = async (audit) => {
 
 const preparation: Finder = async (audit) => {
   const { features, preprocessors = [], training, script, preview } = audit.spec;
-  const { feed } = await audit.data();
+  const { feed, observed } = await audit.data();
   if (feed) {
     const columns = new Set(feed.inputs.map(({ column }) => column));
     return { standing: 'observed', text: `${counted(columns.size, 'column')}, prepared as in the run` };
   }
-  if (!audit.hasModel) return { standing: 'read', text: 'none: the outputs are saved' };
+  if (!audit.hasModel)
+    return observed
+      ? { standing: 'observed', text: 'none: the outputs were recorded' }
+      : { standing: 'read', text: 'none: the outputs are saved' };
   const count = counted((await audit.anyModel()).rows.columns.length, 'column');
   if (preprocessors.length > 0)
     return {

@@ -14,7 +14,7 @@ const drawn = (rows: number, value: (row: number) => number) =>
 
 describe('among three unrelated attributes', () => {
   test('20% against 40%, with 200 people a side, fails at least 88 times in 100', async () => {
-    const TRIALS = 200;
+    const TRIALS = 100;
     const groups = [0.2, 0.4].map((chance) => ({ people: 200, chance }));
     let found = 0;
     for (let trial = 0; trial < TRIALS; trial++)

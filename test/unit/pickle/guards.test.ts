@@ -126,7 +126,8 @@ describe('an MLflow folder', () => {
   });
 
   test.each([
-    ['pyfunc', 'flavors:\n  python_function: {}\n', /has the flavors "python_function"/],
+    ['pyfunc', 'flavors:\n  python_function: {}\n', /Python function .* pass --python PATH/],
+    ['foreign', 'flavors:\n  crate: {}\n', /has the flavors "crate"/],
     ['broken', 'flavors: [', /not as MLflow writes it/],
     ['hollow', naming('model.pkl'), /"model.pkl", which is not there/],
     ['circular', naming('MLmodel'), /names itself/],
