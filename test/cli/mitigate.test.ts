@@ -76,7 +76,7 @@ test('counted rows are split by people, and resampled by their counts', async ()
     ['M', 0.9, 1, 1],
   ];
   const folder = scratch({
-    'd.csv': csvOf(cells.map(([gender, score, hired, n], at) => ({ gender, score, hired, n, x: at % 2 }))),
+    'd.csv': csvOf(cells.map(([gender, score, hired, n]) => ({ gender, score, hired, n, x: score }))),
   });
   const { before, after } = await mitigate(folder, `${SAVED} --count n --method thresholds`);
   expect(before.difference).toBeCloseTo(0.15, 1);

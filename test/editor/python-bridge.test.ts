@@ -43,6 +43,8 @@ test.skipIf(!python)('a model runs in Python only with trust, and a yes to its f
     .getByRole('button', { name: /^Close/ })
     .first()
     .click();
+  // Lenses are drawn only for the editor in front.
+  await window.openFile('train.py');
   await window.lens(/Only your Python can run this model/).click();
   await page.locator('.quick-input-box input').fill(python!);
   await page.keyboard.press('Enter');

@@ -7,6 +7,8 @@ import type { Column } from '../table/table';
 const LEAST_IN_ORDER = 0.99;
 /** Every two of them are compared. */
 const MOST_ROWS = 500;
+/** Fewer may be in order by chance. */
+const FEWEST_ROWS = 30;
 /** With fewer rows to a category, as in a column of names, any scores would fall into order. */
 const FEWEST_PER_CATEGORY = 10;
 
@@ -45,6 +47,7 @@ export function copiesOf(
   scored: Int32Array,
   columns: readonly Column[],
 ): Column[] {
+  if (scored.length < FEWEST_ROWS) return [];
   const order = pick(scored, sampleRows(seededRandom(0), scored.length, MOST_ROWS));
   const own = Float64Array.from(order, (row) => scores[row]);
   return columns.filter((column) => isInOrder(own, valuesAt(column, order, own)));
