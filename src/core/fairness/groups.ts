@@ -165,3 +165,10 @@ export function keepGroups(grouping: Grouping, isKept: (group: number) => boolea
     values: kept.map((group) => grouping.values[group]),
   };
 }
+
+/** Whether a grouping by `whole` crosses every column of `part`. */
+export const isPartOf = (part: readonly string[], whole: readonly string[]): boolean =>
+  part.every((column) => whole.includes(column));
+
+export const sameColumns = (a: readonly string[], b: readonly string[]): boolean =>
+  a.length === b.length && isPartOf(a, b);

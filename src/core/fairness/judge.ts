@@ -14,7 +14,7 @@ import { checkCriterion, heldChecks, shownChecks, type Check } from './check';
 import { estimateOf, keepPairs, type Comparison } from './comparison';
 import { THIN_GROUP } from './contrasts';
 import { CRITERIA, type Criterion, type GroupMeasure, type Measure, type Tolerances } from './criteria';
-import { MAX_GROUPS, withIntersections, type Grouping } from './groups';
+import { isPartOf, MAX_GROUPS, sameColumns, withIntersections, type Grouping } from './groups';
 import type { Inequality } from './inequality';
 import { largestGroups } from './largest';
 import type { Metric } from './metrics';
@@ -179,9 +179,6 @@ export function prepareChecks(
   return { columns: figures.columns, questions, pairCount: sumOf([...pairCounts.values()]), judge };
 }
 
-const isWithin = (part: readonly string[], whole: readonly string[]) =>
-  part.every((column) => whole.includes(column));
-
 /** Tallies each attribute and intersection, then judges them in tiers, with one allowance for false alarms. */
 export async function judgeGroupings(
   attributes: readonly Grouping[],
@@ -203,11 +200,9 @@ export async function judgeGroupings(
   const results: (AttributeResult & Strictness)[] = [];
   for (const [at, { columns, questions, judge }] of prepared.entries()) {
     await job.checkpoint();
-    const earlier = judging.like?.find(
-      (other) => other.columns.length === columns.length && isWithin(other.columns, columns),
-    );
+    const earlier = judging.like?.find((other) => sameColumns(other.columns, columns));
     const hasFailingPart = results.some(
-      (part) => isWithin(part.columns, columns) && heldChecks(part).some(({ verdict }) => verdict === 'fail'),
+      (part) => isPartOf(part.columns, columns) && heldChecks(part).some(({ verdict }) => verdict === 'fail'),
     );
     results.push(judge(earlier?.allowances ?? allowancesOf(questions, levels, shares[at]), hasFailingPart));
   }

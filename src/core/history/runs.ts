@@ -1,5 +1,6 @@
 import type { Check } from '../fairness/check';
 import { CRITERIA, type Criterion } from '../fairness/criteria';
+import { sameColumns } from '../fairness/groups';
 import type { ComparedRates } from '../fairness/judge';
 import { pairCount } from '../stats/indices';
 import { differenceOf, ratioLowerLimit, type Estimate } from '../stats/interval';
@@ -77,9 +78,6 @@ export function figureOf(check: RecordedCheck) {
   const [value, interval] = [check[figure], check[`${figure}Interval`]];
   return value === null || !interval ? undefined : ({ figure, value, ...interval } as const);
 }
-
-export const sameColumns = (a: readonly string[], b: readonly string[]): boolean =>
-  a.length === b.length && a.every((column) => b.includes(column));
 
 function changeOf(criterion: Criterion, ...runs: readonly (readonly RecordedCheck[] | undefined)[]) {
   const [was, is] = runs

@@ -47,18 +47,14 @@ export async function modelFile(
   const network = medium && (await cachedNetwork(model, request));
   const bare = feed !== undefined || isScripted(spec);
   const isFloat32 = feed?.isFloat32 ?? (bare && spec.training?.recipe?.isFloat32);
+  const options = { features, bare, decisions, sparse, isFloat32, isRounded };
   const compute = () => {
     request.stage(`Reading ${basename(model)}`);
     const media = { network, image, classes, pixelColumns: !medium };
     return loadModel(model, {
       preprocessors,
       python,
-      features,
-      bare,
-      decisions,
-      sparse,
-      isFloat32,
-      isRounded,
+      ...options,
       takesArray: feed?.inputs.every(({ name }) => !name),
       sample: () => sampleFor(audit),
       ...media,
@@ -68,20 +64,7 @@ export async function modelFile(
   const release = (loaded: Model) => loaded.dispose?.();
   return request.cache.get(
     {
-      key: [
-        'model',
-        model,
-        python && [python, spec.label],
-        features,
-        bare,
-        decisions,
-        sparse,
-        isFloat32,
-        isRounded,
-        medium,
-        image,
-        classes,
-      ],
+      key: ['model', model, python && [python, spec.label], options, medium, image, classes],
       files: [...modelFiles(spec), ...(feed ? [] : sideFiles)],
       compute,
       release,

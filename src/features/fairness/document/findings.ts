@@ -1,6 +1,7 @@
 import { type Check, isAlarm, heldChecks, affectedSide, failsEitherWay } from '../../../core/fairness/check';
 import { THIN_GROUP } from '../../../core/fairness/contrasts';
 import { CRITERIA } from '../../../core/fairness/criteria';
+import { isPartOf } from '../../../core/fairness/groups';
 import type { AttributeResult } from '../../../core/fairness/judge';
 import { sumOf } from '../../../core/stats/sums';
 import { outcomeWords } from '../../../present/context';
@@ -50,9 +51,7 @@ export function answerableChecks(
   { attributes }: AuditResult,
   acceptances?: readonly Acceptance[],
 ): Check[] {
-  const parts = attributes.filter(
-    (part) => part !== attribute && part.columns.every((column) => attribute.columns.includes(column)),
-  );
+  const parts = attributes.filter((part) => part !== attribute && isPartOf(part.columns, attribute.columns));
   const isCovered = ({ criterion }: Check) =>
     parts.some((part) =>
       heldChecks(part).some(

@@ -3,7 +3,7 @@ import { percent, counted, listed, capitalized } from '../../../present/format';
 import { missingDecisions } from '../../../present/basis';
 import type { Finding, Rule } from './finding';
 import { heldChecks } from '../../../core/fairness/check';
-import { sameColumns } from '../../../core/history/runs';
+import { sameColumns } from '../../../core/fairness/groups';
 import type { DataProfile } from '../../../core/proxies/profile';
 import { pairNames } from '../../fairness/document/sentences';
 

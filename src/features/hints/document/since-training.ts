@@ -1,4 +1,5 @@
-import { compareRuns, sameColumns } from '../../../core/history/runs';
+import { compareRuns } from '../../../core/history/runs';
+import { sameColumns } from '../../../core/fairness/groups';
 import { listed } from '../../../present/format';
 import { attributeName } from '../../../present/groups';
 import { gapFindings } from '../../fairness/document/findings';

@@ -1,11 +1,6 @@
 import { THIN_GROUP } from '../../../core/fairness/contrasts';
-import {
-  compareRuns,
-  figureOf,
-  sameColumns,
-  type RecordedCheck,
-  type RecordedRun,
-} from '../../../core/history/runs';
+import { compareRuns, figureOf, type RecordedCheck, type RecordedRun } from '../../../core/history/runs';
+import { sameColumns } from '../../../core/fairness/groups';
 import { sumOf } from '../../../core/stats/sums';
 import type { Timeline } from '../contract';
 import type { Result } from '../../../protocol/methods';

@@ -1,5 +1,5 @@
 import { isAlarm } from '../../../core/fairness/check';
-import { sameColumns } from '../../../core/history/runs';
+import { sameColumns } from '../../../core/fairness/groups';
 import { singlesOf } from '../../../core/proxies/judge';
 import type { GapSources } from '../../../core/proxies/proxies';
 import { LEAST_GAP_SHARE } from '../../../core/proxies/thresholds';

@@ -1,5 +1,5 @@
 import { isAlarm } from '../../../core/fairness/check';
-import { sameColumns } from '../../../core/history/runs';
+import { sameColumns } from '../../../core/fairness/groups';
 import { STAGES } from '../../../core/mitigate/methods';
 import { FACT_NAMES, openFacts } from '../../../present/basis';
 import { guessesOf, guessSentence } from '../../../present/context';
