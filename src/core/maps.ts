@@ -1,5 +1,9 @@
 /** The map's value for `key`, which `make` supplies the first time. */
-export function remember<Key, Value>(known: Map<Key, Value>, key: Key, make: () => Value): Value {
+export function remember<Key, Value>(
+  known: Pick<Map<Key, Value>, 'has' | 'get'> & { set(key: Key, value: Value): unknown },
+  key: Key,
+  make: () => Value,
+): Value {
   if (!known.has(key)) known.set(key, make());
   return known.get(key)!;
 }

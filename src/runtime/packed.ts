@@ -1,6 +1,7 @@
 // JSON whose typed arrays lie beside it as bytes: the arrays, each at a multiple of 8, then the JSON, then its length.
 import { readFile, writeFile } from 'node:fs/promises';
 import { InputError } from '../core/errors';
+import { remember } from '../core/maps';
 
 const TYPES = { float64: Float64Array, int32: Int32Array, int16: Int16Array, int8: Int8Array };
 const LENGTH_BYTES = 4;
@@ -16,13 +17,19 @@ export async function readPacked(path: string, revive = (value: object) => value
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
     throw new InputError(`The file cannot be read (${error.code}).`);
   });
+  // An array that several places name stays one array.
+  const arrays = new Map<string, object>();
   try {
     const end = bytes.length - LENGTH_BYTES;
     return JSON.parse(bytes.toString('utf8', end - bytes.readUInt32LE(end), end), (_, value: unknown) => {
       if (typeof value !== 'object' || value === null) return value ?? undefined;
       if (!('packed' in value)) return revive(value);
       const { packed, offset, length } = value as Place;
-      return new TYPES[packed](bytes.buffer, bytes.byteOffset + offset, length);
+      return remember(
+        arrays,
+        `${offset} ${length}`,
+        () => new TYPES[packed](bytes.buffer, bytes.byteOffset + offset, length),
+      );
     });
   } catch {
     throw new InputError('The file is damaged.');

@@ -28,18 +28,20 @@ interface Values extends Pairs {
   readonly column: Column;
 }
 
-/** Each person once, with the value from the last part that has them. */
-function pooled(parts: readonly Values[]): Values {
-  const column = stackColumns(
-    parts[0].column.name,
-    parts.map(({ column, at }) => ({ column: takeColumnRows(column, at), length: at.length })),
-  );
-  const last = parts.reduce((most, { people }) => people.reduce((a, b) => Math.max(a, b), most), -1);
-  const rowOf = new Int32Array(last + 1).fill(-1);
+/** Pools values at these pairs: each person once, with the value from the last part that has them. */
+function poolOf(parts: readonly Pairs[], peopleCount: number): (columns: readonly Column[]) => Values {
+  const rowOf = new Int32Array(peopleCount).fill(-1);
   let row = 0;
-  for (const { people } of parts) for (const who of people) rowOf[who] = row++;
+  for (const { people } of parts) for (let i = 0; i < people.length; i++) rowOf[people[i]] = row++;
   const people = rowsWhere(rowOf.length, (who) => rowOf[who] >= 0);
-  return { column, at: pick(rowOf, people), people };
+  const at = pick(rowOf, people);
+  return (columns) => {
+    const taken = parts.map(({ at }, part) => ({
+      column: takeColumnRows(columns[part], at),
+      length: at.length,
+    }));
+    return { column: stackColumns(columns[0].name, taken), at, people };
+  };
 }
 
 /** The table of people, which gains a column for each value that no single raw column explains. */
@@ -72,11 +74,10 @@ export class Assembly {
     const { columns, isSparse, isFloat32 } = this.view.inputs;
     if (columns.length === 0) return undefined;
     const training = this.training?.frame.columns.length === columns.length ? this.training : undefined;
+    const pool = training && poolOf([training.pairs, this.roster], this.raw.rowCount);
     const values = columns.map((column, at) => {
       const audited = { ...this.roster, column };
-      return training
-        ? [pooled([{ ...training.pairs, column: training.frame.columns[at] }, audited]), audited]
-        : [audited];
+      return pool ? [pool([training.frame.columns[at], column]), audited] : [audited];
     });
     const traces: (Trace | undefined)[] = [];
     // A script may scale its test rows apart from its training rows, and then the audited ones count.
@@ -119,7 +120,8 @@ export class Assembly {
     if (raw && !cause.recoding) return { label: raw.name, classes };
 
     const sameCoding = agreeing.find(({ column }) => (classes ? classCodes(column, classes) : true));
-    const all = pooled([first, ...(sameCoding ? [sameCoding] : [])]);
+    const parts = [first, ...(sameCoding ? [sameCoding] : [])];
+    const all = poolOf(parts, this.raw.rowCount)(parts.map(({ column }) => column));
     const recoding =
       classes && raw && traceColumn(all.column, all, { ...this.raw, columns: [raw] })?.recoding;
     const words = recoding && wordsOfClasses(recoding.from, classCodes(recoding.to, classes));

@@ -1,5 +1,6 @@
 // Ties rows to people by their values, where no index or order leads back to them.
 import { remember } from '../maps';
+import { DistinctNumbers, distinctIn } from '../stats/distinct';
 import type { Column, Table } from '../table/table';
 import { ranksOf } from './dependence';
 import type { Tie, Twins } from './people';
@@ -12,13 +13,13 @@ const FEWEST_TELLING_VALUES = 10;
 /** The rest of its values may have been filled in or made up. */
 const LEAST_SHARE_KNOWN = 0.5;
 
-const keySets = new WeakMap<Column, Set<number>>();
+const keySets = new WeakMap<Column, DistinctNumbers>();
 
 function shareAmong(keys: Float64Array, columns: readonly Column[]): number {
   const [only] = columns;
-  const known = (columns.length === 1 && keySets.get(only)) || new Set(rowKeys(columns));
+  const known = (columns.length === 1 && keySets.get(only)) || distinctIn(rowKeys(columns));
   if (columns.length === 1) keySets.set(only, known);
-  return keys.reduce((count, key) => count + +known.has(key), 0) / keys.length;
+  return keys.reduce((count, key) => count + +(known.codeOf(key) >= 0), 0) / keys.length;
 }
 
 /** Each column that may have passed through unchanged, with its raw one, the most telling first. */

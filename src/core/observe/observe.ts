@@ -3,7 +3,7 @@ import { observedOf, type Wording } from './conclude';
 import type { Observed } from './observed';
 import { otherDecisions } from './other-decisions';
 import { populationsOf, type Population } from './populations';
-import type { FitEvent, RunEvent } from './recording';
+import { siteKey, type FitEvent, type RunEvent } from './recording';
 import { bestView, distinctPeople, tiedView, type Tied } from './tied-view';
 import { Ties } from './ties';
 import { viewsByModel, type View } from './views';
@@ -36,10 +36,13 @@ export class Observer {
     const sightings = models.map(({ views, fitCount }) => this.sight(views, fitCount));
     const isAnySeen = sightings.some(({ observed }) => !(observed instanceof InputError));
     const others = otherDecisions(this.events, all, isAnySeen).map((view) => this.sight([view], 1));
-    return [
-      ...sightings,
-      ...others.filter(({ observed }) => models.length === 0 || !(observed instanceof InputError)),
-    ];
+    const kept = others.filter(({ observed }) => models.length === 0 || !(observed instanceof InputError));
+    // One fold's model says less than the decisions of all folds, and may not even be cut as they are.
+    const isFold = ({ fit }: Sighting) =>
+      kept.some(
+        (each) => each.fit.isOutOfFold && each.fit.name === fit.name && siteKey(each.fit) === siteKey(fit),
+      );
+    return [...sightings.filter((each) => !isFold(each)), ...kept];
   }
 
   private tiesOf(population: Population): Ties {

@@ -41,15 +41,16 @@ function viewOfMetric(metric: MetricEvent, views: readonly View[]): View | undef
   };
 }
 
-/** Whether a loop's models each scored a part of just as many rows, as in cross-validation that is written by hand. */
-function isPiecedFromFolds(metric: MetricEvent, events: readonly RunEvent[]): boolean {
+/** The last of a loop's models that each scored a part of just as many rows, as in cross-validation written by hand. */
+function lastFoldOf(metric: MetricEvent, events: readonly RunEvent[]): FitEvent | undefined {
   const scorings = eventsOf(events, 'scoring').filter(({ at }) => at < metric.at);
-  return [...groupedBy(scorings, siteKey).values()].some(
+  const loop = [...groupedBy(scorings, siteKey).values()].findLast(
     (folds) =>
       folds.length > 1 &&
       new Set(folds.map(({ fit }) => fit)).size === folds.length &&
       sumOf(folds.map(({ inputs }) => inputs.rowCount)) === metric.label.rowCount,
   );
+  return eventsOf(events, 'fit').find(({ at }) => at === loop?.at(-1)!.fit);
 }
 
 /** Decisions that reach a metric and are no cut of one model's scores: a blend's, a rule's, an unknown library's. */
@@ -65,10 +66,14 @@ export function otherDecisions(
       judged.has(line) || (isAnySeen && calls.length > 1) ? undefined : viewOfMetric(calls.at(-1)!, views);
     if (!view) continue;
     const isUnscored = view.inputs === calls.at(-1)!.label;
-    const isOutOfFold = isUnscored && isPiecedFromFolds(calls.at(-1)!, events);
-    if (isAnySeen && isUnscored && !isOutOfFold) continue;
+    const fold = isUnscored ? lastFoldOf(calls.at(-1)!, events) : undefined;
+    if (isAnySeen && isUnscored && !fold) continue;
     if (!found.some(({ outputs }) => areEqual(outputs.predicted!, view.outputs.predicted!)))
-      found.push(isOutOfFold ? { ...view, fit: { ...view.fit, isOutOfFold } } : view);
+      found.push(
+        fold
+          ? { ...view, fit: { ...view.fit, name: fold.name, sites: fold.sites, isOutOfFold: true } }
+          : view,
+      );
   }
   return found;
 }

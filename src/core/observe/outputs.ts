@@ -52,14 +52,12 @@ export function taskOf(label: Column): Task {
 
 /** One row for each of a column's values, ascending, which is the order that models give their classes. */
 export function distinctCells(column: Column): Column {
-  const { ranks } = ranksOf(column);
-  const rowOf = new Map(Array.from(ranks, (rank, row) => [rank, row]));
+  const { ranks, count } = ranksOf(column);
+  const rowOf = new Int32Array(count + 1).fill(-1);
+  for (let row = 0; row < ranks.length; row++) rowOf[ranks[row] + 1] = row;
   return takeColumnRows(
     column,
-    [...rowOf]
-      .filter(([rank]) => rank >= 0)
-      .sort(([a], [b]) => a - b)
-      .map(([, row]) => row),
+    rowOf.subarray(1).filter((row) => row >= 0),
   );
 }
 

@@ -30,6 +30,11 @@ export class Twins {
   /** `oneOf` for each row. Rows often share one long list. */
   tieOf(matches: readonly (readonly number[])[], personAt: (row: number) => number): Tie {
     const known = new Map<readonly number[], number>();
-    return Int32Array.from(matches, (rows) => remember(known, rows, () => this.oneOf(rows.map(personAt))));
+    return new Int32Array(matches.length).map((_, at) => {
+      const rows = matches[at];
+      return rows.length === 1
+        ? personAt(rows[0])
+        : remember(known, rows, () => this.oneOf(rows.map(personAt)));
+    });
   }
 }

@@ -1,4 +1,5 @@
 import { remember } from '../maps';
+import { rowsWhere, pick } from '../stats/indices';
 import type { Column } from '../table/table';
 import { ranksOf } from './dependence';
 import { NOBODY, SYNTHETIC, type Tie, type Twins } from './people';
@@ -26,12 +27,12 @@ export function traineesOf(tie: Tie | undefined, twins: Twins, withTwins = false
 /** Of twins, anyone who is free will do, since `doubtsOf` names the columns in which that could matter. */
 export function rosterOf(tie: Tie, twins: Twins, trainedOn?: Uint8Array): Roster {
   const left = { synthetic: 0, unknown: 0, repeated: 0, trainedOn: 0 };
-  const rowOf = new Map<number, number>();
+  const rowOf = new Int32Array(twins.peopleCount).fill(-1);
   const [picked, free] = [new Map<number, number>(), new Map<number, number[]>()];
-  const rows = [...tie.keys()].sort(
-    (a, b) => +(tie[a] >= twins.peopleCount) - +(tie[b] >= twins.peopleCount),
+  const [sure, unsure] = [false, true].map((isSet) =>
+    rowsWhere(tie.length, (row) => tie[row] >= twins.peopleCount === isSet),
   );
-  for (const row of rows) {
+  for (const row of [...sure, ...unsure]) {
     const who = tie[row];
     if (who === SYNTHETIC || who === NOBODY) {
       left[who === SYNTHETIC ? 'synthetic' : 'unknown']++;
@@ -40,13 +41,13 @@ export function rosterOf(tie: Tie, twins: Twins, trainedOn?: Uint8Array): Roster
     const members = twins.members(who);
     const waiting = twins.isCertain(who) ? [who] : remember(free, who, () => members.toReversed());
     let person = waiting.pop();
-    while (person !== undefined && (rowOf.has(person) || trainedOn?.[person])) person = waiting.pop();
+    while (person !== undefined && (rowOf[person] >= 0 || trainedOn?.[person])) person = waiting.pop();
     if (person === undefined) left[trainedOn?.[members[0]] ? 'trainedOn' : 'repeated']++;
-    else rowOf.set(person, row);
+    else rowOf[person] = row;
     if (person !== undefined && !twins.isCertain(who)) picked.set(who, (picked.get(who) ?? 0) + 1);
   }
-  const people = Int32Array.from(rowOf.keys()).sort();
-  return { people, at: people.map((who) => rowOf.get(who)!), left, picked };
+  const people = rowsWhere(rowOf.length, (who) => rowOf[who] >= 0);
+  return { people, at: pick(rowOf, people), left, picked };
 }
 
 /** For how many audited rows a column's value depends on which twin was picked. */

@@ -1,4 +1,4 @@
-import { groupedBy } from '../maps';
+import { DistinctNumbers, distinctIn } from '../stats/distinct';
 import { cellNumber } from '../table/cells';
 import { columnLength, type Column } from '../table/table';
 import type { Frame } from './recording';
@@ -34,19 +34,28 @@ export function rowKeys(columns: readonly Column[]): Float64Array {
     const states = new Int32Array(columnLength(columns[0])).fill(prime);
     for (const column of columns) {
       if (column.kind === 'numeric') {
-        column.values.forEach((value, row) => (states[row] = mix(states[row], numberBits(value), prime)));
+        const { values } = column;
+        for (let row = 0; row < values.length; row++)
+          states[row] = mix(states[row], numberBits(values[row]), prime);
         continue;
       }
-      const bits = [MISSING_BITS, ...column.levels.map((level) => textBits(level, prime))];
-      column.codes.forEach((code, row) => (states[row] = mix(states[row], bits[code + 1], prime)));
+      const { codes, levels } = column;
+      const bits = Int32Array.from([undefined, ...levels], (level) =>
+        level === undefined ? MISSING_BITS : textBits(level, prime),
+      );
+      for (let row = 0; row < codes.length; row++)
+        states[row] = mix(states[row], bits[codes[row] + 1], prime);
     }
     return states;
   });
   return new Float64Array(high.length).map((_, row) => (high[row] >>> 11) * 2 ** 32 + (low[row] >>> 0));
 }
 
-export const areEqual = (a: ArrayLike<number>, b: ArrayLike<number>): boolean =>
-  a.length === b.length && Array.prototype.every.call(a, (value, at) => value === b[at]);
+export function areEqual(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+  if (a.length !== b.length) return false;
+  if (a !== b) for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
+}
 
 /** The place in `source` of each key, if the keys are a subsequence of it and each is taken as early as it can be. */
 function earliestPlaces(keys: Float64Array, source: Float64Array): Int32Array | undefined {
@@ -63,14 +72,19 @@ const NO_ROWS: readonly number[] = [];
 
 /** The rows of `source` that each key may be. Where a filter has kept their order, that tells most equal rows apart. */
 export function matchKeys(keys: Float64Array, source: Float64Array): (readonly number[])[] {
-  const rowsOf = groupedBy(source.keys(), (row) => source[row]);
+  const known = new DistinctNumbers();
+  const rowsOf: number[][] = [];
+  known.addAll(source).forEach((code, row) => (rowsOf[code] ??= []).push(row));
   // A few patterns, often repeated, are a subsequence of anything.
-  const first = 4 * new Set(keys).size >= keys.length ? earliestPlaces(keys, source) : undefined;
+  const first = 4 * distinctIn(keys).count >= keys.length ? earliestPlaces(keys, source) : undefined;
   const last = first && earliestPlaces(keys.toReversed(), source.toReversed())!.reverse();
-  return Array.from(keys, (key, at) => {
-    const rows = rowsOf.get(key) ?? NO_ROWS;
-    return first && last ? rows.filter((row) => row >= first[at] && row < source.length - last[at]) : rows;
-  });
+  const matches = new Array<readonly number[]>(keys.length);
+  for (let at = 0; at < keys.length; at++) {
+    const rows = rowsOf[known.codeOf(keys[at])] ?? NO_ROWS;
+    matches[at] =
+      first && last ? rows.filter((row) => row >= first[at] && row < source.length - last[at]) : rows;
+  }
+  return matches;
 }
 
 const keyed = new WeakMap<Frame, Float64Array>();

@@ -1,6 +1,7 @@
 // Follows people through a run. Indexes, orders and positions only suggest who a frame's rows are: a suggestion counts
 // once the frame's values bear it out.
 import { remember } from '../maps';
+import { distinctIn } from '../stats/distinct';
 import { countTo } from '../stats/indices';
 import { cellAt, columnLength, findColumn, type Cell, type Column } from '../table/table';
 import { joinByValues, narrowTwins } from './join';
@@ -25,6 +26,8 @@ function addDistinct(all: Int32Array[], next: Int32Array): void {
 
 /** Looks labels up in a column, unless two of its rows share one. */
 function labelsOf(column: Column, tie: Tie): Labels {
+  if (column.kind === 'numeric' && areEqual(column.values, countTo(tie.length)))
+    return (label) => (typeof label === 'number' ? tie[label] : undefined);
   let personOf: Map<Cell, number> | undefined;
   return (label) => {
     personOf ??= new Map(Array.from(tie, (who, row) => [cellAt(column, row), who]));
@@ -106,6 +109,7 @@ export class Ties {
 
   /** Of ties that are equally well borne out, the surest; and where those differ, twins. */
   private agreed(ties: readonly Tie[]): Tie {
+    if (ties.length === 1) return ties[0];
     const counts = ties.map((tie) => countOf(tie, (who) => who === SYNTHETIC || this.twins.isCertain(who)));
     const best = ties.filter((_, at) => counts[at] === Math.max(...counts));
     return best.every((tie) => areEqual(tie, best[0]))
@@ -167,12 +171,12 @@ export class Ties {
   private amongEarlier(frame: Frame): Tie | undefined {
     if (frame.columns.length < 2) return undefined;
     const keys = keysOf(frame);
-    const distinct = new Set(keys);
+    const distinct = distinctIn(keys);
     const sources = [...this.tied].flatMap(([other, tie]) => {
       if (other.rows || other.columns.length !== frame.columns.length) return [];
-      const known = new Set(keysOf(other));
-      const isWhole = known.size === distinct.size && other.rowCount <= frame.rowCount;
-      return keys.every((key) => known.has(key)) ? { other, tie, isWhole } : [];
+      const known = distinctIn(keysOf(other));
+      const isWhole = known.count === distinct.count && other.rowCount <= frame.rowCount;
+      return distinct.values.every((key) => known.codeOf(key) >= 0) ? { other, tie, isWhole } : [];
     });
     const whole = sources.filter(({ isWhole }) => isWhole);
     const ties = (whole.length > 0 ? whole : sources).map(({ other, tie }) =>
@@ -180,7 +184,8 @@ export class Ties {
     );
     if (ties.length === 0) return undefined;
     const known = new Map<string, number>();
-    return ties[0].map((_, row) => {
+    return ties[0].map((who, row) => {
+      if (ties.every((tie) => tie[row] === who)) return who;
       const each = ties.map((tie) => tie[row]);
       return remember(known, each.join(), () => this.twins.oneOf(each));
     });

@@ -1,8 +1,10 @@
 // Finds the raw column that each of a model's inputs was made from, and how, from the values alone.
 import { categoryResolver } from '../model/bind/cells';
+import { distinctIn } from '../stats/distinct';
+import { pick, rowsWhere } from '../stats/indices';
 import { cellNumber, isMissing } from '../table/cells';
 import { cellAt, columnLength, takeColumnRows, type Cell, type Column, type Table } from '../table/table';
-import { dependenceOf, effectOf, ENOUGH_BITS, ranksOf, type Pairs } from './dependence';
+import { dependenceOf, effectOf, ENOUGH_BITS, passesThrough, ranksOf, type Pairs } from './dependence';
 
 /** Each distinct raw cell, ascending with the missing one first, and what it became. */
 export interface Recoding {
@@ -21,35 +23,21 @@ const ROWS_PER_VALUE = 5;
 const MOST_STEPS = 20;
 
 /** Undefined where those who lack the raw value were given different ones. */
-function traceTo(column: Column, cause: Column, { at, people }: Pairs): Trace | undefined {
-  const isSame = (a: Cell, b: Cell) =>
-    Object.is(a, b) || (typeof a === 'number' && typeof b === 'number' && Math.fround(a) === b);
-  if (people.every((who, i) => isSame(cellAt(cause, who), cellAt(column, at[i]))))
-    return { column: cause.name };
-  const [causes, values] = [ranksOf(cause).ranks, ranksOf(column).ranks];
-  const pairOf = new Map<number, number>();
-  for (const [i, who] of people.entries()) {
-    const earlier = pairOf.get(causes[who]);
-    if (earlier === undefined) pairOf.set(causes[who], i);
-    else if (values[at[earlier]] !== values[at[i]]) return undefined;
+function traceTo(column: Column, cause: Column, pairs: Pairs): Trace | undefined {
+  if (passesThrough(column, cause, pairs)) return { column: cause.name };
+  const [{ at, people }, causes, values] = [pairs, ranksOf(cause), ranksOf(column).ranks];
+  const pairOf = new Int32Array(causes.count + 1).fill(-1);
+  for (let i = 0; i < people.length; i++) {
+    const slot = causes.ranks[people[i]] + 1;
+    if (pairOf[slot] < 0) pairOf[slot] = i;
+    else if (values[at[pairOf[slot]]] !== values[at[i]]) return undefined;
   }
-  const pairs = Int32Array.from(pairOf.keys())
-    .sort()
-    .map((rank) => pairOf.get(rank)!);
-  const from = takeColumnRows(
-    cause,
-    pairs.map((i) => people[i]),
+  const firsts = pick(
+    pairOf,
+    rowsWhere(pairOf.length, (slot) => pairOf[slot] >= 0),
   );
-  return {
-    column: cause.name,
-    recoding: {
-      from,
-      to: takeColumnRows(
-        column,
-        pairs.map((i) => at[i]),
-      ),
-    },
-  };
+  const [from, to] = [takeColumnRows(cause, pick(people, firsts)), takeColumnRows(column, pick(at, firsts))];
+  return { column: cause.name, recoding: { from, to } };
 }
 
 /** `neighbour` is the raw column of the input beside this one, which a rare category's dummy has little else to go by. */
@@ -92,28 +80,31 @@ const cellsOf = (column: Column) =>
  * nearest bin. Another category has none of the dummies, and no code.
  */
 export function recoder({ from, to }: Recoding): (cell: Cell) => Cell {
-  const [causes, results] = [cellsOf(from), cellsOf(to)];
-  const known = new Map(causes.map((cell, at) => [cell, results[at]]));
-  const distinct = [...new Set(results)];
   if (from.kind === 'category') {
+    const [causes, results] = [cellsOf(from), cellsOf(to)];
+    const known = new Map(causes.map((cell, at) => [cell, results[at]]));
+    const distinct = [...new Set(results)];
     const resolve = categoryResolver(causes.filter((cell) => !isMissing(cell)));
     const other = distinct.length <= 2 && to.kind === 'numeric' ? Math.min(...(distinct as number[])) : NaN;
     return (cell) => known.get(cell) ?? known.get(resolve(cell)) ?? other;
   }
-  const first = +isMissing(causes[0]);
+  const [first, known] = [+isMissing(from.values[0]), distinctIn(from.values)];
   const isStepped =
-    to.kind === 'category' || (distinct.length <= MOST_STEPS && distinct.length < causes.length - first);
+    to.kind === 'category' || distinctIn(to.values).count < Math.min(MOST_STEPS + 1, known.count);
   return (cell) => {
     const value = cellNumber(cell) ?? NaN;
-    if (known.has(value) || Number.isNaN(value)) return known.get(value) ?? NaN;
-    let [low, high] = [first, causes.length - 1];
+    if (Number.isNaN(value)) return first ? cellAt(to, 0) : NaN;
+    const code = known.codeOf(value);
+    if (code >= 0) return cellAt(to, first + code);
+    let [low, high] = [first, from.values.length - 1];
     while (high - low > 1) {
       const middle = (low + high) >>> 1;
       if (from.values[middle] < value) low = middle;
       else high = middle;
     }
     const share = (value - from.values[low]) / (from.values[high] - from.values[low]);
-    if (isStepped || low >= high) return results[share < 0.5 ? low : high];
-    return (results[low] as number) + share * ((results[high] as number) - (results[low] as number));
+    if (isStepped || low >= high) return cellAt(to, share < 0.5 ? low : high);
+    const [below, above] = [cellAt(to, low), cellAt(to, high)] as number[];
+    return below + share * (above - below);
   };
 }

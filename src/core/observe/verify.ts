@@ -1,5 +1,6 @@
-import type { Column, Table } from '../table/table';
-import { effectOf, ENOUGH_BITS, isExplainedBy, type Pairs } from './dependence';
+import { countTo } from '../stats/indices';
+import { takeColumnRows, takeRows, type Column, type Table } from '../table/table';
+import { effectOf, ENOUGH_BITS, isExplainedBy, passesThrough, type Pairs } from './dependence';
 import type { Tie, Twins } from './people';
 import { copiedRows, type Frame } from './recording';
 
@@ -12,12 +13,18 @@ const LEAST_SHARE_EXPLAINED = 0.25;
 /** The copied rows that are surely one person, each person once. With `most`, about so many, evenly spread. */
 export function pairsOf(frame: Frame, tie: Tie, twins: Twins, most = Infinity): Pairs {
   const count = copiedRows(frame);
-  const rowOf = new Map<number, number>();
-  for (let at = 0, step = Math.max(1, Math.floor(count / most)); at < count; at += step) {
-    const who = tie[frame.rows?.[at] ?? at];
-    if (twins.isCertain(who)) rowOf.set(who, at);
+  const step = Math.max(1, Math.floor(count / most));
+  const [at, people] = [0, 0].map(() => new Int32Array(Math.ceil(count / step)));
+  const placeOf = new Int32Array(twins.peopleCount);
+  let found = 0;
+  for (let row = 0; row < count; row += step) {
+    const who = tie[frame.rows?.[row] ?? row];
+    if (!twins.isCertain(who)) continue;
+    const place = (placeOf[who] ||= ++found) - 1;
+    at[place] = row;
+    people[place] = who;
   }
-  return { at: Int32Array.from(rowOf.values()), people: Int32Array.from(rowOf.keys()) };
+  return { at: at.subarray(0, found), people: people.subarray(0, found) };
 }
 
 interface Explained {
@@ -28,20 +35,24 @@ interface Explained {
 /** The frame's columns that vary enough to be a test of the tie, and those of them that pass it in every row. */
 export function explainColumns(frame: Frame, tie: Tie, twins: Twins, people: Table) {
   const quick = pairsOf(frame, tie, twins, QUICK_ROWS);
+  const inOrder = countTo(quick.at.length);
+  // Only these rows are ranked, unless they bear a cause out and its values were changed.
+  const few = takeRows(people, quick.people).columns;
   let all: Pairs | undefined;
   const explained: Explained[] = [];
   let tested = 0;
   for (const column of frame.columns) {
-    const effect = effectOf(column, quick.at);
+    const effect = effectOf(takeColumnRows(column, quick.at), inOrder);
     if (effect.bits < ENOUGH_BITS) continue;
     if (++tested > MOST_COLUMNS_TESTED) break;
-    const namesake = people.columns.filter(({ name }) => name === column.name);
-    const cause = [...namesake, ...people.columns].find((each) => {
-      if (!isExplainedBy(effect, each, quick.people)) return false;
+    const places = [...few.keys()];
+    const place = [...places.filter((at) => few[at].name === column.name), ...places].find((at) => {
+      if (!isExplainedBy(effect, few[at], inOrder)) return false;
       all ??= pairsOf(frame, tie, twins);
-      return isExplainedBy(effectOf(column, all.at), each, all.people);
+      const cause = people.columns[at];
+      return passesThrough(column, cause, all) || isExplainedBy(effectOf(column, all.at), cause, all.people);
     });
-    if (cause) explained.push({ column, cause });
+    if (place !== undefined) explained.push({ column, cause: people.columns[place] });
   }
   return { tested: Math.min(tested, MOST_COLUMNS_TESTED), explained };
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 import sys
+import weakref
 from typing import Any, Dict
 
 Fields = Dict[str, Any]
@@ -40,12 +41,25 @@ def factorized(cells: Any) -> tuple[Any, list[Any]]:
     return np.array(codes, int), list(known)
 
 
+copies: weakref.WeakValueDictionary[tuple[int, bytes], Any] = weakref.WeakValueDictionary()
+
+
+def copy_of(cells: Any) -> Any:
+    """A column that passes through many calls is held, written and analysed once."""
+    import numpy as np
+
+    values = np.array(cells, "<f8")
+    key = len(values), values[:: len(values) // 64 + 1].tobytes()
+    earlier = copies.setdefault(key, values)
+    return earlier if np.array_equal(earlier.view("<i8"), values.view("<i8")) else values
+
+
 def column_of(cells: Any, name: object = None) -> Fields:
     import numpy as np
 
     named = {"name": name} if isinstance(name, str) else {}
     if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "iuf":
-        return {**named, "values": np.array(cells, "<f8")}
+        return {**named, "values": copy_of(cells)}
     try:
         codes, levels = factorized(cells)
     except TypeError:

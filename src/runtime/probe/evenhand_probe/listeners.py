@@ -46,6 +46,7 @@ def loading(call: Call) -> Then:
         table = result.frame if call.name == "fetch_openml" else result
         if not hasattr(table, "columns") or not RECORDER.admits(call, MOST_TABLES):
             return
+        RECORDER.rows_loaded += row_count(table)
         source = call.argument(0, "filepath_or_buffer", "path", "io", "source", "name")
         is_path = isinstance(source, (str, os.PathLike)) and os.path.isfile(source)
         if is_path:

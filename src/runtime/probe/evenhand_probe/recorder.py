@@ -65,6 +65,7 @@ class Recorder:
         # For each line and kind of model, the one that scored last.
         self.models: dict[object, tuple[object, Fields]] = {}
         self.tables: set[str] = set()
+        self.rows_loaded = 0
         self.files: set[str] = set()
         self.after_new_model: list[Callable[[], None]] = []
         self.before_metric: list[Callable[[], None]] = []
@@ -173,19 +174,21 @@ class Recorder:
             ],
         }
         with open(f"{stem}.draft", "wb") as file:
-            header = json.dumps(recording, default=lambda value: packed(value, file)).encode()
+            places: dict[int, Fields] = {}
+            header = json.dumps(recording, default=lambda value: packed(value, file, places)).encode()
             file.write(header + len(header).to_bytes(4, "little"))
         os.replace(f"{stem}.draft", f"{stem}.recording")
 
 
-def packed(value: Any, file: BinaryIO) -> Fields:
-    """Writes an array, and says where. See src/runtime/packed.ts."""
+def packed(value: Any, file: BinaryIO, places: dict[int, Fields]) -> Fields:
+    """Writes an array once, and says where. See src/runtime/packed.ts."""
     if isinstance(value, Frame):
         return value.fields
-    file.write(bytes(-file.tell() % 8))
-    place = {"packed": value.dtype.name, "offset": file.tell(), "length": len(value)}
-    file.write(value.tobytes())
-    return place
+    if id(value) not in places:
+        file.write(bytes(-file.tell() % 8))
+        places[id(value)] = {"packed": value.dtype.name, "offset": file.tell(), "length": len(value)}
+        file.write(value.data)
+    return places[id(value)]
 
 
 RECORDER = Recorder()

@@ -11,6 +11,8 @@ from .recorder import RECORDER, sites_of
 from .wrapping import Call
 
 MOST_BATCHES = 8000
+# Further epochs show the same people again.
+MOST_TURNS = 3
 
 
 def name_of_labels(call: Call) -> str | None:
@@ -40,17 +42,18 @@ class Batches:
         self.inputs: list[Any] = []
         # The outputs in scoring, and the labels in training.
         self.others: list[Any] = []
-        self.cells = 0
+        self.cells = self.rows = 0
         self.is_cut_short = False
         self.label_name = name_of_labels(call)
 
-    def add(self, inputs: list[Any]) -> bool:
-        if self.cells >= INPUT_CELLS or len(self.inputs) >= MOST_BATCHES:
+    def add(self, inputs: list[Any], most_rows: int = 0) -> bool:
+        if self.cells >= INPUT_CELLS or len(self.inputs) >= MOST_BATCHES or 0 < most_rows <= self.rows:
             self.is_cut_short = True
             return False
         torch = sys.modules["torch"]
         self.inputs.append(torch.cat([each.detach().reshape(len(each), -1) for each in inputs], 1))
         self.cells += self.inputs[-1].numel()
+        self.rows += len(inputs[0])
         return True
 
     def label(self, labels: Any) -> None:
@@ -102,7 +105,7 @@ class Loops:
             if len(self.training) > 2:
                 self.end_training(self.training.pop(next(iter(self.training))))
         batches = self.training[id(network)]
-        self.awaiting_label = batches if batches.add(inputs) else None
+        self.awaiting_label = batches if batches.add(inputs, MOST_TURNS * RECORDER.rows_loaded) else None
         if self.awaiting_label and batches.label_name in call.caller.f_locals:
             batches.label(call.caller.f_locals[batches.label_name])
 
