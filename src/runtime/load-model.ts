@@ -182,7 +182,8 @@ export async function loadModel(path: string, options: LoadOptions): Promise<Mod
 
   const optionsFor = (file: ModelFile): ReadOptions => {
     const sparse = steps.at(-1)?.step.sparse ?? options.sparse ?? false;
-    if (python === undefined) return { sparse, isFloat32, isRounded, bare };
+    const native = { sparse, isFloat32, isRounded, bare, decisions: file.decisions };
+    if (python === undefined) return native;
     const start = () => {
       const child = new PythonProcess(python, threads);
       releases.push(() => child.stop());
@@ -190,10 +191,7 @@ export async function loadModel(path: string, options: LoadOptions): Promise<Mod
     };
     const inputNames = file.inputNames ?? (steps.length === 0 ? features : undefined);
     return {
-      sparse,
-      isFloat32,
-      isRounded,
-      bare,
+      ...native,
       fallback: pythonFallback(start, { ...file, inputNames, takesArray, sample }),
     };
   };

@@ -72,7 +72,7 @@ test('a background file is prepared like the data', async () => {
   expect(other.values).toEqual(own.values);
 });
 
-const saved = savedModels('1.5');
+const saved = savedModels('sklearn-1.5');
 
 test('a scaler saved beside the model is not applied again after the script has scaled', async () => {
   const { rows: columns, scores } = saved.cases['tuple.pkl'];

@@ -13,6 +13,7 @@ export function blackBoxModel(
     structure: undefined,
     network: undefined,
     reference: undefined,
+    notesOn: undefined,
     async predict(rows, job = UNWATCHED) {
       const scores = new Float64Array(rows.rowCount * parts.outputCount);
       for (let start = 0; start < rows.rowCount; start += blockRows) {

@@ -8,6 +8,8 @@ export interface LinearForm {
   readonly weights: readonly Float64Array[];
   /** Set where its own library adds up the terms in float32. */
   readonly isFloat32?: boolean;
+  /** Set where it only adds up ready-made terms, so that its weights say nothing of the data's scale. */
+  readonly onlyAdds?: boolean;
 }
 
 /** Margins row by row, from one array of values per feature. */

@@ -50,6 +50,7 @@ export function withPreprocessing(
     inputs,
     witnesses,
     network: model.network && fed(model.network),
+    notesOn: model.notesOn && ((rows, job) => model.notesOn!(applyDerivations(derivations, rows), job)),
     async predict(rows, job = UNWATCHED) {
       const scores = new Float64Array(rows.rowCount * model.outputCount);
       for (let start = 0; start < rows.rowCount; start += BLOCK_ROWS) {

@@ -1,5 +1,6 @@
 // Scalers, imputers, encoders and some classifiers keep plain facts about their training, which can be recomputed.
 import { ROWS_NOT_REPLAYED, SILENT, type Testimony, type TrainingRows, type Witness } from '../model/witness';
+import { requireNumber } from '../model/features';
 import { measure, tally } from '../prepare/statistics';
 
 import { countTo } from '../stats/indices';
@@ -91,14 +92,23 @@ export function keptRowsWitness(kept: Float64Array, places: ArrayLike<number>): 
   return { test };
 }
 
-/** Naive Bayes keeps the first class's size and means. */
-export const classMeansWitness = (means: Float64Array, size: number): Witness => ({
+/** Naive Bayes keeps the first class's size and means, of its values as they are or as `counted`. */
+export const classMeansWitness = (
+  means: Float64Array,
+  size: number,
+  counted?: (value: number) => number,
+): Witness => ({
   test(training) {
     const { rows, target, weights } = training;
     if (!target || weights) return SILENT;
     const own = rows.filter((row) => target[row] === 0);
     if (isExact(training) && own.length !== size)
       return { verdict: 'contradicts', cause: 'its classes have other sizes' };
-    return statisticWitness('mean', means, 'first class').test({ ...training, rows: own });
+    const count = counted && ((cell: Cell) => counted(requireNumber(cell)));
+    const inputsOf: TrainingRows['inputsOf'] = (some) => {
+      const inputs = training.inputsOf(some);
+      return (input) => inputs(input, count);
+    };
+    return statisticWitness('mean', means, 'first class').test({ ...training, rows: own, inputsOf });
   },
 });

@@ -23,6 +23,8 @@ function rebuildData(kind: string, args: readonly PyValue[], allowance: Allowanc
       return new Dtype(asText(args[0]));
     case 'numpy._convert_to_stringdtype_kwargs':
       return new Dtype('O');
+    case 'numpy._ufunc_reconstruct':
+      return new PyName(asText(args[0]), asText(args[1]));
     case 'numpy._reconstruct':
       return new NdArray(allowance);
     case 'numpy._frombuffer':

@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors';
 import type { Cell } from '../../core/table/table';
 import { NeedsPython } from '../needs-python';
 import { corrupt } from '../pickle/limits';
+import { bringUpToDate } from './earlier-releases';
 import { asList, PyName, PyObject, type PyValue } from '../pickle/values';
 
 /** Readers by `PyName.kind`. Each row lists the classes that share a reader, of scikit-learn unless qualified. */
@@ -23,19 +24,29 @@ export function unsupported(value: PyValue | undefined): InputError {
 export const unsupportedOption = (object: PyObject, option: string): InputError =>
   new NeedsPython(`${object.type.name} with this ${option}`);
 
-/** Whether scikit-learn 1.`minor` or later wrote the object. */
-export function savedSince(object: PyObject, minor: number): boolean {
+/** Whether this release of scikit-learn or a later one wrote the object. */
+export function savedSince(object: PyObject, release: string): boolean {
   const version = object.get('_sklearn_version');
   if (typeof version !== 'string') return true;
-  const [savedMajor, savedMinor] = version.split('.', 2).map((part) => parseInt(part));
-  return savedMajor > 1 || (savedMajor === 1 && savedMinor >= minor);
+  const saved = version.split('.', 3).map((part) => parseInt(part) || 0);
+  const leads = release.split('.').map((part, at) => (saved[at] ?? 0) - Number(part));
+  return (leads.find((lead) => lead !== 0) ?? 0) >= 0;
+}
+
+const EARLIEST_RELEASE = '0.19';
+
+/** The object, with the attributes that it would have in today's scikit-learn. */
+export function upToDate(object: PyObject): PyObject {
+  if (!savedSince(object, EARLIEST_RELEASE))
+    throw new NeedsPython(`${object.type.name} from scikit-learn before ${EARLIEST_RELEASE}`);
+  if (!savedSince(object, '1.2')) bringUpToDate(object);
+  return object;
 }
 
 export function readerFor<Reader>(readers: Map<string, Reader>, value: PyValue): [PyObject, Reader] {
   const reader = value instanceof PyObject && readers.get(value.type.kind);
   if (!reader) throw unsupported(value);
-  if (!savedSince(value, 2)) throw new NeedsPython(`${value.type.name} from scikit-learn before 1.2`);
-  return [value, reader];
+  return [upToDate(value), reader];
 }
 
 /** Booleans count as 0 and 1, None and `pandas.NA` as missing, and an interval between whole numbers as its text. */

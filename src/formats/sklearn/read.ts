@@ -9,7 +9,6 @@ import type { Handed } from '../xgboost/inputs';
 import { ambiguous, withCompanions, withSavedThreshold } from './companions';
 import { contentsOf, describeFound, type Contents, type Found } from './contents';
 import { readEstimator } from './estimators';
-import { witnessesOfUnread } from './estimators/index';
 import { describeInputs } from './feed';
 import { expecting, rawFrame } from './frame';
 import { readPreprocessor, type Preprocessor } from './preprocessor';
@@ -26,6 +25,8 @@ export interface Fallback {
 export interface ReadOptions extends Handed {
   /** Leaves out the transformers and encoders that were saved beside the model. */
   readonly bare?: boolean;
+  /** Has a classifier score 1 for the class that its `predict` chooses, and otherwise 0. */
+  readonly decisions?: boolean;
   /** Without it, what we cannot read throws NeedsPython. */
   readonly fallback?: Fallback;
 }
@@ -97,26 +98,18 @@ export async function readPickledModel(file: ByteSource, options: ReadOptions): 
     );
   }
   const { fallback } = options;
-  const bridged = async ({ model: run }: Fallback): Promise<Model> => {
-    const model = await run(
+  const bridged = async ({ model: run }: Fallback): Promise<Model> =>
+    run(
       found.route,
       await nativeOr(
         () => inputsOfFirstStep(inside),
         () => undefined,
       ),
     );
-    return {
-      ...model,
-      witnesses: await nativeOr(
-        () => witnessesOfUnread(found.value, model.inputs.length),
-        () => undefined,
-      ),
-    };
-  };
   const { isFloat32, isRounded, sparse } = options;
   const handed = { isFloat32, isRounded, sparse: steps.length > 0 ? steps[0].sparse : sparse };
   const model = await nativeOr(
-    () => readEstimator(found.value, handed).model,
+    () => readEstimator(found.value, handed, options.decisions).model,
     fallback && (() => bridged(fallback)),
   );
   return options.bare ? withSavedThreshold(model, contents) : withCompanions(model, contents, steps);

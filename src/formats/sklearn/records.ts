@@ -2,15 +2,9 @@ import type { LinearForm } from '../../core/model/linear';
 import { sigmoid, softmaxLink } from '../../core/model/link';
 import { fittedOn, type Witness } from '../../core/model/witness';
 import { linearWitness, type LinearRecord } from '../../core/proof/linear';
-import {
-  categoryWitness,
-  classMeansWitness,
-  keptRowsWitness,
-  statisticWitness,
-} from '../../core/proof/statistics';
-import { countTo } from '../../core/stats/indices';
+import { categoryWitness, statisticWitness } from '../../core/proof/statistics';
 import { NdArray } from '../pickle/ndarray';
-import { asArray, asNumber, PyObject } from '../pickle/values';
+import { asArray, asNumber, type PyObject } from '../pickle/values';
 import { asCell, readersByKind, savedSince } from './objects';
 
 // What fitted objects other than trees recorded of their training.
@@ -74,7 +68,7 @@ function classWeightsOf(estimator: PyObject): LinearRecord['classWeights'] {
 function l1Share(estimator: PyObject): number | undefined {
   const penalty = estimator.get('penalty');
   if (penalty === 'l1' || penalty === 'l2') return Number(penalty === 'l1');
-  return penalty === 'none' || (penalty === undefined && !savedSince(estimator, 10))
+  return penalty === 'none' || (penalty === undefined && !savedSince(estimator, '1.10'))
     ? undefined
     : (optionalNumber(estimator, 'l1_ratio') ?? 0);
 }
@@ -103,7 +97,7 @@ export function logisticWitnesses(estimator: PyObject, form: LinearForm): Witnes
   )
     return [];
   // The other solvers also stop when the loss stalls: in float32, and before scikit-learn 1.4.
-  const mayStall = !savedSince(estimator, 4) || form.isFloat32;
+  const mayStall = !savedSince(estimator, '1.4') || form.isFloat32;
   const isExact = rounds < mostRounds && (isLiblinear || !mayStall);
   const record: LinearRecord = {
     form,
@@ -121,7 +115,9 @@ export function logisticWitnesses(estimator: PyObject, form: LinearForm): Witnes
 
 export function leastSquaresWitnesses(estimator: PyObject, form: LinearForm): Witness[] {
   const family = /^(LinearRegression|Ridge|Lasso|ElasticNet)(CV)?$/.exec(estimator.type.name)?.[1];
-  if (!family || estimator.get('positive')) return [];
+  // `normalize` penalised the weights of rescaled columns.
+  const isRescaled = estimator.get('normalize') === true && family !== 'LinearRegression';
+  if (!family || estimator.get('positive') || isRescaled) return [];
   const alpha = optionalNumber(estimator, 'alpha_') ?? optionalNumber(estimator, 'alpha') ?? 0;
   const share = optionalNumber(estimator, 'l1_ratio_') ?? optionalNumber(estimator, 'l1_ratio') ?? 1;
   const isDescended = family === 'Lasso' || family === 'ElasticNet';
@@ -142,61 +138,3 @@ export function leastSquaresWitnesses(estimator: PyObject, form: LinearForm): Wi
   };
   return [linearWitness(record)];
 }
-
-/** Bounds what a wide one-hot matrix takes once its zeros are written out. */
-const MOST_SPARSE_CELLS = 200_000;
-
-/** The first rows of a CSR matrix, written out. */
-function firstRowsOf(matrix: PyObject): { values: Float64Array; count: number } {
-  const [[rowCount, width], starts] = [matrix.numbers('_shape', 2), matrix.numbers('indptr')];
-  const [columns, data] = [matrix.numbers('indices'), matrix.numbers('data')];
-  const count = Math.min(rowCount, Math.floor(MOST_SPARSE_CELLS / width));
-  const values = new Float64Array(count * width);
-  for (let row = 0; row < count; row++)
-    for (let at = starts[row]; at < Math.min(starts[row + 1], data.length); at++)
-      values[row * width + columns[at]] = data[at];
-  return { values, count };
-}
-
-const keptRows = (
-  estimator: PyObject,
-  attribute: string,
-  places: (count: number) => ArrayLike<number>,
-  rowCount: number,
-) => {
-  const kept = estimator.get(attribute);
-  const isSparse = kept instanceof PyObject && kept.type.name.startsWith('csr_');
-  const rows = isSparse
-    ? firstRowsOf(kept)
-    : kept instanceof NdArray
-      ? { values: kept.numbers(), count: kept.shape[0] }
-      : undefined;
-  return rows?.count ? [fittedOn(rowCount, keptRowsWitness(rows.values, places(rows.count)))] : [];
-};
-
-/** The records of estimators that only Python can run. */
-export const UNREAD_RECORDS = readersByKind<(estimator: PyObject) => Witness[]>([
-  [
-    'KNeighborsClassifier KNeighborsRegressor',
-    (knn) => keptRows(knn, '_fit_X', countTo, knn.number('n_samples_fit_')),
-  ],
-  [
-    'SVC NuSVC SVR NuSVR',
-    (svm) =>
-      keptRows(
-        svm,
-        'support_vectors_',
-        (count) => svm.numbers('support_').subarray(0, count),
-        svm.numbers('shape_fit_')[0],
-      ),
-  ],
-  [
-    'GaussianNB',
-    (bayes) => [
-      classMeansWitness(
-        bayes.numbers('theta_').subarray(0, bayes.number('n_features_in_')),
-        bayes.numbers('class_count_')[0],
-      ),
-    ],
-  ],
-]);

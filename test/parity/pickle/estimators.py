@@ -1,10 +1,10 @@
-"""Each case is a name, a fitted model and the rows to predict."""
+"""Linear models, trees, networks, transformers and what wraps them."""
 
 from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
-import sklearn
+from fitting import SMALL, VERSION, case, each_task
 from people import CATEGORIES, CLEAN, CLEAN_ROWS, GAPPY, GAPPY_ROWS, NUMBERS, ODD_ROWS, TARGETS
 from sklearn import compose, decomposition, ensemble, impute, model_selection, neural_network, svm, tree
 from sklearn import feature_selection as select
@@ -14,20 +14,6 @@ from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.pipeline import make_pipeline, make_union
-
-VERSION = tuple(int(part) for part in sklearn.__version__.split(".")[:2])
-SMALL = {"n_estimators": 4, "max_depth": 3}
-
-
-def case(name, model, target="binary", train=CLEAN[NUMBERS], rows=CLEAN_ROWS, **fit):
-    np.random.seed(0)
-    return name, clone(model).fit(train, TARGETS[target], **fit), rows[train.columns]
-
-
-def each_task(name, classifier, regressor, binary="binary", **data):
-    yield case(f"{name}-binary", classifier, binary, **data)
-    yield case(f"{name}-multiclass", classifier, "multiclass", **data)
-    yield case(f"{name}-regression", regressor, "regression", **data)
 
 
 def columns(**settings):

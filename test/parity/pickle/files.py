@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import joblib
 import numpy as np
 import pandas as pd
-from estimators import SMALL, as_categories, case, columns, pipeline_case
+from estimators import as_categories, columns, pipeline_case
+from fitting import SMALL, case
 from people import CLEAN, CLEAN_ROWS, GAPPY, NUMBERS, ODD_ROWS, TARGETS
 from sklearn import ensemble, impute, svm
 from sklearn import preprocessing as prep

@@ -1,6 +1,7 @@
-"""Writes fixtures/sklearn-<version>.zip: saved models, and what their own library predicts.
+"""Writes fixtures/SUITE-VERSION.zip: saved models, and what their own library predicts.
 
-Run it with ../requirements.txt, and again with each requirements-*.txt beside it.
+Usage: generate.py SUITE [FOLDER], where VERSION is scikit-learn's. Run `sklearn` and `classic` with
+../requirements.txt. Each requirements-*.txt beside this file names the suites that are run with it.
 """
 
 import io
@@ -9,15 +10,21 @@ import os
 import sys
 import warnings
 import zipfile
+from importlib import import_module
 from pathlib import Path
 
-import estimators
-import files
 import joblib
 import numpy as np
 import pandas as pd
-import sklearn
-from estimators import VERSION
+from fitting import VERSION
+from people import CLEAN, TARGETS, flags
+
+# The modules whose cases are models, and those whose cases are files.
+SUITES = {
+    "sklearn": (["estimators"], ["files"]),
+    "classic": (["classic"], []),
+    "older": (["older", "classic"], []),
+}
 
 
 def cell(value):
@@ -30,37 +37,56 @@ def table_json(rows):
     return {str(name): [cell(value) for value in column] for name, column in pd.DataFrame(rows).items()}
 
 
+def scores_of(model, rows):
+    if getattr(model, "voting", None) == "hard":
+        votes = model.transform(rows)
+        return np.transpose([np.average(votes == at, 1, model.weights) for at in range(len(model.classes_))])
+    if getattr(model, "response_method", None) == "decision_function" and hasattr(model.estimator, "kernel"):
+        return model.decision_function(rows)
+    method = next(name for name in ("predict_proba", "decision_function", "predict") if hasattr(model, name))
+    return np.asarray(getattr(model, method)(rows), float)
+
+
 def expectation(model, rows):
     if type(model).__module__ == "xgboost.core":
         rows = sys.modules["xgboost"].DMatrix(rows)
-    method = next(name for name in ("predict_proba", "decision_function", "predict") if hasattr(model, name))
-    scores = np.asarray(getattr(model, method)(rows), float)
+    scores = scores_of(model, rows)
     expected = {"scores": (scores[:, 1] if scores.shape[1:] == (2,) else scores).ravel().tolist()}
-    if method != "predict":
-        expected["labels"] = [str(label) for label in model.predict(rows)]
+    if any(hasattr(model, name) for name in ("predict_proba", "decision_function", "voting")):
+        expected["labels"] = [str(label) for label in np.ravel(model.predict(rows))]
     return expected
 
 
-def main(folder):
+def cases_of(modules):
+    for module in modules:
+        yield from import_module(module).cases()
+
+
+def main(suite, folder=Path(__file__).parent / "fixtures"):
     warnings.simplefilter("ignore")
     parts, cases = {}, {}
-    for name, model, rows in estimators.cases():
+    models, files = SUITES[suite]
+    for name, model, rows in cases_of(models):
         buffer = io.BytesIO()
         joblib.dump(model, buffer)
         parts[f"{name}.joblib"] = buffer.getvalue()
         cases[f"{name}.joblib"] = {"rows": table_json(rows), **expectation(model, rows)}
-    for path, contents, check in files.cases():
+    for path, contents, check in cases_of(files):
         parts.update(contents)
         if check:
             model, rows, options = check
             cases[path] = {"rows": table_json(rows), **expectation(model, rows), **options}
     parts["cases.json"] = json.dumps(cases).encode()
-    folder.mkdir(exist_ok=True)
-    with zipfile.ZipFile(folder / "sklearn-{}.{}.zip".format(*VERSION), "w") as archive:
+    if suite != "sklearn":
+        targets = {name: [cell(value) for value in values] for name, values in TARGETS.items()}
+        rows = {**table_json(CLEAN), **table_json(flags(CLEAN))}
+        parts["training.json"] = json.dumps({"rows": rows, "targets": targets}).encode()
+    path = Path(folder, "{}-{}.{}.zip".format(suite, *VERSION))
+    with zipfile.ZipFile(path, "w") as archive:
         for name, content in parts.items():
             assert os.fsencode(sys.prefix) not in content, f"{name} holds a local path"
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
-    print(f"scikit-learn {sklearn.__version__}: {len(cases)} cases")
+    print(f"{path.name}: {len(cases)} cases")
 
 
-main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent / "fixtures")
+main(*sys.argv[1:])

@@ -31,6 +31,12 @@ def with_gaps(table):
     return table
 
 
+def flags(table):
+    """Mostly zeros, and so coarse that many rows lie equally far apart."""
+    cities = {f"in{at}": (table.city == city) * 1 for at, city in enumerate(["Paris", "Lima", "Cork"])}
+    return table.assign(decade=table.age // 10, **cities)[["decade", "grade", *cities]]
+
+
 CLEAN = draw(240, 0)
 GAPPY = with_gaps(CLEAN)
 CLEAN_ROWS = draw(24, 1)

@@ -6,7 +6,7 @@ import { sourceOfChunks } from '../../../src/formats/pickle/byte-source';
 import { unpickle } from '../../../src/formats/pickle/unpickle';
 import { predictRows, savedModels } from '../../support/saved-models';
 
-const { files, cases, load, pathOf } = savedModels('1.10');
+const { files, cases, load, pathOf } = savedModels('sklearn-1.10');
 
 test('plain values keep their sign and size', () => {
   expect(unpickle(sourceOfChunks([files['values.pkl']]))).toEqual([
@@ -54,7 +54,6 @@ describe('files that are refused', () => {
     ['frame.pkl', NotAModel, /data, not a model/],
     ['columns.pkl', NotAModel, /data, not a model/],
     ['cases.json', NotAModel, /no model that Evenhand reads/],
-    ['svc.pkl', NeedsPython, /SVC \(from sklearn/],
     ['knn-imputer.pkl', NeedsPython, /KNNImputer/],
     ['custom.pkl', NeedsPython, /cannot read Doubler/],
     ['two-models.pkl', InputError, /"first: LogisticRegression", "second: LogisticRegression"/],

@@ -4,7 +4,7 @@ import { sliceRows } from '../../../src/core/table/table';
 import { bindRows, largestError, savedModels } from '../../support/saved-models';
 import { bruteForceShapley } from '../../support/shapley';
 
-const { cases, load } = savedModels('1.10');
+const { cases, load } = savedModels('sklearn-1.10');
 
 test.each([
   ['pipeline-linear', 'linear'],

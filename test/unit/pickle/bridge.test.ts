@@ -19,16 +19,16 @@ import {
 
 const python = process.env.EVENHAND_TEST_PYTHON ?? process.env.EVENHAND_BENCH_PYTHON;
 const folder = temporaryFolder();
-const { pathOf } = savedModels('1.10');
+const { pathOf } = savedModels('sklearn-1.10');
 
 test('an interpreter that does not start is named', async () => {
-  const loading = loadModel(pathOf('svc.pkl'), { threads: 1, python: join(folder, 'absent') });
+  const loading = loadModel(pathOf('knn-imputer.pkl'), { threads: 1, python: join(folder, 'absent') });
   await expect(loading).rejects.toThrow(/absent cannot be started/);
 });
 
 test('Python is left alone when the file can be read without it', async () => {
-  const model = await loadModel(pathOf('tuple.pkl'), { threads: 1, python: join(folder, 'absent') });
-  expect(model.structure?.predictor.kind).toBe('linear');
+  const model = await loadModel(pathOf('svc.pkl'), { threads: 1, python: join(folder, 'absent') });
+  expect(model.description).toMatch(/^scikit-learn SVC/);
 });
 
 describe.skipIf(!python)('in Python', () => {
@@ -49,9 +49,9 @@ describe.skipIf(!python)('in Python', () => {
   }
 
   test.each<[string, Partial<LoadOptions>?]>([
-    ['svc.gz'],
-    ['svr.pkl'],
-    ['bayes.pkl'],
+    ['margins.gz'],
+    ['kernel.pkl'],
+    ['quadratic.pkl'],
     ['cut.pkl'],
     ['bundle.pkl'],
     ['catboost.pkl'],
@@ -66,7 +66,7 @@ describe.skipIf(!python)('in Python', () => {
   });
 
   test('steps that we can read describe the inputs, and a long prediction can be cancelled', async () => {
-    const { model, rows: few } = bindRows(await load('svc.gz'), rows);
+    const { model, rows: few } = bindRows(await load('margins.gz'), rows);
     expect(model.inputs.map(({ name }) => name)).toEqual(['age', 'city', 'income', 'hours']);
     expect(model.inputs[1].categories).toContain(' Oslo');
     const shares: number[] = [];
@@ -76,7 +76,7 @@ describe.skipIf(!python)('in Python', () => {
     };
     await expect(model.predict(takeRows(few, new Int32Array(4 * 8192)), job)).rejects.toThrow(Cancelled);
     expect(shares).toEqual([0.25]);
-    expect(largestError(await model.predict(few), cases['svc.gz'].scores)).toBeLessThan(1e-9);
+    expect(largestError(await model.predict(few), cases['margins.gz'].scores)).toBeLessThan(1e-9);
   });
 
   test("Python's errors and its death are reported", async () => {

@@ -10,12 +10,14 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import make_column_transformer
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import FixedThresholdClassifier
-from sklearn.naive_bayes import GaussianNB
+from sklearn.multiclass import OneVsOneClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.svm import SVC, SVR
+from sklearn.svm import SVC
 
 
 class Engineer(TransformerMixin, BaseEstimator):
@@ -51,11 +53,16 @@ def main(folder):
         record(name, model, rows, method)
 
     columns = make_column_transformer((StandardScaler(), NUMBERS), (OneHotEncoder(), ["city"]))
-    save("svc.gz", make_pipeline(columns, SVC()).fit(CLEAN, y), CLEAN_ROWS, "decision_function")
-    save("svr.pkl", SVR().fit(X, TARGETS["regression"]), rows, "predict")
-    save("bayes.pkl", GaussianNB().fit(X, TARGETS["multiclass"]), rows)
-    save("cut.pkl", FixedThresholdClassifier(GaussianNB(), threshold=0.2).fit(X, y), rows)
-    scaled = make_pipeline(StandardScaler(), GaussianNB()).fit(X, y)
+    save(
+        "margins.gz",
+        make_pipeline(columns, OneVsOneClassifier(SVC())).fit(CLEAN, y),
+        CLEAN_ROWS,
+        "decision_function",
+    )
+    save("kernel.pkl", KernelRidge().fit(X, TARGETS["regression"]), rows, "predict")
+    save("quadratic.pkl", QuadraticDiscriminantAnalysis().fit(X, TARGETS["multiclass"]), rows)
+    save("cut.pkl", FixedThresholdClassifier(QuadraticDiscriminantAnalysis(), threshold=0.2).fit(X, y), rows)
+    scaled = make_pipeline(StandardScaler(), QuadraticDiscriminantAnalysis()).fit(X, y)
     save("bundle.pkl", scaled, rows, saved={"note": "v1", "parts": (scaled[0], scaled[1])})
     custom = make_pipeline(bridged_models.Engineer(), LogisticRegression()).fit(CLEAN, y)
     save("custom.pkl", custom, CLEAN_ROWS)

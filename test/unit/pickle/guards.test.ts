@@ -11,7 +11,7 @@ import { loadModel } from '../../../src/runtime/load-model';
 import { savedModels, temporaryFolder } from '../../support/saved-models';
 
 const folder = temporaryFolder();
-const { files, pathOf } = savedModels('1.10');
+const { files, pathOf } = savedModels('sklearn-1.10');
 
 // Pickle's instructions, as Latin-1 text.
 const pickle = (body: string) => Buffer.from(`\x80\x04${body}.`, 'latin1');

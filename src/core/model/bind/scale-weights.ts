@@ -54,7 +54,7 @@ export function decide(margins: Float64Array, width: number) {
 /** What a linear classifier's weights say, with no label to go by. */
 export function weightMismatch(model: Model, rows: Table): string | undefined {
   const { features = [], predictor: form } = model.structure ?? {};
-  if (form?.kind !== 'linear' || model.task === 'regression') return undefined;
+  if (form?.kind !== 'linear' || form.onlyAdds || model.task === 'regression') return undefined;
   const values = encodeFeatures(features, rows);
   const columns = features.flatMap(({ input }, i) =>
     takesAsIs(model, input)

@@ -16,7 +16,7 @@ const bare = (model: Model): Reading => ({
 
 /** A regressor stays one even with a logistic objective. `classes` names the attribute with the labels. */
 function wrapped(wrapper: PyObject, model: Model, classes: string, threshold = TIE_TO_FIRST_CLASS): Reading {
-  if (wrapper.type.name.endsWith('Regressor') && model.outputCount === 1)
+  if (/(Regressor|Ranker)$/.test(wrapper.type.name) && model.outputCount === 1)
     return bare({ ...model, task: 'regression' });
   if (model.task === 'regression') {
     throw new InputError(

@@ -6,7 +6,8 @@ import { foldRows } from '../../../core/prepare/folds';
 import { clamp } from '../../../core/stats/clamp';
 import { asObject, type PyObject, type PyValue } from '../../pickle/values';
 import { interpolate } from '../interpolate';
-import { asLabel, savedSince, unsupportedOption } from '../objects';
+import { asLabel, savedSince, unsupportedOption, upToDate } from '../objects';
+import { bringUpToDate } from '../earlier-releases';
 import { averageOf } from './averaging';
 import { normalised, type Context, type EstimatorReader, type Response } from './reading';
 
@@ -47,15 +48,15 @@ function temperatureLink(calibrator: PyObject, { response, usesLogits }: Scores)
 }
 
 function calibratedMember(owner: PyObject, member: PyObject, context: Context): Model {
-  const usesLogits = savedSince(owner, 10);
+  const usesLogits = savedSince(owner, '1.10');
   const { model, response } = context.read(member.require('estimator'), {
     prefer: usesLogits ? 'probability' : 'decision',
   });
-  if (model.classes?.length !== member.list('classes').length) {
+  if (model.classes?.length !== member.list(member.get('classes') ? 'classes' : 'classes_').length) {
     throw unsupportedOption(owner, 'fold that lacks a class');
   }
   const scores = { response, usesLogits };
-  const calibrators = member.list('calibrators').map(asObject);
+  const calibrators = member.list('calibrators').map((each) => upToDate(asObject(each)));
   if (member.get('method') === 'temperature') {
     return withFinalLink(model, temperatureLink(asObject(calibrators[0]), scores));
   }
@@ -86,6 +87,8 @@ function firstMembersRows(folds: PyValue | undefined = 5) {
 
 export const readCalibratedClassifier: EstimatorReader = (owner, context) => {
   const members = owner.list('calibrated_classifiers_').map(asObject);
+  // They record no release of their own.
+  if (!savedSince(owner, '1.2')) members.forEach(bringUpToDate);
   const model = averageOf(members.map((member) => calibratedMember(owner, member, context)));
   const classes = owner.list('classes_').map(asLabel);
   const witnesses =

@@ -24,15 +24,20 @@ function withCut(
   cut: number | undefined,
   positive: PyValue | undefined,
 ): Reading {
-  const { model, response } = context.read(owner.get('estimator_') ?? owner.require('estimator'));
+  const method = owner.get('response_method');
+  const inner = owner.get('estimator_') ?? owner.require('estimator');
+  const probable = context.read(inner, { prefer: 'probability' });
+  // Margins become probabilities by a link only where the two never disagree.
+  const needsMargins =
+    method === 'decision_function' && (probable.model.decidesApart || !probable.model.structure);
+  const { model, response } = needsMargins ? context.read(inner, { prefer: 'decision' }) : probable;
   const isFirstPositive =
     positive !== undefined && positive !== null && isLabel(model.classes?.[0], positive);
-  const method = owner.get('response_method');
   const cutsMargin = response === 'decision' || method === 'decision_function';
   let threshold = cut ?? (cutsMargin ? 0 : 0.5);
   if (isFirstPositive) threshold = (cutsMargin ? 0 : 1) - threshold + TIE_MARGIN;
   if (cutsMargin && response === 'probability') threshold = probabilityAt(owner, model, threshold);
-  return { model: { ...model, threshold }, response };
+  return { model: { ...model, threshold, decidesApart: undefined }, response };
 }
 
 /** Python holds False equal to 0. */

@@ -6,7 +6,14 @@ import { corrupt } from '../../pickle/limits';
 import { asObject, PyObject } from '../../pickle/values';
 import { savedSince } from '../objects';
 import { gaplessFeatures, plainFeatures, withOwnEncoder } from './features';
-import { outlineOf, PLAIN_VALUE, readingOf, type EstimatorReader, type Output } from './reading';
+import {
+  outlineOf,
+  PLAIN_VALUE,
+  readingOf,
+  type EstimatorReader,
+  type Output,
+  type Reading,
+} from './reading';
 import { readTrees } from './tree';
 
 export const countOfTrees = (count: number): string => (count === 1 ? '1 tree' : `${count} trees`);
@@ -25,13 +32,19 @@ function voteShare(treeCount: number): Output {
 function bootstrapOf(forest: PyObject, trees: readonly PyObject[]): TreeRecord['drawn'] {
   const seeds = trees.map((tree) => tree.get('random_state'));
   const drawCount = forest.get('_n_samples_bootstrap');
-  if (typeof drawCount !== 'number' || !seeds.every((seed) => typeof seed === 'number')) return undefined;
+  // Before scikit-learn 1.4 that is not recorded, and by default it is the number of rows.
+  const isCounted = typeof drawCount === 'number';
+  if (
+    (!isCounted && forest.get('max_samples') !== undefined) ||
+    !seeds.every((seed) => typeof seed === 'number')
+  )
+    return undefined;
   const weights = forest.get('_sample_weight') ? forest.numbers('_sample_weight') : undefined;
   return (tree, rowCount) => {
     const [random, drawn] = [RandomState.seeded(seeds[tree]), new Uint8Array(rowCount)];
     let total = 0;
     const bounds = weights?.map((weight) => (total += weight));
-    for (let draw = 0; draw < drawCount; draw++)
+    for (let draw = 0; draw < (isCounted ? drawCount : rowCount); draw++)
       drawn[bounds ? binOf(bounds, random.uniform() * total) : random.upTo(rowCount - 1)] = 1;
     return drawn;
   };
@@ -47,37 +60,49 @@ function sampling(estimator: PyObject, trees: readonly PyObject[]): Partial<Tree
   };
 }
 
-/** Reads a tree or a forest, which takes missing values from scikit-learn 1.`gapsSince` on. */
+/** A tree that reads its columns as they are, so that an ensemble can take its nodes. */
+export const isPlainTree = (member: PyObject): boolean =>
+  /^sklearn\.(Decision|Extra)Tree/.test(member.type.kind) && !member.get('_preprocessor');
+
+interface Averaging {
+  /** The release of scikit-learn from which it takes missing values. */
+  readonly gapsSince: string;
+  readonly record: Partial<TreeRecord>;
+  readonly columns?: readonly ArrayLike<number>[];
+}
+
+export function readAveragedTrees(
+  estimator: PyObject,
+  trees: readonly PyObject[],
+  { gapsSince, record, columns }: Averaging,
+): Reading {
+  if (trees.length === 0) throw corrupt('a forest has no trees');
+  const outline = outlineOf(estimator, countOfTrees(trees.length));
+  const { classes, outputCount, inputs } = outline;
+  const { predictor, rowCounts } = readTrees(trees, {
+    base: new Float64Array(outputCount),
+    featureCount: inputs.length,
+    classCount: classes?.length,
+    factorOf: () => 1 / trees.length,
+    treesCountAlike: true,
+    columns,
+  });
+  const features = savedSince(estimator, gapsSince)
+    ? plainFeatures(outline)
+    : gaplessFeatures(estimator, outline);
+  const output = classes ? voteShare(trees.length) : PLAIN_VALUE;
+  const misroutesGaps = !savedSince(estimator, '1.8');
+  const witnesses = [
+    treeWitness({ features, trees: predictor, covers: rowCounts, misroutesGaps, ...record }),
+  ];
+  return readingOf({ ...outline, witnesses }, { features, predictor, ...output });
+}
+
+/** Reads a tree or a forest. */
 export const forestReader =
-  (gapsSince: number): EstimatorReader =>
+  (gapsSince: string): EstimatorReader =>
   (estimator) => {
     const trees = estimator.get('tree_') ? [estimator] : estimator.list('estimators_').map(asObject);
-    if (trees.length === 0) throw corrupt('a forest has no trees');
-    const outline = outlineOf(estimator, countOfTrees(trees.length));
-    const { classes, outputCount, inputs } = outline;
-    const { predictor, rowCounts } = readTrees(trees, {
-      base: new Float64Array(outputCount),
-      featureCount: inputs.length,
-      classCount: classes?.length,
-      factor: 1 / trees.length,
-      treesCountAlike: true,
-    });
-    const features = savedSince(estimator, gapsSince)
-      ? plainFeatures(outline)
-      : gaplessFeatures(estimator, outline);
-    const output = classes ? voteShare(trees.length) : PLAIN_VALUE;
-    const witnesses = [
-      treeWitness({
-        features,
-        trees: predictor,
-        covers: rowCounts,
-        misroutesGaps: !savedSince(estimator, 8),
-        ...sampling(estimator, trees),
-      }),
-    ];
-    return withOwnEncoder(
-      estimator,
-      readingOf({ ...outline, witnesses }, { features, predictor, ...output }),
-      'in place',
-    );
+    const reading = readAveragedTrees(estimator, trees, { gapsSince, record: sampling(estimator, trees) });
+    return withOwnEncoder(estimator, reading, 'in place');
   };

@@ -23,22 +23,16 @@ const BITSET_WORDS = 8;
 /** Leaves already include the learning rate, and comparisons are in float64. */
 function sourceTree(predictor: PyObject, margin: number): SourceTree {
   const nodes = predictor.array('nodes');
-  const [
-    values,
-    counts,
-    features,
-    thresholds,
-    missingLefts,
-    lefts,
-    rights,
-    leaves,
-    categoricals,
-    bitsetRows,
-  ] = 'value count feature_idx num_threshold missing_go_to_left left right is_leaf is_categorical bitset_idx'
-    .split(' ')
-    .map((name) => nodes.reader(name));
-  const gains = nodes.reader('gain');
-  const bitsets = predictor.numbers('raw_left_cat_bitsets');
+  const [values, counts, features, lefts, rights, leaves, gains] =
+    'value count feature_idx left right is_leaf gain'.split(' ').map((name) => nodes.reader(name));
+  // Missing values came with scikit-learn 0.22, and categories with 0.24.
+  const [missingLefts, categoricals, bitsetRows] = ['missing_go_to_left', 'is_categorical', 'bitset_idx'].map(
+    (name) => (nodes.dtype.fields.has(name) ? nodes.reader(name) : () => 0),
+  );
+  const thresholds = nodes.reader(nodes.dtype.fields.has('threshold') ? 'threshold' : 'num_threshold');
+  const bitsets = predictor.get('raw_left_cat_bitsets')
+    ? predictor.numbers('raw_left_cat_bitsets')
+    : new Float64Array();
   return {
     nodeCount: nodes.length,
     margin,

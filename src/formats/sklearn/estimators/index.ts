@@ -2,18 +2,22 @@
 import { eachMargin } from '../../../core/model/link';
 import { withFinalLink } from '../../../core/model/rescore';
 import { seeing } from '../../../core/model/witness';
-import type { Model } from '../../../core/model/model';
 import { checkNesting } from '../../pickle/limits';
 import type { PyObject, PyValue } from '../../pickle/values';
 import type { Handed } from '../../xgboost/inputs';
 import { feed } from '../feed';
 import { rawFrame } from '../frame';
-import { readerFor, readersByKind, savedSince, unsupported, unsupportedOption } from '../objects';
-import { UNREAD_RECORDS } from '../records';
-import { columnsEntering, stepsOf, transformInTurn } from '../transformers';
+import { readerFor, readersByKind, savedSince, unsupportedOption } from '../objects';
+import { columnsEntering, passesThrough, stepsOf, transformInTurn } from '../transformers';
 import { knownFunction } from '../transformers/functions';
 import { withLaterWitnesses } from '../transformers/index';
+import { readAdaBoostClassifier, readAdaBoostRegressor } from './adaboost';
 import { readVoting } from './averaging';
+import { readBagging } from './bagging';
+import { readCategoricalBayes, readCountingBayes, readGaussianBayes } from './naive-bayes';
+import { readNeighbours } from './neighbours';
+import { readStacking } from './stacking';
+import { readSupportVectors } from './support-vectors';
 import { readLightgbmBooster, readLightgbmWrapper, readXgboostBooster, readXgboostWrapper } from './boosters';
 import { readCalibratedClassifier } from './calibration';
 import { readFixedThreshold, readTunedThreshold } from './decision-threshold';
@@ -22,13 +26,13 @@ import { readGradientBoosting } from './gradient-boosting';
 import { readHistGradientBoosting } from './hist-gradient-boosting';
 import * as linear from './linear';
 import { readPerceptronNetwork } from './perceptron';
-import { outlineOf, withDecisionFunction, type Context, type EstimatorReader, type Reading } from './reading';
+import { asChoices, withDecisionFunction, type Context, type EstimatorReader, type Reading } from './reading';
 
 const readPipeline: EstimatorReader = (pipeline, context) => {
   const steps = stepsOf(pipeline);
   const estimator = steps.pop() ?? null;
-  const names = columnsEntering(steps);
-  if (!names) return context.read(estimator);
+  if (steps.every(passesThrough) && !columnsEntering(steps)) return context.read(estimator);
+  const names = columnsEntering(steps) ?? context.read(estimator).model.inputs.map(({ name }) => name);
   const frame = transformInTurn(steps, { ...rawFrame(names, context.isFloat32), sparse: context.sparse });
   const { model, response } = context.read(estimator, { sparse: frame.sparse });
   const fed = feed(names, frame.lanes, model);
@@ -59,6 +63,15 @@ const READERS = readersByKind<EstimatorReader>([
   ['FixedThresholdClassifier', readFixedThreshold],
   ['TunedThresholdClassifierCV', readTunedThreshold],
   ['VotingClassifier VotingRegressor', readVoting],
+  ['StackingClassifier StackingRegressor', readStacking],
+  ['BaggingClassifier BaggingRegressor', readBagging],
+  ['AdaBoostClassifier', readAdaBoostClassifier],
+  ['AdaBoostRegressor', readAdaBoostRegressor],
+  ['SVC NuSVC SVR NuSVR', readSupportVectors],
+  ['KNeighborsClassifier KNeighborsRegressor', readNeighbours],
+  ['GaussianNB', readGaussianBayes],
+  ['MultinomialNB ComplementNB BernoulliNB', readCountingBayes],
+  ['CategoricalNB', readCategoricalBayes],
   ['LogisticRegression LogisticRegressionCV', withDecisionFunction(linear.readLogisticRegression)],
   ['SGDClassifier', withDecisionFunction(linear.readSgdClassifier)],
   ['LinearDiscriminantAnalysis', withDecisionFunction(linear.readDiscriminantAnalysis)],
@@ -73,9 +86,12 @@ const READERS = readersByKind<EstimatorReader>([
     linear.readLinearRegressor,
   ],
   ['PoissonRegressor GammaRegressor TweedieRegressor', linear.readGeneralisedLinear],
-  ['DecisionTreeClassifier DecisionTreeRegressor', forestReader(3)],
-  ['RandomForestClassifier RandomForestRegressor imblearn.BalancedRandomForestClassifier', forestReader(4)],
-  ['ExtraTreeClassifier ExtraTreeRegressor ExtraTreesClassifier ExtraTreesRegressor', forestReader(6)],
+  ['DecisionTreeClassifier DecisionTreeRegressor', forestReader('1.3')],
+  [
+    'RandomForestClassifier RandomForestRegressor imblearn.BalancedRandomForestClassifier',
+    forestReader('1.4'),
+  ],
+  ['ExtraTreeClassifier ExtraTreeRegressor ExtraTreesClassifier ExtraTreesRegressor', forestReader('1.6')],
   ['GradientBoostingClassifier GradientBoostingRegressor', withDecisionFunction(readGradientBoosting)],
   [
     'HistGradientBoostingClassifier HistGradientBoostingRegressor',
@@ -83,50 +99,30 @@ const READERS = readersByKind<EstimatorReader>([
   ],
   ['MLPClassifier MLPRegressor', readPerceptronNetwork],
   [
-    'xgboost.XGBClassifier xgboost.XGBRegressor xgboost.XGBRFClassifier xgboost.XGBRFRegressor',
+    'xgboost.XGBClassifier xgboost.XGBRegressor xgboost.XGBRFClassifier xgboost.XGBRFRegressor xgboost.XGBRanker',
     readXgboostWrapper,
   ],
   ['xgboost.Booster', readXgboostBooster],
-  ['lightgbm.LGBMClassifier lightgbm.LGBMRegressor', readLightgbmWrapper],
+  ['lightgbm.LGBMClassifier lightgbm.LGBMRegressor lightgbm.LGBMRanker', readLightgbmWrapper],
   ['lightgbm.Booster', readLightgbmBooster],
 ]);
 
 export const isKnownEstimator = (object: PyObject): boolean => READERS.has(object.type.kind);
 
-type Readers = typeof READERS;
-
-function readAt(depth: number, estimator: PyValue, given: Omit<Context, 'read'>, readers: Readers): Reading {
+function readAt(depth: number, estimator: PyValue, given: Omit<Context, 'read'>): Reading {
   checkNesting(depth);
-  const [object, read] = readerFor(readers, estimator);
+  const [object, read] = readerFor(READERS, estimator);
   const { model, response } = read(object, {
     ...given,
-    read: (inner, changes) => readAt(depth + 1, inner, { ...given, ...changes }, readers),
+    read: (inner, changes) => readAt(depth + 1, inner, { ...given, ...changes }),
   });
   const seed = object.get('random_state');
-  const scalesInFloat64 = object.type.kind.startsWith('sklearn.') && !savedSince(object, 8);
+  const scalesInFloat64 = object.type.kind.startsWith('sklearn.') && !savedSince(object, '1.8');
   return { model: { ...model, scalesInFloat64, ...(typeof seed === 'number' && { seed }) }, response };
 }
 
-export const readEstimator = (estimator: PyValue, handed: Handed): Reading =>
-  readAt(0, estimator, { ...handed, prefer: 'probability' }, READERS);
-
-/** These give a model that cannot score, for the sake of its record. */
-const RECORD_READERS: Readers = new Map([
-  ...READERS,
-  ...[...UNREAD_RECORDS].map(([kind, recordsOf]): [string, EstimatorReader] => [
-    kind,
-    (estimator) => {
-      const predict = () => Promise.reject(unsupported(estimator));
-      return {
-        model: { ...outlineOf(estimator), witnesses: recordsOf(estimator), predict },
-        response: 'probability',
-      };
-    },
-  ]),
-]);
-
-/** What an estimator that only Python can run has recorded, if it takes this many inputs. */
-export function witnessesOfUnread(estimator: PyValue, inputCount: number): Model['witnesses'] {
-  const { model } = readAt(0, estimator, { sparse: false, prefer: 'probability' }, RECORD_READERS);
-  return model.inputs.length === inputCount ? model.witnesses : undefined;
+/** With `decisions`, a classifier scores 1 for the class that its `predict` chooses, and otherwise 0. */
+export function readEstimator(estimator: PyValue, handed: Handed, decisions = false): Reading {
+  const reading = readAt(0, estimator, { ...handed, prefer: decisions ? 'choice' : 'probability' });
+  return decisions ? { ...reading, model: asChoices(reading.model) } : reading;
 }

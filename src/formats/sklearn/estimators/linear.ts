@@ -73,14 +73,17 @@ const ONE_VERSUS_REST: Output = { link: normalised(logisticLink), scale: 'log-od
 
 export const readLinearRegressor = linearReader(() => PLAIN_VALUE, leastSquaresWitnesses);
 export const readMarginClassifier = linearReader(() => undefined);
-export const readDiscriminantAnalysis = linearReader((_, outline) => logOddsOutput(outline));
+export const readDiscriminantAnalysis = linearReader((estimator, outline) =>
+  outline.task === 'binary' || savedSince(estimator, '0.21') ? logOddsOutput(outline) : ONE_VERSUS_REST,
+);
 
 export const readLogisticRegression = linearReader((estimator, outline) => {
   const [scheme, solver] = [estimator.get('multi_class'), estimator.get('solver')];
   // A softmax over (-margin, margin).
-  if (outline.task === 'binary') return scheme === 'multinomial' ? HALF_LOG_ODDS : logOddsOutput(outline);
+  if (outline.task === 'binary')
+    return scheme === 'multinomial' && savedSince(estimator, '0.20') ? HALF_LOG_ODDS : logOddsOutput(outline);
   const onlyBinarySolver =
-    solver === 'liblinear' || (solver === 'newton-cholesky' && !savedSince(estimator, 6));
+    solver === 'liblinear' || (solver === 'newton-cholesky' && !savedSince(estimator, '1.6'));
   return scheme === 'ovr' || (scheme !== 'multinomial' && onlyBinarySolver)
     ? ONE_VERSUS_REST
     : logOddsOutput(outline);

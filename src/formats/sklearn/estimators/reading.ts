@@ -1,6 +1,7 @@
 import { InputError } from '../../../core/errors';
 import { eachMargin, identityLink, logisticLink, softmaxLink, type Link } from '../../../core/model/link';
 import type { Model, Structure } from '../../../core/model/model';
+import { withFinalLink } from '../../../core/model/rescore';
 import { structuredModel } from '../../../core/model/structured';
 import { below } from '../../../core/model/thresholds';
 import { sumOf } from '../../../core/stats/sums';
@@ -19,8 +20,8 @@ export interface Reading {
 }
 
 export interface Context extends Handed {
-  /** For a classifier that has both methods. */
-  readonly prefer: 'probability' | 'decision';
+  /** For a classifier that has both methods. `choice` asks for scores that its `predict` follows. */
+  readonly prefer: 'probability' | 'decision' | 'choice';
   /** Reads an estimator that this one wraps. */
   read(estimator: PyValue, changes?: Partial<Pick<Context, 'sparse' | 'prefer'>>): Reading;
 }
@@ -92,6 +93,16 @@ export function asDecision({ model }: Reading): Reading {
   const structure = { ...model.structure!, link: identityLink };
   const threshold = model.task === 'binary' ? above(0) : undefined;
   return { model: structuredModel({ ...model, threshold, structure }), response: 'decision' };
+}
+
+/** The same classifier, scoring 1 for the class that its scores choose and otherwise 0. */
+export function asChoices(model: Model): Model {
+  const { task, threshold = 0.5 } = model;
+  const chosen = withFinalLink(model, (scores, choices) => {
+    if (task === 'binary') choices[0] = Number(scores[0] >= threshold);
+    else choices.fill(0)[scores.indexOf(Math.max(...scores))] = 1;
+  });
+  return { ...chosen, threshold: task === 'binary' ? TIE_TO_FIRST_CLASS : undefined };
 }
 
 /** For classifiers whose margins are their `decision_function`. */

@@ -1,4 +1,5 @@
 // The fitted `sklearn.tree._tree.Tree`s inside decision trees, forests and gradient boosting.
+import type { Link } from '../../../core/model/link';
 import { float32AtMost } from '../../../core/model/thresholds';
 import { EnsembleBuilder, TREE_DONE } from '../../../core/model/ensemble-builder';
 import { CATEGORICAL, MEMBERS_LEFT, MISSING_LEFT } from '../../../core/model/trees';
@@ -42,8 +43,12 @@ interface TreeShape {
   readonly featureCount: number;
   /** For trees whose leaves hold a value per class. Other trees take turns at the margins. */
   readonly classCount?: number;
-  /** What every leaf is multiplied by. */
-  readonly factor: number;
+  /** What a tree's leaves are multiplied by. */
+  readonly factorOf: (tree: number) => number;
+  /** Makes a leaf's values of its class shares. Without it, they are the last classes' shares. */
+  readonly leafOf?: Link;
+  /** For each tree, the features that it was fitted on, where those are not simply all. */
+  readonly columns?: readonly ArrayLike<number>[];
   /** In a forest's importances every tree counts alike; in boosting's, by its gain. */
   readonly treesCountAlike?: boolean;
 }
@@ -51,7 +56,7 @@ interface TreeShape {
 /** Reads the records where they lie, since a forest has millions. Returns each feature's gain. */
 function addTree(
   builder: EnsembleBuilder,
-  root: number,
+  [index, root]: readonly [number, number],
   tree: PyObject,
   nodes: NdArray,
   values: NdArray,
@@ -68,7 +73,12 @@ function addTree(
     nodes.dtype.fields.has(name) ? nodes.rawView(['u1', 'i1'], name) : undefined,
   );
   const stored = values.rawView(['f8']);
-  const { classCount = 0, factor } = shape;
+  const { classCount = 0, leafOf } = shape;
+  const [factor, columns, shares] = [
+    shape.factorOf(index),
+    shape.columns?.[index],
+    new Float64Array(classCount),
+  ];
   const leaf = new Float64Array(classCount > 2 ? classCount : 1);
   const recordSize = nodes.dtype.size;
   const gains = new Float64Array(shape.featureCount);
@@ -81,11 +91,16 @@ function addTree(
     rowCounts?.push(counts.getInt32(at, true));
     if (left === LEAF) {
       if (classCount === 0) leaf[0] = factor * stored.getFloat64(8 * id, true);
-      else fillShares(leaf, stored, id, classCount, factor);
+      else if (!leafOf) fillShares(leaf, stored, id, classCount, factor);
+      else {
+        fillShares(shares, stored, id, classCount, 1);
+        leafOf(shares, leaf);
+        for (let i = 0; i < leaf.length; i++) leaf[i] *= factor;
+      }
       id = builder.addLeaf(leaf, cover);
       continue;
     }
-    const feature = features.getInt32(at, true);
+    const feature = columns ? columns[features.getInt32(at, true)] : features.getInt32(at, true);
     const kind = kinds ? kinds.getInt8(at) : SPLIT_KIND.numeric;
     const isNumeric = kind === SPLIT_KIND.numeric;
     // Values are rounded to float32 before they meet the float64 threshold.
@@ -143,7 +158,7 @@ export function readTrees(estimators: readonly PyObject[], shape: TreeShape) {
     const root = builder.startTree(nodes.length, 0, classCount ? 0 : index % base.length);
     const own = addTree(
       builder,
-      root,
+      [index, root],
       tree,
       nodes.borrowing(nodeScratch),
       values.borrowing(valueScratch),

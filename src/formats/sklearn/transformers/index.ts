@@ -27,7 +27,7 @@ export const isSampler = (step: PyValue): boolean =>
   step instanceof PyObject &&
   /^imblearn\.(over_sampling|under_sampling|combine|base)\b/.test(step.type.module);
 
-const passesThrough = (step: PyValue) => step === null || step === 'passthrough' || isSampler(step);
+export const passesThrough = (step: PyValue) => step === null || step === 'passthrough' || isSampler(step);
 
 function afterSampler({ type: { module } }: PyObject, frame: Frame): Frame {
   const [adds, removes] = [!module.includes('under_sampling'), !module.includes('over_sampling')];
@@ -77,6 +77,8 @@ export const stepsOf = (pipeline: PyObject): PyValue[] =>
 export const isPipeline = (object: PyObject): boolean =>
   /^(sklearn|imblearn)\.Pipeline$/.test(object.type.kind);
 
+const KEEPS_COLUMNS = /^(FunctionTransformer|Normalizer|Binarizer)$/;
+
 /** The columns that a series of transformers was fitted on. Undefined when they all pass through. */
 export function columnsEntering(steps: readonly PyValue[], depth = 0): (string | undefined)[] | undefined {
   checkNesting(depth);
@@ -85,6 +87,8 @@ export function columnsEntering(steps: readonly PyValue[], depth = 0): (string |
     if (passesThrough(step) || step === 'drop') continue;
     const [object] = readerFor(READERS, step);
     const inner = innerSteps(object);
+    // Earlier releases recorded nothing for a step that learns nothing, so the next one has to tell.
+    if (KEEPS_COLUMNS.test(object.type.name) && !object.get('n_features_in_')) continue;
     const columns = inner ? columnsEntering(inner, depth + 1) : fittedColumns(object);
     if (columns) return columns;
   }

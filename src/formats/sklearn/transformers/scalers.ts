@@ -23,7 +23,7 @@ export const readStandardScaler: TransformerReader = (scaler, frame) => {
   const round = roundingOf(frame);
   return eachLane(frame, (lane, column) => {
     const [centre, scale] = [centres?.[column] ?? 0, scales?.[column] ?? 1].map(
-      savedSince(scaler, 8) ? round : Number,
+      savedSince(scaler, '1.8') ? round : Number,
     );
     const trainedOn = means && { mean: means[column], deviation: variances && Math.sqrt(variances[column]) };
     return computed(lane, (value) => round(round(value - centre) / scale), trainedOn);
