@@ -34,7 +34,7 @@ export function freshExplainers({ model, rows }: Case, work: Work): Explainer[] 
   const copy: Model = { ...model, structure };
   const background = work.background ? sliceRows(rows, 0, work.background) : undefined;
   return Array.from({ length: model.outputCount }, (_, output) =>
-    createExplainer(copy, { background, output, seed: 1 }),
+    createExplainer(copy, { background, output, seed: 1, exact: true }),
   );
 }
 

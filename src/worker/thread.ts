@@ -2,11 +2,11 @@
 
 import { parentPort } from 'node:worker_threads';
 import { Cancelled } from '../core/errors';
-import { countTask, explainTask } from '../core/explain/shap/trees/tasks';
+import { compareTask, countTask, explainTask } from '../core/explain/shap/trees/tasks';
 import { UNWATCHED, type Task } from '../core/job';
 import type { TaskMessage, TaskReply } from '../runtime/thread-pool';
 
-const TASKS: readonly Task<never, unknown>[] = [countTask, explainTask];
+const TASKS: readonly Task<never, unknown>[] = [countTask, explainTask, compareTask];
 
 const port = parentPort!;
 const reply = (message: TaskReply, moved: ArrayBuffer[] = []) => port.postMessage(message, moved);

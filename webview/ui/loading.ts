@@ -7,6 +7,8 @@ import { h, problem, setContent, toolbar, type Child } from './dom';
 export interface Task extends CallOptions {
   /** Shows a first answer while the work goes on. */
   meanwhile(this: void, content: Child): void;
+  /** Starts other work in the same place. */
+  readonly replace: Slot['fill'];
 }
 
 export interface Slot {
@@ -56,6 +58,7 @@ export function slot(life: AbortSignal): Slot {
       onProgress: ({ stage: name, share }) =>
         (stage.textContent = `${name}… ${share === undefined ? '' : percent(share)}`),
       meanwhile,
+      replace: fill,
     }).then(
       (child) => {
         meanwhile(child);

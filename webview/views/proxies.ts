@@ -1,10 +1,11 @@
+import type { ProxiesResult } from '../../src/features/proxies/contract';
 import { gapStepsDocument, proxiesDocument, type Gap } from '../../src/features/proxies/document/gaps';
 import { gapsOf, proxyCaveats, togetherSentence } from '../../src/features/proxies/document/proxies';
 import { retrainingDocument } from '../../src/features/proxies/document/retraining';
 import { aside, onRequest } from '../../src/present/document';
 import { control, render } from '../ui/document';
-import { slot } from '../ui/loading';
-import { type ViewContext, showing, type View } from './view';
+import { loading, slot } from '../ui/loading';
+import { exactOnRequest, type ViewContext, showing, type View } from './view';
 
 function qualifiedSteps(view: ViewContext, { pair }: Gap) {
   return showing(view, async (task) => {
@@ -29,25 +30,32 @@ const retraining = (view: ViewContext, { columns, pair }: Gap) => [
   ),
 ];
 
-export const proxies: View = (view) =>
-  showing(view, async (task) => {
-    const result = await view.call('proxies', {}, task);
-    const { element, fill } = slot(view.life);
-    const { label, kind } = result.context;
-    return proxiesDocument(result, (gap) => {
-      const { columns, sources, pair } = gap;
-      fill(async (own) =>
-        render(togetherSentence(columns, sources, await view.call('revealTogether', pair, own))),
-      );
-      return [
-        control(element),
-        result.scale && [
-          onRequest('The gap, feature by feature', () => gapStepsDocument(gap, result)),
-          label !== undefined &&
-            !kind &&
-            onRequest('The same, among the truly qualified', () => control(qualifiedSteps(view, gap))),
-        ],
-        onRequest('Remove the top proxy and retrain', () => retraining(view, gap)),
-      ];
-    });
+function withSlowerParts(view: ViewContext, result: ProxiesResult) {
+  const { element, fill } = slot(view.life);
+  const { label, kind } = result.context;
+  return proxiesDocument(result, (gap) => {
+    const { columns, sources, pair } = gap;
+    fill(async (own) =>
+      render(togetherSentence(columns, sources, await view.call('revealTogether', pair, own))),
+    );
+    return [
+      control(element),
+      result.scale && [
+        onRequest('The gap, feature by feature', () => gapStepsDocument(gap, result)),
+        label !== undefined &&
+          !kind &&
+          onRequest('The same, among the truly qualified', () => control(qualifiedSteps(view, gap))),
+      ],
+      onRequest('Remove the top proxy and retrain', () => retraining(view, gap)),
+    ];
   });
+}
+
+export const proxies: View = (view) =>
+  loading(view.life, (task) =>
+    exactOnRequest(
+      task,
+      (exact, own) => view.call('proxies', { exact }, own),
+      (result) => render(withSlowerParts(view, result), view),
+    ),
+  );

@@ -4,7 +4,8 @@ import type { Caller } from '../../src/protocol/channel';
 import type { Result } from '../../src/protocol/methods';
 import type { HostMethods, Place, Subject } from '../../src/protocol/panel';
 
-import type { Child } from '../ui/dom';
+import { link } from '../ui/controls';
+import { toolbar, type Child } from '../ui/dom';
 import { loading, type Task } from '../ui/loading';
 import type { Medium } from '../../src/core/model/model';
 
@@ -39,6 +40,21 @@ export interface ListedView {
 
 /** By name. Views that share a tab are listed under it by title. */
 export type Views = Readonly<Record<string, ListedView>>;
+
+/** Shows what `ask` gives, and above an estimate a link that replaces it with the exact answer. */
+export async function exactOnRequest<Answer extends { readonly canBeExact?: boolean }>(
+  task: Task,
+  ask: (exact: boolean, task: Task) => Promise<Answer>,
+  show: (answer: Answer) => Child,
+  exact = false,
+): Promise<Child> {
+  const answer = await ask(exact, task);
+  const refine = () => task.replace((next) => exactOnRequest(next, ask, show, true));
+  return [
+    answer.canBeExact && toolbar('Estimated from a sample.', link('Work it out exactly (slower)', refine)),
+    show(answer),
+  ];
+}
 
 /** A document that takes time to work out. */
 export const showing = (view: ViewContext, work: (task: Task) => Promise<Document>): HTMLElement =>

@@ -20,6 +20,8 @@ export interface Proxy {
   readonly contribution: number | null;
   /** The same as a share; single features' shares sum to 1. Null without a model or a gap. */
   readonly gapShare: number | null;
+  /** The standard error of a single feature's share, where SHAP was sampled. */
+  readonly gapShareError?: number;
   /** The feature is the protected column itself. */
   readonly direct: boolean;
   readonly flagged: boolean;
@@ -50,6 +52,8 @@ export interface GroupShap {
   readonly base: number;
   /** Per attribute, groups × features. */
   readonly groupMeans: readonly Float64Array[];
+  /** Their standard errors, where they were sampled. */
+  readonly groupErrors?: readonly Float64Array[];
 }
 
 export interface ProxyHunt extends Cohort {
@@ -61,6 +65,8 @@ export interface ProxyHunt extends Cohort {
   readonly references?: References;
   /** Whether to search pairs of features too. */
   readonly pairs?: boolean;
+  /** Whether to use every row, however many there are. */
+  readonly everyRow?: boolean;
 }
 
 export interface Hunted {
@@ -100,7 +106,8 @@ export async function findProxies(hunt: ProxyHunt, job: Job): Promise<Hunted> {
   const contrastCount = contrasts.flat().length;
   if (contrastCount === 0) return { attributes: [], notes: [] };
   const scored = rowsWhere(scores.length, (row) => !Number.isNaN(scores[row]));
-  const sample = sampleOf(hunt, scored, Math.min(MOST_ROWS, Math.max(FEWEST_ROWS, MOST_CELLS / width)));
+  const most = hunt.everyRow ? Infinity : Math.min(MOST_ROWS, Math.max(FEWEST_ROWS, MOST_CELLS / width));
+  const sample = sampleOf(hunt, scored, most);
   const { features, people, weights } = sample;
   const shap = await hunt.explain?.(sample);
   const deals = sample.attributes.map((attribute, at) =>
@@ -123,7 +130,11 @@ export async function findProxies(hunt: ProxyHunt, job: Job): Promise<Hunted> {
     const singles = features.map(({ name }, f) => {
       const reveals = aucs[f][at][nth];
       const evidence = { reveals, beyondChance: isBeyondChance(reveals, deal, width), gap, significant };
-      return singleProxy(name, columns.includes(name), parts?.[f] ?? null, evidence);
+      const proxy = singleProxy(name, columns.includes(name), parts?.[f] ?? null, evidence);
+      const errors = shap?.groupErrors?.[at];
+      if (!errors || proxy.gapShare === null) return proxy;
+      const error = Math.hypot(errors[lower * width + f], errors[higher * width + f]);
+      return { ...proxy, gapShareError: error / Math.abs(gap!) };
     });
     const partners = [...coarse.keys()].filter(
       (f) => !singles[f].direct && (nth === 0 || width <= MOST_PAIRED_FOR_ALL_GAPS),

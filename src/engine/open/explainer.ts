@@ -26,11 +26,12 @@ export async function explainerOf(
   audit: OpenAudit,
   background: Background,
   output: number,
+  exact = false,
 ): Promise<Explainer> {
   await audit.model();
   const compute = async (own: OpenAudit) => {
     const { model, rows } = await own.model();
-    const options = { output, seed: own.seed };
+    const options = { output, seed: own.seed, exact };
     if (background === 'none') return createExplainer(model, options);
     if (background !== 'data')
       return createExplainer(model, { ...options, background: await rowsOfFile(background.file, own, rows) });
@@ -43,7 +44,7 @@ export async function explainerOf(
   };
   const files = typeof background === 'string' ? [] : [background.file];
   return audit.cached('explainer', [...modelInputs(audit.spec), 'seed'], compute, {
-    params: [background, output],
+    params: [background, output, exact],
     files,
   });
 }

@@ -7,9 +7,11 @@ import { defineCommand } from '../../cli/command';
 import { number } from '../../cli/flags';
 import { proxiesDocument } from './document/gaps';
 import { referenceGroupOption } from '../../cli/criterion-options';
+import { exactOption } from '../explain/command/options';
 
 interface Flags {
   qualified?: boolean;
+  exact?: boolean;
   together?: boolean;
   retrain?: boolean;
   rounds?: number;
@@ -27,6 +29,7 @@ export const proxiesCommand = defineCommand<Flags>({
   options: [
     referenceGroupOption(),
     new Option('--qualified', 'trace the gap among people whose label is the favourable one'),
+    exactOption(),
     new Option('--together', 'measure how well all features together reveal each attribute'),
     new Option('--retrain', 'remove the top proxy from a stand-in model, round after round').conflicts(
       'qualified',
@@ -37,7 +40,7 @@ export const proxiesCommand = defineCommand<Flags>({
   ],
   async run({ call, plan, flags }) {
     const { audit } = await plan();
-    const result = await call('proxies', { audit, qualified: flags.qualified });
+    const result = await call('proxies', { audit, qualified: flags.qualified, exact: flags.exact });
     const extras = new Map<string, Extras>();
     for (const { pair } of gapsOf(result).filter(({ isClearest }) => isClearest)) {
       extras.set(pair.column, {

@@ -12,6 +12,8 @@ export interface ProxiesResult {
   readonly scale?: Scale;
   /** False when contributions were estimated from a sample. */
   readonly exact: boolean;
+  /** They were, and asking for `exact` ones would get them. */
+  readonly canBeExact?: boolean;
   /** Only people whose label is the favourable one were compared. */
   readonly qualified: boolean;
 }
@@ -23,8 +25,11 @@ export interface GroupPair {
   readonly higher: string;
 }
 
+/** With `exact`, nothing is sampled, however long that takes. */
+export type ProxySettings = { readonly qualified?: boolean; readonly exact?: boolean };
+
 export interface ProxiesMethods {
-  proxies: OnAudit<ProxiesResult, { qualified?: boolean }>;
+  proxies: OnAudit<ProxiesResult, ProxySettings>;
   /** The held-out AUC with which all other features together tell two groups apart. */
   revealTogether: OnAudit<Rate, GroupPair>;
   /** A stand-in model, retrained without its top proxy round after round. */

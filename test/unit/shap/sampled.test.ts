@@ -18,8 +18,8 @@ describe('a black box with many inputs', () => {
   ])('has honest standard errors with a %s background', async (_, background, backgroundRows) => {
     const exact = await createExplainer(forest, { background, seed: 1 }).values(rows);
     const explainer = createExplainer(asBlackBox(forest), { background, seed: 1 });
-    expect(explainer).toMatchObject({ exact: false, backgroundRows });
-    const { base, values, errors } = await explainer.values(rows);
+    const { exact: isExact, base, values, errors } = await explainer.values(rows);
+    expect([isExact, explainer.backgroundRows]).toEqual([false, backgroundRows]);
     expect(base).toBeCloseTo(exact.base, 6);
     const covered = values.filter(
       (value, i) => Math.abs(value - exact.values[i]) <= 1.96 * errors![i] + 1e-6,
@@ -49,7 +49,7 @@ describe('a black box with many inputs', () => {
     const exact = await createExplainer(forest, { background: data, seed: 1 }).summary(data, options);
     const summary = await createExplainer(counted, { background: data, seed: 1 }).summary(data, options);
     expect(modelRows).toBeLessThan(1e6);
-    expect(summary.sampled).toBe(true);
+    expect(summary.exact).toBe(false);
     expectClose(summary.groupMeans[0], exact.groupMeans[0], 0.03);
     expectClose(summary.meanAbs!, exact.meanAbs!, 0.03);
     const totals = [0, 1, 2, 3].map((group) =>
@@ -60,7 +60,10 @@ describe('a black box with many inputs', () => {
     expectClose(totals, meansByGroup(await forest.predict(data), codes, 4, weights));
   });
 
-  it('refuses interactions and path-dependent values', async () => {
+  it('refuses interactions, and exact or path-dependent values', async () => {
+    expect(() => createExplainer(asBlackBox(forest), { background: data, seed: 1, exact: true })).toThrow(
+      'can only be estimated',
+    );
     const explainer = createExplainer(asBlackBox(forest), { background: data, seed: 1 });
     await expect(explainer.interactions(rows)).rejects.toThrow('at most 10 inputs');
     expect(() => createExplainer(asBlackBox(forest), { seed: 1 })).toThrow('tree models only');

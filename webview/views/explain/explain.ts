@@ -4,7 +4,7 @@ import { aside, h, section, toolbar } from '../../ui/dom';
 import { loading } from '../../ui/loading';
 import { rowPicker } from './one-row';
 import { rowTable } from './row-table';
-import type { View, ViewContext } from '../view';
+import { exactOnRequest, type View, type ViewContext } from '../view';
 import { summaryDocument, summaryOfSample, shapDocument } from '../../../src/features/explain/document/shap';
 import type { Destination } from '../../../src/present/document';
 import { render } from '../../ui/document';
@@ -24,14 +24,19 @@ const wholeModel = (view: ViewContext, onRow: (row: number) => void) =>
       aside('A first answer, from a sample. The full one is on its way.'),
       render(summaryDocument(summaryOfSample(sample), sample), toRows),
     ]);
-    const summary = await call('summarize', { background }, task);
-    const causalLinks = rankedFeatures(summary)
-      .slice(0, MOST_CAUSAL_LINKS)
-      .map(({ name }) => link(name, () => go({ view: 'causal', feature: name }), `Causal effect of ${name}`));
-    return [
-      render(summaryDocument(summary, sample), toRows),
-      toolbar('Does it cause the outcome?', causalLinks),
-    ];
+    const causalLink = ({ name }: { name: string }) =>
+      link(name, () => go({ view: 'causal', feature: name }), `Causal effect of ${name}`);
+    return exactOnRequest(
+      task,
+      (exact, own) => call('summarize', { background, exact }, own),
+      (summary) => [
+        render(summaryDocument(summary, sample), toRows),
+        toolbar(
+          'Does it cause the outcome?',
+          rankedFeatures(summary).slice(0, MOST_CAUSAL_LINKS).map(causalLink),
+        ),
+      ],
+    );
   });
 
 const BACKGROUNDS = ['data', 'none'] as const;
@@ -42,8 +47,12 @@ export const explain: View = (view) => {
   const kinds = h('span');
   const picker = rowPicker(
     view,
-    async (row, task) =>
-      render(shapDocument(await call('explain', { rows: { first: row, last: row }, background }, task))),
+    (row, task) =>
+      exactOnRequest(
+        task,
+        (exact, own) => call('explain', { rows: { first: row, last: row }, background, exact }, own),
+        (explained) => render(shapDocument(explained)),
+      ),
     kinds,
   );
   call('listFeatures', {}).then(

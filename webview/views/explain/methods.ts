@@ -11,7 +11,7 @@ import { textField, dropdown } from '../../ui/controls';
 import { render } from '../../ui/document';
 import type { Child } from '../../ui/dom';
 import type { Task } from '../../ui/loading';
-import type { ViewContext, View } from '../view';
+import { exactOnRequest, type ViewContext, type View } from '../view';
 import { startedPicker } from './one-row';
 import { interactionsDocument } from '../../../src/features/explain/document/interactions';
 
@@ -27,8 +27,12 @@ const ofRow = (
 ) => startedPicker(view, async (row, task) => render(await work(row, task), view), ...controls);
 
 export const interactions: View = (view) =>
-  ofRow(view, async (row, task) =>
-    interactionsDocument(await view.call('interactions', { rows: only(row) }, task), row),
+  startedPicker(view, (row, task) =>
+    exactOnRequest(
+      task,
+      (exact, own) => view.call('interactions', { rows: only(row), exact }, own),
+      (found) => render(interactionsDocument(found, row), view),
+    ),
   ).element;
 
 export const path: View = (view) =>

@@ -30,21 +30,21 @@ export function createExplainer(model: Model, options: ExplainerOptions): Explai
 }
 
 function chooseMethod(model: Model, options: ExplainerOptions): Explainer {
-  const { output = 0, seed } = options;
+  const { output = 0 } = options;
   if (!Number.isInteger(output) || output < 0 || output >= model.outputCount) {
     throw new InputError(`The model has no output ${output}: it has ${model.outputCount}, counted from 0.`);
   }
   const background = options.background && weighBackground(options.background, options.backgroundWeights);
   const margin = explainedMargin(model, output);
   const predictor = margin?.structure.predictor;
-  if (margin && predictor?.kind === 'trees') return treeExplainer(predictor, margin, background);
+  if (margin && predictor?.kind === 'trees') return treeExplainer(predictor, margin, background, options);
   if (!background) {
     throw new InputError(
       'Path-dependent SHAP is for tree models only. Explain this one against background data.',
     );
   }
   if (margin && predictor?.kind === 'linear') return linearExplainer(predictor, margin, background);
-  return blackBoxExplainer(model, output, background, seed);
+  return blackBoxExplainer(model, output, background, options);
 }
 
 function weighBackground(rows: Table, weights?: Float64Array): Background {

@@ -70,23 +70,23 @@ export function linearExplainer(
     }
     const outputs = await explainedOutputs(margin, rows, job);
     checkAdditivity(base, values, outputs);
-    return { base, outputs, values };
+    return { exact: true, base, outputs, values };
   }
 
   return {
-    exact: true,
     scale: structure.scale,
     backgroundRows: background.rows.rowCount,
     values,
     async summary(rows, options, job = UNWATCHED) {
       const { centre, base } = await learnBackground(job);
-      return { base, ...(await summarizeBlocks(rows, options, (block) => termsOf(block, centre), job)) };
+      const means = await summarizeBlocks(rows, options, (block) => termsOf(block, centre), job);
+      return { exact: true, base, ...means };
     },
     async interactions(rows, job) {
       const { base, values: mainEffects } = await values(rows, job);
       const matrices = new Float64Array(mainEffects.length * inputCount);
       mainEffects.forEach((value, cell) => (matrices[cell * inputCount + (cell % inputCount)] = value));
-      return { base, values: matrices };
+      return { exact: true, base, values: matrices };
     },
   };
 }

@@ -51,7 +51,7 @@ export class Summarizer {
     this.rowsUsed += rowCount;
   }
 
-  finish(): Omit<ShapSummary, 'base'> {
+  finish(): Omit<ShapSummary, 'exact' | 'base'> {
     return {
       meanAbs: this.options.meanAbs ? this.absolute.map((sum) => sum / this.totalWeight) : undefined,
       groupMeans: this.groups.map(({ sums, weights }) =>
@@ -68,7 +68,7 @@ export async function summarizeBlocks(
   options: SummaryOptions,
   valuesOf: (block: Table) => Float64Array | Promise<Float64Array>,
   job: Job,
-): Promise<Omit<ShapSummary, 'base'>> {
+): Promise<Omit<ShapSummary, 'exact' | 'base'>> {
   const summarizer = new Summarizer(rows, options);
   const blockRows = Math.ceil(BLOCK_VALUES / rows.columns.length);
   for (const { start, rows: block } of rowBlocks(rows, blockRows)) {

@@ -9,9 +9,18 @@ export interface ExplainerOptions {
   /** The class to explain, for a multiclass model; the first unless given. */
   readonly output?: number;
   readonly seed: number;
+  /** Never sample, whatever it costs. A black box that would need to is refused. */
+  readonly exact?: boolean;
+}
+
+/** Rows with their scores. */
+export interface Scored {
+  readonly rows: Table;
+  readonly scores: Float64Array;
 }
 
 export interface ShapValues {
+  readonly exact: boolean;
   readonly base: number;
   /** Per row: `base` plus the row's values. */
   readonly outputs: Float64Array;
@@ -34,16 +43,21 @@ export interface SummaryOptions {
 }
 
 export interface ShapSummary {
+  readonly exact: boolean;
   readonly base: number;
   readonly meanAbs?: Float64Array;
+  /** Standard errors, like `groupErrors`, where rows and baselines were sampled. */
+  readonly meanAbsErrors?: Float64Array;
   /** Per grouping, groups × inputs. A group with no weight has NaN. */
   readonly groupMeans: Float64Array[];
+  readonly groupErrors?: Float64Array[];
   readonly rowsUsed: number;
-  /** Set when the means come from sampled comparisons, even if the explainer is exact or every row took part. */
-  readonly sampled?: true;
 }
 
 export interface ShapInteractions {
+  readonly exact: boolean;
+  /** The largest standard error of a pair's whole effect or an input's Shapley value, where it is known. */
+  readonly largestError?: number;
   readonly base: number;
   /** Rows × inputs × inputs. A pair's effect is halved between its two cells; main effects are on the diagonal. */
   readonly values: Float64Array;
@@ -51,7 +65,6 @@ export interface ShapInteractions {
 
 /** Shapley values with the model's inputs as players. Tables have one column per input, in order. */
 export interface Explainer {
-  readonly exact: boolean;
   readonly scale: Scale;
   /** How many background rows each row is compared with. */
   readonly backgroundRows: number;

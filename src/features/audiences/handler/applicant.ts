@@ -66,7 +66,7 @@ export async function forApplicant(audit: OpenAudit, row: number | undefined, re
       `Reasons come from comparing a row with the others, so the data needs at least ${FEWEST_ROWS} rows. It has ${data.table.rowCount}.`,
     );
   }
-  const { cells, values, base, outputs } = await explainRows(audit, open.rows, 'data', request);
+  const { cells, values, base, outputs } = await explainRows(audit, open.rows, {}, request);
   const { positive } = await outcomeOf(open, open.own);
   const isHigh = positive === null ? outputs[0] > base : positive !== (await isReversed(audit));
   const pushes = values[0].map((value) => (isHigh ? value : -value));

@@ -47,7 +47,7 @@ async function everythingAbout(audit: OpenAudit, row: number, request: Request) 
   const open = await rowOf(audit, row);
   const hasTrees = (await tracerOf(open)) !== undefined;
   return {
-    shap: await explainRows(audit, open.rows, 'data', request),
+    shap: await explainRows(audit, open.rows, {}, request),
     lime: await limeRows(audit, open.rows, {}, request),
     path: hasTrees ? await decisionPath({ audit, row }, request) : { reason: NEEDS_TREES },
     counterfactuals: (await decides(audit))

@@ -17,8 +17,8 @@ export async function sampledShap(scored: Scored, sample: number | 'all' | undef
   const { audit, opened, scorer } = scored;
   const drawn = drawPeople(scored, sample ?? SAMPLE_ROWS[opened.model.structure ? 'structured' : 'blackBox']);
   const explainer = await explainerOf(audit, 'data', scorer.output);
-  const { values } = await explainer.values(drawn.rows, request.stage('Explaining'));
-  return { ...drawn, values, exact: explainer.exact, about: { ...drawn.about, scale: explainer.scale } };
+  const { values, exact } = await explainer.values(drawn.rows, request.stage('Explaining'));
+  return { ...drawn, values, exact, about: { ...drawn.about, scale: explainer.scale } };
 }
 
 function partnerIn(column: Column): Dependence['partner'] {

@@ -9,7 +9,7 @@ import { interactionsDocument } from '../document/interactions';
 import { gradientsDocument } from '../document/gradients';
 import type { Background, RowRange } from '../contract/attributions';
 import { rowRange } from '../../../cli/flags';
-import { kernelWidthOption } from './options';
+import { exactOption, kernelWidthOption } from './options';
 import { limeDocument } from '../document/lime';
 import { summaryDocument, shapDocument } from '../document/shap';
 
@@ -28,6 +28,7 @@ interface Flags {
   background: Background;
   summary?: boolean;
   interactions?: boolean;
+  exact?: boolean;
 }
 
 const background = (text: string): Background =>
@@ -45,19 +46,24 @@ export const explainCommand = defineCommand<Flags>({
       .default('data'),
     new Option('--summary', 'the mean absolute value of each feature'),
     new Option('--interactions', 'values for pairs of features').conflicts('summary'),
+    exactOption(),
   ],
   async run({ flags, call, plan, warn }) {
-    const { rows, method, background } = flags;
+    const { rows, method, background, exact } = flags;
     if (!flags.summary && rows === undefined)
       throw new InputError('Say which rows to explain (--rows 7), or ask for --summary.');
     const params = { audit: (await plan()).audit, rows: rows ?? 'all', background };
     const byGradients = method !== 'shap' && method !== 'lime';
     if (method !== 'shap' && flags.interactions)
       throw new InputError(`${METHOD_NAMES[method]} has no values for pairs. Use --method shap.`);
+    if (method !== 'shap' && exact)
+      throw new InputError(`${METHOD_NAMES[method]} has no exact form. Use --method shap.`);
     if (flags.summary) {
       const json = await (byGradients
         ? call('summarizeGradients', { ...params, method })
-        : call(method === 'lime' ? 'summarizeLime' : 'summarize', params));
+        : method === 'lime'
+          ? call('summarizeLime', params)
+          : call('summarize', { ...params, exact }));
       warn(gamingSentences(json));
       return {
         json,
@@ -65,7 +71,7 @@ export const explainCommand = defineCommand<Flags>({
       };
     }
     if (flags.interactions) {
-      const json = await call('interactions', params);
+      const json = await call('interactions', { ...params, exact });
       return { json, document: () => interactionsDocument(json) };
     }
     if (byGradients) {
@@ -76,7 +82,7 @@ export const explainCommand = defineCommand<Flags>({
       const json = await call('lime', params);
       return { json, document: () => limeDocument(json) };
     }
-    const json = await call('explain', params);
+    const json = await call('explain', { ...params, exact });
     return { json, document: () => shapDocument(json) };
   },
 });

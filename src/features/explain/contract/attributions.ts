@@ -13,6 +13,8 @@ export type Background = 'data' | 'none' | { readonly file: string };
 export interface Explained {
   readonly method: 'shap' | 'lime' | GradientMethod;
   readonly exact: boolean;
+  /** The values are estimates, and asking for `exact` ones would get them. */
+  readonly canBeExact?: boolean;
   readonly scale: Scale;
   /** What larger values point to: a class, or the predicted quantity. */
   readonly target: string;
@@ -51,6 +53,8 @@ export interface RowSample extends RowExplanations {
 
 export interface ShapSummary extends Explained {
   readonly meanAbs: readonly number[];
+  /** Standard errors, where rows and background were sampled. */
+  readonly meanAbsErrors?: readonly number[];
   readonly rowsUsed: number;
   readonly rowCount: number;
   /** Columns marked as easy to game that the model leans on, with their shares of all influence. */
@@ -60,6 +64,8 @@ export interface ShapSummary extends Explained {
 export interface Interactions extends Explained {
   /** `[row][feature][feature]` */
   readonly values: readonly (readonly (readonly number[])[])[];
+  /** Of a pair's whole effect or a feature's SHAP value, where a forest's background was sampled. */
+  readonly largestError?: number;
 }
 
 export interface RowPage {
@@ -86,6 +92,8 @@ export interface RowFilter {
 }
 
 type Against = { readonly background?: Background };
+/** With `exact`, nothing is sampled, however long that takes. */
+export type ShapSettings = Against & { readonly exact?: boolean };
 
 export interface ExplainMethods extends LocalMethods, AudienceMethods {
   predict: OnAudit<{
@@ -93,12 +101,12 @@ export interface ExplainMethods extends LocalMethods, AudienceMethods {
     classes?: readonly string[];
     notes: readonly string[];
   }>;
-  explain: OnAudit<RowExplanations, Against & { rows: RowRange }>;
+  explain: OnAudit<RowExplanations, ShapSettings & { rows: RowRange }>;
   /** Explains a seeded sample of the rows, few enough to draw. */
   explainSample: OnAudit<RowSample, { background?: 'data' | 'none' }>;
-  summarize: OnAudit<ShapSummary, Against & { rows?: RowRange }>;
+  summarize: OnAudit<ShapSummary, ShapSettings & { rows?: RowRange }>;
   gradients: OnAudit<GradientExplanations, Against & { rows: RowRange; method: GradientMethod }>;
   summarizeGradients: OnAudit<ShapSummary, Against & { rows: RowRange; method: GradientMethod }>;
-  interactions: OnAudit<Interactions, Against & { rows: RowRange }>;
+  interactions: OnAudit<Interactions, ShapSettings & { rows: RowRange }>;
   listRows: OnAudit<RowPage, { offset: number; limit: number; filter: RowFilter }>;
 }

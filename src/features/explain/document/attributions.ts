@@ -1,6 +1,6 @@
 import type { GradientMethod } from '../../../core/explain/gradient/attribute';
 import type { Scale } from '../../../core/model/model';
-import type { Explained, RowExplanations, ShapSummary } from '../contract/attributions';
+import type { Explained, Interactions, RowExplanations, ShapSummary } from '../contract/attributions';
 import {
   abridged,
   cellText,
@@ -12,7 +12,7 @@ import {
   whole,
   withArticle,
 } from '../../../present/format';
-import type { TextTable } from '../../../present/document';
+import { aside, inText, type Document, type TextTable } from '../../../present/document';
 
 export const SCALE_NAMES: Record<Scale, string> = {
   'log-odds': 'log-odds',
@@ -78,9 +78,10 @@ export function rowSentence(
   return `${answerOf(explained, at)}${raising || lowering ? `: ${pushes.filter(Boolean).join(', and ')}` : ''}.`;
 }
 
+const withMargin = (text: string, error?: number) => (error ? `${text} ± ${figure(1.96 * error)}` : text);
+
 export function reasonsTable(explained: RowExplanations, at: number): TextTable {
-  const effect = ({ value, error }: Reason) =>
-    error ? `${signed(value)} ± ${figure(1.96 * error)}` : signed(value);
+  const effect = ({ value, error }: Reason) => withMargin(signed(value), error);
   return {
     head: ['Feature', `Effect (${SCALE_NAMES[explained.scale]})`],
     rows: [
@@ -105,7 +106,10 @@ export function summarySentence(summary: ShapSummary): string {
 
 export const summaryTable = (summary: ShapSummary): TextTable => ({
   head: ['Feature', `Mean |${METHOD_NAMES[summary.method]}| (${SCALE_NAMES[summary.scale]})`],
-  rows: rankedFeatures(summary).map(({ name, value }) => [name, figure(value)]),
+  rows: rankedFeatures(summary).map(({ name, index, value }) => [
+    name,
+    withMargin(figure(value), summary.meanAbsErrors?.[index]),
+  ]),
 });
 
 export const gamingSentences = ({ gaming = [] }: Pick<ShapSummary, 'gaming'>): string[] =>
@@ -126,8 +130,15 @@ function derivedSentence({ derived, features }: Explained): string {
     : ` Derived features are credited in their own right, and their sources only for other uses: ${listed(made)}.`;
 }
 
+/** A page has a link for this. */
+export const exactHint = ({ canBeExact }: Pick<Explained, 'canBeExact'>): Document =>
+  canBeExact && inText(aside('For exact values, which take longer, pass --exact.'));
+
 /** How the values were obtained, and how far they can be trusted. */
-export function methodSentence(explained: Explained & Partial<ShapSummary>): string {
+export function methodSentence(
+  explained: Explained &
+    Partial<ShapSummary & Pick<RowExplanations, 'errors'> & Pick<Interactions, 'largestError'>>,
+): string {
   const { method, exact, backgroundRows, rowsUsed, rowCount, target } = explained;
   const against =
     backgroundRows > 0
@@ -142,5 +153,7 @@ export function methodSentence(explained: Explained & Partial<ShapSummary>): str
         ? `, over all ${whole(rowsUsed)} rows`
         : `, over a sample of ${whole(rowsUsed)} of ${whole(rowCount!)} rows`;
   const kind = method !== 'shap' ? '' : backgroundRows > 0 ? 'interventional ' : 'path-dependent ';
-  return `${exact ? 'Exact' : 'Estimated'} ${kind}${METHOD_NAMES[method]} values towards ${target}${against}${over}.${derivedSentence(explained)} They describe the model, not causes.`;
+  const margins = explained.errors || explained.meanAbsErrors ? ' Each ± is a 95% margin of error.' : '';
+  const worst = explained.largestError ? ` No standard error exceeds ${figure(explained.largestError)}.` : '';
+  return `${exact ? 'Exact' : 'Estimated'} ${kind}${METHOD_NAMES[method]} values towards ${target}${against}${over}.${margins}${worst}${derivedSentence(explained)} They describe the model, not causes.`;
 }

@@ -1,5 +1,5 @@
 import type { Interactions } from '../contract/attributions';
-import { methodSentence, SCALE_NAMES, type Reason } from './attributions';
+import { exactHint, methodSentence, SCALE_NAMES, type Reason } from './attributions';
 import { figure, signed } from '../../../present/format';
 import { aside, folded, lead, type Document, type TextTable } from '../../../present/document';
 import { barChart, signedBars } from '../../../present/charts';
@@ -62,4 +62,5 @@ function rowPairs(result: Interactions, row: number): Document {
 export const interactionsDocument = (result: Interactions, row?: number): Document => [
   row === undefined ? interactionsTable(result) : rowPairs(result, row),
   aside(methodSentence(result)),
+  exactHint(result),
 ];

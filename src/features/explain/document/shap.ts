@@ -3,6 +3,7 @@ import { aside, folded, lead, notice, onPage, type Document, type Table } from '
 import { signed, cellText, figure, whole } from '../../../present/format';
 import type { RowSample, ShapSummary, RowExplanations } from '../contract/attributions';
 import {
+  exactHint,
   reasonsOf,
   SCALE_NAMES,
   rowSentence,
@@ -16,16 +17,16 @@ import {
 const MOST_FEATURES = 15;
 
 export function summaryOfSample(sample: RowSample): ShapSummary {
-  const { features, values, population } = sample;
-  const meanAbs = features.map(
+  const { values, population, errors, ...about } = sample;
+  const meanAbs = about.features.map(
     (_, f) => values.reduce((sum, row) => sum + Math.abs(row[f]), 0) / values.length,
   );
   return {
-    ...sample,
+    ...about,
     meanAbs,
     rowsUsed: values.length,
     rowCount: population,
-    exact: sample.exact && values.length === population,
+    exact: !errors && values.length === population,
   };
 }
 
@@ -42,6 +43,7 @@ export const shapDocument = (explained: RowExplanations): Document => [
     folded(reasonsTable(explained, at)),
   ]),
   aside(methodSentence(explained)),
+  exactHint(explained),
 ];
 
 /** The two ends of each lane of the beeswarm. */
@@ -76,6 +78,7 @@ export function summaryDocument(summary: ShapSummary, sample?: RowExplanations):
     ),
     folded(summaryTable(summary)),
     aside(methodSentence(summary)),
+    exactHint(summary),
     sample &&
       onPage(
         beeswarmChart(

@@ -3,7 +3,7 @@ import type { Data } from '../../../engine/open/data';
 import { sourcesOf } from './raw-columns';
 import { sampleRows, seededRandom } from '../../../core/stats/random';
 import { requireColumn, takeRows, type Table } from '../../../core/table/table';
-import type { ShapSummary, Background, RowExplanations } from '../contract/attributions';
+import type { ShapSummary, ShapSettings, RowExplanations } from '../contract/attributions';
 import { explainerOf } from '../../../engine/open/explainer';
 import { decisionInputs } from '../../../engine/open/inputs';
 import { populationOf } from '../../../engine/open/population';
@@ -12,6 +12,7 @@ import { aboutModel } from './about';
 import { asExplained, explainedRows } from './explained-rows';
 import { cellsOfRow, rowsInRange, splitRowsOf } from './rows';
 import { explainedOutput } from './target';
+import { treesOf } from '../../../core/explain/scorer';
 
 /** The model leans on a column that has this share of all influence. */
 const LEANING_SHARE = 0.05;
@@ -36,19 +37,21 @@ function gamingWarnings(
 /** As many dots as a chart can show: about 400 rows of 20 features. A black box pays for each row. */
 const SAMPLE_ROWS = { structured: 400, blackBox: 60 };
 
-async function prepare(audit: OpenAudit, rows: Int32Array, background: Background, request: Request) {
+async function prepare(audit: OpenAudit, rows: Int32Array, settings: ShapSettings, request: Request) {
   const data = await audit.data();
   const opened = await audit.model();
   const { index, target } = await explainedOutput(audit, rows[0]);
-  const explainer = await explainerOf(audit, background, index);
-  const { exact, scale, backgroundRows } = explainer;
-  const about = {
+  const explainer = await explainerOf(audit, settings.background ?? 'data', index, settings.exact);
+  const { scale, backgroundRows } = explainer;
+  const ofModel = aboutModel(audit, data, opened, target);
+  const about = (exact: boolean) => ({
     method: 'shap' as const,
     exact,
+    canBeExact: (!exact && treesOf(opened.model) !== undefined) || undefined,
     scale,
     backgroundRows,
-    ...aboutModel(audit, data, opened, target),
-  };
+    ...ofModel,
+  });
   const all = await asExplained(audit, opened.rows);
   const table = rows.length === all.rowCount ? all : takeRows(all, rows);
   return { data, model: opened.model, index, explainer, about, table, job: request.stage('Explaining') };
@@ -58,29 +61,29 @@ async function prepare(audit: OpenAudit, rows: Int32Array, background: Backgroun
 export async function explainRows(
   audit: OpenAudit,
   rows: Int32Array,
-  background: Background,
+  settings: ShapSettings,
   request: Request,
   edited?: Table,
 ): Promise<RowExplanations> {
-  const prepared = await prepare(audit, rows, background, request);
+  const prepared = await prepare(audit, rows, settings, request);
   const { model, index, explainer, about, job } = prepared;
   const table = edited ?? prepared.table;
-  const { base, outputs, values, errors } = await explainer.values(table, job);
+  const { exact, base, outputs, values, errors } = await explainer.values(table, job);
   const scores = await model.predict(table, job);
   return {
-    ...about,
+    ...about(exact),
     base,
     rows: Array.from(rows),
     outputs: Array.from(outputs),
     scores: Array.from(rows, (_, at) => scores[at * model.outputCount + index]),
-    values: splitRowsOf(values, about.features.length),
-    errors: errors && splitRowsOf(errors, about.features.length),
+    values: splitRowsOf(values, table.columns.length),
+    errors: errors && splitRowsOf(errors, table.columns.length),
     cells: Array.from(rows, (_, at) => cellsOfRow(table, at)),
   };
 }
 
-export const explain: Handler<'explain'> = async ({ audit, rows, background = 'data' }, request) =>
-  explainRows(audit, await explainedRows(audit, rows), background, request);
+export const explain: Handler<'explain'> = async ({ audit, rows, ...settings }, request) =>
+  explainRows(audit, await explainedRows(audit, rows), settings, request);
 
 export const explainSample: Handler<'explainSample'> = async ({ audit, background = 'data' }, request) => {
   const all = rowsInRange('all', await audit.data());
@@ -91,51 +94,47 @@ export const explainSample: Handler<'explainSample'> = async ({ audit, backgroun
     (at, nth) => all[nth === 0 ? 0 : at],
   );
   const compute = async (own: OpenAudit) => ({
-    ...(await explainRows(own, rows, background, request)),
+    ...(await explainRows(own, rows, { background }, request)),
     population: all.length,
   });
   return audit.cached('sample', [...decisionInputs(audit.spec), 'seed'], compute, { params: background });
 };
 
 export const summarize: Handler<'summarize'> = (
-  { audit, rows: range = 'all', background = 'data' },
+  { audit, rows: range = 'all', background = 'data', exact = false },
   request,
 ) => {
   const compute = async (audit: OpenAudit) => {
     const rows = rowsInRange(range, await audit.data());
-    const { data, explainer, about, table, job } = await prepare(audit, rows, background, request);
+    const { data, explainer, about, table, job } = await prepare(audit, rows, { background, exact }, request);
     const weights = populationOf(data.table, rows, audit).mass;
-    const { base, meanAbs, rowsUsed, sampled } = await explainer.summary(
-      table,
-      { weights, meanAbs: true },
-      job,
-    );
+    const summary = await explainer.summary(table, { weights, meanAbs: true }, job);
+    const { base, meanAbs, meanAbsErrors, rowsUsed } = summary;
+    const explained = about(summary.exact);
     return {
-      ...about,
-      exact: about.exact && !sampled && rowsUsed === rows.length,
+      ...explained,
       base,
       meanAbs: Array.from(meanAbs!),
-      gaming: gamingWarnings(audit, data, about.features, meanAbs!),
+      meanAbsErrors: meanAbsErrors && Array.from(meanAbsErrors),
+      gaming: gamingWarnings(audit, data, explained.features, meanAbs!),
       rowsUsed,
       rowCount: rows.length,
     };
   };
   const inputs = [...decisionInputs(audit.spec), 'seed', 'easyToGame'] as const;
   const files = typeof background === 'string' ? [] : [background.file];
-  return audit.cached('summary', inputs, compute, { params: [range, background], files });
+  return audit.cached('summary', inputs, compute, { params: [range, background, exact], files });
 };
 
-export const interactions: Handler<'interactions'> = async (
-  { audit, rows: range, background = 'data' },
-  request,
-) => {
+export const interactions: Handler<'interactions'> = async ({ audit, rows: range, ...settings }, request) => {
   const rows = await explainedRows(audit, range);
-  const { explainer, about, table, job } = await prepare(audit, rows, background, request);
-  const { base, values } = await explainer.interactions(table, job);
-  const width = about.features.length;
+  const { explainer, about, table, job } = await prepare(audit, rows, settings, request);
+  const { exact, base, values, largestError } = await explainer.interactions(table, job);
+  const width = table.columns.length;
   return {
-    ...about,
+    ...about(exact),
     base,
+    largestError,
     values: Array.from(rows, (_, at) =>
       splitRowsOf(values.subarray(at * width ** 2, (at + 1) * width ** 2), width),
     ),

@@ -62,11 +62,12 @@ async function methodsOf(open: OpenRow, data: ReturnType<typeof referenceOf>, re
       return (await lime(rows, kernelWidth, request.job)).map(({ weights }) => weights);
     };
   const explainer = await explainerOf(audit, 'data', index);
+  const { exact } = await explainer.values(sliceRows(data.rows, 0, 1), request.stage('Explaining'));
   const methods: Method[] = [
     {
       method: 'shap',
       explain: shap(explainer),
-      variants: explainer.exact ? [] : [{ across: 'seeds', tried: seeds, under: reseeded }],
+      variants: exact ? [] : [{ across: 'seeds', tried: seeds, under: reseeded }],
     },
     {
       method: 'lime',

@@ -39,7 +39,7 @@ export const whatIf: Handler<'whatIf'> = async ({ audit, row, edits }, request) 
   return {
     ...(await judged(open)),
     edited: await outcomeOf(open, inputs),
-    explanation: await explainRows(audit, open.rows, 'data', request, inputs),
+    explanation: await explainRows(audit, open.rows, {}, request, inputs),
     fields: table.columns.map((column, at) => ({
       column: column.name,
       from: before[at],

@@ -7,7 +7,7 @@ import { waterfallChart, barChart, proxyChart } from '../../../present/charts';
 import { aside, choice, folded, inText, lead, onPage, type Document } from '../../../present/document';
 import { auc, listed, percent } from '../../../present/format';
 import { attributeName, groupName } from '../../../present/groups';
-import { SCALE_NAMES } from '../../explain/document/attributions';
+import { exactHint, SCALE_NAMES } from '../../explain/document/attributions';
 import type { GapFinding } from '../../fairness/document/findings';
 import type { ProxiesResult } from '../contract';
 import {
@@ -75,6 +75,7 @@ export function byGap(result: ProxiesResult, content: (gap: Gap) => Document): D
       },
     ),
     aside(proxyCaveats(result)),
+    exactHint(result),
   ];
 }
 

@@ -53,13 +53,16 @@ function roleOf({ features, flagged, direct, revealing, gapShare }: Proxy, isGap
       : 'reveals the group, carries little';
 }
 
+const shareText = ({ gapShare, gapShareError }: Proxy): string =>
+  `${percent(gapShare!)}${gapShareError ? ` ± ${(196 * gapShareError).toFixed(1)}` : ''}`;
+
 export function proxiesTable({ proxies, significant }: GapSources): TextTable {
   return {
     head: ['Feature', 'Reveals (AUC)', 'Share of gap', 'Finding'],
     rows: proxies.map((proxy) => [
       proxyName(proxy),
       auc(proxy.reveals),
-      proxy.gapShare === null || !significant ? '–' : percent(proxy.gapShare),
+      proxy.gapShare === null || !significant ? '–' : shareText(proxy),
       roleOf(proxy, significant),
     ]),
   };
@@ -117,5 +120,5 @@ export function proxyCaveats({ context, exact, attributes, qualified }: ProxiesR
     attributes.length === 0
       ? `Every protected attribute has only one group${qualified ? ' among the truly qualified' : ''}, so there is no gap to trace. `
       : '';
-  return `${none}${contextSentence(context, 'the')}${exact ? '' : ' Shares of the gap are estimated from a sample.'}`;
+  return `${none}${contextSentence(context, 'the')}${exact ? '' : ' Shares of the gap are estimated from a sample; any ± is a 95% margin of error, in points.'}`;
 }

@@ -18,16 +18,17 @@ export async function groupShap(
   job: Job,
 ): Promise<GroupShap & { exact: boolean }> {
   const groupings = sample.attributes.map(({ codes, values }) => ({ codes, count: values.length }));
-  const { base, groupMeans, rowsUsed, sampled } = await explainer.summary(
+  const { base, groupMeans, groupErrors, ...summary } = await explainer.summary(
     tableOfSample(sample),
     { weights: massesOf(sample), groupings, meanAbs: false },
     job,
   );
-  const exact = explainer.exact && !sampled && !sample.thinned && rowsUsed === sample.rows.length;
-  if (!against) return { base, groupMeans, exact };
+  const exact = summary.exact && !sample.thinned;
+  if (!against) return { base, groupMeans, groupErrors, exact };
   return {
     base: (explainer.scale === 'probability' ? 1 : 0) - base,
     groupMeans: groupMeans.map((means) => means.map((mean) => -mean)),
+    groupErrors,
     exact,
   };
 }

@@ -3,7 +3,7 @@ import { createExplainer } from '../../../core/explain/shap/explainer';
 import { findProxies } from '../../../core/proxies/proxies';
 import type { Sample } from '../../../core/fairness/sample';
 import { massesOf } from '../../../core/stats/moments';
-import type { ProxiesResult } from '../contract';
+import type { ProxiesResult, ProxySettings } from '../contract';
 import type { OpenAudit } from '../../../engine/open/audit';
 import { explainerOf } from '../../../engine/open/explainer';
 import type { Decided } from '../../../engine/open/outputs';
@@ -44,14 +44,18 @@ async function referencesFor(audit: OpenAudit): Promise<References> {
   return [...references, ...failing];
 }
 
-async function hunt(audit: OpenAudit, qualified: boolean, request: Request): Promise<ProxiesResult> {
+async function hunt(
+  audit: OpenAudit,
+  { qualified, exact }: Required<ProxySettings>,
+  request: Request,
+): Promise<ProxiesResult> {
   const decided = await (qualified ? audit.decisions() : singleScores(audit));
   const { opened, context } = decided;
   const output = opened && ((await audit.positive()).output ?? { index: 0, reversed: false });
   const favourableScores = decided.kind
     ? decided.scores.map((score) => (context.adverse ? -score : score))
     : favourableScoresOf(decided, qualified);
-  let traced: Pick<ProxiesResult, 'scale' | 'exact'> = { exact: true };
+  let traced: Pick<ProxiesResult, 'scale' | 'exact' | 'canBeExact'> = { exact: true };
   const explain = async (sample: Sample) => {
     // Where the rows are too many to explain, they are also too many to be the background.
     const explainer = sample.thinned
@@ -61,14 +65,15 @@ async function hunt(audit: OpenAudit, qualified: boolean, request: Request): Pro
           background: tableOfSample(sample),
           backgroundWeights: massesOf(sample),
         })
-      : await explainerOf(audit, 'data', output!.index);
+      : await explainerOf(audit, 'data', output!.index, exact);
     const shap = await groupShap(
       explainer,
       sample,
       output!.reversed !== context.adverse,
       request.stage('Tracing the gap'),
     );
-    traced = { scale: explainer.scale, exact: shap.exact };
+    const canBeExact = (!shap.exact && opened!.model.structure !== undefined) || undefined;
+    traced = { scale: explainer.scale, exact: shap.exact, canBeExact };
     request.stage('Looking for proxies');
     return shap;
   };
@@ -79,6 +84,7 @@ async function hunt(audit: OpenAudit, qualified: boolean, request: Request): Pro
       favourableScores,
       explain: output && explain,
       pairs: true,
+      everyRow: exact,
     },
     request.stage('Looking for proxies'),
   );
@@ -87,5 +93,7 @@ async function hunt(audit: OpenAudit, qualified: boolean, request: Request): Pro
   return { attributes, context: withNotes(context, notes), ...traced, qualified };
 }
 
-export const proxies: Handler<'proxies'> = ({ audit, qualified = false }, request) =>
-  audit.remember('proxies', CRITERIA_INPUTS, qualified, (own) => hunt(own, qualified, request));
+export const proxies: Handler<'proxies'> = ({ audit, qualified = false, exact = false }, request) =>
+  audit.remember('proxies', CRITERIA_INPUTS, [qualified, exact], (own) =>
+    hunt(own, { qualified, exact }, request),
+  );

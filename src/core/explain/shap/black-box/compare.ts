@@ -1,16 +1,11 @@
 import type { Job } from '../../../job';
 import { cellAt, type Table } from '../../../table/table';
+import type { Scored } from '../types';
 import { valuesByRole, type Design } from './design';
 import { hybridRows, type Comparison } from './hybrids';
 
 /** The explained score of each row. */
 export type Scorer = (rows: Table, job: Job) => Promise<Float64Array>;
-
-/** Rows with their scores. */
-export interface Scored {
-  readonly rows: Table;
-  readonly scores: Float64Array;
-}
 
 const BATCH_ROWS = 4096;
 

@@ -9,22 +9,24 @@ import { sliceRows, takeRows, type Table } from '../../../table/table';
 import { checkAdditivity } from '../additivity';
 import { sharedWork } from '../shared-work';
 import { summarizeBlocks } from '../summarize';
-import type { Background, Explainer } from '../types';
+import { sampledSummary } from '../sampled-summary';
+import { calibratedMean, orderByScore, stratifiedDrawer, weightedMean } from '../sampling';
+import type { Background, Explainer, ExplainerOptions } from '../types';
 import { baselineValues, scoreHybrids, type Scorer } from './compare';
 import { cheapDesign, cheapPairCount, enumeration } from './design';
 import { stackTables } from './hybrids';
 import { interactionMatrix } from './interactions';
 import { planFor } from './plan';
-import { calibratedMean, orderByScore, stratifiedDrawer, weightedMean } from './sampling';
-import { sampledSummary, SUMMARY_MODEL_ROWS } from './summary';
 
 const MAX_INPUTS = 1000;
+/** Model rows for a summary's group means, and as many again for its mean absolute values. */
+const SUMMARY_MODEL_ROWS = 400_000;
 
 export function blackBoxExplainer(
   model: Model,
   output: number,
   background: Background,
-  seed: number,
+  { seed, exact: mustBeExact }: ExplainerOptions,
 ): Explainer {
   const players = model.inputs.length;
   if (players > MAX_INPUTS) {
@@ -34,6 +36,11 @@ export function blackBoxExplainer(
   }
   const plan = planFor(players, background.rows.rowCount);
   const exact = plan.enumerate && plan.wholeBackground;
+  if (mustBeExact && !exact) {
+    throw new InputError(
+      'Exact SHAP values need trees, a linear model, or at most 10 inputs and a small background. This model’s can only be estimated.',
+    );
+  }
   const score = scorerOf(model, output);
 
   const prepare = sharedWork(async (job) => {
@@ -86,31 +93,41 @@ export function blackBoxExplainer(
       errors.set(estimate.errors, row * players);
     }
     checkAdditivity(base, values, outputs);
-    return { base, outputs, values, errors: exact ? undefined : errors };
+    return { exact, base, outputs, values, errors: exact ? undefined : errors };
   }
 
   return {
-    exact,
     scale: model.task === 'regression' ? 'value' : 'probability',
     backgroundRows: plan.baselineCount,
     values,
 
     async summary(rows, options, job = UNWATCHED) {
       const { base, scores, drawBaselines, design, comparisons } = await prepare(job);
-      if (rows.rowCount * comparisons.length * 2 * (design.pairCount + 1) <= 4 * SUMMARY_MODEL_ROWS) {
+      const modelRows = rows.rowCount * comparisons.length * 2 * (design.pairCount + 1);
+      if (mustBeExact || modelRows <= 4 * SUMMARY_MODEL_ROWS) {
         const valuesOf = async (block: Table) => (await values(block, job)).values;
-        return { base, ...(await summarizeBlocks(rows, options, valuesOf, job)) };
+        return { exact, base, ...(await summarizeBlocks(rows, options, valuesOf, job)) };
       }
       const random = seededRandom(seed + 1);
-      const sampler = {
-        score,
-        random,
-        base,
-        design: design.pairCount > cheapPairCount(players) ? cheapDesign(players, random) : design,
-        background: { rows: background.rows, scores },
-        drawBaselines,
-      };
+      const cheap = design.pairCount > cheapPairCount(players) ? cheapDesign(players, random) : design;
       const data = { rows, scores: rows === background.rows ? scores : await score(rows, job) };
+      function compare(chosen: Int32Array, baselines: Int32Array, part: Job) {
+        const source = {
+          rows: stackTables(takeRows(rows, chosen), takeRows(background.rows, baselines)),
+          scores: Float64Array.from([
+            ...Array.from(chosen, (row) => data.scores[row]),
+            ...Array.from(baselines, (row) => scores[row]),
+          ]),
+        };
+        const pairs = Array.from(chosen, (_, row) => ({
+          row,
+          baseline: chosen.length + row,
+          roles: shuffledIndices(random, players),
+        }));
+        return baselineValues(score, source, pairs, cheap, part);
+      }
+      const affordable = SUMMARY_MODEL_ROWS / Math.max(2 * cheap.pairCount, 1);
+      const sampler = { random, base, drawBaselines, slots: 1, affordable, compare };
       return sampledSummary(sampler, data, options, job);
     },
 
@@ -144,7 +161,7 @@ export function blackBoxExplainer(
         );
         matrices.set(interactionMatrix(worth, players), row * players * players);
       }
-      return { base, values: matrices };
+      return { exact, base, values: matrices };
     },
   };
 }

@@ -35,6 +35,17 @@ export class Schedule {
     this.censuses = background && new Censuses(forest, this.segments, background);
   }
 
+  /** Rough processor cycles to explain so many rows, or to take a census of them. */
+  cycles(rowCount: number, pairs = false): number {
+    const rows = rowCount * (pairs ? PAIRS_COST : 1);
+    const mayWalk = !this.censuses && !pairs;
+    return this.segments.reduce(
+      (sum, segment) =>
+        sum + Math.min(patternCycles(segment, rows), mayWalk ? segment.walkCycles * rows : Infinity),
+      0,
+    );
+  }
+
   /** The mean margin over the background or the covers. */
   async base(job: Job): Promise<number> {
     return this.forest.offset + (this.censuses ? await this.censuses.mean(job) : this.forest.coverMean);

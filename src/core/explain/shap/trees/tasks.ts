@@ -26,6 +26,11 @@ interface Exports {
   readonly explain: Advance;
   walk(firstTree: number, endTree: number, firstRow: number, endRow: number): void;
   attributions(): Address;
+  byRow(columns: Address, stride: number, rowCount: number, columnCount: number): Address;
+  beginDraws(drawCount: number, playerCount: number, pairs: boolean, columnCount: number): void;
+  setSides(rows: Address, rowPlaces: Address, baselines: Address, baselinePlaces: Address): void;
+  compare(firstTree: number, endTree: number, slot: number, slots: number, first: number, end: number): void;
+  leavesCompared(): number;
 }
 
 /** A block of rows and the leaves to take them through. */
@@ -122,5 +127,59 @@ export const explainTask: Task<Work & { pairs: boolean; census?: Census }, Float
       .slice();
     kernels.giveBack(kernel);
     return values;
+  },
+};
+
+/** One side of many pairs: the rows that occur, and which of them each slot of each draw takes. */
+interface Side<Columns> {
+  readonly columns: Columns;
+  readonly rowCount: number;
+  readonly places: Int32Array;
+}
+
+interface Comparing {
+  readonly model: KernelModel;
+  readonly playerCount: number;
+  readonly treeCount: number;
+  readonly slots: number;
+  /** Rough processor cycles for one draw. */
+  readonly cycles: number;
+  readonly pairs: boolean;
+  readonly rows: Side<readonly Float64Array[]>;
+  readonly baselines: Side<readonly Float64Array[] | undefined>;
+}
+
+/** Each draw's attributions, and how many leaves were reached on the way. See comparer.ts. */
+export const compareTask: Task<Comparing, { values: Float64Array; leaves: number }> = {
+  name: 'compare rows',
+  async run({ model, playerCount, treeCount, slots, cycles, pairs, rows, baselines }, job) {
+    const kernel = kernels.borrow(model);
+    const { exports } = kernel;
+    const cellsOf = ({ columns, rowCount }: Comparing['baselines']) => {
+      if (!columns) return 0;
+      const { address, stride } = kernel.putColumns(columns, rowCount);
+      return exports.byRow(address, stride, rowCount, columns.length);
+    };
+    const drawCount = rows.places.length / slots;
+    exports.beginDraws(drawCount, playerCount, pairs, rows.columns.length);
+    exports.setSides(
+      cellsOf(rows),
+      kernel.put(rows.places),
+      cellsOf(baselines),
+      kernel.put(baselines.places),
+    );
+    const step = Math.ceil(Math.min((SLICE_CYCLES * slots) / cycles, drawCount));
+    for (let slot = 0; slot < slots; slot++) {
+      const [firstTree, endTree] = [slot, slot + 1].map((at) => Math.floor((at * treeCount) / slots));
+      for (let first = 0; first < drawCount; first += step) {
+        exports.compare(firstTree, endTree, slot, slots, first, Math.min(first + step, drawCount));
+        await job.checkpoint();
+      }
+    }
+    const size = drawCount * attributionWidth(playerCount, pairs);
+    const values = kernel.floats(exports.attributions(), size).slice();
+    const leaves = exports.leavesCompared();
+    kernels.giveBack(kernel);
+    return { values, leaves };
   },
 };

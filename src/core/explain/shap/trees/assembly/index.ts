@@ -1,6 +1,7 @@
 // The tree SHAP kernel's entry points. A task sets the rows, begins a pass, and advances it a slice at a time.
 
 import { Span } from '../../../../model/assembly/memory';
+import { beginComparing, compareTrees } from './baseline-walk';
 import { Counting, Tally } from './census';
 import { descend } from './descent';
 import { Explaining } from './explaining';
@@ -11,6 +12,7 @@ import { Sheet } from './sheet';
 import { walkTree } from './walk';
 
 export { allocate, mark, release } from '../../../../model/assembly/memory';
+export { leavesCompared } from './baseline-walk';
 export { mergeCensuses } from './census';
 export { useModel } from './model';
 
@@ -20,6 +22,11 @@ const TILE_ROWS = 32;
 let rows = changetype<Rows>(0);
 let counting = changetype<Counting>(0);
 let explaining = changetype<Explaining>(0);
+let rowWidth = 0;
+let rowCells = changetype<Span<f64>>(0);
+let rowPlaces = changetype<Span<i32>>(0);
+let baselineCells: Span<f64> | null = null;
+let baselinePlaces = changetype<Span<i32>>(0);
 
 export function setRows(columns: Span<f64>, stride: i32, rowCount: i32, playerCount: i32): void {
   path.begin(playerCount);
@@ -59,17 +66,48 @@ export function walk(firstTree: i32, endTree: i32, firstRow: i32, endRow: i32): 
   }
 }
 
-/** The attributions so far, row by row. */
-export function attributions(): Span<f64> {
-  const cells = rows.sheet.cells;
-  const stride = rows.sheet.stride;
-  const width = rows.sheet.columnCount;
-  const byRow = Span.of<f64>(rows.count * width);
-  for (let first = 0; first < rows.count; first += TILE_ROWS) {
-    const end = min(first + TILE_ROWS, rows.count);
+export function beginDraws(drawCount: i32, playerCount: i32, pairs: bool, columnCount: i32): void {
+  setRows(changetype<Span<f64>>(0), 0, drawCount, playerCount);
+  rows.sheet = Sheet.of(drawCount, path.inOrder, playerCount, pairs);
+  rowWidth = columnCount;
+  beginComparing(rows.sheet);
+}
+
+/** Cells row by row, and the row that each slot of each draw takes. Without baselines, their places seed coins. */
+export function setSides(
+  ownCells: Span<f64>,
+  ownPlaces: Span<i32>,
+  otherCells: Span<f64> | null,
+  otherPlaces: Span<i32>,
+): void {
+  rowCells = ownCells;
+  rowPlaces = ownPlaces;
+  baselineCells = otherCells;
+  baselinePlaces = otherPlaces;
+}
+
+/** Adds the trees of one slot to draws `first` to `end`. */
+export function compare(firstTree: i32, endTree: i32, slot: i32, slots: i32, first: i32, end: i32): void {
+  const baselines = baselineCells;
+  for (let draw = first; draw < end; draw++) {
+    const row = rowCells.from(rowPlaces[draw * slots + slot] * rowWidth);
+    const place = baselinePlaces[draw * slots + slot];
+    compareTrees(firstTree, endTree, draw, row, baselines ? baselines.from(place * rowWidth) : null, place);
+  }
+}
+
+export function byRow(columns: Span<f64>, stride: i32, rowCount: i32, width: i32): Span<f64> {
+  const cells = Span.of<f64>(rowCount * width);
+  for (let first = 0; first < rowCount; first += TILE_ROWS) {
+    const end = min(first + TILE_ROWS, rowCount);
     for (let column = 0; column < width; column++) {
-      for (let row = first; row < end; row++) byRow[row * width + column] = cells[column * stride + row];
+      for (let row = first; row < end; row++) cells[row * width + column] = columns[column * stride + row];
     }
   }
-  return byRow;
+  return cells;
+}
+
+/** The attributions so far, row by row. */
+export function attributions(): Span<f64> {
+  return byRow(rows.sheet.cells, rows.sheet.stride, rows.count, rows.sheet.columnCount);
 }

@@ -1,4 +1,5 @@
-import { shuffledIndices, type Random } from '../../../stats/random';
+import { countTo } from '../../stats/indices';
+import { randomInt, shuffledIndices, type Random } from '../../stats/random';
 
 const STRATA = 1024;
 
@@ -35,29 +36,58 @@ export type Drawer = (count: number, random: Random) => Int32Array;
 export function stratifiedDrawer(rows: ArrayLike<number>, weights?: Float64Array): Drawer {
   let total = 0;
   const reached = new Float64Array(rows.length).map((_, i) => (total += weights?.[rows[i]] ?? 1));
-  const rowAt = (share: number) => rows[Math.min(rankOf(reached, share * total), rows.length - 1)];
-  return (count, random) => new Int32Array(count).map((_, draw) => rowAt((draw + random()) / count));
+  const isEven = !weights || reached.every((_, i) => weights[rows[i]] === weights[rows[0]]);
+  return (count, random) => {
+    const drawn = new Int32Array(count);
+    for (let draw = 0; draw < count; draw++) {
+      const share = (draw + random()) / count;
+      const rank = isEven ? Math.floor(share * rows.length) : rankOf(reached, share * total);
+      drawn[draw] = rows[Math.min(rank, rows.length - 1)];
+    }
+    return drawn;
+  };
 }
 
-export const shuffled = (items: Int32Array, random: Random): Int32Array =>
-  shuffledIndices(random, items.length).map((index) => items[index]);
+/**
+ * Draws × slots rows, stratified over all and dealt so that each draw has one from every part of the order.
+ * Any slot is as likely to get one part as another.
+ */
+export function drawSlots(draw: Drawer, drawCount: number, slots: number, random: Random): Int32Array {
+  const drawn = draw(drawCount * slots, random);
+  const dealt = new Int32Array(drawn.length);
+  const turns = new Int32Array(drawCount).map(() => randomInt(random, slots));
+  for (let part = 0; part < slots; part++) {
+    const places = shuffledIndices(random, drawCount);
+    for (let at = 0; at < drawCount; at++)
+      dealt[at * slots + ((part + turns[at]) % slots)] = drawn[part * drawCount + places[at]];
+  }
+  return dealt;
+}
 
 /**
  * The mean of equally weighted draws (draws × inputs), with standard errors, given what the means must
  * add up to. This is the regression estimator of survey sampling: each input takes the part of the
- * shortfall that its covariance with the draws' sums predicts.
+ * shortfall that its covariance with the draws' sums predicts. Only the inputs in `summed` count towards the sum.
  */
-export function calibratedMean(draws: Float64Array, inputCount: number, knownSum: number) {
+export function calibratedMean(
+  draws: Float64Array,
+  inputCount: number,
+  knownSum: number,
+  summed: Iterable<number> = countTo(inputCount),
+) {
+  const sumOf = (values: Float64Array, first = 0) => {
+    let sum = 0;
+    for (const i of summed) sum += values[first + i];
+    return sum;
+  };
   const count = draws.length / inputCount;
   const means = new Float64Array(inputCount);
   const sums = new Float64Array(count);
   for (let draw = 0; draw < count; draw++) {
-    for (let i = 0; i < inputCount; i++) {
-      means[i] += draws[draw * inputCount + i] / count;
-      sums[draw] += draws[draw * inputCount + i];
-    }
+    for (let i = 0; i < inputCount; i++) means[i] += draws[draw * inputCount + i] / count;
+    sums[draw] = sumOf(draws, draw * inputCount);
   }
-  const meanSum = means.reduce((sum, mean) => sum + mean, 0);
+  const meanSum = sumOf(means);
   const variances = new Float64Array(inputCount);
   const covariances = new Float64Array(inputCount);
   for (let draw = 0; draw < count; draw++) {
@@ -67,14 +97,14 @@ export function calibratedMean(draws: Float64Array, inputCount: number, knownSum
       covariances[i] += (deviation * (sums[draw] - meanSum)) / count;
     }
   }
-  const sumVariance = covariances.reduce((sum, covariance) => sum + covariance, 0);
+  const sumVariance = sumOf(covariances);
   const shortfall = knownSum - meanSum;
   // Regression cannot reach beyond the spread of the sums; there, the shortfall goes by size of effect.
   const regress = shortfall ** 2 < sumVariance;
   const claims = regress
     ? covariances
     : means.map((mean, i) => Math.sqrt(mean ** 2 + variances[i]) + Number.EPSILON);
-  const allClaims = claims.reduce((sum, claim) => sum + claim, 0);
+  const allClaims = sumOf(claims);
   return {
     means: means.map((mean, i) => mean + (shortfall * claims[i]) / allClaims),
     errors: variances.map((variance, i) => {
