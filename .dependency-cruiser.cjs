@@ -1,6 +1,7 @@
 /** Top to bottom. A folder of core may import from the layers below it, and from no other. */
 const CORE_LAYERS = [
   ['proof', 'data-bias', 'individuals', 'history', 'text', 'images', 'mitigate', 'causal', 'effects'],
+  ['imitate'],
   ['subgroups', 'proxies', 'explain', 'prepare', 'observe'],
   ['fairness'],
   ['learn', 'roles', 'neural'],

@@ -72,7 +72,7 @@ export function contextSentence(context: OutputContext, rows: string): string {
       ? `Nothing tells whether ${positiveOutcome(context)} is good for a person; where that matters, it is shown as if it were.`
       : `Favourable outcome: ${favourableOutcome(context)}.`;
   return [
-    preview ? `Preview from a stand-in model (${subject.toLowerCase()}), not yours, on` : `${subject}, on`,
+    preview ? `Preview from a stand-in model (${subject}), not yours, on` : `${subject}, on`,
     `${rows} ${SAMPLES[sample]}.`,
     kind === 'decision'
       ? favourable

@@ -3,6 +3,7 @@ import type { Medium } from '../core/model/model';
 import type { ScriptRule } from '../core/prepare/cutoffs';
 import type { Recipe, SavedTransformer } from '../core/prepare/recipe';
 import type { ReadOptions } from '../formats/table/options';
+import type { Learner } from '../core/imitate/learner';
 import type { Fact, RuleKind, Standing } from './basis';
 
 /** What a training script tells the audit. */
@@ -12,6 +13,9 @@ export interface Training {
   readonly label: string | null;
   readonly features: readonly string[] | null;
   readonly recipe?: Recipe;
+  /** For a stand-in: the estimator, and the recipe through any pipeline before it. */
+  readonly learner?: Learner;
+  readonly reached?: Recipe;
   /** What the script calls the label, and its classes in order. */
   readonly labelName?: string;
   readonly classNames?: readonly string[];
@@ -30,6 +34,8 @@ export interface Audit extends AuditSpec {
   /** The keys that are guesses. */
   readonly guessed?: readonly (keyof AuditSpec)[];
   readonly training?: Training;
+  /** For a preview: the script's saved model, which cannot be read or fed. */
+  readonly unread?: { readonly model: string; readonly reason: string; readonly needsPython: boolean };
   /** What the scripts that train or load the model do with its outputs. */
   readonly rules?: readonly { readonly script: string; readonly rule: ScriptRule }[];
   /** A script that trains the model on `data`, where the audit does not follow it. */

@@ -22,7 +22,7 @@ export interface Plan {
   /** The keys whose values the script gives, and which therefore need no storing. */
   readonly scripted?: readonly (keyof AuditSpec)[];
   readonly departures?: readonly Departure[];
-  /** For a preview: the model file that the script saves, which is not there. */
+  /** For a preview: the model file that the script saves, which is not there or cannot be read. */
   readonly unsaved?: string;
   /** Every column that looks protected, whether or not it is audited. */
   readonly suspected: readonly string[];

@@ -1,6 +1,7 @@
 import type { ScriptRule } from '../core/prepare/cutoffs';
 import type { Recipe } from '../core/prepare/recipe';
 import type { ReadOptions } from '../formats/table/options';
+import type { Learner } from '../core/imitate/learner';
 
 /** UTF-16 offsets within a cell. A .py file is one cell. */
 export interface Span {
@@ -67,6 +68,9 @@ export interface Fit {
   /** Model files written from this fit. Those built from `__file__` are relative to the script's folder. */
   savedTo: string[];
   recipe?: Recipe;
+  /** The same up to the final estimator, where a pipeline has steps before that. */
+  reached?: Recipe;
+  learner?: Learner;
   /** What the script does with the model's outputs. */
   rule?: ScriptRule;
   /** Other files whose rows the script has the model score. */

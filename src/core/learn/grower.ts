@@ -10,6 +10,8 @@ import type { Examples, Training } from './training';
 export interface GrowthRules extends SplitRules {
   readonly maxLeaves: number;
   readonly maxDepth: number;
+  /** As XGBoost does: just below the next value of any row, where others cut midway between the node's own. */
+  readonly cutsBelowValues?: boolean;
 }
 
 interface Leaf {
@@ -54,7 +56,7 @@ export class TreeGrower {
   }
 
   /** Adds a tree. `leafValue` is told each leaf's Newton step and examples, and says what the leaf holds. */
-  async grow(leafValue: (step: number, members: Int32Array) => number, job: Job): Promise<void> {
+  async grow(leafValue: (step: number, members: Int32Array) => number, job: Job, margin = 0): Promise<void> {
     const { maxLeaves, l2 } = this.rules;
     const nodes: SourceNode[] = [];
     const leaves = new Map<number, Leaf>();
@@ -83,11 +85,11 @@ export class TreeGrower {
       const step = totals.hessian > 0 ? -totals.gradient / (totals.hessian + l2) : 0;
       nodes[id] = { values: [leafValue(step, members)], cover };
     }
-    this.trees.push({ nodeCount: nodes.length, node: (id) => nodes[id] });
+    this.trees.push({ nodeCount: nodes.length, margin, node: (id) => nodes[id] });
   }
 
   /** The trees grown so far, and the features that they test. */
-  finish(base: number) {
+  finish(...base: number[]) {
     const features = this.binned.columns.map((column, input): Feature => {
       if (column.kind === 'numeric') return { input };
       const { binOf } = column;
@@ -95,7 +97,7 @@ export class TreeGrower {
     });
     return {
       features,
-      predictor: buildEnsemble(this.trees, { base: [base], featureCount: features.length }),
+      predictor: buildEnsemble(this.trees, { base, featureCount: features.length }),
     };
   }
 
@@ -151,11 +153,12 @@ export class TreeGrower {
       const categories = split.leftBins.filter((bin) => bin !== MISSING_BIN);
       return { feature, left, right: left + 1, missingLeft, cover, categories, membersLeft: true };
     }
-    const threshold = thresholdBetween(
-      this.binned.columns[feature] as NumericBins,
-      split.lastBin,
-      split.nextBin,
-    );
+    const bins = this.binned.columns[feature] as NumericBins;
+    const next = bins.lowest[split.lastBin + 1];
+    const threshold =
+      this.rules.cutsBelowValues && Number.isFinite(next)
+        ? Math.max(bins.highest[split.lastBin], next - Math.abs(next) * 1e-12 - Number.MIN_VALUE)
+        : thresholdBetween(bins, split.lastBin, split.nextBin);
     return { feature, left, right: left + 1, missingLeft, cover, threshold };
   }
 }

@@ -16,10 +16,15 @@ const WAY_OUT =
   'df.to_csv("prepared.csv", index=False); df = pd.read_csv("prepared.csv")';
 const STALE = 'If the script has changed, run it again to retrain.';
 
+/** As much of a replay as feeding a model needs. */
+type Feeding = Pick<Replayed, 'table' | 'inputs' | 'available' | 'refusals' | 'notes' | 'inexact'> & {
+  readonly rows?: Int32Array;
+};
+
 const isPrepared = ({ name, column, map, derive }: ReplayedInput) =>
   name !== column || map !== undefined || derive !== undefined;
 
-function byPosition(model: Model, { inputs, refusals }: Replayed): readonly ReplayedInput[] {
+function byPosition(model: Model, { inputs, refusals }: Feeding): readonly ReplayedInput[] {
   if (!inputs) {
     throw new InputError(
       refusals.length > 0
@@ -33,7 +38,7 @@ function byPosition(model: Model, { inputs, refusals }: Replayed): readonly Repl
   );
 }
 
-function byName(model: Model, replayed: Replayed): readonly ReplayedInput[] | undefined {
+function byName(model: Model, replayed: Feeding): readonly ReplayedInput[] | undefined {
   const { available, refusals } = replayed;
   const names = model.inputs.map(({ name }) => name!);
   // Only its place tells apart a name that is there twice, as when a level "nan" meets `dummy_na`.
@@ -80,7 +85,7 @@ function noteLostLevels(column: Column, map: NonNullable<ReplayedInput['map']>, 
  * Connects a model that was trained on prepared columns to the raw ones of `table`, which need not be the
  * table that was replayed. Undefined when the script prepares nothing and says nothing that the model's names do not.
  */
-export function bindThroughRecipe(model: Model, table: Table, replayed: Replayed): Binding | undefined {
+export function bindThroughRecipe(model: Model, table: Table, replayed: Feeding): Binding | undefined {
   // Libraries number the columns of a bare array: `f0`, `Column_0`.
   const handed = new Set([...replayed.available, ...replayed.refusals].map(({ name }) => name));
   const unnamed = model.inputs.every(

@@ -17,7 +17,7 @@ const standingOf = ({ spec }: OpenAudit, key: keyof AuditSpec) =>
   spec.guessed?.includes(key) ? 'guessed' : 'stated';
 
 const model: Finder = async (audit) => {
-  const { model: file, score, prediction, script, training } = audit.spec;
+  const { model: file, score, prediction, script, training, unread } = audit.spec;
   if (isOfRun(audit.spec)) {
     const { name } = (await audit.data()).observed!;
     const how = audit.hasModel ? (await audit.anyModel()).model.description : 'its recorded outputs';
@@ -35,7 +35,7 @@ const model: Finder = async (audit) => {
   if (file === undefined)
     return {
       standing: 'unknown',
-      text: `a stand-in (${description.toLowerCase()}), since yours is not saved`,
+      text: `a stand-in (${description}), since ${unread ? `${basename(unread.model)} cannot be used` : 'yours is not saved'}`,
     };
   return {
     standing: script !== undefined && training ? 'read' : 'stated',

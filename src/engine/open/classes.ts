@@ -57,7 +57,8 @@ export async function nameClasses(audit: OpenAudit): Promise<ClassNames> {
   const [{ model, standIn }, label] = [await audit.anyModel(), await audit.label()];
   if (model.task === 'regression') return { label: label?.name, classes: [] };
   const classes = classesIn(label);
-  if (model.task === 'multiclass') return { label: label?.name, classes: manyClasses(model, label, classes) };
+  if (model.task === 'multiclass')
+    return { label: label?.name, classes: standIn ? model.classes! : manyClasses(model, label, classes) };
   const values = classes?.labels ?? [];
   const against = (second: string | undefined, isTakenOnTrust?: boolean): ClassNames => {
     const others = second === undefined ? [] : values.filter((value) => !sameClass(value, second));

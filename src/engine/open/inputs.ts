@@ -14,7 +14,7 @@ const LABEL_INPUTS: Inputs = [...DATA_INPUTS, 'count', 'weight'];
 /** A stand-in learns the positive class, and it and a model of images or texts read whatever has no other role. */
 export const modelInputs = ({ preview, medium }: Audit): Inputs => [
   ...LABEL_INPUTS,
-  ...(['preview', 'sideFiles', 'image', 'classes', 'imageStamp'] as const),
+  ...(['preview', 'unread', 'sideFiles', 'image', 'classes', 'imageStamp'] as const),
   ...(preview ? (['positive', 'adverse', 'seed'] as const) : []),
   ...(preview || medium ? (['protected'] as const) : []),
 ];

@@ -1,4 +1,5 @@
-import { blaming, InputError } from '../../core/errors';
+import { basename } from 'node:path';
+import { blaming, InputError, refusal } from '../../core/errors';
 import { labelClasses, outcomesOf } from '../../core/fairness/outcomes';
 import { type Binding } from '../../core/model/bind/bind';
 import { verifiedOn } from '../../core/model/bind/verify';
@@ -11,12 +12,14 @@ import type { OpenAudit } from './audit';
 import type { Label } from './label';
 import { bindMedium } from './network';
 import { positiveOfLabel } from './positive';
-import { candidateFeatures, requireLabel, trainStandIn } from './stand-in';
+import { candidateFeatures, goalOf, requireLabel, trainStandIn } from './stand-in';
 import { bindToData, modelFile } from './model-file';
+import { learnsQuantity } from '../../core/imitate/task';
+import { holdsAmounts } from './predictions';
 
 export interface OpenModel extends Binding {
-  /** For a stand-in: the class that it predicts. */
-  readonly standIn?: { readonly positive: string };
+  /** Set for a stand-in. Of two classes, `positive` is the one that it scores. */
+  readonly standIn?: { readonly positive?: string };
   /** Where the script transforms a quantity and `model` turns it back: the model as it was trained, and the way back. */
   readonly asTrained?: Model;
   readonly inverse?: (value: number) => number;
@@ -60,26 +63,51 @@ async function bindAndVerify(audit: OpenAudit, loaded: Model): Promise<OpenModel
     request.stage('Checking the model'),
     options,
   );
+  return withTarget(audit, { ...binding, model });
+}
+
+async function withTarget(audit: OpenAudit, binding: OpenModel): Promise<OpenModel> {
+  const [{ model }, { spec }, data, label] = [binding, audit, await audit.data(), await audit.label()];
   const isAmount = model.task === 'regression' && !(label && tidyLevels(label.asTrained ?? label.column, 2));
   const transform = isAmount ? data.replayed?.targetTransform() : undefined;
-  return transform
-    ? inLabelsUnits({ ...binding, model }, transform, label, spec.training?.label ?? 'the label')
-    : { ...binding, model };
+  return transform ? inLabelsUnits(binding, transform, label, spec.training?.label ?? 'the label') : binding;
+}
+
+async function preview(audit: OpenAudit): Promise<OpenModel> {
+  const label = requireLabel(await audit.label());
+  const [features, { positive: stated, training }] = [
+    candidateFeatures(audit, await audit.data()),
+    audit.spec,
+  ];
+  const train = async (values: ArrayLike<number>, classCount: number) =>
+    trainStandIn(
+      audit,
+      features,
+      await goalOf(audit, values, classCount),
+      audit.request.stage('Training a stand-in model'),
+    );
+  const learnt = label.asTrained ?? label.column;
+  const isAmount = (training?.learner && learnsQuantity(training.learner)) ?? holdsAmounts(learnt);
+  if (isAmount && stated === undefined && learnt.kind === 'numeric')
+    return withTarget(audit, { ...(await train(learnt.values, 0)), standIn: {} });
+  const classes = labelClasses(label.column);
+  if (classes.labels.length > 2 && (training?.learner || stated === undefined)) {
+    const { model, ...bound } = await train(classes.codes, classes.labels.length);
+    return { ...bound, model: { ...model, classes: classes.labels }, standIn: {} };
+  }
+  const positive = positiveOfLabel(audit, label);
+  return { ...(await train(outcomesOf(classes, positive), 2)), standIn: { positive } };
 }
 
 export async function bindOrTrain(audit: OpenAudit): Promise<OpenModel> {
-  const { model: path } = audit.spec;
+  const { model: path, unread } = audit.spec;
   if (path !== undefined) {
     const loaded = await modelFile(audit, (await audit.data()).proof?.reading);
     return blaming(path, () => bindAndVerify(audit, loaded));
   }
-  const label = requireLabel(await audit.label());
-  const [rows, positive] = [candidateFeatures(audit, await audit.data()), positiveOfLabel(audit, label)];
-  const truth = outcomesOf(labelClasses(label.column), positive);
-  return {
-    model: await trainStandIn(audit, rows, truth, audit.request.stage('Training a stand-in model')),
-    rows,
-    notes: [],
-    standIn: { positive },
-  };
+  if (!unread) return preview(audit);
+  const why = `${basename(unread.model)}: ${unread.reason}`;
+  const standIn = await preview(audit).catch(refusal);
+  if (standIn instanceof InputError) throw new InputError(`${why} A preview fails too: ${standIn.message}`);
+  return { ...standIn, notes: [why, ...standIn.notes] };
 }

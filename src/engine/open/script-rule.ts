@@ -36,10 +36,10 @@ export const givesMargins = ({ task, threshold = 0.5 }: Model): boolean =>
 export async function scoreSourceOf(audit: OpenAudit): Promise<ScoreSource> {
   const { model, standIn } = await audit.anyModel();
   if (model.task === 'regression') return { scale: 'value', index: 1 };
-  const label = standIn && (await audit.label());
+  const label = standIn?.positive === undefined ? undefined : await audit.label();
   // A stand-in scores the positive class, which need not be the one that the script's model will put second.
   const trained = label && classesIn({ ...label, column: label.asTrained ?? label.column });
-  const row = label && outcomesOf(classesIn(label)!, standIn.positive).indexOf(1);
+  const row = label && outcomesOf(classesIn(label)!, standIn!.positive!).indexOf(1);
   const index = trained?.labels.length === 2 ? trained.codes[row!] : 1;
   return {
     index,

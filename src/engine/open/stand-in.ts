@@ -13,6 +13,8 @@ import type { Data } from './data';
 import { populationOf } from './population';
 import { positiveOfLabel } from './positive';
 import { setBy } from '../../core/settings';
+import type { Binding } from '../../core/model/bind/bind';
+import type { Goal } from './imitation';
 
 const HELD_OUT_SHARE = 0.3;
 /** More rows than this barely change a preview, and it should take seconds. */
@@ -36,8 +38,7 @@ export function requireFeatures({ columns }: Table): void {
 }
 
 export function requireLabel<Known>(label: Known | undefined): Known {
-  if (label === undefined)
-    throw new InputError(`A stand-in model needs a label of two classes to learn${setBy('label')}.`);
+  if (label === undefined) throw new InputError(`A stand-in model needs a label to learn${setBy('label')}.`);
   return label;
 }
 
@@ -74,11 +75,11 @@ export async function classesToLearn(audit: OpenAudit): Promise<Outcomes> {
  */
 export async function standInRule(
   audit: OpenAudit,
-): Promise<(scores: Float64Array, people?: Float64Array) => Outcomes> {
+): Promise<(scores: Float64Array, people?: Float64Array, model?: Model) => Outcomes> {
   const hasScores = audit.hasModel || audit.settings.score !== undefined;
   const outputs = hasScores ? await audit.outputs() : undefined;
   if (!outputs || outputs.kind || Math.abs((outputs.threshold ?? 0) - 0.5) < 1e-9)
-    return (scores) => decide(scores, 0.5);
+    return (scores, _, model) => decide(scores, model?.threshold ?? 0.5);
   const { mean: share } = momentsOf(
     Float64Array.from(outputs.decided, (each) => (each < 0 ? NaN : each)),
     { people: outputs.people },
@@ -96,22 +97,42 @@ export async function byFileRow(audit: OpenAudit, outcomes: Outcomes): Promise<O
   return all;
 }
 
-/** Gradient boosting on the user's data, standing in for a model that does not exist or cannot be retrained. `truth` is for the kept rows. */
-export async function trainStandIn(
+/** What a stand-in learns from: `values` are for the kept rows, and classes below 0 are unknown. */
+export async function goalOf(audit: OpenAudit, values: ArrayLike<number>, classCount: number): Promise<Goal> {
+  const [data, { rows }] = [await audit.data(), await audit.kept()];
+  const target = new Float64Array(data.table.rowCount).fill(NaN);
+  for (let at = 0; at < values.length; at++)
+    if (classCount === 0 || values[at] >= 0) target[rows?.[at] ?? at] = values[at];
+  const { mass } = populationOf(data.table, undefined, audit);
+  return { target, classCount, rows: splitRows(audit, data).training, weights: mass };
+}
+
+/** Gradient boosting on the columns as they are, whatever the script trains. */
+export async function trainBooster(
   audit: OpenAudit,
   features: Table,
-  truth: Outcomes,
+  { classCount, ...goal }: Goal,
   job: Job,
 ): Promise<Model> {
   requireFeatures(features);
-  const data = await audit.data();
-  const everyone = populationOf(data.table, undefined, audit);
   const { fitBooster } = await import('../../core/learn/booster');
-  const target = Float64Array.from(await byFileRow(audit, truth), (outcome) => (outcome < 0 ? NaN : outcome));
-  const { training } = splitRows(audit, data);
-  return fitBooster(
-    features,
-    { task: 'binary', target, rows: training, weights: everyone.mass, weightsAreCounts: !everyone.weights },
-    job,
-  );
+  const [task, weightsAreCounts] = [
+    classCount ? 'binary' : 'regression',
+    audit.spec.weight === undefined,
+  ] as const;
+  return fitBooster(features, { ...goal, task, weightsAreCounts }, job);
+}
+
+/** Stands in for a model that does not exist or cannot be retrained: the script's own kind if we have it, else boosting. */
+export async function trainStandIn(
+  audit: OpenAudit,
+  features: Table,
+  goal: Goal,
+  job: Job,
+): Promise<Binding> {
+  requireFeatures(features);
+  const { isImitable, trainImitation } = await import('./imitation');
+  if (goal.classCount > 2 || isImitable(audit, goal.classCount))
+    return trainImitation(audit, features, goal, job);
+  return { model: await trainBooster(audit, features, goal, job), rows: features, notes: [] };
 }

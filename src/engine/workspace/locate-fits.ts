@@ -118,7 +118,7 @@ async function savedTransformers({ steps }: Recipe, place: ScriptPlace) {
 }
 
 async function trainingOf(
-  { source, label, features, recipe, labelName, classNames }: Fit,
+  { source, label, features, recipe, labelName, classNames, learner, reached }: Fit,
   place: ScriptPlace,
 ): Promise<Training | undefined> {
   const data = source && (await locateData(source.path, place));
@@ -131,6 +131,8 @@ async function trainingOf(
   );
   const transformers = recipe ? await savedTransformers(recipe, place) : [];
   return {
+    learner,
+    reached,
     ...(transformers.length > 0 && { transformers }),
     pandas: recipe?.steps.some(({ op }) => op === 'byPandas') ? await requiredPandas(place) : undefined,
     data,

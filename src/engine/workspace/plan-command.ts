@@ -186,7 +186,10 @@ async function plansFound(scope: Scope, request: Request, needsOnlyData = false)
   );
   return {
     plans: [...plans],
-    unsaved: [...unsaved],
+    // The file's own problem is among those that are skipped.
+    unsaved: unsaved.filter(
+      ({ audit }) => !files.some(({ path, problem }) => problem && path === audit.unread?.model),
+    ),
     skipped: [
       ...problems
         .filter(({ kind }) => kind === 'model' || kind === 'config')
@@ -234,20 +237,21 @@ const plansAsked: Handler<'planCommand'> = async (
     : plansFound(scope, request, needsOnlyData);
 };
 
-/** The audits of a run have names without being in a config. */
-async function observedNamed({ name, ...params }: Params<'planCommand'>, request: Request) {
+/** Previews and the audits of a run have names without being in a config. */
+async function foundByName({ name, ...params }: Params<'planCommand'>, request: Request) {
   if (name === undefined || !/ in .+\.(py|ipynb)$/i.test(name)) return undefined;
-  const all = await plansAsked(params, request).catch(refusal);
-  const plans =
-    all instanceof InputError
-      ? []
-      : all.plans.filter(({ observation, title }) => observation && title === name);
+  const [found, script] = [await findFiles(params.root), name.slice(name.lastIndexOf(' in ') + 4)];
+  const ofPreview = name.startsWith('Preview')
+    ? found.scripts.find((path) => basename(path) === script)
+    : undefined;
+  const all = await plansAsked({ ...params, script: params.script ?? ofPreview }, request).catch(refusal);
+  const plans = all instanceof InputError ? [] : all.plans.filter(({ title }) => title === name);
   return plans.length > 0 ? planned(plans) : undefined;
 }
 
 /** A run that is out of date is still shown, and settles nothing. */
 export const planCommand: Handler<'planCommand'> = async (params, request) => {
-  const asked = (await observedNamed(params, request)) ?? (await plansAsked(params, request));
+  const asked = (await foundByName(params, request)) ?? (await plansAsked(params, request));
   const stale = asked.plans.flatMap(({ title, observation }) =>
     observation?.changed === undefined
       ? []

@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { AuditSpec } from '../../config/spec';
 import { InputError } from '../../core/errors';
 import { matchInputs } from '../../core/model/bind/match';
+import type { Audit } from '../../protocol/audit';
 import type { Plan, ScriptPlace } from '../../protocol/workspace';
 import { exists } from '../../runtime/files';
 import type { Handler, Request } from '../request';
@@ -9,7 +10,8 @@ import { dataEntry, modelEntry } from './catalogue';
 import { configFor, settledAbout, type Configured } from './config-file';
 import { departuresOf } from './departures';
 import { isDescribedBy, locateFits, type LocatedFit } from './locate-fits';
-import { completePlan, hasOutput, overridden } from './plan';
+import { orPreview } from './fall-back';
+import { completePlan, hasOutput, overridden, type Draft } from './plan';
 import { withObserved } from './plan-observed';
 import { analyzeCells, locateData, readCells } from './scripts';
 
@@ -49,13 +51,17 @@ async function testFileFor(
   return undefined;
 }
 
-/** Null when neither the script nor `stated` says which data the fit learns from. */
+/**
+ * Null when neither the script nor `stated` says which data the fit learns from.
+ * A model among the `known` plans stays its fit's, so that an edit does not turn its audit into a preview.
+ */
 export async function planFit(
   located: LocatedFit,
   stated: AuditSpec | undefined,
   config: Configured,
   place: ScriptPlace,
   request: Request,
+  known: readonly Plan[] = [],
 ) {
   const { fit, training, models, index: fitIndex } = located;
   const inherited =
@@ -71,27 +77,36 @@ export async function planFit(
   const isRenamed = stated?.script !== undefined && !(await exists(stated.script));
   // The label is stored all the same, since the direction is said of it.
   const isScripted = { data: data === training?.data, model: located.isAlone && model === models[0] };
-  return completePlan(
-    {
-      audit: {
-        ...spec,
-        script: place.script,
-        data,
-        model,
-        preview,
-        training,
-        rules: fit.rule && [{ script: place.script, rule: fit.rule }],
-      },
-      config: { file: config.file, index },
-      scripted: (['data', 'model'] as const).filter((key) => isScripted[key]),
-      departures: stated && index !== undefined ? departuresOf(stated, located, place.script, isRenamed) : [],
-      guessed: testFile ? ['data'] : [],
-      unsaved: preview && !spec.preview && !located.isOutdone ? fit.savedTo[0] : undefined,
-      fitIndex,
+  const draft: Draft = {
+    audit: {
+      ...spec,
+      script: place.script,
+      data,
+      model,
+      preview,
+      training,
+      rules: fit.rule && [{ script: place.script, rule: fit.rule }],
     },
-    place,
-    request,
-  );
+    config: { file: config.file, index },
+    scripted: (['data', 'model'] as const).filter((key) => isScripted[key]),
+    departures: stated && index !== undefined ? departuresOf(stated, located, place.script, isRenamed) : [],
+    guessed: testFile ? ['data'] : [],
+    unsaved: preview && !spec.preview && !located.isOutdone ? fit.savedTo[0] : undefined,
+    fitIndex,
+  };
+  const plan = await completePlan(draft, place, request);
+  if (hasOutput(spec) || known.some(({ id, audit }) => id === plan.id && audit.training)) return plan;
+  const planPreview = (unread: Audit['unread']) => {
+    const audit = {
+      ...draft.audit,
+      data: spec.data ?? training!.data,
+      model: undefined,
+      preview: true,
+      unread,
+    };
+    return completePlan({ ...draft, audit, guessed: [], unsaved: basename(model!) }, place, request);
+  };
+  return orPreview(plan, planPreview, place, request);
 }
 
 /** A model that no script is seen to save may still be this fit's, if it reads the same columns. */
@@ -142,7 +157,7 @@ export const planFits: Handler<'planFits'> = async ({ cells, fits, known, ...pla
     const models = located.models.filter((model) => covers({ model }, located, all, place.script));
     const isOutdone = located.isOutdone ?? models.length < located.models.length;
     plans.push(
-      unclaimed ?? (await planFit({ ...located, models, isOutdone }, stated, config, place, request)),
+      unclaimed ?? (await planFit({ ...located, models, isOutdone }, stated, config, place, request, known)),
     );
   }
   return withObserved({ fits, plans }, cells, place, request);

@@ -12,11 +12,11 @@ import { analyzeCells, readCells } from './scripts';
 import { setBy } from '../../core/settings';
 
 /** Most commands take the first audit, so a spare model file must not come before the one that a script saves. */
-const rankOf = ({ audit, config }: Plan) =>
+const rankOf = ({ audit, config, unsaved }: Plan) =>
   isDataOnly(audit)
-    ? 4
+    ? 5
     : audit.preview
-      ? 3
+      ? 3 + Number(unsaved === undefined)
       : config.index !== undefined
         ? 0
         : audit.training || isObserved(audit)

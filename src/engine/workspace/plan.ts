@@ -113,12 +113,13 @@ async function aroundModel({ model, script, rules = [], data }: Audit, scope: Sc
   };
 }
 
-function titleOf({ name, model, score, prediction, script, data, preview }: Audit): string {
+function titleOf({ name, model, score, prediction, script, data, preview, training }: Audit): string {
   if (name !== undefined) return name;
   if (model !== undefined) return `${basename(model)} on ${basename(data)}`;
   const saved = score ?? prediction;
   if (saved === undefined && script === undefined && !preview) return basename(data);
-  return saved === undefined ? `Preview of ${basename(script ?? data)}` : `${saved} in ${basename(data)}`;
+  if (saved !== undefined) return `${saved} in ${basename(data)}`;
+  return `Preview of ${training?.learner ? `${training.learner.name} in ` : ''}${basename(script ?? data)}`;
 }
 
 /** Fills in what a draft leaves open with guesses, and says which they are. */

@@ -155,7 +155,11 @@ export class OpenScript {
       // Only a script that is not seen to save its model needs the workspace's help to find it.
       if (fits.some(({ savedTo, source }) => savedTo.length === 0 || !source) && !this.project.found)
         await this.project.ready();
-      const params = { ...this.project.scopeOf(script), script, cells, fits, known: this.project.plans };
+      const known = [
+        ...this.project.plans,
+        ...this.runs.flatMap(({ plan, results }) => (results.audit && plan.audit.training ? plan : [])),
+      ];
+      const params = { ...this.project.scopeOf(script), script, cells, fits, known };
       // A file that trains nothing, and was never watched, does not start the worker.
       const isIdle = fits.length === 0 && !(await hasObservations(dirname(script), params.root));
       const found = isIdle ? { fits, plans: [] } : await this.project.call('planFits', params, { signal });

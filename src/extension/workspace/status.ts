@@ -22,13 +22,14 @@ export function statusOf({ status, progress, failure, plan }: Run): Status | und
     const share = progress?.share === undefined ? '' : ` ${percent(progress.share)}`;
     return action('sync~spin', `${progress?.stage ?? 'Auditing'}…${share} · cancel`, 'evenhand.cancel');
   }
-  if (!failure) return undefined;
-  if (failure.name === 'NeedsPython')
+  const { unread } = plan.audit;
+  if (failure?.name === 'NeedsPython' || unread?.needsPython)
     return action(
       'shield',
       'Only your Python can run this model · allow…',
       'evenhand.allowPython',
-      modelFiles(plan.audit),
+      unread ? [unread.model] : modelFiles(plan.audit),
     );
-  return action('warning', withShortPaths(failure.message), 'evenhand.open');
+  const problem = failure?.message ?? (unread && `${unread.model}: ${unread.reason}`);
+  return problem === undefined ? undefined : action('warning', withShortPaths(problem), 'evenhand.open');
 }

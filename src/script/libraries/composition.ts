@@ -1,3 +1,4 @@
+import type { Learner } from '../../core/imitate/learner';
 import { sideBySide } from '../frames/concat';
 import { columnNames, columnsWhere } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
@@ -15,6 +16,7 @@ import {
 } from '../run/values';
 import { selectTypes } from './dtypes';
 import { Estimator, stepsOf, type NamedStep } from './estimators';
+import { isSampler, learnerOf, samplerOf, withSearch } from './learners';
 import { matches, safePattern } from './patterns';
 
 /** Fits a step on `fitted` and applies it to `input`. Refitting each time stands in for scikit-learn's clones. */
@@ -26,8 +28,7 @@ export function applyStep(
   label: Value = null,
 ): Value {
   if (step === null || textOf(step) === 'passthrough') return input;
-  if (step instanceof Estimator && /Sampler$|^(\w*SMOTE\w*|ADASYN|NearMiss|TomekLinks)$/.test(step.name))
-    return input;
+  if (isSampler(step)) return input;
   if (fitted === input) return callMethod(step, new Call(machine, 'fit_transform', [input, label]));
   callMethod(step, new Call(machine, 'fit_transform', [fitted, label]));
   return callMethod(step, new Call(machine, 'transform', [input]));
@@ -53,7 +54,7 @@ export function throughSteps(
   model: Value,
   features: Value | undefined,
   label: Value | undefined,
-): { name: string; reached: Value | undefined; stepPath?: readonly string[] }[] {
+): { name: string; reached: Value | undefined; stepPath?: readonly string[]; learner?: Learner }[] {
   const { machine } = call;
   machine.step();
   if (model instanceof Either)
@@ -64,13 +65,26 @@ export function throughSteps(
   const steps = stepsOf(model);
   if (model.name === 'Pipeline') {
     if (!steps?.length) return [{ name: model.name, reached: machine.unknown("the pipeline's steps") }];
+    const sampler = steps.map(({ value }) => value).find(isSampler);
+    const [prefix, stated] = [
+      `${steps.at(-1)!.name}__`,
+      Object.entries(learnerOf('', model.parameters).settings),
+    ];
+    const own = stated.flatMap(([name, value]) =>
+      name.startsWith(prefix) ? [[name.slice(prefix.length), value] as const] : [],
+    );
     return throughSteps(
       call,
       steps.at(-1)!.value,
       applySteps(call, steps.slice(0, -1), features, true, label),
       label,
-    ).map(({ stepPath, ...outcome }) => ({
+    ).map(({ stepPath, learner, ...outcome }) => ({
       ...outcome,
+      learner: learner && {
+        ...learner,
+        settings: { ...learner.settings, ...Object.fromEntries(own) },
+        ...(sampler && { sampler: samplerOf(sampler, { isStep: true }) }),
+      },
       stepPath: stepPath && steps.at(-1)!.name ? [steps.at(-1)!.name, ...stepPath] : undefined,
     }));
   }
@@ -94,11 +108,26 @@ export function throughSteps(
   }
   const inner = model.parameters.get(0, 'estimator', 'base_estimator', 'regressor');
   if (!(inner instanceof Estimator || inner instanceof Either))
-    return [{ name: model.name, reached: features, stepPath: model.name ? [] : undefined }];
+    return [
+      {
+        name: model.name,
+        reached: features,
+        stepPath: model.name ? [] : undefined,
+        learner: learnerOf(model.name, model.parameters),
+      },
+    ];
   return throughSteps(call, inner, features, label).map((outcome) =>
     model.name.endsWith('SearchCV')
-      ? outcome
-      : { ...outcome, name: model.name, stepPath: outcome.stepPath?.length === 0 ? [] : undefined },
+      ? {
+          ...outcome,
+          learner: outcome.learner && withSearch(outcome.learner, model.parameters, outcome.stepPath),
+        }
+      : {
+          ...outcome,
+          name: model.name,
+          learner: learnerOf(model.name, model.parameters),
+          stepPath: outcome.stepPath?.length === 0 ? [] : undefined,
+        },
   );
 }
 

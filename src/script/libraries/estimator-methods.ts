@@ -5,6 +5,7 @@ import { Frame, type Value } from '../run/values';
 import { throughSteps } from './composition';
 import { Estimator, SAME_MODEL } from './estimators';
 import { recordFit, trainingData } from './fits';
+import { samplerBehind } from './learners';
 import { fileOf, PREDICTING, prediction, scorerOfFile } from './predictions';
 import { streamOf } from './random';
 import { save } from './saving';
@@ -29,7 +30,7 @@ export function estimatorMethod(estimator: Estimator, call: Call): Value | undef
   if (name.includes('fit') && !DETERMINISTIC.test(estimator.name))
     loseCount(machine, streamOf(estimator.parameters));
   if (name === 'split') return folds(estimator.name, estimator.parameters, call);
-  if (name === 'fit_resample' || name === 'fit_sample') return resample(call, estimator.path);
+  if (name === 'fit_resample' || name === 'fit_sample') return resample(call, estimator);
   if (PREDICTING.has(name)) return predict(estimator, call);
   if (isTransformer(estimator) || name.endsWith('transform')) return transformerMethod(estimator, call);
   if (!['fit', 'partial_fit', 'fit_predict'].includes(name)) return machine.inert(`${name}()`);
@@ -72,8 +73,11 @@ export function trainEstimator(
     )
     .filter((other) => other !== rows);
   heap.write(estimator.learnt, [...new Set([...earlier, rows])]);
-  const fits = throughSteps(call, estimator, features, label).map(({ name, reached, stepPath }) =>
-    Object.assign(recordFit(call, name, features, reached, label, earlier), { stepPath }),
+  const fits = throughSteps(call, estimator, features, label).map(({ name, reached, stepPath, learner }) =>
+    Object.assign(recordFit(call, name, features, reached, label, earlier), {
+      stepPath,
+      learner: learner && { sampler: samplerBehind(rows), ...learner },
+    }),
   );
   heap.write(estimator.fits, fits);
   heap.write(estimator.seen, features instanceof Frame ? features.data : undefined);

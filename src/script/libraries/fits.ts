@@ -84,14 +84,17 @@ export function recordFit(
   };
   const use = machine.findings.uses.of(fit);
   use.loopDepth = machine.loopItems.length;
-  if (given && source && !given.rest?.raw)
-    use.recipe = recipeOf(
+  const finishing = (inputs: Data) =>
+    recipeOf(
       machine,
-      given,
+      inputs,
       target?.columns.length === 1 ? target.columns[0] : undefined,
       weightOf(call),
       earlierRows,
     );
+  if (given && source && !given.rest?.raw) use.recipe = finishing(given);
+  if (use.recipe && data && data !== given)
+    fit.reached = finishing({ ...data, source, rows: given!.rows })([]);
   machine.findings.fits.push(fit);
   return fit;
 }

@@ -6,6 +6,8 @@ import type { Call, Functions } from '../run/call';
 import { newStream, type Machine } from '../run/machine';
 import { loseCount } from '../run/unknown';
 import { Frame, PyObject, type Value } from '../run/values';
+import type { Estimator } from './estimators';
+import { SAMPLED, samplerOf } from './learners';
 import { Distinct } from './learnt-maps';
 import { drawing, shuffled, streamOf } from './random';
 
@@ -161,25 +163,27 @@ export function folds(splitter: string, settings: Call, call: Call): Value | und
     : new Folds(frame.data);
 }
 
-const resampled = (call: Call, adds?: 'too' | 'only'): Value =>
-  rearranged(
-    call,
-    (data) => someRows(call.machine, data, 'the rows are resampled before they are split', adds).rows,
-  );
+const resampled = (call: Call, adds?: 'too' | 'only', sampler?: Estimator): Value =>
+  rearranged(call, (data) => {
+    const { rows } = someRows(call.machine, data, 'the rows are resampled before they are split', adds);
+    if (sampler) SAMPLED.set(rows, samplerOf(sampler, { isFrame: data.form === 'frame' }));
+    return rows;
+  });
 
 /** imbalanced-learn's samplers keep the columns, and change the rows and their labels. */
-export const resample = (call: Call, sampler: string): Value =>
+export const resample = (call: Call, sampler: Estimator): Value =>
   resampled(
     call.with(
       [call.get(0, 'X') ?? null, call.get(1, 'y') ?? null].map((given) =>
         given instanceof Frame ? call.machine.frame(withNewIndex(given.data)) : given,
       ),
     ),
-    sampler.includes('over_sampling')
+    sampler.path.includes('over_sampling')
       ? 'only'
-      : /under_sampling.(?!Cluster)/.test(sampler)
+      : /under_sampling.(?!Cluster)/.test(sampler.path)
         ? undefined
         : 'too',
+    sampler,
   );
 
 export const SPLITTING: Functions = {

@@ -3,7 +3,7 @@ import { asArray, isArray, isSingle, withColumns } from '../frames/data';
 import { inSparseMatrix } from '../frames/encode';
 import { aliases, type Call, type Functions } from '../run/call';
 import { loseCount } from '../run/unknown';
-import { Frame, itemsOf, PyObject, type Value } from '../run/values';
+import { entriesOf, Frame, itemsOf, PyObject, textOf, type Value } from '../run/values';
 import { trainEstimator } from './estimator-methods';
 import { Estimator } from './estimators';
 import { Dataset, trainingData } from './fits';
@@ -30,7 +30,12 @@ class Specified extends PyObject {
 
 const booster = (name: string, position: number) => (call: Call) => {
   const [features, label] = trainingData(call.get(position, 'dtrain', 'train_set', 'pool'), undefined);
-  const model = trainEstimator(fresh(name, call), call, features, label);
+  const settings = new Map(
+    entriesOf(call.get(1 - position, 'params'))?.map(([key, value]) => [textOf(key) ?? '', value]),
+  );
+  const rounds = call.get(2, 'num_boost_round') ?? (name === 'XGBoost' ? 10 : undefined);
+  if (rounds !== undefined) settings.set('num_boost_round', rounds);
+  const model = trainEstimator(new Estimator(name, call.with([], settings)), call, features, label);
   return call.name === 'cv' ? call.machine.inert('cv()') : model;
 };
 

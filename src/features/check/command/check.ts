@@ -28,9 +28,11 @@ interface Flags {
 
 const [FAILED, UNSETTLED] = [1, 2];
 
-const notSaved = ({ title, unsaved }: Plan): Skipped => ({
+const notSaved = ({ title, unsaved, audit: { unread } }: Plan): Skipped => ({
   title,
-  reason: `No saved model was found${unsaved ? ` at ${unsaved}` : ''}, and a stand-in says nothing of yours. Train it first, or pass --preview.`,
+  reason: unread
+    ? `${unsaved}: ${unread.reason}`
+    : `No saved model was found${unsaved ? ` at ${unsaved}` : ''}, and a stand-in says nothing of yours. Train it first, or pass --preview.`,
 });
 
 /** A baseline that cannot be compared leaves the audit unsettled, and its own failures standing. */

@@ -5,6 +5,7 @@ import {
   byFileRow,
   candidateFeatures,
   classesToLearn,
+  goalOf,
   splitRows,
   standInRule,
   trainStandIn,
@@ -18,12 +19,17 @@ export const tryWithout: Handler<'tryWithout'> = async ({ audit, column }, reque
   const [truth, decide] = [await classesToLearn(audit), await standInRule(audit)];
   const [{ heldOut }, outcomes] = [splitRows(audit, data), await byFileRow(audit, truth)];
   const retrain = async (features: Table): Promise<Retrained> => {
-    const model = await trainStandIn(audit, features, truth, request.stage('Training a stand-in model'));
+    const { model, rows } = await trainStandIn(
+      audit,
+      features,
+      await goalOf(audit, truth, 2),
+      request.stage('Training a stand-in model'),
+    );
     const population = populationOf(data.table, heldOut, audit);
-    const scores = await model.predict(population.takeAll(features), request.job);
+    const scores = await model.predict(population.takeAll(rows), request.job);
     const decisions = {
       ...population,
-      decided: decide(scores, population.people),
+      decided: decide(scores, population.people, model),
       truth: Int8Array.from(heldOut, (row) => outcomes[row]),
     };
     const { attributes } = await auditFairness(

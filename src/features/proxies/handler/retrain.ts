@@ -15,9 +15,10 @@ import { populationOf } from '../../../engine/open/population';
 import {
   byFileRow,
   classesToLearn,
+  goalOf,
   splitRows,
   standInRule,
-  trainStandIn,
+  trainBooster,
 } from '../../../engine/open/stand-in';
 import { groupShap, tableOfSample } from './group-shap';
 
@@ -48,7 +49,7 @@ async function measureStandIn(
   job: Job,
 ): Promise<Measured> {
   const truth = await classesToLearn(audit);
-  const model = await trainStandIn(audit, features, truth, partOf(job, 0, 0.7));
+  const model = await trainBooster(audit, features, await goalOf(audit, truth, 2), partOf(job, 0, 0.7));
   const [{ heldOut }, outcomes] = [splitRows(audit, data), await byFileRow(audit, truth)];
   const cohort = cohortOf(audit, data, populationOf(data.table, heldOut, audit), features);
   const { attribute, lower, higher } = locatePair(cohort.attributes, pair);

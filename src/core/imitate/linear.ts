@@ -1,0 +1,215 @@
+import type { Job } from '../job';
+import { identityLink } from '../model/link';
+import { structuredModel } from '../model/structured';
+import { sumOf, weightedMean, weightedVariance } from '../stats/sums';
+import { weightsOf, type Family, type Sample, type Settings } from './learner';
+import { logOdds } from './margins';
+import { minimise, minimiseSparse, type Objective } from './minimise';
+
+/** Gives one row's loss, and replaces each of its margins by the loss's slope in it. */
+type Loss = (margins: Float64Array, truth: number) => number;
+
+const squaredError: Loss = (margins, truth) => (margins[0] -= truth) ** 2 / 2;
+
+const logLoss: Loss = (margins, truth) => {
+  if (margins.length === 1) {
+    const margin = margins[0];
+    const odds = Math.exp(-Math.abs(margin));
+    margins[0] = (margin > 0 ? 1 : odds) / (1 + odds) - truth;
+    return Math.log1p(odds) + Math.max(margin, 0) - truth * margin;
+  }
+  const largest = Math.max(...margins);
+  const own = margins[truth] - largest;
+  let total = 0;
+  for (let at = 0; at < margins.length; at++) total += margins[at] = Math.exp(margins[at] - largest);
+  for (let at = 0; at < margins.length; at++) margins[at] = margins[at] / total - +(at === truth);
+  return Math.log(total) - own;
+};
+
+/** Each class against the rest. */
+const squaredHinge: Loss = (margins, truth) => {
+  let loss = 0;
+  for (let at = 0; at < margins.length; at++) {
+    const sign = truth === (margins.length === 1 ? 1 : at) ? 1 : -1;
+    const shortfall = Math.max(0, 1 - sign * margins[at]);
+    margins[at] = -2 * sign * shortfall;
+    loss += shortfall ** 2;
+  }
+  return loss;
+};
+
+/** The penalties are set against the mean loss. */
+interface Problem {
+  readonly loss: Loss;
+  readonly l2?: number;
+  readonly l1?: number;
+  /** As liblinear does. */
+  readonly penalisesIntercept?: boolean;
+  /** For a solver that is known to stop early on unscaled columns. Without it, the optimum is found. */
+  readonly stops?: { mostSteps: number; tolerance: number };
+}
+
+/** Row by row without the zeros, each ending in the intercept's 1. */
+function sparseRows({ columns, target }: Sample, hasIntercept: boolean) {
+  const count =
+    sumOf(columns.map((values) => values.reduce((sum, value) => sum + +(value !== 0), 0))) + target.length;
+  const [starts, terms, values] = [
+    new Int32Array(target.length + 1),
+    new Int32Array(count),
+    new Float64Array(count),
+  ];
+  for (let row = 0, at = 0; row < target.length; starts[++row] = at)
+    for (let term = 0; term <= columns.length; term++) {
+      const value = term < columns.length ? columns[term][row] : +hasIntercept;
+      if (value === 0) continue;
+      terms[at] = term;
+      values[at++] = value;
+    }
+  return { starts, terms, values };
+}
+
+/** Of the coefficients, margin by margin, each ending in its intercept. */
+function objectiveOf(
+  sample: Sample,
+  problem: Problem,
+  marginCount: number,
+  hasIntercept: boolean,
+): Objective {
+  const [{ starts, terms, values }, { loss: lossOf, l2 = 0 }] = [sparseRows(sample, hasIntercept), problem];
+  const [{ target }, weights, size] = [sample, weightsOf(sample), sample.columns.length + 1];
+  const [total, margins] = [sumOf(weights), new Float64Array(marginCount)];
+  return (at) => {
+    const gradient = new Float64Array(at.length);
+    let loss = 0;
+    for (let row = 0; row < target.length; row++) {
+      const end = starts[row + 1];
+      for (let margin = 0; margin < marginCount; margin++) {
+        let sum = 0;
+        for (let cell = starts[row]; cell < end; cell++)
+          sum += at[margin * size + terms[cell]] * values[cell];
+        margins[margin] = sum;
+      }
+      loss += weights[row] * lossOf(margins, target[row]);
+      for (let margin = 0; margin < marginCount; margin++) {
+        const slope = (weights[row] / total) * margins[margin];
+        for (let cell = starts[row]; cell < end; cell++)
+          gradient[margin * size + terms[cell]] += slope * values[cell];
+      }
+    }
+    loss /= total;
+    for (let term = 0; term < at.length; term++) {
+      if (term % size === size - 1 && !problem.penalisesIntercept) continue;
+      loss += (l2 * at[term] ** 2) / 2;
+      gradient[term] += l2 * at[term];
+    }
+    return { at, loss, gradient };
+  };
+}
+
+/** Searches among the coefficients of standardised columns and target, where the optimum is near. */
+async function optimum(
+  objective: Objective,
+  sample: Sample,
+  problem: Problem,
+  count: number,
+  isCentred: boolean,
+  job: Job,
+) {
+  const [weights, size, { l1 = 0, l2 = 0 }] = [weightsOf(sample), sample.columns.length + 1, problem];
+  const means = [...sample.columns.map((values) => (isCentred ? weightedMean(values, weights) : 0)), 0];
+  const spreads = [
+    ...sample.columns.map((values) => Math.sqrt(weightedVariance(values, weights) + l2)),
+    1,
+  ].map((spread, term) => (spread > 1e-9 * Math.abs(means[term]) ? spread : Infinity));
+  const unit = (sample.classCount === 0 && Math.sqrt(weightedVariance(sample.target, weights))) || 1;
+  const interceptOf = (term: number) => term - (term % size) + size - 1;
+  const raw = (standard: Float64Array) => {
+    const at = standard.map((value, term) => (unit * value) / spreads[term % size]);
+    for (let term = 0; term < at.length; term++) at[interceptOf(term)] -= at[term] * means[term % size];
+    return at;
+  };
+  const standardised: Objective = (at) => {
+    const { loss, gradient } = objective(raw(at));
+    const slope = (value: number, term: number) =>
+      (value - means[term % size] * gradient[interceptOf(term)]) / spreads[term % size] / unit;
+    return { at, loss: loss / unit ** 2, gradient: gradient.map(slope) };
+  };
+  const penalties = new Float64Array(count).map((_, term) =>
+    term === interceptOf(term) && !problem.penalisesIntercept ? 0 : l1 / spreads[term % size] / unit,
+  );
+  return raw(
+    await (l1 > 0
+      ? minimiseSparse(standardised, penalties, job)
+      : minimise(standardised, count, { mostSteps: 500, tolerance: 1e-7 }, job)),
+  );
+}
+
+const linear = (read: (settings: Settings, totalWeight: number) => Problem): Family => ({
+  passes: () => 100,
+  async fit(sample, settings, outline, job) {
+    const [problem, hasIntercept] = [
+      read(settings, sumOf(weightsOf(sample))),
+      settings.get('fit_intercept') !== false,
+    ];
+    const [{ outputCount, inputs }, size] = [outline, sample.columns.length + 1];
+    const objective = objectiveOf(sample, problem, outputCount, hasIntercept);
+    const found = await (problem.stops
+      ? minimise(objective, outputCount * size, problem.stops, job)
+      : optimum(objective, sample, problem, outputCount * size, hasIntercept, job));
+    const lines = Array.from({ length: outputCount }, (_, margin) =>
+      found.subarray(margin * size, (margin + 1) * size),
+    );
+    const [base, weights] = [
+      Float64Array.from(lines, (line) => line[size - 1]),
+      lines.map((line) => line.subarray(0, -1)),
+    ];
+    const givesMargins = problem.loss === squaredHinge;
+    return structuredModel({
+      ...outline,
+      ...(givesMargins && { threshold: Number.MIN_VALUE }),
+      structure: {
+        features: inputs.map((_, input) => ({ input })),
+        predictor: { kind: 'linear', base, weights },
+        ...(givesMargins ? { link: identityLink, scale: 'margin' } : logOdds(outline)),
+      },
+    });
+  },
+});
+
+const MOST_STEPS = 2000;
+
+export const LOGISTIC = linear((settings, totalWeight) => {
+  const [penalty, solver = 'lbfgs'] = [settings.get('penalty'), settings.get('solver')];
+  const strength = penalty === null || penalty === 'none' ? 0 : 1 / (settings.number(1, 'C') * totalWeight);
+  const share = penalty === 'l1' ? 1 : penalty === 'l2' ? 0 : settings.number(0, 'l1_ratio');
+  const stops = {
+    mostSteps: Math.min(MOST_STEPS, settings.number(100, 'max_iter')),
+    tolerance: settings.number(1e-4, 'tol'),
+  };
+  return {
+    loss: logLoss,
+    l1: share * strength,
+    l2: (1 - share) * strength,
+    penalisesIntercept: solver === 'liblinear',
+    stops: solver === 'lbfgs' && share === 0 ? stops : undefined,
+  };
+});
+
+export const UNPENALISED_LOGISTIC = linear(() => ({ loss: logLoss }));
+export const LEAST_SQUARES = linear(() => ({ loss: squaredError }));
+export const RIDGE = linear((settings, totalWeight) => ({
+  loss: squaredError,
+  l2: settings.number(1, 'alpha') / totalWeight,
+}));
+
+export const elasticNet = (usualShare: number): Family =>
+  linear((settings) => {
+    const [strength, share] = [settings.number(1, 'alpha'), settings.number(usualShare, 'l1_ratio')];
+    return { loss: squaredError, l1: share * strength, l2: (1 - share) * strength };
+  });
+
+export const LINEAR_SVC = linear((settings, totalWeight) => ({
+  loss: squaredHinge,
+  l2: 1 / (settings.number(1, 'C') * totalWeight),
+  penalisesIntercept: true,
+}));

@@ -1,0 +1,17 @@
+import type { Recipe, Step } from './recipe';
+
+/**
+ * The recipe with the inputs that rest on `columns` alone, and without the steps on rows that cannot be replayed. A
+ * scaler that was fitted on an unseeded split then learns from all rows, which is near enough for a stand-in.
+ */
+export function roughly(recipe: Recipe, columns: readonly string[]): Recipe {
+  const isLost = ({ op, args }: Step) =>
+    op === 'subset' || op === 'reorder' || (op === 'opaque' && args.length > 0);
+  return {
+    ...recipe,
+    steps: recipe.steps.map((step) =>
+      isLost(step) ? { op: 'stack', args: [step.args[0], step.args[0]] } : step,
+    ),
+    inputs: recipe.inputs.filter(({ from }) => from.every((name) => columns.includes(name))),
+  };
+}

@@ -1,0 +1,36 @@
+import { InputError, refusal } from '../../core/errors';
+import { NeedsPython } from '../../formats/needs-python';
+import type { Audit } from '../../protocol/audit';
+import type { Plan, Scope } from '../../protocol/workspace';
+import { OpenAudit } from '../open/audit';
+import type { Request } from '../request';
+import { modelEntry } from './catalogue';
+
+/** Why a script's saved model cannot be read or fed, if that is so. Its data is opened only where a step is in doubt. */
+async function obstacleTo({ audit, large }: Plan, scope: Scope, request: Request) {
+  const entry = await modelEntry(audit.model!, scope, request);
+  if (entry instanceof InputError) return entry;
+  const { features, recipe } = audit.training!;
+  if (large || (features && recipe?.steps.every(({ op }) => op !== 'opaque'))) return undefined;
+  const opened = new OpenAudit(audit, request);
+  const data = await opened.data().catch(refusal);
+  // A model that contradicts its script can be read, and is told to be retrained.
+  if (data instanceof InputError || data.proof?.refusal) return undefined;
+  const bound = await opened.anyModel().catch(refusal);
+  return bound instanceof InputError ? bound : undefined;
+}
+
+/** The plan of a script's saved model or, where that cannot be read or fed, a preview that says why. */
+export async function orPreview(
+  plan: Plan,
+  planPreview: (unread: Audit['unread']) => Promise<Plan>,
+  scope: Scope,
+  request: Request,
+): Promise<Plan> {
+  const { model, training, medium, label } = plan.audit;
+  if (model === undefined || !training || medium || label === undefined) return plan;
+  const obstacle = await obstacleTo(plan, scope, request);
+  if (!obstacle) return plan;
+  const reason = obstacle.message.replace(`${model}: `, '');
+  return planPreview({ model, reason, needsPython: obstacle instanceof NeedsPython });
+}
