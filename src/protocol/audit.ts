@@ -4,10 +4,11 @@ import type { ScriptRule } from '../core/prepare/cutoffs';
 import type { Recipe, SavedTransformer } from '../core/prepare/recipe';
 import type { ReadOptions } from '../formats/table/options';
 import type { Learner } from '../core/imitate/learner';
+import type { Fit } from '../script/analysis';
 import type { Fact, RuleKind, Standing } from './basis';
 
 /** What a training script tells the audit. */
-export interface Training {
+export interface Training extends Readonly<Pick<Fit, 'assumed' | 'unknown'>> {
   readonly data: string;
   readonly read: ReadOptions;
   readonly label: string | null;

@@ -45,6 +45,16 @@ export interface FitInput {
   from: string[];
   /** The place that best names it. */
   span?: Span;
+  /** Why it may carry other columns than these. */
+  doubt?: string;
+  /** Why it may not be handed over. */
+  maybe?: string;
+}
+
+/** A raw column that is taken to reach a model, and why that is not certain. */
+export interface Assumption {
+  column: string;
+  reason: string;
 }
 
 /** In a saved file's name, stands for a number or a time that is known only when the script runs. */
@@ -59,10 +69,13 @@ export interface Fit {
   source?: DataSource;
   /** The raw column that the model learns to predict. */
   label: string | null;
-  /** The raw columns that reach the model; null where unknown. */
+  /** The raw columns that reach the model, certain or assumed; null where none can be named. */
   features: string[] | null;
-  /** Why `features` is null, as a short phrase. */
+  assumed?: Assumption[];
+  /** Why `features` may not be exactly right, as a short phrase. While it is set, no column is known to stay out. */
   unknown?: string;
+  /** Set where the names in its saved model, and not the script alone, gave the columns. */
+  isSettledByModel?: boolean;
   /** What the final estimator is handed, in order; null where unknown. */
   inputs: FitInput[] | null;
   /** Model files written from this fit. Those built from `__file__` are relative to the script's folder. */

@@ -127,6 +127,7 @@ function dropsOnly(before: Fit, after: Fit | undefined, column: string): boolean
   const features = after?.features;
   return (
     after?.label === before.label &&
+    after.unknown === undefined &&
     kept.size > 0 &&
     features?.length === kept.size &&
     features.every((name) => kept.has(name))
@@ -178,6 +179,7 @@ export function dropFeatureEdit(
   const before = trace(cells, sites);
   const { fit } = before;
   if (!fit?.features?.includes(column)) throw refusal();
+  if (fit.unknown !== undefined) throw refusal(fit.unknown);
   const named = sites
     .flatMap((site) => (site.kind === 'item' ? [] : site.columns))
     .filter(({ from }) => from.includes(column));

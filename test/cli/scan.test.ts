@@ -49,13 +49,13 @@ test('the data alone shows leakage, base-rate gaps, thin groups and disguises', 
   expect(titles('proxy-candidate')).toContainEqual(expect.stringMatching(/^title: gender in disguise/));
 });
 
-test('what cannot be followed is unknown, never clean, until a person says', async () => {
+test('what cannot be followed is assumed, never clean, until a person says', async () => {
   const script = fitOn('__import__("secret").prepare(df)');
   const unknown = await scan(script);
-  expect(unknown.fit).toMatchObject({ features: null, protected: null });
-  expect(unknown.titles('thin-group')).toEqual(['gender: too few people in Non-binary (5)']);
-  expect(unknown.titles('base-rate-gap')).toEqual([expect.stringMatching(/^gender: the labels favour/)]);
-  expect([unknown.titles('unknown-columns').length, unknown.titles('fairness-gap')]).toEqual([1, []]);
+  expect(unknown.fit).toMatchObject({ protected: ['gender'], unknown: expect.stringContaining('line 4') });
+  expect(unknown.titles('protected-input')).toEqual(['gender: protected, and is assumed to reach the model']);
+  expect(unknown.titles('fairness-gap')).toEqual([expect.stringMatching(/women/i)]);
+  expect(unknown.titles('unknown-columns')).toEqual([expect.stringMatching(/^Assumed to reach this model/)]);
 
   const audit = {
     script: 'train.py',

@@ -173,6 +173,8 @@ export type RowCount = { share: number } | { count: number };
 /** What cannot be replayed: `what` is a phrase such as "apply()", and `place` one such as "line 12". A step on rows has those that it starts from as its argument, where they are known. */
 interface Opaque {
   op: 'opaque';
+  /** Set for unseen code that may just give back its argument. */
+  mayChangeNothing?: boolean;
   what: string;
   place: string;
 }

@@ -148,7 +148,8 @@ export function replay(recipe: Recipe, source: Table, table = source, reading?: 
     });
     return [];
   });
-  const certain = recipe.complete && refusals.length === 0 && !recipe.inputs.some(({ maybe }) => maybe);
+  const isComplete = recipe.complete || reading?.skipsUnseen === true;
+  const certain = isComplete && refusals.length === 0 && !recipe.inputs.some(({ maybe }) => maybe);
   return {
     table,
     ...(population

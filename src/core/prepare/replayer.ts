@@ -29,6 +29,8 @@ export interface ScriptReading {
   readonly saved?: ReadonlyMap<string, readonly (SavedOutput | undefined)[]>;
   /** A seed that stands in for one of the script's. */
   readonly reseeded?: { readonly from: number; readonly to: number };
+  /** Unseen code left the data as it was. A saved model must prove this reading; a preview assumes it. */
+  readonly skipsUnseen?: boolean;
   /** The file had only so many rows. */
   readonly firstRows?: number;
 }
@@ -89,8 +91,14 @@ export class Replayer {
     return remember(this.rawColumns, name, () => columnFormula(name));
   }
 
-  values(step: number): Formula[] {
-    return remember(this.knownValues, step, () => replayValue(this.recipe.steps[step], this));
+  private isSkipped(step: Step): boolean {
+    return step.op === 'opaque' && step.mayChangeNothing === true && this.reading.skipsUnseen === true;
+  }
+
+  values(index: number): Formula[] {
+    const step = this.recipe.steps[index];
+    if (this.isSkipped(step)) return this.values(step.args[0]);
+    return remember(this.knownValues, index, () => replayValue(step, this));
   }
 
   value(step: number): Formula {
@@ -128,8 +136,10 @@ export class Replayer {
     return this.materialize(this.value(step));
   }
 
-  rows(step: number): Rows {
-    return remember(this.knownRows, step, () => replayRows(this.recipe.steps[step], this));
+  rows(index: number): Rows {
+    const step = this.recipe.steps[index];
+    if (this.isSkipped(step)) return this.rows(step.args[0]);
+    return remember(this.knownRows, index, () => replayRows(step, this));
   }
 
   orderedRows(step: number): Int32Array {

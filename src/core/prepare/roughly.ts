@@ -5,8 +5,10 @@ import type { Recipe, Step } from './recipe';
  * scaler that was fitted on an unseeded split then learns from all rows, which is near enough for a stand-in.
  */
 export function roughly(recipe: Recipe, columns: readonly string[]): Recipe {
-  const isLost = ({ op, args }: Step) =>
-    op === 'subset' || op === 'reorder' || (op === 'opaque' && args.length > 0);
+  const isLost = (step: Step) =>
+    step.op === 'opaque'
+      ? step.args.length > 0 && !step.mayChangeNothing
+      : step.op === 'subset' || step.op === 'reorder';
   return {
     ...recipe,
     steps: recipe.steps.map((step) =>

@@ -9,6 +9,7 @@ import { isKnownFor } from './label';
 import { isObserved } from '../../protocol/audit-files';
 import { changedSinceRun, isOfRun } from './observed';
 import { sameForAll } from './outputs';
+import { previewCaveat } from './preview-inputs';
 
 type Finder = (audit: OpenAudit) => Promise<Omit<Fact, 'fact'>> | Omit<Fact, 'fact'>;
 
@@ -74,7 +75,8 @@ const preparation: Finder = async (audit) => {
       text: `${count}, prepared as in ${basename(script)}${saved}`,
     };
   }
-  return { standing: 'read', text: `${count}, as the file has them` };
+  const caveat = preview ? previewCaveat(audit, await audit.data()) : undefined;
+  return caveat ?? { standing: 'read', text: `${count}, as the file has them` };
 };
 
 const rows: Finder = async (audit) => {

@@ -8,7 +8,7 @@ import type { OpenAudit } from './audit';
 import type { Data } from './data';
 import type { Decided, Predicted } from './outputs';
 import { attributesOf, type Population } from './population';
-import { candidateFeatures } from './stand-in';
+import { candidateFeatures } from './preview-inputs';
 import { copiesOf } from '../../core/proxies/score-copies';
 import { rowsWhere } from '../../core/stats/indices';
 

@@ -39,7 +39,8 @@ function inputsOf({ spec }: OpenAudit, data: Data, features: Table) {
     (data.isTrainingFile && !spec.features && spec.training?.features && spec.training) || {};
   const names = columnNames(features);
   const recipe = reached && roughly(reached, names);
-  const replayed = recipe && replay(recipe, data.withIndex, data.withIndex, data.proof?.reading);
+  const replayed =
+    recipe && replay(recipe, data.withIndex, data.withIndex, { ...data.proof?.reading, skipsUnseen: true });
   const isRefused = ({ name }: { name: string }) => replayed!.refusals.some((each) => each.name === name);
   const isLost = (name: string) => {
     const own = recipe?.inputs.filter(({ from }) => from.includes(name)) ?? [];

@@ -6,8 +6,7 @@ import type { Model } from '../../core/model/model';
 import { countTo } from '../../core/stats/indices';
 import { momentsOf } from '../../core/stats/moments';
 import { seededRandom, shuffledIndices } from '../../core/stats/random';
-import { soundsLikePrediction } from '../../core/roles/guess';
-import { columnNames, findColumn, requireColumn, type Table } from '../../core/table/table';
+import type { Table } from '../../core/table/table';
 import type { OpenAudit } from './audit';
 import type { Data } from './data';
 import { populationOf } from './population';
@@ -19,19 +18,6 @@ import type { Goal } from './imitation';
 const HELD_OUT_SHARE = 0.3;
 /** More rows than this barely change a preview, and it should take seconds. */
 const MOST_TRAINING_ROWS = 100_000;
-
-/** The columns that the script feeds its model, or else all that have no other role. */
-export function candidateFeatures({ settings: audit }: OpenAudit, { table, withIndex, joined }: Data): Table {
-  // The features of a model of images or texts are no columns to learn from.
-  const names = audit.medium ? undefined : (audit.features ?? audit.training?.features);
-  if (names) return { ...table, columns: names.map((name) => requireColumn(withIndex, name, 'a feature')) };
-  const { label, score, prediction, count, weight, join } = audit;
-  const roles = [label, score, prediction, count, weight, join?.on, ...joined, ...(audit.protected ?? [])];
-  // An export often holds the decision beside the score, and no model could be given that.
-  if (score !== undefined) roles.push(...columnNames(table).filter(soundsLikePrediction));
-  const taken = new Set(roles.map((name) => name && findColumn(table, name)));
-  return { ...table, columns: table.columns.filter((column) => !taken.has(column)) };
-}
 
 export function requireFeatures({ columns }: Table): void {
   if (columns.length === 0) throw new InputError('No column is left for a stand-in model to learn from.');

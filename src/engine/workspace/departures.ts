@@ -12,7 +12,7 @@ export function departuresOf(
 ): Departure[] {
   const name = basename(script);
   const { model, label, features, data } = stored;
-  const known = fit.features?.toSorted().join();
+  const known = fit.unknown === undefined ? fit.features?.toSorted().join() : undefined;
   const all: [key: Departure['key'], differs: unknown, text: () => string][] = [
     [
       'script',

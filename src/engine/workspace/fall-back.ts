@@ -10,8 +10,8 @@ import { modelEntry } from './catalogue';
 async function obstacleTo({ audit, large }: Plan, scope: Scope, request: Request) {
   const entry = await modelEntry(audit.model!, scope, request);
   if (entry instanceof InputError) return entry;
-  const { features, recipe } = audit.training!;
-  if (large || (features && recipe?.steps.every(({ op }) => op !== 'opaque'))) return undefined;
+  const { unknown, recipe } = audit.training!;
+  if (large || (unknown === undefined && recipe?.steps.every(({ op }) => op !== 'opaque'))) return undefined;
   const opened = new OpenAudit(audit, request);
   const data = await opened.data().catch(refusal);
   // A model that contradicts its script can be read, and is told to be retrained.

@@ -10,6 +10,7 @@ import { SOME_NUMBER, type Fit } from '../../script/analysis';
 import type { Request } from '../request';
 import { modelEntry } from './catalogue';
 import { locate, locateData, locateMoved } from './scripts';
+import { settleInputs } from './settle-inputs';
 
 /** A fit with its files found. */
 export interface LocatedFit {
@@ -118,7 +119,7 @@ async function savedTransformers({ steps }: Recipe, place: ScriptPlace) {
 }
 
 async function trainingOf(
-  { source, label, features, recipe, labelName, classNames, learner, reached }: Fit,
+  { source, label, features, assumed, unknown, recipe, labelName, classNames, learner, reached }: Fit,
   place: ScriptPlace,
 ): Promise<Training | undefined> {
   const data = source && (await locateData(source.path, place));
@@ -139,6 +140,8 @@ async function trainingOf(
     read: source.options,
     label,
     features,
+    assumed,
+    unknown,
     recipe,
     labelName,
     classNames,
@@ -157,5 +160,5 @@ export async function locateFits(fits: readonly Fit[], place: ScriptPlace, reque
   for (const model of new Set(all.flatMap(({ models }) => models)))
     all = await settleRivals(all, model, place, request);
   const isAlone = new Set(all.flatMap(({ models }) => models)).size < 2;
-  return all.map((located) => ({ ...located, isAlone }));
+  return Promise.all(all.map((located) => settleInputs({ ...located, isAlone }, place, request)));
 }

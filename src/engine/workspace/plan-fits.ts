@@ -124,7 +124,7 @@ async function unclaimedModelFor(
     if (!isNear || fit.savedTo.length > 0) continue;
     const entry = await modelEntry(model, place, request);
     if (!entry || entry instanceof InputError || !isDescribedBy(entry.description, fit)) continue;
-    if (!training?.features) return plan;
+    if (!training?.features || training.unknown !== undefined) return plan;
     const match = matchInputs(entry, training.features);
     if (match.share === 1 && match.columns.length === training.features.length) return plan;
   }
@@ -160,7 +160,7 @@ export const planFits: Handler<'planFits'> = async ({ cells, fits, known, ...pla
       unclaimed ?? (await planFit({ ...located, models, isOutdone }, stated, config, place, request, known)),
     );
   }
-  return withObserved({ fits, plans }, cells, place, request);
+  return withObserved({ fits: all.map(({ fit }) => fit), plans }, cells, place, request);
 };
 
 export const scan: Handler<'scan'> = async (place, request) => {

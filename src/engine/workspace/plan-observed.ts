@@ -179,7 +179,7 @@ export async function withObserved(
     fits[index ?? fits.length] = !fit
       ? { ...seen, span: spans[0], inputs: null, savedTo: [] }
       : features && !(plan.observation!.changed && fit.features)
-        ? { ...fit, ...seen, unknown: undefined }
+        ? { ...fit, ...seen, unknown: undefined, assumed: undefined }
         : fit;
   }
   return { fits, plans };

@@ -18,6 +18,7 @@ import { peekColumns } from './columns';
 import { networkSpec } from './networks';
 import { ageScalings, cutoffBeside, usersOf } from './surroundings';
 import { modelFile } from '../open/model-file';
+import { reasonAssumed } from '../../script/certainty';
 
 export interface Draft extends Pick<Plan, 'scripted' | 'departures'> {
   readonly audit: Omit<Audit, 'label'> & Pick<AuditSpec, 'label'>;
@@ -98,7 +99,8 @@ async function guessedLabel(
     const needsName = isFromFlags || (model.task !== undefined && model.task !== 'binary');
     return ofSeveral ?? (label !== undefined && (!needsName || soundsLikeLabel(label)) ? label : undefined);
   }
-  const label = guessLabel(table, [...(audit.training?.features ?? []), audit.prediction ?? '']);
+  const certain = audit.training?.features?.filter((name) => !reasonAssumed(audit.training!, name)) ?? [];
+  const label = guessLabel(table, [...certain, audit.prediction ?? '']);
   return label !== undefined && soundsLikeLabel(label) ? label : undefined;
 }
 

@@ -122,7 +122,7 @@ function hintsOf(hints: FitHints, script: OpenScript, isNamed: boolean): Hint[] 
     add(50, 'question', 'No column looks protected · choose…', 'evenhand.changeSetup', run.plan.id);
   else if (guessed.length > 0)
     add(90, 'question', guessSentence(guessed), 'evenhand.changeSetup', run!.plan.id);
-  if (hints.isUnplanned && fit.features)
+  if (hints.isUnplanned && fit.unknown === undefined)
     add(
       50,
       'question',

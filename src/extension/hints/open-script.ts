@@ -41,7 +41,7 @@ export class OpenScript {
   reader: ScriptReader;
 
   private analysed?: { texts: readonly string[]; reader: ScriptReader; done: Promise<void> };
-  /** `seen` is the fit as a run showed it. Those that only a run has shown come last. */
+  /** `seen` is the fit as a run or its saved model showed it. Those that only a run has shown come last. */
   private planned: readonly { run?: Run; isOutdated?: boolean; seen?: Fit }[] = [];
   private plannedFitCount = 0;
   private planning?: AbortController;
@@ -119,7 +119,8 @@ export class OpenScript {
       const isRefreshing =
         this.areFilesSettling || Object.keys(results).length > Object.keys(run?.results ?? {}).length;
       const findings = findingsOf(evidence).filter(
-        ({ feature }) => feature === undefined || (fit.features?.includes(feature) ?? true),
+        ({ feature }) =>
+          feature === undefined || fit.unknown !== undefined || (fit.features?.includes(feature) ?? true),
       );
       return {
         index,
@@ -167,7 +168,7 @@ export class OpenScript {
       const earlier = this.runs;
       this.planned = found.plans.map((plan, index) => ({
         ...(plan && this.follow(plan, found.fits[index], earlier)),
-        seen: plan?.observation && found.fits[index],
+        seen: (plan?.observation ?? found.fits[index].isSettledByModel) ? found.fits[index] : undefined,
       }));
       this.plannedFitCount = fits.length;
       for (const run of earlier) if (!this.runs.includes(run)) run.stop();

@@ -61,13 +61,14 @@ export async function describeFit(script: OpenScript, index: number, project: Pr
   const label = fit.label ?? (await pickLabel(columns));
   if (label === undefined) return;
   const others = columns.filter(({ name }) => name !== label);
-  const features = fit.features
-    ? null
-    : await pickColumns(
-        others,
-        'Which columns reach the model?',
-        others.map(({ name }) => name),
-      );
+  const features =
+    fit.unknown === undefined
+      ? null
+      : await pickColumns(
+          others,
+          'Which columns reach the model?',
+          fit.features ?? others.map(({ name }) => name),
+        );
   if (features !== undefined) await saveSetup(plan, { label, features }, project);
 }
 

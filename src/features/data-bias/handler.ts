@@ -7,7 +7,7 @@ import type { OpenAudit } from '../../engine/open/audit';
 import type { Data } from '../../engine/open/data';
 import type { Label } from '../../engine/open/label';
 import { truthOf } from '../../engine/open/outputs';
-import { candidateFeatures } from '../../engine/open/stand-in';
+import { candidateFeatures } from '../../engine/open/preview-inputs';
 import type { Handler } from '../../engine/request';
 import { cohortOf } from '../../engine/open/cohort';
 import type { DataBiasResult } from './contract';

@@ -6,6 +6,7 @@ import { findingsOf, isAuditable, withStatedColumns } from './document/findings'
 import { protectedInputs } from './document/protected-input';
 import type { Span } from '../../script/analysis';
 import { defineCommand, guessNotes, type Invocation } from '../../cli/command';
+import { reasonAssumed } from '../../script/certainty';
 
 /** A result that cannot be had is reported, and the findings that do not need it still stand. */
 async function gatherEvidence(
@@ -45,7 +46,7 @@ export async function scanScript(invocation: Invocation<object>, script: string)
   for (const [at, fit] of analysis.fits.entries()) {
     const evidence = await gatherEvidence({ fit, plan: plans[at] }, invocation);
     const known = withStatedColumns(evidence);
-    const { label, features, estimator, unknown } = known.fit;
+    const { label, features, estimator, unknown, assumed } = known.fit;
     const { training, model } = plans[at]?.audit ?? {};
     fits.push({
       ...positionOf(fit.span),
@@ -55,6 +56,7 @@ export async function scanScript(invocation: Invocation<object>, script: string)
       label,
       features,
       protected: protectedInputs(known),
+      assumed,
       unknown,
     });
     for (const { span, rule, subject, severity, title, detail, accepted } of findingsOf(evidence)) {
@@ -86,7 +88,7 @@ export const scanCommand = defineCommand({
       json.fits.length === 0 ? ['No call that trains a model was found.'] : [],
       json.fits.map(
         (fit) =>
-          `${where(fit)}: ${fit.estimator ?? 'A model'} learns ${fit.label ?? 'an unknown label'} from ${fit.features ? listed(fit.features) : 'unknown columns'}.`,
+          `${where(fit)}: ${fit.estimator ?? 'A model'} learns ${fit.label ?? 'an unknown label'} from ${fit.features ? listed(fit.features.map((name) => (reasonAssumed(fit, name) ? `${name} (assumed)` : name))) : 'unknown columns'}.`,
       ),
       json.findings.map(
         (found) =>

@@ -89,6 +89,7 @@ export function noteComparison(
       typeof fit !== 'string' &&
       fit.label !== null &&
       result.from.includes(fit.label) &&
+      !limit.doubt &&
       !fit.features?.includes(fit.label),
   );
   if (readsLabel || (limit.scorer && limit.scorer[0] !== scorer[0])) return result;

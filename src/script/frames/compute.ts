@@ -30,9 +30,17 @@ export function asColumn(machine: Machine, value: Value): Column {
     return derive(machine.opaque('several columns as one'), value.data.columns, {
       doubt: value.data.rest?.reason ?? value.data.columns.find(({ doubt }) => doubt)?.doubt,
     });
-  return derive(machine.opaque('a value computed elsewhere'), [], {
-    doubt: reasonOf(machine, value, 'the value'),
-  });
+  const unseen = value instanceof Unknown && !value.inert ? value : undefined;
+  return derive(
+    unseen?.cause ?? machine.opaque('a value computed elsewhere'),
+    unseen?.origin?.columns ?? [],
+    {
+      doubt: reasonOf(machine, value, 'the value'),
+      maybe: undefined,
+      scorer: undefined,
+      decision: undefined,
+    },
+  );
 }
 
 /** As `asColumn`, where a score or a summary of the data may stand in, as in `df.age / total`. */

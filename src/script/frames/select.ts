@@ -13,7 +13,7 @@ import {
   type Value,
 } from '../run/values';
 import { derive } from './combine';
-import { isWide, mapColumns, transformed, withColumns, type Column, type Data } from './data';
+import { isWide, mapColumns, transformed, withColumns, type Column, type Data, type Term } from './data';
 
 /** A column label as we keep it. A file without a header has numbers for labels. */
 export const labelOf = (key: Value): string | undefined =>
@@ -216,17 +216,25 @@ export function dropColumns(machine: Machine, data: Data, key: Value, mustExist 
   return withColumns(data, columns);
 }
 
-/** Anything may have happened to it. */
-export function widenData(machine: Machine, data: Data, reason: string): Data {
-  const value = machine.opaque('code that we cannot see');
+/** Anything may have happened to it. Its columns are assumed to be still there, and of the same types. */
+export function widenData(
+  machine: Machine,
+  data: Data,
+  reason: string,
+  cause = machine.opaque('code that we cannot see'),
+): Data {
+  const after = (before: Term) => ({ ...cause, mayChangeNothing: true, args: [before] });
   // Scores are handed to plots and reports, which leave them as they are.
   const columns = data.columns.map((column) =>
-    derive(column.scorer ? column.value : value, [column], { doubt: column.doubt ?? reason }),
+    derive(column.scorer ? column.value : column.decision ? cause : after(column.value), [column], {
+      doubt: column.doubt ?? reason,
+      type: column.type,
+    }),
   );
   return {
     ...data,
     columns,
-    rows: { ...value, args: [data.rows] },
+    rows: after(data.rows),
     rest: { reason: data.rest?.reason ?? reason },
   };
 }

@@ -1,7 +1,7 @@
 import { hasRows, isWide, type Data } from '../frames/data';
 import type { Call } from '../run/call';
-import { loseCount } from '../run/unknown';
-import { Frame, type Value } from '../run/values';
+import { harmlessCall, inertCall, loseCount, unknownCall } from '../run/unknown';
+import { Frame, partsOf, type Value } from '../run/values';
 import { throughSteps } from './composition';
 import { Estimator, SAME_MODEL } from './estimators';
 import { recordFit, trainingData } from './fits';
@@ -33,10 +33,17 @@ export function estimatorMethod(estimator: Estimator, call: Call): Value | undef
   if (name === 'fit_resample' || name === 'fit_sample') return resample(call, estimator);
   if (PREDICTING.has(name)) return predict(estimator, call);
   if (isTransformer(estimator) || name.endsWith('transform')) return transformerMethod(estimator, call);
-  if (!['fit', 'partial_fit', 'fit_predict'].includes(name)) return machine.inert(`${name}()`);
+  if (!['fit', 'partial_fit', 'fit_predict'].includes(name)) return otherMethod(estimator, call);
   const [features, label] = trainingData(call.get(0, 'X', 'x'), call.get(1, 'y', 'Y'));
   trainEstimator(estimator, call, features, label);
   return name === 'fit_predict' ? predict(estimator, call) : estimator;
+}
+
+/** A method that is handed rows gives something made from them, and one of a class that we do not know may change them. */
+function otherMethod({ path }: Estimator, call: Call): Value {
+  const isGivenRows = partsOf(call.values()).some((part) => part instanceof Frame && hasRows(part.data));
+  if (!isGivenRows) return inertCall(call);
+  return path === '' || call.machine.libraries.isKnownPackage(path) ? harmlessCall(call) : unknownCall(call);
 }
 
 /** The fitted models that a training call builds on rather than replaces. */

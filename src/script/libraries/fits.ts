@@ -1,9 +1,12 @@
 import type { Fit } from '../analysis';
 import { asColumn } from '../frames/compute';
-import { hasRows, rawColumns, type Column, type Data, type Term } from '../frames/data';
+import { hasRows, rawColumns, type Data, type Term } from '../frames/data';
 import { recipeOf } from '../frames/recipe';
+import { columnsOf } from '../certainty';
 import type { Call } from '../run/call';
 import { Frame, PyObject, reasonOf, Unknown, type Value } from '../run/values';
+import { widenData } from '../frames/select';
+import { assumedData } from '../run/assumed';
 
 /** Features and label in one object: a DMatrix, a Dataset, a Pool. */
 export class Dataset extends PyObject {
@@ -27,14 +30,6 @@ export const trainingData = (features: Value | undefined, label: Value | undefin
 
 const dataOf = (value: Value | undefined): Data | undefined =>
   value instanceof Frame && hasRows(value.data) ? value.data : undefined;
-
-/** Why we cannot name the raw columns. A column that may be absent does not matter if others carry the same. */
-function doubtOf({ columns, rest }: Data): string | undefined {
-  const certain = new Set(rawColumns(columns.filter(({ maybe }) => !maybe)));
-  const undecided = ({ maybe, from }: Column) =>
-    maybe !== undefined && from.some((name) => !certain.has(name));
-  return rest?.reason ?? columns.find(({ doubt }) => doubt)?.doubt ?? columns.find(undecided)?.maybe;
-}
 
 /** Arguments of a training call that leave each row's weight in the loss alone. */
 const UNWEIGHING =
@@ -62,20 +57,29 @@ export function recordFit(
   earlierRows: readonly Term[],
 ): Fit {
   const { machine, span } = call;
-  const [given, data, target] = [dataOf(handed), dataOf(reached), dataOf(label)];
-  const unknown = data ? doubtOf(data) : reasonOf(machine, reached, 'the training data');
-  const known = unknown === undefined ? data?.columns : undefined;
+  const [given, left, target] = [handed, reached, label].map((value) =>
+    dataOf(assumedData(machine, value) ?? value),
+  );
+  const lost = left ? undefined : reasonOf(machine, reached, 'the training data');
+  // Steps that we cannot follow are assumed to pass on all that they are handed.
+  const data = left ?? (given && widenData(machine, given, lost!));
   const labels = target && !target.rest ? rawColumns(target.columns) : [];
+  const learnt = labels.length === 1 ? labels[0] : null;
+  const inputs = data?.columns.map(({ name, from, span: place, doubt, maybe }) => ({
+    name,
+    from: [...from],
+    span: place,
+    ...(doubt && { doubt }),
+    ...(maybe && { maybe }),
+  }));
   const source =
     given?.source ?? target?.source ?? (handed instanceof Unknown ? handed.origin?.source : undefined);
   const fit: Fit = {
     span,
     estimator: estimator || undefined,
     source,
-    label: labels.length === 1 ? labels[0] : null,
-    features: known ? rawColumns(known) : null,
-    unknown,
-    inputs: known?.map(({ name, from, span: place }) => ({ name, from: [...from], span: place })) ?? null,
+    label: learnt,
+    ...columnsOf(inputs && !data?.rest?.raw ? inputs : [], learnt, lost ?? data?.rest?.reason),
     savedTo: [],
     labelName:
       target?.columns.length === 1 && target.columns[0].name !== labels[0]

@@ -55,6 +55,21 @@ class Locator extends PyObject {
   }
 }
 
+/** Scripts that transpose their data transpose it back for the fit. */
+class Transposed extends PyObject {
+  constructor(private readonly frame: Frame) {
+    super();
+  }
+
+  override attribute(name: string): Value | undefined {
+    return name === 'T' ? this.frame : undefined;
+  }
+
+  override parts(): Value[] {
+    return [this.frame];
+  }
+}
+
 /** `.str`, `.cat` and `.dt`. */
 class Accessor extends PyObject {
   constructor(private readonly frame: Frame) {
@@ -110,6 +125,8 @@ export function frameAttribute(machine: Machine, frame: Frame, name: Text): Valu
   const { data } = frame;
   if (data.form === 'index') return name.value === 'values' ? frame : machine.inert('the index');
   switch (name.value) {
+    case 'T':
+      return isSingle(data) ? frame : hasRows(data) ? new Transposed(frame) : undefined;
     case 'columns':
       return columnNames(machine, data);
     case 'values':
@@ -160,6 +177,11 @@ export function frameAttribute(machine: Machine, frame: Frame, name: Text): Valu
   return ['str', 'cat', 'dt'].includes(name.value) ? new Accessor(frame) : undefined;
 }
 
+const METHOD_TABLES = [COLUMN_METHODS, ROW_METHODS, CELL_METHODS, SUMMARY_METHODS];
+
+export const isFrameMethod = (name: string): boolean =>
+  LOOKING.has(name) || METHOD_TABLES.some((table) => entry(table, name));
+
 function methodResult(frame: Frame, call: Call): Value {
   const { machine, name } = call;
   const { data } = frame;
@@ -184,14 +206,7 @@ function methodResult(frame: Frame, call: Call): Value {
     return /^(to_?list|to_numpy|copy)$/.test(name) ? frame : machine.inert('the index');
   if (data.form === 'cell' && /strip|lower|upper|title|capitalize|split|replace|swith$/.test(name))
     return stringMethod(frame, name, call);
-  const tables = [
-    ...(data.polars ? [POLARS_METHODS] : []),
-    COLUMN_METHODS,
-    ROW_METHODS,
-    CELL_METHODS,
-    SUMMARY_METHODS,
-  ];
-  for (const table of tables) {
+  for (const table of [...(data.polars ? [POLARS_METHODS] : []), ...METHOD_TABLES]) {
     const result = entry(table, name)?.(frame, call);
     if (result !== undefined) return result;
   }

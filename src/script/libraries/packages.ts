@@ -1,3 +1,4 @@
+import { asData } from '../run/assumed';
 import { Call, entry, words, type Functions } from '../run/call';
 import { callMethod } from '../run/members';
 import { harmlessCall, loseCount, mentionArguments, unknownCall } from '../run/unknown';
@@ -24,7 +25,7 @@ import { TRAINING } from './training';
 
 /** Their calls give pictures, scores or nothing, and never rows. */
 const OBSERVERS =
-  /^(matplotlib|seaborn|plotly|pylab|altair|missingno|logging|loguru|warnings|shap|lime|fairlearn\.metrics|sklearn\.(metrics|inspection|tree\.(plot|export))|IPython|rich|pprint|wandb|streamlit|time|datetime|ydata_profiling|pandas_profiling|sweetviz|yellowbrick|scikitplot|eli5)/;
+  /^(matplotlib|seaborn|plotly|pylab|altair|missingno|logging|loguru|warnings|shap|lime|fairlearn\.metrics|sklearn\.(metrics|inspection|tree\.(plot|export)\w*)|IPython|rich|pprint|wandb|streamlit|time|datetime|ydata_profiling|pandas_profiling|sweetviz|yellowbrick|scikitplot|eli5)\b/;
 
 /** Their functions may draw from numpy's random stream. */
 const MAY_DRAW =
@@ -83,8 +84,13 @@ export function callExternal(callee: External, call: Call): Value {
     return callMethod(call.args[0] ?? null, new Call(call.machine, callee.name, call.args.slice(1)));
   const isNumeric = /^(numpy|builtins)\./.test(callee.path) && call.args.length === 1 && call.only();
   const tuned = isNumeric ? tuningNumbers(call.args[0])?.method(callee.name, call) : undefined;
+  const onData =
+    callee.path.startsWith('builtins.') && entry(BUILTINS, callee.name)
+      ? call
+      : call.mapValues((value) => asData(call.machine, value));
   const result =
-    tuned ?? (callee.path.startsWith('numpy.random.') ? callRandom(callee, call) : handlerOf(callee)?.(call));
+    tuned ??
+    (callee.path.startsWith('numpy.random.') ? callRandom(callee, call) : handlerOf(callee)?.(onData));
   if (result instanceof Frame && result.data.indexId && MAY_GIVE_ARRAY.test(callee.path))
     return call.machine.frame({ ...result.data, indexId: undefined }, result.writeBack);
   if (result !== undefined) return result;

@@ -1,16 +1,18 @@
 import { scalarTerm } from '../frames/compute';
 import { getFrameItem } from '../frames/get-item';
+import { asData, assumedData } from '../run/assumed';
 import type { Call } from '../run/call';
 import { importModule } from '../run/imports';
 import type { Libraries, Machine } from '../run/machine';
 import { callValue, getAttribute } from '../run/members';
+import { unknownCall } from '../run/unknown';
 import { Dict, External, Frame, List, Loaded, PyObject, Text, Unknown, type Value } from '../run/values';
 import { asNumbers, Numbers } from './arrays';
 import { collectionAttribute, collectionItem, collectionMethod } from './collections';
 import { declareOption } from './command-line';
 import { estimatorMethod, fitUnknownEstimator } from './estimator-methods';
 import { Estimator } from './estimators';
-import { frameAttribute, frameMethod } from './frame-members';
+import { frameAttribute, frameMethod, isFrameMethod } from './frame-members';
 import { callExternal, externalValue, isKnownPackage } from './packages';
 import { pathAttribute } from './paths';
 import { PREDICTING, prediction, scorerOfFile } from './predictions';
@@ -37,10 +39,22 @@ function item(machine: Machine, owner: Value, key: Value): Value | undefined {
   return owner instanceof PyObject ? owner.item?.(key, machine) : collectionItem(machine, owner, key);
 }
 
+const LEAVING_ALONE = /^get$|transform$|^predict|^shap|^fit$/;
+
 function method(owner: Value, call: Call): Value | undefined {
   if (owner instanceof Frame) return frameMethod(owner, call);
   if (owner instanceof Text) return textMethod(owner, call);
-  if (owner instanceof Estimator) return estimatorMethod(owner, call);
+  if (owner instanceof Estimator)
+    return estimatorMethod(
+      owner,
+      call.mapValues((value) => asData(call.machine, value)),
+    );
+  const isGivenData = call.name === 'transform' && call.args[0] instanceof Frame;
+  const assumed = isFrameMethod(call.name) && !isGivenData ? assumedData(call.machine, owner) : undefined;
+  if (assumed) return frameMethod(assumed, call);
+  // What was loaded may be any object of the project's, and so may change what it is handed.
+  if (owner instanceof Loaded && !LEAVING_ALONE.test(call.name) && !PREDICTING.has(call.name))
+    return call.values().some((value) => value instanceof Frame) ? unknownCall(call) : undefined;
   if (owner instanceof Loaded && call.name === 'get') return owner;
   if (owner instanceof Loaded && PREDICTING.has(call.name))
     return prediction(call, scorerOfFile(call, owner.file), owner.reason);

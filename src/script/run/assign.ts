@@ -3,6 +3,7 @@ import { withNewIndex } from '../frames/data';
 import { dropColumns, withNames } from '../frames/select';
 import { setFrameItem } from '../frames/set-item';
 import type { Expression } from '../syntax/ast';
+import { asData } from './assumed';
 import { Call } from './call';
 import { Instance } from './definitions';
 import type { Context } from './execute';
@@ -24,7 +25,8 @@ import {
   type Value,
 } from './values';
 
-export function setItem(machine: Machine, owner: Value, key: Value, value: Value): void {
+export function setItem(machine: Machine, target: Value, key: Value, value: Value): void {
+  const owner = asData(machine, target);
   const items = itemsOf(owner);
   const view = owner instanceof Frame || owner instanceof Unknown ? owner.view : undefined;
   if (view) widen(machine, view, machine.cannotFollow('the assignment to a row'));
@@ -97,6 +99,7 @@ export function remove(target: Expression, context: Context): void {
   const { machine } = context;
   if (target.type !== 'index') return;
   const [owner, key] = [target.owner, target.key].map((part) => machine.interpreter.evaluate(part, context));
-  if (owner instanceof Frame) machine.heap.write(owner.box, dropColumns(machine, owner.data, key));
+  const table = asData(machine, owner);
+  if (table instanceof Frame) machine.heap.write(table.box, dropColumns(machine, table.data, key));
   else callMethod(owner, new Call(machine, 'pop', [key]));
 }

@@ -66,6 +66,13 @@ export class Call {
     return [...this.args, ...this.keywords.values()];
   }
 
+  mapValues(change: (value: Value) => Value): Call {
+    return this.with(
+      this.args.map(change),
+      new Map([...this.keywords].map(([name, value]) => [name, change(value)])),
+    );
+  }
+
   with(args: readonly Value[], keywords = this.keywords): Call {
     return new Call(this.machine, this.name, args, keywords, this.incomplete);
   }

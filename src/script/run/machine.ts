@@ -127,7 +127,7 @@ export class Machine {
   }
 
   unknown(what: string, origin?: Data): Unknown {
-    return new Unknown(this.cannotFollow(what), false, origin);
+    return new Unknown(this.cannotFollow(what), false, origin, undefined, this.opaque(what));
   }
 
   inert(what: string): Unknown {

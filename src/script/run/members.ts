@@ -1,3 +1,4 @@
+import { assumedData } from './assumed';
 import { Call } from './call';
 import type { Machine } from './machine';
 import { harmlessCall, unknownCall, vagueResult } from './unknown';
@@ -11,7 +12,7 @@ import {
   NativeFunction,
   PyObject,
   Unknown,
-  type Text,
+  Text,
   type Value,
 } from './values';
 
@@ -33,7 +34,10 @@ const isUserDefined = (value: Value) => value instanceof PyObject && value.isUse
 export function getAttribute(machine: Machine, owner: Value, name: Text): Value {
   if (owner instanceof Either)
     return forEachOption(machine, owner, (option) => getAttribute(machine, option, name));
-  if (owner instanceof Unknown) return owner;
+  if (owner instanceof Unknown) {
+    const data = assumedData(machine, owner);
+    return (data && machine.libraries.attribute(machine, data, name)) ?? owner;
+  }
   const value = machine.libraries.attribute(machine, owner, name);
   if (value !== undefined) return value;
   if (owner instanceof Dict || owner instanceof List)
@@ -51,7 +55,13 @@ export function getItem(machine: Machine, owner: Value, key: Value): Value {
   // A table takes the options of a key as one selection.
   if (key instanceof Either && !(owner instanceof Frame || owner instanceof Loaded))
     return forEachOption(machine, key, (option) => getItem(machine, owner, option));
-  const item = machine.libraries.item(machine, owner, key);
+  const data = assumedData(machine, owner);
+  // What is asked for another key may be a tuple or a dictionary of tables.
+  const picksData =
+    key instanceof Text
+      ? data?.data.columns.some(({ name }) => name === key.value)
+      : key instanceof List || key instanceof Frame;
+  const item = machine.libraries.item(machine, data && picksData ? data : owner, key);
   return item === undefined ? vagueResult(machine, 'the lookup', [owner, key]) : item;
 }
 

@@ -3,6 +3,7 @@ import type { CellFunction } from '../../core/prepare/recipe';
 import { derive } from '../frames/combine';
 import { computed } from '../frames/compute';
 import { hasRows, searched, WILDCARD } from '../frames/data';
+import { asData } from './assumed';
 import { words } from './call';
 import { LONGEST_LIST, type Machine } from './machine';
 import { getAttribute } from './members';
@@ -155,7 +156,7 @@ function knownResult(machine: Machine, operator: string, left: Value, right: Val
 /** What unseen code made of a model's scores alone is still a score, if one that we cannot work out. */
 function scoresOr(machine: Machine, value: Value): Value {
   const origin = value instanceof Unknown && !value.inert ? value.origin : undefined;
-  if (!origin?.columns.length || !origin.columns.every(({ scorer }) => scorer)) return value;
+  if (!origin?.columns.length || !origin.columns.every(({ scorer }) => scorer)) return asData(machine, value);
   const column = derive(machine.opaque('code that we cannot see'), origin.columns, {
     doubt: (value as Unknown).reason,
   });
@@ -166,7 +167,8 @@ export function operate(machine: Machine, operator: string, left: Value, right: 
   if (operator === 'not in' || operator === 'is not') {
     return operateUnary(machine, 'not', operate(machine, operator === 'not in' ? 'in' : 'is', left, right));
   }
-  const result = knownResult(machine, operator, scoresOr(machine, left), scoresOr(machine, right));
+  const [a, b] = [left, right].map((side) => (operator === 'is' ? side : scoresOr(machine, side)));
+  const result = knownResult(machine, operator, a, b);
   return result === undefined ? vagueResult(machine, `"${operator}"`, [left, right]) : result;
 }
 

@@ -1,18 +1,29 @@
 import { derive } from '../frames/combine';
-import { hasRows, isSingle, withNewIndex } from '../frames/data';
+import { hasRows, isSingle, isTable, rawColumns, withNewIndex, type Data, type Term } from '../frames/data';
 import { mentionNames, widenData } from '../frames/select';
 import type { Call } from './call';
 import type { Machine, Stream } from './machine';
 import { Dict, Frame, List, partsOf, reachable, Unknown, type Value } from './values';
 
 /** Forgets the contents of a value that code we cannot see may have changed. */
-export function widen(machine: Machine, value: Value, reason: string, deep = true): void {
+export function widen(machine: Machine, value: Value, reason: string, deep = true, cause?: Term): void {
   for (const part of deep ? reachable(value) : [value]) {
     if (part instanceof Frame && hasRows(part.data))
-      machine.heap.write(part.box, withNewIndex(widenData(machine, part.data, reason)));
+      machine.heap.write(part.box, withNewIndex(widenData(machine, part.data, reason, cause)));
     else if (part instanceof Dict || (part instanceof List && part.flavor !== 'tuple'))
       machine.heap.write<unknown>(part.box, new Unknown(reason));
   }
+}
+
+/** The first table, with the columns that only the others carry. */
+function together([first, ...others]: readonly Data[]): Data {
+  const columns = [...first.columns];
+  for (const column of others.flatMap((data) => (hasRows(data) ? data.columns : []))) {
+    const carried = new Set(rawColumns(columns));
+    if (!column.from.every((name) => carried.has(name))) columns.push(column);
+  }
+  const isWider = columns.length > first.columns.length;
+  return isWider ? { ...first, columns, form: isTable(first) ? first.form : 'frame' } : first;
 }
 
 /** The result of an operation that we do not follow but that changes none of its operands. */
@@ -22,7 +33,7 @@ export function vagueResult(machine: Machine, what: string, operands: readonly V
   if (unknown) return unknown;
   const frames = parts.flatMap((part) => (part instanceof Frame && hasRows(part.data) ? [part.data] : []));
   if (frames.length === 0) return machine.inert(what);
-  if (!frames.every(isSingle)) return machine.unknown(what, frames[0]);
+  if (!frames.every(isSingle)) return machine.unknown(what, together(frames));
   return machine.frame({
     ...frames[0],
     indexId: undefined,
@@ -55,13 +66,16 @@ export function unknownCall(call: Call, receiver: Value = null): Unknown {
   const { machine } = call;
   const operands = [receiver, ...call.values()];
   const parts = partsOf(operands);
-  const origin =
-    parts.find((part) => part instanceof Frame)?.data ??
-    parts.find((part) => part instanceof Unknown)?.origin;
+  const given = parts.flatMap((part) =>
+    part instanceof Frame ? part.data : part instanceof Unknown ? (part.origin ?? []) : [],
+  );
+  const origin = given.length > 0 ? together(given.toSorted((a, b) => +hasRows(b) - +hasRows(a))) : undefined;
   const unknown = machine.unknown(`${call.name}()`, origin);
   loseCount(machine, machine.random);
-  for (const operand of operands) widen(machine, operand, unknown.reason);
-  return receiver instanceof Unknown ? new Unknown(receiver.reason, false, origin) : unknown;
+  for (const operand of operands) widen(machine, operand, unknown.reason, true, unknown.cause);
+  return receiver instanceof Unknown
+    ? new Unknown(receiver.reason, false, origin, undefined, receiver.cause)
+    : unknown;
 }
 
 /** Something may have drawn from the stream, we cannot tell how much. */

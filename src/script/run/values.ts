@@ -1,6 +1,6 @@
 import type { Literal } from '../../core/prepare/recipe';
 import type { Span } from '../analysis';
-import type { Column, Data } from '../frames/data';
+import type { Column, Data, Term } from '../frames/data';
 import type { Call } from './call';
 import type { Box } from './heap';
 import type { Machine } from './machine';
@@ -35,6 +35,8 @@ export class Unknown {
     readonly origin?: Data,
     /** The array that it is a row of, which changes with it. */
     readonly view?: Frame,
+    /** The step that we could not follow. */
+    readonly cause?: Term,
   ) {}
 }
 

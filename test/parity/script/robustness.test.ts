@@ -20,8 +20,8 @@ function expectSound(text: string) {
   const { fits, mentions } = analyzeScript([text], reader.environment);
   for (const { span } of [...fits, ...mentions])
     if (span.start < 0 || span.end > text.length) throw new Error('A span is outside the text.');
-  for (const { features, unknown, recipe } of fits) {
-    expect(features === null).toBe(typeof unknown === 'string');
+  for (const { features, assumed, unknown, recipe } of fits) {
+    if (features === null || assumed) expect(unknown).toBeTypeOf('string');
     if (recipe) replay(JSON.parse(JSON.stringify(recipe)), table);
   }
 }
@@ -77,8 +77,8 @@ it.each<[string, (source: DataSource) => ReturnType<ScriptEnvironment['header']>
 ])('with %s, gives the same columns or says unknown', (_, header) => {
   for (const { name, cells } of SCRIPTS) {
     const full = analyzeScript(cells, reader.environment).fits.map(({ features }) => features?.toSorted());
-    for (const { features } of analyzeScript(cells, { ...reader.environment, header }).fits) {
-      if (features) expect(full, name).toContainEqual(features.toSorted());
+    for (const { features, unknown } of analyzeScript(cells, { ...reader.environment, header }).fits) {
+      if (unknown === undefined) expect(full, name).toContainEqual(features!.toSorted());
     }
   }
 });

@@ -44,7 +44,7 @@ describe.each(SCRIPTS)('$name', ({ name, cells }) => {
     expect(
       found.map(([line, fit]) => ({
         line,
-        features: fit.features?.toSorted() ?? fit.unknown,
+        features: fit.unknown ?? fit.features?.toSorted(),
         label: [fit.label],
       })),
     ).toEqual(expected.fits.map(({ line, features, label }: any) => ({ line, features, label })));

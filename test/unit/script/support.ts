@@ -25,5 +25,5 @@ export const analyze = (code: string) => analyzeScript([PRELUDE + code], ENVIRON
 /** The raw columns that reach the model when `df` is fitted after the code, or why they are unknown. */
 export function outcome(code: string): string {
   const fit = analyze(code.includes('.fit(') ? code : `${code}\nmodel.fit(df, y)`).fits.at(-1)!;
-  return fit.features?.toSorted().join(' ') ?? `? ${fit.unknown}`;
+  return fit.unknown === undefined ? fit.features!.toSorted().join(' ') : `? ${fit.unknown}`;
 }

@@ -1,11 +1,12 @@
 import { groupName } from '../../../present/groups';
-import { percent, counted, listed, capitalized } from '../../../present/format';
+import { percent, counted, listed, capitalized, abridged } from '../../../present/format';
 import { missingDecisions } from '../../../present/basis';
 import type { Finding, Rule } from './finding';
 import { heldChecks } from '../../../core/fairness/check';
 import { sameColumns } from '../../../core/fairness/groups';
 import type { DataProfile } from '../../../core/proxies/profile';
 import { pairNames } from '../../fairness/document/sentences';
+import type { Fit } from '../../../script/analysis';
 
 /** "the labels favour 11% of women and 31% of men", where that gap fails. */
 function labelGapPhrase(profile: DataProfile, column: string): string | undefined {
@@ -81,17 +82,26 @@ export const missingDecisionsRule: Rule = ({ fit, audit }) =>
     rank: isFailure ? 9 : 40,
   }));
 
+const MOST_ASSUMED_NAMED = 3;
+
+function doubtTitle({ features, assumed = [] }: Fit): string {
+  if (!features) return "Can't tell which columns reach this model";
+  if (assumed.length === 0) return 'More columns may reach this model';
+  const names = assumed.map(({ column }) => column);
+  return `Assumed to reach this model, perhaps with more (${abridged(names, MOST_ASSUMED_NAMED).join(', ')})`;
+}
+
 export const unknownColumns: Rule = ({ fit, plan }) =>
-  fit.features !== null || plan?.audit.features || plan?.audit.model
+  (fit.features ? fit.unknown === undefined : plan?.audit.model)
     ? []
     : [
         {
           rule: 'unknown-columns',
           subject: fit.estimator ?? 'fit',
           severity: 'note',
-          title: `Can't tell which columns reach this model${fit.unknown ? `: ${fit.unknown}` : ''}`,
+          title: `${doubtTitle(fit)}${fit.unknown ? `: ${fit.unknown}` : ''}`,
           detail: 'Say which data and columns it learns from, and it will be checked like any other.',
           span: fit.span,
-          rank: 0,
+          rank: fit.features ? 16 : 0,
         },
       ];

@@ -28,7 +28,7 @@ export interface Finding {
   /** A `note` is only ever a lens; the others are also listed among the problems. */
   readonly severity: 'warning' | 'information' | 'note';
   readonly title: string;
-  /** A gap in a few words, to stand beside the others. */
+  /** The finding in a few words, to stand beside the others. */
   readonly brief?: string;
   /** A gap that fails, or has clearly changed. */
   readonly isNews?: boolean;

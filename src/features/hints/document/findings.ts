@@ -24,11 +24,12 @@ const ACCEPTED_LAST = 100;
 /** Where the script is unclear, the columns that a person named stand in for those that it would show. */
 export function withStatedColumns(evidence: Evidence): Evidence {
   const { fit, plan } = evidence;
+  const stated = fit.unknown !== undefined || !fit.features ? plan?.audit.features : undefined;
   return {
     ...evidence,
     fit: {
       ...fit,
-      features: fit.features ?? plan?.audit.features ?? null,
+      ...(stated && { features: stated, assumed: undefined, unknown: undefined }),
       label: fit.label ?? plan?.audit.label ?? null,
     },
   };
@@ -45,7 +46,7 @@ export function findingsOf(given: Evidence): Finding[] {
     .sort((a, b) => a.rank - b.rank);
 }
 
-/** A preview on columns that we merely assume would describe a model that nobody is building. */
+/** A preview of a script in which no column can be followed would describe a model that nobody is building. */
 export const isAuditable = ({ fit, plan }: Evidence): boolean =>
   !!plan?.audit.protected?.length &&
   (!plan.audit.preview || (fit.features ?? plan.audit.features) !== undefined);

@@ -41,7 +41,7 @@ export function headlinesOf(
       headlineOf(
         own,
         `Protected inputs: ${abridged(
-          own.map(({ subject }) => subject),
+          own.map(({ subject, brief }) => brief ?? subject),
           MOST_NAMED,
         ).join(', ')}`,
       ),

@@ -1,4 +1,5 @@
 import { auc } from '../../../present/format';
+import { reasonAssumed } from '../../../script/certainty';
 import { spanOfFeature, type Finding, type Rule } from './finding';
 
 export const labelLeakage: Rule = ({ fit, profile }) => {
@@ -18,7 +19,7 @@ export const labelLeakage: Rule = ({ fit, profile }) => {
     ({ feature }) => feature !== label && features?.includes(feature),
   );
   return [
-    ...(label !== null && features?.includes(label)
+    ...(label !== null && features?.includes(label) && !reasonAssumed(fit, label)
       ? [finding(label, `${label}: the label is also among the features`)]
       : []),
     ...leaks.map((leak) =>

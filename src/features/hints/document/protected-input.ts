@@ -1,5 +1,6 @@
 import { protectedKindOfName } from '../../../core/roles/protected';
 import { listed } from '../../../present/format';
+import { reasonAssumed } from '../../../script/certainty';
 import { spanOfFeature, type Evidence, type Finding, type Rule } from './finding';
 
 /**
@@ -15,7 +16,9 @@ export function protectedInputs({ fit, plan }: Evidence): string[] | null {
       return kind !== undefined || plan?.suspected.includes(column);
     return stated.includes(column) || (kind !== undefined && statedKinds.has(kind));
   };
-  return fit.features && fit.features.filter(isProtected);
+  const reaching = fit.features?.filter(isProtected) ?? [];
+  // That none reaches the model can be said only when every column is certain.
+  return reaching.length > 0 || (fit.features && fit.unknown === undefined) ? reaching : null;
 }
 
 export const protectedInput: Rule = (evidence) =>
@@ -27,13 +30,14 @@ export const protectedInput: Rule = (evidence) =>
       .map(({ name }) => (name.startsWith(column) ? name : name.replace(/^\w+?__/, '')));
     const isDisguised =
       carriers.length > 0 && !carriers.some((name) => name === column || name.startsWith(`${column}_`));
+    const reason = reasonAssumed(fit, column);
     return {
       rule: 'protected-input',
       subject: column,
       severity: 'warning',
-      title: `${column}: protected, and reaches the model${isDisguised ? ` as ${listed(carriers.slice(0, 2))}` : ''}`,
-      detail:
-        'The model can treat people differently for this reason alone. Keep the column in the data for the audit, and out of the features.',
+      title: `${column}: protected, and ${reason ? 'is assumed to reach' : 'reaches'} the model${isDisguised ? ` as ${listed(carriers.slice(0, 2))}` : ''}`,
+      brief: reason ? `${column} (assumed)` : column,
+      detail: `${reason ? `It is not certain: ${reason}. ` : ''}The model can treat people differently for this reason alone. Keep the column in the data for the audit, and out of the features.`,
       span: spanOfFeature(fit, column),
       feature: column,
       place: { view: 'proxies', attribute: [column] },

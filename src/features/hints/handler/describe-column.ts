@@ -2,7 +2,7 @@ import { profileData } from '../../../core/proxies/profile';
 import { classesIn } from '../../../engine/open/classes';
 import { truthOf } from '../../../engine/open/outputs';
 import { attributesOf } from '../../../engine/open/population';
-import { candidateFeatures } from '../../../engine/open/stand-in';
+import { candidateFeatures } from '../../../engine/open/preview-inputs';
 import { auditOptions } from '../../fairness/handler/audit';
 import { InputError } from '../../../core/errors';
 import { spreadByGroup } from '../../../core/fairness/spread';

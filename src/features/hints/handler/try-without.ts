@@ -1,9 +1,9 @@
 import { auditFairness } from '../../../core/fairness/audit';
 import { requireColumn, type Table } from '../../../core/table/table';
 import { attributesOf, populationOf } from '../../../engine/open/population';
+import { candidateFeatures } from '../../../engine/open/preview-inputs';
 import {
   byFileRow,
-  candidateFeatures,
   classesToLearn,
   goalOf,
   splitRows,

@@ -11,9 +11,9 @@ import type { Timeline, TimelineCheck } from '../contract';
 import { audit as runAudit, auditOptions } from '../../fairness/handler/audit';
 import type { OpenAudit } from '../../../engine/open/audit';
 import { attributesOf, populationOf } from '../../../engine/open/population';
+import { candidateFeatures } from '../../../engine/open/preview-inputs';
 import {
   byFileRow,
-  candidateFeatures,
   classesToLearn,
   requireFeatures,
   splitRows,

@@ -1,0 +1,66 @@
+import { isIdentifier } from '../../core/roles/identifiers';
+import { soundsLikePrediction } from '../../core/roles/guess';
+import { columnNames, findColumn, requireColumn, type Table } from '../../core/table/table';
+import { abridged, counted } from '../../present/format';
+import type { Audit } from '../../protocol/audit';
+import type { Standing } from '../../protocol/basis';
+import { reasonAssumed } from '../../script/certainty';
+import type { OpenAudit } from './audit';
+import type { Data } from './data';
+
+const MOST_NAMED = 3;
+
+/** The columns that the script feeds its model, certain or assumed, or else all that have no other role. */
+function offered(audit: Audit, { table, withIndex, joined }: Data): Table {
+  const { label, score, prediction, count, weight, join, training, medium } = audit;
+  // The features of a model of images or texts are no columns to learn from.
+  const names = medium
+    ? undefined
+    : (audit.features ??
+      training?.features?.filter((name) => name !== label || !reasonAssumed(training, name)));
+  if (names) return { ...table, columns: names.map((name) => requireColumn(withIndex, name, 'a feature')) };
+  // A script that we cannot follow may well hand over the protected columns.
+  const groups = training && !medium ? [] : (audit.protected ?? []);
+  const roles = [label, score, prediction, count, weight, join?.on, ...joined, ...groups];
+  // An export often holds the decision beside the score, and no model could be given that.
+  if (score !== undefined) roles.push(...columnNames(table).filter(soundsLikePrediction));
+  const taken = new Set(roles.map((name) => name && findColumn(table, name)));
+  return { ...table, columns: table.columns.filter((column) => !taken.has(column)) };
+}
+
+/** What a stand-in may learn from. Identifiers are left out unless the user lists them. */
+export function candidateFeatures({ settings: audit }: OpenAudit, data: Data): Table {
+  const all = offered(audit, data);
+  return audit.features ? all : { ...all, columns: all.columns.filter((column) => !isIdentifier(column)) };
+}
+
+/** What a preview's inputs rest on, where they are not just the script's certain columns. */
+export function previewCaveat(
+  audit: OpenAudit,
+  data: Data,
+): { standing: Standing; text: string } | undefined {
+  const { training, features } = audit.settings;
+  const named = (names: readonly string[]) => abridged(names, MOST_NAMED).join(', ');
+  const ids = features ? [] : offered(audit.settings, data).columns.filter(isIdentifier);
+  const used = columnNames(candidateFeatures(audit, data));
+  const assumed = training ? used.filter((name) => reasonAssumed(training, name)) : [];
+  const doubt =
+    features || training?.unknown === undefined
+      ? undefined
+      : !training.features || assumed.length === used.length
+        ? 'all assumed'
+        : assumed.length > 0
+          ? `with ${named(assumed)} assumed`
+          : 'and perhaps more';
+  const clauses = [
+    doubt && `${doubt}: ${training!.unknown}`,
+    ids.length > 0 &&
+      `left out as ${ids.length > 1 ? 'identifiers' : 'an identifier'}: ${named(ids.map(({ name }) => name))}`,
+  ].filter(Boolean);
+  return clauses.length > 0
+    ? {
+        standing: doubt ? 'guessed' : 'read',
+        text: `${counted(used.length, 'column')}${doubt ? ',' : ';'} ${clauses.join('; ')}`,
+      }
+    : undefined;
+}
