@@ -2,8 +2,7 @@ import { constants, unzipSync } from 'node:zlib';
 import { compressionOf, startsAsPickle, startsAsZip, type Compression } from './pickle/signatures';
 
 /** `pickle` stands for joblib and skops too. */
-export type ModelFormat =
-  'pickle' | 'mlflow' | 'xgboost' | 'lightgbm' | 'catboost' | 'catboost-binary' | 'onnx' | 'keras';
+export type ModelFormat = 'pickle' | 'mlflow' | 'xgboost' | 'lightgbm' | 'catboost' | 'onnx' | 'keras';
 
 /** Worth a look in a workspace search. MLflow folders are found by their `MLmodel` file instead. */
 export const MODEL_EXTENSIONS: readonly string[] = [
@@ -19,8 +18,7 @@ const OPENINGS: [ModelFormat, RegExp][] = [
   // JSON, or UBJSON with a key's length before it; then the binary format that older releases wrote.
   ['xgboost', /^\s*\{(\s*"|[LlIiU].{1,8})(learner|Config)("\s*:\s*)?\{|^binf/s],
   ['lightgbm', /^tree\r?\nversion=v\d/],
-  ['catboost', /^\s*\{\s*"(ctr_data|features_info|model_info|oblivious_trees)"\s*:/],
-  ['catboost-binary', /^CBM1/],
+  ['catboost', /^\s*\{\s*"(ctr_data|features_info|model_info|oblivious_trees)"\s*:|^CBM1/],
 ];
 
 /** The other compressions give nothing out before a whole block is in, so there the name has to do. */

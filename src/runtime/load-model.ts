@@ -149,7 +149,6 @@ const READERS: Record<BridgedFile['format'], Reader> = {
   torch: onlyInPython('a PyTorch model'),
   function: onlyInPython('a Python function'),
   pyfunc: onlyInPython("an MLflow model's Python function"),
-  'catboost-binary': onlyInPython("CatBoost's binary format (its JSON export needs no Python)"),
   mlflow: () => Promise.reject(new InputError(`${MANIFEST_FILE} names itself as the model.`)),
 };
 

@@ -163,10 +163,11 @@ def load_file(request: Message, index: int) -> Any:
         import keras
 
         return keras.models.load_model(path, compile=False)
-    if kind.startswith("catboost"):
+    if kind == "catboost":
         import catboost
 
-        saved_as = "json" if kind == "catboost" else "cbm"
+        with open(path, "rb") as file:
+            saved_as = "cbm" if file.read(4) == b"CBM1" else "json"
         classifies = len(catboost.CatBoost().load_model(path, saved_as).classes_) > 0
         model = catboost.CatBoostClassifier() if classifies else catboost.CatBoostRegressor()
         return model.load_model(path, saved_as)

@@ -12,6 +12,7 @@ export function blackBoxModel(
     ...parts,
     structure: undefined,
     network: undefined,
+    combining: undefined,
     reference: undefined,
     notesOn: undefined,
     async predict(rows, job = UNWATCHED) {

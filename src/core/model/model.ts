@@ -1,4 +1,5 @@
 import type { Job } from '../job';
+import type { CombiningTrees } from './combining';
 import type { NeuralGraph } from './neural-graph';
 import type { Cell, Table } from '../table/table';
 import type { LinearForm } from './linear';
@@ -74,6 +75,7 @@ export interface Model {
   /** Absent for a black box. */
   readonly structure?: Structure;
   readonly network?: NetworkForm;
+  readonly combining?: CombiningTrees;
   /** What it, and any steps before it, recorded of their training. */
   readonly witnesses?: readonly Witness[];
   /** The seed that it was given, which is often the split's too. */

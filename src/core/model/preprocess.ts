@@ -50,6 +50,7 @@ export function withPreprocessing(
     inputs,
     witnesses,
     network: model.network && fed(model.network),
+    combining: model.combining && fed(model.combining),
     notesOn: model.notesOn && ((rows, job) => model.notesOn!(applyDerivations(derivations, rows), job)),
     async predict(rows, job = UNWATCHED) {
       const scores = new Float64Array(rows.rowCount * model.outputCount);

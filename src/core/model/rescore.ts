@@ -24,6 +24,7 @@ export function withFinalLink(model: Model, final: Link): Model {
     return {
       ...model,
       network: model.network && { ...model.network, scale: 'margin' },
+      combining: model.combining && { ...model.combining, scale: 'margin' },
       predict: async (rows, job) => relinkRows(await model.predict(rows, job), outputCount, final),
     };
   }

@@ -71,7 +71,7 @@ function settleObjective(objective: Objective, predictor: Predictor) {
   return { ...LOGISTIC, predictor: mergeMargins(predictor, objective === SOFTMAX ? -1 : 0, 1) };
 }
 
-export type ModelParts = Pick<Model, 'inputs' | 'classes' | 'threshold' | 'witnesses'> &
+export type ModelParts = Pick<Model, 'inputs' | 'classes' | 'threshold' | 'witnesses' | 'seed'> &
   Pick<Structure, 'features' | 'predictor'>;
 
 export function assembleModel(library: string, objective: Objective, parts: ModelParts): Model {

@@ -77,11 +77,3 @@ function cityHash64(bytes: Uint8Array): bigint {
 /** Signed, as in the model's splits. */
 export const categoryHash = (text: string): number =>
   Number(BigInt.asIntN(32, cityHash64(new TextEncoder().encode(text))));
-
-const COMBINING_MULTIPLIER = 0x4906ba494954cb65n;
-
-/** The key under which CatBoost counts a combination of category hashes and split outcomes. */
-export const combinationKey = (parts: readonly number[]): string =>
-  String(
-    parts.reduce((key, part) => wrap(COMBINING_MULTIPLIER * (key + COMBINING_MULTIPLIER * BigInt(part))), 0n),
-  );

@@ -3,9 +3,8 @@ import type { ModelInput } from '../../core/model/model';
 import { cellNumber, isMissing, isMissingMark } from '../../core/table/cells';
 import type { Cell } from '../../core/table/table';
 import { corrupt } from '../booster/validate';
-import { categoryHash, combinationKey } from './category-hash';
+import { categoryHash } from './category-hash';
 import type { Document } from './document';
-import type { Counts } from './statistics';
 
 const MOST_REMEMBERED_CELLS = 100_000;
 
@@ -40,7 +39,7 @@ function spellings(cell: Cell): string[] {
  * Hashes the cells of one categorical column. The file keeps no list of its categories, but it can be asked
  * whether it knows a hash, and so which spelling of a cell it was trained on.
  */
-export function categoryHasher(document: Document, allCounts: ReadonlyMap<string, Counts>, index: number) {
+export function categoryHasher(document: Document, index: number) {
   const { categorical_features: columns, ctrs, cat_features_hash: names } = document.features_info;
   const column = columns.at(index);
   if (!column) throw corrupt(`it tests categorical column ${index}, but there are ${columns.length}`);
@@ -50,9 +49,8 @@ export function categoryHasher(document: Document, allCounts: ReadonlyMap<string
     ({ elements: [first, ...rest] }) =>
       rest.length === 0 && 'cat_feature_index' in first && first.cat_feature_index === index,
   );
-  const counts = counted && allCounts.get(counted.identifier);
-  const known = (hash: number) =>
-    tested.has(hash) || (counts ? counts.has(combinationKey([hash])) : named.has(hash));
+  const counts = counted && document.ctr_data.get(counted.identifier);
+  const known = (hash: number) => tested.has(hash) || (counts ? counts.placeOf(hash) >= 0 : named.has(hash));
 
   const remembered = new Map<Cell, number>();
   return (cell: Cell): number => {

@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { InputError } from '../../core/errors';
+
 import { MAX_CLASSES, MAX_INPUTS, numberList, parseJson, validated } from '../booster/validate';
-import { setting } from '../../core/settings';
+import { NeedsPython } from '../needs-python';
+import { Counts } from './counts';
 
 const index = z.int().min(0).max(MAX_INPUTS);
 const column = { feature_id: z.string().default(''), flat_feature_index: index };
@@ -48,6 +49,21 @@ const countTable = z.object({
     .max(MAX_CLASSES + 1),
 });
 
+const modelInfo = z.object({
+  params: z.object({
+    loss_function: z.object({ type: z.string() }),
+    random_seed: z.number().optional(),
+    data_processing_options: z
+      .object({ class_weights: z.array(z.number()).optional(), eval_fraction: z.number().optional() })
+      .optional(),
+    cat_feature_params: z
+      .object({ counter_calc_method: z.string().optional(), ctr_leaf_count_limit: z.number().optional() })
+      .optional(),
+  }),
+  class_params: z.object({ class_names: z.array(z.union([z.string(), z.number(), z.boolean()])) }).optional(),
+  binclass_probability_threshold: z.union([z.number(), z.string().transform(Number)]).optional(),
+});
+
 const document = z.object({
   features_info: z.object({
     float_features: z
@@ -58,13 +74,7 @@ const document = z.object({
     cat_features_hash: z.array(z.object({ hash: z.int(), value: z.string() })).default([]),
   }),
   ctr_data: z.record(z.string(), countTable).default({}),
-  model_info: z.object({
-    params: z.object({ loss_function: z.object({ type: z.string() }) }),
-    class_params: z
-      .object({ class_names: z.array(z.union([z.string(), z.number(), z.boolean()])) })
-      .optional(),
-    binclass_probability_threshold: z.union([z.number(), z.string().transform(Number)]).optional(),
-  }),
+  model_info: modelInfo,
   oblivious_trees: z
     .array(
       z.object({
@@ -87,11 +97,13 @@ const nestedNode = z.union([
   }),
 ]);
 
-export type Document = z.infer<typeof document>;
+export type Document = Omit<z.infer<typeof document>, 'ctr_data'> & { ctr_data: ReadonlyMap<string, Counts> };
+export type Element = z.infer<typeof element>;
 export type Split = z.infer<typeof split>;
 export type Statistic = z.infer<typeof statistic>;
-export type CountTable = z.infer<typeof countTable>;
 
+export const readModelInfo = (info: unknown) => validated(modelInfo, info, 'CatBoost');
+export const textFeatures = () => new NeedsPython('a CatBoost model with text or embedding features');
 export const readNestedNode = (node: unknown) => validated(nestedNode, node, 'CatBoost');
 
 const otherColumns = z.object({
@@ -101,17 +113,13 @@ const otherColumns = z.object({
   ]),
 });
 
-export function readDocument(bytes: Uint8Array): Document {
-  if (new TextDecoder().decode(bytes.subarray(0, 4)) === 'CBM1') {
-    throw new InputError(
-      "This is CatBoost's binary format. Save it again with save_model('model.json', format='json').",
-    );
-  }
+export function readJson(bytes: Uint8Array): Document {
   const parsed = parseJson(bytes);
-  if (otherColumns.safeParse(parsed).success) {
-    throw new InputError(
-      `CatBoost models with text or embedding features are not supported. Save their scores as a column and pass ${setting('score')}.`,
-    );
-  }
-  return validated(document, parsed, 'CatBoost');
+  if (otherColumns.safeParse(parsed).success) throw textFeatures();
+  const read = validated(document, parsed, 'CatBoost');
+  const counts = Object.entries(read.ctr_data).map(
+    ([identifier, table]) =>
+      [identifier, Counts.ofList(table.hash_map, table.hash_stride, table.counter_denominator)] as const,
+  );
+  return { ...read, ctr_data: new Map(counts) };
 }

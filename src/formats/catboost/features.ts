@@ -1,12 +1,15 @@
+import { InputError } from '../../core/errors';
 import { remember } from '../../core/maps';
-import { encodeFeatures, requireNumber } from '../../core/model/features';
+import { requireNumber } from '../../core/model/features';
 import type { Feature } from '../../core/model/model';
 import { float32AtMost } from '../../core/model/thresholds';
-import type { Table } from '../../core/table/table';
 import { corrupt } from '../booster/validate';
 import { categoryHasher } from './columns';
-import type { Document, Split, Statistic } from './document';
-import { readAllCounts, statisticReader } from './statistics';
+import type { Counts } from './counts';
+import type { Document, Element, Split, Statistic } from './document';
+import { countsBehind, statisticValues } from './statistics';
+
+const MOST_COUNTS = 100_000_000;
 
 /** Goes left when false. */
 export interface Test {
@@ -15,24 +18,38 @@ export interface Test {
   readonly missingLeft: boolean;
 }
 
-/** A statistic over several columns. */
-interface Combination {
-  readonly parts: readonly Feature[];
-  readonly value: (parts: readonly number[]) => number;
+/** A number that splits compare: a part as it is, or a statistic that is looked up by its parts. */
+interface Compared {
+  readonly parts: readonly number[];
+  readonly statistic?: {
+    readonly type: string;
+    /** The parts that are whole categories, and not outcomes of tests. */
+    readonly categories: readonly number[];
+    readonly counts: Counts;
+    readonly values: Float32Array;
+  };
+}
+
+function lookUp(values: Float32Array, places: Int32Array): Float64Array {
+  const results = new Float64Array(places.length);
+  for (let row = 0; row < places.length; row++) results[row] = values[places[row] + 1];
+  return results;
 }
 
 /** Collects the numbers that a model's splits compare: columns, one-hot indicators and category statistics. */
 export class SplitFeatures {
-  private readonly used: (Feature | Combination)[] = [];
-  private readonly positions = new Map<unknown, number>();
+  /** What is taken from single columns: numbers, category hashes, and the outcomes of tests. */
+  readonly parts: Feature[] = [];
+  readonly compared: Compared[] = [];
+  private countsLeft = MOST_COUNTS;
+  private readonly partPositions = new Map<string, number>();
+  private readonly positions = new Map<number | Statistic, number>();
   private readonly hashers = new Map<number, ReturnType<typeof categoryHasher>>();
-  private readonly counts;
   /** By `split_index`, which counts all borders and one-hot values, and the statistics' borders last. */
   private readonly statistics: (Statistic | undefined)[];
 
   constructor(private readonly document: Document) {
     const { float_features, categorical_features, ctrs } = document.features_info;
-    this.counts = readAllCounts(document);
     this.statistics = [
       ...float_features.flatMap(({ borders }) => Array.from(borders ?? [], () => undefined)),
       ...categorical_features.flatMap(({ values }) => Array.from(values, () => undefined)),
@@ -40,53 +57,58 @@ export class SplitFeatures {
     ];
   }
 
-  /** Undefined when some feature combines several columns. */
+  /** Undefined when some statistic combines several columns. */
   get singleColumn(): Feature[] | undefined {
-    return this.used.every((feature) => 'input' in feature) ? this.used : undefined;
-  }
-
-  get count(): number {
-    return this.used.length;
+    if (this.compared.some(({ parts }) => parts.length > 1)) return undefined;
+    return this.compared.map(({ parts: [part], statistic }) => {
+      const { input, encode = requireNumber } = this.parts[part];
+      if (!statistic) return this.parts[part];
+      return { input, encode: (cell) => statistic.values[statistic.counts.placeOf(encode(cell)) + 1] };
+    });
   }
 
   testOf(split: Split): Test {
-    const position = (key: unknown, make: () => Feature | Combination) =>
-      remember(this.positions, key, () => this.used.push(make()) - 1);
+    const position = (key: number | Statistic, make: () => Compared) =>
+      remember(this.positions, key, () => this.compared.push(make()) - 1);
+    const plain = (part: number) => position(part, () => ({ parts: [part] }));
     if (split.split_type === 'FloatFeature') {
       const { input, missingLeft } = this.numericColumn(split.float_feature_index);
-      return {
-        feature: position(input, () => ({ input })),
-        threshold: float32AtMost(Math.fround(split.border)),
-        missingLeft,
-      };
+      const feature = plain(this.part(`${input}`, () => ({ input })));
+      return { feature, threshold: float32AtMost(Math.fround(split.border)), missingLeft };
     }
     if (split.split_type === 'OneHotFeature') {
-      const feature = position(`${split.cat_feature_index}=${split.value}`, () =>
-        this.indicator(split.cat_feature_index, split.value),
-      );
-      return { feature, threshold: 0.5, missingLeft: true };
+      const part = this.partOf({ ...split, combination_element: 'cat_feature_exact_value' });
+      return { feature: plain(part), threshold: 0.5, missingLeft: true };
     }
     const statistic = this.statistics[split.split_index];
     if (!statistic) throw corrupt('a split tests an unknown category statistic');
-    return {
-      feature: position(statistic, () => this.statistic(statistic)),
-      threshold: Math.fround(split.border),
-      missingLeft: true,
-    };
+    const feature = position(statistic, () => {
+      const counts = countsBehind(statistic, this.document);
+      if ((this.countsLeft -= counts.rows.length * (counts.rows.at(0)?.length ?? 0)) < 0)
+        throw new InputError(
+          `The model's category statistics need over ${MOST_COUNTS / 1e6} million counts.`,
+        );
+      const { elements, ctr_type: type } = statistic;
+      const parts = elements.map((element) => this.partOf(element));
+      const categories = parts.filter((_, at) => elements[at].combination_element === 'cat_feature_value');
+      return { parts, statistic: { type, categories, counts, values: statisticValues(statistic, counts) } };
+    });
+    return { feature, threshold: Math.fround(split.border), missingLeft: true };
   }
 
-  /** One array of values per feature. */
-  encode(rows: Table): Float64Array[] {
-    return this.used.map((feature) => {
-      if ('input' in feature) return encodeFeatures([feature], rows)[0];
-      const parts = encodeFeatures(feature.parts, rows);
-      // Combinations repeat, and their 64-bit keys are slow to compute.
-      const seen = new Map<string, number>();
-      return parts[0].map((_, row) => {
-        const values = parts.map((part) => part[row]);
-        return remember(seen, values.join(), () => feature.value(values));
-      });
+  /** The values of `compared`, from those of `parts`. */
+  readonly combine = (values: readonly Float64Array[]): Float64Array[] => {
+    const found = new Map<Counts, Int32Array>();
+    return this.compared.map(({ parts, statistic }) => {
+      if (!statistic) return values[parts[0]];
+      const { counts } = statistic;
+      const places = remember(found, counts, () => counts.placesOf(parts.map((part) => values[part])));
+      return lookUp(statistic.values, places);
     });
+  };
+
+  private part(key: string, make: () => Feature): number {
+    return remember(this.partPositions, key, () => this.parts.push(make()) - 1);
   }
 
   private numericColumn(index: number) {
@@ -95,34 +117,27 @@ export class SplitFeatures {
     return { input: column.flat_feature_index, missingLeft: column.nan_value_treatment !== 'AsTrue' };
   }
 
-  private hashed(index: number): Required<Feature> {
-    const encode = remember(this.hashers, index, () => categoryHasher(this.document, this.counts, index));
-    return { input: this.document.features_info.categorical_features[index].flat_feature_index, encode };
-  }
-
-  private indicator(index: number, hash: number): Required<Feature> {
-    const { input, encode } = this.hashed(index);
-    return { input, encode: (cell) => Number(encode(cell) === (hash | 0)) };
-  }
-
-  private statistic(statistic: Statistic): Feature | Combination {
-    const value = statisticReader(statistic, this.document, this.counts);
-    const parts = statistic.elements.map((element): Required<Feature> => {
-      if (element.combination_element === 'cat_feature_value') return this.hashed(element.cat_feature_index);
-      if (element.combination_element === 'cat_feature_exact_value')
-        return this.indicator(element.cat_feature_index, element.value);
+  private partOf(element: Element): number {
+    if (element.combination_element === 'float_feature') {
       const { input, missingLeft } = this.numericColumn(element.float_feature_index);
       const border = Math.fround(element.border);
-      return {
+      return this.part(`${input}>${border}`, () => ({
         input,
         encode(cell) {
           const number = Math.fround(requireNumber(cell));
           return Number(Number.isNaN(number) ? !missingLeft : number > border);
         },
-      };
-    });
-    if (parts.length > 1) return { parts, value };
-    const [{ input, encode }] = parts;
-    return { input, encode: (cell) => value([encode(cell)]) };
+      }));
+    }
+    const index = element.cat_feature_index;
+    const hash = remember(this.hashers, index, () => categoryHasher(this.document, index));
+    const input = this.document.features_info.categorical_features.at(index)!.flat_feature_index;
+    if (element.combination_element === 'cat_feature_value')
+      return this.part(`${input}`, () => ({ input, encode: hash }));
+    const wanted = element.value | 0;
+    return this.part(`${input}=${wanted}`, () => ({
+      input,
+      encode: (cell) => Number(hash(cell) === wanted),
+    }));
   }
 }

@@ -1,9 +1,6 @@
-import { InputError } from '../../core/errors';
+import { combinedMargins } from '../../core/model/combining';
 import type { Model } from '../../core/model/model';
-import { treeMargins } from '../../core/model/tree-margins';
 import { buildEnsemble } from '../../core/model/ensemble-builder';
-import { confirmingOnly } from '../../core/model/witness';
-import { treeWitness } from '../../core/proof/trees';
 import { withOwnMargins } from '../booster/black-box';
 import {
   assembleModel,
@@ -15,9 +12,12 @@ import {
   type Objective,
 } from '../booster/objective';
 import { corrupt } from '../booster/validate';
+import { NeedsPython } from '../needs-python';
+import { readBinary } from './binary';
 import { readInputs } from './columns';
-import { readDocument } from './document';
+import { readJson } from './document';
 import { SplitFeatures } from './features';
+import { trainingWitness } from './record';
 import { readTrees } from './trees';
 
 const OBJECTIVES: readonly [names: RegExp, objective: Objective][] = [
@@ -26,47 +26,48 @@ const OBJECTIVES: readonly [names: RegExp, objective: Objective][] = [
   [/^MultiClassOneVsAll$/, ONE_VERSUS_ALL],
   [/^(Poisson|Tweedie)$/, LOG_VALUE],
   [/^(RMSE|MAE|MAPE|Quantile|Expectile|Huber|Lq|LogCosh)$/, VALUE],
-  [/^(YetiRank|PairLogit)(Pairwise)?$|^(QueryRMSE|QuerySoftMax|LambdaMart|StochasticRank)$/, VALUE],
+  [/^(YetiRank|PairLogit)(Pairwise)?$|^(QueryRMSE|QuerySoftMax|LambdaMart|Stochastic(Rank|Filter))$/, VALUE],
 ];
 
-/** Reads a model saved with `format='json'`. */
+/** Reads CatBoost's own binary format, which its pickles hold too, or its JSON. */
 export function readCatboost(bytes: Uint8Array): Model {
-  const document = readDocument(bytes);
+  const isBinary = new TextDecoder().decode(bytes.subarray(0, 4)) === 'CBM1';
+  const document = isBinary ? readBinary(bytes) : readJson(bytes);
   const { params, class_params, binclass_probability_threshold: threshold } = document.model_info;
   const objective = OBJECTIVES.find(([names]) => names.test(params.loss_function.type))?.[1];
-  if (!objective)
-    throw new InputError(`CatBoost's loss function "${params.loss_function.type}" is not supported.`);
+  if (!objective) throw new NeedsPython(`CatBoost's loss function "${params.loss_function.type}"`);
   const [, base] = document.scale_and_bias;
   const features = new SplitFeatures(document);
   const sources = readTrees(document, features);
   if (sources.length === 0 || base.length === 0) throw corrupt('it has no trees');
-  const predictor = buildEnsemble(sources, { base, featureCount: features.count, leafWidth: base.length });
-  const classes = class_params?.class_names.map(String);
+  const predictor = buildEnsemble(sources, {
+    base,
+    featureCount: features.compared.length,
+    leafWidth: base.length,
+  });
+  const classes = class_params?.class_names.map((name) =>
+    typeof name === 'boolean' ? (name ? 'True' : 'False') : String(name),
+  );
 
   const { singleColumn } = features;
-  const model = assembleModel(singleColumn ? 'CatBoost' : 'CatBoost with combined categories', objective, {
+  const model = assembleModel('CatBoost', objective, {
     inputs: readInputs(document),
     classes: classes?.length === Math.max(2, base.length) ? classes : undefined,
     threshold,
-    // Statistics of categories are worked out otherwise in training, and a cover may be a sum of class weights.
-    witnesses:
-      singleColumn &&
-      predictor.cover &&
-      confirmingOnly([
-        treeWitness({
-          features: singleColumn,
-          trees: predictor,
-          covers: predictor.cover,
-          isSubsampled: false,
-          weighing: {},
-        }),
-      ]),
+    seed: params.random_seed,
+    witnesses: [trainingWitness(document, features)],
     features: singleColumn ?? [],
     predictor,
   });
   if (singleColumn) return model;
-  const { predictor: settled, link } = model.structure!;
-  return withOwnMargins(model, link, (rows) =>
-    treeMargins(settled as typeof predictor, features.encode(rows), rows.rowCount),
-  );
+  const { link, scale } = model.structure!;
+  const combining = {
+    features: features.parts,
+    combine: features.combine,
+    credited: features.compared.map(({ parts, statistic }) => statistic?.categories ?? parts),
+    predictor: model.structure!.predictor as typeof predictor,
+    link,
+    scale,
+  };
+  return { ...withOwnMargins(model, link, (rows) => combinedMargins(combining, rows)), combining };
 }

@@ -12,7 +12,13 @@ export const fixture = (...parts: string[]) => join(import.meta.dirname, 'fixtur
 export const FOLDERS = readdirSync(fixture()).filter((folder) => folder !== 'scaled');
 
 export function casesIn(folder: string): any[] {
-  return JSON.parse(readFileSync(fixture(folder, 'cases.json'), 'utf8')).map((entry) => {
+  const entries = JSON.parse(readFileSync(fixture(folder, 'cases.json'), 'utf8'));
+  // Each CatBoost model is saved in both of its formats.
+  const binaries =
+    folder === 'catboost'
+      ? entries.map((entry) => ({ ...entry, file: entry.file.replace('json', 'cbm') }))
+      : [];
+  return [...entries, ...binaries].map((entry) => {
     const columns = Object.entries<any[]>(entry.rows).map(([name, cells]) => [
       name,
       cells.map((cell) => cell ?? NaN),

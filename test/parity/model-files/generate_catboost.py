@@ -34,6 +34,13 @@ def save(model, name, pool=None):
         "params": {"loss_function": saved["model_info"]["params"]["loss_function"]},
     }
     path.write_text(json.dumps(saved, separators=(",", ":")))
+    if pool is None:
+        binary = model.copy()
+        metadata = binary.get_metadata()
+        for key in set(metadata.keys()) - set(info):
+            del metadata[key]
+        metadata["params"] = json.dumps(saved["model_info"]["params"])
+        binary.save_model(str(path.with_suffix(".cbm")))
     return saved
 
 
@@ -85,7 +92,7 @@ case("depthwise", Classifier, BINARY, {**ONE_HOT, "grow_policy": "Depthwise"}, M
 case("lossguide", Classifier, CLASSES, {"grow_policy": "Lossguide"})
 case("statistics-multiclass", Classifier, CLASSES, SINGLE, MIXED)
 case("statistics-regression", Regressor, SIGNAL, SINGLE, MIXED)
-case(
+model, rows = case(
     "combinations",
     Classifier,
     BINARY,
@@ -94,6 +101,8 @@ case(
     adjust=lambda model: model.shrink(40),
     blackBox=True,
 )
+explained = Pool(rows[MIXED][:6], cat_features=["city", "plan"])
+cases.cases[-1]["catboostShap"] = model.get_feature_importance(explained, type="ShapValues").tolist()
 
 model, rows = case("statistics", Classifier, BINARY, SINGLE, MIXED, shap=True)
 respelled = rows.assign(city=rows["city"].replace({"Paris": "paris ", " Rome": "Rome"}))

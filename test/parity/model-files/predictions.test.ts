@@ -4,6 +4,7 @@ import { InputError } from '../../../src/core/errors';
 import { createExplainer } from '../../../src/core/explain/shap/explainer';
 import { bindModel } from '../../../src/core/model/bind/bind';
 import { verifiedOn } from '../../../src/core/model/bind/verify';
+import { logit } from '../../../src/core/model/link';
 import { sliceRows } from '../../../src/core/table/table';
 import { categoryHash } from '../../../src/formats/catboost/category-hash';
 import { bruteForceShapley } from '../../support/shapley';
@@ -51,6 +52,30 @@ describe.each(FOLDERS)('%s', (folder) => {
       expect(worstError((await explainer.values(explained)).values, expected.values)).toBeLessThan(1e-6);
     },
   );
+});
+
+describe.each(casesIn('catboost').filter(({ catboostShap }) => catboostShap))('$file', (entry) => {
+  test("path-dependent SHAP values are CatBoost's own", async () => {
+    const { model, rows } = await bound('catboost', entry);
+    const { values, base } = await createExplainer(model, { seed: 0 }).values(sliceRows(rows, 0, 6));
+    expect(base).toBeCloseTo(entry.catboostShap[0].at(-1), 6);
+    expect(
+      worstError(
+        values,
+        entry.catboostShap.flatMap((row) => row.slice(0, -1)),
+      ),
+    ).toBeLessThan(1e-6);
+  });
+
+  test('against a background, they are those of brute force on the log-odds', async () => {
+    const { model, rows } = await bound('catboost', entry);
+    const [explained, background] = [sliceRows(rows, 0, 3), sliceRows(rows, 5, 15)];
+    const explainer = createExplainer(model, { background, seed: 0 });
+    const logOdds = { ...model, predict: async (some) => (await model.predict(some)).map(logit) };
+    const expected = await bruteForceShapley(logOdds, explained, { background, output: 0 });
+    expect(explainer).toMatchObject({ exact: true, scale: 'log-odds' });
+    expect(worstError((await explainer.values(explained)).values, expected.values)).toBeLessThan(1e-6);
+  });
 });
 
 test('category hashes are those of CatBoost, at every length', () => {

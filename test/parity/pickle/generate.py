@@ -1,7 +1,7 @@
 """Writes fixtures/SUITE-VERSION.zip: saved models, and what their own library predicts.
 
-Usage: generate.py SUITE [FOLDER], where VERSION is scikit-learn's. Run `sklearn` and `classic` with
-../requirements.txt. Each requirements-*.txt beside this file names the suites that are run with it.
+Usage: generate.py SUITE [FOLDER], where VERSION is scikit-learn's. Run `sklearn`, `classic` and `libraries`
+with ../requirements.txt. Each requirements-*.txt beside this file names the suites that are run with it.
 """
 
 import io
@@ -23,6 +23,7 @@ from people import CLEAN, TARGETS, flags
 SUITES = {
     "sklearn": (["estimators"], ["files"]),
     "classic": (["classic"], []),
+    "libraries": (["boosters"], []),
     "older": (["older", "classic"], []),
 }
 

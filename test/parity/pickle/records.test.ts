@@ -28,7 +28,20 @@ const OLDER = [
   'lbfgs-binary',
 ];
 
+const LIBRARIES = [
+  'binary',
+  'multiclass',
+  'regression',
+  'combinations',
+  'balanced',
+  'lossguide',
+  'ranker',
+  'pipeline',
+].map((name) => `catboost-${name}`);
+
 describe.each([
+  ['libraries-1.10', [...LIBRARIES, 'lightgbm-ranker']],
+  ['libraries-1.2', LIBRARIES],
   ['classic-1.10', [...CLASSIC, ...LATER]],
   ['older-1.0', [...CLASSIC, ...LATER, ...OLDER]],
   ['older-0.24', [...CLASSIC, ...LATER, ...OLDER]],

@@ -47,6 +47,8 @@ describe('fuzzing', () => {
   ];
   const BINARY_FILES = [
     'xgboost-3.4/categorical.ubj',
+    'catboost/statistics.cbm',
+    'catboost/lossguide.cbm',
     'onnx/forest-pipeline.onnx',
     'onnx/logistic-multiclass.onnx',
     'onnx/opset-5.onnx',
@@ -115,7 +117,7 @@ test.each<[string, RegExp, string, RegExp]>([
   ['lightgbm/binary.txt', /left_child=-?\d+/, 'left_child=0', /cyclic/],
   ['lightgbm/binary.txt', /end of trees[^]*/, '', /cut short/],
   ['lightgbm/binary.txt', /\nend of parameters[^]*/, '', /cut short/],
-  ['catboost/binary.json', /^/, 'CBM1', /binary format/],
+  ['catboost/binary.json', /^/, 'CBM1', /cut short/],
   [
     'catboost/binary.json',
     /"features_info":\{/,

@@ -72,8 +72,18 @@ def main(folder):
 
     from catboost import CatBoostClassifier
 
+    # Features made from text are left to Python.
+    words = {
+        "dictionaries": [{"dictionary_id": "Word", "occurrence_lower_bound": "1"}],
+        "feature_calcers": ["BoW"],
+    }
     boosted = CatBoostClassifier(
-        iterations=5, verbose=0, allow_writing_files=False, cat_features=["city", "grade"]
+        iterations=5,
+        verbose=0,
+        allow_writing_files=False,
+        cat_features=["grade"],
+        text_features=["city"],
+        **words,
     )
     features = [*NUMBERS, "city", "grade"]
     save("catboost.pkl", boosted.fit(CLEAN[features], y), CLEAN_ROWS[features])

@@ -13,7 +13,7 @@ test.each([
   ['model.bin', '{L\0\0\0\0\0\0\0\x07learner{L', 'xgboost'],
   ['model.txt', 'tree\r\nversion=v4\r\n', 'lightgbm'],
   ['model.json', '{\n  "features_info":\n    {', 'catboost'],
-  ['model.cbm', 'CBM1', 'catboost-binary'],
+  ['model.cbm', 'CBM1', 'catboost'],
   ['model.ONNX', '\x08\x08\x12', 'onnx'],
   ['model.keras', 'PK\x03\x04', 'keras'],
   ['model.h5', '\x89HDF\r\n', 'keras'],

@@ -2,6 +2,7 @@ import { InputError } from '../../errors';
 import type { Model } from '../../model/model';
 import type { Table } from '../../table/table';
 import { blackBoxExplainer } from './black-box/explainer';
+import { marginsAsBlackBox, sharingExplainer } from './combinations';
 import { linearExplainer } from './linear';
 import { explainedMargin } from './margin';
 import { treeExplainer } from './trees/explainer';
@@ -38,13 +39,18 @@ function chooseMethod(model: Model, options: ExplainerOptions): Explainer {
   const margin = explainedMargin(model, output);
   const predictor = margin?.structure.predictor;
   if (margin && predictor?.kind === 'trees') return treeExplainer(predictor, margin, background, options);
+  const { combining } = model;
+  if (combining && !background)
+    return sharingExplainer(model, combining, (own) => chooseMethod(own, options));
   if (!background) {
     throw new InputError(
       'Path-dependent SHAP is for tree models only. Explain this one against background data.',
     );
   }
   if (margin && predictor?.kind === 'linear') return linearExplainer(predictor, margin, background);
-  return blackBoxExplainer(model, output, background, options);
+  if (!combining) return blackBoxExplainer(model, output, background, options);
+  const margins = marginsAsBlackBox(model, combining);
+  return { ...blackBoxExplainer(margins, output, background, options), scale: combining.scale };
 }
 
 function weighBackground(rows: Table, weights?: Float64Array): Background {

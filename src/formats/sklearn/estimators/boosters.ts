@@ -2,6 +2,7 @@
 import { InputError } from '../../../core/errors';
 import { sigmoid } from '../../../core/model/link';
 import type { Model } from '../../../core/model/model';
+import { readCatboost } from '../../catboost/read';
 import { readLightgbm } from '../../lightgbm/read';
 import { asBytes, asText, type PyObject } from '../../pickle/values';
 import { readXgboost } from '../../xgboost/read';
@@ -50,6 +51,14 @@ export const readXgboostWrapper: EstimatorReader = (wrapper, { sparse, isRounded
   // With this objective the wrapper compares the margin itself with 0.5.
   const threshold = wrapper.get('objective') === 'binary:logitraw' ? above(sigmoid(0.5)) : undefined;
   return wrapped(wrapper, model, 'classes_', threshold);
+};
+
+/** The model itself has the classes and the threshold. */
+export const readCatboostWrapper: EstimatorReader = (wrapper) => {
+  const bytes = asBytes(wrapper.require('__model'));
+  wrapper.allowance.spend(bytes.length);
+  const model = readCatboost(bytes);
+  return bare(model.task === 'binary' ? { ...model, threshold: above(model.threshold ?? 0.5) } : model);
 };
 
 function lightgbmText(booster: PyObject): string {

@@ -18,7 +18,13 @@ import { readCategoricalBayes, readCountingBayes, readGaussianBayes } from './na
 import { readNeighbours } from './neighbours';
 import { readStacking } from './stacking';
 import { readSupportVectors } from './support-vectors';
-import { readLightgbmBooster, readLightgbmWrapper, readXgboostBooster, readXgboostWrapper } from './boosters';
+import {
+  readCatboostWrapper,
+  readLightgbmBooster,
+  readLightgbmWrapper,
+  readXgboostBooster,
+  readXgboostWrapper,
+} from './boosters';
 import { readCalibratedClassifier } from './calibration';
 import { readFixedThreshold, readTunedThreshold } from './decision-threshold';
 import { forestReader } from './forest';
@@ -105,6 +111,10 @@ const READERS = readersByKind<EstimatorReader>([
   ['xgboost.Booster', readXgboostBooster],
   ['lightgbm.LGBMClassifier lightgbm.LGBMRegressor lightgbm.LGBMRanker', readLightgbmWrapper],
   ['lightgbm.Booster', readLightgbmBooster],
+  [
+    'catboost.CatBoostClassifier catboost.CatBoostRegressor catboost.CatBoostRanker catboost.CatBoost',
+    readCatboostWrapper,
+  ],
 ]);
 
 export const isKnownEstimator = (object: PyObject): boolean => READERS.has(object.type.kind);
