@@ -68,11 +68,10 @@ export function sharingExplainer(
       outputs.set(own.outputs, start);
       ({ base } = own);
     }
-    return { base, outputs, values: sums };
+    return { exact: true, base, outputs, values: sums };
   };
 
   return {
-    exact: true,
     scale: trees.scale,
     backgroundRows: 0,
     values,
@@ -84,7 +83,7 @@ export function sharingExplainer(
         return own.values;
       };
       const summary = await summarizeBlocks(rows, options, valuesOf, job);
-      return { ...summary, base };
+      return { ...summary, exact: true, base };
     },
     interactions: () =>
       Promise.reject(

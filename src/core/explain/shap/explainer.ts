@@ -41,7 +41,7 @@ function chooseMethod(model: Model, options: ExplainerOptions): Explainer {
   if (margin && predictor?.kind === 'trees') return treeExplainer(predictor, margin, background, options);
   const { combining } = model;
   if (combining && !background)
-    return sharingExplainer(model, combining, (own) => chooseMethod(own, options));
+    return sharingExplainer(model, combining, (own) => chooseMethod(own, { ...options, exact: true }));
   if (!background) {
     throw new InputError(
       'Path-dependent SHAP is for tree models only. Explain this one against background data.',
