@@ -93,7 +93,7 @@ export const commonOptions = (): Option[] => [
     option('--decimal <mark>', '. or ,'),
     option('--names <a,b,c>', "column names, in place of the header's", list),
     option('--no-header', 'the first row is data'),
-    option('--sheet <name>', 'the sheet of a workbook'),
+    option('--sheet <name>', 'the sheet of a workbook, or the table of an SQLite database'),
     option('--skip-rows <n>', 'lines to skip at the top', number),
     option('--encoding <name>', 'as in Python, such as cp1252 or cp932; UTF-8 by default'),
     option('--join <file>', 'a second file with protected columns or labels'),

@@ -20,7 +20,7 @@ const readOptions = () =>
     decimal: optional(z.enum(['.', ',']), 'The decimal mark.'),
     names: optional(z.array(z.string()), "Column names, in place of the header's."),
     header: optional(z.boolean(), 'Whether the file has a header row.'),
-    sheet: optional(name(), 'The sheet of a workbook.'),
+    sheet: optional(name(), 'The sheet of a workbook, or the table of an SQLite database.'),
     skipRows: optional(z.int().check(z.gte(0)), 'Lines to skip at the top.'),
     encoding: optional(
       name(),

@@ -1,7 +1,7 @@
 import type { AuditChanges } from '../config/edit';
 import type { AuditSpec } from '../config/spec';
 import type { Medium } from '../core/model/model';
-import type { DataSource, Fit, HeaderColumn, ScriptAnalysis } from '../script/analysis';
+import type { Fit, Needs, ScriptAnalysis, Supplies } from '../script/analysis';
 import type { Audit } from './audit';
 import type { NetworkSpec } from '../features/media/contract';
 
@@ -100,8 +100,8 @@ export interface WorkspaceMethods {
   };
   /** What the script analyser asked for; null where it does not exist. */
   scriptNeeds: {
-    params: ScriptPlace & { sources: readonly DataSource[]; modules: readonly string[] };
-    result: { headers: (HeaderColumn[] | null)[]; modules: (string | null)[] };
+    params: ScriptPlace & Needs;
+    result: Supplies;
   };
   /** Each column with a few of its values, for choosing roles. */
   listColumns: {

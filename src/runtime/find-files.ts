@@ -28,16 +28,21 @@ const isScript = (path: string): boolean => /\.(py|ipynb)$/i.test(path);
 
 const depth = (path: string) => path.split(sep).length;
 
-/** Absolute paths. A folder of Parquet parts and an MLflow folder each count as one file. */
-export async function findFiles(root: string): Promise<WorkspaceFiles> {
-  const matches = await glob([`**/*{${RELEVANT_ENDINGS.join()}}`, ...ENVIRONMENT_MARKS], {
+/** The absolute paths that match, outside other people's folders. */
+export async function listFiles(root: string, patterns = ['**/*.*']): Promise<string[]> {
+  const matches = await glob(patterns, {
     cwd: root,
     ignore: SKIPPED_FOLDERS.map((folder) => `**/${folder}/**`),
     caseSensitiveMatch: false,
     followSymbolicLinks: true,
     deep: MOST_DEPTH,
   });
-  const all = matches.map((path) => resolve(root, path));
+  return matches.sort().map((path) => resolve(root, path));
+}
+
+/** Absolute paths. A folder of Parquet parts and an MLflow folder each count as one file. */
+export async function findFiles(root: string): Promise<WorkspaceFiles> {
+  const all = await listFiles(root, [`**/*{${RELEVANT_ENDINGS.join()}}`, ...ENVIRONMENT_MARKS]);
   const foldersWith = (name: string) =>
     all.filter((path) => basename(path) === name).map((path) => dirname(path));
   const environments = [...foldersWith('pyvenv.cfg'), ...foldersWith('history').map((path) => dirname(path))];

@@ -7,6 +7,7 @@ import { jsonlRowAtLine, readJsonl } from '../formats/jsonl/read-jsonl';
 import { checkBytes, MAX_FILE_BYTES, MAX_WORKBOOK_BYTES } from '../formats/table/limits';
 import { formatOfName, type DataFormat, type ReadOptions } from '../formats/table/options';
 import type { LoadedTable, ReadRequest } from '../formats/table/reading';
+import { fileState } from './files';
 import { textSource } from './text-source';
 
 export function loadTable(
@@ -43,6 +44,15 @@ function read(path: string, request: ReadRequest): Promise<LoadedTable> {
       const { parquetParts } = await import('./parquet-parts');
       const { readParquet } = await import('../formats/parquet/read-parquet');
       return readParquet(await parquetParts(path), request);
+    }
+    if (format === 'sqlite') {
+      checkBytes(size, MAX_WORKBOOK_BYTES, 'The database');
+      if ((await fileState(`${path}-wal`))?.bytes)
+        throw new InputError(
+          'The database has changes in its write-ahead log. Close the program that writes it.',
+        );
+      const { readSqlite } = await import('../formats/sqlite/read-sqlite');
+      return readSqlite(await readFile(path), request);
     }
     if (format === 'xlsx') {
       checkBytes(size, MAX_WORKBOOK_BYTES, 'The workbook');

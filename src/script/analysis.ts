@@ -32,11 +32,55 @@ export interface HeaderColumn {
   categories?: readonly string[];
 }
 
-/** Both return undefined for what is not at hand. The caller may fetch it and analyse again. */
+/** Stands for a file whose name we cannot tell, or that is not there. The project's data is matched to it by its columns. */
+export const UNNAMED_FILE = '?';
+
+const DERIVED_FOLDER =
+  /^((pre_?)?process|clean|interim|prepared|(features?|artifacts?|final|splits?)$)|_(processed|clean)/i;
+const DERIVED_NAME = /process|clean|prepar|feature|final|split|transform|encod|scaled|^[xy]_/i;
+
+/** Whether a path is named like a table that was made from the raw data, which therefore cannot stand in for it. */
+export function soundsDerived(path: string): boolean {
+  const [name, folder = ''] = path.split(/[\\/]/).reverse();
+  return DERIVED_NAME.test(name) || DERIVED_FOLDER.test(folder);
+}
+
+/** Another file of the project. */
+export interface ProjectFile {
+  /** From the script's folder. */
+  readonly path: string;
+  readonly cells: readonly string[];
+  /** Set for the script itself, as others import it. */
+  readonly isScript?: boolean;
+}
+
+/** Each gives nothing for what is not at hand. The caller may fetch it and analyse again. */
 export interface ScriptEnvironment {
   header(source: DataSource): readonly HeaderColumn[] | undefined;
-  /** The text of a module beside the script, by its dotted name (`src.features`), or of a settings file, by a path with a slash. */
-  module(name: string): string | undefined;
+  /** A module of the project, by its dotted name (`src.features`), or a settings file, by a path with a slash. */
+  module(name: string): ProjectFile | undefined;
+  /** The scripts that may write a file of this name, likeliest first. */
+  writers?(name: string): readonly ProjectFile[];
+  /** The scripts that import this one, directly or not. */
+  callers?(): readonly ProjectFile[];
+  /** Whether all that was asked for is at hand, so that what is missing is worth a search of the project. */
+  mayLookFurther?(): boolean;
+}
+
+export interface Needs {
+  readonly sources: readonly DataSource[];
+  readonly modules: readonly string[];
+  /** Names of files whose writers are wanted. */
+  readonly written?: readonly string[];
+  readonly wantsCallers?: boolean;
+}
+
+/** Null for what does not exist. */
+export interface Supplies {
+  readonly headers: readonly (readonly HeaderColumn[] | null)[];
+  readonly modules: readonly (ProjectFile | null)[];
+  readonly writers?: readonly (readonly ProjectFile[])[];
+  readonly callers?: readonly ProjectFile[];
 }
 
 export interface FitInput {
@@ -67,6 +111,8 @@ export interface Fit {
   /** The names of the pipeline steps that lead to the estimator, where a `fit` can hand it arguments. */
   stepPath?: readonly string[];
   source?: DataSource;
+  /** Set where the script reads a file that is not found, and for which any of the project's may be chosen. */
+  isDataUnfound?: boolean;
   /** The raw column that the model learns to predict. */
   label: string | null;
   /** The raw columns that reach the model, certain or assumed; null where none can be named. */

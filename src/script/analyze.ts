@@ -1,6 +1,12 @@
 import { groupedBy } from '../core/maps';
 import { recipeKey, type Recipe } from '../core/prepare/recipe';
-import type { Fit, ScriptAnalysis, ScriptEnvironment } from './analysis';
+import {
+  soundsDerived,
+  UNNAMED_FILE,
+  type Fit,
+  type ScriptAnalysis,
+  type ScriptEnvironment,
+} from './analysis';
 import { ruleOf } from './decisions/rule';
 import { LIBRARIES } from './libraries/registry';
 import { Call } from './run/call';
@@ -8,14 +14,16 @@ import { Instance } from './run/definitions';
 import { evaluate } from './run/evaluate';
 import { executeBlock } from './run/execute';
 import { FIT_CALL, spanKey, type Findings } from './run/findings';
-import { moduleScope } from './run/imports';
-import { Machine, OutOfSteps } from './run/machine';
-import { parseCell } from './syntax/parse';
+import { runFile } from './run/imports';
+import { Machine, OutOfSteps, type Approach } from './run/machine';
 
 const LONGEST_SCRIPT = 1_000_000;
 
-export const newMachine = (cells: readonly string[], environment: ScriptEnvironment): Machine =>
-  new Machine(cells, environment, { evaluate, executeBlock }, LIBRARIES);
+export const newMachine = (
+  cells: readonly string[],
+  environment: ScriptEnvironment,
+  approach: Approach = {},
+): Machine => new Machine(cells, environment, { evaluate, executeBlock, runFile }, LIBRARIES, approach);
 
 /** Functions that nothing calls yet may still hold a fit: an entry point, or one being written. */
 function runUncalledFunctions(machine: Machine): void {
@@ -29,7 +37,10 @@ function runUncalledFunctions(machine: Machine): void {
       closure.owner && !closure.decorators.includes('staticmethod')
         ? [new Instance(machine.scope(), closure.owner)]
         : [];
-    closure.call(new Call(machine, closure.syntax.name, self));
+    machine.returning(() => {
+      machine.moveTo(closure.context.code, closure.range!);
+      closure.call(new Call(machine, closure.syntax.name, self));
+    });
     machine.heap.undo(mark);
   }
 }
@@ -108,23 +119,21 @@ function distinctFits(fits: readonly Fit[]): Fit[] {
     .sort((a, b) => a.span.cell - b.span.cell || a.span.start - b.span.start);
 }
 
-/** The analysis, with what a quick fix needs besides. It fills `sites` and tells `watcher`, when given. */
-export function traceScript(
+type Extras = Pick<Findings, 'sites' | 'watcher'>;
+
+function trace(
   cells: readonly string[],
   environment: ScriptEnvironment,
-  extras: Pick<Findings, 'sites' | 'watcher'> = {},
+  approach: Approach,
+  extras: Extras = {},
 ) {
-  const machine = newMachine(cells, environment);
+  const machine = newMachine(cells, environment, approach);
   const { findings } = machine;
   Object.assign(findings, extras);
   let isComplete = true;
   try {
     if (cells.reduce((length, cell) => length + cell.length, 0) > LONGEST_SCRIPT) throw new OutOfSteps();
-    const scope = (machine.globals = moduleScope(machine, '__main__'));
-    cells.forEach((text, cell) => {
-      for (const chunk of parseCell(text))
-        executeBlock(chunk.statements, { machine, scope, code: { chunk, cell, module: '__main__' } });
-    });
+    machine.returning(() => runFile(machine, approach.caller, '__main__'));
     runUncalledFunctions(machine);
   } catch (error) {
     // A RangeError is the call stack overflowing on deeply nested code.
@@ -139,7 +148,8 @@ export function traceScript(
     .filter(({ span }) => !reached.has(spanKey(span)))
     .map((fit) => ({ ...fit, savedTo: fit.savedTo.filter((path) => !saved.has(path)) }));
   return {
-    fits: distinctFits([...findings.fits, ...skipped]),
+    // A caller's own fits have no place in the script.
+    fits: distinctFits([...findings.fits, ...skipped].filter(({ span }) => span.end > 0)),
     loaded: findings.uses.loadedFiles.flatMap((file) => {
       const rule = ruleOf(machine, file);
       return rule ? { file, rule } : [];
@@ -147,11 +157,50 @@ export function traceScript(
     mentions: [...findings.mentions.values()],
     findings,
     isComplete,
+    approach,
   };
+}
+
+type Trace = ReturnType<typeof trace>;
+
+/** The script by itself or, where that does not lead to its data, the first approach that does. */
+function bestTrace(cells: readonly string[], environment: ScriptEnvironment): Trace {
+  const by = (approach: Approach) => trace(cells, environment, approach);
+  const hasData = ({ fits }: Trace) => fits.some(({ source }) => source && environment.header(source));
+  const mayGoOn = () => environment.mayLookFurther?.() === true;
+  let best = by({});
+  if (best.fits.length === 0 || !best.isComplete) return best;
+  if (!hasData(best) && mayGoOn())
+    for (const caller of environment.callers!()) {
+      const called = mayGoOn() ? by({ caller }) : best;
+      if (hasData(called) || (called.findings.unfound.length > 0 && best.findings.unfound.length === 0))
+        best = called;
+      if (hasData(best)) break;
+    }
+  if (!hasData(best) && mayGoOn()) {
+    const unfound = best.fits.find(({ source }) => source)?.source?.path ?? best.findings.unfound.at(0);
+    const matched =
+      unfound === undefined || soundsDerived(unfound) ? best : by({ ...best.approach, unfound });
+    const isFitting = matched.fits.some(
+      ({ source, label }) => source?.path === UNNAMED_FILE && label !== null,
+    );
+    if (!hasData(matched) && matched !== best) for (const fit of best.fits) fit.isDataUnfound = true;
+    if (isFitting && hasData(matched) && matched.findings.faults <= best.findings.faults) best = matched;
+  }
+  if (!best.findings.hasLabelApart || !mayGoOn()) return best;
+  const staged = by({ ...best.approach, prefersStages: true });
+  return hasData(staged) && !staged.findings.hasLabelApart ? staged : best;
+}
+
+/** The analysis, with what a quick fix needs besides. It fills `sites` and tells `watcher`, when given. */
+export function traceScript(cells: readonly string[], environment: ScriptEnvironment, extras: Extras): Trace {
+  const { caller, ...approach } = bestTrace(cells, environment).approach;
+  // Edits that follow the script's statements need it to be the one that is run.
+  return trace(cells, environment, extras.sites ? { ...approach, caller } : approach, extras);
 }
 
 /** Follows the data's columns through Python code, without running it. */
 export function analyzeScript(cells: readonly string[], environment: ScriptEnvironment): ScriptAnalysis {
-  const { fits, loaded, mentions } = traceScript(cells, environment);
+  const { fits, loaded, mentions } = bestTrace(cells, environment);
   return { fits, loaded, mentions };
 }

@@ -76,7 +76,9 @@ const preparation: Finder = async (audit) => {
     };
   }
   const caveat = preview ? previewCaveat(audit, await audit.data()) : undefined;
-  return caveat ?? { standing: 'read', text: `${count}, as the file has them` };
+  const isImitated = training?.recipe && script !== undefined && (await audit.data()).isTrainingFile;
+  const how = isImitated ? `chosen as in ${basename(script)}` : 'as the file has them';
+  return caveat ?? { standing: 'read', text: `${count}, ${how}` };
 };
 
 const rows: Finder = async (audit) => {

@@ -14,10 +14,11 @@ import { bindThroughRecipe } from '../../core/prepare/bind';
 import { compareCells } from '../../core/prepare/cell-functions';
 import { replay, type ReplayedInput } from '../../core/prepare/replay';
 import { roughly } from '../../core/prepare/roughly';
-import { pick } from '../../core/stats/indices';
+import { countTo, pick } from '../../core/stats/indices';
 import { mapColumn } from '../../core/table/build';
 import { cellAt, columnNames, requireColumn, takeColumnRows, type Table } from '../../core/table/table';
 import { listed } from '../../present/format';
+import { reasonAssumed } from '../../script/certainty';
 import type { OpenAudit } from './audit';
 import type { Data } from './data';
 import { requireNumbers } from './population';
@@ -38,7 +39,16 @@ function inputsOf({ spec }: OpenAudit, data: Data, features: Table) {
   const { recipe: handed, reached = handed } =
     (data.isTrainingFile && !spec.features && spec.training?.features && spec.training) || {};
   const names = columnNames(features);
-  const recipe = reached && roughly(reached, names);
+  // Unseen code is taken to leave numbers alone, but a text it must have encoded somehow.
+  const replayable = features.columns.filter(
+    ({ name, kind }) => kind === 'numeric' || !reasonAssumed(spec.training ?? {}, name),
+  );
+  const recipe =
+    reached &&
+    roughly(
+      reached,
+      replayable.map(({ name }) => name),
+    );
   const replayed =
     recipe && replay(recipe, data.withIndex, data.withIndex, { ...data.proof?.reading, skipsUnseen: true });
   const isRefused = ({ name }: { name: string }) => replayed!.refusals.some((each) => each.name === name);
@@ -55,13 +65,18 @@ function inputsOf({ spec }: OpenAudit, data: Data, features: Table) {
 }
 
 /** Numbers pass through. Whatever the family cannot take, or is not prepared, is standardised or one-hot encoded. */
-async function encodingOf(handed: Table, preparedCount: number, { takesGaps }: Family, job: Job) {
+async function encodingOf(
+  handed: Table,
+  hasGaps: readonly boolean[],
+  preparedCount: number,
+  { takesGaps }: Family,
+  job: Job,
+) {
   const examples = gatherExamples(handed, { task: 'regression', target: new Float64Array(handed.rowCount) });
   const derivations: Derivation[] = [];
   for (const [input, column] of handed.columns.entries()) {
     const isFit =
-      column.kind === 'numeric' &&
-      (takesGaps === true || (input < preparedCount && column.values.every(Number.isFinite)));
+      column.kind === 'numeric' && (takesGaps === true || (input < preparedCount && !hasGaps[input]));
     if (isFit) derivations.push({ input });
     else
       for (const { feature, mean, deviation } of (
@@ -108,15 +123,21 @@ export async function trainImitation(
   const ordered = replayed?.trainedOn?.filter((row) => isWanted[row]);
   const rows = ordered?.length ? ordered : goal.rows.filter((row) => isWanted[row]);
 
-  const columns = inputs.map(({ column, derive, map }) => {
-    const own = takeColumnRows(
-      derive?.(data.withIndex) ?? requireColumn(data.withIndex, column, 'a feature'),
-      rows,
-    );
-    return map ? mapColumn(own, map) : own;
-  });
+  const columnsOn = (chosen: Int32Array) =>
+    inputs.map(({ column, derive, map }) => {
+      const own = takeColumnRows(
+        derive?.(data.withIndex) ?? requireColumn(data.withIndex, column, 'a feature'),
+        chosen,
+      );
+      return map ? mapColumn(own, map) : own;
+    });
+  const columns = columnsOn(rows);
+  // An encoder may leave gaps only in the rows that it was not fitted on.
+  const hasGaps = columnsOn(data.kept ?? countTo(data.withIndex.rowCount)).map(
+    (column) => column.kind === 'numeric' && !column.values.every(Number.isFinite),
+  );
   const handed = { rowCount: rows.length, columns };
-  const encoding = await encodingOf(handed, inputs.length - lost.length, family, job);
+  const encoding = await encodingOf(handed, hasGaps, inputs.length - lost.length, family, job);
   const own = replayed?.training(false).weights;
   const weights = goal.weights ?? (own === 'unknown' ? undefined : own);
   const sample = {

@@ -45,6 +45,7 @@ export async function plainReading({ spec, request }: OpenAudit, read: ReadOptio
   const training = spec.training!;
   return {
     pandas: training.pandas,
+    ...(spec.preview && { skipsUnseen: true }),
     written: await writtenColumns(training, read, request),
     saved: spec.model === undefined ? undefined : await savedTransformers(training),
   };

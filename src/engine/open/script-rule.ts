@@ -82,7 +82,7 @@ async function appliedCutoffs(audit: OpenAudit): Promise<Applied[]> {
         !('byRow' in cutoff && (own !== audit || table !== withIndex));
       all.push({
         use: each.use,
-        place: `${each.place} of ${basename(script)}`,
+        place: each.place.includes(' in ') ? each.place : `${each.place} of ${basename(script)}`,
         cutoff: isUsable ? cutoff : undefined,
         isLearnt: isOnData,
       });

@@ -1,26 +1,15 @@
-import { dirname, relative, resolve } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { EMPTY_CONFIG, withAuditChanged, type AuditChanges } from '../../config/edit';
-import { CONFIG_FILE } from '../../config/file-name';
-import { parseConfig } from '../../config/parse';
 import { withPaths } from '../../config/paths';
 import type { AuditSpec } from '../../config/spec';
-import { blaming, InputError, refusal } from '../../core/errors';
+import { InputError, refusal } from '../../core/errors';
 import type { Plan, Scope } from '../../protocol/workspace';
-import { readText } from '../../runtime/files';
-import { nearest } from '../../runtime/find-files';
 import { OpenAudit } from '../open/audit';
 import type { Handler, Request } from '../request';
-import { analyzeCells, locateData, readCells } from './scripts';
+import { locateData } from './project-files';
+import { MAX_CONFIG_BYTES, specsIn, type Configured } from './read-config';
+import { analyzeCells, readCells } from './scripts';
 import { updateText } from '../../runtime/write-files';
-
-const MAX_CONFIG_BYTES = 2 ** 20;
-
-/** A config file's audits, with absolute paths. */
-const specsIn = (file: string, text: string): AuditSpec[] =>
-  parseConfig(text).audits.map((spec) => withPaths(spec, (path) => resolve(dirname(file), path)));
-
-export const readConfig = (file: string): Promise<AuditSpec[]> =>
-  blaming(file, async () => specsIn(file, await readText(file, MAX_CONFIG_BYTES)));
 
 const SHARED_KEYS = [
   'read',
@@ -108,19 +97,6 @@ export const savePlan: Handler<'savePlan'> = async ({ plan, changes, confirm = f
   return null;
 };
 
-export interface Configured {
-  readonly file: string;
-  readonly specs: readonly AuditSpec[];
-}
-
-/** The config nearest above `folder`; where there is none, the root's, which does not exist yet. */
-export async function configFor(folder: string, root: string): Promise<Configured> {
-  const file = await nearest(CONFIG_FILE, folder, root);
-  return file === undefined
-    ? { file: resolve(root, CONFIG_FILE), specs: [] }
-    : { file, specs: await readConfig(file) };
-}
-
 /** The label of an entry that is about this data file, if it is. What the entry leaves out, its script says. */
 async function labelOn(file: string, { data, label, script }: AuditSpec, { root }: Scope, request: Request) {
   if (script === undefined || (data !== undefined && label !== undefined))
@@ -130,7 +106,7 @@ async function labelOn(file: string, { data, label, script }: AuditSpec, { root 
     .then((cells) => analyzeCells(cells, place, request))
     .catch(refusal);
   for (const fit of analysis instanceof InputError ? [] : analysis.fits) {
-    if ((data ?? (fit.source && (await locateData(fit.source.path, place)))) === file)
+    if ((data ?? (fit.source && (await locateData(fit.source.path, place, request)))) === file)
       return { label: label ?? fit.label ?? undefined };
   }
   return data === file ? { label } : undefined;

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { AuditSpec } from '../../config/spec';
 import type { Departure } from '../../protocol/workspace';
-import type { LocatedFit } from './locate-fits';
+import type { LocatedFit } from './located-fit';
 
 /** Where what `evenhand.json` stores for a fit differs from what its script now says. */
 export function departuresOf(

@@ -11,7 +11,8 @@ async function obstacleTo({ audit, large }: Plan, scope: Scope, request: Request
   const entry = await modelEntry(audit.model!, scope, request);
   if (entry instanceof InputError) return entry;
   const { unknown, recipe } = audit.training!;
-  if (large || (unknown === undefined && recipe?.steps.every(({ op }) => op !== 'opaque'))) return undefined;
+  if (large || (unknown === undefined && recipe?.steps.every(({ op }) => op !== 'opaque' && op !== 'subset')))
+    return undefined;
   const opened = new OpenAudit(audit, request);
   const data = await opened.data().catch(refusal);
   // A model that contradicts its script can be read, and is told to be retrained.

@@ -9,24 +9,21 @@ import { newestMatch } from '../../runtime/find-files';
 import { SOME_NUMBER, type Fit } from '../../script/analysis';
 import type { Request } from '../request';
 import { modelEntry } from './catalogue';
-import { locate, locateData, locateMoved } from './scripts';
+import { isDescribedBy, type LocatedFit } from './located-fit';
+import { withMovedModels } from './moved-models';
+import { locate, locateData, locateMoved } from './project-files';
 import { settleInputs } from './settle-inputs';
 
-/** A fit with its files found. */
-export interface LocatedFit {
-  readonly fit: Fit;
-  readonly index: number;
-  readonly models: readonly string[];
-  /** Whether the script saves no other model than this fit's first. */
-  readonly isAlone?: boolean;
-  /** Set when a file that it may have been saved to holds another fit's model. */
-  readonly isOutdone?: boolean;
-  readonly training?: Training;
-}
+/** A path on another machine, as on Kaggle or Colab. */
+const ELSEWHERE = /^([/\\~]|[a-z]+:|\.\.\/input\/)/i;
 
 /** The analysis cannot tell 1 from 1.0, and knows no times or scores, so numbers in a name match loosely. */
-export async function locateModel(path: string, place: ScriptPlace): Promise<string | undefined> {
-  const exact = (await locate(path, place)) ?? (await locateMoved(path, place, 'models'));
+export async function locateModel(
+  path: string,
+  place: ScriptPlace,
+  request: Request,
+): Promise<string | undefined> {
+  const exact = await (ELSEWHERE.test(path) ? locateMoved(path, place, request) : locate(path, place));
   const folder = exact === undefined ? await locate(dirname(path), place) : undefined;
   if (folder === undefined) return exact;
   const plain = (name: string) => name.replace(/(\d)\.0(?!\d)/g, '$1');
@@ -34,17 +31,6 @@ export async function locateModel(path: string, place: ScriptPlace): Promise<str
   const key = path.includes(SOME_NUMBER) ? numberless : plain;
   const name = await newestMatch(folder, (other) => key(other) === key(basename(path)));
   return name && join(folder, name);
-}
-
-const LIBRARY_OF_CLASS = [
-  ['XGB', 'XGBoost'],
-  ['LGBM', 'LightGBM'],
-  ['CatBoost', 'CatBoost'],
-];
-
-export function isDescribedBy(description: string, { estimator = '' }: Fit): boolean {
-  const name = LIBRARY_OF_CLASS.find(([prefix]) => estimator.startsWith(prefix))?.[1] ?? estimator;
-  return description.split(/[\s,]+/).includes(name);
 }
 
 /** Feeds nothing and holds nothing out, since either might follow the wrong fit. */
@@ -103,7 +89,7 @@ async function requiredPandas(place: ScriptPlace): Promise<2 | 3 | undefined> {
   return undefined;
 }
 
-async function savedTransformers({ steps }: Recipe, place: ScriptPlace) {
+async function savedTransformers({ steps }: Recipe, place: ScriptPlace, request: Request) {
   const all = new Map(
     steps.flatMap((step) =>
       step.op === 'saved' ? [[JSON.stringify(step.transformer), step.transformer]] : [],
@@ -112,7 +98,7 @@ async function savedTransformers({ steps }: Recipe, place: ScriptPlace) {
   const located = await Promise.all(
     [...all.values()].map(async (transformer) => ({
       transformer,
-      file: await locateModel(transformer.path, place),
+      file: await locateModel(transformer.path, place, request),
     })),
   );
   return located.flatMap(({ transformer, file }) => (file === undefined ? [] : { transformer, file }));
@@ -121,16 +107,17 @@ async function savedTransformers({ steps }: Recipe, place: ScriptPlace) {
 async function trainingOf(
   { source, label, features, assumed, unknown, recipe, labelName, classNames, learner, reached }: Fit,
   place: ScriptPlace,
+  request: Request,
 ): Promise<Training | undefined> {
-  const data = source && (await locateData(source.path, place));
+  const data = source && (await locateData(source.path, place, request));
   if (!source || data === undefined) return undefined;
   const merged = await Promise.all(
     (recipe ? mergesOf(recipe) : []).map(async ({ source: { path, options } }) => ({
-      data: (await locateData(path, place)) ?? path,
+      data: (await locateData(path, place, request)) ?? path,
       read: options,
     })),
   );
-  const transformers = recipe ? await savedTransformers(recipe, place) : [];
+  const transformers = recipe ? await savedTransformers(recipe, place, request) : [];
   return {
     learner,
     reached,
@@ -152,13 +139,14 @@ async function trainingOf(
 export async function locateFits(fits: readonly Fit[], place: ScriptPlace, request: Request) {
   let all: readonly LocatedFit[] = await Promise.all(
     fits.map(async (fit, index) => {
-      const models = await Promise.all(fit.savedTo.map((path) => locateModel(path, place)));
-      const training = await trainingOf(fit, place);
+      const models = await Promise.all(fit.savedTo.map((path) => locateModel(path, place, request)));
+      const training = await trainingOf(fit, place, request);
       return { fit, index, models: models.filter((path) => path !== undefined), training };
     }),
   );
   for (const model of new Set(all.flatMap(({ models }) => models)))
     all = await settleRivals(all, model, place, request);
+  all = await withMovedModels(all, place, request);
   const isAlone = new Set(all.flatMap(({ models }) => models)).size < 2;
   return Promise.all(all.map((located) => settleInputs({ ...located, isAlone }, place, request)));
 }

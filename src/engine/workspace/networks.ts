@@ -7,7 +7,7 @@ import { findFiles } from '../../runtime/find-files';
 import { sideFilePaths } from '../../runtime/media/side-files';
 import type { Handler } from '../request';
 import { mediumOf } from './catalogue';
-import { configFor } from './config-file';
+import { configFor } from './read-config';
 
 /** Undefined for any other kind of model. What an audit says of the model holds wherever it is used. */
 export async function networkSpec(

@@ -1,14 +1,12 @@
-import { basename, dirname, relative, sep } from 'node:path';
+import { basename } from 'node:path';
 import { matchInputs } from '../../core/model/bind/match';
 import type { DataEntry, ModelEntry } from './catalogue';
+import { stepsBetween } from './project-files';
 
 const HELD_OUT_NAME = /test|valid|holdout|held|eval/i;
 
 /** From `models/name/onnx/` to `data/`. */
 const MOST_STEPS_TO_MEDIA = 4;
-
-const stepsBetween = (a: string, b: string) =>
-  relative(dirname(a), dirname(b)).split(sep).filter(Boolean).length;
 
 /**
  * The data file that fits a model: one with all of its named inputs or, for a model without names, a

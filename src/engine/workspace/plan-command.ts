@@ -11,7 +11,7 @@ import type { Plan, Scope, ScriptPlace } from '../../protocol/workspace';
 import { findFiles } from '../../runtime/find-files';
 import type { Handler, Request } from '../request';
 import { dataEntry, modelEntry } from './catalogue';
-import { configFor, readConfig, type Configured } from './config-file';
+import { configFor, readConfig, type Configured } from './read-config';
 import { discover } from './discover';
 import { completePlan, hasOutput } from './plan';
 import { scan } from './plan-fits';

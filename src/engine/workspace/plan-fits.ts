@@ -5,15 +5,19 @@ import { matchInputs } from '../../core/model/bind/match';
 import type { Audit } from '../../protocol/audit';
 import type { Plan, ScriptPlace } from '../../protocol/workspace';
 import { exists } from '../../runtime/files';
+import { UNNAMED_FILE } from '../../script/analysis';
 import type { Handler, Request } from '../request';
 import { dataEntry, modelEntry } from './catalogue';
-import { configFor, settledAbout, type Configured } from './config-file';
+import { settledAbout } from './config-file';
+import { configFor, type Configured } from './read-config';
 import { departuresOf } from './departures';
-import { isDescribedBy, locateFits, type LocatedFit } from './locate-fits';
+import { locateFits } from './locate-fits';
+import { isDescribedBy, type LocatedFit } from './located-fit';
 import { orPreview } from './fall-back';
 import { completePlan, hasOutput, overridden, type Draft } from './plan';
 import { withObserved } from './plan-observed';
-import { analyzeCells, locateData, readCells } from './scripts';
+import { locateData } from './project-files';
+import { analyzeCells, readCells } from './scripts';
 
 /** Whether an audit is about this fit's model. One that names only the script is about all of its fits. */
 export function covers(
@@ -40,7 +44,9 @@ async function testFileFor(
   )
     return undefined;
   const { data } = training;
-  const scored = await Promise.all((fit.scoredFiles ?? []).map(({ path }) => locateData(path, place)));
+  const scored = await Promise.all(
+    (fit.scoredFiles ?? []).map(({ path }) => locateData(path, place, request)),
+  );
   const own = await dataEntry(data, request);
   for (const test of [...scored.reverse(), join(dirname(data), basename(data).replace('train', 'test'))]) {
     const other =
@@ -76,7 +82,11 @@ export async function planFit(
   const index = stated && config.specs.includes(stated) ? config.specs.indexOf(stated) : undefined;
   const isRenamed = stated?.script !== undefined && !(await exists(stated.script));
   // The label is stored all the same, since the direction is said of it.
-  const isScripted = { data: data === training?.data, model: located.isAlone && model === models[0] };
+  const isMatched = fit.source?.path === UNNAMED_FILE && spec.data === undefined;
+  const isScripted = {
+    data: data === training?.data && fit.source?.path !== UNNAMED_FILE,
+    model: located.isAlone && model === models[0],
+  };
   const draft: Draft = {
     audit: {
       ...spec,
@@ -90,7 +100,7 @@ export async function planFit(
     config: { file: config.file, index },
     scripted: (['data', 'model'] as const).filter((key) => isScripted[key]),
     departures: stated && index !== undefined ? departuresOf(stated, located, place.script, isRenamed) : [],
-    guessed: testFile ? ['data'] : [],
+    guessed: testFile || isMatched ? ['data'] : [],
     unsaved: preview && !spec.preview && !located.isOutdone ? fit.savedTo[0] : undefined,
     fitIndex,
   };

@@ -19,7 +19,8 @@ import { OpenAudit } from '../open/audit';
 import { OUTPUT_COLUMNS } from '../open/observed';
 import type { Request } from '../request';
 import { pythonFor } from './catalogue';
-import { configFor, settledAbout } from './config-file';
+import { settledAbout } from './config-file';
+import { configFor } from './read-config';
 import { completePlan, hasOutput, overridden } from './plan';
 
 /** The newest run that fitted a model from this file. */

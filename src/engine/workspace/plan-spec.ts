@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors';
 import { isDataOnly, isObserved } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import type { Request } from '../request';
-import type { Configured } from './config-file';
+import type { Configured } from './read-config';
 import { locateFits } from './locate-fits';
 import { completePlan, hasOutput, overridden } from './plan';
 import { plansWorthAuditing, withObserved } from './plan-observed';

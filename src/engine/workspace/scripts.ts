@@ -1,4 +1,3 @@
-import { dirname, join, win32 } from 'node:path';
 import { InputError } from '../../core/errors';
 import type { Column } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
@@ -6,31 +5,14 @@ import type { ScriptPlace } from '../../protocol/workspace';
 import type { DataSource, HeaderColumn } from '../../script/analysis';
 import { ScriptReader } from '../../script/script-reader';
 import { readText } from '../../runtime/files';
-import { nearest } from '../../runtime/find-files';
+import { importedText } from '../../runtime/project-code';
 import { isNotebook, MAX_SCRIPT_BYTES, readCells } from '../../runtime/script-cells';
 import type { Handler, Request } from '../request';
 import { peek } from './columns';
+import { callersOf, locateData, moduleFile, writersOf } from './project-files';
 
 const MOST_LEVELS = 200;
 const MOST_NUMBERS = 20;
-const ELSEWHERE = /^([/\\~]|[a-z]+:|\.\.\/input\/)/i;
-
-/** We cannot know where a script is run from, so try its folder and then each one up to the root. */
-export const locate = (path: string, { root, script }: ScriptPlace) => nearest(path, dirname(script), root);
-
-/** A script written on Kaggle, on Colab or for a URL names a file that now lies beside it, or in the usual folder. */
-export async function locateMoved(
-  path: string,
-  place: ScriptPlace,
-  folder: string,
-): Promise<string | undefined> {
-  if (!ELSEWHERE.test(path)) return undefined;
-  const name = win32.basename(path);
-  return (await locate(name, place)) ?? locate(join(folder, name), place);
-}
-
-export const locateData = async (path: string, place: ScriptPlace): Promise<string | undefined> =>
-  (await locate(path, place)) ?? place.overrides?.data ?? locateMoved(path, place, 'data');
 
 function describe(column: Column, isComplete: boolean): HeaderColumn {
   const { name, kind } = column;
@@ -58,7 +40,7 @@ async function headerOf(
   place: ScriptPlace,
   request: Request,
 ): Promise<HeaderColumn[] | null> {
-  const path = await locateData(source.path, place);
+  const path = await locateData(source.path, place, request);
   if (path === undefined) return null;
   const compute = async () => {
     const { columns, isWhole, spellings, categories } = await peek(path, source.options, request);
@@ -80,17 +62,14 @@ async function headerOf(
   }
 }
 
-async function moduleText(name: string, place: ScriptPlace): Promise<string | null> {
-  const stem = join(...name.split('.').filter(Boolean));
-  const path = name.includes('/')
-    ? await locate(name, place)
-    : ((await locate(`${stem}.py`, place)) ?? (await locate(join(stem, '__init__.py'), place)));
-  return path === undefined ? null : readText(path, MAX_SCRIPT_BYTES).catch(() => null);
-}
-
-export const scriptNeeds: Handler<'scriptNeeds'> = async ({ sources, modules, ...place }, request) => ({
+export const scriptNeeds: Handler<'scriptNeeds'> = async (
+  { sources, modules, written = [], wantsCallers, ...place },
+  request,
+) => ({
   headers: await Promise.all(sources.map((source) => headerOf(source, place, request))),
-  modules: await Promise.all(modules.map((name) => moduleText(name, place))),
+  modules: await Promise.all(modules.map((name) => moduleFile(name, place, request))),
+  writers: await Promise.all(written.map((name) => writersOf(name, place, request))),
+  callers: wantsCallers ? await callersOf(place, request) : undefined,
 });
 
 export { readCells };
@@ -102,4 +81,7 @@ export const withCells = async (script: string, cells: readonly string[]): Promi
     : cells[0];
 
 export const analyzeCells = (cells: readonly string[], place: ScriptPlace, request: Request) =>
-  new ScriptReader((needs) => scriptNeeds({ ...place, ...needs }, request)).analyze(cells);
+  new ScriptReader(
+    (needs) => scriptNeeds({ ...place, ...needs }, request),
+    (name) => importedText(name, place.script, place.root),
+  ).analyze(cells);

@@ -5,7 +5,7 @@ import type { FitInput } from '../../script/analysis';
 import { columnsOf } from '../../script/certainty';
 import type { Request } from '../request';
 import { dataEntry, modelEntry } from './catalogue';
-import type { LocatedFit } from './locate-fits';
+import type { LocatedFit } from './located-fit';
 
 /** Where the script leaves its columns in doubt, the names that its saved model reads settle which are handed over. */
 export async function settleInputs(

@@ -10,7 +10,8 @@ import { filesNear } from '../../runtime/find-files';
 import { isInside } from '../../runtime/workspace-files';
 import type { Request } from '../request';
 import { locateModel } from './locate-fits';
-import { analyzeCells, locateData, readCells } from './scripts';
+import { cellsOf, locateData } from './project-files';
+import { analyzeCells } from './scripts';
 
 // What the other files of a project say about a model.
 
@@ -49,8 +50,7 @@ export async function usersOf(
   if (!analysed.has(request)) analysed.set(request, new Map());
   let count = 0;
   for (const script of await filesNear(model, root, '*.{py,ipynb}')) {
-    const compute = () => readCells(script).catch((error: unknown) => (orNothing(error), []));
-    const cells = await request.catalogue.get({ key: 'cells', files: [script], compute }, request.job);
+    const cells = await cellsOf(script, request);
     const text = cells.join('\n');
     const maySave = trainer === undefined && /dump|save/.test(text) && /fit|train/.test(text);
     if (script === trainer) users.push({ script, text });
@@ -60,10 +60,16 @@ export async function usersOf(
       analyzeCells(cells, place, request),
     );
     for (const { file, rule } of loaded)
-      if ((await locateModel(file, place)) === model) users.push({ script, text, rule });
+      if ((await locateModel(file, place, request)) === model) users.push({ script, text, rule });
     for (const { savedTo, rule, source } of maySave ? fits : []) {
-      if (!(await Promise.all(savedTo.map((path) => locateModel(path, place)))).includes(model)) continue;
-      users.push({ script, text, rule, trains: { data: source && (await locateData(source.path, place)) } });
+      if (!(await Promise.all(savedTo.map((path) => locateModel(path, place, request)))).includes(model))
+        continue;
+      users.push({
+        script,
+        text,
+        rule,
+        trains: { data: source && (await locateData(source.path, place, request)) },
+      });
     }
   }
   return users;

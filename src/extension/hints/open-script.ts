@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { hasObservations } from '../../runtime/observation-folder';
+import { importedText } from '../../runtime/project-code';
 import { Cancelled, messageOf } from '../../core/errors';
 import { recipeKey } from '../../core/prepare/recipe';
 import type { Evidence, Finding } from '../../features/hints/document/finding';
@@ -142,8 +143,9 @@ export class OpenScript {
 
   private freshReader(): ScriptReader {
     const script = this.source.path;
-    return new ScriptReader((needs) =>
-      this.project.call('scriptNeeds', { ...this.project.scopeOf(script), script, ...needs }),
+    return new ScriptReader(
+      (needs) => this.project.call('scriptNeeds', { ...this.project.scopeOf(script), script, ...needs }),
+      (name) => importedText(name, script, this.project.scopeOf(script).root),
     );
   }
 

@@ -57,6 +57,8 @@ export async function describeFit(script: OpenScript, index: number, project: Pr
   const data = run?.plan.audit.data ?? (await pickFile(foundFiles(project, 'data'), 'data'));
   if (data === undefined) return;
   const plan = run?.plan ?? blankPlan({ data, script: script.source.path }, project);
+  // The script is read again with the file's columns, which may leave nothing more to ask.
+  if (!run && fit.isDataUnfound) return saveSetup(plan, {}, project);
   const columns = await project.call('listColumns', { audit: plan.audit });
   const label = fit.label ?? (await pickLabel(columns));
   if (label === undefined) return;

@@ -1,4 +1,4 @@
-export type DataFormat = 'csv' | 'jsonl' | 'parquet' | 'xlsx';
+export type DataFormat = 'csv' | 'jsonl' | 'parquet' | 'xlsx' | 'sqlite';
 
 const FORMAT_OF_EXTENSION = new Map<string, DataFormat>([
   ['csv', 'csv'],
@@ -15,6 +15,9 @@ const FORMAT_OF_EXTENSION = new Map<string, DataFormat>([
   ['pq', 'parquet'],
   ['xlsx', 'xlsx'],
   ['xlsm', 'xlsx'],
+  ['db', 'sqlite'],
+  ['sqlite', 'sqlite'],
+  ['sqlite3', 'sqlite'],
 ]);
 
 /** The endings, without the first dot, by which a file is recognised as data. */
@@ -34,6 +37,7 @@ export interface ReadOptions {
   /** Column names, in place of the header's or for a file without one. */
   names?: readonly string[];
   header?: boolean;
+  /** A workbook's sheet, or a database's table. */
   sheet?: string;
   /** Lines to skip at the top, blank ones included. */
   skipRows?: number;

@@ -29,6 +29,7 @@ import {
 } from '../run/values';
 import { tuningNumbers } from './arrays';
 import { convert, Dtype, typeName } from './dtypes';
+import { anyModelOf } from './estimators';
 import { Counting, Distinct } from './learnt-maps';
 import { OpenFile } from './saving';
 
@@ -125,7 +126,7 @@ function bestBy(call: Call): Value | undefined {
 
 const cellwise = (name: 'min' | 'max' | 'abs' | 'round', least: number) => (call: Call) => {
   const { machine, args } = call;
-  if (call.keywords.has('key')) return bestBy(call);
+  if (call.keywords.has('key')) return anyModelOf(machine, itemsOf(args[0])) ?? bestBy(call);
   if (name === 'round' && typeof args[0] === 'number') return rounded(call);
   if (args.length < least) return undefined;
   if (args.some((value) => value instanceof Frame)) {

@@ -61,6 +61,10 @@ class EachText extends PyObject {
 export function collectionAttribute(machine: Machine, owner: List | Dict, name: string): Value | undefined {
   const items = itemsOf(owner);
   if (!items) return undefined;
+  // Settings libraries give a dictionary's entries as attributes.
+  const setting =
+    owner instanceof Dict && !owner.series ? collectionItem(machine, owner, new Text(name)) : undefined;
+  if (setting !== undefined) return setting;
   if (name === 'index' && owner instanceof Dict) return machine.index(entriesOf(owner)!.map(([key]) => key));
   if (name === 'values') return machine.index(items);
   return name === 'str' ? new EachText(items) : undefined;

@@ -6,6 +6,8 @@ import type { Machine } from '../run/machine';
 import { callMethod } from '../run/members';
 import {
   allKnown,
+  Either,
+  reachable,
   Frame,
   itemsOf,
   NativeFunction,
@@ -79,6 +81,14 @@ export function construct(callee: External, call: Call): Value | undefined {
   const isClass = /^[A-Z]/.test(callee.name) && !/^(pandas|numpy|polars)\./.test(callee.path);
   const takesData = call.values().some((value) => value instanceof Frame && hasRows(value.data));
   return isClass && !takesData ? new Estimator(callee.name, call, callee.path) : undefined;
+}
+
+/** The best of some models, or of records that each hold one, may be any of them. */
+export function anyModelOf(machine: Machine, options: readonly Value[] | undefined): Value | undefined {
+  const holdsModel = (option: Value) => [...reachable(option)].some((part) => part instanceof Estimator);
+  if (!options?.length || !options.every(holdsModel)) return undefined;
+  const reason = `depends on which model is chosen on ${machine.place()}`;
+  return options.length === 1 ? options[0] : new Either(options, reason);
 }
 
 /** A member of a pipeline or another composite. */

@@ -74,6 +74,13 @@ export function recordFit(
   }));
   const source =
     given?.source ?? target?.source ?? (handed instanceof Unknown ? handed.origin?.source : undefined);
+  if (
+    given?.source &&
+    target?.source &&
+    given.source.path !== target.source.path &&
+    !machine.handovers.isInStage
+  )
+    machine.findings.hasLabelApart = true;
   const fit: Fit = {
     span,
     estimator: estimator || undefined,

@@ -31,6 +31,7 @@ import { POLARS_METHODS } from './polars';
 import { ROW_METHODS } from './row-methods';
 import { stringMethod } from './string-methods';
 import { SUMMARY_METHODS } from './summaries';
+import { WRITING_METHODS } from './written-tables';
 
 /** They look at the data and give no rows back. */
 const LOOKING =
@@ -206,7 +207,7 @@ function methodResult(frame: Frame, call: Call): Value {
     return /^(to_?list|to_numpy|copy)$/.test(name) ? frame : machine.inert('the index');
   if (data.form === 'cell' && /strip|lower|upper|title|capitalize|split|replace|swith$/.test(name))
     return stringMethod(frame, name, call);
-  for (const table of [...(data.polars ? [POLARS_METHODS] : []), ...METHOD_TABLES]) {
+  for (const table of [WRITING_METHODS, ...(data.polars ? [POLARS_METHODS] : []), ...METHOD_TABLES]) {
     const result = entry(table, name)?.(frame, call);
     if (result !== undefined) return result;
   }

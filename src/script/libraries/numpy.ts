@@ -3,12 +3,12 @@ import { unlessGaps } from '../frames/combine';
 import { computed, scalarTerm, type compute } from '../frames/compute';
 import { concatenate } from '../frames/concat';
 import { asArray, filterColumns, isSingle, withColumns } from '../frames/data';
-import { positionsOf, someColumns } from '../frames/select';
+import { positionsOf, sliceIndices, someColumns } from '../frames/select';
 import { aliases, Call, type Functions } from '../run/call';
-import type { Machine } from '../run/machine';
+import { LONGEST_LIST, type Machine } from '../run/machine';
 import { callMethod } from '../run/members';
 import { inertCall, unknownCall } from '../run/unknown';
-import { allKnown, Frame, itemsOf, PyObject, type Value } from '../run/values';
+import { allKnown, Frame, itemsOf, oneOrMany, PyObject, Slice, type Value } from '../run/values';
 import { asNumbers, Numbers } from './arrays';
 import { LONGEST_RANGE, range, rounded } from './builtins';
 import { DATES } from './dates';
@@ -79,6 +79,21 @@ const ranking = (call: Call) => {
     noteRanking(call.machine, call.args[0].data.columns[0]);
   return call.name === 'digitize' ? columnwise(call) : call.machine.inert(`${call.name}()`);
 };
+
+/** `np.r_[1:5, 9]`, as positions. */
+export class Ranges extends PyObject {
+  override item(key: Value, machine: Machine): Value | undefined {
+    const parts = oneOrMany(key).map((part) =>
+      part instanceof Slice && typeof part.stop === 'number' && part.stop > 0 && part.stop <= LONGEST_LIST
+        ? sliceIndices(part.stop, part)
+        : typeof part === 'number'
+          ? [part]
+          : undefined,
+    );
+    const positions = allKnown(parts)?.flat();
+    return positions && machine.index(positions);
+  }
+}
 
 export const NUMPY: Functions = {
   ...Object.fromEntries(

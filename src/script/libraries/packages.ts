@@ -10,7 +10,7 @@ import { COMPOSITION } from './composition';
 import { CALENDAR } from './dates';
 import { construct } from './estimators';
 import { METRICS } from './metrics';
-import { ColumnStack, NUMPY } from './numpy';
+import { ColumnStack, NUMPY, Ranges } from './numpy';
 import { PANDAS } from './pandas';
 import { PATHS } from './paths';
 import { POLARS } from './polars';
@@ -21,7 +21,12 @@ import { SAVING } from './saving';
 import { SETTINGS } from './settings';
 import { SPLITTING } from './splitting';
 import { STANDARD } from './standard';
+import { HYDRA } from './hydra';
+import { DATABASES } from './sql';
+import { enumeratedBatches, onForward, TORCH } from './torch';
 import { TRAINING } from './training';
+import { UPLOADS } from './uploads';
+import { ARRAY_FILES } from './written-tables';
 
 /** Their calls give pictures, scores or nothing, and never rows. */
 const OBSERVERS =
@@ -41,7 +46,8 @@ const KNOWN_PACKAGES =
   glob gzip io itertools json logging math operator os pathlib pickle pprint random re shutil string sys tempfile time toml tomli tomllib typing warnings
   altair catboost category_encoders click cloudpickle dill fairlearn feature_engine imblearn IPython joblib keras lightgbm lime
   loguru matplotlib missingno mlflow numpy onnx onnxmltools onnxruntime optuna pandas pandas_profiling plotly polars pylab rich
-  scipy seaborn shap skl2onnx sklearn skops statsmodels streamlit sweetviz tensorflow torch tqdm typer wandb xgboost yaml ydata_profiling`);
+  scipy seaborn shap skl2onnx sklearn skops statsmodels streamlit sweetviz tensorflow torch tqdm typer wandb xgboost yaml ydata_profiling
+  box contextlib easydict from_root google hydra munch omegaconf pyprojroot pyrootutils rootutils sqlalchemy sqlite3 tomlkit`);
 
 const packageOf = (path: string) => (path.includes('.') ? path.slice(0, path.indexOf('.')) : path);
 
@@ -59,6 +65,11 @@ const FUNCTIONS: Functions = {
     ...prefixed('math', NUMPY),
     ...prefixed('polars', POLARS),
   ]),
+  ...ARRAY_FILES,
+  ...DATABASES,
+  ...HYDRA,
+  ...TORCH,
+  ...UPLOADS,
   ...COMMAND_LINE,
   ...COMPOSITION,
   ...CALENDAR,
@@ -82,6 +93,11 @@ function handlerOf({ path, name }: External) {
 export function callExternal(callee: External, call: Call): Value {
   if (callee.path.startsWith('builtins.str.'))
     return callMethod(call.args[0] ?? null, new Call(call.machine, callee.name, call.args.slice(1)));
+  const forward = callee.path.startsWith('torch.') ? onForward(call) : undefined;
+  if (forward) return forward;
+  const batches =
+    callee.path === 'builtins.enumerate' ? enumeratedBatches(call.machine, call.args[0]) : undefined;
+  if (batches) return batches;
   const isNumeric = /^(numpy|builtins)\./.test(callee.path) && call.args.length === 1 && call.only();
   const tuned = isNumeric ? tuningNumbers(call.args[0])?.method(callee.name, call) : undefined;
   const onData =
@@ -120,5 +136,6 @@ const CUSTOMARY = new Map(
 
 export function externalValue(path: string): Value {
   if (path === 'numpy.c_') return new ColumnStack();
+  if (path === 'numpy.r_') return new Ranges();
   return CONSTANTS.get(path) ?? new External(CUSTOMARY.get(path) ?? path);
 }

@@ -32,12 +32,19 @@ export const PATH_METHODS: Methods<string> = {
   open: (path) => new OpenFile(path),
   write_bytes: (path, { machine, args }) => save(machine, args[0], new Text(path)),
   read_text: (path) => new OpenFile(path),
+  // An upload's contents.
+  decode: (path) => new Text(path),
 };
 
 export const PATHS: Functions = {
   ...aliases('pathlib.Path pathlib.PurePath os.join', ({ args }: Call) => joined(args)),
   ...aliases('os.abspath os.realpath os.normpath os.expanduser os.fspath', ({ args }: Call) => args[0]),
-  ...aliases('os.getcwd pathlib.cwd', () => new Text('.')),
+  // Paths are tried from each folder above the script, so a project's root needs no finding.
+  ...aliases(
+    'os.getcwd pathlib.cwd rootutils.find_root rootutils.setup_root pyrootutils.setup_root',
+    () => new Text('.'),
+  ),
+  ...aliases('pyprojroot.here from_root.from_root', ({ args }: Call) => joined(args)),
   'os.dirname': (call) => (call.text(0) === undefined ? undefined : new Text(parentOf(call.text(0)!))),
   // As with command-line options, we follow the default.
   ...aliases('os.getenv os.environ.get', (call: Call) => call.get(1, 'default')),

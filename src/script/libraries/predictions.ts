@@ -5,9 +5,10 @@ import { derive } from '../frames/combine';
 import { ALL_ROWS, asArray, hasRows, singleColumn, type Column, type Data } from '../frames/data';
 import { aliases, words, type Call, type Functions } from '../run/call';
 import { locatePath } from '../run/paths';
-import { Frame, Loaded, textOf, type Value } from '../run/values';
+import { FIT_CALL } from '../run/findings';
+import { Frame, Loaded, textOf, Unknown, type Value } from '../run/values';
 import { trainingData } from './fits';
-import { OpenFile } from './saving';
+import { MODEL_NAME, OpenFile } from './saving';
 
 export const PREDICTING = words('predict predict_proba predict_log_proba decision_function score evaluate');
 /** Their `predict` gives classes. That of a booster, a network or a regression gives scores. */
@@ -72,7 +73,14 @@ export function prediction(call: Call, scorer: Scorer, maker = ''): Value {
 export const LOADING: Functions = aliases(
   'joblib.load pickle.load cloudpickle.load dill.load skops.load pandas.read_pickle keras.load_model tensorflow.load_model',
   (call: Call) => {
+    const { machine } = call;
     const file = fileOf(call.get(0, 'filename', 'file', 'filepath'));
+    // What earlier stages prepared matters only to a script that trains.
+    const trains = machine.handovers.isInStage || machine.cells.some((cell) => cell.search(FIT_CALL) >= 0);
+    const handed =
+      file !== undefined && trains && !MODEL_NAME.test(file) ? machine.handovers.read(file) : undefined;
+    if (handed && !(handed instanceof Unknown))
+      return handed instanceof Frame ? machine.frame(handed.data) : handed;
     return file === undefined ? undefined : new Loaded(call.machine.cannotFollow(`${call.name}()`), file);
   },
 );

@@ -1,6 +1,8 @@
 import { PANDAS_GAPS, staysText } from '../../core/prepare/reading';
 import type { RawColumn } from '../../core/prepare/recipe';
-import type { DataSource, HeaderColumn } from '../analysis';
+import { posix } from 'node:path';
+import type { ReadOptions } from '../../formats/table/options';
+import { UNNAMED_FILE, type DataSource, type HeaderColumn } from '../analysis';
 import { byPandas } from '../frames/combine';
 import {
   ALL_ROWS,
@@ -28,6 +30,7 @@ import {
   Dict,
   Either,
   entriesOf,
+  Frame,
   itemsOf,
   literalOf,
   oneOrMany,
@@ -43,6 +46,7 @@ import { datesOf } from './dates';
 import { convertColumn, typeName } from './dtypes';
 import { PADDED_SEPARATOR, readOptions, separatorOf } from './read-options';
 import { OpenFile } from './saving';
+import { Database, parseSelect } from './sql';
 
 /** They change which rows or values are read, in ways that we do not replay. */
 const UNFOLLOWED_OPTIONS = [
@@ -191,30 +195,78 @@ const reader =
     const file = call.get(0, 'filepath_or_buffer', 'path', 'io', 'source', 'path_or_buf');
     // `sys.argv[1] if … else "data.csv"`: as with options, we follow the default.
     const defaults = file instanceof Either ? file.options.filter((option) => option instanceof Text) : [];
-    const path = file instanceof OpenFile ? file.path : textOf(defaults.length === 1 ? defaults[0] : file);
-    const unread = (reason: string, source?: DataSource, raw = true) =>
-      machine.frame({ form: 'frame', columns: [], rows: ALL_ROWS, polars, source, rest: { reason, raw } });
-    if (path === undefined) return unread(`can't tell which file is read on ${machine.place()}`);
-    const source = { ...locatePath(path), options: readOptions(call, polars) };
+    const written = file instanceof OpenFile ? file.path : textOf(defaults.length === 1 ? defaults[0] : file);
+    const source = sourceOf(call, written, readOptions(call, polars));
     const sheet = call.name === 'read_excel' ? call.get(1, 'sheet_name') : undefined;
     const unclear =
       call.incomplete ||
-      (call.option('names') !== undefined && !source.options.names) ||
-      (Boolean(sheet) && !source.options.sheet);
-    if (unclear)
-      return unread(reasonOf(machine, call.option('names'), `the options of ${call.name}()`), source, false);
-    const header = machine.environment.header(source);
-    if (!header) return applyOptions(call, unread(`can't read the columns of ${source.path}`, source).data);
-    const columns = header.map((column, i) => rawColumn(column, i, call, source, polars));
-    return applyOptions(
-      call,
-      withNewIndex({ form: 'frame', columns, rows: machine.rowsOf(source.path), polars, source }),
-    );
+      (call.option('names') !== undefined && !source?.options.names) ||
+      (Boolean(sheet) && !source?.options.sheet);
+    if (!source) return unread(call, polars, `can't tell which file is read on ${machine.place()}`);
+    if (unclear) {
+      const reason = reasonOf(machine, call.option('names'), `the options of ${call.name}()`);
+      return unread(call, polars, reason, source, false);
+    }
+    return applyOptions(call, dataAt(call, polars, source, written));
   };
 
+const unread = ({ machine }: Call, polars: boolean, reason: string, source?: DataSource, raw = true) =>
+  machine.frame({ form: 'frame', columns: [], rows: ALL_ROWS, polars, source, rest: { reason, raw } });
+
+function sourceOf(
+  { machine }: Call,
+  written: string | undefined,
+  options: ReadOptions,
+): DataSource | undefined {
+  const located = locatePath(written ?? UNNAMED_FILE);
+  if (located.path === machine.approach.unfound) return { path: UNNAMED_FILE, relativeTo: 'cwd', options };
+  if (written === undefined) machine.findings.unfound.push(UNNAMED_FILE);
+  return written === undefined ? undefined : { ...located, options };
+}
+
+/** The file's own columns or, where it is not there, what the project writes to it. */
+function dataAt(call: Call, polars: boolean, source: DataSource, place = source.path): Data {
+  const { machine } = call;
+  const { handovers, approach } = machine;
+  const header = machine.environment.header(source);
+  const isWanted = !header || (approach.prefersStages === true && !handovers.isInStage);
+  const handed = isWanted && source.options.header !== false ? handovers.read(place) : undefined;
+  // A stage that rewrites its own file has already changed what is there.
+  const isOwn = (data: Data) => header && posix.basename(data.source!.path) === posix.basename(source.path);
+  if (handed instanceof Frame && handed.data.source && !isOwn(handed.data))
+    return withNewIndex({ ...handed.data, polars });
+  if (!header) {
+    machine.findings.unfound.push(source.path);
+    return unread(call, polars, `can't read the columns of ${source.path}`, source).data;
+  }
+  const columns = header.map((column, i) => rawColumn(column, i, call, source, polars));
+  return withNewIndex({ form: 'frame', columns, rows: machine.rowsOf(source.path), polars, source });
+}
+
+function readSql(call: Call): Value {
+  const { machine } = call;
+  const [database, query] = [call.get(1, 'con'), parseSelect(call.text(0, 'sql', 'table_name') ?? '')];
+  if (!(database instanceof Database) || !query)
+    return unread(call, false, machine.cannotFollow(query ? 'the database' : 'the query'), undefined, false);
+  const source = { ...locatePath(database.path), options: { sheet: query.table } };
+  const all = dataAt(call, false, source, database.placeOf(query.table));
+  // SQL's names ignore case.
+  const spelt = (name: string) =>
+    all.columns.find((own) => own.name.toLowerCase() === name.toLowerCase())?.name;
+  const names = query.columns?.map((name) => new Text(spelt(name) ?? name));
+  const data = names ? selectColumns(machine, all, machine.list(names)) : all;
+  return applyOptions(
+    call,
+    query.choosesRows
+      ? { ...withRows(data, machine.opaque("the query's choice of rows")), gapped: false }
+      : data,
+  );
+}
+
 export const READERS: Functions = {
+  ...aliases('pandas.read_sql pandas.read_sql_query pandas.read_sql_table', readSql),
   ...aliases(
-    'pandas.read_csv pandas.read_table pandas.read_parquet pandas.read_excel pandas.read_json',
+    'pandas.read_csv pandas.read_table pandas.read_parquet pandas.read_excel pandas.read_feather pandas.read_json',
     reader(false),
   ),
   ...aliases(

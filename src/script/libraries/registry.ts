@@ -6,17 +6,30 @@ import { importModule } from '../run/imports';
 import type { Libraries, Machine } from '../run/machine';
 import { callValue, getAttribute } from '../run/members';
 import { unknownCall } from '../run/unknown';
-import { Dict, External, Frame, List, Loaded, PyObject, Text, Unknown, type Value } from '../run/values';
+import {
+  Dict,
+  entriesOf,
+  External,
+  Frame,
+  itemsOf,
+  List,
+  Loaded,
+  PyObject,
+  Text,
+  Unknown,
+  type Value,
+} from '../run/values';
 import { asNumbers, Numbers } from './arrays';
 import { collectionAttribute, collectionItem, collectionMethod } from './collections';
 import { declareOption } from './command-line';
 import { estimatorMethod, fitUnknownEstimator } from './estimator-methods';
-import { Estimator } from './estimators';
+import { anyModelOf, Estimator } from './estimators';
 import { frameAttribute, frameMethod, isFrameMethod } from './frame-members';
 import { callExternal, externalValue, isKnownPackage } from './packages';
 import { pathAttribute } from './paths';
 import { PREDICTING, prediction, scorerOfFile } from './predictions';
 import { textMethod } from './text';
+import { callNetwork, isSameTensor, networkMethod } from './torch';
 
 function attribute(machine: Machine, owner: Value, name: Text): Value | undefined {
   if (owner instanceof Frame) return frameAttribute(machine, owner, name);
@@ -35,6 +48,11 @@ function item(machine: Machine, owner: Value, key: Value): Value | undefined {
   if (owner instanceof Loaded) return owner;
   const isMeasured = key instanceof Numbers || (key instanceof Frame && scalarTerm(key) !== undefined);
   const numbers = isMeasured ? asNumbers(owner) : undefined;
+  const chosen =
+    key instanceof Unknown || numbers
+      ? anyModelOf(machine, entriesOf(owner)?.map(([, value]) => value) ?? itemsOf(owner))
+      : undefined;
+  if (chosen) return chosen;
   if (numbers) return numbers.item(key, machine) ?? machine.inert('the lookup');
   return owner instanceof PyObject ? owner.item?.(key, machine) : collectionItem(machine, owner, key);
 }
@@ -42,7 +60,9 @@ function item(machine: Machine, owner: Value, key: Value): Value | undefined {
 const LEAVING_ALONE = /^get$|transform$|^predict|^shap|^fit$/;
 
 function method(owner: Value, call: Call): Value | undefined {
-  if (owner instanceof Frame) return frameMethod(owner, call);
+  if (owner instanceof Frame) return isSameTensor(owner, call.name) ? owner : frameMethod(owner, call);
+  const ofNetwork = networkMethod(owner, call);
+  if (ofNetwork) return ofNetwork;
   if (owner instanceof Text) return textMethod(owner, call);
   if (owner instanceof Estimator)
     return estimatorMethod(
@@ -73,5 +93,6 @@ export const LIBRARIES: Libraries = {
   item,
   method,
   call: callExternal,
+  callObject: callNetwork,
   declareOption,
 };

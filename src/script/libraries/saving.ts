@@ -4,7 +4,18 @@ import { isAllFloat32, type Data } from '../frames/data';
 import { aliases, type Call, type Functions } from '../run/call';
 import type { Machine } from '../run/machine';
 import { locatePath } from '../run/paths';
-import { entriesOf, itemsOf, PyObject, reachable, Text, textOf, type Value } from '../run/values';
+import {
+  entriesOf,
+  Frame,
+  itemsOf,
+  Loaded,
+  PyObject,
+  reachable,
+  Text,
+  textOf,
+  Unknown,
+  type Value,
+} from '../run/values';
 import { Estimator } from './estimators';
 import { isTransformer } from './transformers';
 
@@ -16,8 +27,8 @@ export class OpenFile extends PyObject {
   /** Undefined for a file that is not at hand. */
   contents(machine: Machine): Text | undefined {
     const { path } = locatePath(this.path);
-    const text = machine.environment.module(path.includes('/') ? path : `./${path}`);
-    return text === undefined ? undefined : new Text(text);
+    const file = machine.environment.module(path.includes('/') ? path : `./${path}`);
+    return file && new Text(file.cells[0]);
   }
 
   override method(name: string, { machine, args }: Call): Value | undefined {
@@ -26,6 +37,7 @@ export class OpenFile extends PyObject {
   }
 }
 
+export const MODEL_NAME = /(model|pipeline|clf|classifier|regressor)(_?(v?\d+|best|final))?\.\w+$/i;
 const DEEPEST_BUNDLE = 3;
 
 /** The fitted transformers in a value, which may be a list or dictionary of them. */
@@ -56,9 +68,17 @@ export function save(machine: Machine, value: Value | undefined, file: Value | u
       ...transformer,
       isFloat32: isAllFloat32(fitted),
     });
-  const fits = [...reachable(value)].flatMap((part) => (part instanceof Estimator ? part.fits.value : []));
+  const held = [...reachable(value)].flatMap((part) => (part instanceof Estimator ? part.fits.value : []));
+  if (held.length === 0)
+    machine.handovers.write(path, value instanceof Frame ? machine.frame(value.data) : value);
+  // The choice of the best model may be lost to us. The file's class then tells which fit it was.
+  const isLost = value instanceof Unknown && !(value instanceof Loaded) && MODEL_NAME.test(saved);
+  const fits =
+    isLost && !machine.isSpeculating
+      ? machine.findings.fits.filter(({ savedTo }) => savedTo.length === 0)
+      : held;
   // What is certain to be written replaces what was there.
-  if (fits.length > 0 && machine.forks.length === 0 && !machine.isSpeculating && !saved.includes(SOME_NUMBER))
+  if (held.length > 0 && machine.forks.length === 0 && !machine.isSpeculating && !saved.includes(SOME_NUMBER))
     for (const fit of machine.findings.fits) fit.savedTo = fit.savedTo.filter((other) => other !== saved);
   for (const fit of fits) fit.savedTo.push(saved);
   return null;
@@ -66,7 +86,7 @@ export function save(machine: Machine, value: Value | undefined, file: Value | u
 
 export const SAVING: Functions = {
   ...aliases(
-    'joblib.dump sklearn.dump pickle.dump cloudpickle.dump dill.dump skops.dump pandas.to_pickle onnx.save onnx.save_model onnxmltools.save_model mlflow.save_model keras.save_model tensorflow.save_model',
+    'joblib.dump sklearn.dump pickle.dump cloudpickle.dump dill.dump skops.dump pandas.to_pickle onnx.save onnx.save_model onnxmltools.save_model mlflow.save_model keras.save_model tensorflow.save_model torch.save',
     (call: Call) =>
       save(
         call.machine,

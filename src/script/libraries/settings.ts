@@ -7,7 +7,7 @@ import { OpenFile } from './saving';
 
 const LONGEST_FILE = 100_000;
 
-function valueOf(machine: Machine, parsed: unknown): Value {
+export function valueOf(machine: Machine, parsed: unknown): Value {
   machine.step();
   if (typeof parsed === 'string') return new Text(parsed);
   if (Array.isArray(parsed)) return machine.list(parsed.map((item) => valueOf(machine, item)));
@@ -21,7 +21,7 @@ function valueOf(machine: Machine, parsed: unknown): Value {
 }
 
 /** PyYAML reads a bare `yes` or `no` as a truth value. */
-function parseYaml(text: string): unknown {
+export function parseYaml(text: string): unknown {
   const document = parseDocument(text);
   if (document.errors.length > 0) return undefined;
   visit(document, {
@@ -33,22 +33,31 @@ function parseYaml(text: string): unknown {
   return document.toJS({ mapAsMap: true });
 }
 
+export function parsedFile(machine: Machine, file: OpenFile, parse: (text: string) => unknown): unknown {
+  const text = file.contents(machine)?.value;
+  try {
+    return text !== undefined && text.length <= LONGEST_FILE ? parse(text) : undefined;
+  } catch {
+    // Half typed, or with too many aliases.
+    return undefined;
+  }
+}
+
 const loader =
   (parse: (text: string) => unknown) =>
-  ({ machine, name, args: [file] }: Call): Value | undefined => {
+  ({ machine, name, args: [given] }: Call): Value | undefined => {
+    const file =
+      given instanceof Text && name === 'load' && parse === parseToml ? new OpenFile(given.value) : given;
     if (!(file instanceof OpenFile)) return undefined;
-    const text = file.contents(machine)?.value;
-    let parsed: unknown;
-    try {
-      if (text !== undefined && text.length <= LONGEST_FILE) parsed = parse(text);
-    } catch {
-      // Half typed, or with too many aliases.
-    }
+    const parsed = parsedFile(machine, file, parse);
     return parsed === undefined ? machine.unknown(`${name}()`) : valueOf(machine, parsed);
   };
 
 export const SETTINGS: Functions = {
   // JSON is also YAML.
   ...aliases('json.load json.loads yaml.safe_load yaml.load yaml.full_load', loader(parseYaml)),
-  ...aliases('tomllib.load tomllib.loads tomli.load toml.load', loader(parseToml)),
+  ...aliases(
+    'tomllib.load tomllib.loads tomli.load tomli.loads toml.load toml.loads tomlkit.load tomlkit.parse',
+    loader(parseToml),
+  ),
 };

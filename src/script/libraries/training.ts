@@ -105,7 +105,7 @@ export const TRAINING: Functions = {
     });
   },
   ...aliases(
-    'keras.to_categorical tensorflow.to_categorical tensorflow.convert_to_tensor tensorflow.constant torch.tensor torch.from_numpy',
+    'keras.to_categorical tensorflow.to_categorical tensorflow.convert_to_tensor tensorflow.constant',
     ({ args }: Call) => args[0],
   ),
   'scipy.csr_matrix': ({ machine, args: [frame] }) =>

@@ -1,4 +1,4 @@
-import type { Expression, FunctionSyntax, Statement, Syntax } from '../syntax/ast';
+import type { Expression, FunctionSyntax, Range, Statement, Syntax } from '../syntax/ast';
 import { Call } from './call';
 import type { Context } from './execute';
 import type { Machine } from './machine';
@@ -13,6 +13,8 @@ const DEEPEST_CALL = 24;
 /** A function that the script defines. */
 export class Closure extends PyObject {
   called = false;
+  /** Its `def` statement. */
+  range?: Range;
   /** The class that defines it, for `super()`. */
   owner?: Class;
 
@@ -33,11 +35,10 @@ export class Closure extends PyObject {
     const scope = this.bind(call);
     machine.stack.push(this.syntax);
     const context = { machine, scope, code: this.context.code };
-    const result = inRegion(context, 'return', (inner) =>
-      machine.interpreter.executeBlock(this.syntax.body, inner),
+    const result = machine.returning(() =>
+      inRegion(context, 'return', (inner) => machine.interpreter.executeBlock(this.syntax.body, inner)),
     );
     machine.stack.pop();
-    machine.moveTo(call.span);
     return result === undefined ? machine.unknown(`${call.name}()`) : result;
   }
 
@@ -81,6 +82,18 @@ export class Instance extends PyObject {
 
   override parts(): Value[] {
     return this.scope.entries().map(([, value]) => value);
+  }
+
+  override call(call: Call): Value | undefined {
+    return this.type?.attribute('__call__')
+      ? this.method('__call__', new Call(call.machine, '__call__', call.args, call.keywords))
+      : undefined;
+  }
+
+  override item(key: Value, machine: Machine): Value | undefined {
+    return this.type?.attribute('__getitem__')
+      ? this.method('__getitem__', new Call(machine, '__getitem__', [key]))
+      : undefined;
   }
 
   override attribute(name: string, machine: Machine): Value | undefined {
@@ -152,6 +165,13 @@ export function defineFunction(
     if (fallback) defaults.set(name, machine.interpreter.evaluate(fallback, context));
   const names = decorators.map((decorator) => {
     if (decorator.type !== 'call' || decorator.callee.type !== 'name') return '';
+    // `@hydra.main(…)` supplies the first argument. Only a decorator's last name is kept in the syntax.
+    if (decorator.callee.name === 'main' && context.scope.get('hydra') && syntax.parameters.length > 0) {
+      const scope = machine.scope(context.scope);
+      scope.set('main', machine.libraries.resolve('hydra.main'));
+      const supply = machine.interpreter.evaluate(decorator, { ...context, scope });
+      defaults.set(syntax.parameters[0].name, callValue(supply, new Call(machine, 'main', [])));
+    }
     if (['option', 'argument'].includes(decorator.callee.name)) {
       const scope = machine.scope(context.scope);
       scope.set(
@@ -163,8 +183,8 @@ export function defineFunction(
     return decorator.callee.name;
   });
   const closure = new Closure(syntax, context, defaults, names);
-  if (syntax.name !== 'lambda' && context.code.cell !== undefined && machine.stack.length === 0)
-    machine.functions.push(closure);
+  const isEntry = context.code.cell !== undefined || context.code.module === '__main__';
+  if (syntax.name !== 'lambda' && isEntry && machine.stack.length === 0) machine.functions.push(closure);
   return closure;
 }
 

@@ -120,7 +120,7 @@ function call(syntax: Syntax<'call'>, context: Context): Value {
         many,
       });
   }
-  machine.moveTo(machine.span(code, syntax));
+  machine.moveTo(code, syntax);
   const made = new Call(machine, name, args, keywords, incomplete);
   const result = callee.type === 'attribute' ? callMethod(target, made) : callValue(target, made);
   machine.findings.watcher?.called?.(made, target, result);

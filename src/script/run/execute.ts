@@ -63,7 +63,7 @@ const ENDS_SCRIPT = /^(sys\.)?(exit|quit)\(/;
 function execute(statement: Statement, context: Context): boolean {
   const { machine, scope, code } = context;
   machine.step();
-  machine.moveTo(machine.span(code, statement));
+  machine.moveTo(code, statement);
   switch (statement.type) {
     case 'expression':
       evaluate(statement.value, context);
@@ -148,7 +148,9 @@ function execute(statement: Statement, context: Context): boolean {
     case 'def':
       scope.set(
         statement.definition.name,
-        defineFunction(statement.definition, statement.decorators, context),
+        Object.assign(defineFunction(statement.definition, statement.decorators, context), {
+          range: statement,
+        }),
       );
       return true;
     case 'class':

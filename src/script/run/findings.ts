@@ -30,7 +30,7 @@ export interface Watcher {
 }
 
 /** Text that looks like a training call. */
-export const FIT_CALL = /\.(?:fit|train|cv)\(|\bcross_val\w+\(/g;
+export const FIT_CALL = /\.(?:fit|train|cv|backward)\(|\bcross_val\w+\(/g;
 
 export const spanKey = ({ cell, start, end }: Span): string => `${cell}:${start}:${end}`;
 
@@ -47,6 +47,10 @@ export class Findings {
   watcher?: Watcher;
   /** How often the script would fail for a missing or surplus column. */
   faults = 0;
+  /** The paths that are read and not there. */
+  readonly unfound: string[] = [];
+  /** Whether a fit takes its label from another file than its features. */
+  hasLabelApart = false;
 
   mention(span: Span | undefined, { from }: Column): void {
     if (span && from.length === 1)

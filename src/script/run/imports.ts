@@ -1,3 +1,4 @@
+import type { ProjectFile } from '../analysis';
 import type { Statement, Syntax } from '../syntax/ast';
 import { parseCell } from '../syntax/parse';
 import { Instance } from './definitions';
@@ -8,29 +9,57 @@ import { scriptFile } from './paths';
 import type { Scope } from './scope';
 import { External, Text, type Value } from './values';
 
-export function moduleScope(machine: Machine, name: string): Scope {
-  const scope = machine.scope();
+/** Runs the script or, given a file, another of the project's. */
+export function runFile(
+  machine: Machine,
+  file: ProjectFile | undefined,
+  name: string,
+  scope: Scope = machine.scope(),
+): void {
+  const isOwn = !file || file.isScript === true;
   scope.set('__name__', new Text(name));
-  scope.set('__file__', new Text(scriptFile(name)));
-  return scope;
+  scope.set('__file__', new Text(scriptFile(file?.path ?? '__main__.py')));
+  if (isOwn) machine.globals = scope;
+  const module = file?.path.endsWith('__init__.py') ? `${name}.__init__` : name;
+  (isOwn ? machine.cells : file.cells).forEach((text, cell) => {
+    const place = isOwn ? { cell } : { foreign: { file, cell } };
+    for (const chunk of parseCell(text))
+      machine.interpreter.executeBlock(chunk.statements, {
+        machine,
+        scope,
+        code: { chunk, module, ...place },
+      });
+  });
 }
 
-/** A module beside the script, run once; otherwise just its name. */
+/** A module of the project, run once; otherwise just its name. */
 export function importModule(machine: Machine, name: string): Value {
   const loaded = machine.modules.get(name);
   if (loaded) return loaded;
-  const text = machine.libraries.isKnownPackage(name) ? undefined : machine.environment.module(name);
-  const module = text === undefined ? new External(name) : new Instance(moduleScope(machine, name));
+  const file = machine.libraries.isKnownPackage(name) ? undefined : machine.environment.module(name);
+  // A script that is named like a package imports that package, and not itself.
+  const isThere =
+    file !== undefined && (!file.isScript || (machine.approach.caller && !machine.handovers.isInStage));
+  const module = isThere ? new Module(machine.scope(), name) : new External(name);
   machine.modules.set(name, module);
-  if (module instanceof Instance) {
-    for (const chunk of parseCell(text!))
-      machine.interpreter.executeBlock(chunk.statements, {
-        machine,
-        scope: module.scope,
-        code: { chunk, module: name },
-      });
-  }
+  if (module instanceof Module) machine.returning(() => runFile(machine, file, name, module.scope));
   return module;
+}
+
+class Module extends Instance {
+  constructor(
+    scope: Scope,
+    private readonly name: string,
+  ) {
+    super(scope);
+  }
+
+  /** What a package does not define may be a module inside it. */
+  override attribute(name: string, machine: Machine): Value | undefined {
+    const own = super.attribute(name, machine);
+    const inner = own === undefined ? importModule(machine, `${this.name}.${name}`) : undefined;
+    return inner instanceof Module ? inner : own;
+  }
 }
 
 function absoluteName(module: string, importer: string): string {

@@ -1,5 +1,7 @@
+import { posix } from 'node:path';
+import { remember } from '../../core/maps';
 import { binOf } from '../../core/stats/quantiles';
-import type { ScriptEnvironment, Span } from '../analysis';
+import type { ProjectFile, ScriptEnvironment, Span } from '../analysis';
 import { noteUse } from '../decisions/uses';
 import { isArray, type Data, type Term } from '../frames/data';
 import { joinData } from '../frames/join';
@@ -9,6 +11,7 @@ import type { Call } from './call';
 import type { Closure } from './definitions';
 import type { Context } from './execute';
 import { Findings } from './findings';
+import { Handovers } from './handovers';
 import { Heap, type Box } from './heap';
 import { joinEntries, joinItems, joinValues, opposite } from './join';
 import { Scope } from './scope';
@@ -35,7 +38,18 @@ export class OutOfSteps extends Error {}
 export interface Code {
   readonly chunk: Chunk;
   readonly cell?: number;
+  readonly foreign?: { readonly file: ProjectFile; readonly cell: number };
   readonly module: string;
+}
+
+/** What to try where the script, read by itself, does not lead to its data. */
+export interface Approach {
+  /** The file to start from, which imports the script. */
+  readonly caller?: ProjectFile;
+  /** Follow the stages that wrote the script's files, though those files are there. */
+  readonly prefersStages?: boolean;
+  /** The path for which the project's data is matched by its columns. */
+  readonly unfound?: string;
 }
 
 /** How far a random stream has come: its seed, and the last step that drew from it. Undefined once we lose count. */
@@ -48,6 +62,7 @@ export const newStream = (machine: Machine, seed?: number): Stream =>
 export interface Interpreter {
   evaluate(syntax: Expression, context: Context): Value;
   executeBlock(statements: readonly Statement[], context: Context): boolean;
+  runFile(machine: Machine, file: ProjectFile, name: string): void;
 }
 
 /** What is known of Python's built-in types and of packages. Undefined leaves the answer to the cautious default. */
@@ -60,6 +75,8 @@ export interface Libraries {
   item(machine: Machine, owner: Value, key: Value): Value | undefined;
   method(owner: Value, call: Call): Value | undefined;
   call(callee: External, call: Call): Value;
+  /** Calls an object that is no function, such as a network. */
+  callObject(callee: Value, call: Call): Value | undefined;
   /** The name and default of a command-line option that a decorator declares. */
   declareOption(call: Call): [string, Value];
 }
@@ -86,14 +103,20 @@ export class Machine {
   steps = 0;
   private readonly files = new Map<string, Term>();
   private at: Span = { cell: 0, start: 0, end: 0 };
-  private readonly lineBreaks: number[][] = [];
+  /** Where we are, while that is in another file. */
+  private away?: { readonly foreign: NonNullable<Code['foreign']>; readonly start: number };
+  private readonly lineBreaks = new Map<string, number[]>();
+  readonly handovers: Handovers;
 
   constructor(
     readonly cells: readonly string[],
     readonly environment: ScriptEnvironment,
     readonly interpreter: Interpreter,
     readonly libraries: Libraries,
-  ) {}
+    readonly approach: Approach,
+  ) {
+    this.handovers = new Handovers(this);
+  }
 
   step(count = 1): void {
     this.steps += count;
@@ -104,9 +127,38 @@ export class Machine {
     return cell === undefined ? undefined : { cell, start: chunk.offset + from, end: chunk.offset + to };
   }
 
-  /** Inside a sibling module, the place stays at the script's own call. */
-  moveTo(span: Span | undefined): void {
-    this.at = span ?? this.at;
+  /** Inside another file, `here` stays at the script's own call. */
+  moveTo(code: Code, range: Range): void {
+    this.at = this.span(code, range) ?? this.at;
+    this.away = code.foreign && { foreign: code.foreign, start: code.chunk.offset + range.from };
+  }
+
+  /** Runs code that stands elsewhere, and comes back to the present place. */
+  returning<T>(work: () => T): T {
+    const { at, away } = this;
+    const result = work();
+    [this.at, this.away] = [at, away];
+    return result;
+  }
+
+  /** Runs another script, of which only the files that it writes remain. */
+  apart(work: () => void): void {
+    const { findings, heap, random, isSpeculating } = this;
+    const { faults } = findings;
+    const lists: unknown[][] = [findings.fits, findings.skippedFits, this.functions, this.forks, this.stack];
+    const [kept, modules, stream] = [lists.map((list) => list.splice(0)), [...this.modules], random.value];
+    this.modules.clear();
+    heap.write(random, undefined);
+    this.isSpeculating = false;
+    try {
+      this.returning(work);
+    } finally {
+      lists.forEach((list, at) => list.splice(0, Infinity, ...kept[at]));
+    }
+    this.modules.clear();
+    for (const [name, module] of modules) this.modules.set(name, module);
+    heap.write(random, stream);
+    [findings.faults, this.isSpeculating] = [faults, isSpeculating];
   }
 
   here(): Span {
@@ -114,12 +166,14 @@ export class Machine {
   }
 
   place(): string {
-    const { cell, start } = this.at;
-    const breaks = (this.lineBreaks[cell] ??= [...this.cells[cell].matchAll(/\n/g)].map(
-      ({ index }) => index,
-    ));
-    const line = 1 + binOf(breaks, start - 1);
-    return this.cells.length > 1 ? `line ${line} of cell ${cell + 1}` : `line ${line}`;
+    const { away } = this;
+    const { cells } = away?.foreign.file ?? this;
+    const [{ cell }, { start }] = [away?.foreign ?? this.at, away ?? this.at];
+    const breaks = remember(this.lineBreaks, cells[cell], () =>
+      [...cells[cell].matchAll(/\n/g)].map(({ index }) => index),
+    );
+    const file = away ? ` in ${posix.basename(away.foreign.file.path)}` : '';
+    return `line ${1 + binOf(breaks, start - 1)}${cells.length > 1 ? ` of cell ${cell + 1}` : ''}${file}`;
   }
 
   cannotFollow(what: string): string {

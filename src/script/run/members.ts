@@ -80,7 +80,9 @@ export function callValue(callee: Value, call: Call): Value {
   if (callee instanceof Either)
     return forEachOption(call.machine, callee, (option) => callValue(option, call));
   if (callee instanceof External) return call.machine.libraries.call(callee, call);
-  const result = callee instanceof PyObject ? callee.call?.(call) : undefined;
+  const result =
+    call.machine.libraries.callObject(callee, call) ??
+    (callee instanceof PyObject ? callee.call?.(call) : undefined);
   if (result !== undefined) return result;
   return callee instanceof Unknown && callee.inert ? harmlessCall(call) : unknownCall(call);
 }

@@ -4,7 +4,8 @@ import type { DataSource } from '../analysis';
 /** Stands for the script's folder, so that paths built from `__file__` can be plain texts. */
 const SCRIPT_FOLDER = '\0';
 
-export const scriptFile = (module: string): string => `${SCRIPT_FOLDER}/${module.replaceAll('.', '/')}.py`;
+/** The `__file__` of a file, given its path from the script's folder. */
+export const scriptFile = (path: string): string => `${SCRIPT_FOLDER}/${path}`;
 
 export function locatePath(path: string): Pick<DataSource, 'path' | 'relativeTo'> {
   if (!path.startsWith(SCRIPT_FOLDER)) return { path, relativeTo: 'cwd' };

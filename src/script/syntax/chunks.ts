@@ -8,6 +8,7 @@ const BARE_POINT = /(?<![\w.])(\d+)\.(?!(?!e[-+]?\d)\w)/g;
 /** Text of the same length that the grammar accepts. Values are still read from the original. */
 export function maskForParser(text: string): string {
   return text
+    .replaceAll('\\\r\n', ' \\\n')
     .replace(TIMED_LINE, '$10;    ')
     .replace(MAGIC_LINE, '$10#')
     .replace(HELP_LINE, (line) => '#'.repeat(line.length))
@@ -15,7 +16,7 @@ export function maskForParser(text: string): string {
 }
 
 const LANDMARK =
-  /#.*|"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*'|\\\r?\n|[([{]|[)\]}]|\n(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)/g;
+  /#.*|"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\\r\n|\\[^\r]|[^"\\\n])*"|'(?:\\\r\n|\\[^\r]|[^'\\\n])*'|\\\r?\n|[([{]|[)\]}]|\n(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)/g;
 
 /**
  * Where each top-level statement starts. Parsing them one by one lets an edit reuse all the others,

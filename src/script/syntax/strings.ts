@@ -21,7 +21,8 @@ export function stringParts(node: Node): (string | Node)[] {
   if (node.name === 'ContinuedString') return node.children.flatMap(stringParts);
   const [opening, prefix, quote] = /^(\w*)('''|"""|'|"|)/.exec(textOf(node))!;
   const decode = (from: number, to: number) => {
-    const written = node.source.slice(from, to);
+    // Python reads every line ending as a line feed.
+    const written = node.source.slice(from, to).replaceAll('\r\n', '\n');
     const text = /r/i.test(prefix) ? written : unescape(written);
     return node.name === 'FormatString' ? text.replace(/([{}])\1/g, '$1') : text;
   };

@@ -30,9 +30,10 @@ async function headerOf(source: DataSource, folder: string): Promise<HeaderColum
   );
 }
 
-function moduleText(name: string): string | null {
-  const path = join(FIXTURES, 'modules', `${name.replaceAll('.', '/')}.py`);
-  return existsSync(path) ? readFileSync(path, 'utf8') : null;
+function moduleText(name: string) {
+  const path = `${name.replaceAll('.', '/')}.py`;
+  const file = join(FIXTURES, 'modules', path);
+  return existsSync(file) ? { path, cells: [readFileSync(file, 'utf8')] } : null;
 }
 
 export const readerOf = (folder: string) =>

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sqlite3
 from pathlib import Path
 
 import numpy as np
@@ -137,6 +138,23 @@ def main():
             other.round(3).to_excel(writer, sheet_name="Other", index=False)
 
     case("book.xlsx", write_workbook, lambda path: pd.read_excel(path, "People", skiprows=2).iloc[:, 1:])
+
+    def write_database(path):
+        """Small pages, so that the table's tree has interior and overflow pages."""
+        rows = frame[["age", "score", "sex"]].assign(
+            note=frame["note"] * (1 + np.arange(ROWS) % 20 // 19 * 150),
+            debt=[(-2) ** (row % 50) - 1 for row in range(ROWS)],
+        )
+        with sqlite3.connect(path) as database:
+            database.execute("PRAGMA page_size = 512")
+            database.execute(
+                'CREATE TABLE people (id INTEGER PRIMARY KEY, "age" INT CHECK (age IN (age, 0)), -- in years, whole\n'
+                "score DECIMAL(9, 3), [sex] TEXT, note TEXT, debt INTEGER, UNIQUE (id, age))"
+            )
+            rows.to_sql("people", database, if_exists="append", index=False)
+            rows.head(2).to_sql("other", database)
+
+    case("people.db", write_database, lambda path: pd.read_sql("SELECT * FROM people", sqlite3.connect(path)))
     (FIXTURES / "expected.json").write_text(json.dumps(expected, ensure_ascii=False), encoding="utf-8")
 
 

@@ -81,6 +81,7 @@ it.each([
   ['encodings-1.0.parquet', 150],
   ['encodings-2.0.parquet', 150],
   ['book.xlsx', 60],
+  ['people.db', 150],
 ])('a damaged %s gives a table or a refusal', async (name, numRuns) => {
   const whole = readFileSync(fixture(name));
   // Bytes with the top bit set lengthen the number that they fall in.
