@@ -68,6 +68,7 @@ export const commonOptions = (): Option[] => [
     option('--adverse', 'being predicted positive harms the person'),
     option('--favourable', 'being predicted positive helps the person').conflicts('adverse'),
     option('--protected <a,b>', 'each attribute, and their intersections', list),
+    option('--group-chances <a,b>', "each person's probability of being in each group, as from BISG", list),
     option('--bands <column=a,b>', 'where the groups of a numeric attribute start', band),
     option('--count <column>', 'how many people each row stands for'),
     option('--weight <column>', 'sample weights'),

@@ -10,6 +10,7 @@ import { CRITERION_NAMES } from '../core/fairness/criteria';
 
 export const CONFIG_VERSION = 2;
 export const MAX_PROTECTED = 12;
+const MAX_CHANCE_GROUPS = 12;
 
 /** Above 0% and below 100%. */
 export const TOP_SHARE = /^(?=.*[1-9])\d\d?(\.\d+)?%$/;
@@ -78,6 +79,10 @@ export const auditSchema = z.strictObject({
   ),
   adverse: optional(z.boolean(), 'Whether being predicted positive harms the person (reoffending, default).'),
   protected: optional(z.array(name()).check(z.maxLength(MAX_PROTECTED)), 'The protected columns.'),
+  groupChances: optional(
+    z.array(name()).check(z.maxLength(MAX_CHANCE_GROUPS)),
+    "Columns that hold each person's probability of being in each group, as from BISG. They form one attribute.",
+  ),
   bands: optional(
     z.record(z.string(), z.array(z.number()).check(z.minLength(1))),
     'For a numeric protected column, the values at which a new group starts.',

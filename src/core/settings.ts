@@ -14,6 +14,7 @@ export type Setting =
   | 'encoding'
   | 'favourable'
   | 'features'
+  | 'groupChances'
   | 'heldOut'
   | 'label'
   | 'layer'

@@ -102,6 +102,7 @@ export const departureSentences = ({ departures = [] }: Plan): string[] =>
 const GUESS_NAMES: Record<string, string> = {
   data: 'data file',
   protected: 'protected columns',
+  groupChances: 'group chances',
   adverse: 'favourable outcome',
   score: 'score column',
   prediction: 'prediction column',

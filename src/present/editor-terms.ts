@@ -9,6 +9,7 @@ const IN_SET_UP: readonly Setting[] = [
   'top',
   'within',
   'protected',
+  'groupChances',
   'adverse',
   'favourable',
   'score',

@@ -56,6 +56,10 @@ export interface Audit extends AuditSpec {
   readonly imageStamp?: string;
 }
 
+/** Whether there are groups to compare, recorded or estimated. */
+export const hasGroups = (audit: Pick<AuditSpec, 'protected' | 'groupChances'>): boolean =>
+  !!(audit.protected?.length || audit.groupChances?.length);
+
 /** Whose decisions a result describes, on which rows. */
 export interface AuditContext {
   /** "XGBoost, 100 trees", or the column of saved outputs. */

@@ -28,7 +28,8 @@ export interface AuditOptions extends Pick<Judging, 'tolerances' | 'references' 
   readonly adverse: boolean;
 }
 
-export interface FullAuditOptions extends AuditOptions, Pick<Judging, 'chosen' | 'levels' | 'like'> {
+export interface FullAuditOptions
+  extends AuditOptions, Pick<Judging, 'chosen' | 'levels' | 'like' | 'estimated'> {
   /** The levels of a column that may rightly affect the decision. */
   readonly legitimate?: Strata & { readonly name: string };
 

@@ -86,7 +86,7 @@ export const affectedSide = (metric: Measure): keyof Pair => (ERRORS.includes(me
 const compared = ({ group, reading }: Side, groups: Groups): ComparedGroup => ({
   group,
   rate: reading.value,
-  size: Math.min(reading.size, groups[group].n),
+  size: Math.min(reading.people ?? reading.size, groups[group].n),
 });
 
 /** Of an intersection that surprises, only what its parts do not answer for. */

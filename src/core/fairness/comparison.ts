@@ -31,6 +31,8 @@ export interface Comparison {
   readonly readings?: readonly (Reading | undefined)[];
   forEachPair(jointAlpha: number, visit: (lower: Side, higher: Side) => void): void;
   pValue(this: void, lower: Reading, higher: Reading): number;
+  /** Of two readings' errors, where they rest on the same people. */
+  correlation?(this: void, a: Reading, b: Reading): number;
 }
 
 /** Wilson's interval for a share, Student's for a mean. */

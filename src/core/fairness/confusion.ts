@@ -30,15 +30,20 @@ export interface Confusion {
 export const isJudged = ({ decided, truth }: Decisions, row: number): boolean =>
   decided[row] >= 0 && (!truth || truth[row] >= 0);
 
+/** For a row that has a decision. */
+export function cellOf({ decided, truth }: Decisions, row: number): number {
+  const label = truth ? truth[row] : 0;
+  return (label < 0 ? UNLABELLED_NEGATIVE : 2 * label) + decided[row];
+}
+
 function confusionBy(decisions: Decisions, codes: Int32Array, groupCount: number): Confusion[] {
-  const { decided, truth, people, weights } = decisions;
+  const { decided, people, weights } = decisions;
   const sizes = new Float64Array(groupCount);
   const cells = new Float64Array(CELL_COUNT * groupCount);
   const squares = new Float64Array(CELL_COUNT * groupCount);
   for (let row = 0; row < codes.length; row++) {
     if (decided[row] < 0) continue;
-    const label = truth ? truth[row] : 0;
-    const cell = CELL_COUNT * codes[row] + (label < 0 ? UNLABELLED_NEGATIVE : 2 * label) + decided[row];
+    const cell = CELL_COUNT * codes[row] + cellOf(decisions, row);
     const count = people ? people[row] : 1;
     const weight = weights ? weights[row] : 1;
     sizes[codes[row]] += count;
@@ -75,7 +80,8 @@ export function confusionByStratum(decisions: Decisions, grouping: Grouping, str
   return grouping.values.map((_, group) => all.slice(group * count, (group + 1) * count));
 }
 
-const SWAPPED = [TP, FN, FP, TN, UNLABELLED_POSITIVE, UNLABELLED_NEGATIVE];
+/** Each cell's place once the other class is positive. */
+export const SWAPPED = [TP, FN, FP, TN, UNLABELLED_POSITIVE, UNLABELLED_NEGATIVE];
 
 /** The same matrix with the other class as positive. */
 export const withClassesSwapped = ({ people, cells, squares }: Confusion): Confusion => ({

@@ -63,23 +63,25 @@ export function measureGap(
   // Pairs that may fail, side by side, since there can be half a million.
   const suspects: Side[] = [];
   const fails = (lower: Side, higher: Side) => comparison.pValue(lower.reading, higher.reading) <= alpha;
+  const correlationOf = ({ lower, higher }: Pair) => comparison.correlation?.(lower.reading, higher.reading);
   let failing: Ranked | undefined;
   let widest: Ranked | undefined;
   let clearest: Ranked | undefined;
 
   comparison.forEachPair(jointAlpha, (lower, higher) => {
-    const apart = differenceOf(higher.plain, lower.plain);
+    const correlation = correlationOf({ lower, higher });
+    const apart = differenceOf(higher.plain, lower.plain, correlation);
     const share = lower.plain.value < 0 ? -1 : lower.plain.value / higher.plain.value;
     difference.value = Math.max(difference.value, apart.value);
     difference.high = Math.max(difference.high, apart.high, -apart.low);
-    difference.low = Math.max(difference.low, differenceOf(higher.joint, lower.joint).low);
+    difference.low = Math.max(difference.low, differenceOf(higher.joint, lower.joint, correlation).low);
     if (share < ratio.value) ratio.value = share;
     ratio.low = Math.min(
       ratio.low,
-      ratioLowerLimit(lower.plain, higher.plain),
-      ratioLowerLimit(higher.plain, lower.plain),
+      ratioLowerLimit(lower.plain, higher.plain, correlation),
+      ratioLowerLimit(higher.plain, lower.plain, correlation),
     );
-    ratio.high = Math.min(ratio.high, 1 / ratioLowerLimit(higher.joint, lower.joint));
+    ratio.high = Math.min(ratio.high, 1 / ratioLowerLimit(higher.joint, lower.joint, correlation));
     const clarity = clarityOf(apart);
     if (clarity > 1 && excess(tolerance, apart.value, share) > 0) {
       suspects.push(lower, higher);
@@ -97,7 +99,10 @@ export function measureGap(
       if (pair[side].group === group && fails(pair.lower, pair.higher))
         pairs.push({
           ...pair,
-          rank: rankOf(pair, clarityOf(differenceOf(pair.higher.plain, pair.lower.plain))),
+          rank: rankOf(
+            pair,
+            clarityOf(differenceOf(pair.higher.plain, pair.lower.plain, correlationOf(pair))),
+          ),
         });
     }
     return pairs.sort((a, b) => b.rank - a.rank);

@@ -5,7 +5,7 @@ import { labelledTotal, type Confusion } from './confusion';
 import type { Mean } from './means';
 
 /** Speicher and others' (2018) benefit for each cell: 1 if decided rightly, 2 if wrongly favoured, 0 if wrongly not. */
-const BENEFITS = [1, 2, 0, 1];
+export const BENEFITS = [1, 2, 0, 1];
 
 /** Each index is `of(mean of term(benefit), mean benefit)`. The rest are derivatives, for its interval. */
 const INDICES = {

@@ -37,6 +37,8 @@ export type GroupResult = Record<Metric, Rate> &
 
 export interface AttributeResult {
   readonly columns: readonly string[];
+  /** The columns of chances from which its figures are estimated. Each group's `n` is then the expected number. */
+  readonly estimatedFrom?: readonly string[];
   readonly groups: readonly GroupResult[];
   readonly checks: readonly Check[];
   readonly inequality?: Inequality;
@@ -86,6 +88,8 @@ export interface Judging {
   readonly like?: readonly Strictness[];
   /** Whether to fill each attribute's `largest` and `rates`, which a later run is compared with. */
   readonly withLargest?: boolean;
+  /** An attribute that is known only by chances. They are not calibrated within other groups, so it crosses none. */
+  readonly estimated?: (adverse: boolean) => Tally;
 }
 
 /** An intersection with more groups than this is too thin for the further criteria to settle anything. */
@@ -183,10 +187,10 @@ export function prepareChecks(
 export async function judgeGroupings(
   attributes: readonly Grouping[],
   tally: (grouping: Grouping) => Tally,
-  judging: Judging,
+  judging: Judging & { readonly adverse: boolean },
   job: Job,
 ): Promise<FairnessAudit> {
-  const prepared = [];
+  const prepared = judging.estimated ? [prepareChecks(judging.estimated(judging.adverse), judging)] : [];
   const skipped = [];
   for (const grouping of withIntersections(attributes)) {
     await job.checkpoint();

@@ -38,6 +38,8 @@ export interface Share {
   readonly value: number;
   /** Kish's effective sample size; the head count when there are no sample weights. */
   readonly size: number;
+  /** How many people it is about, where they are estimated, and so far more than `size`. */
+  readonly people?: number;
 }
 
 const total = (values: Float64Array, cells: readonly number[]) =>
@@ -51,7 +53,13 @@ export function shareOf(metric: Metric, { cells, squares }: Confusion): Share | 
     : undefined;
 }
 
-const needsLabel = (metric: Metric): boolean => metric !== 'selectionRate';
+/** What a person in each cell adds to the rate: 1, 0, or NaN where it is not about them. */
+export function partByCell(metric: Metric): number[] {
+  const { of, among } = METRICS[metric];
+  return everyone.among.map((cell) => (among.includes(cell) ? Number(of.includes(cell)) : NaN));
+}
+
+export const needsLabel = (metric: Metric): boolean => metric !== 'selectionRate';
 
 export function rateOf(metric: Metric, confusion: Confusion, hasLabel: boolean): Rate {
   if (needsLabel(metric) && !hasLabel) return { value: null, reason: 'there is no label' };

@@ -1,6 +1,8 @@
 import { InputError, quoteList } from '../errors';
 import { setBy } from '../settings';
 import { tidyText } from '../table/cells';
+import { nameHas } from '../roles/words';
+import type { GroupChances } from './chances/attribute';
 import { type Comparison, keepPairs } from './comparison';
 import type { Grouping } from './groups';
 import { sameClass } from './outcomes';
@@ -13,17 +15,26 @@ const typed = (text: string) => text.replaceAll('–', '-');
 
 export function referencesOf(
   named: Readonly<Record<string, string | number | boolean>>,
-  attributes: readonly Grouping[],
+  attributes: readonly (Grouping | GroupChances)[],
 ): References {
   return Object.entries(named).map(([name, wanted]) => {
-    const attribute = attributes.find(({ columns }) => tidyText(columns[0]) === tidyText(name));
+    const [attribute] = [name, `estimated ${name}`].flatMap((spelt) =>
+      attributes.filter(({ columns }) => tidyText(columns[0]) === tidyText(spelt)),
+    );
     if (!attribute) {
       throw new InputError(
         `"${name}" has a reference group${setBy('referenceGroup')}, and is not protected. These are: ${quoteList(attributes.map(({ columns }) => columns[0]))}.`,
       );
     }
     const groups = attribute.values.map(([value]) => value);
-    const found = groups.find((value) => sameClass(typed(value), typed(String(wanted))));
+    // "White" is enough for `prob_white`.
+    const inName =
+      'chances' in attribute
+        ? groups.filter((value) => nameHas(value, new Set([tidyText(String(wanted))])))
+        : [];
+    const found =
+      groups.find((value) => sameClass(typed(value), typed(String(wanted)))) ??
+      (inName.length === 1 ? inName[0] : undefined);
     if (found !== undefined) return { column: attribute.columns[0], value: found };
     throw new InputError(
       `The data has no "${wanted}" in "${name}" to be the reference group${setBy('referenceGroup')}, only ${quoteList(groups)}.`,

@@ -18,6 +18,20 @@ export interface Quantities extends Amounts {
 
 const NO_RATES = ratesBy(() => ({ value: null, reason: 'the prediction is a quantity' }));
 
+/** Each row's value of what is compared between groups. */
+export function measuresOf(quantities: Quantities) {
+  const { scores: predictions, actual } = quantities;
+  const errors = actual && predictions.map((score, row) => score - actual[row]);
+  return Object.entries({
+    meanPrediction: predictions,
+    ...(errors && { meanError: errors, absoluteError: errors.map(Math.abs) }),
+  }).map(([name, values]) => ({
+    name: name as GroupMeasure,
+    values,
+    deviation: deviationOf(values, quantities),
+  }));
+}
+
 export function auditQuantities(
   quantities: Quantities,
   attributes: readonly Grouping[],
@@ -26,15 +40,7 @@ export function auditQuantities(
 ): Promise<FairnessAudit> {
   const { scores: predictions, actual, people } = quantities;
   const criteria = applicableCriteria('quantity', { label: actual }, options.chosen);
-  const errors = actual && predictions.map((score, row) => score - actual[row]);
-  const measures = Object.entries({
-    meanPrediction: predictions,
-    ...(errors && { meanError: errors, absoluteError: errors.map(Math.abs) }),
-  }).map(([name, values]) => ({
-    name: name as GroupMeasure,
-    values,
-    deviation: deviationOf(values, quantities),
-  }));
+  const measures = measuresOf(quantities);
   const ranking = rank(predictions, quantities);
 
   function tally(all: Grouping): Tally {

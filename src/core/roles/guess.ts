@@ -1,6 +1,7 @@
 import { tidyText } from '../table/cells';
 import type { Column, NumericColumn, Table } from '../table/table';
 import { tidyLevels, type Levels } from '../table/tidy';
+import { chanceFamilies } from './chances';
 import { isSexByInitials, protectedKind, protectedKindOfName } from './protected';
 import { nameHas, wordSet } from './words';
 
@@ -119,9 +120,11 @@ export function cutoffBehind(
 
 /** A column of a model's saved outputs: probabilities, unless the decisions beside them follow some other rule. */
 export function guessSavedOutput(table: Table): { score: string } | { prediction: string } | undefined {
+  const ofGroups = chanceFamilies(table).flat();
   const score = table.columns.find(
     (column): column is NumericColumn =>
       column.kind === 'numeric' &&
+      !ofGroups.includes(column.name) &&
       (nameHas(column.name, SCORES) || nameHas(column.name, PREDICTIONS)) &&
       column.values.some((value) => value % 1) &&
       !column.values.some((value) => value < 0 || value > 1),

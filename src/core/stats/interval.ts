@@ -18,19 +18,21 @@ export function wilson(value: number, size: number, z: number): Estimate {
   return { value, low: value === 0 ? 0 : centre - half, high: value === 1 ? 1 : centre + half };
 }
 
-/** `a − b` for independent estimates, from their own intervals (Newcombe, 1998, method 10). */
-export function differenceOf(a: Estimate, b: Estimate): Estimate {
+/** `a − b`, from the two estimates' own intervals and the correlation of their errors (Newcombe, 1998, method 10). */
+export function differenceOf(a: Estimate, b: Estimate, correlation = 0): Estimate {
   const value = a.value - b.value;
+  const margin = (ofA: number, ofB: number) =>
+    Math.sqrt(Math.max(0, ofA ** 2 + ofB ** 2 - 2 * correlation * ofA * ofB));
   return {
     value,
-    low: value - Math.sqrt((a.value - a.low) ** 2 + (b.high - b.value) ** 2),
-    high: value + Math.sqrt((a.high - a.value) ** 2 + (b.value - b.low) ** 2),
+    low: value - margin(a.value - a.low, b.high - b.value),
+    high: value + margin(a.high - a.value, b.value - b.low),
   };
 }
 
-/** The lower limit of `a ÷ b` for independent, non-negative estimates (Donner and Zou, 2012). */
-export function ratioLowerLimit(a: Estimate, b: Estimate): number {
-  const product = a.value * b.value;
+/** The lower limit of `a ÷ b` for non-negative estimates (Donner and Zou, 2012). */
+export function ratioLowerLimit(a: Estimate, b: Estimate, correlation = 0): number {
+  const product = a.value * b.value - correlation * (a.value - a.low) * (b.high - b.value);
   const numerator = a.low * (2 * a.value - a.low);
   if (numerator <= 0) return 0;
   return numerator / (product + Math.sqrt(product ** 2 - numerator * b.high * (2 * b.value - b.high)));

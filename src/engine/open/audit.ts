@@ -158,7 +158,10 @@ export class OpenAudit {
     const [{ name, isOfLabel }, { adverse }] = [await this.positive(), await this.direction()];
     const positive = isOfLabel ? name : this.spec.positive;
     const own = { data, read, join, heldOut, label, count, weight, seed, bands, protected: attributes };
-    return new OpenAudit({ ...other, ...own, positive, adverse }, this.request);
+    return new OpenAudit(
+      { ...other, ...own, groupChances: this.spec.groupChances, positive, adverse },
+      this.request,
+    );
   }
 
   /** Keeps a feature's result until the basis, one of `settings`, a file or `params` changes. */

@@ -10,6 +10,8 @@ import { isObserved } from '../../protocol/audit-files';
 import { changedSinceRun, isOfRun } from './observed';
 import { sameForAll } from './outputs';
 import { previewCaveat } from './preview-inputs';
+import { hasGroups } from '../../protocol/audit';
+import { estimatedName } from '../../core/roles/chances';
 
 type Finder = (audit: OpenAudit) => Promise<Omit<Fact, 'fact'>> | Omit<Fact, 'fact'>;
 
@@ -161,9 +163,15 @@ const favourable: Finder = async (audit) => {
 };
 
 const attributes: Finder = (audit) => {
-  const columns = audit.spec.protected ?? [];
-  return columns.length > 0
-    ? { standing: standingOf(audit, 'protected'), text: columns.join(', ') }
+  const { protected: columns = [], groupChances = [] } = audit.spec;
+  const estimated =
+    groupChances.length > 0 &&
+    `${estimatedName(groupChances)}, from the chances in ${groupChances.join(', ')}`;
+  return hasGroups(audit.spec)
+    ? {
+        standing: standingOf(audit, columns.length > 0 ? 'protected' : 'groupChances'),
+        text: [columns.join(', '), estimated].filter(Boolean).join('; '),
+      }
     : {
         standing: 'unknown',
         text: 'no column looks protected',

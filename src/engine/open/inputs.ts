@@ -16,7 +16,7 @@ export const modelInputs = ({ preview, medium }: Audit): Inputs => [
   ...LABEL_INPUTS,
   ...(['preview', 'unread', 'sideFiles', 'image', 'classes', 'imageStamp'] as const),
   ...(preview ? (['positive', 'adverse', 'seed'] as const) : []),
-  ...(preview || medium ? (['protected'] as const) : []),
+  ...(preview || medium ? (['protected', 'groupChances'] as const) : []),
 ];
 
 /** A column of saved decisions such as Accept and Reject gets its positive class from the direction. */
@@ -34,7 +34,16 @@ export const decisionInputs = (audit: Audit): Inputs => [
 /** All that the basis rests on. */
 export const basisInputs = (audit: Audit): Inputs => [
   ...decisionInputs(audit),
-  ...(['script', 'trainedBy', 'adverse', 'protected', 'bands', 'scaledAges', 'seed'] as const),
+  ...([
+    'script',
+    'trainedBy',
+    'adverse',
+    'protected',
+    'groupChances',
+    'bands',
+    'scaledAges',
+    'seed',
+  ] as const),
 ];
 
 /** How gaps are judged. */

@@ -29,7 +29,9 @@ export const inputOfCell = ({ medium, data }: Settings, cell: Cell): string =>
   medium === 'image' ? resolve(dirname(data), String(cell).trim().replaceAll('\\', '/')) : String(cell);
 
 export function inputColumn(medium: Medium, audit: Settings, table: Table): Column {
-  const roles = [audit.label, ...(audit.protected ?? [])].filter((name) => name !== undefined);
+  const roles = [audit.label, ...(audit.protected ?? []), ...(audit.groupChances ?? [])].filter(
+    (name) => name !== undefined,
+  );
   return mediumColumn(medium, table, audit.features, roles);
 }
 

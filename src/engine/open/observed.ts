@@ -66,9 +66,9 @@ export async function refuseWithoutModel({ data }: Audit): Promise<never> {
 /** Rows that could be either of two people count in no group that those two differ in. */
 export function refuseDoubtfulGroups(
   { doubts, table, scoredAt }: Observed,
-  { protected: names = [], label }: Audit,
+  { protected: names = [], groupChances = [], label }: Audit,
 ): void {
-  const needed = [...names, label].map((name) => name && findColumn(table, name)?.name);
+  const needed = [...names, ...groupChances, label].map((name) => name && findColumn(table, name)?.name);
   const doubt = doubts.find(({ column }) => needed.includes(column));
   if (!doubt) return;
   throw new InputError(

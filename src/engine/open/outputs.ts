@@ -27,6 +27,7 @@ import {
 } from './predictions';
 import type { Rule } from './rule';
 import { setBy, setting } from '../../core/settings';
+import { estimatedName } from '../../core/roles/chances';
 
 interface Source {
   readonly data: Data;
@@ -119,6 +120,9 @@ async function notesOn(audit: OpenAudit, label: Label | undefined): Promise<stri
   const saved = audit.spec.score ?? audit.spec.prediction;
   return [
     ...((await audit.rule()).notes ?? []),
+    !!audit.spec.groupChances?.length &&
+      !!audit.spec.protected?.length &&
+      `Only the audit and its checks compare ${estimatedName(audit.spec.groupChances)}. Intersections, proxies, curves, mitigation and the rest need each person's recorded group.`,
     ...(scored.from === 'model' ? scored.notes : []),
     backwards === 'turned' &&
       `"${saved}" ranks the label backwards: it is higher where ${label?.name} is ${name}, so that is taken as the positive class.`,

@@ -1,4 +1,6 @@
-import { InputError } from '../../core/errors';
+import { InputError, quoteList } from '../../core/errors';
+import { chanceFamilies, estimatedName } from '../../core/roles/chances';
+import { needsRecordedGroups } from '../../present/groups';
 import { groupBy, type Grouping } from '../../core/fairness/groups';
 import { massesOf } from '../../core/stats/moments';
 import {
@@ -82,6 +84,9 @@ export function attributesOf(
   { settings: audit }: OpenAudit,
   names = audit.protected,
 ): Grouping[] {
+  const estimated = audit.groupChances?.length ? estimatedName(audit.groupChances) : undefined;
+  if (estimated && (!names?.length || names.includes(estimated)))
+    throw new InputError(needsRecordedGroups(estimated));
   if (!names?.length) {
     throw new InputError(
       `No column is marked as protected, and none looks it. Name one${setBy('protected')}.`,
@@ -94,6 +99,12 @@ export function attributesOf(
       edges,
     ]),
   );
+  const [uncut] = chanceFamilies({ ...table, columns: [...columns].filter((column) => !bands.has(column)) });
+  if (uncut) {
+    throw new InputError(
+      `${quoteList(uncut)} would be cut into bands, but chances of being in a group must be estimated from${setBy('groupChances')}, and an audit takes those of one attribute.`,
+    );
+  }
   return [...columns].map((column) =>
     groupBy(inYears(population.take(column), audit), bands.get(column), population.people),
   );

@@ -20,7 +20,7 @@ function offered(audit: Audit, { table, withIndex, joined }: Data): Table {
       training?.features?.filter((name) => name !== label || !reasonAssumed(training, name)));
   if (names) return { ...table, columns: names.map((name) => requireColumn(withIndex, name, 'a feature')) };
   // A script that we cannot follow may well hand over the protected columns.
-  const groups = training && !medium ? [] : (audit.protected ?? []);
+  const groups = training && !medium ? [] : [...(audit.protected ?? []), ...(audit.groupChances ?? [])];
   const roles = [label, score, prediction, count, weight, join?.on, ...joined, ...groups];
   // An export often holds the decision beside the score, and no model could be given that.
   if (score !== undefined) roles.push(...columnNames(table).filter(soundsLikePrediction));

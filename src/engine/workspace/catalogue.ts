@@ -1,7 +1,7 @@
 import { blaming, InputError, refusal } from '../../core/errors';
 import { columnsHolding } from '../../core/model/bind/medium';
 import type { Medium, Model, Task } from '../../core/model/model';
-import { guessProtected, guessSavedOutput } from '../../core/roles/guess';
+import { guessSavedOutput } from '../../core/roles/guess';
 import { columnNames } from '../../core/table/table';
 import { amountsIn } from '../../formats/table/amounts';
 import type { Scope } from '../../protocol/workspace';
@@ -9,6 +9,8 @@ import { fileState } from '../../runtime/files';
 import { loadModel } from '../../runtime/load-model';
 import { peekTable } from '../../runtime/load-table';
 import { classNamesIn, readSideFiles } from '../../runtime/media/side-files';
+import { hasGroups } from '../../protocol/audit';
+import { planGroups } from './plan-groups';
 import type { Request } from '../request';
 
 /** Larger files take more than a few seconds, so they wait for a click. */
@@ -63,13 +65,13 @@ export function modelEntry(path: string, scope: Scope, request: Request) {
 export function dataEntry(path: string, request: Request) {
   return catalogued(path, 'data', request, async (): Promise<DataEntry> => {
     const table = await peekTable(path);
+    const groups = planGroups({}, table);
     return {
       columns: columnNames(table),
       media: (['image', 'text'] as const).filter((medium) => columnsHolding(medium, table).length > 0),
-      savedOutput:
-        guessProtected(table).length > 0
-          ? guessSavedOutput({ ...table, columns: table.columns.map(amountsIn) })
-          : undefined,
+      savedOutput: hasGroups(groups)
+        ? guessSavedOutput({ ...table, columns: table.columns.map(amountsIn) })
+        : undefined,
     };
   });
 }

@@ -23,6 +23,7 @@ const SHARED_KEYS = [
   'legitimate',
   'referenceGroup',
   'protected',
+  'groupChances',
 ] as const;
 
 /** Without these an entry would not say which audit it is. */
@@ -49,6 +50,8 @@ function recordOf(
   for (const key of scripted) delete own[key];
   const record: AuditSpec = { ...own, ...Object.fromEntries(guessed.map((key) => [key, audit[key]])) };
   for (const key of open) if (!naming.some((named) => named === key)) delete record[key];
+  // Chances are looked for only until the protected columns are stated.
+  if ('protected' in changes && audit.groupChances) record.groupChances = audit.groupChances;
   return {
     ...withPaths(record, (path) => relative(dirname(config.file), path).replaceAll('\\', '/')),
     unconfirmed: naming.length > 0 ? naming : audit.unconfirmed && null,

@@ -19,6 +19,7 @@ import { plansWorthAuditing, wasObserved } from './plan-observed';
 import { distinctPlans, isAudit, planSpec } from './plan-spec';
 import { analyzeCells, readCells } from './scripts';
 import { isDataOnly } from '../../protocol/audit-files';
+import { hasGroups } from '../../protocol/audit';
 
 const DATA_FILES_OFFERED = 3;
 
@@ -174,7 +175,7 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
     );
     survey.giveWayToRun(plans, replaced, script);
     const worthListing = distinctPlans(plans).filter(
-      ({ audit }, at) => !audit.preview || (at === 0 && audit.protected?.length),
+      ({ audit }, at) => !audit.preview || (at === 0 && hasGroups(audit)),
     );
     survey.plans.push(...worthListing);
     unsaved.push(...distinctPlans(plans).filter((plan) => plan.unsaved !== undefined));

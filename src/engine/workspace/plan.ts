@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { MAX_PROTECTED, type AuditSpec } from '../../config/spec';
+import type { AuditSpec } from '../../config/spec';
 import { InputError, refusal } from '../../core/errors';
 import { matchInputs } from '../../core/model/bind/match';
 import { columnsHolding } from '../../core/model/bind/medium';
-import { guessLabel, guessProtected, protectedLooking, soundsLikeLabel } from '../../core/roles/guess';
+import { guessLabel, protectedLooking, soundsLikeLabel } from '../../core/roles/guess';
 import { tidyText } from '../../core/table/cells';
 import { columnNames, type Table } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
@@ -16,6 +16,7 @@ import type { Request } from '../request';
 import { LARGE_BYTES, modelEntry, pythonFor } from './catalogue';
 import { peekColumns } from './columns';
 import { networkSpec } from './networks';
+import { planGroups } from './plan-groups';
 import { ageScalings, cutoffBeside, usersOf } from './surroundings';
 import { modelFile } from '../open/model-file';
 import { reasonAssumed } from '../../script/certainty';
@@ -134,11 +135,6 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
     python: model && pythonFor(modelFiles(draft.audit), scope),
     guessed,
   };
-  const guess = <Key extends 'label' | 'protected'>(key: Key, value: (typeof audit)[Key] | undefined) => {
-    if (value === undefined || audit[key] !== undefined) return;
-    audit[key] = value;
-    guessed.push(key);
-  };
   // An unreadable file still gets its plan, and running that says what is wrong.
   const table = await peekColumns(audit, request).catch((error: unknown): Table => {
     if (error instanceof InputError) return { rowCount: 0, columns: [] };
@@ -154,9 +150,15 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
       classes: audit.classes ?? classes,
     });
   }
-  if (audit.label === undefined && label !== false && (hasOutput(audit) || isDataOnly(audit)))
-    guess('label', await guessedLabel(audit, table, draft.isFromFlags ?? false, scope, request));
-  if (table.rowCount > 0) guess('protected', guessProtected(table, audit.label).slice(0, MAX_PROTECTED));
+  if (audit.label === undefined && label !== false && (hasOutput(audit) || isDataOnly(audit))) {
+    audit.label = await guessedLabel(audit, table, draft.isFromFlags ?? false, scope, request);
+    if (audit.label !== undefined) guessed.push('label');
+  }
+  if (table.rowCount > 0) {
+    const groups = planGroups(audit, table);
+    guessed.push(...groups.guessed);
+    Object.assign(audit, groups, { guessed });
+  }
   if (model !== undefined && !audit.medium && !isObserved(audit))
     Object.assign(audit, await aroundModel(audit, scope, request));
   audit.scaledAges = await ageScalings(table, audit.data, scope);

@@ -15,6 +15,7 @@ import type { OpenScripts } from './open-scripts';
 import { locationOf } from './source';
 import { sumOf } from '../../core/stats/sums';
 import { headlinesOf } from '../../features/hints/document/headlines';
+import { hasGroups } from '../../protocol/audit';
 
 const MOST_ON_A_LINE = 2;
 const LONGEST_WAIT_MS = 1000;
@@ -118,7 +119,7 @@ function hintsOf(hints: FitHints, script: OpenScript, isNamed: boolean): Hint[] 
       fact,
     );
   const guessed = run ? guessesOf(run.plan.audit.guessed, result?.basis) : [];
-  if (run?.plan.audit.protected?.length === 0)
+  if (run?.plan.audit.protected && !hasGroups(run.plan.audit))
     add(50, 'question', 'No column looks protected · choose…', 'evenhand.changeSetup', run.plan.id);
   else if (guessed.length > 0)
     add(90, 'question', guessSentence(guessed), 'evenhand.changeSetup', run!.plan.id);

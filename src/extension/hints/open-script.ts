@@ -192,7 +192,8 @@ export class OpenScript {
       : plan.audit.preview
         ? ['profile', 'audit', 'proxies']
         : ['audit', 'proxies', 'profile', 'history'];
-    run.follow(plan, this.project.revisionOf(plan), steps, setting('autoAudit'));
+    const possible = steps.filter((step) => step !== 'proxies' || plan.audit.protected?.length);
+    run.follow(plan, this.project.revisionOf(plan), possible, setting('autoAudit'));
     const isOutdated =
       !!training && !!current.audit.training && trainingKey(training) !== trainingKey(current.audit.training);
     return { run, isOutdated };

@@ -110,6 +110,13 @@ function rolesOf(plan: Plan, changes: AuditChanges, project: Project, result?: A
     keyed('protected', `Protected: ${now.protected?.join(', ') || 'none'}`, async () =>
       pickColumns(await columns(), 'Which columns are protected?', now.protected ?? []),
     ),
+    keyed('groupChances', `Group chances: ${now.groupChances?.join(', ') || 'none'}`, async () =>
+      pickColumns(
+        (await columns()).filter(({ distinct }) => distinct > 2),
+        "Which columns hold each person's probability of being in a group, as from BISG?",
+        now.groupChances ?? [],
+      ),
+    ),
     keyed('label', `Label: ${now.label || 'none'}`, async () => pickLabel(await columns())),
     now.label &&
       keyed(

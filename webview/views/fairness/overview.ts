@@ -19,7 +19,11 @@ export const overview: View = (view) =>
     const { medium, accepted } = view.subject;
     const findings = gapFindings(result, accepted);
     const canTrace = !medium && result.context.kind !== 'classes';
-    const causes = new Map(findings.filter(({ check }) => isAlarm(check)).map((each) => [each, h('div')]));
+    const causes = new Map(
+      findings
+        .filter(({ attribute, check }) => isAlarm(check) && !attribute.estimatedFrom)
+        .map((each) => [each, h('div')]),
+    );
     // One search serves every card, and the cards do not wait for it.
     const tracing = () =>
       loading(view.life, async (own) => {

@@ -10,6 +10,7 @@ import { decides, rowOf } from '../../explain/handler/one-row';
 import { decisionPath, NEEDS_TREES, tracerOf } from '../../explain/handler/path';
 import { explainRows, summarize } from '../../explain/handler/shap';
 import { trust } from '../../explain/handler/trust';
+import { hasGroups } from '../../../protocol/audit';
 import { forApplicant } from './applicant';
 import { groupFindings } from './groups';
 import { textsByColumn } from './wording';
@@ -27,7 +28,7 @@ async function totalsOf(audit: OpenAudit, fewest: number, request: Request) {
   const { model } = await audit.model();
   const displayNames = textsByColumn('displayNames', audit, await audit.data());
   const summary = await summarize({ audit }, request);
-  const audited = audit.settings.protected?.length ? await auditGroups({ audit }, request) : undefined;
+  const audited = hasGroups(audit.settings) ? await auditGroups({ audit }, request) : undefined;
   const totals = {
     model: model.description,
     preview: summary.preview,

@@ -2,7 +2,7 @@ import type { AttributeResult, GroupResult } from '../../../core/fairness/audit'
 import { shownChecks } from '../../../core/fairness/check';
 import { factLine } from '../../../present/basis';
 import { contextSentence, outcomeWords } from '../../../present/context';
-import { checkSentence, criterionName } from '../../fairness/document/sentences';
+import { assumptionSentences, checkSentence, criterionName } from '../../fairness/document/sentences';
 import { whole } from '../../../present/format';
 import type { GroupFindings } from '../contract';
 import type { AuditResult } from '../../fairness/contract';
@@ -24,7 +24,10 @@ export function groupFindings(result: AuditResult, fewest: number): GroupFinding
   return {
     headline: auditHeadline(result),
     words: outcomeWords(result.context),
-    context: contextSentence(result.context, whole(result.rows)),
+    context: [
+      contextSentence(result.context, whole(result.rows)),
+      ...result.attributes.flatMap((attribute) => assumptionSentences(attribute)),
+    ].join(' '),
     basis: result.basis.map(factLine),
     attributes: result.attributes.map((attribute) => {
       const groups = shownGroups(attribute, fewest);

@@ -9,7 +9,8 @@ import type { Editable } from './raw-columns';
 import { entryOf } from './entries';
 
 /** Those named as protected, and their dummies, such as `race_Black` beside `race`. */
-export function isProtected({ settings: { protected: named = [] } }: OpenAudit, column: string): boolean {
+export function isProtected({ settings }: OpenAudit, column: string): boolean {
+  const named = [...(settings.protected ?? []), ...(settings.groupChances ?? [])];
   const own = tidyText(column);
   return named.map(tidyText).some((name) => own === name || own.startsWith(`${name}_`));
 }

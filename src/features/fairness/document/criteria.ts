@@ -37,6 +37,7 @@ import {
   shownRate,
 } from './rates';
 import {
+  assumptionSentences,
   criterionName,
   gapPhrase,
   CRITERION_MEANINGS,
@@ -132,6 +133,7 @@ function attributeDocument(attribute: AttributeResult, result: AuditResult): Doc
             { first: Math.max(0, classes.indexOf(leading.pair?.class ?? '')) },
           )
         : measureChooser(attribute, leading, words),
+      assumptionSentences(attribute).map(aside),
     ),
     section('Criteria', criteria),
     onPage(

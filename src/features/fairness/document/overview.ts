@@ -85,7 +85,7 @@ export function findingCard(finding: GapFinding, result: AuditResult, ...more: D
 
 /** Where to go from a finding. `traced` says whether there are columns to trace a gap to. */
 export function findingLinks(
-  { attribute: { columns }, check }: GapFinding,
+  { attribute: { columns, estimatedFrom }, check }: GapFinding,
   result: AuditResult,
   traced: boolean,
 ) {
@@ -94,7 +94,7 @@ export function findingLinks(
     to: { view, attribute: columns },
     description: `${text}: ${attributeName(columns)}`,
   });
-  const isActable = traced && isAlarm(check);
+  const isActable = traced && isAlarm(check) && !estimatedFrom;
   return [
     ...(isActable && columns.length === 1 && result.context.kind !== 'classes'
       ? [link('See why', 'proxies')]

@@ -168,6 +168,19 @@ export function furtherPhrase({ checks }: AttributeResult): string | undefined {
   return `of ${counted(further.length, 'further criterion', 'further criteria')}, ${found}${rest.length > 0 ? `; ${rest.join(', ')}` : ''}`;
 }
 
+/** What the figures of an attribute that is known only by chances rest on. `inputs` are the model's. */
+export function assumptionSentences(
+  { columns, estimatedFrom }: AttributeResult,
+  inputs: readonly string[] = [],
+): string[] {
+  if (!estimatedFrom) return [];
+  const read = estimatedFrom.filter((column) => inputs.includes(column));
+  return [
+    `Figures by ${attributeName(columns)} come from a linear regression on the chances, and nobody is assigned to a group. They assume that the chances are right on average and, within a group, say nothing more about the outcome. Where neighbourhood or surname matter by themselves, gaps tend to be overstated.`,
+    ...(read.length > 0 ? [`The model reads ${listed(read)}, so that assumption does not hold here.`] : []),
+  ];
+}
+
 /** How verdicts come about, with this audit's limits. */
 export function verdictRule({ tolerances, comparisons, context }: AuditResult): string {
   const rates = `rates differ by over ${whole(100 * tolerances.difference)} points`;

@@ -9,14 +9,18 @@ import { auditClasses } from '../../../core/fairness/multiclass';
 import { evenShares } from '../../../core/fairness/ranking';
 import { auditQuantities } from '../../../core/fairness/regression';
 import { quantiles } from '../../../core/stats/quantiles';
-import { findColumn, requireColumn, type Column, type Table } from '../../../core/table/table';
+import { columnNames, findColumn, requireColumn, type Column, type Table } from '../../../core/table/table';
 import { tidyLevels } from '../../../core/table/tidy';
 import type { AuditResult } from '../contract';
 import type { OpenAudit } from '../../../engine/open/audit';
 import { basisOf } from '../../../engine/open/basis';
 import { CRITERIA_INPUTS } from '../../../engine/open/inputs';
 import { gapsIn, sameForAll, type Decided, type Predicted } from '../../../engine/open/outputs';
-import { bandsOf } from '../../../engine/open/population';
+import { bandsOf, type Population } from '../../../engine/open/population';
+import { chancesOf } from '../../../engine/open/chances';
+import type { GroupChances } from '../../../core/fairness/chances/attribute';
+import { tallyClasses, tallyDecisions, tallyQuantities } from '../../../core/fairness/chances/tally';
+import { assumptionSentences } from '../document/sentences';
 import type { Handler } from '../../../engine/request';
 import { setBy } from '../../../core/settings';
 import { referencesOf } from '../../../core/fairness/reference';
@@ -25,11 +29,19 @@ import { referencesOf } from '../../../core/fairness/reference';
 const LEGITIMATE_BANDS = 20;
 const MOST_LEGITIMATE_LEVELS = 200;
 
+/** Every attribute among some rows, recorded or not. */
+async function everyAttribute(audit: OpenAudit, population: Population) {
+  const chances = chancesOf((await audit.data()).table, population, audit);
+  const recorded = chances && !audit.settings.protected?.length ? [] : await audit.groups(population);
+  return { chances, recorded, all: chances ? [chances, ...recorded] : recorded };
+}
+
 export async function auditOptions(audit: OpenAudit): Promise<AuditOptions & { eitherWay: boolean }> {
   const { adverse, standing } = await audit.direction();
   const { referenceGroup } = audit.settings;
   return {
-    references: referenceGroup && referencesOf(referenceGroup, await audit.groups(await audit.kept())),
+    references:
+      referenceGroup && referencesOf(referenceGroup, (await everyAttribute(audit, await audit.kept())).all),
     adverse,
     eitherWay: standing === 'unknown',
     tolerances: { ...DEFAULT_TOLERANCES, ...audit.settings.tolerance },
@@ -67,7 +79,7 @@ function withoutVerdicts<Result extends AttributeResult>(attribute: Result, reas
 
 async function leftOutOf(
   audit: OpenAudit,
-  attributes: readonly Grouping[],
+  attributes: readonly (Grouping | GroupChances)[],
   tolerance: number,
 ): Promise<AuditResult['leftOut']> {
   const outputs = await audit.outputs();
@@ -83,7 +95,12 @@ async function leftOutOf(
       take: (column: Column) => column,
       takeAll: (table: Table) => table,
     };
-    return leftOutByGroup((row) => !isKept[row], await audit.groups(everyone), undefined, tolerance);
+    return leftOutByGroup(
+      (row) => !isKept[row],
+      (await everyAttribute(audit, everyone)).all,
+      undefined,
+      tolerance,
+    );
   };
   return {
     undecided: context.dropped > 0 ? leftOutByGroup(isUndecided, attributes, people, tolerance) : [],
@@ -92,17 +109,22 @@ async function leftOutOf(
   };
 }
 
+function estimatedTally(chances: GroupChances, outputs: Decided | Predicted) {
+  if (outputs.kind === 'quantity') return tallyQuantities(chances, outputs);
+  return outputs.kind === 'classes' ? tallyClasses(chances, outputs) : tallyDecisions(chances, outputs);
+}
+
 export async function compareGroups(
   audit: OpenAudit,
   withLargest = false,
 ): Promise<Omit<AuditResult, 'basis' | 'context'>> {
   const outputs = await audit.outputs();
-  const attributes = await audit.groups(outputs.population);
+  const { chances, recorded: attributes, all } = await everyAttribute(audit, outputs.population);
   const isUndecided = (await audit.rule()).kind === 'unknown';
   const options: FullAuditOptions = {
     ...(await auditOptions(audit)),
     withLargest,
-
+    estimated: chances && estimatedTally(chances, outputs),
     ...(!isUndecided && { chosen: audit.settings.criterion, legitimate: legitimateOf(audit, outputs) }),
   };
   const job = audit.request.stage('Comparing groups');
@@ -118,7 +140,7 @@ export async function compareGroups(
     rows: result.attributes[0].groups.reduce((sum, { n }) => sum + n, 0),
     ...result,
     attributes: doubt ? result.attributes.map((each) => withoutVerdicts(each, doubt)) : result.attributes,
-    leftOut: await leftOutOf(audit, attributes, options.tolerances.difference),
+    leftOut: await leftOutOf(audit, all, options.tolerances.difference),
     tolerances: options.tolerances,
     criterion: options.chosen,
     legitimate: options.legitimate?.name,
@@ -130,14 +152,17 @@ export const comparedGroups = (audit: OpenAudit) =>
   audit.remember('audit', CRITERIA_INPUTS, null, compareGroups);
 
 export const audit: Handler<'audit'> = async ({ audit }) => {
-  const { context } = await audit.outputs();
+  const { context, opened } = await audit.outputs();
   const result = await comparedGroups(audit);
+  const assumed = result.attributes.flatMap((each) =>
+    assumptionSentences(each, opened ? columnNames(opened.rows) : []),
+  );
   const skipped = result.skipped.map(
     (columns) => `${columns.join(' × ')} has more than ${MAX_GROUPS} groups and was not compared.`,
   );
   return {
     ...result,
     basis: await basisOf(audit),
-    context: { ...context, notes: [...context.notes, ...skipped] },
+    context: { ...context, notes: [...assumed, ...context.notes, ...skipped] },
   };
 };

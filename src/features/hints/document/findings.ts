@@ -1,3 +1,4 @@
+import { hasGroups } from '../../../protocol/audit';
 import { reasonAccepted } from './acceptance';
 import { fairnessGap } from './fairness-gap';
 import type { Evidence, Finding } from './finding';
@@ -48,5 +49,6 @@ export function findingsOf(given: Evidence): Finding[] {
 
 /** A preview of a script in which no column can be followed would describe a model that nobody is building. */
 export const isAuditable = ({ fit, plan }: Evidence): boolean =>
-  !!plan?.audit.protected?.length &&
+  !!plan &&
+  hasGroups(plan.audit) &&
   (!plan.audit.preview || (fit.features ?? plan.audit.features) !== undefined);

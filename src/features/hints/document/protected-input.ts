@@ -11,6 +11,7 @@ export function protectedInputs({ fit, plan }: Evidence): string[] | null {
   const stated = plan?.audit.protected ?? [];
   const statedKinds = new Set(stated.map(protectedKindOfName));
   const isProtected = (column: string) => {
+    if (plan?.audit.groupChances?.includes(column)) return true;
     const kind = protectedKindOfName(column);
     if (!plan || plan.audit.guessed?.includes('protected'))
       return kind !== undefined || plan?.suspected.includes(column);
