@@ -10,7 +10,7 @@ import { writeFiles, type OutputFile } from '../../../runtime/write-files';
 import { dataAsWritten } from '../../../engine/open/as-written';
 import { withCells } from '../../../engine/workspace/scripts';
 import { mitigatedScript } from './script';
-import { isFormula, csvBlocks } from './write-table';
+import { isFormula, csvBlocks } from '../../../runtime/write-table';
 
 const THRESHOLDS_VERSION = 1;
 

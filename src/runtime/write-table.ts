@@ -1,8 +1,8 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Job } from '../../../core/job';
-import { cellAt, type Cell, type Table } from '../../../core/table/table';
-import type { DecimalMark } from '../../../formats/table/options';
-import { isNumberText } from '../../../formats/table/numbers';
+import type { Job } from '../core/job';
+import { cellAt, type Cell, type Table } from '../core/table/table';
+import type { DecimalMark } from '../formats/table/options';
+import { isNumberText } from '../formats/table/numbers';
 
 const BLOCK_ROWS = 2000;
 
