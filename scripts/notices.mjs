@@ -28,6 +28,9 @@ async function noticeOf(folder) {
 export async function noticesOf(results) {
   const files = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const folders = new Set(files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  // jsfive ships with its dependency already bundled.
+  for (const folder of folders)
+    if (folder.endsWith('/jsfive')) folders.add(folder.replace(/jsfive$/, 'pako'));
   const titles = new Map();
   for (const { title, text } of await Promise.all([...folders].sort().map(noticeOf)))
     titles.set(text, `${titles.get(text) ?? ''}${title}\n`);

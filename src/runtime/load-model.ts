@@ -125,10 +125,15 @@ const onlyInPython = (what: string) => orInPython(() => Promise.reject(new Needs
 
 const pickles = () => import('../formats/sklearn/read');
 
+const readKeras = async (bytes: Uint8Array, threads: number) =>
+  (await import('./onnx')).loadKeras(bytes, threads);
+
 /** Each reader is imported when its format is met, so that a command starts sooner. */
 const READERS: Record<BridgedFile['format'], Reader> = {
-  pickle: ({ path }, options) =>
-    withFileSource(path, async (source) => (await pickles()).readPickledModel(source, options)),
+  pickle: ({ path }, options, threads) =>
+    withFileSource(path, async (source) =>
+      (await pickles()).readPickledModel(source, { ...options, keras: (bytes) => readKeras(bytes, threads) }),
+    ),
   xgboost: orInPython(async ({ path, allRounds }, { sparse, isRounded }) => {
     const { readXgboost } = await import('../formats/xgboost/read');
     return readXgboost(await readFile(path), { sparse, isRounded, allRounds });
@@ -145,7 +150,7 @@ const READERS: Record<BridgedFile['format'], Reader> = {
     const { loadOnnx } = await import('./onnx');
     return loadOnnx(path, { threads, decisions });
   }),
-  keras: onlyInPython('a Keras model'),
+  keras: orInPython(async ({ path }, _options, threads) => readKeras(await readFile(path), threads)),
   torch: onlyInPython('a PyTorch model'),
   function: onlyInPython('a Python function'),
   pyfunc: onlyInPython("an MLflow model's Python function"),

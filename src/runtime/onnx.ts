@@ -3,6 +3,7 @@ import { InputError, messageOf } from '../core/errors';
 import type { Model } from '../core/model/model';
 import type { Network } from '../core/model/network';
 import type { NeuralGraph } from '../core/model/neural-graph';
+import { NeedsPython } from '../formats/needs-python';
 import { inlineExternalData } from '../formats/onnx/external-data';
 import { decodeOnnx, type OnnxFile } from '../formats/onnx/graph';
 import { fileOfLayers } from '../formats/onnx/neural/layers';
@@ -69,6 +70,12 @@ export const loadOnnx = async (
   path: string,
   { threads, decisions }: { threads: number; decisions?: boolean },
 ): Promise<Model> => readOnnx(await readOnnxFile(path), sessionsOn(threads), decisions);
+
+export async function loadKeras(bytes: Uint8Array, threads: number): Promise<Model> {
+  const { readKeras } = await import('../formats/keras/read');
+  const withoutRuntime = () => Promise.reject(new NeedsPython('a Keras model, without onnxruntime,'));
+  return readKeras(bytes, (graph) => importRuntime().then(() => openSession(graph, threads), withoutRuntime));
+}
 
 /** Starts no session until something is asked of the graph. */
 export const loadGraph = async (path: string, { threads }: { threads: number }): Promise<NeuralGraph> =>

@@ -4,7 +4,7 @@ import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { getTreePath, isFlatColumn } from 'hyparquet/src/schema.js';
 import { spell, type ColumnBuilder } from '../table/column-builder';
 import { pagesOf, type Chunk, type Page } from './pages';
-import { withTimeLimit } from './time-limit';
+import { withTimeLimit } from '../time-limit';
 
 /** Damage can send a decoder or decompressor round a loop for ever. Sound data needs a small part of this. */
 const ALLOWED_MS = { least: 5000, perValue: 0.01, perByte: 0.001 };

@@ -4,7 +4,8 @@ import { nativeOr } from '../needs-python';
 import { NotAModel } from '../not-a-model';
 import type { ByteSource } from '../pickle/byte-source';
 import { readPythonObjects } from '../pickle/read';
-import { PyObject, type PyValue } from '../pickle/values';
+import { startsAsZip } from '../pickle/signatures';
+import { asBytes, asList, PyObject, type PyValue } from '../pickle/values';
 import type { Handed } from '../xgboost/inputs';
 import { ambiguous, withCompanions, withSavedThreshold } from './companions';
 import { contentsOf, describeFound, type Contents, type Found } from './contents';
@@ -27,6 +28,8 @@ export interface ReadOptions extends Handed {
   readonly bare?: boolean;
   /** Has a classifier score 1 for the class that its `predict` chooses, and otherwise 0. */
   readonly decisions?: boolean;
+  /** Reads the .keras archive that a pickled Keras model is. */
+  readonly keras?: (archive: Uint8Array) => Promise<Model>;
   /** Without it, what we cannot read throws NeedsPython. */
   readonly fallback?: Fallback;
 }
@@ -83,6 +86,14 @@ function chooseModel({ models, strangers, transformers, labelEncoders }: Content
   );
 }
 
+/** Keras pickles a model as a call with its archive, in Keras 3 inside a BytesIO. */
+function kerasArchiveOf({ type, args: [first] }: PyObject): Uint8Array | undefined {
+  const isBuffer = first instanceof PyObject && first.type.kind === '_io.BytesIO';
+  if (!isBuffer && type.name !== 'deserialize_model_from_bytecode') return undefined;
+  const bytes = asBytes(isBuffer ? asList(first.state)[0] : first);
+  return startsAsZip(bytes) ? bytes : undefined;
+}
+
 /** The model in a pickle, joblib or skops file, with what was saved beside it. */
 export async function readPickledModel(file: ByteSource, options: ReadOptions): Promise<Model> {
   const contents = contentsOf(await readPythonObjects(file));
@@ -108,8 +119,10 @@ export async function readPickledModel(file: ByteSource, options: ReadOptions): 
     );
   const { isFloat32, isRounded, sparse } = options;
   const handed = { isFloat32, isRounded, sparse: steps.length > 0 ? steps[0].sparse : sparse };
+  const archive = kerasArchiveOf(found.value);
   const model = await nativeOr(
-    () => readEstimator(found.value, handed, options.decisions).model,
+    () =>
+      (archive && options.keras?.(archive)) ?? readEstimator(found.value, handed, options.decisions).model,
     fallback && (() => bridged(fallback)),
   );
   return options.bare ? withSavedThreshold(model, contents) : withCompanions(model, contents, steps);

@@ -9,7 +9,7 @@ import { loadOnnx } from '../../../src/runtime/onnx';
 
 export const fixture = (...parts: string[]) => join(import.meta.dirname, 'fixtures', ...parts);
 
-export const FOLDERS = readdirSync(fixture()).filter((folder) => folder !== 'scaled');
+export const FOLDERS = readdirSync(fixture()).filter((folder) => !/^(scaled|keras)/.test(folder));
 
 export function casesIn(folder: string): any[] {
   const entries = JSON.parse(readFileSync(fixture(folder, 'cases.json'), 'utf8'));

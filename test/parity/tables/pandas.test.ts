@@ -5,7 +5,7 @@ import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../../src/core/errors';
 import { columnLength, columnNames } from '../../../src/core/table/table';
-import { withTimeLimit } from '../../../src/formats/parquet/time-limit';
+import { withTimeLimit } from '../../../src/formats/time-limit';
 import { loadTable, peekTable } from '../../../src/runtime/load-table';
 import { cellsOf, read, saved } from '../../unit/tables/files';
 
