@@ -69,6 +69,36 @@ export const categoryWitness = (categories: readonly (readonly Cell[])[], owner:
   },
 });
 
+/** Fewer counts could match another split by chance. */
+export const FEWEST_COUNTS = 8;
+
+/** How many rows held each category, for the inputs that were counted. */
+export const countsWitness = (
+  counts: readonly (ReadonlyMap<Cell, number> | undefined)[],
+  owner: string,
+): Witness => ({
+  isStep: true,
+  test(training) {
+    if (!isExact(training)) return ROWS_NOT_REPLAYED;
+    const [inputs, all] = [training.inputsOf(training.rows), countTo(training.rows.length)];
+    let matched = 0;
+    for (const [input, recorded] of counts.entries()) {
+      const seen = new Map(
+        recorded && [...tally(inputs(input), all)].map(([cell, count]) => [String(cell), count]),
+      );
+      for (const [category, count] of recorded ?? []) {
+        if (seen.get(String(category)) !== count && count > 0)
+          return {
+            verdict: 'contradicts',
+            cause: `its ${owner} counted other rows of "${inputs(input).name}"`,
+          };
+        matched++;
+      }
+    }
+    return matched >= FEWEST_COUNTS ? { verdict: 'confirms', untested: [] } : SILENT;
+  },
+});
+
 /** Some training rows themselves, one after another, with their places in the training order. */
 export function keptRowsWitness(kept: Float64Array, places: ArrayLike<number>): Witness {
   const width = kept.length / places.length;

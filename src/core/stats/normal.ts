@@ -9,4 +9,6 @@ export const criticalZ = (alpha: number): number => -quantile(alpha / 2, 0, 1);
 
 export const Z_95 = criticalZ(ALPHA);
 
-export const twoSidedP = (z: number): number => 2 * cdf(-Math.abs(z), 0, 1);
+export const normalCdf = (z: number): number => cdf(z, 0, 1);
+
+export const twoSidedP = (z: number): number => 2 * normalCdf(-Math.abs(z));

@@ -8,14 +8,12 @@ import {
   type Witness,
 } from '../../core/model/witness';
 import { columnsBehind, featureBlocks } from '../../core/proof/blocks';
+import { FEWEST_COUNTS } from '../../core/proof/statistics';
 import { treeWitness } from '../../core/proof/trees';
 import { sumOf } from '../../core/stats/sums';
 import type { Document } from './document';
 import { SplitFeatures } from './features';
 import { readTrees } from './trees';
-
-/** Fewer counts could match another split by chance. */
-const FEWEST_COUNTS = 8;
 
 /** Leaves that differ only in a statistic are merged. Their values are of no use afterwards. */
 function withoutStatistics(tree: Document['oblivious_trees'][number], width: number) {

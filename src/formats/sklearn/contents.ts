@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors';
 import { checkNesting } from '../pickle/limits';
 import { NdArray } from '../pickle/ndarray';
-import { textList } from '../pickle/text-lists';
+import { textList } from '../pickle/pandas';
 import { PyName, PyObject, type PyValue } from '../pickle/values';
 import { isKnownEstimator } from './estimators';
 import { isPipeline, isSampler, stepsOf } from './transformers';
@@ -33,7 +33,7 @@ type Role = 'models' | 'transformers' | 'labelEncoders' | 'strangers' | undefine
 const DATA_PACKAGES =
   /^(numpy|pandas|polars|pyarrow|scipy|matplotlib|datetime|decimal|uuid|pathlib|argparse|collections|builtins|__builtin__|shap|lime|optuna|torch\.torch_version)\b/;
 const TRANSFORMER_MODULES =
-  /^sklearn\.(preprocessing|impute|decomposition|feature_|kernel_approximation|random_projection|compose\._column|pipeline)/;
+  /^sklearn\.(preprocessing|impute|decomposition|feature_|kernel_approximation|random_projection|compose\._column|pipeline)|^category_encoders\./;
 const HELPER_MODULES = /^sklearn\.(metrics|utils|model_selection\._split)/;
 const MODEL_PACKAGES = /^(sklearn|imblearn|xgboost|lightgbm|catboost|keras)\b/;
 export const THRESHOLD_KEY =

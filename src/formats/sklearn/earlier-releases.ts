@@ -2,7 +2,7 @@
 import { NeedsPython } from '../needs-python';
 import { corrupt } from '../pickle/limits';
 import { NdArray } from '../pickle/ndarray';
-import { textList } from '../pickle/text-lists';
+import { textList } from '../pickle/pandas';
 import { asList, asNumber, PyObject, type PyValue } from '../pickle/values';
 
 /** Today's name, and then an earlier one. */

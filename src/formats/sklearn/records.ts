@@ -6,6 +6,7 @@ import { categoryWitness, statisticWitness } from '../../core/proof/statistics';
 import { NdArray } from '../pickle/ndarray';
 import { asArray, asNumber, type PyObject } from '../pickle/values';
 import { asCell, readersByKind, savedSince } from './objects';
+import { countedCategories, MEAN_ENCODERS } from './transformers/category-encoders';
 
 // What fitted objects other than trees recorded of their training.
 
@@ -53,6 +54,7 @@ const STEP_RECORDS = readersByKind<(step: PyObject) => Witness[]>([
     },
   ],
   ['OneHotEncoder OrdinalEncoder', learntCategories],
+  [MEAN_ENCODERS, countedCategories],
 ]);
 
 export const stepWitnesses = (step: PyObject): Witness[] => STEP_RECORDS.get(step.type.kind)?.(step) ?? [];

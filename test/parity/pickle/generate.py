@@ -23,7 +23,7 @@ from people import CLEAN, TARGETS, flags
 SUITES = {
     "sklearn": (["estimators"], ["files"]),
     "classic": (["classic"], []),
-    "libraries": (["boosters"], []),
+    "libraries": (["boosters", "encoders", "regressions"], []),
     "older": (["older", "classic"], []),
 }
 
@@ -51,6 +51,8 @@ def scores_of(model, rows):
 def expectation(model, rows):
     if type(model).__module__ == "xgboost.core":
         rows = sys.modules["xgboost"].DMatrix(rows)
+    if type(model).__module__.startswith("statsmodels") and "const" in (model.model.exog_names or []):
+        rows = rows.assign(const=1.0)[model.model.exog_names]
     scores = scores_of(model, rows)
     expected = {"scores": (scores[:, 1] if scores.shape[1:] == (2,) else scores).ravel().tolist()}
     if any(hasattr(model, name) for name in ("predict_proba", "decision_function", "voting")):

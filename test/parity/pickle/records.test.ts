@@ -38,6 +38,12 @@ const LIBRARIES = [
   'ranker',
   'pipeline',
 ].map((name) => `catboost-${name}`);
+LIBRARIES.push(
+  ...['logit', 'probit', 'ols', 'formula', 'formula-text-label', 'logit-bare'].map(
+    (name) => `statsmodels-${name}`,
+  ),
+  ...['OneHot', 'Target', 'Count', 'LeaveOneOut', 'CatBoost'].map((name) => `${name}Encoder-clean`),
+);
 
 describe.each([
   ['libraries-1.10', [...LIBRARIES, 'lightgbm-ranker']],

@@ -15,7 +15,7 @@ import { readPickledModel } from '../../../src/formats/sklearn/read';
 import { savedModels } from '../../support/saved-models';
 
 const RUNS = Number(process.env.EVENHAND_FUZZ_RUNS ?? 1000);
-const { files } = savedModels('sklearn-1.10');
+const files = { ...savedModels('sklearn-1.10').files, ...savedModels('libraries-1.10').files };
 const named = (pattern: RegExp) =>
   fc.constantFrom(...Object.keys(files).filter((name) => pattern.test(name)));
 const anywhere = fc.noBias(fc.nat());

@@ -8,6 +8,7 @@ import type { Handed } from '../../xgboost/inputs';
 import { feed } from '../feed';
 import { rawFrame } from '../frame';
 import { readerFor, readersByKind, savedSince, unsupportedOption } from '../objects';
+import { readStatsmodels, STATSMODELS_RESULTS } from '../statsmodels/results';
 import { columnsEntering, passesThrough, stepsOf, transformInTurn } from '../transformers';
 import { knownFunction } from '../transformers/functions';
 import { withLaterWitnesses } from '../transformers/index';
@@ -108,6 +109,7 @@ const READERS = readersByKind<EstimatorReader>([
     'xgboost.XGBClassifier xgboost.XGBRegressor xgboost.XGBRFClassifier xgboost.XGBRFRegressor xgboost.XGBRanker',
     readXgboostWrapper,
   ],
+  [STATSMODELS_RESULTS, readStatsmodels],
   ['xgboost.Booster', readXgboostBooster],
   ['lightgbm.LGBMClassifier lightgbm.LGBMRegressor lightgbm.LGBMRanker', readLightgbmWrapper],
   ['lightgbm.Booster', readLightgbmBooster],

@@ -29,7 +29,12 @@ interface CodedColumn {
   readonly merged?: Float64Array;
 }
 
-function coded(encoder: PyObject, lane: Lane, categories: readonly Cell[], refusesUnknown: boolean): Lane {
+export function coded(
+  encoder: PyObject,
+  lane: Lane,
+  categories: readonly Cell[],
+  refusesUnknown: boolean,
+): Lane {
   const codes = new Map(categories.map((category, code) => [category, code]));
   return mapped(expecting(lane, { type: 'category', categories }), (cell) => {
     // Where two steps read one column, it may arrive as text for this one's numbers.
@@ -70,7 +75,7 @@ function codeOfNumber(codes: Map<Cell, number>, text: string): number | undefine
 }
 
 /** A lane that looks each code up in `values`. */
-const lookedUp = (lane: Lane, values: ArrayLike<number>, unknown: number) =>
+export const lookedUp = (lane: Lane, values: ArrayLike<number>, unknown: number) =>
   mapped(lane, (code) => (code === UNKNOWN ? unknown : values[code as number]));
 
 function givesFloat32(encoder: PyObject): boolean {

@@ -17,6 +17,9 @@ const FUNCTIONS = new Map<string, (value: number) => number>([
   ['scipy.logit', logit],
 ]);
 
+/** One that a script calls by its name, where `abs` is `absolute`. */
+export const numpyFunction = (name: string) => FUNCTIONS.get(`numpy.${name.replace(/^abs$/, 'absolute')}`);
+
 export const isKnownFunction = ({ kind }: PyName): boolean => FUNCTIONS.has(kind);
 
 /** A FunctionTransformer keeps only its function's name. Undefined stands for the identity. */

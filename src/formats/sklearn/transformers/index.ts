@@ -15,6 +15,12 @@ import {
 } from '../frame';
 import { namedParts, readerFor, readersByKind } from '../objects';
 import { stepWitnesses } from '../records';
+import {
+  CATEGORY_ENCODERS,
+  categoryEncoderColumns,
+  encodesTrainingApart,
+  isCategoryEncoder,
+} from './category-encoders';
 import * as encoders from './encoders';
 import { readFunctionTransformer } from './functions';
 import { readMissingIndicator, readSimpleImputer } from './imputers';
@@ -59,13 +65,12 @@ export function transform(transformer: PyValue, frame: Frame): Frame {
   }
   const result = read(object, { ...frame, depth: frame.depth + 1 });
   object.allowance.spend((frame.lanes.length + checkWidth(result.lanes.length)) * LANE_COST);
-  // A frozen step was fitted elsewhere, and a TargetEncoder encodes its training rows by cross-fitting.
+  // A frozen step was fitted elsewhere.
   if (object.type.name === 'FrozenEstimator') return { ...result, witnesses: frame.witnesses };
-  if (object.type.name === 'TargetEncoder') return { ...result, inTraining: () => [] };
-  return {
-    ...result,
-    witnesses: withLaterWitnesses(behindLanes(stepWitnesses(object), frame.lanes), result),
-  };
+  const witnesses = withLaterWitnesses(behindLanes(stepWitnesses(object), frame.lanes), result);
+  // scikit-learn's TargetEncoder encodes its training rows by cross-fitting.
+  const isApart = object.type.kind === 'sklearn.TargetEncoder' || encodesTrainingApart(object);
+  return { ...result, witnesses, ...(isApart && { inTraining: () => [] }) };
 }
 
 export const transformInTurn = (steps: readonly PyValue[], frame: Frame): Frame =>
@@ -86,6 +91,7 @@ export function columnsEntering(steps: readonly PyValue[], depth = 0): (string |
     if (step instanceof PyObject && isSampler(step) && step.get('n_features_in_')) return fittedColumns(step);
     if (passesThrough(step) || step === 'drop') continue;
     const [object] = readerFor(READERS, step);
+    if (isCategoryEncoder(object)) return categoryEncoderColumns(object);
     const inner = innerSteps(object);
     // Earlier releases recorded nothing for a step that learns nothing, so the next one has to tell.
     if (KEEPS_COLUMNS.test(object.type.name) && !object.get('n_features_in_')) continue;
@@ -167,6 +173,7 @@ const READERS = readersByKind<TransformerReader>([
   ['OneHotEncoder', encoders.readOneHotEncoder],
   ['OrdinalEncoder', encoders.readOrdinalEncoder],
   ['TargetEncoder', encoders.readTargetEncoder],
+  ...CATEGORY_ENCODERS,
   ['KBinsDiscretizer', encoders.readKBinsDiscretizer],
   ['RFE RFECV SequentialFeatureSelector', selectors.readSupportMask],
   ['VarianceThreshold', selectors.readVarianceThreshold],
