@@ -10,8 +10,8 @@ import { join } from 'node:path';
 import type { Caller } from '../protocol/channel';
 import { createThreadPool } from '../runtime/thread-pool';
 import { Cache } from './cache';
-import { watchedJob, type Handler, type Opened, type Request } from './request';
-import { HANDLERS } from '../features/handlers';
+import { watchedJob, type Handler, type Handlers, type Opened, type Request } from './request';
+import { FIRST_HANDLERS } from '../features/first-handlers';
 
 /** A table's images are too many for the cache to watch, so their state becomes part of each result's key. */
 async function withImageStamp(audit: OpenAudit): Promise<OpenAudit> {
@@ -79,7 +79,9 @@ export function createEngine({ threads }: EngineOptions): Engine {
   let running = 0;
   return {
     async call(method, params, options = {}) {
-      const handler = HANDLERS[method] as Handler<typeof method>;
+      const handlers: Partial<Handlers> =
+        method in FIRST_HANDLERS ? FIRST_HANDLERS : (await import('../features/handlers')).HANDLERS;
+      const handler = handlers[method] as Handler<typeof method>;
       refuseIfTabularOnly(method, params as { audit?: Audit });
       running++;
       try {

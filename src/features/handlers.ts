@@ -1,10 +1,4 @@
-import { listColumns, countHeldOut, rowAtLine } from '../engine/workspace/columns';
 import { savePlan } from '../engine/workspace/config-file';
-import { discover } from '../engine/workspace/discover';
-import { findNetworks } from '../engine/workspace/networks';
-import { planCommand } from '../engine/workspace/plan-command';
-import { planFits, scan } from '../engine/workspace/plan-fits';
-import { scriptNeeds } from '../engine/workspace/scripts';
 import { exportFor } from './audiences/handler/export';
 import { causalChoices } from './causal/handler/choices';
 import { causal } from './causal/handler/estimate';
@@ -21,14 +15,11 @@ import { lime, summarizeLime } from './explain/handler/lime';
 import { listRows } from './explain/handler/list-rows';
 import { decisionPath } from './explain/handler/path';
 import { predict } from './explain/handler/predict';
-import { explain, explainSample, interactions, summarize } from './explain/handler/shap';
 import { trust } from './explain/handler/trust';
 import { whatIf } from './explain/handler/what-if';
-import { audit } from './fairness/handler/audit';
 import { impact } from './fairness/handler/impact';
 import { performance } from './fairness/handler/performance';
 import { tradeoff } from './fairness/handler/tradeoff';
-import { describeColumn, profile } from './hints/handler/describe-column';
 import { tryWithout } from './hints/handler/try-without';
 import { compare } from './history/handler/compare';
 import { drift } from './history/handler/drift';
@@ -40,7 +31,6 @@ import { mistakes } from './media/handler/mistakes';
 import { mitigations } from './mitigate/handler/mitigations';
 import { saveMitigation } from './mitigate/handler/save';
 import { mitigatedScript } from './mitigate/handler/script';
-import { proxies } from './proxies/handler/proxies';
 import { removeAndRetrain, revealTogether } from './proxies/handler/retrain';
 import { report } from './report/handler/report';
 import { observe } from './run/handler/observe';
@@ -49,8 +39,8 @@ import { textAttention } from './text/handler/attention';
 import { textClasses, explainText, textDeletion } from './text/handler/explain';
 import { probeText, wordLists } from './text/handler/lists';
 import { swapTest } from './text/handler/swap';
+import { FIRST_HANDLERS } from './first-handlers';
 import type { OpenAudit } from '../engine/open/audit';
-import { basisOf } from '../engine/open/basis';
 import type { Handlers, Request } from '../engine/request';
 
 /** A handler whose answers are kept until the audit or its files change. */
@@ -66,26 +56,18 @@ const cached =
 
 /** Every method of the engine. The compiler holds this list to the contracts. */
 export const HANDLERS: Handlers = {
-  basis: (params) => basisOf(params.audit),
-  audit,
+  ...FIRST_HANDLERS,
   impact,
   performance,
   tradeoff,
   dataBias,
   subgroups,
   individuals,
-  proxies,
   revealTogether,
   removeAndRetrain,
-  profile,
-  describeColumn,
   tryWithout,
   listRows,
   predict,
-  explain,
-  explainSample,
-  interactions,
-  summarize,
   lime,
   summarizeLime,
   gradients,
@@ -126,14 +108,5 @@ export const HANDLERS: Handlers = {
   causalChoices,
   report,
   observe,
-  listColumns,
-  countHeldOut,
-  rowAtLine,
   savePlan,
-  discover,
-  findNetworks,
-  planCommand,
-  planFits,
-  scan,
-  scriptNeeds,
 };

@@ -1,4 +1,3 @@
-import iconv from 'iconv-lite';
 import { InputError } from '../core/errors';
 import { setting } from '../core/settings';
 
@@ -17,17 +16,29 @@ const DISPUTED = new RegExp(`[${MICROSOFT}]`, 'g');
 
 const EXAMPLES = 'such as cp1252, latin-1, utf-16, cp932 or cp949';
 
+/** iconv-lite's tables take longer to load than a small file does to read, and UTF-8 needs none. */
+async function openDecoder(name: string): Promise<((bytes?: Buffer) => string) | undefined> {
+  if (name === 'utf8') {
+    const utf8 = new TextDecoder('utf-8', { fatal: true });
+    return (bytes) => utf8.decode(bytes, { stream: bytes !== undefined });
+  }
+  const { default: iconv } = await import('iconv-lite');
+  if (!iconv.encodingExists(name)) return undefined;
+  const decoder = iconv.getDecoder(name, { fatal: true });
+  return (bytes) => (bytes ? decoder.write(bytes) : (decoder.end() ?? ''));
+}
+
 /** Decodes a file piece by piece, as Python's codec of that name does. Call it without bytes at the end. */
-export function decoderFor(encoding: string): (bytes?: Buffer) => string {
+export async function decoderFor(encoding: string): Promise<(bytes?: Buffer) => string> {
   const plain = encoding.toLowerCase().replace(/[^a-z\d]/g, '');
   const name = ALIASES.find(([, names]) => names.test(plain))?.[0] ?? plain;
   const isStandard = /^(s(hift)?jis|eucjp)$/.test(name);
-  if (!iconv.encodingExists(name))
+  const decode = await openDecoder(name);
+  if (!decode)
     throw new InputError(`"${encoding}" is not an encoding. Give ${setting('encoding')} one ${EXAMPLES}.`);
-  const decoder = iconv.getDecoder(name, { fatal: true });
   return (bytes) => {
     try {
-      const text = bytes ? decoder.write(bytes) : (decoder.end() ?? '');
+      const text = decode(bytes);
       return isStandard ? text.replace(DISPUTED, (sign) => STANDARD[MICROSOFT.indexOf(sign)]) : text;
     } catch {
       throw new InputError(

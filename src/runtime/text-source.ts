@@ -19,7 +19,7 @@ export function textSource(path: string, size: number, encoding = 'utf-8'): Text
     let byteCount = 0;
     let heldReturn = '';
     try {
-      const decode = decoderFor(encoding);
+      const decode = await decoderFor(encoding);
       for await (const bytes of stream as AsyncIterable<Buffer>) {
         byteCount += bytes.length;
         checkBytes(byteCount, MAX_FILE_BYTES, 'The decompressed file');

@@ -127,7 +127,7 @@ test.skipIf(!python)("encodings decode as Python's codecs of those names do", as
     execFileSync(python!, ['-c', SAMPLES, ...names], { encoding: 'utf8', maxBuffer: 1 << 26 }),
   );
   for (const name of names) {
-    const [bytes, decode] = [Buffer.from(samples[name][0], 'hex'), decoderFor(name)];
+    const [bytes, decode] = [Buffer.from(samples[name][0], 'hex'), await decoderFor(name)];
     const [ours, theirs] = [
       [...(decode(bytes.subarray(0, 301)) + decode(bytes.subarray(301)) + decode())],
       [...samples[name][1]],

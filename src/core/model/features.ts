@@ -1,8 +1,10 @@
 import { InputError } from '../errors';
-import { mapColumn } from '../table/build';
 import { cellNumber } from '../table/cells';
 import type { Cell, Table } from '../table/table';
+import { columnMapper } from './cell-maps';
 import type { Feature } from './model';
+import { packForest } from './packed-forest';
+import type { TreeEnsemble } from './trees';
 
 /** For encoders and steps that do arithmetic on a cell. */
 export function requireNumber(cell: Cell): number {
@@ -23,11 +25,24 @@ export function encodeFinite(features: readonly Feature[], rows: Table): Float64
 
 /** One array of values per feature. They may share memory with `rows`. */
 export function encodeFeatures(features: readonly Feature[], rows: Table): Float64Array[] {
+  const mapped = columnMapper();
   return features.map(({ input, encode }) => {
     const column = rows.columns[input];
-    const encoded =
-      column.kind === 'numeric' && !encode ? column : mapColumn(column, encode ?? requireNumber);
+    const encoded = column.kind === 'numeric' && !encode ? column : mapped(column, encode ?? requireNumber);
     if (encoded.kind !== 'numeric') throw new Error('A feature encoder returned text.');
     return encoded.values;
   });
+}
+
+/** As `encodeFeatures`, with no values for the features that no split tests, as most of a wide encoding's are. */
+export function encodeTested(features: readonly Feature[], trees: TreeEnsemble, rows: Table): Float64Array[] {
+  const tested = packForest(trees)
+    .columns.map(({ feature }) => feature)
+    .sort((a, b) => a - b);
+  const encoded = new Array<Float64Array>(features.length).fill(new Float64Array());
+  encodeFeatures(
+    tested.map((at) => features[at]),
+    rows,
+  ).forEach((values, nth) => (encoded[tested[nth]] = values));
+  return encoded;
 }

@@ -76,6 +76,8 @@ export interface Model {
   readonly structure?: Structure;
   readonly network?: NetworkForm;
   readonly combining?: CombiningTrees;
+  /** Rough processor cycles to score one row, for a black box that may be slow. */
+  readonly rowCycles?: number;
   /** What it, and any steps before it, recorded of their training. */
   readonly witnesses?: readonly Witness[];
   /** The seed that it was given, which is often the split's too. */

@@ -1,10 +1,10 @@
 import { UNWATCHED } from '../job';
-import { mapColumn } from '../table/build';
 import { sliceRows, type Cell, type Table } from '../table/table';
+import { columnMapper, inTurn } from './cell-maps';
 import { requireNumber } from './features';
 import type { Feature, Model, ModelInput } from './model';
 import { structuredModel } from './structured';
-import { behindStep, inTurn } from './witness';
+import { behindStep } from './witness';
 
 /** A value computed from one input alone: a scaled number, one column of a one-hot encoding. */
 export interface Derivation {
@@ -13,11 +13,13 @@ export interface Derivation {
   readonly map?: (cell: Cell) => Cell;
 }
 
-const BLOCK_ROWS = 65_536;
+const MOST_BLOCK_ROWS = 65_536;
+const MOST_BLOCK_CELLS = 2 ** 22;
 
 export function applyDerivations(derivations: readonly Derivation[], rows: Table): Table {
+  const mapped = columnMapper();
   const columns = derivations.map(({ input, map }) =>
-    map ? mapColumn(rows.columns[input], map) : rows.columns[input],
+    map ? mapped(rows.columns[input], map) : rows.columns[input],
   );
   return { rowCount: rows.rowCount, columns };
 }
@@ -40,11 +42,15 @@ export function withPreprocessing(
     ...insides,
     features: insides.features.map(({ input, encode }): Feature => {
       const { map, input: source } = derivations[input];
-      return { input: source, encode: map ? (cell) => (encode ?? requireNumber)(map(cell)) : encode };
+      return {
+        input: source,
+        encode: map ? (inTurn(map, encode ?? requireNumber) as Feature['encode']) : encode,
+      };
     }),
   });
   if (model.structure)
     return structuredModel({ ...model, inputs, reference, witnesses, structure: fed(model.structure) });
+  const blockRows = Math.min(MOST_BLOCK_ROWS, Math.ceil(MOST_BLOCK_CELLS / derivations.length));
   return {
     ...model,
     inputs,
@@ -54,8 +60,8 @@ export function withPreprocessing(
     notesOn: model.notesOn && ((rows, job) => model.notesOn!(applyDerivations(derivations, rows), job)),
     async predict(rows, job = UNWATCHED) {
       const scores = new Float64Array(rows.rowCount * model.outputCount);
-      for (let start = 0; start < rows.rowCount; start += BLOCK_ROWS) {
-        const block = applyDerivations(derivations, sliceRows(rows, start, start + BLOCK_ROWS));
+      for (let start = 0; start < rows.rowCount; start += blockRows) {
+        const block = applyDerivations(derivations, sliceRows(rows, start, start + blockRows));
         const progress = (share: number) => job.progress((start + share * block.rowCount) / rows.rowCount);
         scores.set(await model.predict(block, { ...job, progress }), start * model.outputCount);
       }

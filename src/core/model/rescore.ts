@@ -2,6 +2,7 @@ import { blackBoxModel } from './black-box';
 import type { Link } from './link';
 import type { Model } from './model';
 import { structuredModel } from './structured';
+import { rowCyclesOfAll } from './work';
 
 const BLOCK_ROWS = 4096;
 
@@ -43,7 +44,7 @@ export function averageModels(
   weights: ArrayLike<number>,
 ) {
   const totalWeight = members.reduce((sum, _, member) => sum + weights[member], 0);
-  return blackBoxModel(parts, BLOCK_ROWS, async (block) => {
+  return blackBoxModel({ ...parts, rowCycles: rowCyclesOfAll(members) }, BLOCK_ROWS, async (block) => {
     const sums = new Float64Array(block.rowCount * parts.outputCount);
     for (const [member, model] of members.entries()) {
       (await model.predict(block)).forEach((score, at) => (sums[at] += weights[member] * score));

@@ -1,14 +1,38 @@
 import { UNWATCHED, type Job } from '../job';
+import { remember } from '../maps';
 import { rowBlocks } from '../table/blocks';
 import type { Table } from '../table/table';
-import { encodeFeatures, encodeFinite } from './features';
+import { encodeFinite, encodeTested } from './features';
+import { withLevelTerms } from './level-terms';
 import { linearMargins } from './linear';
 import type { Model, Structure } from './model';
+import { packForest } from './packed-forest';
 import { treeMargins } from './tree-margins';
 
 const MOST_BLOCK_ROWS = 4096;
 /** Bounds a block's memory (rows × features) and its time between checkpoints (rows × trees). */
 const MOST_BLOCK_CELLS = 2 ** 21;
+
+interface BlockScorer {
+  readonly cellsPerRow: number;
+  margins(block: Table): Float64Array;
+}
+
+function blockScorer({ features, predictor }: Structure): BlockScorer {
+  if (predictor.kind === 'trees') {
+    return {
+      cellsPerRow: packForest(predictor).columns.length + predictor.treeMargin.length,
+      margins: (block) => treeMargins(predictor, encodeTested(features, predictor, block), block.rowCount),
+    };
+  }
+  const terms = withLevelTerms({ features, form: predictor });
+  return {
+    cellsPerRow: terms.features.length,
+    margins: (block) => linearMargins(terms.form, encodeFinite(terms.features, block), block.rowCount),
+  };
+}
+
+const blockScorers = new WeakMap<Structure, BlockScorer>();
 
 /** `width` numbers a row, which `finish` makes of the margins of each block of rows. */
 async function predictBlocks(
@@ -18,18 +42,11 @@ async function predictBlocks(
   width: number,
   finish: (margins: Float64Array, into: Float64Array) => void,
 ) {
-  const { predictor } = structure;
+  const scorer = remember(blockScorers, structure, () => blockScorer(structure));
   const results = new Float64Array(rows.rowCount * width);
-  const cellsPerRow =
-    structure.features.length + (predictor.kind === 'trees' ? predictor.treeMargin.length : 0);
-  const blockRows = Math.min(MOST_BLOCK_ROWS, Math.ceil(MOST_BLOCK_CELLS / cellsPerRow));
+  const blockRows = Math.min(MOST_BLOCK_ROWS, Math.ceil(MOST_BLOCK_CELLS / scorer.cellsPerRow));
   for (const { start, rows: block } of rowBlocks(rows, blockRows)) {
-    const features = (predictor.kind === 'trees' ? encodeFeatures : encodeFinite)(structure.features, block);
-    const margins =
-      predictor.kind === 'trees'
-        ? treeMargins(predictor, features, block.rowCount)
-        : linearMargins(predictor, features, block.rowCount);
-    finish(margins, results.subarray(start * width));
+    finish(scorer.margins(block), results.subarray(start * width));
     job.progress((start + block.rowCount) / rows.rowCount);
     await job.checkpoint();
   }

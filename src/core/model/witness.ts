@@ -1,7 +1,5 @@
-import { mapColumn } from '../table/build';
-import type { Cell, Column } from '../table/table';
-
-type CellMap = (cell: Cell) => Cell;
+import type { Column } from '../table/table';
+import { columnMapper, type CellMap } from './cell-maps';
 
 /**
  * A model's input columns for some rows, each made when it is asked for. Steps hand their work down as `then`, so
@@ -9,13 +7,10 @@ type CellMap = (cell: Cell) => Cell;
  */
 export type InputColumns = (input: number, then?: CellMap) => Column;
 
-export const inTurn = (first?: CellMap, then?: CellMap): CellMap | undefined =>
-  first && then ? (cell) => then(first(cell)) : (first ?? then);
-
-export const columnsFrom =
-  (columnAt: (input: number) => Column): InputColumns =>
-  (input, then) =>
-    then ? mapColumn(columnAt(input), then) : columnAt(input);
+export function columnsFrom(columnAt: (input: number) => Column): InputColumns {
+  const mapped = columnMapper();
+  return (input, then) => (then ? mapped(columnAt(input), then) : columnAt(input));
+}
 
 /** The rows that a model is supposed to have learnt from. */
 export interface TrainingRows {

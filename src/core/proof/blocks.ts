@@ -4,7 +4,7 @@ import type { TrainingRows } from '../model/witness';
 import type { NumericColumn } from '../table/table';
 
 /** Bounds the memory that a block's features take. */
-const BLOCK_ROWS = 32_768;
+const MOST_BLOCK_ROWS = 32_768;
 
 export interface Block {
   /** Its first row's place among the training rows. */
@@ -16,9 +16,11 @@ export interface Block {
 export function* featureBlocks(
   { rows: all, inputsOf }: TrainingRows,
   features: readonly Feature[],
+  mostCells = Infinity,
 ): Generator<Block> {
-  for (let start = 0; start < all.length; start += BLOCK_ROWS) {
-    const rows = all.subarray(start, start + BLOCK_ROWS);
+  const blockRows = Math.min(MOST_BLOCK_ROWS, Math.ceil(mostCells / features.length));
+  for (let start = 0; start < all.length; start += blockRows) {
+    const rows = all.subarray(start, start + blockRows);
     const [inputs, known] = [inputsOf(rows), new Array<Float64Array | undefined>(features.length)];
     const encoded = ({ input, encode = requireNumber }: Feature) =>
       (inputs(input, encode) as NumericColumn).values;

@@ -36,6 +36,7 @@ const LARGEST_SOUND_TERM = 1e6;
 /** Far more than any choice of rows would leave. */
 const GROSS = 6;
 const MOST_CHANCE = 1e-4;
+const MOST_BLOCK_CELLS = 2 ** 23;
 const TOO_FEW_WEIGHTS = silentSince('it has too few weights, or they are too roughly fitted');
 
 function weightsOf({ classWeights }: LinearRecord, { rows, weights, target }: TrainingRows): Float64Array {
@@ -65,7 +66,7 @@ function slopesOf(record: LinearRecord, training: TrainingRows, weights: Float64
   const share = 1 / training.rows.length;
   const meanTarget = weightedMean(pick(training.target!, training.rows), weights);
   let [slope, squares] = [0, 0];
-  for (const { start, rows, values } of featureBlocks(training, unmixed(count))) {
+  for (const { start, rows, values } of featureBlocks(training, unmixed(count), MOST_BLOCK_CELLS)) {
     const margins = linearMargins(
       form,
       sums.map((_, at) => values(at)),
@@ -85,6 +86,7 @@ function slopesOf(record: LinearRecord, training: TrainingRows, weights: Float64
     sums.forEach((own, feature) => {
       const column = values(feature);
       for (let row = 0; row < column.length; row++) {
+        if (column[row] === 0) continue;
         const term = residuals[row] * column[row];
         own.slope += term;
         own.first += term * residuals[row];

@@ -1,4 +1,5 @@
 import { blackBoxModel, trustworthy } from '../../core/model/black-box';
+import { inTurn } from '../../core/model/cell-maps';
 import { encodeFeatures } from '../../core/model/features';
 import type { Model } from '../../core/model/model';
 import { withPreprocessing } from '../../core/model/preprocess';
@@ -6,7 +7,6 @@ import {
   behindStep,
   columnsFrom,
   confirmingOnly,
-  inTurn,
   type InputColumns,
   type Witness,
 } from '../../core/model/witness';

@@ -1,5 +1,6 @@
 // A pipeline is read by running it on a description of its columns instead of on data.
 import { InputError } from '../../core/errors';
+import { inTurn } from '../../core/model/cell-maps';
 import { requireNumber } from '../../core/model/features';
 import type { ModelInput } from '../../core/model/model';
 import type { Witness } from '../../core/model/witness';
@@ -73,8 +74,7 @@ export function laneAt(frame: Frame, index: number): Lane {
 }
 
 export function mapped(lane: Lane, map: (cell: Cell) => Cell): Lane {
-  const before = lane.map;
-  return { ...lane, map: before ? (cell) => map(before(cell)) : map };
+  return { ...lane, map: inTurn(lane.map, map) };
 }
 
 /** Notes what a step expects, unless an earlier one has already changed the values. */

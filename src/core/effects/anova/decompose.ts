@@ -1,4 +1,5 @@
 import { quietly, UNWATCHED, type Job } from '../../job';
+import { budgetShare } from '../../model/work';
 import { seededRandom, type Random } from '../../stats/random';
 import { sumOf, weightedCorrelation, weightedMean, weightedVariance } from '../../stats/sums';
 import { scoresOf, treesOf, type Scorer, type WeightedRows } from '../../explain/scorer';
@@ -17,6 +18,8 @@ const EFFORT = {
 };
 const MOST_PREDICTIONS = 1_000_000;
 const LEAST_BACKGROUND = 20;
+const MOST_REACHED_NODES = 2_000_000;
+const LEAST_TREE_BACKGROUND = 200;
 /** An effect has turned round when its two forms correlate below this, and neither is negligible. */
 const FLIPPED_CORRELATION = -0.3;
 const NEGLIGIBLE_VARIANCE = 1e-4;
@@ -54,6 +57,14 @@ function readOffTrees(scorer: Scorer, { rows, weights }: WeightedRows): Draft | 
   return { bins, terms, exact: true, before: terms.main.map((values) => values.slice()), beyondPairs: 0 };
 }
 
+/** A sweep forks at some of a tree's splits, and so reaches about the square root of its nodes. */
+function affordableBackground({ model, additive }: Scorer, points: number): number {
+  const starts = additive ? treesOf(model)?.predictor.treeStart : undefined;
+  if (!starts) return Math.max(LEAST_BACKGROUND, (MOST_PREDICTIONS * budgetShare(model)) / points);
+  const reached = sumOf(Array.from(starts.subarray(1), (end, tree) => Math.sqrt(end - starts[tree])));
+  return Math.max(LEAST_TREE_BACKGROUND, MOST_REACHED_NODES / reached);
+}
+
 async function probe(
   scorer: Scorer,
   data: WeightedRows,
@@ -69,7 +80,7 @@ async function probe(
     ...bins.map(({ count }) => count),
     ...pairs.map(([a, b]) => bins[a].count * bins[b].count),
   ]);
-  const affordable = kind === 'trees' ? Infinity : Math.max(LEAST_BACKGROUND, MOST_PREDICTIONS / points);
+  const affordable = affordableBackground(scorer, points);
   const draw = (most: number) => drawCases({ bins, weights: data.weights }, weighting, most, random);
 
   const background = draw(Math.min(effort.background, affordable));

@@ -1,6 +1,6 @@
 // Partial dependence (Friedman, 2001) and individual conditional expectation (Goldstein et al., 2015).
 import { UNWATCHED, type Job } from '../../job';
-import { encodeFeatures } from '../../model/features';
+import { encodeTested } from '../../model/features';
 import { treeMargins } from '../../model/tree-margins';
 import { sumOf, weightedSum } from '../../stats/sums';
 import { rowBlocks } from '../../table/blocks';
@@ -59,7 +59,7 @@ async function eachCurve(scorer: Scorer, rows: Table, sweeps: readonly Sweep[], 
   const marginsPerRow = trees.base.length * sumOf(sweeps.map(({ points }) => points.rowCount));
   const blockRows = Math.min(BLOCK_ROWS, Math.ceil(BLOCK_MARGINS / marginsPerRow));
   for (const { start, rows: block } of rowBlocks(rows, blockRows)) {
-    const features = encodeFeatures(structure.features, block);
+    const features = encodeTested(structure.features, trees, block);
     const own = treeMargins(trees, features, block.rowCount);
     for (const walk of walks) walk.startFrom(own);
     await walkSweeps(trees, features, block.rowCount, walks, job);
@@ -84,7 +84,7 @@ async function meanMargins(structure: TreeStructure, data: WeightedRows, sweeps:
   const own = new Float64Array(width);
   for (const { start, rows: block } of rowBlocks(data.rows, BLOCK_ROWS)) {
     const weights = data.weights.subarray(start, start + block.rowCount);
-    const features = encodeFeatures(structure.features, block);
+    const features = encodeTested(structure.features, trees, block);
     const margins = treeMargins(trees, features, block.rowCount);
     for (let i = 0; i < width; i++) own[i] += weightedSum(outputOf(margins, width, i), weights);
     const isWeighted = weights.some((weight) => weight !== 1);

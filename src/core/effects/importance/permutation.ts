@@ -1,5 +1,5 @@
 import { UNWATCHED, type Job } from '../../job';
-import { encodeFeatures } from '../../model/features';
+import { encodeTested } from '../../model/features';
 import type { Model } from '../../model/model';
 import { seededRandom, shuffledIndices, type Random } from '../../stats/random';
 import { sumOf, weightedMean } from '../../stats/sums';
@@ -38,9 +38,11 @@ async function swappedScores(
 ) {
   const structure = treesOf(model);
   if (structure) {
-    const [own, ...given] = [rows, ...donors].map((table) => encodeFeatures(structure.features, table));
+    const [own, ...given] = [rows, ...donors].map((table) =>
+      encodeTested(structure.features, structure.predictor, table),
+    );
     await job.checkpoint();
-    return swappedMargins(structure, own, given, groups).map((ofGroup) =>
+    return swappedMargins(structure, own, given, groups, rows.rowCount).map((ofGroup) =>
       ofGroup.map((each) => linked(model, each)),
     );
   }

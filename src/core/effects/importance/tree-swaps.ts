@@ -32,8 +32,8 @@ export function swappedMargins(
   own: readonly Float64Array[],
   donors: readonly (readonly Float64Array[])[],
   groups: readonly (readonly number[])[],
+  rowCount: number,
 ): Float64Array[][] {
-  const rowCount = own[0].length;
   const forest = packForest(trees);
   const groupOfInput = new Map(groups.flatMap((inputs, group) => inputs.map((input) => [input, group])));
   const groupOf = Int32Array.from(forest.columns, ({ feature }) =>

@@ -3,6 +3,7 @@
 import { InputError } from '../../errors';
 import { quietly, UNWATCHED, type Job } from '../../job';
 import { encodeFinite } from '../../model/features';
+import { withLevelTerms } from '../../model/level-terms';
 import type { LinearForm } from '../../model/linear';
 import { rowBlocks } from '../../table/blocks';
 import type { Table } from '../../table/table';
@@ -15,12 +16,13 @@ import type { Background, Explainer } from './types';
 const BLOCK_CELLS = 2 ** 18;
 
 export function linearExplainer(
-  form: LinearForm,
+  whole: LinearForm,
   margin: ExplainedMargin,
   background: Background,
 ): Explainer {
   const { inputCount, structure } = margin;
-  const slopes = structure.features.map((_, feature) =>
+  const { features, form } = withLevelTerms({ features: structure.features, form: whole });
+  const slopes = features.map((_, feature) =>
     contrasted(
       margin,
       form.weights.map((weights) => weights[feature]),
@@ -33,8 +35,8 @@ export function linearExplainer(
     for (let row = 0; row < rows.rowCount; row++) {
       for (let i = 0; i < inputCount; i++) terms[row * inputCount + i] -= centre[i];
     }
-    encodeFinite(structure.features, rows).forEach((values, feature) => {
-      const { input } = structure.features[feature];
+    encodeFinite(features, rows).forEach((values, feature) => {
+      const { input } = features[feature];
       for (let row = 0; row < rows.rowCount; row++)
         terms[row * inputCount + input] += slopes[feature] * values[row];
     });
@@ -61,10 +63,7 @@ export function linearExplainer(
   async function values(rows: Table, job: Job = UNWATCHED) {
     const { centre, base } = await learnBackground(job);
     const values = new Float64Array(rows.rowCount * inputCount);
-    for (const { start, rows: block } of rowBlocks(
-      rows,
-      Math.ceil(BLOCK_CELLS / structure.features.length),
-    )) {
+    for (const { start, rows: block } of rowBlocks(rows, Math.ceil(BLOCK_CELLS / features.length))) {
       values.set(termsOf(block, centre), start * inputCount);
       await job.checkpoint();
     }

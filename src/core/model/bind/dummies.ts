@@ -1,6 +1,7 @@
 import { InputError, quoteList } from '../../errors';
 import { cellNumber, isMissing, tidyText } from '../../table/cells';
 import type { Cell, Column } from '../../table/table';
+import { oneHotMap, type CellMap } from '../cell-maps';
 import { categoryResolver, countCells, sumOf, unseenNote } from './cells';
 import { possibleRewrites, prefixFinder, type Rewrite } from './names';
 
@@ -14,7 +15,7 @@ const CATCH_ALL_LEVEL = /^(others?|rare|infrequent(_sklearn)?)$/;
 /** A model input that is 1 where a column holds one level, and 0 elsewhere. */
 export interface Dummy {
   readonly column: Column;
-  readonly map: (cell: Cell) => number;
+  readonly map: CellMap;
   /** No row holds the level. */
   readonly absent: boolean;
 }
@@ -90,15 +91,15 @@ function bindGroup(
     );
   }
 
-  const remembered = new Map([...counts.keys(), NaN].map((cell) => [cell, levelOf(cell)]));
-  const lookUp = (cell: Cell) => (remembered.has(cell) ? remembered.get(cell) : levelOf(cell));
+  const cells = levels.map((level) => (MISSING_LEVEL.test(level) ? NaN : level));
+  const places = new Map<Cell | undefined, number>(cells.map((level, at) => [level, at]));
+  const placeOf = (cell: Cell) => places.get(levelOf(cell)) ?? -1;
+  const remembered = new Map([...counts.keys(), NaN].map((cell) => [cell, placeOf(cell)]));
+  const code = (cell: Cell) => remembered.get(cell) ?? placeOf(cell);
   return new Map(
     [...rests.keys()].map((name, i) => {
-      const level = MISSING_LEVEL.test(levels[i]) ? NaN : levels[i];
-      return [
-        name,
-        { column, absent: !found.has(level), map: (cell) => Number(Object.is(lookUp(cell), level)) },
-      ];
+      const map = oneHotMap({ code, hot: places.get(cells[i])! });
+      return [name, { column, absent: !found.has(cells[i]), map }];
     }),
   );
 }

@@ -5,8 +5,9 @@ import { rowsWhere } from '../../stats/indices';
 import { binOf } from '../../stats/quantiles';
 import { takeRows, type Cell, type Table } from '../../table/table';
 import { encodeFeatures, requireNumber } from '../features';
-import { linearMargins, type LinearForm } from '../linear';
-import type { Feature, Structure } from '../model';
+import { withLevelTerms, type LinearParts } from '../level-terms';
+import { linearMargins } from '../linear';
+import type { Structure } from '../model';
 import { predictMargins } from '../structured';
 import { thresholdsByFeature, type TreeEnsemble } from '../trees';
 import { spreadOf, tellingRows } from './sample';
@@ -23,7 +24,7 @@ export const lastDigitsOf = (values: Float64Array): number =>
   values.reduce((most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most), 0);
 
 /** A sum is only as exact as the last digit of its largest terms. */
-function cancellationNotes(features: readonly Feature[], form: LinearForm, rows: Table): string[] {
+function cancellationNotes({ features, form }: LinearParts, rows: Table): string[] {
   const sample = takeRows(rows, tellingRows(rows, SAMPLED_ROWS));
   const values = encodeFeatures(features, sample);
   const sizes = linearMargins(
@@ -82,6 +83,7 @@ async function tieNotes(structure: Structure, trees: TreeEnsemble, rows: Table, 
 
 export async function roundingNotes(structure: Structure, rows: Table, job: Job): Promise<string[]> {
   const { features, predictor } = structure;
-  if (predictor.kind === 'linear') return cancellationNotes(features, predictor, rows);
+  if (predictor.kind === 'linear')
+    return cancellationNotes(withLevelTerms({ features, form: predictor }), rows);
   return structure.inexact?.length ? tieNotes(structure, predictor, rows, job) : [];
 }

@@ -1,12 +1,6 @@
 import { InputError, quoteList } from '../../errors';
-import {
-  columnNames,
-  findColumn,
-  requireColumn,
-  type Cell,
-  type Column,
-  type Table,
-} from '../../table/table';
+import { columnNames, findColumn, requireColumn, type Column, type Table } from '../../table/table';
+import type { CellMap } from '../cell-maps';
 import type { Feature, Model } from '../model';
 import { CATEGORICAL } from '../trees';
 import { bindDummies } from './dummies';
@@ -24,7 +18,7 @@ export interface ColumnChoice {
 /** The column that feeds an input. `map` is there when the input is one of the column's dummies. */
 export interface Source {
   readonly column: Column;
-  readonly map?: (cell: Cell) => number;
+  readonly map?: CellMap;
 }
 
 /** Names that libraries and tutorials give the columns of a bare array: `f0`, `x0`, `Column_0`, `0`. */

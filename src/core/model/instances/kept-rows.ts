@@ -37,6 +37,7 @@ const kernels = kernelLender<Exports>(KERNEL);
 const OVERRUN = 8;
 const PAIRS_PER_BLOCK = 2 ** 23;
 const MOST_BLOCK_CELLS = 2 ** 16;
+const CYCLES_PER_PAIR = 20;
 /** Larger values would lose digits when their squares are multiplied out. */
 const MOST_SHORTCUT_VALUE = 1000;
 
@@ -83,7 +84,7 @@ export function keptRowsModel(
   const features = parts.inputs.map((_, input) => ({ input }));
   let prepared: KernelModel | undefined;
   const blockRows = Math.ceil(Math.min(PAIRS_PER_BLOCK / count, MOST_BLOCK_CELLS / width));
-  return blackBoxModel(parts, blockRows, (block: Table) => {
+  return blackBoxModel({ ...parts, rowCycles: count * CYCLES_PER_PAIR }, blockRows, (block: Table) => {
     const queries = new Float64Array(block.rowCount * width);
     encodeFinite(features, block).forEach((column, feature) => {
       for (let row = 0; row < column.length; row++) queries[row * width + feature] = column[row];

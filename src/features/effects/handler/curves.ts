@@ -6,6 +6,7 @@ import { subsetOf, type WeightedRows } from '../../../core/explain/scorer';
 import { sweepOver } from '../../../core/effects/curves/tree-sweep';
 import { groupBy } from '../../../core/fairness/groups';
 import { partOf, type Job } from '../../../core/job';
+import { budgetShare } from '../../../core/model/work';
 import { countTo } from '../../../core/stats/indices';
 import {
   columnLength,
@@ -35,7 +36,9 @@ const DRAWN_CURVES = 50;
 const MOST_CURVE_VALUES = 2 ** 23;
 
 const affordableRows = ({ opened }: Scored, points: number) =>
-  Math.ceil(BUDGET[opened.model.structure?.predictor.kind ?? 'blackBox'] / points);
+  Math.ceil(
+    (BUDGET[opened.model.structure?.predictor.kind ?? 'blackBox'] * budgetShare(opened.model)) / points,
+  );
 
 /** From every row, so that a sample does not move it. */
 function gridOf(all: Drawn, input: number, given: readonly string[] | undefined, shape: GridShape) {

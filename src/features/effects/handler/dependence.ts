@@ -1,3 +1,4 @@
+import { budgetShare } from '../../../core/model/work';
 import { InputError, quoteList } from '../../../core/errors';
 import { strongestPartner } from '../../../core/effects/curves/partner';
 import { groupBy } from '../../../core/fairness/groups';
@@ -10,12 +11,13 @@ import { drawPeople } from './draw';
 import { cellsOf, scoredOf, requireInput, type Scored } from './scored';
 
 /** A black box pays for each row. */
-const SAMPLE_ROWS = { structured: 1000, blackBox: 100 };
+const SAMPLE_ROWS = { structured: 1000, blackBox: 100, fewest: 20 };
 
 /** SHAP values, row by row, for a seeded sample of people. */
 export async function sampledShap(scored: Scored, sample: number | 'all' | undefined, request: Request) {
   const { audit, opened, scorer } = scored;
-  const drawn = drawPeople(scored, sample ?? SAMPLE_ROWS[opened.model.structure ? 'structured' : 'blackBox']);
+  const usual = SAMPLE_ROWS[opened.model.structure ? 'structured' : 'blackBox'] * budgetShare(opened.model);
+  const drawn = drawPeople(scored, sample ?? Math.max(Math.round(usual), SAMPLE_ROWS.fewest));
   const explainer = await explainerOf(audit, 'data', scorer.output);
   const { values, exact } = await explainer.values(drawn.rows, request.stage('Explaining'));
   return { ...drawn, values, exact, about: { ...drawn.about, scale: explainer.scale } };

@@ -11,6 +11,7 @@ import {
 } from '../../../core/effects/importance/losses';
 import { permutationImportance } from '../../../core/effects/importance/permutation';
 import { rankAttributions } from '../../../core/effects/importance/ranking';
+import { budgetShare } from '../../../core/model/work';
 import { seededRandom } from '../../../core/stats/random';
 import { columnNames } from '../../../core/table/table';
 import { counted } from '../../../present/format';
@@ -65,7 +66,8 @@ async function byPermutation(scored: Scored, params: Opened<Params<'importance'>
   const metric = chooseMetric(scored, truth !== undefined, params.metric);
   const usable = truth && metric !== 'change' ? rows.filter((row) => Number.isFinite(truth[row])) : rows;
   if (usable.length < 2) throw new InputError('Shuffling needs at least two rows with a label.');
-  const budget = BUDGET[model.structure?.predictor.kind ?? 'blackBox'] / (inputs.columns.length * repeats);
+  const predictions = BUDGET[model.structure?.predictor.kind ?? 'blackBox'] * budgetShare(model);
+  const budget = predictions / (inputs.columns.length * repeats);
   const drawn = drawPeople(scored, params.sample ?? Math.max(LEAST_SAMPLE, Math.floor(budget)), usable);
 
   const seed = audit.seed;

@@ -1,6 +1,7 @@
 import type { OpenAudit } from '../../../engine/open/audit';
 import type { Data } from '../../../engine/open/data';
 import { sourcesOf } from './raw-columns';
+import { budgetShare } from '../../../core/model/work';
 import { sampleRows, seededRandom } from '../../../core/stats/random';
 import { requireColumn, takeRows, type Table } from '../../../core/table/table';
 import type { ShapSummary, ShapSettings, RowExplanations } from '../contract/attributions';
@@ -35,7 +36,7 @@ function gamingWarnings(
 }
 
 /** As many dots as a chart can show: about 400 rows of 20 features. A black box pays for each row. */
-const SAMPLE_ROWS = { structured: 400, blackBox: 60 };
+const SAMPLE_ROWS = { structured: 400, blackBox: 60, fewest: 6 };
 
 async function prepare(audit: OpenAudit, rows: Int32Array, settings: ShapSettings, request: Request) {
   const data = await audit.data();
@@ -88,7 +89,9 @@ export const explain: Handler<'explain'> = async ({ audit, rows, ...settings }, 
 export const explainSample: Handler<'explainSample'> = async ({ audit, background = 'data' }, request) => {
   const all = rowsInRange('all', await audit.data());
   const { model } = await audit.model();
-  const size = model.structure ? SAMPLE_ROWS.structured : SAMPLE_ROWS.blackBox;
+  const size = model.structure
+    ? SAMPLE_ROWS.structured
+    : Math.max(Math.round(SAMPLE_ROWS.blackBox * budgetShare(model)), SAMPLE_ROWS.fewest);
   // The first row names the class for a multiclass model, so it is in every sample, as in the summary.
   const rows = sampleRows(seededRandom(audit.seed), all.length, size).map(
     (at, nth) => all[nth === 0 ? 0 : at],

@@ -1,4 +1,5 @@
 import { blackBoxModel } from '../../../core/model/black-box';
+import { rowCyclesOfAll } from '../../../core/model/work';
 import type { Column } from '../../../core/table/table';
 import { corrupt } from '../../pickle/limits';
 import { mergeInputs } from '../inputs';
@@ -34,6 +35,7 @@ export const readStacking: EstimatorReader = (stack, context) => {
     inputs: passesThrough ? shared.map((input, at) => mergeInputs(input.name, [input, passed[at]])) : shared,
     classes,
     isXgboost: false,
+    rowCycles: rowCyclesOfAll([final, ...members.map(({ model }) => model)]),
     // Members that were fitted beforehand may have learnt from any rows.
     witnesses:
       stack.get('cv') === 'prefit' ? undefined : members.flatMap(({ model }) => model.witnesses ?? []),

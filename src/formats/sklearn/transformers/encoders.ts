@@ -1,4 +1,5 @@
 import { InputError, quoteList } from '../../../core/errors';
+import { oneHotMap } from '../../../core/model/cell-maps';
 import { binOf } from '../../../core/stats/quantiles';
 import { cellNumber, isMissing } from '../../../core/table/cells';
 import type { Cell } from '../../../core/table/table';
@@ -99,7 +100,8 @@ export const readOneHotEncoder: TransformerReader = (encoder, frame) => {
     const grouped = merged ? lookedUp(lane, merged, unknownIsInfrequent ? infrequent : UNKNOWN) : lane;
     return labels
       .map((label, hot) => ({
-        ...mapped(grouped, (code) => Number(code === hot)),
+        ...grouped,
+        map: oneHotMap({ code: grouped.map!, hot }),
         isFloat32: givesFloat32(encoder),
         name: lane.name && `${lane.name}_${isMissing(label) ? 'nan' : label}`,
       }))

@@ -76,7 +76,7 @@ export const cheapDesign = (players: number, random: Random, pairCount = 0): Des
     : kernelDesign(players, Math.max(pairCount, cheapPairCount(players)) - players, random);
 
 /** Players join one by one, in order and in reverse. With so few coalitions the fit is exact: each gets its mean gain. */
-function chain(players: number): Design {
+export function chain(players: number): Design {
   const pairCount = players - 1;
   const members = new Uint8Array(pairCount * players);
   const effects = new Float64Array(pairCount * players);

@@ -4,6 +4,7 @@
 import { InputError } from '../../../errors';
 import { partOf, quietly, UNWATCHED, type Job } from '../../../job';
 import type { Model } from '../../../model/model';
+import { budgetShare } from '../../../model/work';
 import { seededRandom, shuffledIndices } from '../../../stats/random';
 import { sliceRows, takeRows, type Table } from '../../../table/table';
 import { checkAdditivity } from '../additivity';
@@ -13,7 +14,7 @@ import { sampledSummary } from '../sampled-summary';
 import { calibratedMean, orderByScore, stratifiedDrawer, weightedMean } from '../sampling';
 import type { Background, Explainer, ExplainerOptions } from '../types';
 import { baselineValues, scoreHybrids, type Scorer } from './compare';
-import { cheapDesign, cheapPairCount, enumeration } from './design';
+import { chain, cheapDesign, enumeration } from './design';
 import { stackTables } from './hybrids';
 import { interactionMatrix } from './interactions';
 import { planFor } from './plan';
@@ -34,7 +35,8 @@ export function blackBoxExplainer(
       `Only trees and linear models are explained past ${MAX_INPUTS} inputs; this model has ${players}.`,
     );
   }
-  const plan = planFor(players, background.rows.rowCount);
+  const share = budgetShare(model);
+  const plan = planFor(players, background.rows.rowCount, share);
   const exact = plan.enumerate && plan.wholeBackground;
   if (mustBeExact && !exact) {
     throw new InputError(
@@ -104,12 +106,13 @@ export function blackBoxExplainer(
     async summary(rows, options, job = UNWATCHED) {
       const { base, scores, drawBaselines, design, comparisons } = await prepare(job);
       const modelRows = rows.rowCount * comparisons.length * 2 * (design.pairCount + 1);
-      if (mustBeExact || modelRows <= 4 * SUMMARY_MODEL_ROWS) {
+      if (mustBeExact || modelRows <= 4 * share * SUMMARY_MODEL_ROWS) {
         const valuesOf = async (block: Table) => (await values(block, job)).values;
         return { exact, base, ...(await summarizeBlocks(rows, options, valuesOf, job)) };
       }
       const random = seededRandom(seed + 1);
-      const cheap = design.pairCount > cheapPairCount(players) ? cheapDesign(players, random) : design;
+      // Pairs differ from one another far more than coalitions do, so many rough answers beat a few good ones.
+      const cheap = design.pairCount < players ? design : chain(players);
       const data = { rows, scores: rows === background.rows ? scores : await score(rows, job) };
       function compare(chosen: Int32Array, baselines: Int32Array, part: Job) {
         const source = {
@@ -126,7 +129,7 @@ export function blackBoxExplainer(
         }));
         return baselineValues(score, source, pairs, cheap, part);
       }
-      const affordable = SUMMARY_MODEL_ROWS / Math.max(2 * cheap.pairCount, 1);
+      const affordable = (share * SUMMARY_MODEL_ROWS) / Math.max(2 * cheap.pairCount, 1);
       const sampler = { random, base, drawBaselines, slots: 1, affordable, compare };
       return sampledSummary(sampler, data, options, job);
     },

@@ -16,12 +16,13 @@ export interface Plan {
   readonly repeats: number;
 }
 
-export function planFor(players: number, backgroundRows: number): Plan {
+/** `share` is the model's `budgetShare`. */
+export function planFor(players: number, backgroundRows: number, share: number): Plan {
   const fewest = Math.min(backgroundRows, FEWEST_BASELINES);
   const enumerationRows = 2 * allPairCount(players) + 1;
   const enumerate = enumerationRows * fewest <= EXACT_MODEL_ROWS;
   const comparisonRows = enumerate ? enumerationRows : 2 * cheapPairCount(players);
-  const affordable = Math.floor(SAMPLED_MODEL_ROWS / comparisonRows);
+  const affordable = Math.floor((share * SAMPLED_MODEL_ROWS) / comparisonRows);
   const wholeBackground = enumerate
     ? enumerationRows * backgroundRows <= EXACT_MODEL_ROWS
     : backgroundRows <= Math.max(affordable / 2, FEWEST_BASELINES);

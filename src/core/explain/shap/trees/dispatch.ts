@@ -1,5 +1,5 @@
 import type { Job, Task } from '../../../job';
-import { encodeFeatures } from '../../../model/features';
+import { encodeTested } from '../../../model/features';
 import { packColumns } from '../../../model/packed-forest';
 import type { Table } from '../../../table/table';
 import type { Forest } from './forest';
@@ -13,7 +13,8 @@ export const lookahead = (job: Job): number => (job.pool ? job.pool.threads + 1 
 /** What every task on these rows needs. */
 export function workOn(forest: Forest, rows: Table, job: Job) {
   const { model, packed, playerCount, features } = forest;
-  const columns = packColumns(packed, (feature) => encodeFeatures([features[feature]], rows)[0]);
+  const encoded = encodeTested(features, forest.ensemble, rows);
+  const columns = packColumns(packed, (feature) => encoded[feature]);
   return {
     model,
     playerCount,

@@ -15,6 +15,7 @@ interface Tree {
 /** The trees that add to the explained margin, ready for the kernel. */
 export interface Forest {
   readonly features: readonly Feature[];
+  readonly ensemble: TreeEnsemble;
   readonly packed: PackedForest;
   readonly model: KernelModel;
   readonly playerCount: number;
@@ -83,6 +84,7 @@ export function prepareForest(ensemble: TreeEnsemble, margin: ExplainedMargin): 
   );
   return {
     features: margin.structure.features,
+    ensemble,
     packed,
     model: kernelModel(packed.nodes, packed.leftCategories, amounts, splitList, ...constants),
     playerCount: margin.inputCount,
