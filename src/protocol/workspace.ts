@@ -64,6 +64,8 @@ export interface Discovery {
   /** Previews of models that a script saves and that are not there, whether or not they are among `plans`. */
   readonly unsaved: readonly Plan[];
   readonly files: readonly FoundFile[];
+  /** Why scripts that train a model have no audit. */
+  readonly obstacles: readonly string[];
   /** How many files were passed over because the workspace has so many. */
   readonly unread: number;
 }

@@ -115,6 +115,8 @@ export interface Fit {
   isDataUnfound?: boolean;
   /** The raw column that the model learns to predict. */
   label: string | null;
+  /** Set where it is handed no label, as for clustering. */
+  isUnsupervised?: boolean;
   /** The raw columns that reach the model, certain or assumed; null where none can be named. */
   features: string[] | null;
   assumed?: Assumption[];

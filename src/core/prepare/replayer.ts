@@ -91,7 +91,7 @@ export class Replayer {
     return remember(this.rawColumns, name, () => columnFormula(name));
   }
 
-  private isSkipped(step: Step): boolean {
+  isSkipped(step: Step): boolean {
     return step.op === 'opaque' && step.mayChangeNothing === true && this.reading.skipsUnseen === true;
   }
 

@@ -44,7 +44,7 @@ const UNKNOWN: TargetTransform = { formula: 'y, as the script transforms it', is
 function transformAt(index: number, replayer: Replayer): TargetTransform | undefined {
   const step = replayer.recipe.steps[index];
   if (step.op === 'column') return undefined;
-  if (['merged', 'saved', 'byPandas', 'aligned'].includes(step.op))
+  if (['merged', 'saved', 'byPandas', 'aligned'].includes(step.op) || replayer.isSkipped(step))
     return transformAt(step.args[0], replayer);
   if (step.op !== 'call') return UNKNOWN;
   if (SAME_UNITS.includes(step.name)) return transformAt(step.args[0], replayer);

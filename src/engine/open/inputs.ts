@@ -6,7 +6,7 @@ export type Inputs = readonly (keyof Audit)[];
 /** The model is among them, since it settles how the script is read. */
 export const DATA_INPUTS: Inputs = [
   ...(['data', 'read', 'join', 'training', 'heldOut', 'score', 'prediction', 'label'] as const),
-  ...(['model', 'preprocessors', 'features', 'anyScale', 'python', 'medium'] as const),
+  ...(['model', 'preview', 'preprocessors', 'features', 'anyScale', 'python', 'medium'] as const),
 ];
 
 const LABEL_INPUTS: Inputs = [...DATA_INPUTS, 'count', 'weight'];
@@ -14,7 +14,7 @@ const LABEL_INPUTS: Inputs = [...DATA_INPUTS, 'count', 'weight'];
 /** A stand-in learns the positive class, and it and a model of images or texts read whatever has no other role. */
 export const modelInputs = ({ preview, medium }: Audit): Inputs => [
   ...LABEL_INPUTS,
-  ...(['preview', 'unread', 'sideFiles', 'image', 'classes', 'imageStamp'] as const),
+  ...(['unread', 'sideFiles', 'image', 'classes', 'imageStamp'] as const),
   ...(preview ? (['positive', 'adverse', 'seed'] as const) : []),
   ...(preview || medium ? (['protected', 'groupChances'] as const) : []),
 ];

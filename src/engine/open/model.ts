@@ -89,8 +89,11 @@ async function preview(audit: OpenAudit): Promise<OpenModel> {
     );
   const learnt = label.asTrained ?? label.column;
   const isAmount = (training?.learner && learnsQuantity(training.learner)) ?? holdsAmounts(learnt);
-  if (isAmount && stated === undefined && learnt.kind === 'numeric')
-    return withTarget(audit, { ...(await train(learnt.values, 0)), standIn: {} });
+  if (isAmount && stated === undefined && learnt.kind === 'numeric') {
+    const standIn = { ...(await train(learnt.values, 0)), standIn: {} };
+    // Where the script's label cannot be replayed, the stand-in has learnt the column itself.
+    return label.asTrained ? withTarget(audit, standIn) : standIn;
+  }
   const classes = labelClasses(label.column);
   if (classes.labels.length > 2 && (training?.learner || stated === undefined)) {
     const { model, ...bound } = await train(classes.codes, classes.labels.length);

@@ -2,13 +2,18 @@ import { isIdentifier } from '../../core/roles/identifiers';
 import { soundsLikePrediction } from '../../core/roles/guess';
 import { columnNames, findColumn, requireColumn, type Table } from '../../core/table/table';
 import { abridged, counted } from '../../present/format';
-import type { Audit } from '../../protocol/audit';
+import type { Audit, Training } from '../../protocol/audit';
 import type { Standing } from '../../protocol/basis';
 import { reasonAssumed } from '../../script/certainty';
 import type { OpenAudit } from './audit';
 import type { Data } from './data';
 
 const MOST_NAMED = 3;
+
+/** A label that only helps to mend another column would, given whole to a stand-in, tell it the answer. */
+const isLabelHandedOver = (training: Training, label: string) =>
+  !reasonAssumed(training, label) &&
+  (training.recipe?.inputs.some(({ from }) => from.length === 1 && from[0] === label) ?? true);
 
 /** The columns that the script feeds its model, certain or assumed, or else all that have no other role. */
 function offered(audit: Audit, { table, withIndex, joined }: Data): Table {
@@ -17,7 +22,7 @@ function offered(audit: Audit, { table, withIndex, joined }: Data): Table {
   const names = medium
     ? undefined
     : (audit.features ??
-      training?.features?.filter((name) => name !== label || !reasonAssumed(training, name)));
+      training?.features?.filter((name) => name !== label || isLabelHandedOver(training, name)));
   if (names) return { ...table, columns: names.map((name) => requireColumn(withIndex, name, 'a feature')) };
   // A script that we cannot follow may well hand over the protected columns.
   const groups = training && !medium ? [] : [...(audit.protected ?? []), ...(audit.groupChances ?? [])];

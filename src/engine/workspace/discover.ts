@@ -12,6 +12,7 @@ import { dataEntry, modelEntry, type DataEntry } from './catalogue';
 import { settledAbout } from './config-file';
 import { configFor, readConfig } from './read-config';
 import { locateFits } from './locate-fits';
+import { obstacleTo } from './obstacles';
 import { pairedData } from './pairing';
 import { completePlan, overridden } from './plan';
 import { planFits } from './plan-fits';
@@ -163,6 +164,7 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
   );
   await survey.visit('model', found.models, (path) => survey.model(path, scripted));
 
+  const obstacles: string[] = [];
   const [known, unsaved]: Plan[][] = [[...survey.plans], []];
   await survey.visit('script', [...fitsOf.keys()], async (script) => {
     const located = fitsOf.get(script)!;
@@ -174,9 +176,12 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
       plan?.observation ? (located.at(at)?.models ?? []) : [],
     );
     survey.giveWayToRun(plans, replaced, script);
-    const worthListing = distinctPlans(plans).filter(
-      ({ audit }, at) => !audit.preview || (at === 0 && hasGroups(audit)),
-    );
+    const isPreviewable = ({ audit }: Plan) => audit.preview && hasGroups(audit) && audit.label !== undefined;
+    const distinct = distinctPlans(plans);
+    const first = distinct[0]?.audit.preview ? distinct.find(isPreviewable) : undefined;
+    const worthListing = distinct.filter((plan) => !plan.audit.preview || plan === first);
+    if (worthListing.length === 0 && planned.fits.length > 0)
+      obstacles.push(`${script}: ${obstacleTo(planned)}`);
     survey.plans.push(...worthListing);
     unsaved.push(...distinctPlans(plans).filter((plan) => plan.unsaved !== undefined));
   });
@@ -193,6 +198,7 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
   return {
     plans: distinctPlans(await withoutFalseMakers(survey.plans, request)),
     unsaved,
+    obstacles,
     files: survey.files,
     unread: found.unread,
   };

@@ -13,6 +13,7 @@ import type { Handler, Request } from '../request';
 import { dataEntry, modelEntry } from './catalogue';
 import { configFor, readConfig, type Configured } from './read-config';
 import { discover } from './discover';
+import { missingData } from './obstacles';
 import { completePlan, hasOutput } from './plan';
 import { scan } from './plan-fits';
 import { plansWorthAuditing } from './plan-observed';
@@ -92,7 +93,7 @@ async function plansOfScript(place: ScriptPlace, request: Request): Promise<Plan
   const cause =
     analysis.fits.length === 0
       ? `No call that trains a model was found. ${WATCH_IT}`
-      : `Its data file was not found. Name it${setBy('data')}. ${WATCH_IT}`;
+      : `${missingData(analysis.fits)} ${WATCH_IT}`;
   throw new InputError(`${place.script}: ${cause}`);
 }
 
@@ -162,7 +163,7 @@ async function addOtherConfigs(into: Planned, own: string, scope: Scope, request
 }
 
 async function plansFound(scope: Scope, request: Request, needsOnlyData = false): Promise<Planned> {
-  const { unsaved, files, unread, ...found } = await discover(
+  const { unsaved, files, unread, obstacles, ...found } = await discover(
     { ...scope, openedData: needsOnlyData ? [] : undefined },
     request,
   );
@@ -174,6 +175,7 @@ async function plansFound(scope: Scope, request: Request, needsOnlyData = false)
     throw new InputError(
       [
         `${scope.root}: Nothing to audit was found. Name the data${setBy('data')}, and a model${setBy('model')} or a column of saved outputs${setBy('score', 'prediction')}. ${WATCH_IT}`,
+        ...obstacles,
         ...problems.map(({ reason }) => reason),
       ].join('\n'),
     );

@@ -90,6 +90,8 @@ export async function planFit(
   const draft: Draft = {
     audit: {
       ...spec,
+      // A stand-in that learnt a guessed label would be another kind of model altogether.
+      ...(preview && fit.isUnsupervised && { label: spec.label ?? false }),
       script: place.script,
       data,
       model,

@@ -21,7 +21,7 @@ export class Project implements vscode.Disposable {
   /** Fires as soon as a file changes, so that results can be marked stale at once. */
   readonly onDidTouchFiles = this.touched.event;
 
-  found?: Omit<Discovery, 'unsaved'>;
+  found?: Omit<Discovery, 'unsaved' | 'obstacles'>;
   private readonly pythonFor: Record<string, string> = {};
   private readonly openedData = new Set<string>();
   /** A workspace in which nobody has asked for a survey does not get one just because a file was saved. */

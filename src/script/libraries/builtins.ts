@@ -7,7 +7,7 @@ import { Instance } from '../run/definitions';
 import { eachItem, elementOf, listed } from '../run/loops';
 import type { Machine } from '../run/machine';
 import { callBack, callMethod, callValue, getAttribute, getItem } from '../run/members';
-import { formatValue, setOperation } from '../run/operators';
+import { formatValue, operate, setOperation } from '../run/operators';
 import { inertCall, unknownCall, widen } from '../run/unknown';
 import {
   allKnown,
@@ -144,7 +144,12 @@ const cellwise = (name: 'min' | 'max' | 'abs' | 'round', least: number) => (call
 
 export const BUILTINS: Functions = {
   ...aliases('print display repr id hasattr format input help dir callable', inertCall),
-  ...aliases('sum iter divmod pow super object exit quit', () => undefined),
+  sum({ machine, args: [terms, start = 0] }) {
+    const items = exactly(machine, terms instanceof List ? terms : undefined);
+    const isOfColumns = items?.length && items.every((item) => item instanceof Frame && hasRows(item.data));
+    return isOfColumns ? items.reduce((total, item) => operate(machine, '+', total, item), start) : undefined;
+  },
+  ...aliases('iter divmod pow super object exit quit', () => undefined),
   ...aliases('exec eval globals locals', (call: Call) => {
     for (const [, value] of call.machine.globals?.entries() ?? [])
       widen(call.machine, value, call.machine.cannotFollow(`${call.name}()`));

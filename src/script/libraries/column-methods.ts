@@ -97,6 +97,15 @@ export const COLUMN_METHODS: Methods<Frame> = {
       columns: data.columns.map((column) => ({ ...column, name: call.text(0, 'name') ?? column.name })),
     }),
   ...aliases('ravel flatten squeeze to_series reshape', ({ data }: Frame, call: Call) => {
+    // As wide as before, each row is still a row, whatever axes of one follow.
+    const [, width, ...further] = itemsOf(call.args[0]) ?? call.args;
+    if (
+      call.name === 'reshape' &&
+      width === data.columns.length &&
+      data.columns.length > 1 &&
+      further.every((size) => size === 1)
+    )
+      return call.machine.frame(data);
     if (data.columns.length !== 1 || data.rest)
       return call.name === 'squeeze' ? call.machine.frame(data) : undefined;
     const dimensions = call.name === 'reshape' ? (itemsOf(call.args[0]) ?? call.args).length : 1;

@@ -86,6 +86,7 @@ export function recordFit(
     estimator: estimator || undefined,
     source,
     label: learnt,
+    ...(label === undefined && given && !call.incomplete && { isUnsupervised: true }),
     ...columnsOf(inputs && !data?.rest?.raw ? inputs : [], learnt, lost ?? data?.rest?.reason),
     savedTo: [],
     labelName:

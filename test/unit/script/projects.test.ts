@@ -100,6 +100,10 @@ it.each<[string, Record<string, string>]>(
     'positions by np.r_': {
       'train.py': 'df = pd.read_csv("data/people.csv")\nSVC().fit(df.iloc[:, np.r_[0:1, 1]], df.y)\n',
     },
+    'a sum of columns and a reshape': {
+      'train.py':
+        'df = pd.read_csv("data/people.csv")\ndf["k"] = sum(df[c] for c in ["age"])\nSVC().fit(df[["k", "sex"]].values.reshape(-1, 2), df.y)\n',
+    },
     'a text that goes on over a CRLF': {
       'train.py': `df = pd.read_csv("data/people.csv").query('age > 1 and \\\r\n  pay > 0')\r\n${FIT}`,
     },
@@ -155,6 +159,45 @@ it.each([
 it('says that a table which it matched by columns is a guess', async () => {
   const { plans } = await scan({ 'train.py': `df = pd.read_csv("gone.csv")\n${FIT}` });
   expect(plans[0]!.audit.guessed).toContain('data');
+});
+
+it.each([
+  [
+    'df = pd.read_csv("data/people.csv")\nKMeans().fit(df[["age", "pay"]])',
+    /not seen to learn a column of people.csv/,
+  ],
+  [
+    `df = pd.read_csv("data/processed/all.csv")\n${FIT}`,
+    /Its data file, data\/processed\/all.csv, was not found/,
+  ],
+  ['df = pd.read_csv("b.csv")\nSVC().fit(df[["a"]], df.b)', /No column of b.csv looks protected/],
+])('says why a folder with %j has no audit', async (code, cause) => {
+  const root = scratch({ 'data/people.csv': PEOPLE, 'b.csv': 'a,b\n1,0\n2,1\n', 'train.py': IMPORTS + code });
+  await expect(call('planCommand', { root })).rejects.toThrow(cause);
+});
+
+it('keeps from a preview the label that only mends another column', async () => {
+  const { plans } = await scan({
+    'train.py':
+      'df = pd.read_csv("data/people.csv")\ndf["pay"] = df.pay.fillna(df.y)\nSVC().fit(df[["age", "pay"]], df.y)',
+  });
+  const { basis } = await call('audit', { audit: plans[0]!.audit });
+  expect(basis.find(({ fact }) => fact === 'preparation')!.text).toBe('2 columns, chosen as in train.py');
+});
+
+it('finds a model that was moved and renamed, only for the fit whose rows it proves', async () => {
+  const example = (name: string) => readFileSync(join('examples/hiring', name));
+  const script = example('train.py').toString();
+  const modelOf = async (text: string) => {
+    const files = {
+      'bare.py': text,
+      'applicants.csv': example('applicants.csv'),
+      'old/v2.json': example('model.json'),
+    };
+    return (await scan(files)).plans[0]!.audit.model;
+  };
+  expect(await modelOf(script)).toMatch(/v2\.json$/);
+  expect(await modelOf(script.replace('random_state=0', 'random_state=987654'))).toBeUndefined();
 });
 
 it('names the line in the file that holds the cause', async () => {
