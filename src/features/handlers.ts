@@ -1,4 +1,5 @@
 import { savePlan } from '../engine/workspace/config-file';
+import { saveReasons } from './audiences/handler/declined';
 import { exportFor } from './audiences/handler/export';
 import { causalChoices } from './causal/handler/choices';
 import { causal } from './causal/handler/estimate';
@@ -77,6 +78,7 @@ export const HANDLERS: Handlers = {
   whatIf,
   trust,
   exportFor,
+  saveReasons,
   listFeatures,
   effects: cached('effects', effects),
   pairEffects: cached('pairEffects', pairEffects),

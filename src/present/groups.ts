@@ -8,7 +8,7 @@ import { counted } from './format';
 export const attributeName = (columns: readonly string[]): string => columns.join(' × ');
 
 export const needsRecordedGroups = (estimated: string): string =>
-  `This needs each person's recorded group, and ${estimated} is known only by chances. The audit and its checks do compare it.`;
+  `Anything but the audit and its checks needs each person's recorded group, and ${estimated} is known only by chances.`;
 
 function valueName(column: string, value: string): string {
   if (value === MISSING_GROUP) return `${column} missing`;

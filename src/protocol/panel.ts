@@ -2,6 +2,7 @@ import type { AuditChanges } from '../config/edit';
 import type { Medium } from '../core/model/model';
 import type { FactName } from './basis';
 import type { AuditMethods } from './methods';
+import type { SavedReasons } from '../features/audiences/contract';
 import type { Choice } from '../features/mitigate/contract';
 import type { Acceptance, Acceptable } from '../features/hints/document/acceptance';
 
@@ -75,6 +76,8 @@ export interface PanelActions {
   saveFile: { params: { name: string; text: string }; result: null };
   /** Asks the user where. It stands in front of the engine's method, so that the page cannot name a path. */
   saveMitigation: { params: Choice; result: { path: string; notes: readonly string[] } | null };
+  /** Asks the user where, and stands in front of the engine's method likewise. */
+  saveReasons: { params: object; result: (SavedReasons & { path: string }) | null };
   /** Opens a preview of the edit to the training script. */
   previewMitigation: { params: Choice; result: null };
 }

@@ -77,6 +77,13 @@ test("an export replaces a file only when told to, and an applicant's JSON holds
   expect(await evenhand(args)).toMatchObject({ status: 2, stderr: expect.stringContaining('--force') });
   expect(readFileSync(out, 'utf8')).toBe('mine');
   const printed = await evenhandJson([...args, '--force']);
-  expect(Object.keys(printed)).toEqual(['audience', 'question', 'outcome', 'reasons', 'valuesUsed']);
+  expect(Object.keys(printed)).toEqual([
+    'audience',
+    'outcome',
+    'isFavourable',
+    'comparedWith',
+    'reasons',
+    'valuesUsed',
+  ]);
   expect(JSON.parse(readFileSync(out, 'utf8'))).toEqual(printed);
 });

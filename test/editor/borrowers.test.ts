@@ -44,6 +44,11 @@ test.skipIf(!python)(
     await window.see(/gives row 0 .*: dti = 0\.7 raises/, 3, 'new-applicant');
     await window.showView('Explain', 'What would change it');
     await window.panel.getByText(/on row 0 from default = 1 to default = 0/).waitFor();
+    await window.showView('Explain', 'Audiences');
+    await window.see(/Dti too high: 0\.7, worked out from/, 0, 'letter');
+    await window.panel.getByRole('button', { name: 'Save reasons for all declined' }).click();
+    await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    await window.see(/Wrote the reasons for 1 declined row of 2 to new-reasons\.csv/, 0, 'reasons-saved');
     await window.showView('Explain', 'What the model relies on', 'Effects');
     await window.choose('Column', 'debt');
     await window.see(/chance of default = 1.*debt|debt.*chance of default = 1/, 1, 'effect-of-a-source');

@@ -1,10 +1,11 @@
-import { audienceDocument } from '../../src/features/audiences/document';
+import { audienceDocument, savedReasonsSentence } from '../../src/features/audiences/document';
 import { capitalized } from '../../src/present/format';
 import { markdownOf } from '../../src/present/markdown';
 import { AUDIENCES, type Audience } from '../../src/features/audiences/contract';
 import { button, dropdown } from '../ui/controls';
 import { article } from '../ui/document';
 import { aside, notice, toolbar } from '../ui/dom';
+import { slot } from '../ui/loading';
 import type { View } from './view';
 import { startedPicker } from './explain/one-row';
 
@@ -23,8 +24,25 @@ export const audiences: View = (view) => {
       const document = audienceDocument(content);
       const name = content.audience === 'regulator' ? 'regulator.md' : `${content.audience}-row-${row}.md`;
       const save = () => view.call('saveFile', { name, text: markdownOf(document) });
+      const table = slot(view.life);
+      const saveTable = () =>
+        table.fill(async (own) => {
+          const saved = await view.call('saveReasons', {}, own);
+          return (
+            saved &&
+            [
+              savedReasonsSentence(saved, saved.path),
+              ...saved.notes.filter((note) => !notes.includes(note)),
+            ].map((text) => notice(text))
+          );
+        });
       return [
-        toolbar(button('Save as Markdown…', save, 'primary'), aside(SEES[content.audience])),
+        toolbar(
+          button('Save as Markdown…', save, 'primary'),
+          content.audience === 'applicant' && button('Save reasons for all declined…', saveTable),
+          aside(SEES[content.audience]),
+        ),
+        table.element,
         notes.map((note) => notice(`A note for you alone: ${note}`)),
         article(document),
       ];

@@ -12,6 +12,7 @@ import { saveSetup } from '../setup/setup';
 import { withShortPaths } from '../text';
 import type { Project } from '../workspace/project';
 import { pageHtml } from './page';
+import { saveReasons } from './save-reasons';
 import { planSubject, specimenSubject } from './subject';
 import { writeFiles } from '../../runtime/write-files';
 import type { RunMethods } from '../../features/run/contract';
@@ -171,6 +172,9 @@ export class Panel implements vscode.Disposable {
     const planId = this.subject()?.planId;
     const plan = this.plans.find(planId);
     const beside = plan?.config.file ?? this.specimen?.model;
+    const { focus = {} } = (params ?? {}) as { focus?: Focus };
+    const newRows = focus.isOnNewRows ? this.memory.get<string>(NEW_ROWS_KEY) : undefined;
+    const audit = plan && { ...plan.audit, positive: focus.class ?? plan.audit.positive, newRows };
     const actions: { [Name in keyof PanelActions]: (params: PanelActions[Name]['params']) => unknown } = {
       ready: () => {
         this.isReady = true;
@@ -182,6 +186,7 @@ export class Panel implements vscode.Disposable {
       confirmSetup: () => vscode.commands.executeCommand('evenhand.confirmSetup', planId),
       acceptFinding: (finding) => vscode.commands.executeCommand('evenhand.acceptFinding', planId, finding),
       saveMitigation: (choice) => plan && saveMitigation(plan, choice, this.project, options),
+      saveReasons: () => audit && saveReasons(audit, dirname(beside!), this.project, options),
       previewMitigation: (choice) => plan && previewMitigation(plan, choice, this.project, options),
       changeSetup: ({ about }) => vscode.commands.executeCommand('evenhand.changeSetup', planId, about),
       saveSettings: (changes) => plan && saveSetup(plan, changes, this.project),
@@ -191,9 +196,7 @@ export class Panel implements vscode.Disposable {
       return (await actions[method as keyof PanelActions](params as never)) ?? null;
     if (method in OFF_LIMITS) throw new Error(`The panel may not call ${method}.`);
     if (!plan && !this.specimen) throw new InputError('This audit is no longer in the workspace.');
-    const { focus = {} } = params as { focus?: Focus };
-    const newRows = focus.isOnNewRows ? this.memory.get<string>(NEW_ROWS_KEY) : undefined;
-    const audit = plan && { ...plan.audit, positive: focus.class ?? plan.audit.positive, newRows };
+
     const supplied = {
       specimen: this.specimen,
       ...(plan && this.project.paramsOf(plan)),

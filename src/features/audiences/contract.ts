@@ -1,3 +1,4 @@
+import type { Side } from '../../core/explain/reasons';
 import type { GroupResult } from '../../core/fairness/audit';
 import type { Verdict } from '../../core/fairness/gap';
 import type { Scale } from '../../core/model/model';
@@ -15,14 +16,30 @@ export interface NamedValue {
   readonly unit?: string;
 }
 
+/** A principal reason, with the value behind it: the weightiest, where one code covers several columns. */
+export interface Reason extends NamedValue {
+  /** "Credit score too low", or the user's own wording. */
+  readonly text: string;
+  readonly code?: string;
+  readonly side?: Side;
+  /** The details that a derived value is worked out from. */
+  readonly from?: readonly string[];
+}
+
 /** One person's own values and nothing else: no score, weight, cut-off or other row. */
 export interface ApplicantExport {
   readonly audience: 'applicant';
   /** What was assessed, where that has a name. */
   readonly question?: string;
   readonly outcome: string;
+  /** Absent where nothing tells. */
+  readonly isFavourable?: boolean;
+  /** The decision in the user's own sentence. */
+  readonly statement?: string;
+  /** `opposite`: those who got the other decision. */
+  readonly comparedWith: 'opposite' | 'everyone';
   /** The weightiest first. */
-  readonly reasons: readonly NamedValue[];
+  readonly reasons: readonly Reason[];
   readonly valuesUsed: readonly NamedValue[];
 }
 
@@ -73,7 +90,15 @@ export interface DeveloperExport extends Omit<RegulatorExport, 'audience'> {
 
 export type AudienceExport = ApplicantExport | RegulatorExport | DeveloperExport;
 
+export interface SavedReasons {
+  /** How many of the file's `rows` have an unfavourable decision, and so a line in the table. */
+  readonly declined: number;
+  readonly rows: number;
+  readonly notes: readonly string[];
+}
+
 export interface AudienceMethods {
+  saveReasons: OnAudit<SavedReasons, { out: string; force?: boolean }>;
   /** `notes` are for whoever makes the export, and no part of it. */
   exportFor: OnAudit<
     { content: AudienceExport; notes: readonly string[] },

@@ -4,11 +4,14 @@ import type {
   DeveloperExport,
   GroupFindings,
   NamedValue,
+  Reason,
   RegulatorExport,
+  SavedReasons,
 } from './contract';
+import type { Side } from '../../core/explain/reasons';
 import { bullets, numberedList, section, type Document, type TitledDocument } from '../../present/document';
 import { gamingSentences, SCALE_NAMES } from '../explain/document/attributions';
-import { capitalized, cellText, counted, figure } from '../../present/format';
+import { capitalized, cellText, counted, figure, listed, whole } from '../../present/format';
 import { attributeName } from '../../present/groups';
 import { mainTable } from '../fairness/document/rates';
 import { counterfactualsDocument } from '../explain/document/changes';
@@ -29,30 +32,57 @@ export const everydayName = (column: string): string =>
       .trim(),
   );
 
-const valueText = ({ value, unit }: NamedValue) =>
+/** "Credit score too low". Only what counts against a person is too much or too little. */
+export const sidePhrase = (name: string, side: Side | undefined, isAgainst: boolean): string =>
+  side === 'low' || side === 'high' ? `${name} ${isAgainst ? 'too ' : ''}${side}` : name;
+
+export const valueText = ({ value, unit }: NamedValue) =>
   value === null ? 'not given' : `${cellText(value)}${unit === undefined ? '' : ` ${unit}`}`;
 
-const applicantDocument = ({ question, outcome, reasons, valuesUsed }: ApplicantExport): TitledDocument => ({
+/** The user's wording may not say which detail the value is. */
+function reasonLine(reason: Reason): string {
+  const { text, name, code, from } = reason;
+  const value = `${valueText(reason)}${from ? `, worked out from ${listed(from)}` : ''}`;
+  const line = text.startsWith(name) ? `${text}: ${value}` : `${text} (${name}: ${value})`;
+  return code === undefined ? line : `${line} · code ${code}`;
+}
+
+function reasonsIntroduction({ isFavourable, comparedWith }: ApplicantExport): string {
+  if (comparedWith === 'everyone')
+    return 'Compared with other people, these details did most to bring that result about, in order:';
+  if (isFavourable === undefined)
+    return 'Compared with people who had a different result, these details did most to bring yours about, in order:';
+  return isFavourable
+    ? 'Compared with people who were not accepted, these details counted most for you, in order:'
+    : 'Compared with people who were accepted, these details counted most against you, in order:';
+}
+
+const outcomeSentence = ({ statement, question, outcome, isFavourable }: ApplicantExport) =>
+  statement
+    ? [statement, 'That decision rests on an automated assessment.']
+    : `The result of the automated assessment${question === undefined ? '' : ` for “${question}”`} was${isFavourable === undefined ? ':' : ''} ${outcome}.`;
+
+const applicantDocument = (content: ApplicantExport): TitledDocument => ({
   title: 'The reasons for your result',
   content: [
-    section(
-      undefined,
-      `The result of the automated assessment${question === undefined ? '' : ` for “${question}”`} was: ${outcome}.`,
-    ),
-    reasons.length === 0
+    section(undefined, outcomeSentence(content)),
+    content.reasons.length === 0
       ? section('Principal reasons', 'None of your details stood out from those of other people as a reason.')
       : section(
           'Principal reasons',
-          'These details did most to bring that result about, in order:',
-          numberedList(reasons.map((reason) => `${reason.name}: ${valueText(reason)}`)),
+          reasonsIntroduction(content),
+          numberedList(content.reasons.map(reasonLine)),
         ),
     section(
       'The information used',
-      { head: ['Detail', 'Value'], rows: valuesUsed.map((each) => [each.name, valueText(each)]) },
+      { head: ['Detail', 'Value'], rows: content.valuesUsed.map((each) => [each.name, valueText(each)]) },
       'If any of this is wrong, tell us, and ask for the result to be reviewed.',
     ),
   ],
 });
+
+export const savedReasonsSentence = ({ declined, rows }: SavedReasons, path: string): string =>
+  `Wrote the reasons for ${counted(declined, 'declined row')} of ${whole(rows)} to ${path}.`;
 
 const groupSections = ({ headline, words, context, basis, attributes }: GroupFindings): Document[] => [
   section('Results by group', headline, context),

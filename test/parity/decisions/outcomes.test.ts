@@ -47,7 +47,7 @@ describe.skipIf(!python)('what the outputs mean', () => {
     const letter = await evenhand(['export', '--for', 'applicant', '--row', `${numbers.row}`], {
       cwd: folder,
     });
-    expect(letter.stdout).toMatch(/“Default” was: yes/);
+    expect(letter.stdout).toMatch(/was not in your favour/);
     const { groups, model, standIn, options } = await evenhandJson(
       ['mitigate', '--protected', 'race', '--method', 'reweigh'],
       folder,

@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { factorFinder } from '../../../src/core/explain/reasons';
+import { UNWATCHED } from '../../../src/core/job';
+import { tableOf } from '../../../src/core/table/build';
 import { audienceDocument } from '../../../src/features/audiences/document';
 import { markdownOf } from '../../../src/present/markdown';
 import { scratch } from '../../support/cli';
@@ -30,32 +33,113 @@ describe('the applicant', () => {
     const allowed = [...numbersIn(lines[row]).slice(0, 5), 1, 2, 3, 4];
     expect(numbersIn(both).filter((number) => !allowed.includes(number))).toEqual([]);
     expect(both).not.toMatch(/shap|lime|score|weight|threshold|game|sex|xgboost|group/i);
-    expect(Object.keys(content)).toEqual(['audience', 'question', 'outcome', 'reasons', 'valuesUsed']);
+    expect(Object.keys(content).join()).toBe(
+      'audience,question,outcome,isFavourable,statement,comparedWith,reasons,valuesUsed',
+    );
     expect(both).toContain(`| Income | ${incomes[row]} euros a year |`);
   });
 
   test.each([1, 0])(
-    'is given the values that pushed towards the decision, in order (positive %d)',
+    'is given the values that set them apart from those with the other decision, in order (positive %d)',
     async (positive) => {
-      const audit = loanAudit('approved', { positive });
-      const { values, scores, features } = await call('explain', { audit, rows: { first: 0, last: 9 } });
-      for (const [row, score] of scores.entries()) {
-        const { content } = await exported('applicant', row, audit);
-        // With no class names in the model's file, the value named positive is the one that it scores.
-        expect(content.outcome).toBe(score >= 0.5 === (positive === 1) ? 'yes' : 'no');
-        const pushes = content.reasons.map(
-          ({ name }) => Math.sign(score - 0.5) * values[row][features.indexOf(name.toLowerCase())],
-        );
-        expect(pushes[0]).toBe(Math.max(...values[row].map((value) => Math.sign(score - 0.5) * value)));
-        expect(pushes).toEqual(
-          pushes
-            .filter((push) => push > 0)
-            .sort((a, b) => b - a)
-            .slice(0, 4),
-        );
+      const audit = loanAudit('approved', { positive, adverse: false });
+      const { scores, features, cells } = await call('explain', { audit, rows: 'all' });
+      for (const isHigh of [true, false]) {
+        const others = lines.filter((_, row) => scores[row] >= 0.5 !== isHigh);
+        const file = join(scratch({ 'others.csv': [header, ...others].join('\n') }), 'others.csv');
+        const { values } = await call('explain', {
+          audit,
+          rows: { first: 0, last: 9 },
+          background: { file },
+        });
+        for (const row of [...values.keys()].filter((row) => scores[row] >= 0.5 === isHigh)) {
+          const { content } = await exported('applicant', row, audit);
+          // With no class names in the model's file, the value named positive is the one that it scores.
+          expect(content.outcome).toBe(isHigh ? 'in your favour' : 'not in your favour');
+          const pushes = values[row].map((value) => (isHigh ? value : -value));
+          const least = 0.01 * pushes.reduce((sum, push) => sum + Math.abs(push), 0);
+          const expected = [...pushes.keys()]
+            .filter((at) => pushes[at] > least)
+            .sort((a, b) => pushes[b] - pushes[a]);
+          expect(content.reasons.map(({ name }) => name.toLowerCase())).toEqual(
+            expected.slice(0, 4).map((at) => features[at]),
+          );
+          const income = content.reasons.find(({ name }) => name === 'Income');
+          if (income)
+            expect(income).toMatchObject({
+              value: cells[row][0],
+              text: isHigh ? 'Income high' : 'Income too low',
+            });
+        }
       }
     },
   );
+
+  test("gets the user's own wording and codes, and the table holds what the letters do", async () => {
+    const withIds = [
+      `id,${header}`,
+      ...lines.map((line, row) => `${String(row * 7).padStart(6, '0')},${line}`),
+    ];
+    const folder = scratch({ 'loans.csv': withIds.join('\n') });
+    const audit = loanAudit('approved', {
+      data: join(folder, 'loans.csv'),
+      decisionWording: { unfavourable: 'We cannot offer you this loan.' },
+      reasonCodes: [
+        { code: 'R1', text: '=Too little to spare', columns: ['income'], when: 'low' },
+        { code: 'R1', text: '=Too little to spare', columns: ['debt'], when: 'high' },
+      ],
+    });
+    const out = join(folder, 'reasons.csv');
+    const saved = await call('saveReasons', { audit, out });
+    const table = readFileSync(out, 'utf8')
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((line) => line.split(','));
+    const { scores } = await call('explain', { audit, rows: 'all' });
+    expect(table.map(([row]) => +row)).toEqual([...scores.keys()].filter((row) => scores[row] < 0.5));
+    expect(saved).toMatchObject({ declined: table.length, rows: lines.length });
+    expect(saved.notes.join()).toContain('These reasons have no code');
+    expect(Math.max(...table.map((cells) => cells.filter((cell) => cell === 'R1').length))).toBe(1);
+    for (const [row, id, ...cells] of table.slice(0, 8)) {
+      const { content, markdown } = await exported('applicant', +row, audit);
+      expect(markdown).toContain('We cannot offer you this loan.');
+      expect(id).toBe(String(+row * 7).padStart(6, '0'));
+      const written = content.reasons.flatMap(({ code = '', text, value }) => [
+        code,
+        text.replace(/^=/, "'="),
+        `${value ?? 'not given'}`,
+      ]);
+      expect(cells.slice(0, written.length)).toEqual(written);
+    }
+    await expect(call('saveReasons', { audit, out })).rejects.toThrow('already there');
+    await expect(call('saveReasons', { audit: loanAudit('limit'), out, force: true })).rejects.toThrow(
+      'needs yes-or-no decisions',
+    );
+  });
+
+  test('is never told a side that points away from where the model would relent', async () => {
+    const others = { rows: tableOf({ hours: Array.from({ length: 101 }, (_, at) => at) }) };
+    const sidesBy = async (risk: (hours: number) => number) => {
+      const lean = ({ columns: [hours] }: any) => Promise.resolve(hours.values.map(risk));
+      const find = factorFinder({ others, isAmount: [true], lean });
+      const factors = await find(
+        tableOf({ hours: [2, 40, 60, 98, NaN] }),
+        [[1], [1], [1], [1], [1]],
+        UNWATCHED,
+      );
+      return factors.map(([{ side }]) => side);
+    };
+
+    expect(await sidesBy((hours) => Number(hours > 35))).toEqual([
+      'low',
+      undefined,
+      'high',
+      'high',
+      'missing',
+    ]);
+    expect(await sidesBy((hours) => -hours)).toEqual(['low', 'low', undefined, 'high', 'missing']);
+  });
 
   test("is not told a regression's cut-off", async () => {
     expect((await exported('applicant', 0, loanAudit('limit', { threshold: 4987 }))).both).not.toContain(
