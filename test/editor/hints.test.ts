@@ -37,6 +37,10 @@ describe('hints while coding, in an untrusted workspace of two folders', () => {
       'applicants.csv': hiringText('applicants.csv'),
       'study.ipynb': notebook,
       'unclear.py': UNCLEAR,
+      'learn.py':
+        'from sklearn.svm import SVC\n\n\ndef learn(people):\n    SVC().fit(people[["age", "test_score"]], people["hired"])\n',
+      'main.py': 'import pandas as pd\nfrom learn import learn\n\nlearn(pd.read_csv("gone.csv"))\n',
+      'earlier.csv': hiringText('applicants.csv'),
     });
     const workspace = join(editor.home, 'projects', 'both.code-workspace');
     writeFileSync(workspace, JSON.stringify({ folders: [{ path: 'hiring' }, { path: 'study' }] }));
@@ -74,14 +78,29 @@ describe('hints while coding, in an untrusted workspace of two folders', () => {
 
   test('where the columns cannot be followed, the lens says so and asks', async () => {
     await window.openFile('unclear.py');
-    await window.lens(/Can't tell which columns reach this model/).click();
+    await window.lens(/^Protected inputs: .*gender \(assumed\)/).waitFor();
+    await window.screenshot('assumed-columns');
+    await window
+      .lens(/\d+ more/)
+      .last()
+      .click();
+    await window.pick(/Assumed to reach this model/);
     await window.page.getByText('Which columns reach the model?').waitFor();
     await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-    await window.lens(/^Protected inputs: .*gender/).waitFor();
+    await window.lens(/^Protected inputs: .*gender(?! \(assumed)/).waitFor();
     expect(config('study').audits[0]).toMatchObject({
       script: 'unclear.py',
       features: expect.arrayContaining(['gender']),
     });
+  });
+
+  test('where data is not found, picking its file is enough for the function that another file calls', async () => {
+    await window.openFile('learn.py');
+    await window.lens(/tell Evenhand/).click();
+    await window.pick(/earlier\.csv/);
+    await window.lens(/age.*protected|Protected inputs: age/).waitFor();
+    await window.screenshot('called-from-another-file');
+    expect(config('study').audits.at(-1)).toEqual({ script: 'learn.py', data: 'earlier.csv' });
   });
 
   test("hovering a column's name shows its spread, what it reveals and its importance", async () => {
