@@ -77,7 +77,7 @@ test('recorded attributes stand beside them uncrossed, and what needs recorded g
   expect(attributes.map(({ columns }) => columns)).toEqual([['estimated race'], ['branch']]);
   expect(references).toEqual([{ column: 'estimated race', value: 'prob_white' }]);
   expect((await engine.call('impact', { audit })).context.notes.join()).toContain(
-    "need each person's recorded group",
+    "needs each person's recorded group",
   );
   await expect(engine.call('performance', { audit })).rejects.toThrow("needs each person's recorded group");
   const alone = await planned({});

@@ -28,6 +28,7 @@ import {
 import type { Rule } from './rule';
 import { setBy, setting } from '../../core/settings';
 import { estimatedName } from '../../core/roles/chances';
+import { needsRecordedGroups } from '../../present/groups';
 
 interface Source {
   readonly data: Data;
@@ -120,9 +121,7 @@ async function notesOn(audit: OpenAudit, label: Label | undefined): Promise<stri
   const saved = audit.spec.score ?? audit.spec.prediction;
   return [
     ...((await audit.rule()).notes ?? []),
-    !!audit.spec.groupChances?.length &&
-      !!audit.spec.protected?.length &&
-      `Only the audit and its checks compare ${estimatedName(audit.spec.groupChances)}. Intersections, proxies, curves, mitigation and the rest need each person's recorded group.`,
+    !!audit.spec.groupChances?.length && needsRecordedGroups(estimatedName(audit.spec.groupChances)),
     ...(scored.from === 'model' ? scored.notes : []),
     backwards === 'turned' &&
       `"${saved}" ranks the label backwards: it is higher where ${label?.name} is ${name}, so that is taken as the positive class.`,

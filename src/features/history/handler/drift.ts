@@ -10,6 +10,8 @@ import type { Handler, Request } from '../../../engine/request';
 import { tidyLevels } from '../../../core/table/tidy';
 import type { Drift } from '../contract';
 import { setBy } from '../../../core/settings';
+import { estimatedName } from '../../../core/roles/chances';
+import { needsRecordedGroups } from '../../../present/groups';
 
 /** Enough to find any shift that is worth reporting. */
 const MOST_ROWS = 100_000;
@@ -119,6 +121,11 @@ export const drift: Handler<'drift'> = async ({ audit }, request) => {
     unmatched: [...lost, ...added],
     lost,
     rows: { reference: reference.table.rowCount, current: current.table.rowCount },
-    notes: [...new Set([...reference.notes, ...current.notes])],
+    notes: [
+      ...new Set([...reference.notes, ...current.notes]),
+      ...(audit.settings.groupChances?.length
+        ? [needsRecordedGroups(estimatedName(audit.settings.groupChances))]
+        : []),
+    ],
   };
 };
