@@ -43,6 +43,8 @@ export interface CommandDefinition<Flags> {
   readonly options?: readonly Option[];
   /** It works with no model or saved outputs. */
   readonly needsOnlyData?: boolean;
+  /** Of a file with saved outputs, it reads only the columns that have a role. */
+  readonly needsOnlyRoles?: boolean;
   run(invocation: Invocation<Flags>): Promise<Output>;
 }
 
@@ -105,6 +107,7 @@ async function execute<Flags>(
       name: flags.audit,
       everything,
       needsOnlyData: definition.needsOnlyData,
+      needsOnlyRoles: definition.needsOnlyRoles,
     });
   const plans = async () => {
     const all = await found(true);

@@ -47,6 +47,8 @@ export interface Audit extends AuditSpec {
   readonly scaledAges?: readonly { readonly name: string; readonly centre: number; readonly width: number }[];
   /** A file of other people, whose rows are explained in place of the data's. Never stored. */
   readonly newRows?: string;
+  /** Columns of the data that this process will not ask for. Never stored. */
+  readonly unneeded?: readonly string[];
   /** Never from a config file: only a flag or the user's consent sets it. */
   readonly python?: string;
   /** Set for an image or text model, with the files that were found beside it. */

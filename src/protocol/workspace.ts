@@ -88,7 +88,13 @@ export interface WorkspaceMethods {
   /** What a command line asks for: the config's audits, the flags' own, or failing both, what is found. */
   planCommand: {
     /** `everything` also looks for configs in other folders, and for models that no config names. */
-    params: Scope & { script?: string; name?: string; everything?: boolean; needsOnlyData?: boolean };
+    params: Scope & {
+      script?: string;
+      name?: string;
+      everything?: boolean;
+      needsOnlyData?: boolean;
+      needsOnlyRoles?: boolean;
+    };
     result: { plans: Plan[]; skipped: Skipped[]; unsaved: Plan[]; notes: string[] };
   };
   scan: {

@@ -12,7 +12,8 @@ type ByStratum = readonly (Share | undefined)[];
 function matched(first: ByStratum, second: ByStratum): [Share, Share] | undefined {
   let [total, sumA, sumB, spreadA, spreadB, within, pooled] = [0, 0, 0, 0, 0, 0, 0];
   for (let stratum = 0; stratum < first.length; stratum++) {
-    const [a, b] = [first[stratum], second[stratum]];
+    const a = first[stratum];
+    const b = second[stratum];
     if (!a || !b) continue;
     const size = a.size + b.size;
     const hits = a.value * a.size + b.value * b.size;
@@ -36,26 +37,31 @@ function matched(first: ByStratum, second: ByStratum): [Share, Share] | undefine
 
 /** Compares like with like. Two groups that share no stratum cannot be compared, and `alike` says in what. */
 export function compareWithinStrata(groups: readonly ByStratum[], alike: string): Comparison {
-  const pairs = groups.flatMap((first, a) =>
-    groups.slice(0, a).flatMap((second, b) => {
-      const shares = matched(first, second);
-      return shares ? [{ a, b, shares }] : [];
-    }),
-  );
+  // Pairs are matched anew each time, since half a million of them would take 200 MB to keep.
+  function forEachMatch(visit: (a: number, b: number, shares: [Share, Share]) => void): void {
+    for (let a = 0; a < groups.length; a++) {
+      for (let b = 0; b < a; b++) {
+        const shares = matched(groups[a], groups[b]);
+        if (shares) visit(a, b, shares);
+      }
+    }
+  }
+  let matches = 0;
+  forEachMatch(() => matches++);
   const possible = pairCount(groups.length);
   return {
-    pairCount: pairs.length,
+    pairCount: matches,
     reason:
-      pairs.length < possible
-        ? `${possible - pairs.length} of ${possible} pairs of groups have nobody alike in ${alike}`
+      matches < possible
+        ? `${possible - matches} of ${possible} pairs of groups have nobody alike in ${alike}`
         : undefined,
     forEachPair(jointAlpha, visit) {
       const sideOf = sideMaker(jointAlpha);
-      for (const { a, b, shares } of pairs) {
+      forEachMatch((a, b, shares) => {
         const [first, second] = [sideOf(a, shares[0]), sideOf(b, shares[1])];
         if (shares[0].value < shares[1].value) visit(first, second);
         else visit(second, first);
-      }
+      });
     },
     pValue,
   };

@@ -47,9 +47,10 @@ export interface Data {
 
 type Tables = Pick<Data, 'table' | 'withIndex' | 'joined'>;
 
-export const readOptionsOf = ({ data, read, training }: Audit): ReadOptions => ({
+export const readOptionsOf = ({ data, read, training, unneeded }: Audit): ReadOptions => ({
   ...(training?.data === data && training.read),
   ...read,
+  ...(unneeded && { unneeded }),
 });
 
 async function joinSecondFile(table: Table, join: NonNullable<Audit['join']>, request: Request) {

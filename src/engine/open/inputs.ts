@@ -5,7 +5,7 @@ export type Inputs = readonly (keyof Audit)[];
 
 /** The model is among them, since it settles how the script is read. */
 export const DATA_INPUTS: Inputs = [
-  ...(['data', 'read', 'join', 'training', 'heldOut', 'score', 'prediction', 'label'] as const),
+  ...(['data', 'read', 'unneeded', 'join', 'training', 'heldOut', 'score', 'prediction', 'label'] as const),
   ...(['model', 'preview', 'preprocessors', 'features', 'anyScale', 'python', 'medium'] as const),
 ];
 

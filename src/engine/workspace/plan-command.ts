@@ -18,6 +18,7 @@ import { completePlan, hasOutput } from './plan';
 import { scan } from './plan-fits';
 import { plansWorthAuditing } from './plan-observed';
 import { distinctPlans, isAudit, planSpec } from './plan-spec';
+import { sparingColumns } from './unneeded-columns';
 import { setBy } from '../../core/settings';
 
 const WATCH_IT = 'To audit any training code as it runs, use "evenhand run".';
@@ -252,7 +253,7 @@ async function foundByName({ name, ...params }: Params<'planCommand'>, request: 
 }
 
 /** A run that is out of date is still shown, and settles nothing. */
-export const planCommand: Handler<'planCommand'> = async (params, request) => {
+export const planCommand: Handler<'planCommand'> = async ({ needsOnlyRoles, ...params }, request) => {
   const asked = (await foundByName(params, request)) ?? (await plansAsked(params, request));
   const stale = asked.plans.flatMap(({ title, observation }) =>
     observation?.changed === undefined
@@ -262,5 +263,8 @@ export const planCommand: Handler<'planCommand'> = async (params, request) => {
           reason: `${observation.changed} has changed since the run. Watch it again with "evenhand run".`,
         },
   );
-  return { ...asked, skipped: [...asked.skipped, ...stale] };
+  const plans = needsOnlyRoles
+    ? await Promise.all(asked.plans.map((plan) => sparingColumns(plan, request)))
+    : asked.plans;
+  return { ...asked, plans, skipped: [...asked.skipped, ...stale] };
 };

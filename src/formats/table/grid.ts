@@ -44,19 +44,22 @@ export async function readGrid(grid: Grid, request: ReadRequest): Promise<Loaded
   const fits = names.map((_, at) => fittingMarks(columnCells(body, at)));
   const known = options.decimal ?? evidentMark(fits, presumesPoint);
   const notation = known ?? (presumesPoint ? 'plain' : 'either');
-  const odd = names.map(() => new OddSpellings(options.decimal));
-  const { columns: raw, rowCount: readCount, skipped } = await fillColumns(grid, notation, request, odd);
+  const unneeded = new Set(options.unneeded);
+  const parsed = distinctNames(names).flatMap((name, place) =>
+    unneeded.has(name) ? [] : { name, place, odd: new OddSpellings(options.decimal) },
+  );
+  const { columns: raw, rowCount: readCount, skipped } = await fillColumns(grid, notation, request, parsed);
   const footed = readCount < request.rowLimit ? withoutFooter(raw) : { columns: raw, notes: [] };
   const placeOf = async (row: number) => `Line ${(await lineOfRow(grid, row)) + 1}`;
   const settled = (await settleNumbers(footed.columns, { known, presumesPoint, placeOf })).map(
     (column, at) => (options.text?.includes(column.name) ? footed.columns[at] : column),
   );
   const spellings = new Map(
-    settled.map(({ name }, at) => [name, odd[at].of(footed.columns[at], settled[at], known)]),
+    settled.map(({ name }, at) => [name, parsed[at].odd.of(footed.columns[at], settled[at], known)]),
   );
   const isNameless = (at: number) =>
     names[at] === '' || (!hasHeader && !options.names && at === names.length - 1);
-  const columns = settled.filter((column, at) => !(isNameless(at) && isEmpty(column)));
+  const columns = settled.filter((column, at) => !(isNameless(parsed[at].place) && isEmpty(column)));
   if (columns.length === 0) throw new InputError('The file has no values.');
 
   const notes = [...grid.layout.notes, ...footed.notes];
@@ -77,26 +80,27 @@ async function fillColumns(
   grid: Grid,
   notation: Notation,
   request: ReadRequest,
-  odd: readonly OddSpellings[],
+  parsed: readonly { name: string; place: number; odd: OddSpellings }[],
 ) {
-  const builders = distinctNames(grid.layout.names).map((name) => new ColumnBuilder(name));
+  const builders = parsed.map(({ name }) => new ColumnBuilder(name));
   for (const builder of builders) if (request.options.text?.includes(builder.name)) builder.turnToText(0);
   // A column that proves to be text after its first batch is read again, for its numbers' exact spelling.
   const lateText = new Set<number>();
   const { rowCount, skipped } = await eachBatch(grid, builders, request, (rows, start) => {
     builders.forEach((builder, at) => {
       if (lateText.has(at)) return;
-      const own = grid.pointColumns?.has(at) ? 'plain' : notation;
-      if (builder.values && fillNumbers(builder.values, rows, at, start, own, odd[at])) return;
+      const { place, odd } = parsed[at];
+      const own = grid.pointColumns?.has(place) ? 'plain' : notation;
+      if (builder.values && fillNumbers(builder.values, rows, place, start, own, odd)) return;
       if (builder.values && start > 0) lateText.add(at);
       builder.turnToText(0);
-      if (!lateText.has(at)) fillText(builder, rows, at, start);
+      if (!lateText.has(at)) fillText(builder, rows, place, start);
     });
   });
   if (rowCount === 0) throw new InputError('The file has a header but no rows of data.');
   if (lateText.size > 0) {
     await eachBatch(grid, builders, { ...request, rowLimit: rowCount }, (rows, start) => {
-      for (const at of lateText) fillText(builders[at], rows, at, start);
+      for (const at of lateText) fillText(builders[at], rows, parsed[at].place, start);
     });
   }
   return { columns: builders.map((builder) => builder.finish(rowCount)), rowCount, skipped };

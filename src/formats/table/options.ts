@@ -43,6 +43,8 @@ export interface ReadOptions {
   skipRows?: number;
   /** Columns to leave as text, whatever they hold. */
   text?: readonly string[];
+  /** Columns that may be left out. Delimited files and sheets then do not parse them. */
+  unneeded?: readonly string[];
   /** The name of one of Python's codecs; UTF-8 unless given. */
   encoding?: string;
 }

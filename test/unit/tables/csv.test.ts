@@ -190,3 +190,13 @@ it('finds the row on a line', async () => {
   expect(rows.map((row) => row ?? '-').join('')).toBe('---0-11-2-');
   expect(await rowAtLine(saved(LONG), {}, 25_000)).toBe(24_999);
 });
+
+it('leaves out unneeded columns, and reads the rest as ever', async () => {
+  const rows = Array.from(
+    { length: 30_000 },
+    (_, row) => `${row},note ${row},${row < 29_999 ? '01' : 'x'}\n`,
+  );
+  const path = saved(`id,note,code\n${rows.join('')}`);
+  const [whole, part] = [await loadTable(path), await loadTable(path, { unneeded: ['note'] })];
+  expect(part.table.columns).toEqual(whole.table.columns.filter(({ name }) => name !== 'note'));
+});

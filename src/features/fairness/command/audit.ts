@@ -14,6 +14,7 @@ import { auditHeadline } from '../document/headline';
 export const auditCommand = defineCommand<{ all?: boolean }>({
   name: 'audit',
   description: 'compare outcomes between groups, with intervals and verdicts',
+  needsOnlyRoles: true,
   options: [
     ...criterionOptions(),
     new Option('--all-criteria, --all', 'print every group, intersection and criterion'),
