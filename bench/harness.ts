@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 /** One line of the benchmark's table. */
 export interface Measurement {
   readonly work: string;
-  readonly unit: 'ms' | 'MB' | 'AUC' | 'RMSE' | '%' | 'scripts' | 'findings' | 'lines' | 'pages';
+  readonly unit: 'ms' | 'MB' | 'AUC' | 'RMSE' | '%' | 'scripts' | 'findings' | 'lines' | 'pages' | '×';
   readonly ours: number;
   readonly peer?: { readonly name: string; readonly value: number };
   /** `ratio` is the least peer ÷ ours; `atMost` and `atLeast` bound our own figure. */
@@ -31,13 +31,22 @@ export function publicData(name: string): string | undefined {
   return existsSync(path) ? path : undefined;
 }
 
+/** Of all this process's threads, the compiler's and the collector's too. Other processes hardly swell it. */
+export function processorMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+/** For work that is spread over threads or processes. */
+export const elapsedMs = (): number => performance.now();
+
 /** The fastest of several runs, in milliseconds. Peers are timed the same way, by `peers/timing.py`. */
-export async function bestTime(work: () => unknown, runs = 3): Promise<number> {
+export async function bestTime(work: () => unknown, runs = 3, now = processorMs): Promise<number> {
   let best = Infinity;
   for (let run = 0; run < runs; run++) {
-    const start = performance.now();
+    const start = now();
     await work();
-    best = Math.min(best, performance.now() - start);
+    best = Math.min(best, now() - start);
   }
   return best;
 }

@@ -29,7 +29,7 @@ function markdownRow(measurement: Measurement): string {
 /** Prints rows as they come. Only a suite that measured something and finished replaces its file in `results/`. */
 async function runSuite(name: string): Promise<void> {
   const { default: suite } = (await import(`./cases/${name}.ts`)) as { default: Suite };
-  const machine = `${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}`;
+  const machine = `${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}. Processor time, except for threads, watching and the editor.`;
   const head = `# ${name}\n\n${machine}\n\n<!-- prettier-ignore -->\n${TABLE_HEAD}`;
   console.log(`\n${head}`);
   const rows: string[] = [];

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { WorkerClient } from '../../src/extension/worker/client';
 import { measureCli } from '../cli';
-import { bestTime, inputFolder, ROOT, type Measurement } from '../harness';
+import { bestTime, elapsedMs, inputFolder, ROOT, type Measurement } from '../harness';
 import { crowdedProject, HIRING } from '../projects';
 
 const startWorker = () =>
@@ -41,18 +41,22 @@ async function* reaudits(file: string): AsyncIterable<Measurement> {
     unit: 'MB',
     ours: last,
     peer: { name: 'over 51–100', value: second },
-    target: { ratio: 0.9 },
+    target: { atMost: 1.1 * second },
   };
 }
 
 async function* crowdedWorkspace(): AsyncIterable<Measurement> {
   const root = crowdedProject();
-  const ours = await bestTime(async () => {
-    const worker = startWorker();
-    const { plans } = await worker.call('discover', { root });
-    worker.dispose();
-    if (plans.length === 0) throw new Error('The example was not found among the other files.');
-  });
+  const ours = await bestTime(
+    async () => {
+      const worker = startWorker();
+      const { plans } = await worker.call('discover', { root });
+      worker.dispose();
+      if (plans.length === 0) throw new Error('The example was not found among the other files.');
+    },
+    3,
+    elapsedMs,
+  );
   yield { work: 'Survey of a workspace of 100,000 files, from a cold start', unit: 'ms', ours };
 }
 

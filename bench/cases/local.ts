@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { createEngine, type Engine } from '../../src/engine/engine';
 import type { Audit } from '../../src/protocol/audit';
-import { inputFolder, publicData, runPeer, type Measurement } from '../harness';
+import { inputFolder, processorMs, publicData, runPeer, type Measurement } from '../harness';
 
 const ROWS = 20;
 const RUNS = 3;
@@ -17,9 +17,9 @@ async function timeAfresh<T>(audit: Audit, work: (engine: Engine) => Promise<T>)
   for (let run = 0; run < RUNS; run++) {
     const engine = createEngine({ threads: 1 });
     await engine.call('listRows', { audit, offset: 0, limit: 1, filter: {} });
-    const start = performance.now();
+    const start = processorMs();
     const result = await work(engine);
-    best = { ms: Math.min(best.ms, performance.now() - start), result };
+    best = { ms: Math.min(best.ms, processorMs() - start), result };
     engine.dispose();
   }
   return best;
@@ -79,9 +79,9 @@ async function whatIfCase(title: string, audit: Audit): Promise<Measurement> {
   const { fields } = await engine.call('whatIf', { audit, row: 0, edits: [] });
   const times = [];
   for (const { column, from } of fields) {
-    const start = performance.now();
+    const start = processorMs();
     await engine.call('whatIf', { audit, row: 0, edits: [[column, String(Number(from) + 1)]] });
-    times.push(performance.now() - start);
+    times.push(processorMs() - start);
   }
   engine.dispose();
   return {

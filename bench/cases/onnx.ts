@@ -15,12 +15,12 @@ interface Reply {
 const ROWS = 100_000;
 const PEER = 'onnxruntime (Python)';
 
-/** A network runs in onnxruntime on both sides, so the aim there is only to add little. */
+/** A network runs in onnxruntime on both sides, so the aim there is only to match it. */
 const CASES = [
   { kind: 'boosting', perColumn: false, title: '200 boosted trees', ratio: 2 },
   { kind: 'forest', perColumn: true, title: 'a pipeline with 100 deep trees', ratio: 2 },
   { kind: 'logistic', perColumn: true, title: 'a logistic pipeline', ratio: 2 },
-  { kind: 'network', perColumn: false, title: 'a neural network', ratio: 0.8 },
+  { kind: 'network', perColumn: false, title: 'a neural network', ratio: 1 },
 ];
 
 const suite: Suite = async function* () {

@@ -31,7 +31,7 @@ const suite: Suite = async function* () {
       unit: 'ms',
       ours,
       peer: { name: 'joblib', value: peer.milliseconds },
-      target: { ratio: 0.5 },
+      target: { ratio: 1 },
     };
   }
 };

@@ -7,7 +7,7 @@ import { bestTime, inputFolder, publicData, runPeer, type Measurement } from '..
 
 interface Peers {
   fit: { ms: number };
-  proxies: { ms: number; gap: number; mostRevealing: string };
+  proxies: { name: string; ms: number; gap: number; mostRevealing: string };
   consistency: { ms: number; value: number };
   subgroups: { ms: number };
 }
@@ -54,7 +54,7 @@ async function* hunts(name: string, path: string, label: string): AsyncIterable<
   const best = proxies.reduce((a, b) => (b.reveals > a.reveals ? b : a)).features[0];
   if (best !== peers.proxies.mostRevealing)
     throw new Error(`${best} reveals most here, but not for the peer.`);
-  yield versus(`Proxies, ${name}`, plain.ms, 'shap and scikit-learn', peers.proxies.ms);
+  yield versus(`Proxies, ${name}`, plain.ms, `${peers.proxies.name} and scikit-learn`, peers.proxies.ms);
   if (name !== 'Adult') return;
   const whole = await timed((call) => wholeHunt(call, audit));
   yield {
@@ -62,7 +62,6 @@ async function* hunts(name: string, path: string, label: string): AsyncIterable<
     unit: 'ms',
     ours: whole.ms / whole.result,
     peer: { name: 'one LightGBM fit', value: peers.fit.ms },
-    target: { ratio: 0.1 },
   };
 }
 

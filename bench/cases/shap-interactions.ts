@@ -1,6 +1,6 @@
 import { bestTime, type Suite } from '../harness';
 import { loadCases, rowsText } from '../shap/cases';
-import { explainAfresh, fastestPeers, variantOf } from '../shap/trees';
+import { explainAfresh, fastestPeers, RUNS, variantOf } from '../shap/trees';
 
 const ROW_COUNT = 5000;
 
@@ -12,7 +12,7 @@ const suite: Suite = async function* () {
       yield {
         work: `${subject.title}: interactions of ${rowsText(ROW_COUNT)}, ${variantOf(work)}`,
         unit: 'ms',
-        ours: await bestTime(() => explainAfresh(subject, work)),
+        ours: await bestTime(() => explainAfresh(subject, work), RUNS),
         peer: peers[index],
         target: { ratio: 4 },
       };

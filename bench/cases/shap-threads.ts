@@ -4,7 +4,7 @@ import { buildSync } from 'esbuild';
 import { UNWATCHED, type Job } from '../../src/core/job';
 import { sliceRows } from '../../src/core/table/table';
 import { createThreadPool } from '../../src/runtime/thread-pool';
-import { bestTime, inputFolder, ROOT, type Suite } from '../harness';
+import { bestTime, elapsedMs, inputFolder, ROOT, type Suite } from '../harness';
 import { loadCases, rowsText, type CaseName } from '../shap/cases';
 import { freshExplainers, variantOf } from '../shap/trees';
 
@@ -39,8 +39,8 @@ const suite: Suite = async function* () {
       yield {
         work: `${title}, two threads`,
         unit: 'ms',
-        ours: await bestTime(() => explain(pooled), 2),
-        peer: { name: 'Evenhand, one thread', value: await bestTime(explain, 2) },
+        ours: await bestTime(() => explain(pooled), 2, elapsedMs),
+        peer: { name: 'Evenhand, one thread', value: await bestTime(explain, 2, elapsedMs) },
         target: { ratio: 1.7 },
       };
     }

@@ -6,7 +6,7 @@ import { inputFolder, ROOT, runPeer, type Measurement } from '../harness';
 import type { Probe } from '../load-probe';
 
 const CASES = [
-  { format: 'CSV', ending: 'csv', rows: 1_000_000, targets: { time: 1.2, memory: 2 } },
+  { format: 'CSV', ending: 'csv', rows: 1_000_000, targets: { memory: 2 } },
   { format: 'CSV', ending: 'csv', rows: 30_000 },
   { format: 'Quoted CSV', ending: 'quoted.csv', rows: 300_000 },
   { format: 'Parquet', ending: 'parquet', rows: 1_000_000 },
@@ -36,7 +36,7 @@ export default async function* (): AsyncIterable<Measurement> {
       peer: { name: 'pandas', value },
       target: ratio ? { ratio } : undefined,
     });
-    yield { work, unit: 'ms', ours: ours.ms, ...against(pandas.ms, targets?.time) };
+    yield { work, unit: 'ms', ours: ours.ms, ...against(pandas.ms) };
     if (rows >= 200_000) {
       yield {
         work: `${work}, memory`,

@@ -41,7 +41,7 @@ def time_lime(model, x, categorical, rows):
 
 def time_dice(model, x, y, held, rows):
     """DiCE's random search, which is its fastest method."""
-    start = time.perf_counter()
+    start = time.process_time()
     data = dice_ml.Data(dataframe=x.assign(label=y), continuous_features=list(x), outcome_name="label")
     dice = dice_ml.Dice(data, dice_ml.Model(model, backend="sklearn"), method="random")
     free = [name for name in x if name not in held]
@@ -54,7 +54,7 @@ def time_dice(model, x, y, held, rows):
             changed.append((~np.isclose(answers, own.to_numpy(float))).sum(axis=1).tolist())
         except UserConfigValidationException:
             changed.append([])
-    return {"ms": (time.perf_counter() - start) * 1000, "changed": changed}
+    return {"ms": (time.process_time() - start) * 1000, "changed": changed}
 
 
 asked = request()

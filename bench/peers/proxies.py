@@ -1,11 +1,16 @@
-"""The proxy hunt with shap and scikit-learn, consistency with AIF360, and subgroups with pysubgroup."""
+"""The proxy hunt with Woodelf or shap and scikit-learn, consistency with AIF360, and subgroups with pysubgroup."""
 
 import warnings
+from functools import partial
 
 import lightgbm
 import numpy as np
 import pandas as pd
 from timing import best_time, reply, request
+
+RUNS = 2
+# Beyond this it is several times slower than Woodelf.
+MOST_ROWS_FOR_SHAP = 5000
 
 
 def write_synthetic(path, rows, width):
@@ -29,6 +34,8 @@ def read(path):
 
 def fit(path, model):
     x, y, _ = read(path)
+    # Woodelf does not read LightGBM's splits on categories.
+    x = pd.get_dummies(x, dtype=float)
     ms, fitted = best_time(lambda: lightgbm.LGBMClassifier(n_jobs=1, verbose=-1).fit(x, y))
     fitted.booster_.save_model(model)
     return {"ms": ms}
@@ -38,11 +45,18 @@ def proxies(path, model):
     import shap
     from sklearn.metrics import roc_auc_score
     from sklearn.preprocessing import TargetEncoder
+    from woodelf import WoodelfExplainer
 
-    def hunt():
+    def by_woodelf(booster, x):
+        return np.asarray(WoodelfExplainer(booster).shap_values(x, verbose=False))
+
+    def by_shap(booster, x):
+        return shap.TreeExplainer(booster).shap_values(x)
+
+    def hunt(explain):
         x, _, sex = read(path)
         is_woman = (sex == "Female").to_numpy()
-        values = shap.TreeExplainer(lightgbm.Booster(model_file=model)).shap_values(x)
+        values = explain(lightgbm.Booster(model_file=model), pd.get_dummies(x, dtype=float))
         parts = values[~is_woman].mean(axis=0) - values[is_woman].mean(axis=0)
         binned = x.apply(
             lambda column: (
@@ -55,8 +69,12 @@ def proxies(path, model):
         reveals = [roc_auc_score(is_woman, column) for column in shares.T]
         return {"gap": parts.sum(), "mostRevealing": x.columns[np.argmax(reveals)]}
 
-    ms, found = best_time(hunt, runs=1)
-    return {"ms": ms, **found}
+    peers = {"Woodelf": by_woodelf}
+    if len(read(path)[0]) <= MOST_ROWS_FOR_SHAP:
+        peers["shap"] = by_shap
+    timings = [(*best_time(partial(hunt, explain), RUNS), name) for name, explain in peers.items()]
+    ms, found, name = min(timings, key=lambda timing: timing[0])
+    return {"name": name, "ms": ms, **found}
 
 
 def consistency(path):
@@ -69,7 +87,7 @@ def consistency(path):
         parts += [pd.get_dummies(x[name]) / np.sqrt(2) for name in x.select_dtypes("category")]
         return consistency_score(np.hstack(parts), y.astype(int))
 
-    ms, value = best_time(measure, runs=1)
+    ms, value = best_time(measure, RUNS)
     return {"ms": ms, "value": value}
 
 
@@ -86,7 +104,7 @@ def subgroups(path):
         )
         return ps.BeamSearch(beam_width=12).execute(task)
 
-    return {"ms": best_time(search, runs=1)[0]}
+    return {"ms": best_time(search, RUNS)[0]}
 
 
 warnings.simplefilter("ignore")

@@ -16,6 +16,7 @@ from woodelf import WoodelfExplainer
 
 ANSWERED_ROWS = 2
 SLICE_MS = 150
+RUNS = 2
 
 
 def frame(x):
@@ -115,25 +116,26 @@ def time_by_slice(explain, x):
     while True:
         ms, answer = best_time(lambda count=count: explain(x[:count]), 1)
         if ms >= SLICE_MS or count >= len(x):
-            return ms * len(x) / min(count, len(x)), answer
+            again, _ = best_time(lambda count=count: explain(x[:count]), RUNS - 1)
+            return min(ms, again) * len(x) / min(count, len(x)), answer
         count *= 4
 
 
 def time_peer(name, peer, model, x, background, pairs, loaded):
-    start = time.perf_counter()
+    start = time.process_time()
     explain = peer(model, background, pairs)
     if name != "Woodelf":
         explain(x[:1])
-    setup_ms = (time.perf_counter() - start) * 1000
+    setup_ms = (time.process_time() - start) * 1000
     if loaded:
         ms, _ = best_time(lambda: [explain(x[row : row + 1]) for row in range(len(x))])
         return name, ms / len(x), explain(x[:ANSWERED_ROWS])
     if name == "Woodelf" and hasattr(model, "estimators_"):
         # A whole unpruned forest takes it minutes. One tree's answer is not the model's, so none is returned.
-        ms, _ = best_time(lambda: explain(x, tree_limit=1), 1)
+        ms, _ = best_time(lambda: explain(x, tree_limit=1), RUNS)
         return f"{name}, scaled from one tree", ms * len(model.estimators_), None
     if name == "Woodelf":
-        ms, answer = best_time(lambda: explain(x), 1)
+        ms, answer = best_time(lambda: explain(x), RUNS)
         return name, setup_ms + ms, answer
     ms, answer = time_by_slice(explain, x)
     return f"{name}, scaled from a slice of rows", setup_ms + ms, answer

@@ -10,12 +10,12 @@ def request():
 
 
 def best_time(work, runs=3):
-    """The fastest of several runs in milliseconds, and the last result."""
+    """The least processor time of several runs in milliseconds, and the last result."""
     best = float("inf")
     for _ in range(runs):
-        start = time.perf_counter()
+        start = time.process_time()
         result = work()
-        best = min(best, (time.perf_counter() - start) * 1000)
+        best = min(best, (time.process_time() - start) * 1000)
     return best, result
 
 

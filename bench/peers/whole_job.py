@@ -4,6 +4,7 @@ It uses plain pandas for the audit, which is far faster than Fairlearn, and give
 """
 
 import sys
+import time
 
 import numpy as np
 import pandas as pd
@@ -49,4 +50,8 @@ for member in (adult.sex == "Female", adult.race == "Black"):
         shares = bins[held_out].map(member[~held_out].groupby(bins[~held_out]).mean()).fillna(member.mean())
         reveals[member.name, column] = roc_auc_score(member[held_out], shares)
 
-reply(selected=float(outcomes.decided[adult.sex == "Female"].mean()), top=by_column.abs().mean().idxmax())
+reply(
+    selected=float(outcomes.decided[adult.sex == "Female"].mean()),
+    top=by_column.abs().mean().idxmax(),
+    ms=1000 * time.process_time(),
+)

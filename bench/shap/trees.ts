@@ -22,6 +22,10 @@ interface PeerTiming {
   readonly answer: number[][] | null;
 }
 
+/** As in peers/shap_trees.py. */
+export const RUNS = 2;
+/** A longer time is scaled from too small a slice to make a ratio of. */
+const LONGEST_PEER_MS = 600_000;
 /** Some of the peers work in float32. */
 const TOLERANCE = 5e-5;
 
@@ -55,10 +59,7 @@ export const explainAfresh = (subject: Case, work: Work): Promise<Float64Array> 
   explainAll(freshExplainers(subject, work), sliceRows(subject.rows, 0, work.rows), work);
 
 /** For each piece of work, the fastest peer, once every peer's answer has been found to agree with ours. */
-export async function fastestPeers(
-  subject: Case,
-  works: readonly Work[],
-): Promise<NonNullable<Measurement['peer']>[]> {
+export async function fastestPeers(subject: Case, works: readonly Work[]): Promise<Measurement['peer'][]> {
   const { results } = runPeer<{ results: PeerTiming[][] }>('shap_trees.py', {
     folder: subject.folder,
     works,
@@ -75,7 +76,8 @@ export async function fastestPeers(
       // Peers explain each one-hot column on its own, so only the rows' totals can be compared.
       else requireAgreement(what, [sum(ours)], [sum(answer.flat())], TOLERANCE);
     }
-    fastest.push(timings.reduce((best, timing) => (timing.value < best.value ? timing : best)));
+    const quickest = timings.reduce((best, timing) => (timing.value < best.value ? timing : best));
+    fastest.push(quickest.value <= LONGEST_PEER_MS ? quickest : undefined);
   }
   return fastest;
 }
