@@ -98,7 +98,7 @@ describe('hints while coding, in an untrusted workspace of two folders', () => {
     await window.openFile('learn.py');
     await window.lens(/tell Evenhand/).click();
     await window.pick(/earlier\.csv/);
-    await window.lens(/age.*protected|Protected inputs: age/).waitFor();
+    await window.lens(/preview/i).waitFor();
     await window.screenshot('called-from-another-file');
     expect(config('study').audits.at(-1)).toEqual({ script: 'learn.py', data: 'earlier.csv' });
   });

@@ -289,14 +289,15 @@ export async function prove(trial: Trial, plain: Reading): Promise<Proof> {
     // A reading that the script gives no cause for needs the model's word, or to be the only one left.
     if (isOpen || isConfirmed(attempt) || standing().length === 0) attempts.push(attempt);
   }
-  if (attempts.length === 0) {
-    const hasUnseen = spec.training!.recipe!.steps.some(
-      (step) => step.op === 'opaque' && step.mayChangeNothing,
-    );
-    const skipping = hasUnseen ? await tryReading(trial, { ...plain, skipsUnseen: true }) : undefined;
-    return skipping && isProved(skipping) ? proofOf(skipping) : unproved();
-  }
   if (attempts.some(isConfirmed)) return settle(attempts.filter(isConfirmed));
+  const hasUnseen = spec.training!.recipe!.steps.some(
+    (step) => step.op === 'opaque' && step.mayChangeNothing,
+  );
+  const skipping = hasUnseen ? await tryReading(trial, { ...plain, skipsUnseen: true }) : undefined;
+  // Where the inputs can be fed anyway, the unseen code touched only the rows.
+  if (skipping && (isProved(skipping) || (attempts.length > 0 && isConfirmed(skipping))))
+    return proofOf(skipping);
+  if (attempts.length === 0) return unproved();
   if (standing().length > 0) {
     const amiss = standing().every(({ hearing }) => !hearing.objection && hearing.silence?.isAmiss);
     return (amiss ? await recover(trial, standing()[0]) : undefined) ?? settle(standing());

@@ -5,7 +5,7 @@ import { vagueResult, widen } from '../run/unknown';
 import { Either, Frame, keyPair, oneOrMany, Slice, Text, Unknown, type Value } from '../run/values';
 import { byPandas } from './combine';
 import { computed, partOfSplit } from './compute';
-import { hasRows, isArray, isSingle, isTable, singleColumn, withRows, type Data } from './data';
+import { hasRows, isArray, isSingle, isTable, singleColumn, withRows, type Data, type Term } from './data';
 import { selectRows } from './rows';
 import { labelOf, requireColumn, selectColumns, selectPositions } from './select';
 import { setFrameItem } from './set-item';
@@ -93,7 +93,10 @@ export function getFrameItem(machine: Machine, frame: Frame, key: Value): Value 
   const picked = pickColumns(machine, data, key, false);
   // An unknown key may as well be a mask of rows.
   if (key instanceof Unknown || key instanceof Either)
-    return machine.frame({ ...picked, rows: withRows(data, machine.opaque('a choice of rows')).rows });
+    return machine.frame({
+      ...picked,
+      rows: withRows(data, { ...machine.opaque('a choice of rows'), mayChangeNothing: true } as Term).rows,
+    });
   // In pandas 3 a change to a column that was picked out leaves the table alone.
   return machine.frame(picked, (column) =>
     setFrameItem(

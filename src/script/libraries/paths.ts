@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { formatOfName } from '../../formats/table/options';
 import { aliases, type Call, type Functions, type Methods } from '../run/call';
 import type { Machine } from '../run/machine';
-import { joinPaths, parentOf } from '../run/paths';
+import { joinPaths, locatePath, parentOf } from '../run/paths';
 import { allKnown, Text, textOf, type Value } from '../run/values';
 import { OpenFile, save } from './saving';
 
@@ -21,7 +22,14 @@ function joined(parts: readonly Value[]): Text | undefined {
   return texts && new Text(joinPaths(texts));
 }
 
+/** We know only of data files, and only that they are there. */
+function exists(path: string | undefined, { machine }: Call): true | undefined {
+  if (path === undefined || !formatOfName(path)) return undefined;
+  return machine.environment.header({ ...locatePath(path), options: {} }) && true;
+}
+
 export const PATH_METHODS: Methods<string> = {
+  ...aliases('exists is_file', exists),
   ...aliases('resolve absolute expanduser as_posix', (path: string) => new Text(path)),
   joinpath: (path, { args }) => joined([new Text(path), ...args]),
   with_name: (path, { args }) => joined([new Text(parentOf(path)), ...args]),
@@ -45,6 +53,7 @@ export const PATHS: Functions = {
     () => new Text('.'),
   ),
   ...aliases('pyprojroot.here from_root.from_root', ({ args }: Call) => joined(args)),
+  ...aliases('os.exists os.isfile', (call: Call) => exists(call.text(0), call)),
   'os.dirname': (call) => (call.text(0) === undefined ? undefined : new Text(parentOf(call.text(0)!))),
   // As with command-line options, we follow the default.
   ...aliases('os.getenv os.environ.get', (call: Call) => call.get(1, 'default')),

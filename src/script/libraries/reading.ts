@@ -239,6 +239,7 @@ function dataAt(call: Call, polars: boolean, source: DataSource, place = source.
     machine.findings.unfound.push(source.path);
     return unread(call, polars, `can't read the columns of ${source.path}`, source).data;
   }
+  machine.findings.reads++;
   const columns = header.map((column, i) => rawColumn(column, i, call, source, polars));
   return withNewIndex({ form: 'frame', columns, rows: machine.rowsOf(source.path), polars, source });
 }

@@ -133,6 +133,10 @@ function execute(statement: Statement, context: Context): boolean {
       return loop(context, machine.inert('the loop'), undefined, statement.body, []);
     case 'try': {
       const reason = `depends on the try on ${machine.place()}`;
+      const { findings } = machine;
+      const [reads, unfound] = [findings.reads, findings.unfound.length];
+      // What a script does when its data is missing does not happen while the data is there.
+      const hasRead = () => findings.reads > reads && findings.unfound.length === unfound;
       const attempt = ([first, ...rest]: Statement[][]): boolean =>
         rest.length === 0
           ? executeBlock(first, context)
@@ -140,7 +144,7 @@ function execute(statement: Statement, context: Context): boolean {
               machine,
               { reason },
               () => executeBlock(first, context),
-              () => attempt(rest),
+              () => !hasRead() && attempt(rest),
             );
       const finished = attempt([statement.body, ...statement.handlers]);
       return executeBlock(statement.last, context) && finished;

@@ -47,6 +47,8 @@ export class Findings {
   watcher?: Watcher;
   /** How often the script would fail for a missing or surplus column. */
   faults = 0;
+  /** How often a data file that is there has been read. */
+  reads = 0;
   /** The paths that are read and not there. */
   readonly unfound: string[] = [];
   /** Whether a fit takes its label from another file than its features. */

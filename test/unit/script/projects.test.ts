@@ -104,6 +104,9 @@ it.each<[string, Record<string, string>]>(
       'train.py':
         'df = pd.read_csv("data/people.csv")\ndf["k"] = sum(df[c] for c in ["age"])\nSVC().fit(df[["k", "sex"]].values.reshape(-1, 2), df.y)\n',
     },
+    'a script that makes data up where there is none': {
+      'train.py': `import os\nif os.path.exists("data/people.csv"):\n  try: df = pd.read_csv("data/people.csv")\n  except OSError: df = made_up()\nelse: df = made_up()\n${FIT}`,
+    },
     'a text that goes on over a CRLF': {
       'train.py': `df = pd.read_csv("data/people.csv").query('age > 1 and \\\r\n  pay > 0')\r\n${FIT}`,
     },
@@ -198,6 +201,22 @@ it('finds a model that was moved and renamed, only for the fit whose rows it pro
   };
   expect(await modelOf(script)).toMatch(/v2\.json$/);
   expect(await modelOf(script.replace('random_state=0', 'random_state=987654'))).toBeUndefined();
+});
+
+it("lets a saved model's names and rows settle columns that are chosen from the data", async () => {
+  const example = (name: string) => readFileSync(join('examples/hiring', name));
+  const script = example('train.py')
+    .toString()
+    .replace(/^X_train, /m, 'X = X[X.corrwith(y).index]\n$&');
+  const files = {
+    'bare.py': script,
+    'applicants.csv': example('applicants.csv'),
+    'model.json': example('model.json'),
+  };
+  const { fits, plans } = await scan(files);
+  const { basis } = await call('audit', { audit: plans[0]!.audit });
+  expect([fits[0].unknown, fits[0].isSettledByModel]).toEqual([undefined, true]);
+  expect(basis.find(({ fact }) => fact === 'rows')!.standing).toBe('proved');
 });
 
 it('names the line in the file that holds the cause', async () => {
