@@ -27,8 +27,17 @@ export type ValueOperation =
   | { op: 'code'; order: 'sorted' | 'seen'; missing: 'last' | 'seen' | 'kept' | -1; unseen?: Literal }
   /** A statistic for each key. Arguments: the key to look up; then the keys, values and rows that were measured. */
   | { op: 'grouped'; name: Statistic; at?: number; gapIsKey?: boolean }
-  /** Arguments as for `code`. `levels` fixes the categories in advance. */
-  | { op: 'oneHot'; drop?: 'first' | 'binary'; missing?: 'seen' | 'always'; levels?: readonly Literal[] }
+  /**
+   * Arguments as for `code`. `levels` fixes the categories in advance. With `asSeen` they come in order of appearance,
+   * and go by their names or their numbers from 1, or the values are those numbers' bits.
+   */
+  | {
+      op: 'oneHot';
+      drop?: 'first' | 'binary';
+      missing?: 'seen' | 'always';
+      levels?: readonly Literal[];
+      asSeen?: 'names' | 'numbers' | 'bits';
+    }
   /** Reads texts as dates. `order` is the one to try first. */
   | { op: 'date'; order: DateOrder; place: string }
   /** A value of a merged file, missing in rows without a match. Arguments: the value, the merge. */
@@ -70,6 +79,8 @@ export interface SavedTransformer {
   type: string;
   /** Set where all that it is given is float32. */
   isFloat32?: boolean;
+  /** Set where it gave the training rows other values than it gives them now. */
+  isCrossFitted?: boolean;
 }
 
 /** With `resumes`, the last argument is an earlier step, whose random stream this one takes up. */

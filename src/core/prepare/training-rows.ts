@@ -48,8 +48,13 @@ export function supposedTraining(replayer: Replayer, isClasses: boolean): Suppos
   const [labels, weights] = [label, weight].map((step) =>
     step === undefined ? undefined : attempt(() => replayer.cells(step)),
   );
+  // The model then learnt from values that no replay gives, which for its record is like learning from other rows.
+  const isCrossFitted = replayer.recipe.steps.some(
+    (step) => step.op === 'saved' && step.transformer.isCrossFitted,
+  );
   return {
     ...known,
+    ...(isCrossFitted && { mayBeFewer: true, mayBeMore: true }),
     target: labels instanceof Unreplayable ? undefined : labels && targetOf(labels, known.rows, isClasses),
     weights:
       weights && (weights instanceof Unreplayable || weights.kind !== 'numeric' ? 'unknown' : weights.values),

@@ -99,17 +99,31 @@ function grouped({ args, name, at = 0, gapIsKey }: StepOf<'grouped'>, replayer: 
 
 function oneHot(step: StepOf<'oneHot'>, replayer: Replayer): Formula[] {
   // Where the rows are unknown we take every level. If the script saw fewer, the model's width shows it.
-  const seen = tally(replayer.cells(step.args[1]), replayer.enclosingRows(step.args[2]));
+  const rows = step.asSeen ? replayer.orderedRows(step.args[2]) : replayer.enclosingRows(step.args[2]);
+  const seen = tally(replayer.cells(step.args[1]), rows);
+  const present = [...seen.keys()].filter((cell) => !isMissing(cell));
   const levels =
-    step.levels?.map((level) => level ?? NaN) ??
-    [...seen.keys()].filter((cell) => !isMissing(cell)).sort(compareCells);
+    step.levels?.map((level) => level ?? NaN) ?? (step.asSeen ? present : present.sort(compareCells));
   if (levels.length > MOST_LEVELS)
     throw new Unreplayable(`a one-hot encoding of more than ${MOST_LEVELS} levels`);
   if (step.missing === 'always' || (step.missing === 'seen' && seen.has(NaN))) levels.push(NaN);
   if (step.drop === 'first' || (step.drop === 'binary' && levels.length === 2)) levels.shift();
   const value = replayer.value(step.args[0]);
-  return levels.map((level) =>
-    applyFormula((cell) => Number(cell === level || Object.is(cell, level)), [value], level),
+  if (step.asSeen === 'bits') {
+    const [codes, width] = [
+      new Map(levels.map((level, at) => [level, at + 1])),
+      32 - Math.clz32(levels.length),
+    ];
+    return Array.from({ length: width }, (_, bit) =>
+      applyFormula((cell) => ((codes.get(cell) ?? 0) >> (width - 1 - bit)) & 1, [value], bit),
+    );
+  }
+  return levels.map((level, at) =>
+    applyFormula(
+      (cell) => Number(cell === level || Object.is(cell, level)),
+      [value],
+      step.asSeen === 'numbers' ? at + 1 : level,
+    ),
   );
 }
 

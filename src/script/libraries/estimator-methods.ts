@@ -1,7 +1,7 @@
 import { hasRows, isWide, type Data } from '../frames/data';
 import type { Call } from '../run/call';
 import { harmlessCall, inertCall, loseCount, unknownCall } from '../run/unknown';
-import { Frame, partsOf, type Value } from '../run/values';
+import { Frame, itemsOf, partsOf, type Value } from '../run/values';
 import { throughSteps } from './composition';
 import { Estimator, SAME_MODEL } from './estimators';
 import { recordFit, trainingData } from './fits';
@@ -36,6 +36,13 @@ export function estimatorMethod(estimator: Estimator, call: Call): Value | undef
   if (!['fit', 'partial_fit', 'fit_predict'].includes(name)) return otherMethod(estimator, call);
   const [features, label] = trainingData(call.get(0, 'X', 'x'), call.get(1, 'y', 'Y'));
   trainEstimator(estimator, call, features, label);
+  for (const callback of itemsOf(call.option('callbacks')) ?? [call.option('callbacks')])
+    if (
+      callback instanceof Estimator &&
+      callback.name === 'ModelCheckpoint' &&
+      !callback.parameters.flag('save_weights_only')
+    )
+      save(machine, estimator, callback.parameters.get(0, 'filepath'));
   return name === 'fit_predict' ? predict(estimator, call) : estimator;
 }
 

@@ -20,7 +20,7 @@ function columnsIn(side: string, data: Data, { machine }: Call): Column[] | unde
   return [...columns.values()];
 }
 
-/** The features and label of `smf.logit("y ~ a + C(b)", data)`. */
+/** The features and label of `smf.logit("y ~ a + C(b)", data)`. The model makes its terms of the features itself. */
 export function formulaData(call: Call): [features: Value, label: Value | undefined] {
   const { machine } = call;
   const [frame, sides] = [call.get(1, 'data'), call.text(0, 'formula')?.split('~')];
@@ -32,7 +32,7 @@ export function formulaData(call: Call): [features: Value, label: Value | undefi
     columns.map((column) => derive(machine.opaque('a formula'), [column], { maybe: undefined }));
   const framed = (columns: Column[]) => machine.frame({ ...withColumns(data, columns), rest: undefined });
   return [
-    features ? framed(opaque(features)) : machine.unknown('the formula', data),
+    features ? framed(features) : machine.unknown('the formula', data),
     label && framed(/^[\s\w]*$/.test(sides[0]) ? label : opaque(label)),
   ];
 }

@@ -39,6 +39,7 @@ export class OpenFile extends PyObject {
 
 export const MODEL_NAME = /(model|pipeline|clf|classifier|regressor)(_?(v?\d+|best|final))?\.\w+$/i;
 const DEEPEST_BUNDLE = 3;
+const CROSS_FITTED = /^sklearn\.(.*\.)?TargetEncoder$|\.(LeaveOneOut|CatBoost)Encoder$/;
 
 /** The fitted transformers in a value, which may be a list or dictionary of them. */
 function transformersIn(
@@ -47,7 +48,14 @@ function transformersIn(
 ): (Omit<SavedTransformer, 'path'> & { fitted: Data })[] {
   if (value instanceof Estimator)
     return value.seen.value && isTransformer(value)
-      ? [{ fitted: value.seen.value, route, type: value.name }]
+      ? [
+          {
+            fitted: value.seen.value,
+            route,
+            type: value.name,
+            ...(CROSS_FITTED.test(value.path) && { isCrossFitted: true }),
+          },
+        ]
       : [];
   const parts = entriesOf(value)?.map(([key, item]) => [textOf(key) ?? '', item] as const) ?? [
     ...(itemsOf(value)?.entries() ?? []),

@@ -18,6 +18,7 @@ import { columnNames, someColumns } from '../frames/select';
 import { entry, type Call } from '../run/call';
 import { callBack } from '../run/members';
 import { Frame, Unknown, type Value } from '../run/values';
+import { categoryEncoded, withTarget } from './category-encoders';
 import { transformColumns } from './column-transformer';
 import { COLUMN_TRANSFORMS } from './column-transforms';
 import { applySteps } from './composition';
@@ -79,6 +80,9 @@ function transformData(estimator: Estimator, call: Call, fitted: Data, input: Da
   const transform = entry(COLUMN_TRANSFORMS, name);
   const matching = fitted.columns.length === input.columns.length;
   if (!matching) machine.findings.faults++;
+  const encoded =
+    matching && estimator.path.startsWith('category_encoders.') && categoryEncoded(estimator, fitted, input);
+  if (encoded) return machine.frame(encoded);
   if (transform && !OTHER_ENCODERS.test(estimator.path)) {
     // The columns are put in one array, of a type that holds them all.
     const narrow = isAllFloat32(input) ? 'float32' : undefined;
@@ -139,7 +143,7 @@ function transform(estimator: Estimator, call: Call, input: Value, fitting: bool
   const result = transformData(
     estimator,
     call,
-    fitting ? input.data : (estimator.seen.value ?? unfitted),
+    fitting ? withTarget(input.data, call) : (estimator.seen.value ?? unfitted),
     input.data,
   );
   const keepsFrame = parameters.option('output') !== undefined || OTHER_ENCODERS.test(estimator.path);
@@ -157,7 +161,8 @@ export function transformerMethod(estimator: Estimator, call: Call): Value | und
   if (!['fit', 'fit_transform', 'transform'].includes(name)) return undefined;
   const fitting = name !== 'transform';
   // A copy, by which this fit is told from others on the same table.
-  if (fitting) machine.heap.write(estimator.seen, input instanceof Frame ? { ...input.data } : undefined);
+  if (fitting)
+    machine.heap.write(estimator.seen, input instanceof Frame ? withTarget(input.data, call) : undefined);
   const [result, fitted] = [transform(estimator, call, input, fitting), estimator.seen.value];
   if (name === 'fit') return estimator;
   return fitted && input instanceof Frame && result instanceof Frame

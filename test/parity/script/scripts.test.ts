@@ -10,9 +10,9 @@ const EXPECTED = JSON.parse(readFileSync(join(FIXTURES, 'expected.json'), 'utf8'
 
 /** Scripts whose training rows depend on something that we do not repeat. */
 const ROWS_UNKNOWN = ['37_upsampling.py'];
-/** Scripts with a step that we do not replay, and what the refusal must say. */
-const REFUSED: Record<string, RegExp> = {
-  '20_statsmodels_formula.py': /"sex".*a formula on line 7/,
+/** The model makes its own terms of a formula's columns. */
+const FORMULAS: Record<string, string[]> = {
+  '20_statsmodels_formula.py': ['age', 'club', 'hours', 'sex', 'work class'],
 };
 
 const lineOf = (cells: string[], { cell, start }: Span) =>
@@ -47,7 +47,16 @@ describe.each(SCRIPTS)('$name', ({ name, cells }) => {
         features: fit.unknown ?? fit.features?.toSorted(),
         label: [fit.label],
       })),
-    ).toEqual(expected.fits.map(({ line, features, label }: any) => ({ line, features, label })));
+    ).toEqual(
+      expected.fits.map(({ line, features, label }: any) => ({
+        line,
+        // A target encoder's averages of the label do not make it an input.
+        features: name.includes('encoders')
+          ? features.filter((column: string) => column !== label[0])
+          : features,
+        label,
+      })),
+    );
   });
 
   it('finds the model files that Python writes', async () => {
@@ -62,9 +71,8 @@ describe.each(SCRIPTS)('$name', ({ name, cells }) => {
       const replayed = replay(JSON.parse(JSON.stringify(recipe)), await tableOf(source!));
       if (expected.heldOut)
         expect(replayed.heldOutUnknown ?? [...replayed.heldOut!]).toEqual(expected.heldOut);
-      if (name in REFUSED) {
-        expect(replayed.inputs).toBeUndefined();
-        expect(replayed.refusals[0].message).toMatch(REFUSED[name]);
+      if (name in FORMULAS) {
+        expect(replayed.inputs!.map((input) => input.name).sort()).toEqual(FORMULAS[name]);
         continue;
       }
       expect(replayed.refusals).toEqual([]);

@@ -79,6 +79,15 @@ joblib.dump(StandardScaler().fit(df), "scaler.pkl")`;
   expect(analyze(code).fits.map(({ savedTo }) => savedTo)).toEqual([['first.pkl'], ['out', 'm.onnx']]);
 });
 
+it('ties a Keras checkpoint to its fit, unless it holds only weights', () => {
+  const code = `import keras, pandas as pd
+from keras.callbacks import EarlyStopping, ModelCheckpoint
+df = pd.read_csv("d.csv")
+saves = [EarlyStopping(), ModelCheckpoint("best.keras"), ModelCheckpoint("w.weights.h5", save_weights_only=True)]
+keras.Sequential([]).fit(df[["age"]], df.y, callbacks=saves)`;
+  expect(analyze(code).fits.map(({ savedTo }) => savedTo)).toEqual([['best.keras']]);
+});
+
 describe('notebooks', () => {
   it('gives the code cells', () => {
     const cells = [
