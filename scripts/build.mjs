@@ -93,7 +93,7 @@ const results = await Promise.all([
   packOnnxruntime(),
 ]);
 await cp(`${MAGICK}/dist/x86/magick.wasm`, 'dist/magick/magick.wasm');
-await cp('src/runtime/python-bridge.py', 'dist/python-bridge.py');
+for (const name of ['python-bridge.py', 'python-refit.py']) await cp(`src/runtime/${name}`, `dist/${name}`);
 await cp('src/runtime/probe', 'dist/probe', { recursive: true, filter: (path) => !/__pycache__/.test(path) });
 await writeFile('dist/THIRD-PARTY-NOTICES.txt', await noticesOf(results));
 const { configJsonSchema } = await tsImport('../src/config/spec.ts', import.meta.url);

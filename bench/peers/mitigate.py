@@ -1,15 +1,10 @@
-"""Times Fairlearn's threshold search and reductions on made-up people, whom it also writes."""
+"""Times Fairlearn's threshold search on made-up people, whom it also writes."""
 
-import lightgbm
 import numpy as np
 import pandas as pd
-from fairlearn import metrics, reductions
 from fairlearn.postprocessing import ThresholdOptimizer
 from sklearn.base import BaseEstimator
-from sklearn.linear_model import LogisticRegression
 from timing import best_time, reply, request
-
-MOMENTS = {"demographic_parity": reductions.DemographicParity, "equalized_odds": reductions.EqualizedOdds}
 
 
 def write_people(path, rows, groups):
@@ -49,23 +44,10 @@ def thresholds(frame, criterion):
     return {"ms": ms, "accuracy": right.mean()}
 
 
-def reduce(frame, criterion, method, learner, fits):
-    x = pd.get_dummies(frame.drop(columns=["score", "group", "label"])).astype(float)
-    estimator = LogisticRegression() if learner == "linear" else lightgbm.LGBMClassifier(n_jobs=1, verbose=-1)
-    search = (
-        reductions.GridSearch(estimator, MOMENTS[criterion](), grid_size=fits)
-        if method == "GridSearch"
-        else reductions.ExponentiatedGradient(estimator, MOMENTS[criterion]())
-    )
-    ms, _ = best_time(lambda: search.fit(x, frame.label, sensitive_features=frame.group), runs=1)
-    measure = getattr(metrics, f"{criterion}_difference")
-    return {"ms": ms, "gap": measure(frame.label, search.predict(x), sensitive_features=frame.group)}
-
-
 asked = request()
 if "write" in asked:
     write_people(**asked["write"])
     reply()
 else:
     people = pd.read_csv(asked["path"])
-    reply(results=[(reduce if "method" in case else thresholds)(people, **case) for case in asked["cases"]])
+    reply(results=[thresholds(people, **case) for case in asked["cases"]])

@@ -64,9 +64,9 @@ export interface HeatAxis {
 
 export interface TradePoint {
   readonly gap: number;
-  readonly accuracy: number;
+  readonly utility: number;
   readonly gapInterval?: Interval;
-  readonly accuracyInterval: Interval;
+  readonly utilityInterval: Interval;
   readonly onFront: boolean;
   readonly isChosen: boolean;
   /** The tooltip. */
@@ -120,7 +120,7 @@ export interface ChartInputs {
   /** `order` lists the features to draw, top first. */
   beeswarm: [sample: Swarm, order: readonly number[], axis: string];
   proxyMap: [proxies: readonly Proxy[]];
-  tradeOff: [series: readonly TradeSeries[], gapTitle: string];
+  tradeOff: [series: readonly TradeSeries[], gapTitle: string, utilityTitle: string];
 }
 
 export type Chart<Type extends keyof ChartInputs = keyof ChartInputs> = {

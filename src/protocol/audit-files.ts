@@ -48,3 +48,9 @@ export const filesOf = (audit: Audit): string[] => [
   ...(audit.sideFiles ?? []),
   ...(audit.training?.transformers ?? []).map(({ file }) => file),
 ];
+
+/** What the user must agree to before their Python is used: the model's files or, for refitting a preview, its script. */
+export const filesRunByPython = (
+  audit: Parameters<typeof modelFiles>[0] & Pick<AuditSpec, 'script'>,
+): string[] =>
+  audit.model === undefined ? (audit.script === undefined ? [] : [audit.script]) : modelFiles(audit);

@@ -35,6 +35,8 @@ export interface Subject {
   readonly isDataOnly?: boolean;
   /** Whether there is a training script to edit. */
   readonly hasScript?: boolean;
+  /** Whether the user's Python could refit the model, and they have not yet allowed that. */
+  readonly couldUsePython?: boolean;
   /** Set for an image or text model. */
   readonly medium?: Medium;
   readonly others: readonly { readonly planId: string; readonly title: string }[];
@@ -79,7 +81,9 @@ export interface PanelActions {
   /** Asks the user where, and stands in front of the engine's method likewise. */
   saveReasons: { params: object; result: (SavedReasons & { path: string }) | null };
   /** Opens a preview of the edit to the training script. */
-  previewMitigation: { params: Choice; result: null };
+  previewMitigation: { params: Choice; result: { notes: readonly string[] } };
+  /** Asks the user whether their Python may load and refit the model. */
+  allowPython: { params: null; result: null };
 }
 
 export interface HostMethods extends Omit<WithoutAudit, keyof PanelActions>, PanelActions {}

@@ -274,9 +274,17 @@ def intervals_in(value: Any, seen: set[int]) -> Intervals:
     return {text: found for part in parts for text, found in intervals_in(part, seen).items()}
 
 
+def decode_numbers(text: str) -> np.ndarray:
+    return np.frombuffer(base64.b64decode(text)).copy()
+
+
+def decode_matrix(request: Message) -> np.ndarray:
+    return np.column_stack([decode_numbers(column) for column in request["columns"]])
+
+
 def decode_column(column: Message, intervals: Intervals) -> np.ndarray:
     """Typed as pandas would read it from a file."""
-    values = np.frombuffer(base64.b64decode(column["values"]))
+    values = decode_numbers(column["values"])
     if "levels" in column:
         levels = [intervals.get(level, level) for level in column["levels"]]
         if {str(level).lower() for level in levels} <= {"true", "false"}:
@@ -284,7 +292,7 @@ def decode_column(column: Message, intervals: Intervals) -> np.ndarray:
         cells = np.array([*levels, np.nan], object)[values.astype(int)]
         return cells.astype(bool) if levels[:1] in ([True], [False]) and values.min() >= 0 else cells
     is_whole = np.all((values == np.trunc(values)) & (np.abs(values) < 2**53))
-    return values.astype("int64") if is_whole else values.copy()
+    return values.astype("int64") if is_whole else values
 
 
 def decode_rows(request: Message, intervals: Intervals) -> Rows:
@@ -363,6 +371,37 @@ class Session:
         is_sparse = hasattr(result, "toarray")
         columns = np.asarray(result.toarray() if is_sparse else result).T
         return {"columns": [encode_column(cells) for cells in columns], "sparse": is_sparse}
+
+    def copy_estimator(self, request: Message) -> Message:
+        global np
+        import runpy
+
+        import numpy as np
+
+        sys.path += request["folders"]
+        saved = load_file(request, 0) if "path" in request else []
+        parts = (
+            saved.values()
+            if isinstance(saved, dict)
+            else saved
+            if isinstance(saved, (list, tuple))
+            else [saved]
+        )
+        refitter = runpy.run_path(os.path.join(OWN_FOLDER, "python-refit.py"))["Refitter"]
+        self.refitter = refitter(
+            [steps_of(part)[-1] for part in parts], request.get("name"), request["classes"]
+        )
+        return self.refitter.description
+
+    def refit(self, request: Message) -> Message:
+        weights = decode_numbers(request["weights"]) if "weights" in request else None
+        self.refitter.fit(
+            decode_matrix(request), decode_numbers(request["target"]), weights, request["settings"]
+        )
+        return {}
+
+    def score_refitted(self, request: Message) -> Message:
+        return {"scores": encode_numbers(self.refitter.scores(decode_matrix(request)))}
 
 
 def describe_error(error: Exception) -> Message:

@@ -55,13 +55,16 @@ interface SentColumn {
 const BLOCK_ROWS = 8192;
 const BLOCK_CELLS = 1 << 20;
 
+export const encodeNumbers = ({ buffer, byteOffset, byteLength }: Float64Array): string =>
+  Buffer.from(buffer, byteOffset, byteLength).toString('base64');
+
 function encodeColumn(column: Column): SentColumn {
-  const numbers = column.kind === 'numeric' ? column.values : Float64Array.from(column.codes);
-  const values = Buffer.from(numbers.buffer, numbers.byteOffset, numbers.byteLength).toString('base64');
+  const values = encodeNumbers(column.kind === 'numeric' ? column.values : Float64Array.from(column.codes));
   return column.kind === 'numeric' ? { values } : { values, levels: column.levels };
 }
 
-const decodeNumbers = (text: string) => new Float64Array(new Uint8Array(Buffer.from(text, 'base64')).buffer);
+export const decodeNumbers = (text: string): Float64Array =>
+  new Float64Array(new Uint8Array(Buffer.from(text, 'base64')).buffer);
 
 function decodeColumn({ values, levels }: SentColumn): Column {
   const numbers = decodeNumbers(values);

@@ -20,15 +20,23 @@ const scored = () =>
 test("lists every method's options, starting from the audit's own figures", async () => {
   const folder = project();
   const [result, audit] = await Promise.all([mitigate(folder, 'train.py'), evenhandJson(['audit'], folder)]);
-  expect(new Set(result.options.map(({ method }: any) => method))).toEqual(new Set(METHODS));
+  expect(new Set(result.options.map(({ method }: any) => method))).toEqual(
+    new Set(METHODS.filter((method) => !['search', 'single-threshold'].includes(method))),
+  );
+  for (const { before, after } of result.options) {
+    expect(before).toEqual({ ...result.before, onFront: undefined });
+    expect(Math.abs(after.selected - before.selected)).toBeLessThan(0.02);
+  }
   expect(result.before.difference).toBeCloseTo(audit.attributes[0].checks[0].difference, 12);
   expect(result.options.some(({ randomised }: any) => randomised)).toBe(false);
   const suggested = (name: string) =>
     result.options.find((each: any) => each.method === name && each.suggested);
   for (const method of ['thresholds', 'reductions', 'grid-search'])
     expect(suggested(method).after.difference).toBeLessThan(0.05);
-  expect(suggested('drop-proxies').remedy.columns).toContain('golf_club');
-  expect(result.options.find(({ id }: any) => id === 'single-threshold-2').levelledDown).not.toEqual([]);
+  expect(suggested('drop-proxies').remedy.changes[0].columns).toContain('golf_club');
+  expect(
+    (await mitigate(folder, 'train.py --option single-threshold-2 --metric accuracy')).levelledDown,
+  ).not.toEqual([]);
 }, 60_000);
 
 test('thresholds on saved scores are measured on half the rows, and written only to a new file', async () => {
@@ -78,7 +86,10 @@ test('counted rows are split by people, and resampled by their counts', async ()
   const folder = scratch({
     'd.csv': csvOf(cells.map(([gender, score, hired, n]) => ({ gender, score, hired, n, x: score }))),
   });
-  const { before, after } = await mitigate(folder, `${SAVED} --count n --method thresholds`);
+  const { before, after } = await mitigate(
+    folder,
+    `${SAVED} --count n --method thresholds --any-volume --metric accuracy`,
+  );
   expect(before.difference).toBeCloseTo(0.15, 1);
   expect(after).toMatchObject({ accuracy: 1, difference: expect.closeTo(0, 1) });
   await mitigate(folder, `${SAVED} --count n --method oversample --out more.csv`);

@@ -45,7 +45,10 @@ test('--score needs no --data, and no stand-in learns from the saved decisions',
     decision: decision(isGood),
     paid: +didWell,
   }));
-  const { options } = await evenhandJson(['mitigate', '--score', 'points', '--threshold', '60'], folder);
+  const { options } = await evenhandJson(
+    ['mitigate', '--score', 'points', '--threshold', '60', '--any-volume'],
+    folder,
+  );
   expect(new Set(options.map(({ method }: any) => method))).toEqual(
     new Set(['single-threshold', 'thresholds']),
   );
@@ -64,7 +67,9 @@ test('thresholds say what they do for the large groups, where a tiny one sets th
 
 test('an option that gains accuracy by seeking far fewer cases says so', async () => {
   const cwd = folderOf(({ points }) => ({ score: points / 120, fraud: +(points > 105) }));
-  const { stdout } = await evenhand(['mitigate', '--method', 'single-threshold'], { cwd });
+  const { stdout } = await evenhand(['mitigate', '--method', 'single-threshold', '--metric', 'accuracy'], {
+    cwd,
+  });
   expect(stdout).toMatch(/given fraud = 1 fall from [34]\d% to \d% of people/);
 });
 

@@ -32,10 +32,18 @@ test('the front is drawn, and a chosen option shows its side effects, with names
   await window.panel.getByText(/Options that clearly narrow it/).waitFor();
   await expect.poll(() => window.drawnCharts()).toBe(1);
   await window.screenshot('mitigate-front');
-  await window.panel.getByRole('button', { name: 'One threshold 2' }).click();
-  await window.panel.getByText(/closes only by making .* worse off/).waitFor();
+  await window.panel.getByRole('button', { name: 'Thresholds by group 1', exact: true }).click();
+  await window.panel.getByText(/needs each person's group at the moment of decision/).waitFor();
   await window.panel.getByRole('cell', { name: HOSTILE }).scrollIntoViewIfNeeded();
   await window.screenshot('mitigate-side-effects');
+});
+
+test('a search recommends one finalist, and lists all that it tried', async () => {
+  await window.panel.getByRole('button', { name: 'Search for a fairer model' }).click();
+  await window.panel.getByText(/^Recommended: finalist/).scrollIntoViewIfNeeded();
+  await window.panel.getByText('All that the search tried').waitFor();
+  await window.screenshot('mitigate-search');
+  await window.panel.getByRole('button', { name: 'Back to every method' }).click();
 });
 
 test('weights are saved to a new file', async () => {

@@ -17,15 +17,15 @@ const intervals = (series: readonly TradeSeries[], theme: Theme): Plugin<'scatte
     ctx.rect(chartArea.left - 12, chartArea.top, chartArea.width + 12, chartArea.height);
     ctx.clip();
     for (const each of series) {
-      for (const { gap, accuracy, gapInterval, accuracyInterval, isChosen } of each.points) {
-        const [across, up] = [x.getPixelForValue(gap), y.getPixelForValue(accuracy)];
+      for (const { gap, utility, gapInterval, utilityInterval, isChosen } of each.points) {
+        const [across, up] = [x.getPixelForValue(gap), y.getPixelForValue(utility)];
         ctx.strokeStyle = isChosen ? theme.text : `${colourOf(each, theme)}40`;
         ctx.beginPath();
         if (isChosen) ctx.arc(across, up, 11, 0, 2 * Math.PI);
         ctx.moveTo(x.getPixelForValue(gapInterval?.low ?? gap), up);
         ctx.lineTo(x.getPixelForValue(gapInterval?.high ?? gap), up);
-        ctx.moveTo(across, y.getPixelForValue(accuracyInterval.low));
-        ctx.lineTo(across, y.getPixelForValue(accuracyInterval.high));
+        ctx.moveTo(across, y.getPixelForValue(utilityInterval.low));
+        ctx.lineTo(across, y.getPixelForValue(utilityInterval.high));
         ctx.stroke();
       }
     }
@@ -33,12 +33,13 @@ const intervals = (series: readonly TradeSeries[], theme: Theme): Plugin<'scatte
   },
 });
 
-const placeOf = ({ gap, accuracy }: TradePoint) => ({ x: gap, y: accuracy });
+const placeOf = ({ gap, utility }: TradePoint) => ({ x: gap, y: utility });
 
-/** Accuracy against gap. Points on the Pareto front are filled, and joined by a line. */
+/** Utility against gap. Points on the Pareto front are filled, and joined by a line. */
 export function tradeOff(
   series: readonly TradeSeries[],
   gapTitle: string,
+  utilityTitle: string,
   go: (to: Destination) => void,
 ): Drawing<'scatter'> {
   const all = series.flatMap(({ points }) => points);
@@ -69,7 +70,7 @@ export function tradeOff(
     },
   ];
   return {
-    description: `Scatter plot of every option: accuracy against the ${gapTitle}`,
+    description: `Scatter plot of every option: ${utilityTitle} against the ${gapTitle}`,
     height: 380,
     configure: (theme) => ({
       type: 'scatter',
@@ -82,9 +83,9 @@ export function tradeOff(
             ...valueAxis(`${gapTitle}, points`, (gap) => String(Math.round(1000 * gap) / 10), BESIDE_FIGURES),
           },
           y: {
-            suggestedMin: Math.min(...all.map(({ accuracyInterval }) => accuracyInterval.low)),
-            suggestedMax: Math.max(...all.map(({ accuracyInterval }) => accuracyInterval.high)),
-            ...valueAxis('Accuracy', percentTick),
+            suggestedMin: Math.min(...all.map(({ utilityInterval }) => utilityInterval.low)),
+            suggestedMax: Math.max(...all.map(({ utilityInterval }) => utilityInterval.high)),
+            ...valueAxis(utilityTitle, percentTick),
           },
         },
         onClick(_, hits) {

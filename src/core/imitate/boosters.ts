@@ -25,13 +25,18 @@ const LIGHTGBM_RULES: GrowthRules = {
 
 /** More rounds are taken as this many longer steps. */
 const MOST_ROUNDS = 500;
+/** A model that is only for comparing takes fewer still. */
+const [ROUGH_ROUNDS, ROUGH_RATE] = [30, 0.3];
 
 const booster = (read: (settings: Settings, sample: Sample) => Boosting): Family => ({
   takesGaps: true,
   passes: (settings, sample) => 2 * Math.min(read(settings, sample).rounds, MOST_ROUNDS),
   async fit(sample, settings, outline, job) {
     const { rounds: asked, rate, caution = 1, ...rules } = read(settings, sample);
-    const rounds = Math.min(asked, MOST_ROUNDS);
+    const most = settings.get('isRough')
+      ? Math.max(ROUGH_ROUNDS, Math.ceil((asked * rate) / ROUGH_RATE))
+      : MOST_ROUNDS;
+    const rounds = Math.min(asked, most, MOST_ROUNDS);
     const [table, residuals, { outputCount }] = [asTable(sample), new Residuals(sample), outline];
     const training = { task: 'regression', target: sample.target, weights: sample.weights } as const;
     const examples = gatherExamples(table, training);

@@ -16,11 +16,27 @@ export interface CartRules {
 /** What a leaf holds, from its rows and from their sums: the weight, then each class's or the weighted target's. */
 export type LeafValues = (rows: Int32Array, sums: Float64Array) => ArrayLike<number>;
 
-type Ranked = ReturnType<typeof denseRanks>;
+interface Features {
+  /** One of two values and no gaps also has a `bit` in `flags`. */
+  readonly ranked: readonly (ReturnType<typeof denseRanks> & { readonly bit: number })[];
+  /** Row by row, which keeps thousands of one-hot columns in the cache. */
+  readonly flags: Int32Array;
+  readonly words: number;
+}
 
 /** Trees see float32. */
-export const rankFeatures = ({ columns }: Sample): Ranked[] =>
-  columns.map((values) => denseRanks(new Float64Array(new Float32Array(values))));
+export function rankFeatures({ columns, target }: Sample): Features {
+  let bits = 0;
+  const ranked = columns
+    .map((values) => denseRanks(new Float64Array(new Float32Array(values))))
+    .map((each) => ({ ...each, bit: each.sorted.length === 2 && !each.ranks.includes(-1) ? bits++ : -1 }));
+  const words = Math.ceil(bits / 32);
+  const flags = new Int32Array(words * target.length);
+  for (const { ranks, bit } of ranked)
+    for (let row = 0; bit >= 0 && row < ranks.length; row++)
+      flags[row * words + (bit >> 5)] |= ranks[row] << bit;
+  return { ranked, flags, words };
+}
 
 /** Values that are closer count as one. */
 const LEAST_STEP = Math.fround(1e-7);
@@ -40,24 +56,27 @@ export class Cart {
   /** Those that are constant in the node come first. */
   private readonly order: Int32Array;
   private readonly constants: Int32Array;
+  /** The flags that differ among the node's rows. */
+  private readonly varying: Int32Array;
   private readonly best = { merit: 0, feature: 0, threshold: 0, lastRank: 0, missingLeft: false };
 
   constructor(
-    private readonly features: readonly Ranked[],
+    private readonly features: Features,
     private readonly sample: Pick<Sample, 'target' | 'classCount'>,
     private readonly weights: Float64Array,
     private readonly rules: CartRules,
     private state: number,
   ) {
     const { target, classCount } = sample;
-    const levels = features.reduce((most, { sorted }) => Math.max(most, sorted.length), 0) + 1;
+    const levels = features.ranked.reduce((most, { sorted }) => Math.max(most, sorted.length), 0) + 1;
     this.width = 1 + Math.max(classCount, 1);
     this.amounts = classCount ? weights : weights.map((weight, row) => weight * target[row]);
     this.slots = classCount ? new Int32Array(target) : new Int32Array(target.length);
     [this.counts, this.met] = [new Int32Array(levels), new Int32Array(levels)];
     this.byValue = new Float64Array(levels * this.width);
     [this.left, this.right] = [new Float64Array(this.width), new Float64Array(this.width)];
-    [this.order, this.constants] = [countTo(features.length), new Int32Array(features.length)];
+    [this.order, this.constants] = [countTo(features.ranked.length), new Int32Array(features.ranked.length)];
+    this.varying = new Int32Array(features.words);
   }
 
   grow(leafValues: LeafValues): SourceTree {
@@ -121,6 +140,13 @@ export class Cart {
       order[a] = order[b];
       order[b] = held;
     };
+    const { flags, words } = this.features;
+    for (let word = 0; word < words; word++) {
+      const first = flags[rows[0] * words + word];
+      let differing = 0;
+      for (let at = 1; at < rows.length; at++) differing |= first ^ flags[rows[at] * words + word];
+      this.varying[word] = differing;
+    }
     let end = order.length;
     let found = 0;
     for (let visited = 0, drawn = 0; end > known + found; visited++) {
@@ -136,17 +162,10 @@ export class Cart {
 
   /** False where the feature is constant. */
   private tryFeature(feature: number, rows: Int32Array, sums: Float64Array): boolean {
-    const { counts, byValue, met, width, weights, amounts, slots } = this;
-    const { ranks, sorted } = this.features[feature];
-    let count = 0;
-    for (let at = 0; at < rows.length; at++) {
-      const row = rows[at];
-      const value = ranks[row] + 1;
-      if (counts[value]++ === 0) met[count++] = value;
-      byValue[value * width] += weights[row];
-      byValue[value * width + 1 + slots[row]] += amounts[row];
-    }
-    this.sortMet(count, sorted.length);
+    const { counts, byValue, met, width } = this;
+    const { ranks, sorted, bit } = this.features.ranked[feature];
+    if (bit >= 0 && !((this.varying[bit >> 5] >> bit) & 1)) return false;
+    const count = bit < 0 ? this.tally(ranks, sorted.length, rows) : this.tallyFlag(bit, rows, sums);
     const hasGaps = met[0] === 0;
     const varies = count > 1 && (hasGaps || areApart(sorted[met[0] - 1], sorted[met[count - 1] - 1]));
     if (varies) this.sweep(feature, +hasGaps, count, rows.length, sums);
@@ -156,6 +175,41 @@ export class Cart {
       for (let slot = 0; slot < width; slot++) byValue[met[at] * width + slot] = 0;
     }
     return varies;
+  }
+
+  /** Fills `counts`, `byValue` and `met`, and gives how many values there are. */
+  private tally(ranks: Int32Array, levels: number, rows: Int32Array): number {
+    const { counts, byValue, met, width, weights, amounts, slots } = this;
+    let count = 0;
+    for (let at = 0; at < rows.length; at++) {
+      const row = rows[at];
+      const value = ranks[row] + 1;
+      if (counts[value]++ === 0) met[count++] = value;
+      byValue[value * width] += weights[row];
+      byValue[value * width + 1 + slots[row]] += amounts[row];
+    }
+    this.sortMet(count, levels);
+    return count;
+  }
+
+  /** The same for a flag that varies. Few rows have it set, so only those are summed. */
+  private tallyFlag(bit: number, rows: Int32Array, sums: Float64Array): number {
+    const { counts, byValue, met, width, weights, amounts, slots } = this;
+    const { flags, words } = this.features;
+    const word = bit >> 5;
+    const mask = 1 << bit;
+    let set = 0;
+    for (let at = 0; at < rows.length; at++) {
+      const row = rows[at];
+      if ((flags[row * words + word] & mask) === 0) continue;
+      set++;
+      byValue[2 * width] += weights[row];
+      byValue[2 * width + 1 + slots[row]] += amounts[row];
+    }
+    for (let slot = 0; slot < width; slot++) byValue[width + slot] = sums[slot] - byValue[2 * width + slot];
+    counts[(met[0] = 1)] = rows.length - set;
+    counts[(met[1] = 2)] = set;
+    return 2;
   }
 
   private sortMet(count: number, levels: number): void {
@@ -175,7 +229,7 @@ export class Cart {
   /** Moves the values that were met to the left one by one, from the place `first`. */
   private sweep(feature: number, first: number, count: number, size: number, sums: Float64Array): void {
     const { met, left, right, width, best, byValue } = this;
-    const { sorted } = this.features[feature];
+    const { sorted } = this.features.ranked[feature];
     const { minLeafSize } = this.rules;
     for (let slot = 0; slot < width; slot++) left[slot] = 0;
     for (let at = first, leftSize = 0; at < count; at++) {
@@ -210,7 +264,7 @@ export class Cart {
 
   private partition(rows: Int32Array): number {
     const { feature, lastRank, missingLeft } = this.best;
-    const { ranks } = this.features[feature];
+    const { ranks } = this.features.ranked[feature];
     let leftCount = 0;
     for (let at = 0; at < rows.length; at++) {
       const row = rows[at];

@@ -14,7 +14,15 @@ import {
   type Outline,
   type Sample,
 } from './learner';
-import { elasticNet, LEAST_SQUARES, LINEAR_SVC, LOGISTIC, RIDGE, UNPENALISED_LOGISTIC } from './linear';
+import {
+  elasticNet,
+  LEAST_SQUARES,
+  LINEAR_SVC,
+  LOGISTIC,
+  RIDGE,
+  UNPENALISED_LOGISTIC,
+  WIDEST_MARGIN,
+} from './linear';
 import { resampled } from './resample';
 import { searched } from './search';
 import { ADABOOST, DECISION_TREE, FOREST, GRADIENT_BOOSTING } from './trees';
@@ -24,7 +32,8 @@ type Kind = 'classes' | 'two classes' | 'quantity';
 const FAMILIES: readonly [names: RegExp, Family, only?: Kind][] = [
   [/^LogisticRegression(CV)?$/, LOGISTIC, 'classes'],
   [/^((MN)?Logit|Probit|LinearDiscriminantAnalysis)$/i, UNPENALISED_LOGISTIC, 'classes'],
-  [/^(LinearSVC|SGDClassifier|RidgeClassifier(CV)?|Perceptron)$/, LINEAR_SVC, 'classes'],
+  [/^LinearSVC$/, LINEAR_SVC, 'classes'],
+  [/^(SGDClassifier|RidgeClassifier(CV)?|Perceptron)$/, WIDEST_MARGIN, 'classes'],
   [/^(LinearRegression|OLS|SGDRegressor)$/i, LEAST_SQUARES, 'quantity'],
   [/^(Ridge(CV)?|BayesianRidge)$/, RIDGE, 'quantity'],
   [/^Lasso$/, elasticNet(1), 'quantity'],
@@ -117,8 +126,9 @@ export async function imitate(
   let asked = new Settings({});
   const fit = async (rows: Sample, given: Learner['settings'], own: Job) => {
     asked = new Settings(given);
+    const weighing = family.weighsClasses ? new Settings({}) : asked;
     return family.fit(
-      weighted(isInside ? await resample(rows, own) : rows, asked, unread, coding),
+      weighted(isInside ? await resample(rows, own) : rows, weighing, unread, coding),
       asked,
       outline,
       own,

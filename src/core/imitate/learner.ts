@@ -42,7 +42,7 @@ export interface Sample {
 export class Settings {
   private readonly asked = new Set<string>();
 
-  constructor(private readonly given: Learner['settings']) {}
+  constructor(readonly given: Learner['settings']) {}
 
   /** Under the first of its names that is given. */
   get(...names: string[]): Setting | undefined {
@@ -72,6 +72,8 @@ export interface Family {
   /** Roughly how often a fit reads each cell. */
   passes(this: void, settings: Settings, sample: Sample): number;
   readonly takesGaps?: boolean;
+  /** Whether it applies the class weights among its settings itself. */
+  readonly weighsClasses?: boolean;
 }
 
 export const weightsOf = ({ weights, target }: Sample): Float64Array =>

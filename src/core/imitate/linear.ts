@@ -1,13 +1,14 @@
 import type { Job } from '../job';
 import { identityLink } from '../model/link';
 import { structuredModel } from '../model/structured';
-import { sumOf, weightedMean, weightedVariance } from '../stats/sums';
+import { sumOf, weightedMean, weightedSum, weightedVariance } from '../stats/sums';
 import { weightsOf, type Family, type Sample, type Settings } from './learner';
 import { logOdds } from './margins';
+import { minimiseInRegion, type HessianTimes } from './trust-region';
 import { minimise, minimiseSparse, type Objective } from './minimise';
 
 /** Gives one row's loss, and replaces each of its margins by the loss's slope in it. */
-type Loss = (margins: Float64Array, truth: number) => number;
+type Loss = (margins: Float64Array, truth: number, row: number) => number;
 
 const squaredError: Loss = (margins, truth) => (margins[0] -= truth) ** 2 / 2;
 
@@ -43,29 +44,42 @@ interface Problem {
   readonly loss: Loss;
   readonly l2?: number;
   readonly l1?: number;
-  /** As liblinear does. */
-  readonly penalisesIntercept?: boolean;
+  /** liblinear penalises the intercept too. */
+  readonly isLiblinear?: boolean;
   /** For a solver that is known to stop early on unscaled columns. Without it, the optimum is found. */
   readonly stops?: { mostSteps: number; tolerance: number };
 }
 
-/** Row by row without the zeros, each ending in the intercept's 1. */
+/** The value that most cells have, if one does (Boyer and Moore's vote), and how many have another. */
+function usualOf(values: Float64Array): { usual: number; others: number } {
+  let usual = 0;
+  for (let row = 0, lead = 0; row < values.length; row++) {
+    if (lead === 0) usual = values[row];
+    lead += values[row] === usual ? 1 : -1;
+  }
+  const othersThan = (value: number) => values.reduce((sum, each) => sum + +(each !== value), 0);
+  const others = othersThan(usual);
+  return others < values.length / 2 ? { usual, others } : { usual: 0, others: othersThan(0) };
+}
+
+/** Row by row, each cell's departure from its column's usual value, so that scaled one-hot columns stay sparse. */
 function sparseRows({ columns, target }: Sample, hasIntercept: boolean) {
-  const count =
-    sumOf(columns.map((values) => values.reduce((sum, value) => sum + +(value !== 0), 0))) + target.length;
+  const found = columns.map(usualOf);
+  const count = sumOf(found.map(({ others }) => others));
+  const usual = Float64Array.from([...found.map((each) => each.usual), +hasIntercept]);
   const [starts, terms, values] = [
     new Int32Array(target.length + 1),
     new Int32Array(count),
     new Float64Array(count),
   ];
   for (let row = 0, at = 0; row < target.length; starts[++row] = at)
-    for (let term = 0; term <= columns.length; term++) {
-      const value = term < columns.length ? columns[term][row] : +hasIntercept;
-      if (value === 0) continue;
+    for (let term = 0; term < columns.length; term++) {
+      const value = columns[term][row];
+      if (value === usual[term]) continue;
       terms[at] = term;
-      values[at++] = value;
+      values[at++] = value - usual[term];
     }
-  return { starts, terms, values };
+  return { starts, terms, values, usual };
 }
 
 /** Of the coefficients, margin by margin, each ending in its intercept. */
@@ -75,35 +89,77 @@ function objectiveOf(
   marginCount: number,
   hasIntercept: boolean,
 ): Objective {
-  const [{ starts, terms, values }, { loss: lossOf, l2 = 0 }] = [sparseRows(sample, hasIntercept), problem];
+  const [{ starts, terms, values, usual }, { loss: lossOf, l2 = 0 }] = [
+    sparseRows(sample, hasIntercept),
+    problem,
+  ];
   const [{ target }, weights, size] = [sample, weightsOf(sample), sample.columns.length + 1];
   const [total, margins] = [sumOf(weights), new Float64Array(marginCount)];
   return (at) => {
     const gradient = new Float64Array(at.length);
+    const bases = margins.map((_, margin) =>
+      weightedSum(usual, at.subarray(margin * size, (margin + 1) * size)),
+    );
+    const slopes = new Float64Array(marginCount);
     let loss = 0;
     for (let row = 0; row < target.length; row++) {
       const end = starts[row + 1];
       for (let margin = 0; margin < marginCount; margin++) {
-        let sum = 0;
+        let sum = bases[margin];
         for (let cell = starts[row]; cell < end; cell++)
           sum += at[margin * size + terms[cell]] * values[cell];
         margins[margin] = sum;
       }
-      loss += weights[row] * lossOf(margins, target[row]);
+      loss += weights[row] * lossOf(margins, target[row], row);
       for (let margin = 0; margin < marginCount; margin++) {
         const slope = (weights[row] / total) * margins[margin];
+        slopes[margin] += slope;
         for (let cell = starts[row]; cell < end; cell++)
           gradient[margin * size + terms[cell]] += slope * values[cell];
       }
     }
     loss /= total;
     for (let term = 0; term < at.length; term++) {
-      if (term % size === size - 1 && !problem.penalisesIntercept) continue;
+      gradient[term] += usual[term % size] * slopes[Math.floor(term / size)];
+      if (term % size === size - 1 && !problem.isLiblinear) continue;
       loss += (l2 * at[term] ** 2) / 2;
       gradient[term] += l2 * at[term];
     }
     return { at, loss, gradient };
   };
+}
+
+/** As liblinear fits one margin. The Hessian's product is the gradient of a weighted sum of squared margins. */
+function asLiblinear(
+  objective: Objective,
+  sample: Sample,
+  problem: Problem,
+  hasIntercept: boolean,
+  job: Job,
+) {
+  const [{ target, columns }, { loss, l2 = 0, stops }] = [sample, problem];
+  const [curvatures, positives] = [new Float64Array(target.length), sumOf(target)];
+  const note: Loss = (margins, truth, row) => {
+    const chance = 1 / (1 + Math.exp(-margins[0]));
+    curvatures[row] = loss === logLoss ? chance * (1 - chance) : 2 * +((2 * truth - 1) * margins[0] < 1);
+    return 0;
+  };
+  const [noting, bending] = [note, ((margins, _, row) => (margins[0] *= curvatures[row])) as Loss].map(
+    (own) => objectiveOf(sample, { ...problem, loss: own }, 1, hasIntercept),
+  );
+  const hessianAt = (at: Float64Array): HessianTimes => {
+    noting(at);
+    return (vector) => bending(vector).gradient;
+  };
+  const tolerance =
+    (stops!.tolerance * Math.max(1, Math.min(positives, target.length - positives))) / target.length;
+  return minimiseInRegion(
+    objective,
+    hessianAt,
+    columns.length + 1,
+    { ...stops!, tolerance, scale: 1 / l2 },
+    job,
+  );
 }
 
 /** Searches among the coefficients of standardised columns and target, where the optimum is near. */
@@ -135,7 +191,7 @@ async function optimum(
     return { at, loss: loss / unit ** 2, gradient: gradient.map(slope) };
   };
   const penalties = new Float64Array(count).map((_, term) =>
-    term === interceptOf(term) && !problem.penalisesIntercept ? 0 : l1 / spreads[term % size] / unit,
+    term === interceptOf(term) && !problem.isLiblinear ? 0 : l1 / spreads[term % size] / unit,
   );
   return raw(
     await (l1 > 0
@@ -153,9 +209,11 @@ const linear = (read: (settings: Settings, totalWeight: number) => Problem): Fam
     ];
     const [{ outputCount, inputs }, size] = [outline, sample.columns.length + 1];
     const objective = objectiveOf(sample, problem, outputCount, hasIntercept);
-    const found = await (problem.stops
-      ? minimise(objective, outputCount * size, problem.stops, job)
-      : optimum(objective, sample, problem, outputCount * size, hasIntercept, job));
+    const found = await (!problem.stops || (problem.isLiblinear && outputCount > 1)
+      ? optimum(objective, sample, problem, outputCount * size, hasIntercept, job)
+      : problem.isLiblinear
+        ? asLiblinear(objective, sample, problem, hasIntercept, job)
+        : minimise(objective, outputCount * size, problem.stops, job));
     const lines = Array.from({ length: outputCount }, (_, margin) =>
       found.subarray(margin * size, (margin + 1) * size),
     );
@@ -190,8 +248,8 @@ export const LOGISTIC = linear((settings, totalWeight) => {
     loss: logLoss,
     l1: share * strength,
     l2: (1 - share) * strength,
-    penalisesIntercept: solver === 'liblinear',
-    stops: solver === 'lbfgs' && share === 0 ? stops : undefined,
+    isLiblinear: solver === 'liblinear',
+    stops: (solver === 'lbfgs' || solver === 'liblinear') && share === 0 ? stops : undefined,
   };
 });
 
@@ -211,5 +269,9 @@ export const elasticNet = (usualShare: number): Family =>
 export const LINEAR_SVC = linear((settings, totalWeight) => ({
   loss: squaredHinge,
   l2: 1 / (settings.number(1, 'C') * totalWeight),
-  penalisesIntercept: true,
+  isLiblinear: true,
+  stops: { mostSteps: settings.number(1000, 'max_iter'), tolerance: settings.number(1e-4, 'tol') },
 }));
+
+/** For the linear classifiers whose own solvers are not followed. */
+export const WIDEST_MARGIN = linear((_, totalWeight) => ({ loss: squaredHinge, l2: 1 / totalWeight }));

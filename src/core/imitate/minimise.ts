@@ -21,7 +21,7 @@ const MEMORY = 10;
 const MOST_TRIALS = 50;
 const [DECREASE, CURVATURE, NARROW] = [1e-3, 0.9, 0.1];
 
-const moved = (from: Float64Array, by: Float64Array, times: number) =>
+export const moved = (from: Float64Array, by: Float64Array, times: number): Float64Array<ArrayBuffer> =>
   from.map((value, at) => value + times * by[at]);
 
 /** The minimum of the cubic through two trials, as a share of the way from the first to the second. */

@@ -43,17 +43,17 @@ export function calibrationErrors(cohort: Cohort, scores?: Float64Array): (numbe
 }
 
 export interface Point {
-  readonly accuracy: number;
+  readonly utility: number;
   readonly difference: number | null;
 }
 
 /** Whether no other point is as good on both counts and better on one. An undefined gap is never best. */
-export const isOnFront = ({ accuracy, difference }: Point, points: readonly Point[]): boolean =>
+export const isOnFront = ({ utility, difference }: Point, points: readonly Point[]): boolean =>
   difference !== null &&
   !points.some(
     (other) =>
       other.difference !== null &&
-      other.accuracy >= accuracy &&
+      other.utility >= utility &&
       other.difference <= difference &&
-      (other.accuracy > accuracy || other.difference < difference),
+      (other.utility > utility || other.difference < difference),
   );

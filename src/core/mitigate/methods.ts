@@ -1,4 +1,11 @@
-export const MITIGATED_CRITERIA = ['demographic-parity', 'equal-opportunity', 'equalized-odds'] as const;
+export const MITIGATED_CRITERIA = [
+  'demographic-parity',
+  'equal-opportunity',
+  'equalized-odds',
+  'fpr-parity',
+  'fnr-parity',
+  'predictive-parity',
+] as const;
 export type MitigatedCriterion = (typeof MITIGATED_CRITERIA)[number];
 
 /** When each method acts, relative to training. */
@@ -10,6 +17,7 @@ export const STAGES = {
   'drop-proxies': 'before',
   'grid-search': 'during',
   reductions: 'during',
+  search: 'during',
   'single-threshold': 'after',
   thresholds: 'after',
 } as const;
@@ -25,16 +33,30 @@ export const EVERYONE = -NOBODY;
 /** One of several choices, drawn afresh for each decision. A deterministic rule has just one. */
 export type Mixed<Choice> = readonly (Choice & { readonly share: number })[];
 
-/** What an option does, in enough detail to apply it. Groups are numbered as in the result. */
-export type Remedy =
+/** A change to the training. Groups are numbered as in the result. */
+export type Change =
   | { readonly kind: 'reweigh' | 'oversample' | 'undersample' | 'decorrelate' }
   | { readonly kind: 'drop'; readonly columns: readonly string[] }
+  /** Rounds down to a multiple of `step`. */
+  | { readonly kind: 'coarsen'; readonly column: string; readonly step: number }
+  | { readonly kind: 'settings'; readonly values: Readonly<Record<string, number>> }
   /** `gains[2 × group + label]`: what a positive decision is worth there. Its sign is the label to learn. */
-  | { readonly kind: 'costs'; readonly models: Mixed<{ readonly gains: readonly number[] }> }
+  | { readonly kind: 'costs'; readonly models: Mixed<{ readonly gains: readonly number[] }> };
+
+/** What an option does, in enough detail to apply it. */
+export type Remedy =
+  /** `cutoff` is the score from which the retrained model selects as many people as today's. */
+  | {
+      readonly kind: 'retrain';
+      readonly changes: readonly Change[];
+      readonly cutoff?: number;
+      readonly givesProbabilities?: boolean;
+    }
   | { readonly kind: 'threshold'; readonly threshold: number }
   | { readonly kind: 'thresholds'; readonly groups: readonly Mixed<{ readonly threshold: number }>[] };
 
 /** An option's id is its method and a number. */
 export const methodOf = (id: string): Method | undefined => METHODS.find((name) => id.startsWith(`${name}-`));
 
-export const fileExtensionOf = (method: Method): string => (STAGES[method] === 'after' ? '.json' : '.csv');
+export const takesWeights = (estimator: string): boolean =>
+  !/Neighbors|NearestCentroid|DiscriminantAnalysis|GaussianProcess/.test(estimator);

@@ -1,5 +1,6 @@
 import { solve } from 'yalps';
 import type { Random } from '../stats/random';
+import { sumOf } from '../stats/sums';
 import type { Mixed } from './methods';
 import { rateOf, type Parity, type Selected } from './parity';
 
@@ -26,12 +27,22 @@ export function bestMixture<Choice extends { readonly selected: Selected }>(
     variables.set(`floor ${family}`, [...(variables.get(`floor ${family}`) ?? []), ...bothSides(at, -1)]);
     variables.get('excess')!.push([`most ${at}`, -1]);
   });
+  const { volume } = parity.aim;
+  if (volume !== undefined) {
+    constraints.set('volume', { equal: volume });
+    for (const sign of [1, -1])
+      variables.set(`stray ${sign}`, [
+        ['gain', -10 * PENALTY],
+        ['volume', sign],
+      ]);
+  }
   lists.forEach((choices, list) => {
     constraints.set(`list ${list}`, { equal: 1 });
     choices.forEach(({ selected }, choice) =>
       variables.set(`${list} ${choice}`, [
         ['gain', parity.gain(selected)],
         [`list ${list}`, 1],
+        ['volume', sumOf(selected) / parity.total],
         ...parity.rates.flatMap((rate, at) => bothSides(at, rateOf(rate, selected))),
       ]),
     );

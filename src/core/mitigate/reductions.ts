@@ -42,13 +42,18 @@ function centred({ rates }: Parity, values: readonly number[]): number[] {
   return rates.map(({ family }, at) => values[at] - sums[family] / masses[family]);
 }
 
-/** The Lagrangian as cost-sensitive learning (Agarwal et al., 2018). Multipliers are per unit of mass. */
+/**
+ * The Lagrangian as cost-sensitive learning (Agarwal et al., 2018). Multipliers are per unit of mass. Gains and
+ * losses are each scaled to the plain model's, so that its classes keep their balance and its cut-off its place.
+ */
 function gainsAt(parity: Parity, multipliers: readonly number[]): number[] {
-  const gains = plainGains(parity.cohort.groupCount);
+  const { breakEven } = parity.aim;
+  const gains = plainGains(parity.cohort.groupCount).map((sign) => +(sign > 0) - breakEven);
   centred(parity, multipliers).forEach((shift, at) => {
-    for (const cell of parity.rates[at].cells) gains[cell] -= shift;
+    for (const cell of parity.rates[at].cells) gains[cell] -= 2 * breakEven * (1 - breakEven) * shift;
   });
-  return gains;
+  // As many decimals as an edit writes.
+  return gains.map((gain) => Number((gain / (gain > 0 ? 1 - breakEven : breakEven)).toFixed(4)));
 }
 
 /** How far each rate lies from its family's overall rate, beyond its slack. */

@@ -36,21 +36,27 @@ export function singleThresholds(parity: Parity, scores: Float64Array) {
   return (tolerance: number) => ranked.find(({ selected }) => parity.gap(selected) <= tolerance)!;
 }
 
-/** For a tolerance, the most accurate thresholds, one for each group, whose gap is within it. */
+/** For a tolerance, the most accurate thresholds, one for each group, whose gap is within it, if any are. */
 export function groupThresholds(
   parity: Parity,
   scores: Float64Array,
-): (tolerance: number) => GroupThresholds {
-  const curves = curvesOf(parity.cohort, scores);
+): (tolerance: number) => GroupThresholds | undefined {
+  const curves = curvesOf(
+    parity.cohort,
+    scores,
+    parity.aim.volume === undefined ? undefined : cutsAmong(scores),
+  );
   const search = bandSearch(curves, parity);
   return (tolerance) => {
     const cuts = search(tolerance);
-    return {
-      groups: curves.map((curve, group) =>
-        isEmpty(curve) ? [] : [{ threshold: curve.thresholds[cuts[group]], share: 1 }],
-      ),
-      selected: selectedAt(curves, (group) => cuts[group]),
-    };
+    return (
+      cuts && {
+        groups: curves.map((curve, group) =>
+          isEmpty(curve) ? [] : [{ threshold: curve.thresholds[cuts[group]], share: 1 }],
+        ),
+        selected: selectedAt(curves, (group) => cuts[group]),
+      }
+    );
   };
 }
 

@@ -29,6 +29,8 @@ export interface Rule {
   /** The exact cut-off for each row of the file, on the model's own score if `isOnModel`. */
   readonly cutoffAt?: (row: number) => number;
   readonly isOnModel?: boolean;
+  /** Whether it selects so many people, whatever their scores. */
+  readonly isQuota?: boolean;
   readonly standing: Fact['standing'];
   readonly text: string;
   readonly notes?: readonly string[];
@@ -71,7 +73,12 @@ async function topRule(audit: OpenAudit, quota: Quota, within: string | undefine
   const text = quotaText(quota, within);
   if (within === undefined) {
     const threshold = lowestSelected(audited, scores, quota, people);
-    return { threshold, cutoffAt: () => threshold, text: `${text}, which is ${atLeast(threshold)}` };
+    return {
+      threshold,
+      cutoffAt: () => threshold,
+      isQuota: true,
+      text: `${text}, which is ${atLeast(threshold)}`,
+    };
   }
   const pools = tidyLevels(requireColumn(table, within, `the column to select within${setBy('within')}`))!;
   const isAudited = new Set(audited);
@@ -80,7 +87,7 @@ async function topRule(audit: OpenAudit, quota: Quota, within: string | undefine
   const cutoffs = new Float64Array(table.rowCount).fill(NaN);
   for (const rows of [audited, others])
     cutoffsWithin(rows, (row) => pools.codes[row], { scores, people, quota }, cutoffs);
-  return { cutoffAt: (row: number) => cutoffs[row], text };
+  return { cutoffAt: (row: number) => cutoffs[row], isQuota: true, text };
 }
 
 async function statedRule(audit: OpenAudit): Promise<Rule | undefined> {

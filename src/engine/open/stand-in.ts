@@ -13,7 +13,7 @@ import { populationOf } from './population';
 import { positiveOfLabel } from './positive';
 import { setBy } from '../../core/settings';
 import type { Binding } from '../../core/model/bind/bind';
-import type { Goal } from './imitation';
+import type { Goal } from './training-set';
 
 const HELD_OUT_SHARE = 0.3;
 /** More rows than this barely change a preview, and it should take seconds. */

@@ -8,7 +8,7 @@ import { tidyText } from '../../core/table/cells';
 import { columnNames, type Table } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
-import { filesOf, functionOf, isDataOnly, isObserved, modelFiles } from '../../protocol/audit-files';
+import { filesOf, functionOf, isDataOnly, isObserved, filesRunByPython } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import { fileState } from '../../runtime/files';
 import { OpenAudit } from '../open/audit';
@@ -127,12 +127,12 @@ function titleOf({ name, model, score, prediction, script, data, preview, traini
 
 /** Fills in what a draft leaves open with guesses, and says which they are. */
 export async function completePlan(draft: Draft, scope: Scope, request: Request): Promise<Plan> {
-  const { label, model, training, unconfirmed = [] } = draft.audit;
+  const { label, model, script, training, unconfirmed = [] } = draft.audit;
   const guessed = [...new Set([...(draft.guessed ?? []), ...unconfirmed])];
   const audit = {
     ...draft.audit,
     label: label === false ? undefined : (label ?? training?.label ?? undefined),
-    python: model && pythonFor(modelFiles(draft.audit), scope),
+    python: (model ?? script) && pythonFor(filesRunByPython(draft.audit), scope),
     guessed,
   };
   // An unreadable file still gets its plan, and running that says what is wrong.

@@ -1,7 +1,7 @@
 import { basename, dirname, extname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
-import { fileExtensionOf, methodOf } from '../../core/mitigate/methods';
+import { methodOf, STAGES } from '../../core/mitigate/methods';
 import { METHOD_TITLES } from '../../features/mitigate/document/options';
 import type { CallOptions } from '../../protocol/channel';
 import type { Choice } from '../../features/mitigate/contract';
@@ -23,7 +23,7 @@ export async function saveMitigation(
   options: CallOptions,
 ) {
   const method = methodOf(choice.option)!;
-  const name = `${basename(audit.data, extname(audit.data))}-${method}${fileExtensionOf(method)}`;
+  const name = `${basename(audit.data, extname(audit.data))}-${method}${STAGES[method] === 'after' ? '.json' : '.csv'}`;
   const target = await vscode.window.showSaveDialog({
     defaultUri: vscode.Uri.file(join(dirname(audit.data), name)),
   });
@@ -99,4 +99,5 @@ export async function previewMitigation(
     throw new InputError('The script changed while the edit was being prepared. Try again.');
   // Not awaited: it settles only when the user has decided.
   void offerEdits(source, cells, edited.cells, METHOD_TITLES[methodOf(choice.option)!]);
+  return { notes: edited.notes };
 }

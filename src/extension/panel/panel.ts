@@ -6,6 +6,7 @@ import type { Specimen } from '../../features/media/contract';
 import type { AuditMethods, Params } from '../../protocol/methods';
 import type { Focus, PageMethods, PanelActions, Place, Subject } from '../../protocol/panel';
 import type { WorkspaceMethods } from '../../protocol/workspace';
+import { filesRunByPython } from '../../protocol/audit-files';
 import { previewMitigation, saveMitigation } from '../mitigate/apply';
 import type { Plans } from '../plans';
 import { saveSetup } from '../setup/setup';
@@ -188,6 +189,8 @@ export class Panel implements vscode.Disposable {
       saveMitigation: (choice) => plan && saveMitigation(plan, choice, this.project, options),
       saveReasons: () => audit && saveReasons(audit, dirname(beside!), this.project, options),
       previewMitigation: (choice) => plan && previewMitigation(plan, choice, this.project, options),
+      allowPython: () =>
+        plan && vscode.commands.executeCommand('evenhand.allowPython', filesRunByPython(plan.audit)),
       changeSetup: ({ about }) => vscode.commands.executeCommand('evenhand.changeSetup', planId, about),
       saveSettings: (changes) => plan && saveSetup(plan, changes, this.project),
       saveFile: ({ name, text }) => beside && saveFile(join(dirname(beside), basename(name)), text),

@@ -5,7 +5,7 @@ import type { Specimen } from '../../features/media/contract';
 import type { Subject } from '../../protocol/panel';
 import type { Plan } from '../../protocol/workspace';
 import type { Project } from '../workspace/project';
-import { isDataOnly } from '../../protocol/audit-files';
+import { filesRunByPython, isDataOnly } from '../../protocol/audit-files';
 
 const digest = (text: string) => createHash('sha256').update(text).digest('hex');
 const choicesOf = (plans: readonly Plan[]) => plans.map(({ id, title }) => ({ planId: id, title }));
@@ -19,6 +19,7 @@ export const planSubject = (plan: Plan, all: readonly Plan[], project: Project):
   hasModel: plan.audit.model !== undefined || plan.audit.preview === true,
   isDataOnly: isDataOnly(plan.audit),
   hasScript: plan.audit.training !== undefined,
+  couldUsePython: plan.audit.python === undefined && filesRunByPython(plan.audit).length > 0,
   medium: plan.audit.medium,
   others: choicesOf(all.filter(({ id }) => id !== plan.id)),
 });

@@ -16,6 +16,7 @@ interface Flags {
   for: Audience;
   row?: number;
   alternatives: boolean;
+  search?: boolean;
   appendix?: boolean;
   force?: boolean;
 }
@@ -29,6 +30,10 @@ export const reportCommand = defineCommand<Flags>({
     new Option('--for <audience>').choices(AUDIENCES).default('developer'),
     rowOption(),
     new Option('--no-alternatives', 'do not try mitigations, which take longest'),
+    new Option(
+      '--search',
+      'also search for a less discriminatory model, and list all that was tried',
+    ).implies({ alternatives: true }),
     new Option('--appendix', "add every group, criterion and curve to a developer's report"),
     forceOption(),
     ...criterionOptions(),
@@ -50,6 +55,7 @@ export const reportCommand = defineCommand<Flags>({
       audience: flags.for,
       row: flags.row,
       withAlternatives: flags.alternatives,
+      withSearch: flags.search,
       withAppendix: flags.appendix,
     });
     await writeFiles(

@@ -45,6 +45,13 @@ export interface ReportMethods {
   /** One offline page, and a model card in Markdown. */
   report: OnAudit<
     { html: string; card: string; notes: readonly string[] },
-    { title: string; audience: Audience; row?: number; withAlternatives: boolean; withAppendix?: boolean }
+    {
+      title: string;
+      audience: Audience;
+      row?: number;
+      withAlternatives: boolean;
+      withSearch?: boolean;
+      withAppendix?: boolean;
+    }
   >;
 }

@@ -1,3 +1,4 @@
+import type { Change, Remedy } from '../../core/mitigate/methods';
 import type { ScriptEnvironment } from '../analysis';
 import { analyzeScript } from '../analyze';
 import { applyEdits, dropFeatureEdit } from '../drop-feature';
@@ -5,10 +6,10 @@ import { Draft } from './draft';
 import type { Editing, Mitigation } from './editing';
 import { addGroups } from './groups';
 import { Outline } from './outline';
-import { withoutEdit } from './regions';
+import { region, withoutEdit } from './regions';
 import { fitSiteOf } from './site';
 import { addThresholds } from './thresholds';
-import { applyCosts, decorrelate, resample, reweigh } from './training';
+import { applyCosts, changeSettings, coarsen, decorrelate, resample, reweigh } from './training';
 
 function withoutColumns(
   cells: readonly string[],
@@ -22,6 +23,38 @@ function withoutColumns(
   );
 }
 
+function draftOf(cells: readonly string[], environment: ScriptEnvironment, fitIndex: number) {
+  return { draft: new Draft(new Outline(cells)), fit: analyzeScript(cells, environment).fits[fitIndex] };
+}
+
+function withChange(
+  cells: readonly string[],
+  environment: ScriptEnvironment,
+  fitIndex: number,
+  mitigation: Mitigation,
+  change: Change,
+) {
+  if (change.kind === 'drop') return withoutColumns(cells, environment, fitIndex, change.columns);
+  const { draft, fit } = draftOf(cells, environment, fitIndex);
+  const site = fitSiteOf(draft.outline, fit, change.kind !== 'settings' && change.kind !== 'coarsen');
+  const uses = [site.features, site.label].map((rows) => ({ line: site.line, rows }));
+  const editing: Editing = {
+    ...mitigation,
+    draft,
+    environment,
+    fit,
+    site,
+    addGroups: () => addGroups(draft, { uses, fit, environment }, mitigation.columns, 'training'),
+  };
+  if (change.kind === 'costs') applyCosts(editing, change);
+  else if (change.kind === 'settings') changeSettings(editing, change);
+  else if (change.kind === 'coarsen') coarsen(editing, change);
+  else if (change.kind === 'reweigh') reweigh(editing);
+  else if (change.kind === 'decorrelate') decorrelate(editing);
+  else resample(editing, change.kind);
+  return draft.cells;
+}
+
 /**
  * The script with a remedy applied to one of its fits, in its own variable names. Refuses what it cannot trace.
  * It replaces an earlier edit, except that thresholds fit the model that an edit to the training gave.
@@ -30,38 +63,41 @@ export function mitigatedCells(
   given: readonly string[],
   environment: ScriptEnvironment,
   fitIndex: number,
-  mitigation: Mitigation,
+  { remedy, ...mitigation }: Mitigation & { readonly remedy: Remedy },
 ): readonly string[] {
-  const { remedy, columns } = mitigation;
-  const isThresholds = remedy.kind === 'threshold' || remedy.kind === 'thresholds';
-  const cells = isThresholds
-    ? withoutEdit(given, 'thresholds')
-    : withoutEdit(withoutEdit(given, 'thresholds'), 'training');
-  if (remedy.kind === 'drop') return withoutColumns(cells, environment, fitIndex, remedy.columns);
-  const outline = new Outline(cells);
-  const draft = new Draft(outline);
-  const fit = analyzeScript(cells, environment).fits[fitIndex];
-  if (isThresholds) {
-    addThresholds(draft, fit, environment, mitigation, remedy);
-    return draft.cells;
-  }
-  const site = fitSiteOf(outline, fit);
-  const editing: Editing = {
-    ...mitigation,
-    draft,
-    fit,
-    site,
-    addGroups: () =>
-      addGroups(
-        draft,
-        { uses: [site.features, site.label].map((rows) => ({ line: site.line, rows })), fit, environment },
-        columns,
-        'training',
-      ),
-  };
-  if (remedy.kind === 'costs') applyCosts(editing, remedy);
-  else if (remedy.kind === 'reweigh') reweigh(editing);
-  else if (remedy.kind === 'decorrelate') decorrelate(editing);
-  else resample(editing, remedy.kind);
+  const cells = withoutEdit(withoutEdit(given, 'promise'), 'thresholds');
+  if (remedy.kind === 'retrain')
+    return remedy.changes.reduce(
+      (sofar, change) => withChange(sofar, environment, fitIndex, mitigation, change),
+      withoutEdit(cells, 'training'),
+    );
+  const { draft, fit } = draftOf(cells, environment, fitIndex);
+  addThresholds(draft, fit, environment, mitigation, remedy);
+  return draft.cells;
+}
+
+/** Has the script decide from another score, as a retrained model must to select as many people. */
+export function withCutoff(
+  cells: readonly string[],
+  environment: ScriptEnvironment,
+  fitIndex: number,
+  mitigation: Mitigation,
+  threshold: number,
+): readonly string[] {
+  const { draft, fit } = draftOf(cells, environment, fitIndex);
+  addThresholds(draft, fit, environment, mitigation, { kind: 'threshold', threshold }, true);
+  return draft.cells;
+}
+
+/** `promise` is one line. */
+export function withPromise(
+  cells: readonly string[],
+  environment: ScriptEnvironment,
+  fitIndex: number,
+  promise?: string,
+): readonly string[] {
+  if (promise === undefined) return cells;
+  const { draft, fit } = draftOf(cells, environment, fitIndex);
+  draft.atTopLevel(fit.span, region('promise', `# ${promise}`));
   return draft.cells;
 }

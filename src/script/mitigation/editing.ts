@@ -1,12 +1,10 @@
-import type { Remedy } from '../../core/mitigate/methods';
-import type { Fit } from '../analysis';
+import type { Fit, ScriptEnvironment } from '../analysis';
 import type { Expression } from '../syntax/ast';
 import { literal, type Draft } from './draft';
 import { groupKeys, type addGroups, type GroupColumn } from './groups';
 import type { FitSite } from './site';
 
 export interface Mitigation {
-  readonly remedy: Remedy;
   readonly columns: readonly GroupColumn[];
   /** Whether the positive class sorts last among the script's labels. */
   readonly isPositiveLast: boolean;
@@ -16,6 +14,7 @@ export interface Mitigation {
 
 export interface Editing extends Mitigation {
   readonly draft: Draft;
+  readonly environment: ScriptEnvironment;
   readonly fit: Fit;
   readonly site: FitSite;
   addGroups(): ReturnType<typeof addGroups>;

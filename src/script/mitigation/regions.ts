@@ -4,7 +4,7 @@ import { applyEdits, type TextEdit } from '../drop-feature';
 import type { Expression } from '../syntax/ast';
 import { Outline, type Line } from './outline';
 
-export type RegionKind = 'training' | 'thresholds';
+export type RegionKind = 'training' | 'thresholds' | 'promise';
 
 export const region = (kind: RegionKind, code: string): string =>
   `# region Evenhand ${kind}\n${code.trimEnd()}\n# endregion`;
@@ -35,10 +35,7 @@ function original(
   const isOurs = (part?: Expression): boolean =>
     part?.type === 'name' ? names.has(part.name) : part?.type === 'index' && isOurs(part.owner);
   if (node.type !== 'call') {
-    if (!isOurs(node)) return undefined;
-    return /^fair_classes/.test(text(node))
-      ? /\.ravel\((.*)\), return_inverse/.exec(code)?.[1]
-      : code.split(IN_PLACE_OF)[1]?.split(/\r?\n/)[0];
+    return isOurs(node) ? code.split(IN_PLACE_OF)[1]?.split(/\r?\n/)[0] : undefined;
   }
   const [{ callee }, args] = [node, node.args.map(({ value }) => value)];
   if (callee.type === 'attribute')
@@ -47,7 +44,7 @@ function original(
   const [model, ...given] = args.map(text);
   if (/^predict/.test(text(callee))) return `${model}.predict(${given[0]})`;
   if (/^score/.test(text(callee))) return `${model}.score(${given[0]}, ${given[1]})`;
-  return /^decorrelated/.test(text(callee)) ? model : original(callee, text, { names, code });
+  return /^(decorrelated|fair_labels)/.test(text(callee)) ? model : original(callee, text, { names, code });
 }
 
 /** The first use of an earlier edit, taken back. */

@@ -1,5 +1,6 @@
 import { literal } from './draft';
 import { InputError } from '../../core/errors';
+import { takesWeights } from '../../core/mitigate/methods';
 import type { Fit } from '../analysis';
 import type { Expression, Syntax } from '../syntax/ast';
 import type { MethodCall, Outline } from './outline';
@@ -15,13 +16,18 @@ export interface FitSite extends MethodCall {
 }
 
 const PREDICTING = /^(predict|predict_proba|predict_log_proba|decision_function|score)$/;
-const TAKES_NO_WEIGHTS = /Neighbors|NearestCentroid|DiscriminantAnalysis|GaussianProcess/;
 
 export const argument = ({ args }: Syntax<'call'>, position: number, keyword: RegExp) =>
   (args.find(({ name }) => keyword.test(name ?? '')) ?? (args[position]?.name ? undefined : args[position]))
     ?.value;
 
-export function fitSiteOf(outline: Outline, { span }: Fit): FitSite {
+/** `model.set_params(…)` is the model itself. */
+const withoutSettings = (receiver: Expression): Expression =>
+  receiver.type === 'call' && receiver.callee.type === 'attribute' && receiver.callee.name === 'set_params'
+    ? withoutSettings(receiver.callee.owner)
+    : receiver;
+
+export function fitSiteOf(outline: Outline, { span }: Fit, isWeighed = true): FitSite {
   const at = outline.calls.findIndex(({ line, call, method }) => {
     const { cell, end } = outline.span(line, call);
     return method === 'fit' && cell === span.cell && end === span.end;
@@ -33,11 +39,13 @@ export function fitSiteOf(outline: Outline, { span }: Fit): FitSite {
     throw new InputError(
       'Only training of the form model.fit(X, y) can be edited. Save the option as a file instead.',
     );
-  if (found.call.args.some(({ name = '' }) => /sample_weight$|^\*/.test(name)))
+  if (isWeighed && found.call.args.some(({ name = '' }) => /sample_weight$|^\*/.test(name)))
     throw new InputError('The fit may already be given sample weights, so there is no safe edit.');
   const { statement } = found.line;
   const holder =
-    statement.type === 'assign' && statement.value === found.call ? statement.targets[0] : found.receiver;
+    statement.type === 'assign' && statement.value === found.call
+      ? statement.targets[0]
+      : withoutSettings(found.receiver);
   const model = holder.type === 'name' ? holder.name : undefined;
   const later = outline.calls
     .slice(at + 1)
@@ -50,16 +58,21 @@ export function fitSiteOf(outline: Outline, { span }: Fit): FitSite {
   return { ...found, features, label, model, uses };
 }
 
-/** The argument that hands `weights` to the final estimator. A pipeline wants its step's name in front. */
-export function weightsArgument({ estimator = '', stepPath }: Fit, weights: string): string {
-  if (TAKES_NO_WEIGHTS.test(estimator))
+/** A keyword argument for the final estimator. A pipeline wants its step's name in front. */
+export function estimatorArgument({ stepPath }: Fit, name: string, value: string): string {
+  if (stepPath === undefined)
+    throw new InputError(
+      `It is not clear which estimator should get ${name}. Save the option as a file instead.`,
+    );
+  const keyword = [...stepPath, name].join('__');
+  return /^[a-z_]\w*$/i.test(keyword) ? `${keyword}=${value}` : `**{${literal(keyword)}: ${value}}`;
+}
+
+export function weightsArgument(fit: Fit, weights: string): string {
+  const { estimator = '' } = fit;
+  if (!takesWeights(estimator))
     throw new InputError(
       `${estimator} takes no sample weights. Over- or under-sampling works with any model.`,
     );
-  if (stepPath === undefined)
-    throw new InputError(
-      'It is not clear which estimator should get the weights. Save them as a file instead.',
-    );
-  const keyword = [...stepPath, 'sample_weight'].join('__');
-  return /^[a-z_]\w*$/i.test(keyword) ? `${keyword}=${weights}` : `**{${literal(keyword)}: ${weights}}`;
+  return estimatorArgument(fit, 'sample_weight', weights);
 }

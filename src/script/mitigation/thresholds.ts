@@ -7,7 +7,7 @@ import { byGroup, type Mitigation } from './editing';
 import type { RowsUse } from './group-sources';
 import { addGroups } from './groups';
 import { IN_PLACE_OF, region } from './regions';
-import { argument } from './site';
+import { argument, fitSiteOf } from './site';
 
 type Thresholds = Remedy & { kind: `threshold${string}` };
 
@@ -56,10 +56,12 @@ export function addThresholds(
   environment: ScriptEnvironment,
   mitigation: Mitigation,
   remedy: Thresholds,
+  isOfRefit = false,
 ): void {
   const { outline } = draft;
   const { comparisons, predictions } = decisionSites(outline, environment, fit);
-  if (comparisons.length + predictions.length === 0)
+  const isSilent = comparisons.length + predictions.length === 0;
+  if (isSilent && !isOfRefit)
     throw new InputError(
       `The script makes no decisions with this model, so an edit would change nothing. ${AS_FILE}`,
     );
@@ -75,7 +77,7 @@ export function addThresholds(
     ...comparisons.map((each) => ({ place: each.place, labelled: labelledAlike(each) })),
     ...predictions.map((each) => ({ place: each.place, labelled: usesOf(each) })),
   ];
-  const first = sites[0].labelled;
+  const first = sites.at(0)?.labelled ?? [];
   const groups =
     remedy.kind === 'thresholds' && first.length > 0
       ? addGroups(draft, { uses: first, fit, environment }, mitigation.columns, 'thresholds')
@@ -109,7 +111,9 @@ export function addThresholds(
     ? 'model.predict_proba(rows)[:, 1]'
     : 'model.decision_function(rows)';
   const parts = [
-    "# These fit this model's scores, so find them again after any change. The saved model does not hold them.\n",
+    isOfRefit
+      ? '# The cut-off for the retrained model, at which it selects as many people as before. The saved model does not hold it.\n'
+      : "# These fit this model's scores, so find them again after any change. The saved model does not hold them.\n",
     ...[...limits].map((limit) => `${IN_PLACE_OF}${limit}\n`),
     code,
     predictions.length > 0 &&
@@ -117,5 +121,20 @@ export function addThresholds(
     predictions.some(({ method }) => method === 'score') &&
       `\ndef ${score}(model, rows, labels${withGroups}):\n    return (${predict}(model, rows${withGroups}) == ${draft.imported('numpy', 'np')}.ravel(labels)).mean()\n`,
   ];
-  draft.atTopLevel(fit.span, region('thresholds', parts.filter(Boolean).join('')));
+  const table = parts.filter(Boolean).join('');
+  if (!isSilent) return draft.atTopLevel(fit.span, region('thresholds', table));
+  // Without a use, the script would not say how the model is to decide.
+  const { line, model, features } = fitSiteOf(outline, fit, false);
+  if (model === undefined) throw new InputError('The fitted model has no variable. Assign it to one first.');
+  const scored = scores.replace(
+    /^model(.*)\(rows\)/,
+    (_, method) => `${model}${method}(${outline.text(line, features)})`,
+  );
+  draft.after(
+    line,
+    region(
+      'thresholds',
+      `${table}${draft.fresh('fair_decisions')} = (${scored} >= ${limitFor()}).astype(int)`,
+    ),
+  );
 }

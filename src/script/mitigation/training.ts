@@ -1,10 +1,11 @@
 import { InputError } from '../../core/errors';
-import type { Remedy } from '../../core/mitigate/methods';
+import type { Change } from '../../core/mitigate/methods';
 import { literal } from './draft';
 import { byGroup, operand, type Editing } from './editing';
 import { groupKeys } from './groups';
 import { region } from './regions';
-import { weightsArgument } from './site';
+import { groupSources } from './group-sources';
+import { estimatorArgument, weightsArgument } from './site';
 
 function passWeights({ draft, site, fit }: Editing, weights: string): void {
   const last = site.call.args[site.call.args.length - 1].value;
@@ -59,32 +60,67 @@ ${rows} = ${np}.repeat(${np}.arange(len(${cells})), ${copies}.astype(int))`,
     draft.replace(site.line, given, `${operand(editing, given)}.take(${rows}, axis=0)`);
 }
 
-export function applyCosts(editing: Editing, { models }: Remedy & { kind: 'costs' }): void {
+export function applyCosts(editing: Editing, { models }: Change & { kind: 'costs' }): void {
   if (models.length > 1)
     throw new InputError('A randomised mixture cannot be saved as one model. Choose a deterministic option.');
   const { draft, site, isPositiveLast } = editing;
   const np = draft.imported('numpy', 'np');
-  const [table, classes, codes, gains] = ['FAIR_GAINS', 'fair_classes', 'fair_codes', 'fair_gains'].map(
+  const [table, codes, gains, relabel] = ['FAIR_GAINS', 'fair_codes', 'fair_gains', 'fair_labels'].map(
     (name) => draft.fresh(name),
   );
   const ofGroup = (group: number) => {
     const pair = models[0].gains.slice(2 * group, 2 * group + 2);
     return literal((isPositiveLast ? pair : [-pair[1], -pair[0]]).map((gain) => Number(gain.toFixed(4))));
   };
+  // Where no gain has changed sign the labels stay, and the fit remains plain to read.
+  const relabels = models[0].gains.some((gain, cell) => gain > 0 !== (cell % 2 === 1));
+  const turning = `
+
+def ${relabel}(labels):
+    return ${np}.unique(labels)[(${gains} > 0).astype(int)]`;
   draft.before(
     site.line,
     region(
       'training',
-      `# Reductions: what predicting the second class gains, by group and true class. Found on a stand-in model.
+      `# Reductions: what predicting the second class gains, by group and true class.
 ${table} = ${byGroup(editing, ofGroup)}
-${classes}, ${codes} = ${np}.unique(${np}.ravel(${operand(editing, site.label)}), return_inverse=True)
-${gains} = ${np}.array([${table}[group][code] for group, code in zip(${editing.addGroups().ofTraining}, ${codes})])`,
+${codes} = ${np}.unique(${np}.ravel(${operand(editing, site.label)}), return_inverse=True)[1]
+${gains} = ${np}.array([${table}[group][code] for group, code in zip(${editing.addGroups().ofTraining}, ${codes})])${relabels ? turning : ''}`,
     ),
   );
-  // Where no gain has changed sign the labels stay, and the fit remains plain to read.
-  if (models[0].gains.some((gain, cell) => gain > 0 !== (cell % 2 === 1)))
-    draft.replace(site.line, site.label, `${classes}[(${gains} > 0).astype(int)]`);
+  if (relabels)
+    draft.replace(site.line, site.label, `${relabel}(${draft.outline.text(site.line, site.label)})`);
   passWeights(editing, `abs(${gains}) / abs(${gains}).mean()`);
+}
+
+/** Like a dropped column, this is a plain part of the script, which a later edit leaves. */
+export function changeSettings(editing: Editing, { values }: Change & { kind: 'settings' }): void {
+  const { draft, site, fit } = editing;
+  const given = Object.entries(values).map(([name, value]) => estimatorArgument(fit, name, literal(value)));
+  draft.replace(
+    site.line,
+    site.receiver,
+    `${operand(editing, site.receiver)}.set_params(${given.join(', ')})`,
+  );
+}
+
+/** Where the table is read, so that the training and the test rows get the same. */
+export function coarsen(
+  { draft, site, fit, environment }: Editing,
+  { column, step }: Change & { kind: 'coarsen' },
+): void {
+  const [first] = [site.features, site.label].flatMap((rows) =>
+    groupSources(draft.outline, environment, fit, [column], { line: site.line, rows }),
+  );
+  if (!first || !/\bread_\w+\(/.test(draft.outline.text(first.line)))
+    throw new InputError(
+      `"${column}" cannot be traced to where it is read, so there is no safe edit. Save the option as a file instead.`,
+    );
+  const cells = `${first.name}[${literal(column)}]`;
+  draft.after(
+    first.line,
+    `${cells} = ${cells} // ${step} * ${step}  # Coarser, to tell less of a person's group. New rows need the same.`,
+  );
 }
 
 export function decorrelate(editing: Editing): void {

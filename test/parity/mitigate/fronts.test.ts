@@ -2,8 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { decide } from '../../../src/core/fairness/outcomes';
 import { UNWATCHED } from '../../../src/core/job';
 import { fitLinear } from '../../../src/core/learn/linear';
-import { costSensitive } from '../../../src/core/mitigate/learner';
-import { MITIGATED_CRITERIA } from '../../../src/core/mitigate/methods';
+import { byCell } from '../../../src/core/mitigate/cohort';
 import { bestMixture, draw } from '../../../src/core/mitigate/mixture';
 import { Parity } from '../../../src/core/mitigate/parity';
 import { exponentiatedGradient, gridSearch, plainGains } from '../../../src/core/mitigate/reductions';
@@ -29,13 +28,22 @@ async function split(file: string, study: (typeof studies)['adult.csv']) {
 }
 
 describe.skipIf(!hasPublicData).each(Object.entries(studies))('on %s', (file, study) => {
-  test.each(MITIGATED_CRITERIA)(
+  test.each(['demographic-parity', 'equal-opportunity', 'equalized-odds'] as const)(
     "no point of Fairlearn's beats our front for %s",
     { timeout: 120_000 },
     async (criterion) => {
       const [training, heldOut] = await split(file, study);
       const [parity, judge] = [training, heldOut].map((cohort) => new Parity(cohort, criterion, false));
-      const oracle = costSensitive(fitLinear, training.table, parity, UNWATCHED);
+      const oracle = async (gains: readonly number[]) => {
+        const signed = byCell(training, gains);
+        const [target, weights] = [signed.map((gain) => +(gain > 0)), signed.map(Math.abs)];
+        const model = await fitLinear(training.table, { task: 'binary', target, weights }, UNWATCHED);
+        return {
+          gains,
+          model,
+          selected: parity.selectedBy(decide(await model.predict(training.table), 0.5)),
+        };
+      };
       const plain = await oracle(plainGains(training.groupCount));
       const fits = [
         plain,
@@ -54,7 +62,8 @@ describe.skipIf(!hasPublicData).each(Object.entries(studies))('on %s', (file, st
 
       // One standard error of each figure, which is half of what an interval allows.
       const accuracyError = 0.5 / Math.sqrt(heldOut.groups.length);
-      const gapError = 0.5 / Math.sqrt(Math.min(...judge.rates.map(({ people }) => people)));
+      // Both sides' gaps are drawn by lot, so their errors add.
+      const gapError = Math.SQRT1_2 / Math.sqrt(Math.min(...judge.rates.map(({ people }) => people)));
       const unmatched = study.fronts[criterion].filter(
         ({ accuracy, difference }) =>
           !ours.some(

@@ -1,9 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { UNWATCHED } from '../../../src/core/job';
-import { logisticRefitter } from '../../../src/core/learn/refit';
 import { byCell } from '../../../src/core/mitigate/cohort';
 import { correlationRemover } from '../../../src/core/mitigate/decorrelate';
-import { MITIGATED_CRITERIA } from '../../../src/core/mitigate/methods';
 import { Parity } from '../../../src/core/mitigate/parity';
 import { reweighing } from '../../../src/core/mitigate/rebalance';
 import { randomisedThresholds } from '../../../src/core/mitigate/thresholds';
@@ -43,7 +40,7 @@ test("correlation removal matches Fairlearn's", () => {
   );
 });
 
-test.each(MITIGATED_CRITERIA)(
+test.each(Object.keys(expected.bestAccuracy) as any[])(
   "randomised thresholds reach ThresholdOptimizer's optimum for %s",
   (criterion) => {
     const parity = new Parity(cohort, criterion, false);
@@ -52,10 +49,3 @@ test.each(MITIGATED_CRITERIA)(
     expect(parity.accuracy(selected)).toBeCloseTo(expected.bestAccuracy[criterion], 4);
   },
 );
-
-test("the refitted logistic regression scores as scikit-learn's does, whatever came before", async () => {
-  const refit = await logisticRefitter(table, undefined, UNWATCHED);
-  await refit(byCell(cohort, [3, 5, -4, -2, -1, 1]));
-  const { model } = await refit(byCell(cohort, [-1, 1, -1, 1, -1, 1]));
-  expect(largestError(await model.predict(table), expected.score)).toBeLessThan(0.01);
-});

@@ -82,6 +82,8 @@ CASES = [
         1e-6,
     ),
     ("LinearSVC(C=0.1, tol=1e-8)", "scaled", "hired", 1e-5),
+    ("LinearSVC(tol=0.01)", "dummies", "hired", 1e-3),
+    ("LogisticRegression(solver='liblinear', class_weight='balanced')", "dummies", "hired", 1e-3),
     ("LinearRegression()", "dummies", "test_score", 1e-4),
     ("Ridge(50)", "scaled", "test_score", 1e-4),
     ("ElasticNet(alpha=0.2, tol=1e-10)", "dummies", "test_score", 1e-3),

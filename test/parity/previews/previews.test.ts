@@ -67,7 +67,9 @@ describe('in place of a saved model', () => {
 });
 
 test('a setting that is not followed is named', async () => {
-  const script = cases[10].script.replace('random_state=3', 'ccp_alpha=0.01');
+  const script = cases
+    .find(({ name }: any) => name.startsWith('DecisionTree'))
+    .script.replace('random_state=3', 'ccp_alpha=0.01');
   expect((await previewOf(script)).notes).toContainEqual(
     expect.stringContaining('does not follow ccp_alpha'),
   );

@@ -38,7 +38,8 @@ const cohorts = fc
   });
 const problems = [
   cohorts,
-  fc.constantFrom(...MITIGATED_CRITERIA),
+  // Precision does not rise steadily with the threshold, so its search is not exact.
+  fc.constantFrom(...MITIGATED_CRITERIA.filter((criterion) => criterion !== 'predictive-parity')),
   fc.boolean(),
   fc.constantFrom(0.013, 0.11, 0.31),
 ] as const;
@@ -169,6 +170,6 @@ test('the front holds the points that none beats, and never an undefined gap', (
     [0.8, 0.1],
     [0.8, 0.15],
     [0.99, null],
-  ].map(([accuracy, difference]) => ({ accuracy: accuracy!, difference }));
+  ].map(([utility, difference]) => ({ utility: utility!, difference }));
   expect(points.map((point) => isOnFront(point, points))).toEqual([true, true, false, false]);
 });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Remedy } from '../../../src/core/mitigate/methods';
+import type { Change, Remedy } from '../../../src/core/mitigate/methods';
 import { mitigatedCells } from '../../../src/script/mitigation/edit';
 import { csvOf, scratch } from '../../support/cli';
 import { python, runScripts } from '../../support/python';
@@ -13,9 +13,11 @@ people = pd.read_csv("d.csv")
 const FIT = 'clf = SVC()\nclf.fit(A, b)\n';
 const PICK = 'A = people[["age", "pay"]]\nb = people["y"]\n';
 
-const edit = (cells: string | string[], remedy: Remedy = { kind: 'reweigh' }) =>
+const edit = (cells: string | string[], made: Change | Remedy = { kind: 'reweigh' }) =>
   mitigatedCells([cells].flat(), ENVIRONMENT, 0, {
-    remedy,
+    remedy: made.kind.startsWith('threshold')
+      ? (made as Remedy)
+      : { kind: 'retrain', changes: [made as Change] },
     columns: [{ name: 'sex', kind: 'text', values: ['F', 'M'] }],
     isPositiveLast: true,
     hasProbabilities: true,

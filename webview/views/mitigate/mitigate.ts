@@ -1,8 +1,10 @@
-import { MITIGATED_CRITERIA } from '../../../src/core/mitigate/methods';
+import { MITIGATED_CRITERIA, type Method } from '../../../src/core/mitigate/methods';
+import { UTILITY_METRICS } from '../../../src/core/mitigate/utility';
+import { promiseDocument } from '../../../src/features/mitigate/document/promise';
 import { criterionName } from '../../../src/features/fairness/document/sentences';
 import { capitalized } from '../../../src/present/format';
 import { attributeName } from '../../../src/present/groups';
-import { leadingOption } from '../../../src/features/mitigate/document/options';
+import { leadingOption, metricName } from '../../../src/features/mitigate/document/options';
 import type { AuditResult } from '../../../src/features/fairness/contract';
 import type { Mitigations, Option, Question } from '../../../src/features/mitigate/contract';
 import type { Place } from '../../../src/protocol/panel';
@@ -25,6 +27,15 @@ const chosenAttribute = (place: Place, offered: AuditResult['attributes']) =>
     offered.map(({ columns }) => ({ attribute: columns })),
   );
 
+/** What a missed positive may cost, in false ones. */
+const MISS_COSTS = [0.2, 0.5, 2, 5, 10];
+const METRICS = [undefined, ...UTILITY_METRICS, ...MISS_COSTS];
+
+const metricTitle = (metric: (typeof METRICS)[number]) =>
+  typeof metric === 'number'
+    ? `A miss costs ${metric}× a false alarm`
+    : capitalized(metric ? metricName(metric) : 'automatic');
+
 /** Built from the audit, not from an answer, so that it is there to change a question that was refused. */
 function questionBar(audit: AuditResult, place: Place, ask: (changes: Question) => void): Child {
   const criteria = MITIGATED_CRITERIA.map((criterion) => capitalized(criterionName(criterion)));
@@ -39,6 +50,8 @@ function questionBar(audit: AuditResult, place: Place, ask: (changes: Question) 
         (at) => ask({ attribute: attributes[at].columns }),
       ),
     dropdown('Criterion', criteria, Math.max(0, usual), (at) => ask({ criterion: MITIGATED_CRITERIA[at] })),
+    dropdown('Judged by', METRICS.map(metricTitle), 0, (at) => ask({ metric: METRICS[at] })),
+    dropdown('Selecting', ['As many as today', 'Any number'], 0, (at) => ask({ anyVolume: at === 1 })),
     dropdown('Drawing lots', ['Never', 'Allowed'], 0, (at) => ask({ randomised: at === 1 })),
   );
 }
@@ -51,7 +64,7 @@ function comparison(context: ViewContext, question: Question, result: Mitigation
     const details = option && optionDocument(result, option, control(applying(context, question, option)));
     setContent(chosen, render([frontChart(result, option), details], { ...context, go: choose }));
   }
-  show(leadingOption(result));
+  show(leadingOption(result) ?? result.options.at(0));
   return render(mitigationsDocument(result, control([offer, chosen])), {
     ...context,
     go(to) {
@@ -62,27 +75,24 @@ function comparison(context: ViewContext, question: Question, result: Mitigation
 }
 
 function explorer(context: ViewContext, audit: AuditResult): Child {
-  const { call, life, place, remember } = context;
+  const { call, life, place, remember, subject } = context;
 
   const { element, fill } = slot(life);
   let question: Question = {
     attribute: place.attribute && audit.attributes[chosenAttribute(place, audit.attributes)].columns,
   };
 
-  const ask = (changes: Question, quick = true) => {
+  const ask = (changes: Question, quick = true, method?: Method) => {
     const asked = (question = { ...question, ...changes });
     if (changes.attribute) remember({ attribute: changes.attribute });
     fill(async (task) => {
-      const result = await call('mitigations', { ...asked, quick }, task);
-
-      const offer =
-        !result.complete &&
-        h(
-          'div',
-          { class: 'toolbar notice' },
-          h('span', {}, 'The other methods train a stand-in model about twenty times, which takes a while.'),
-          button('Try them too', () => ask({}, false), 'primary'),
-        );
+      const result = await call('mitigations', { ...asked, quick, method }, task);
+      const offer = toolbar(
+        !method && button('Search for a fairer model', () => ask({}, false, 'search'), 'primary'),
+        !result.complete && button('Try the methods that retrain', () => ask({}, false)),
+        method && button('Back to every method', () => ask({})),
+        subject.couldUsePython && button('Retrain in my Python…', () => call('allowPython', null)),
+      );
       return comparison(context, asked, result, offer);
     });
   };
@@ -91,4 +101,7 @@ function explorer(context: ViewContext, audit: AuditResult): Child {
 }
 
 export const mitigate: View = (view) =>
-  loading(view.life, async (task) => explorer(view, await view.call('audit', {}, task)));
+  loading(view.life, async (task) => {
+    const [audit, promise] = [await view.call('audit', {}, task), await view.call('keptPromise', {}, task)];
+    return [render(promiseDocument(promise), view), explorer(view, audit)];
+  });

@@ -1,13 +1,14 @@
-import { STAGES } from '../../../src/core/mitigate/methods';
 import type { Option, Question } from '../../../src/features/mitigate/contract';
 import { button } from '../../ui/controls';
 import { aside, toolbar, type Child } from '../../ui/dom';
 import { slot } from '../../ui/loading';
 import type { ViewContext } from '../view';
 
-function savedName({ method, remedy }: Option): string {
-  if (STAGES[method] === 'after') return 'thresholds';
-  return remedy.kind === 'reweigh' || remedy.kind === 'costs' ? 'data with weights' : 'new data';
+function savedName({ remedy }: Option): string {
+  if (remedy.kind !== 'retrain') return 'thresholds';
+  return remedy.changes.some(({ kind }) => kind === 'reweigh' || kind === 'costs')
+    ? 'data with weights'
+    : 'new data';
 }
 
 export function applying({ call, life, subject }: ViewContext, question: Question, option: Option): Child {
@@ -15,9 +16,12 @@ export function applying({ call, life, subject }: ViewContext, question: Questio
   const { element, fill } = slot(life);
   const preview = () =>
     fill(async (task) => {
-      await call('previewMitigation', choice, task);
+      const { notes } = await call('previewMitigation', choice, task);
       return aside(
-        'Tick and apply each change in the Refactor Preview, then save and run the script or notebook from the top.',
+        [
+          'Tick and apply each change in the Refactor Preview, save, and run it from the top. This view then sets what was achieved beside the promise.',
+          ...notes,
+        ].join(' '),
       );
     });
   const save = () =>

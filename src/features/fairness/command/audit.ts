@@ -9,6 +9,8 @@ import { section } from '../../../present/document';
 import { criteriaDocument } from '../document/criteria';
 import { findingsInBrief, missingLines } from '../document/overview';
 import { type GapFinding, gapFindings } from '../document/findings';
+import type { KeptPromise } from '../../mitigate/contract';
+import { promiseDocument } from '../../mitigate/document/promise';
 import { auditHeadline } from '../document/headline';
 
 export const auditCommand = defineCommand<{ all?: boolean }>({
@@ -20,21 +22,36 @@ export const auditCommand = defineCommand<{ all?: boolean }>({
     new Option('--all-criteria, --all', 'print every group, intersection and criterion'),
   ],
   async run({ call, flags, plans }) {
-    const results: { title: string; result: AuditResult; findings: GapFinding[] }[] = [];
+    const results: {
+      title: string;
+      result: AuditResult;
+      findings: GapFinding[];
+      promise: KeptPromise | null;
+    }[] = [];
     const planned = await plans();
     const notRun = [...planned.skipped];
     for (const { title, audit } of planned.plans) {
       const result = await call('audit', { audit }).catch(refusal);
       if (result instanceof InputError) notRun.push({ title, reason: result.message });
-      else results.push({ title, result, findings: gapFindings(result, audit.accepted) });
+      else
+        results.push({
+          title,
+          result,
+          findings: gapFindings(result, audit.accepted),
+          promise: await call('keptPromise', { audit }),
+        });
     }
     if (results.length === 0) throw noneRan(notRun);
-    const [first, ...otherAudits] = results.map(({ title, result }) => ({ title, ...result }));
+    const [first, ...otherAudits] = results.map(({ title, result, promise }) => ({
+      title,
+      ...result,
+      ...(promise && { promise }),
+    }));
     return {
       json: { ...first, otherAudits, notRun },
       problems: notRun,
       document: () => [
-        results.map(({ title, result, findings }) =>
+        results.map(({ title, result, findings, promise }) =>
           section(
             undefined,
             title,
@@ -42,6 +59,7 @@ export const auditCommand = defineCommand<{ all?: boolean }>({
             openFacts(result).map((fact) => `? ${questionLine(fact)}`),
             basisLines(result),
             missingLines(result),
+            promiseDocument(promise),
             flags.all ? criteriaDocument(result) : findingsInBrief(result, findings),
           ),
         ),

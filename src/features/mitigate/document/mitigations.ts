@@ -21,12 +21,13 @@ import {
   STAGE_TITLES,
   optionName,
   MODEL_TITLE,
-  STAND_IN_TITLE,
+  metricName,
   optionSentence,
   optionsTable,
   mitigationHeadline,
   mitigationCaveats,
 } from './options';
+import { everythingTried, searchVerdict } from './search';
 import { remedySentence, optionWarnings, groupEffectsTable, otherGapsTable } from './side-effects';
 const LOOKS: Record<Stage, Pick<TradeSeries, 'colour' | 'marker'>> = {
   before: { colour: 2, marker: 'rect' },
@@ -35,37 +36,44 @@ const LOOKS: Record<Stage, Pick<TradeSeries, 'colour' | 'marker'>> = {
 };
 
 /** Nothing where the gap is undefined. */
-function pointOf(name: string, measured: Measured, rest: Pick<TradePoint, 'onFront' | 'isChosen' | 'to'>) {
-  const { difference: gap, differenceInterval: gapInterval, accuracy, accuracyInterval } = measured;
-  const text = `${name}: gap ${gapText(gap)} points, accuracy ${shareText(accuracy)}`;
-  return gap === null ? [] : [{ gap, gapInterval, accuracy, accuracyInterval, text, ...rest }];
+function pointOf(
+  { metric }: Mitigations,
+  name: string,
+  measured: Measured,
+  rest: Pick<TradePoint, 'onFront' | 'isChosen' | 'to'>,
+) {
+  const { difference: gap, differenceInterval: gapInterval, utility, utilityInterval } = measured;
+  const text = `${name}: gap ${gapText(gap)} points, ${metricName(metric)} ${shareText(utility)}`;
+  return gap === null ? [] : [{ gap, gapInterval, utility, utilityInterval, text, ...rest }];
 }
 
 export function frontChart(result: Mitigations, chosen: Option | undefined) {
-  const baseline = (name: string, marker: TradeSeries['marker'], measured?: Mitigations['model']) => ({
-    name,
-    marker,
-    points: measured ? pointOf(name, measured, { onFront: measured.onFront, isChosen: false }) : [],
-  });
+  const { model } = result;
+  const asItIs = pointOf(result, MODEL_TITLE, model, { onFront: model.onFront, isChosen: false });
   const stages = (Object.keys(LOOKS) as Stage[]).map((stage) => ({
     name: STAGE_TITLES[stage],
     ...LOOKS[stage],
     points: result.options
       .filter(({ method }) => STAGES[method] === stage)
       .flatMap((option) =>
-        pointOf(optionName(result, option), option.after, {
+        pointOf(result, optionName(result, option), option.after, {
           onFront: option.onFront,
           isChosen: option === chosen,
           to: { option: option.id },
         }),
       ),
   }));
-  const series = [
-    baseline(MODEL_TITLE, 'rectRot', result.model),
-    baseline(STAND_IN_TITLE, 'crossRot', result.standIn),
-    ...stages,
-  ].filter(({ points }) => points.length > 0);
-  return series.length > 0 && tradeOffChart(series, `${capitalized(criterionName(result.criterion))} gap`);
+  const series = [{ name: MODEL_TITLE, marker: 'rectRot' as const, points: asItIs }, ...stages].filter(
+    ({ points }) => points.length > 0,
+  );
+  return (
+    series.length > 0 &&
+    tradeOffChart(
+      series,
+      `${capitalized(criterionName(result.criterion))} gap`,
+      capitalized(metricName(result.metric)),
+    )
+  );
 }
 
 /** With many groups, a rule runs to pages. */
@@ -75,7 +83,7 @@ export function optionDocument(result: Mitigations, option: Option, actions?: Do
   const remedy = remedySentence(result, option);
   return [
     lead(optionSentence(result, option)),
-    remedy && (remedy.length > LONGEST_SHOWN ? summarised('The rule in full', remedy) : remedy),
+    remedy.length > LONGEST_SHOWN ? summarised('The rule in full', remedy) : remedy,
     section(undefined, optionWarnings(result, option).map(notice)),
     actions,
     section('Who gains and who loses a favourable decision', groupEffectsTable(result, option)),
@@ -101,8 +109,10 @@ export function everyOption(result: Mitigations): Document {
 /** `chosen` is what the front shows of one option. */
 export const mitigationsDocument = (result: Mitigations, chosen?: Document): Document => [
   lead(mitigationHeadline(result)),
+  result.search && lead(searchVerdict(result, result.search)),
   chosen,
   everyOption(result),
+  everythingTried(result),
   mitigationCaveats(result).map(aside),
   pageNotes(result.context.notes),
 ];

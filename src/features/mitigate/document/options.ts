@@ -1,10 +1,13 @@
 import { groupedBy } from '../../../core/maps';
 import { EVERYONE, NOBODY, STAGES, type Method, type Stage } from '../../../core/mitigate/methods';
+import { narrows } from '../../../core/mitigate/gap-change';
+import type { Usefulness } from '../../../core/mitigate/utility';
+import { howToAllowPython } from '../../../core/settings';
 import type { Interval } from '../../../core/stats/interval';
 import type { Measured, Mitigations, Option } from '../contract';
 import { contextSentence } from '../../../present/context';
 import { criterionName } from '../../fairness/document/sentences';
-import { figure, listed, percent, points, whole } from '../../../present/format';
+import { capitalized, figure, listed, percent, points, whole } from '../../../present/format';
 import { attributeName } from '../../../present/groups';
 import type { TextTable } from '../../../present/document';
 
@@ -16,23 +19,32 @@ export const METHOD_TITLES: Record<Method, string> = {
   'drop-proxies': 'Dropping proxies',
   'grid-search': 'Grid search',
   reductions: 'Exponentiated gradient',
+  search: 'Search',
   'single-threshold': 'One threshold',
   thresholds: 'Thresholds by group',
 };
 
 export const STAGE_TITLES: Record<Stage, string> = {
-  before: 'Before training (stand-in)',
-  during: 'In training (stand-in)',
+  before: 'Before training',
+  during: 'In training',
   after: 'After training',
 };
 
 export const MODEL_TITLE = 'As it is';
-export const STAND_IN_TITLE = 'Stand-in, unmitigated';
+
+const METRIC_NAMES: Partial<Record<Usefulness, string>> = {
+  auc: 'AUC',
+  f1: 'F1',
+  'balanced-accuracy': 'balanced accuracy',
+};
+
+export const metricName = (metric: Usefulness): string =>
+  typeof metric === 'number' ? 'cost-weighted accuracy' : (METRIC_NAMES[metric] ?? metric);
 
 export function optionName({ options }: Mitigations, { id, method, randomised }: Option): string {
   const isOneOfSeveral = options.filter((other) => other.method === method).length > 1;
   const number = isOneOfSeveral ? ` ${id.slice(method.length + 1)}` : '';
-  return `${METHOD_TITLES[method]}${number}${randomised ? ', randomised' : ''}`;
+  return `${method === 'search' ? 'Finalist' : METHOD_TITLES[method]}${number}${randomised ? ', randomised' : ''}`;
 }
 
 export const thresholdText = (threshold: number): string =>
@@ -43,11 +55,30 @@ export const gapText = (gap: number | null): string => (gap === null ? 'undefine
 const within = (interval: Interval | undefined) =>
   interval ? ` (${gapText(interval.low)}–${gapText(interval.high)})` : '';
 
-/** Of the methods' own suggestions, the one that gives up least accuracy for the gap that it closes among the largest groups. */
+/**
+ * What a search recommends or else, of the methods' own suggestions, the best trade of utility for gap: among those
+ * that clearly narrow it and need no group at decision time, where there are any.
+ */
 export function leadingOption({ options }: Mitigations): Option | undefined {
-  const worth = ({ before, after, allAlike }: Option) =>
-    after.accuracy - before.accuracy - ((after.largest ?? after).difference ?? 1) - Number(allAlike);
+  const worth = ({ after, allAlike, change, needsGroup, method, harmed }: Option) =>
+    (narrows(change)
+      ? 4 + 2 * Number(method === 'search') + Number(!needsGroup) + Number(harmed.length === 0) / 2
+      : 0) +
+    after.utility / 2 -
+    ((after.largest ?? after).difference ?? 1) -
+    8 * Number(allAlike);
   return options.filter(({ suggested }) => suggested).sort((a, b) => worth(b) - worth(a))[0];
+}
+
+export function unfaithfulSentence(
+  model: Measured,
+  refit: Omit<NonNullable<Mitigations['standIn']>, 'onFront'>,
+  metric: Usefulness,
+): string {
+  const figures = ({ largest, difference, utility }: Measured) =>
+    `a gap of ${gapText(largest ? largest.difference : difference)} points and ${metricName(metric)} of ${shareText(utility)}`;
+  const wayOut = refit.isOwn ? '' : ` To refit your own estimator, ${howToAllowPython()}.`;
+  return `Unchanged, ${refit.isOwn ? 'a refit' : 'a stand-in'} (${refit.description}) has ${figures(refit)}, where the model has ${figures(model)}. So it can promise nothing.${wayOut}`;
 }
 
 /** By this much, small groups must widen a gap for that of the largest to be worth telling. */
@@ -56,8 +87,11 @@ const NOTABLE = 0.03;
 const isSetBySmallGroups = ({ difference, largest }: Measured) =>
   largest !== undefined && (difference ?? 0) - (largest.difference ?? 1) >= NOTABLE;
 
+export const isOnStandIn = ({ standIn }: Mitigations, { remedy }: Option): boolean =>
+  remedy.kind === 'retrain' && !standIn?.isOwn;
+
 export function optionSentence(result: Mitigations, option: Option): string {
-  const { before, after, method } = option;
+  const { before, after, change } = option;
   const gap =
     before.difference === null || after.difference === null
       ? `leaves the ${criterionName(result.criterion)} gap undefined (${after.reason ?? before.reason})`
@@ -65,31 +99,32 @@ export function optionSentence(result: Mitigations, option: Option): string {
   const ofLargest = isSetBySmallGroups(after)
     ? ` Small groups set that gap: among the ${after.largest!.groups} largest, it goes from ${gapText(before.largest!.difference)} to ${gapText(after.largest!.difference)} points.`
     : '';
-  const subject = STAGES[method] === 'after' ? '' : ' on a stand-in model';
-  return `${optionName(result, option)}${subject} ${gap}, and accuracy from ${shareText(before.accuracy)} to ${shareText(after.accuracy)}.${ofLargest}`;
+  const subject = isOnStandIn(result, option) ? ', on a stand-in,' : '';
+  const volume = `${shareText(after.selected)} are favoured${Math.abs(after.selected - before.selected) < 0.001 ? ', as now' : `, against ${shareText(before.selected)} now`}`;
+  const chance = narrows(change) || !change || change.value >= 0 ? '' : ' The narrowing may be chance.';
+  return `${optionName(result, option)}${subject} ${gap}, and ${metricName(result.metric)} from ${shareText(before.utility)} to ${shareText(after.utility)}; ${volume}.${ofLargest}${chance}`;
 }
 
 export function mitigationHeadline(result: Mitigations): string {
   const { model, criterion, columns, options } = result;
   const subject = `The ${criterionName(criterion)} gap for ${attributeName(columns)}`;
   if (model.difference === null) return `${subject} is undefined: ${model.reason}.`;
-  const narrower = options.filter(
-    ({ before, after }) => (after.differenceInterval?.high ?? 1) < (before.difference ?? 0),
-  );
-  return `${subject} is ${points(model.difference)}, at ${shareText(model.accuracy)} accuracy. Options that clearly narrow it: ${narrower.length} of ${options.length} tried.`;
+  const narrower = options.filter(({ change }) => narrows(change));
+  return `${subject} is ${points(model.difference)}, with ${shareText(model.selected)} favoured and ${metricName(result.metric)} of ${shareText(model.utility)}. Options that clearly narrow it: ${narrower.length} of ${options.length} tried.`;
 }
 
-/** The two baselines come first, then `options`. `nameOf` says how to call an option. */
+/** The model comes first, then `options`. `nameOf` says how to call an option. */
 export function optionsTable(
   result: Mitigations,
   nameOf = (option: Option) => optionName(result, option),
 ): TextTable {
-  const { model, standIn, options } = result;
-  const row = (name: string, stage: string, measured: Measured, remarks: (string | false)[]) => [
+  const { model, options } = result;
+  const row = (name: string, measured: Measured, remarks: (string | false)[]) => [
     name,
-    stage,
+
     `${gapText(measured.difference)}${within(measured.differenceInterval)}`,
-    `${gapText(measured.accuracy)}${within(measured.accuracyInterval)}`,
+    `${gapText(measured.utility)}${within(measured.utilityInterval)}`,
+    gapText(measured.selected),
     [
       ...remarks,
       isSetBySmallGroups(measured) &&
@@ -99,12 +134,14 @@ export function optionsTable(
       .join(', '),
   ];
   return {
-    head: ['Option', 'When', 'Gap, points', 'Accuracy, %', 'Remarks'],
+    head: ['Option', 'Gap, points', `${capitalized(metricName(result.metric))}, %`, 'Favoured, %', 'Remarks'],
     rows: [
-      row(MODEL_TITLE, '', model, [model.onFront && 'on the front']),
-      ...(standIn ? [row(STAND_IN_TITLE, '', standIn, [standIn.onFront && 'on the front'])] : []),
+      row(MODEL_TITLE, model, [model.onFront && 'on the front']),
       ...options.map((option) =>
-        row(nameOf(option), STAGE_TITLES[STAGES[option.method]], option.after, [
+        row(nameOf(option), option.after, [
+          narrows(option.change) && 'narrows',
+          option.needsGroup && 'needs the group',
+          option.harmed.length > 0 && `harms ${listed(option.harmed)}`,
           option.onFront && 'on the front',
           option.levelledDown.length > 0 && 'levels down',
           option.allAlike && 'one decision for all',
@@ -114,6 +151,12 @@ export function optionsTable(
   };
 }
 
+export const notTried = ({ skipped }: Pick<Mitigations, 'skipped'>): string[] =>
+  [...groupedBy(skipped, ({ reason }) => reason)].map(
+    ([reason, alike]) =>
+      `Not tried: ${listed(alike.map(({ method }) => METHOD_TITLES[method].toLowerCase()))}. ${reason}`,
+  );
+
 export function mitigationCaveats({
   context,
   groups,
@@ -121,22 +164,24 @@ export function mitigationCaveats({
   skipped,
   options,
   thresholdsFittedOn,
+  metric,
+  isScriptsMetric,
+  keepsVolume,
 }: Mitigations): string[] {
-  const fittedOn =
-    thresholdsFittedOn === 'training-rows'
-      ? 'the training rows'
-      : 'one half of the audited rows, and everything is measured on the other';
+  const fittedOn = {
+    'training-rows': 'the training rows',
+    'each-half': 'the audited rows, and each half of those is measured with thresholds from the other',
+    'other-half': 'one half of the audited rows, and everything is measured on the other',
+  }[thresholdsFittedOn];
   return [
     contextSentence(context, whole(groups.reduce((sum, { n }) => sum + n, 0))),
     `${options.some(({ method }) => STAGES[method] === 'after') ? `Thresholds are fitted on ${fittedOn}. ` : ''}Intervals are 95%. The best of many options looks a little better than it will be.`,
-    ...(standIn
+    `Options ${keepsVolume ? 'select as many people as today, and ' : ''}are judged by ${metricName(metric)}${isScriptsMetric ? ', as in your script' : ''}.`,
+    ...(standIn?.isFaithful
       ? [
-          `Options before and in training retrain a stand-in (${standIn.description.toLowerCase()}), not your model. Retrain yours to confirm.`,
+          `Retraining is of ${standIn.isOwn ? 'your own' : 'a stand-in for your'} model (${standIn.description}), which unchanged has a gap of ${gapText(standIn.difference)} points.`,
         ]
       : []),
-    ...[...groupedBy(skipped, ({ reason }) => reason)].map(
-      ([reason, alike]) =>
-        `Not tried: ${listed(alike.map(({ method }) => METHOD_TITLES[method].toLowerCase()))}. ${reason}`,
-    ),
+    ...notTried({ skipped }),
   ];
 }

@@ -1,30 +1,26 @@
-import { sumOf } from '../../../core/stats/sums';
 import type { Mitigations, Option } from '../contract';
 import { outcomeWords, positiveOutcome } from '../../../present/context';
 import { criterionName } from '../../fairness/document/sentences';
 import { capitalized, listed, percent, ratio, whole } from '../../../present/format';
 import { attributeName, groupName } from '../../../present/groups';
 import type { TextTable } from '../../../present/document';
+import { changesText, cutoffSentence } from './changes';
 import { gapText, shareText, thresholdText } from './options';
 import { measureName } from '../../fairness/document/rates';
 
 export const BY_GROUP =
   "This needs each person's group at the moment of decision, which can be unlawful: in US employment testing, cut-offs that differ by race, colour, religion, sex or national origin are prohibited. Take legal advice.";
 
-export const isByGroup = ({ remedy }: Option): boolean =>
-  remedy.kind === 'thresholds' || remedy.kind === 'decorrelate';
+const isByGroup = ({ remedy }: Option): boolean =>
+  remedy.kind === 'thresholds' ||
+  (remedy.kind === 'retrain' && remedy.changes.some(({ kind }) => kind === 'decorrelate'));
 
 /** Where cases are rare, accuracy rises as fewer are sought, and the gap shrinks with them. */
-function fewerPositives({ groups, context }: Mitigations, { before, after }: Option): string | false {
-  const people = sumOf(groups.map(({ n }) => n));
-  const [was, is] = [before, after].map((measured) => {
-    const favoured =
-      sumOf(groups.map(({ n }, group) => n * (measured.groups[group].favourable ?? 0))) / people;
-    return context.adverse ? 1 - favoured : favoured;
-  });
+function fewerPositives({ context }: Mitigations, { before, after }: Option): string | false {
+  const [was, is] = [before, after].map(({ selected }) => (context.adverse ? 1 - selected : selected));
   return (
     is < was / 2 &&
-    `Those given ${positiveOutcome(context)} fall from ${percent(was)} to ${percent(is)} of people. If the model was tuned to find rare cases, it now misses many, which accuracy does not show.`
+    `Those given ${positiveOutcome(context)} fall from ${percent(was)} to ${percent(is)} of people. If the model was tuned to find rare cases, it now misses many.`
   );
 }
 
@@ -38,20 +34,21 @@ export function optionWarnings(result: Mitigations, option: Option): string[] {
     option.allAlike &&
       'Nearly everyone gets the same decision, which meets any criterion and decides nothing.',
     isByGroup(option) && `${BY_GROUP} A group that was not seen is an error, never a rejection.`,
+    option.needsGroup &&
+      !isByGroup(option) &&
+      `The model still takes ${attributeName(columns)} as an input, which can be unlawful.`,
+    option.harmed.length > 0 && `The gap for ${listed(option.harmed)} clearly widens.`,
     option.randomised &&
       'Decisions are drawn by lot, so two people with the same data can be treated differently.',
   ].filter((warning) => warning !== false);
 }
 
 /** What the option does, where its name does not say. */
-export function remedySentence(
-  { columns, groups, context }: Mitigations,
-  { remedy }: Option,
-): string | undefined {
+export function remedySentence({ columns, groups, context }: Mitigations, { remedy }: Option): string {
   const from = `The lowest score that gives ${positiveOutcome(context)}`;
-  if (remedy.kind === 'drop') return `Drops ${listed(remedy.columns)}.`;
+  if (remedy.kind === 'retrain')
+    return `To retrain: ${changesText(remedy.changes)}.${remedy.cutoff === undefined ? '' : ` ${cutoffSentence(context, remedy.cutoff)}`}`;
   if (remedy.kind === 'threshold') return `${from}: ${thresholdText(remedy.threshold)}.`;
-  if (remedy.kind !== 'thresholds') return undefined;
   const rules = remedy.groups.flatMap((mixed, group) => {
     const texts = mixed.map(
       ({ threshold, share }) =>

@@ -1,36 +1,40 @@
 import { cellTotals } from '../../../core/mitigate/cohort';
 import { isOnFront } from '../../../core/mitigate/effects';
-import { METHODS, STAGES } from '../../../core/mitigate/methods';
-import type { Measured, Option } from '../contract';
+import { METHODS, STAGES, type Method } from '../../../core/mitigate/methods';
 import { withNotes } from '../../../engine/open/cohort';
 import type { Handler } from '../../../engine/request';
-import { studyOf } from './study';
+import type { Measured, Mitigations } from '../contract';
+import { hasTrainingEdit } from './promise';
+import { withStudy, type Study, type Tried } from './study';
 
 /** Rows times columns up to which all the retraining takes a few seconds. */
 const MOST_QUICK_CELLS = 40_000;
 
-const SAME_SHARE = 'Options that retrain a stand-in select the same share of people as your rule does.';
+const MOVES_VOLUME = 'Another cut-off for everyone would change how many are selected.';
+const REPLACES_EDIT =
+  "Options that retrain start from the script without Evenhand's earlier edit, which they replace.";
 
-export const mitigations: Handler<'mitigations'> = async (
-  { audit, method: only, quick, ...question },
-  request,
-) => {
-  const { setting, split, model, standIn, optionsOf } = await studyOf(audit, question, request);
-  const complete = !quick || split.learning.rows.length * setting.features.columns.length <= MOST_QUICK_CELLS;
-  const options: Option[] = [];
-  const skipped = [];
-  for (const method of only ? [only] : METHODS) {
-    if (!complete && STAGES[method] !== 'after') continue;
-    const tried = await optionsOf(method);
-    options.push(...tried.options);
-    if (tried.skipped) skipped.push({ method, reason: tried.skipped });
+async function compare(
+  { setting, split, model, standIn, optionsOf }: Study,
+  methods: readonly Method[],
+  isList: boolean,
+) {
+  const tried: (Tried & { method: Method })[] = [];
+  for (const method of methods) {
+    const isBarred = isList && method === 'single-threshold' && setting.keepsVolume;
+    tried.push({ method, ...(isBarred ? { options: [], skipped: MOVES_VOLUME } : await optionsOf(method)) });
   }
-  const plain = options.some(({ method }) => STAGES[method] !== 'after') ? await standIn() : undefined;
-  const points = [model.measured, ...(plain ? [plain.measured] : []), ...options.map(({ after }) => after)];
-  const placed = (measured: Measured) => ({ ...measured, onFront: isOnFront(measured, points) });
+  const options = tried.flatMap((each) => each.options);
+  const isRetrained =
+    setting.features.columns.length > 0 && methods.some((method) => STAGES[method] !== 'after');
+  const plain = isRetrained ? await standIn() : undefined;
+  const points = [model, ...options.map(({ after }) => after)];
+  const placed = <Own extends Measured>(measured: Own) => ({
+    ...measured,
+    onFront: isOnFront(measured, points),
+  });
   const people = cellTotals(split.measuring, split.measuring.people);
   const { columns, values } = setting.grouping;
-  const isAtHalf = Math.abs((setting.decided.threshold ?? 0) - 0.5) < 1e-9 || !setting.decided.scores;
   return {
     criterion: setting.criterion,
     columns,
@@ -39,13 +43,31 @@ export const mitigations: Handler<'mitigations'> = async (
     context: withNotes(setting.decided.context, [
       ...setting.notes,
       ...split.notes,
-      ...(plain && !isAtHalf ? [SAME_SHARE] : []),
+      ...(plain?.notes ?? []),
+      ...(plain && (await hasTrainingEdit(setting.audit)) ? [REPLACES_EDIT] : []),
     ]),
+    metric: setting.usefulness,
+    isScriptsMetric: setting.isScriptsMetric,
+    keepsVolume: setting.keepsVolume,
     thresholdsFittedOn: split.thresholdsFittedOn,
-    model: placed(model.measured),
-    standIn: plain && { ...placed(plain.measured), description: plain.plain.model.description },
+    model: placed(model),
+    standIn: plain,
     options: options.map((option) => ({ ...option, onFront: isOnFront(option.after, points) })),
-    skipped,
-    complete,
+    skipped: tried.flatMap(({ method, skipped: reason, unmeasured }) =>
+      reason === undefined ? [] : { method, reason, canApply: unmeasured !== undefined },
+    ),
+    search: tried.find(({ search }) => search)?.search,
   };
-};
+}
+
+export const mitigations: Handler<'mitigations'> = (
+  { audit, method: only, quick, also = [], ...question },
+  request,
+) =>
+  withStudy(audit, question, request, async (study): Promise<Mitigations> => {
+    const cells = study.split.learning.rows.length * study.setting.features.columns.length;
+    const complete = !quick || cells <= MOST_QUICK_CELLS;
+    const isUsual = (method: Method) => method !== 'search' && (complete || STAGES[method] === 'after');
+    const methods = only ? [only] : METHODS.filter((method) => isUsual(method) || also.includes(method));
+    return { ...(await compare(study, methods, !only)), complete };
+  });

@@ -1,6 +1,8 @@
 import { InputError } from '../../../core/errors';
 import { correlationRemover } from '../../../core/mitigate/decorrelate';
-import type { Remedy } from '../../../core/mitigate/methods';
+import { coarsened } from '../../../core/mitigate/alternatives';
+import { changeText, cutoffSentence } from '../document/changes';
+import type { Change, Remedy } from '../../../core/mitigate/methods';
 import { resampledPeople, reweighing } from '../../../core/mitigate/rebalance';
 import { seededRandom } from '../../../core/stats/random';
 import { findColumn, takeRows, type Column, type Table } from '../../../core/table/table';
@@ -31,9 +33,40 @@ const replaced = (table: Table, columns: readonly Column[]): Table => ({
 /** The data as a remedy leaves it, worked out on all the training rows, or on all rows where those are unknown. */
 export function remediedData(
   setting: Setting,
-  remedy: Exclude<Remedy, { kind: `threshold${string}` }>,
+  { changes, cutoff }: Remedy & { kind: 'retrain' },
   whole: Table,
 ): RemediedData {
+  const isOfColumns = ({ kind }: Change) => kind === 'drop' || kind === 'coarsen' || kind === 'settings';
+  const { table, copies, notes } = withRowsChanged(
+    setting,
+    changes.find((change) => !isOfColumns(change)),
+    changes.reduce((sofar, change) => withColumnsChanged(setting, sofar, change), whole),
+  );
+  const toDo = changes.flatMap((change) =>
+    change.kind === 'settings' || change.kind === 'coarsen'
+      ? `For the model and new rows: ${changeText(change)}.`
+      : [],
+  );
+  return {
+    table,
+    copies,
+    notes: [
+      ...notes,
+      ...toDo,
+      ...(cutoff === undefined ? [] : [cutoffSentence(setting.decided.context, cutoff)]),
+    ],
+  };
+}
+
+function withColumnsChanged({ decided }: Setting, table: Table, change: Change): Table {
+  if (change.kind === 'drop')
+    return { ...table, columns: table.columns.filter(({ name }) => !change.columns.includes(name)) };
+  return change.kind === 'coarsen'
+    ? replaced(table, [coarsened(findColumn(decided.data.table, change.column)!, change.step)])
+    : table;
+}
+
+function withRowsChanged(setting: Setting, remedy: Change | undefined, whole: Table): RemediedData {
   const { audit, kept, truth, grouping, decided } = setting;
   // A preview's own split is not the user's, who will train on every row.
   const training = decided.data.replayed?.heldOut ? trainingPlaces(setting) : new Int32Array();
@@ -49,7 +82,7 @@ export function remediedData(
       factors.map((factor, place) => factor * (kept.mass?.[place] ?? 1)),
     );
 
-  switch (remedy.kind) {
+  switch (remedy?.kind) {
     case 'reweigh': {
       const result = weighted(table, ofCell(reweighing(basis)));
       return {
@@ -72,11 +105,7 @@ export function remediedData(
       const how = `Train on "${target.name}" (1 is ${decided.positive}) with "${result.name}" as the sample weight, and test on the real label. Neither is a feature.`;
       return { ...result, notes: [how] };
     }
-    case 'drop':
-      return {
-        table: { ...table, columns: table.columns.filter(({ name }) => !remedy.columns.includes(name)) },
-        notes: [],
-      };
+
     case 'decorrelate': {
       const remove = correlationRemover(takeRows(setting.features, basis.rows), basis);
       const { columns } = remove(kept.takeAll(setting.features), grouping.codes);
@@ -88,7 +117,10 @@ export function remediedData(
         notes: ["New rows need the same shifts, so deciding needs each person's group."],
       };
     }
-    default: {
+    default:
+      return { table, notes: [] };
+    case 'oversample':
+    case 'undersample': {
       const people = resampledPeople(basis, remedy.kind, seededRandom(audit.seed));
       const rows = takeRows(whole, basis.rows);
       const notes = [

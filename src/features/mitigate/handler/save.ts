@@ -1,11 +1,11 @@
 import { extname } from 'node:path';
 import { InputError, quoteList } from '../../../core/errors';
-import { fileExtensionOf, type Remedy } from '../../../core/mitigate/methods';
+import type { Remedy } from '../../../core/mitigate/methods';
 
 import type { Handler } from '../../../engine/request';
 import { remediedData } from './remedied-data';
 import type { Setting } from './setting';
-import { chosenOption } from './study';
+import { chosenOption } from './choice';
 import { writeFiles, type OutputFile } from '../../../runtime/write-files';
 import { dataAsWritten } from '../../../engine/open/as-written';
 import { withCells } from '../../../engine/workspace/scripts';
@@ -34,17 +34,17 @@ export const saveMitigation: Handler<'saveMitigation'> = async (
   { audit, out, outScript, force, ...choice },
   request,
 ) => {
-  const { setting, option } = await chosenOption(audit, choice, request);
-  const { remedy } = option;
-  const extension = fileExtensionOf(option.method);
+  const { setting, remedy } = await chosenOption(audit, choice, request);
+  const extension = remedy.kind === 'retrain' ? '.csv' : '.json';
   if (out !== undefined && extname(out).toLowerCase() !== extension)
     throw new InputError(`${out}: This option is written as a ${extension} file. Give a name that ends so.`);
   const [files, notes] = [new Array<OutputFile>(), new Array<string>()];
   if (outScript !== undefined) {
-    const { cells } = await mitigatedScript({ audit, ...choice }, request);
+    const { cells, notes: own } = await mitigatedScript({ audit, ...choice }, request);
+    notes.push(...own);
     files.push({ path: outScript, content: await withCells(audit.settings.script!, cells) });
   }
-  if (remedy.kind === 'threshold' || remedy.kind === 'thresholds') {
+  if (remedy.kind !== 'retrain') {
     if (out !== undefined) files.push({ path: out, content: thresholdsFile(setting, remedy) });
   } else if (out !== undefined) {
     const written = await dataAsWritten(audit);

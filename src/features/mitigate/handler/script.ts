@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
-import { blaming, InputError } from '../../../core/errors';
+import { blaming, InputError, refusal } from '../../../core/errors';
+import { setBy } from '../../../core/settings';
 import { recipeKey } from '../../../core/prepare/recipe';
 import { requireColumn } from '../../../core/table/table';
 import { tidyLevels } from '../../../core/table/tidy';
@@ -12,7 +13,10 @@ import type { Label } from '../../../engine/open/label';
 import type { Handler } from '../../../engine/request';
 import { readCells, scriptNeeds } from '../../../engine/workspace/scripts';
 import type { Setting } from './setting';
-import { chosenOption } from './study';
+import { chosenOption } from './choice';
+import { promiseOf } from './promise';
+import { areProbabilities } from '../../../engine/open/scores';
+import { cutoffSentence } from '../document/changes';
 import type { Remedy } from '../../../core/mitigate/methods';
 import type { ScriptRule } from '../../../core/prepare/cutoffs';
 
@@ -62,7 +66,7 @@ async function requirePromise(
   remedy: Remedy,
   rule: ScriptRule | undefined,
 ) {
-  if (remedy.kind !== 'threshold' && remedy.kind !== 'thresholds') return;
+  if (remedy.kind === 'retrain') return;
   const edited = audit.withScriptRule(rule);
   const found = await edited.outputs();
   const thresholdAt = (place: number) =>
@@ -82,15 +86,15 @@ export const mitigatedScript: Handler<'mitigatedScript'> = async ({ audit, cells
   const { script, training } = audit.settings;
   if (script === undefined || !training)
     throw new InputError('No training script is known for this audit, so there is none to edit.');
-  const { setting, option } = await chosenOption(audit, choice, request);
+  const { setting, remedy, option } = await chosenOption(audit, choice, request);
   const [{ scores, output }, label] = [setting.decided, (await audit.label())!];
   if (audit.settings.scaledAges?.some(({ name }) => setting.grouping.columns.includes(name)))
     throw new InputError(
       'These groups are in years, and the script has only scaled ages. Save the option as a file instead.',
     );
-  if (option.remedy.kind.startsWith('threshold') && !output)
+  if (remedy.kind !== 'retrain' && !output)
     throw new InputError("These thresholds fit saved scores, which may not be those of the script's model.");
-  if (option.remedy.kind.startsWith('threshold') && setting.decided.context.stale === 'certain')
+  if (remedy.kind !== 'retrain' && setting.decided.context.stale === 'certain')
     throw new InputError(
       'These thresholds fit the saved model, and the script has changed since. Run it again first.',
     );
@@ -98,17 +102,40 @@ export const mitigatedScript: Handler<'mitigatedScript'> = async ({ audit, cells
   const place = { script, root: commonFolder(script, training.data) };
   const reader = new ScriptReader((needs) => scriptNeeds({ ...place, ...needs }, request));
   const { fits } = await reader.analyze(original);
-  const { mitigatedCells } = await import('../../../script/mitigation/edit');
+  const { mitigatedCells, withCutoff, withPromise } = await import('../../../script/mitigation/edit');
   return blaming(script, async () => {
-    const fitIndex = auditedFit(fits, audit.settings);
-    const edited = mitigatedCells(original, reader.environment, fitIndex, {
-      remedy: option.remedy,
+    const [fitIndex, rule] = [auditedFit(fits, audit.settings), await audit.rule()];
+    const mitigation = {
       columns: groupColumns(setting),
       isPositiveLast: isPositiveLast(label, setting),
-      hasProbabilities: scores?.every((score) => score >= 0 && score <= 1) ?? false,
+      hasProbabilities: scores !== undefined && areProbabilities(scores),
       seed: audit.seed,
-    });
-    await requirePromise(setting, option.remedy, (await reader.analyze(edited)).fits[fitIndex].rule);
-    return { cells: edited };
+    };
+    let edited = mitigatedCells(original, reader.environment, fitIndex, { ...mitigation, remedy });
+    await requirePromise(setting, remedy, (await reader.analyze(edited)).fits[fitIndex].rule);
+    const notes = [];
+    // A quota keeps the volume by itself.
+    if (remedy.kind === 'retrain' && remedy.cutoff !== undefined && !rule.isQuota) {
+      const [cutoff, { context }] = [remedy.cutoff, setting.decided];
+      const isAlike = remedy.givesProbabilities === mitigation.hasProbabilities;
+      const cut =
+        isAlike &&
+        (await Promise.resolve()
+          .then(() => withCutoff(edited, reader.environment, fitIndex, mitigation, cutoff))
+          .catch(refusal));
+      if (cut && !(cut instanceof InputError)) edited = cut;
+      if (cut !== edited)
+        notes.push(
+          `The script's cut-off was left as it is. Move it until as many people are selected as today.`,
+        );
+      else
+        notes.push(
+          `${cutoffSentence(context, cutoff)} The script now does so, but the saved model does not hold it.`,
+        );
+      if (cut === edited && rule.standing === 'stated')
+        notes.push(`A cut-off is stated for the audit${setBy('threshold')}: change it too.`);
+    }
+    const promise = option && promiseOf(setting, option);
+    return { cells: withPromise(edited, reader.environment, fitIndex, promise), notes };
   });
 };

@@ -3,9 +3,11 @@ import { withIntersections, type Grouping } from '../../../core/fairness/groups'
 import type { Outcomes } from '../../../core/fairness/outcomes';
 import type { Cohort } from '../../../core/mitigate/cohort';
 import { MITIGATED_CRITERIA, type MitigatedCriterion } from '../../../core/mitigate/methods';
-import { rowsWhere } from '../../../core/stats/indices';
+import { UTILITY_METRICS, type Usefulness } from '../../../core/mitigate/utility';
+import { scriptMetric } from './script-metric';
+import { pick, rowsWhere } from '../../../core/stats/indices';
 import { massesOf } from '../../../core/stats/moments';
-import { requireColumn, type Table } from '../../../core/table/table';
+import { columnNames, requireColumn, type Table } from '../../../core/table/table';
 import { counted } from '../../../present/format';
 import type { Question } from '../contract';
 import { featuresOf } from '../../../engine/open/cohort';
@@ -21,6 +23,10 @@ const MOST_GROUPS = 100;
 export interface Setting {
   readonly audit: OpenAudit;
   readonly criterion: MitigatedCriterion;
+  readonly usefulness: Usefulness;
+  readonly isScriptsMetric: boolean;
+  /** Whether every option is to select as many people as today's rule. */
+  readonly keepsVolume: boolean;
   readonly decided: Decided;
   readonly features: Table;
   readonly kept: Population;
@@ -43,8 +49,10 @@ export interface Part extends Cohort {
 
 export function partAt(setting: Setting, places: Int32Array, counts?: Float64Array): Part {
   const { kept, grouping, truth } = setting;
-  const pick = (values?: Float64Array) => values && Float64Array.from(places, (place) => values[place]);
-  const [people, weights] = [counts ?? pick(kept.people), pick(kept.weights)];
+  const [people, weights] = [
+    counts ?? (kept.people && pick(kept.people, places)),
+    kept.weights && pick(kept.weights, places),
+  ];
   return {
     places,
     rows: kept.rows ? places.map((place) => kept.rows![place]) : places,
@@ -56,6 +64,16 @@ export function partAt(setting: Setting, places: Int32Array, counts?: Float64Arr
     mass: massesOf({ people, weights }),
   };
 }
+
+/** Some of a part's rows, in the order given. */
+export const partOf = (setting: Setting, { places, people }: Part, taken: Int32Array): Part =>
+  partAt(setting, pick(places, taken), people && pick(people, taken));
+
+/** The attribute's own columns, where the model is handed them. */
+export const groupInputs = ({ grouping, audit, decided }: Setting): string[] => {
+  const used = audit.settings.training?.features ?? (decided.opened ? columnNames(decided.opened.rows) : []);
+  return grouping.columns.filter((name) => used.includes(name));
+};
 
 /** The places with a label and some weight that pass a test. */
 export const placesWhere = ({ truth, kept }: Setting, isIn: (place: number) => boolean): Int32Array =>
@@ -95,6 +113,22 @@ function groupingOf(attributes: readonly Grouping[], table: Table, names?: reado
   throw new InputError(`${quoteList(grouping.columns)} has only one group, so there is no gap to close.`);
 }
 
+/** A smaller share of one outcome leaves accuracy high whatever is decided. */
+const RARE = 0.15;
+
+async function usefulnessOf(audit: OpenAudit, { metric, anyVolume }: Question, positives: number) {
+  if (typeof metric === 'number' ? !(metric > 0) : metric !== undefined && !UTILITY_METRICS.includes(metric))
+    throw new InputError(
+      `Options are judged by ${UTILITY_METRICS.join(', ')} or a positive cost, not by ${metric}.`,
+    );
+  const own = metric === undefined ? await scriptMetric(audit) : undefined;
+  const isTelling = own !== undefined && (own !== 'accuracy' || Math.min(positives, 1 - positives) >= RARE);
+  return {
+    usefulness: metric ?? (isTelling ? own : anyVolume ? 'balanced-accuracy' : 'recall'),
+    isScriptsMetric: isTelling,
+  };
+}
+
 export async function settingOf(audit: OpenAudit, question: Question): Promise<Setting> {
   const { criterion, notes } = criterionOf(audit, question);
   const decided = await audit.decisions();
@@ -111,10 +145,15 @@ export async function settingOf(audit: OpenAudit, question: Question): Promise<S
     );
   const auditedAt = new Int32Array(data.table.rowCount).fill(-1);
   for (let at = 0; at < population.rowCount; at++) auditedAt[population.rows?.[at] ?? at] = at;
+  const [negatives, positives] = [0, 1].map((label) =>
+    truth.reduce((sum, each, place) => sum + +(each === label) * (kept.mass?.[place] ?? 1), 0),
+  );
   const attributes = attributesOf(data.table, kept, audit);
   return {
     audit,
     criterion,
+    ...(await usefulnessOf(audit, question, positives / (positives + negatives))),
+    keepsVolume: !question.anyVolume,
     decided,
     features: featuresOf(audit, decided),
     kept,

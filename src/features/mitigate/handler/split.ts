@@ -9,11 +9,12 @@ import { whole } from '../../../present/format';
 import type { Mitigations } from '../contract';
 import { judgeOf } from '../../../engine/open/judge';
 import type { Request } from '../../../engine/request';
-import { partAt, placesWhere, type Part, type Setting } from './setting';
+import { volumeOf } from '../../../core/mitigate/volume';
+import { partAt, partOf, placesWhere, type Part, type Setting } from './setting';
 
 const MOST_ROWS = 200_000;
-/** A stand-in is trained some twenty times. */
-const MOST_LEARNING_ROWS = 30_000;
+/** The model is refitted a dozen times. */
+const MOST_LEARNING_ROWS = 50_000;
 /** A model that is this much more accurate on its training rows scores them unlike new ones. */
 const MOST_OVERFIT = 0.04;
 
@@ -22,11 +23,14 @@ export interface Scored extends Part {
   readonly scores?: Float64Array;
 }
 
-/** Nothing in `measuring` is in the other two. */
+/** Nothing in `measuring` is in `learning`, nor in `thresholding` unless there are `halves` to cross-fit on. */
 export interface Split extends Pick<Mitigations, 'thresholdsFittedOn'> {
   readonly learning: Part;
   readonly thresholding: Scored;
   readonly measuring: Scored;
+  readonly halves?: readonly Scored[];
+  /** The share of `measuring` that today's rule decides positive. */
+  readonly volume: number;
   readonly notes: readonly string[];
 }
 
@@ -42,11 +46,7 @@ function thinned(setting: Setting, part: Part, most: number): Part {
   const taken = part.places
     .map((_, at) => at)
     .filter((at) => sampled.has(at) || (!seen.has(part.groups[at]) && seen.add(part.groups[at])));
-  return partAt(
-    setting,
-    taken.map((at) => part.places[at]),
-    part.people && Float64Array.from(taken, (at) => part.people![at]),
-  );
+  return partOf(setting, part, taken);
 }
 
 const asAudited = ({ decided: { decided, scores }, audited }: Setting, part: Part): Scored => ({
@@ -63,7 +63,7 @@ async function predicted({ audit, decided }: Setting, part: Part, request: Reque
   };
 }
 
-function halves(setting: Setting, part: Part): Scored[] {
+function halvesOf(setting: Setting, part: Part): Scored[] {
   const first = firstHalf(part, seededRandom(setting.audit.seed));
   const second = first.map((count, at) => (part.people?.[at] ?? 1) - count);
   return [first, second].map((counts) => {
@@ -84,25 +84,35 @@ function standsFor(training: Scored, heldOut: Scored): boolean {
   return hasEveryGroup && seen - unseen <= MOST_OVERFIT;
 }
 
+/** The audited rows that have a label and a decision. */
+export function auditedPart(setting: Setting): Scored {
+  const places = placesWhere(setting, (place) => setting.decided.decided[setting.audited[place]] >= 0);
+  return asAudited(setting, partAt(setting, places));
+}
+
 export async function splitOf(setting: Setting, request: Request): Promise<Split> {
-  const { decided, audited } = setting;
-  const allAudited = placesWhere(setting, (place) => decided.decided[audited[place]] >= 0);
-  const heldOut = asAudited(setting, thinned(setting, partAt(setting, allAudited), MOST_ROWS));
+  const audited = auditedPart(setting);
+  const heldOut = asAudited(setting, thinned(setting, audited, MOST_ROWS));
   const training = thinned(setting, partAt(setting, trainingPlaces(setting)), MOST_ROWS);
   const scored = training.rows.length > 0 ? await predicted(setting, training, request) : undefined;
-  const [thresholding, measuring] =
-    scored && standsFor(scored, heldOut) ? [scored, heldOut] : halves(setting, heldOut);
+  const isLikeNew = scored && standsFor(scored, heldOut);
+  const halves = isLikeNew ? [] : halvesOf(setting, heldOut);
+  // Retraining needs rows of its own, and the people of one row cannot be decided apart.
+  const isCrossed = !isLikeNew && scored !== undefined && !heldOut.people;
+  const [thresholding, measuring] = isLikeNew ? [scored, heldOut] : isCrossed ? [heldOut, heldOut] : halves;
   const learnable = scored ?? thresholding;
   const notes = [
-    allAudited.length > MOST_ROWS && `A sample of ${whole(MOST_ROWS)} of the audited rows was used.`,
+    audited.rows.length > MOST_ROWS && `A sample of ${whole(MOST_ROWS)} of the audited rows was used.`,
     learnable.rows.length > MOST_LEARNING_ROWS &&
-      `The stand-in learns from a sample of ${whole(MOST_LEARNING_ROWS)} rows.`,
+      `A refit learns from a sample of ${whole(MOST_LEARNING_ROWS)} rows.`,
   ];
   return {
     learning: thinned(setting, learnable, MOST_LEARNING_ROWS),
     thresholding,
     measuring,
-    thresholdsFittedOn: thresholding === scored ? 'training-rows' : 'other-half',
+    volume: volumeOf(measuring, measuring.decided),
+    thresholdsFittedOn: isLikeNew ? 'training-rows' : isCrossed ? 'each-half' : 'other-half',
+    halves: isCrossed ? halves : undefined,
     notes: notes.filter((note) => note !== false),
   };
 }

@@ -3,7 +3,8 @@ import { acceptedName } from '../../hints/document/acceptance';
 import { CRITERION_MEANINGS, criterionName } from '../../fairness/document/sentences';
 import { section, type TitledDocument, type Document } from '../../../present/document';
 import { attributeName } from '../../../present/groups';
-import { optionsTable } from '../../mitigate/document/options';
+import { notTried, optionsTable } from '../../mitigate/document/options';
+import { searchMethod, searchVerdict, triedTable } from '../../mitigate/document/search';
 import type { DeveloperResults } from '../contract';
 
 export interface ReportFacts {
@@ -27,6 +28,12 @@ function alternativesTried(alternatives: ReportFacts['alternatives']): Document 
       : section(
           `Options for ${attributeName(columns)}, on ${criterionName(found.criterion)}`,
           optionsTable(found),
+          notTried(found),
+          found.search && [
+            searchVerdict(found, found.search),
+            searchMethod(found.search),
+            triedTable(found, found.search),
+          ],
         ),
   );
 }

@@ -1,6 +1,6 @@
 import { isAlarm } from '../../../core/fairness/check';
 import { sameColumns } from '../../../core/fairness/groups';
-import { STAGES } from '../../../core/mitigate/methods';
+import { narrows } from '../../../core/mitigate/gap-change';
 import { FACT_NAMES, openFacts } from '../../../present/basis';
 import { guessesOf, guessSentence } from '../../../present/context';
 import { type Document, section, notice, aside, lead, bullets } from '../../../present/document';
@@ -15,8 +15,14 @@ import { auditHeadline } from '../../fairness/document/headline';
 import { findingCard, missingLines } from '../../fairness/document/overview';
 import { gapFigure } from '../../fairness/document/sentences';
 import type { Mitigations, Option } from '../../mitigate/contract';
-import { leadingOption, METHOD_TITLES, gapText, shareText } from '../../mitigate/document/options';
-import { isByGroup } from '../../mitigate/document/side-effects';
+import {
+  isOnStandIn,
+  leadingOption,
+  METHOD_TITLES,
+  metricName,
+  gapText,
+  shareText,
+} from '../../mitigate/document/options';
 import { causesSentence } from '../../proxies/document/gaps';
 import type { DeveloperResults } from '../contract';
 
@@ -60,11 +66,9 @@ export function bestOption({ alternatives }: DeveloperResults, finding: GapFindi
   const tried = alternatives?.find(({ columns }) => sameColumns(columns, finding.attribute.columns))?.found;
   if (typeof tried !== 'object') return undefined;
   const narrowing = tried.options.filter(
-    (each) => !each.allAlike && effectOn(finding, tried, each).gain >= LEAST_GAIN,
+    (each) => !each.allAlike && narrows(each.change) && effectOn(finding, tried, each).gain >= LEAST_GAIN,
   );
-  const option =
-    leadingOption({ ...tried, options: narrowing.filter((each) => !isByGroup(each)) }) ??
-    leadingOption({ ...tried, options: narrowing });
+  const option = leadingOption({ ...tried, options: narrowing });
   return option && { tried, option };
 }
 
@@ -74,10 +78,10 @@ function optionLine(results: DeveloperResults, finding: GapFinding): string {
   const { tried, option } = best;
   const { method, before, after } = option;
   return [
-    `Option: ${METHOD_TITLES[method].toLowerCase()}${STAGES[method] === 'after' ? '' : ', on a stand-in'}.`,
-    `${capitalized(effectOn(finding, tried, option).text)}; accuracy ${shareText(before.accuracy)} → ${shareText(after.accuracy)}.`,
+    `Option: ${METHOD_TITLES[method].toLowerCase()}${isOnStandIn(tried, option) ? ', on a stand-in' : ''}.`,
+    `${capitalized(effectOn(finding, tried, option).text)}; ${metricName(tried.metric)} ${shareText(before.utility)} → ${shareText(after.utility)}.`,
     option.levelledDown.length > 0 && 'No group clearly gains by it.',
-    isByGroup(option) && "It needs each person's group, which can be unlawful.",
+    option.needsGroup && "It needs each person's group, which can be unlawful.",
   ]
     .filter(Boolean)
     .join(' ');
@@ -124,7 +128,9 @@ function basisSection(audit: AuditResult, { guessed }: DeveloperResults): Docume
 }
 
 function limitsOf({ context, criterion }: AuditResult, { alternatives = [] }: DeveloperResults): string[] {
-  const hasStandIn = alternatives.some(({ found }) => typeof found === 'object' && found.standIn);
+  const hasStandIn = alternatives.some(
+    ({ found }) => typeof found === 'object' && found.options.some((option) => isOnStandIn(found, option)),
+  );
   return [
     context.preview && 'These figures are of a stand-in model, not the one in use.',
     context.stale && 'The script or data may have changed since the model was saved.',

@@ -33,7 +33,7 @@ async function inputsOf({
 }
 
 export const report: Handler<'report'> = async (
-  { audit, title, audience, row, withAlternatives, withAppendix },
+  { audit, title, audience, row, withAlternatives, withSearch = false, withAppendix },
   request,
 ) => {
   const { content, notes } = await exportFor({ audit, audience, row }, request);
@@ -46,7 +46,9 @@ export const report: Handler<'report'> = async (
     };
 
   const audited = await orReason(auditGroups({ audit }, request));
-  const alternatives = withAlternatives ? await alternativesTo(audit, audited, request) : undefined;
+  const alternatives = withAlternatives
+    ? await alternativesTo(audit, audited, withSearch, request)
+    : undefined;
   const at = new Date().toISOString();
   const record = recordDocument({
     version,

@@ -7,7 +7,6 @@ import { IMPORTANCE_MEASURES } from '../../effects/document/importance';
 import type { OrReason, DeveloperResults, ByAttribute } from '../contract';
 import { isAlarm } from '../../../core/fairness/check';
 import { MITIGATED_CRITERIA } from '../../../core/mitigate/methods';
-import type { Params } from '../../../protocol/methods';
 import type { AuditResult } from '../../fairness/contract';
 import { gapFindings } from '../../fairness/document/findings';
 import type { Mitigations } from '../../mitigate/contract';
@@ -18,20 +17,24 @@ export const orReason = <Found>(work: Promise<Found>): Promise<OrReason<Found>> 
   work.catch((error: unknown) => refusal(error).message);
 
 /**
- * Every method for the leading finding. That retrains many times, so the other failures get
- * reweighing alone, which needs no group at decision time, or else the methods that need no training.
+ * For the leading finding, every method or, where a fit is slow, reweighing and thresholds; and with `withSearch`, the search.
+ * The other failures get the methods that are quick.
  */
-export async function alternativesTo(audit: OpenAudit, audited: OrReason<AuditResult>, request: Request) {
+export async function alternativesTo(
+  audit: OpenAudit,
+  audited: OrReason<AuditResult>,
+  withSearch: boolean,
+  request: Request,
+) {
   const findings = typeof audited === 'string' ? [] : gapFindings(audited, audit.spec.accepted);
   const tried: ByAttribute<Mitigations>[] = [];
   for (const { attribute, check } of findings.filter(({ check }, at) => at === 0 || isAlarm(check))) {
     const { columns } = attribute;
     const criterion = MITIGATED_CRITERIA.find((each) => each === check.criterion);
-    const trying = (methods: Pick<Params<'mitigations'>, 'method' | 'quick'>) =>
-      orReason(mitigations({ audit, attribute: columns, criterion, ...methods }, request));
-    const found = await trying(tried.length === 0 ? {} : { method: 'reweigh' });
-    const isEmpty = typeof found === 'object' && found.options.length === 0;
-    tried.push({ columns, found: isEmpty ? await trying({ quick: true }) : found });
+    const isLeading = tried.length === 0;
+    const also = isLeading ? (['reweigh', ...(withSearch ? (['search'] as const) : [])] as const) : [];
+    const asked = { audit, attribute: columns, criterion, quick: true, also };
+    tried.push({ columns, found: await orReason(mitigations(asked, request)) });
   }
   return tried;
 }
