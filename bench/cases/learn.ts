@@ -8,7 +8,7 @@ import { loadTable } from '../../src/runtime/load-table';
 import { bestTime, inputFolder, publicData, runPeer, type Measurement } from '../harness';
 
 const LEARNERS = [
-  { key: 'booster', title: 'Booster', fit: fitBooster, peer: 'LightGBM', ratio: 0.5 },
+  { key: 'booster', title: 'Booster', fit: fitBooster, peer: 'LightGBM', ratio: 1 },
   { key: 'linear', title: 'Logistic regression', fit: fitLinear, peer: 'scikit-learn', ratio: 1 },
 ] as const;
 

@@ -1,6 +1,6 @@
 import { MISSING_BIN } from '../learn/bins';
-import { fillHistogram, SLOT, type BinnedExamples } from '../learn/histogram';
-import { partition } from '../learn/partition';
+import { SLOT, type BinnedExamples } from '../learn/histogram';
+import { NodeKernel } from '../learn/node-kernel';
 import { SplitSearch, type Split } from '../learn/split';
 import type { Table } from '../table/table';
 import { tidyLevels } from '../table/tidy';
@@ -41,15 +41,13 @@ export function segmentsOf(
     categorySmoothing: 0,
   };
   const histogram = new Float64Array(binned.offsets.at(-1)!);
-  const scratch = new Int32Array(effects.length);
+  const kernel = new NodeKernel(binned, gradients);
   const grow = (conditions: SplitSide[], own: Int32Array, riders: Int32Array): Segment[] => {
-    const totals = fillHistogram(histogram, binned, gradients, own);
+    const totals = kernel.fill(histogram, own);
     const split =
       conditions.length < DEPTH && new SplitSearch(histogram, totals, own.length, rules).over(binned);
     if (!split) return [{ conditions, heldOut: riders }];
-    const [ownLeft, ridersLeft] = [own, riders].map((examples) =>
-      partition(examples, binned.columns[split.column].bins, split, scratch),
-    );
+    const [ownLeft, ridersLeft] = [own, riders].map((examples) => kernel.partition(examples, split));
     const side = (isLeft: boolean) => [...conditions, conditionOf(controls, binned, split, isLeft)];
     return [
       ...grow(side(true), own.subarray(0, ownLeft), riders.subarray(0, ridersLeft)),

@@ -1,5 +1,5 @@
-import { fillHistogram, SLOT, subtractHistogram, type BinnedExamples } from '../learn/histogram';
-import { partition } from '../learn/partition';
+import { SLOT, subtractHistogram, type BinnedExamples } from '../learn/histogram';
+import { NodeKernel } from '../learn/node-kernel';
 import { SplitSearch } from '../learn/split';
 import { sumOf } from '../stats/sums';
 import type { LittleBags } from './little-bags';
@@ -34,7 +34,7 @@ interface Node {
 export class HonestTree {
   /** With these, the boosting gain of a split is the fall in R-loss. */
   private readonly gradients: Float64Array;
-  private readonly scratch: Int32Array;
+  private readonly kernel: NodeKernel;
   private readonly histograms: Float64Array[] = [];
   private readonly finest: number;
   private readonly leastExposure: number;
@@ -47,14 +47,14 @@ export class HonestTree {
     this.gradients = new Float64Array(SLOT * exposure.length).map(
       (_, at) => (at % SLOT === 0 ? response : exposure)[Math.floor(at / SLOT)],
     );
-    this.scratch = new Int32Array(input.learning.length + input.others.length);
+    this.kernel = new NodeKernel(input.binned, this.gradients);
     this.finest = Math.max(2 * LEAST_LEAF, input.learning.length / 4 / MOST_LEAVES);
     this.leastExposure = sumOf(exposure) / exposure.length;
   }
 
   grow(splitting: Int32Array, estimating: Int32Array, predicted: Int32Array): void {
     const histogram = this.histogramAt(0);
-    fillHistogram(histogram, this.input.binned, this.gradients, splitting);
+    this.kernel.fill(histogram, splitting);
     this.visit({ splitting, estimating, predicted, histogram }, 0, 0);
   }
 
@@ -101,7 +101,7 @@ export class HonestTree {
     }).over(binned);
     if (!split) return undefined;
     const sidesOf = (examples: Int32Array) => {
-      const left = partition(examples, binned.columns[split.column].bins, split, this.scratch);
+      const left = this.kernel.partition(examples, split);
       return [examples.subarray(0, left), examples.subarray(left)];
     };
     const estimating = sidesOf(node.estimating);
@@ -110,7 +110,7 @@ export class HonestTree {
     const small = Number(splitting[1].length < splitting[0].length);
     const part = this.histogramAt(depth + 1);
     if (splitting[1 - small].length >= this.finest) {
-      fillHistogram(part, binned, this.gradients, splitting[small]);
+      this.kernel.fill(part, splitting[small]);
       subtractHistogram(node.histogram, part);
     }
     return [small, 1 - small].map((side) => ({

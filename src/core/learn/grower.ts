@@ -2,8 +2,8 @@ import type { Job } from '../job';
 import type { Feature } from '../model/model';
 import { buildEnsemble, MAX_TREE_DEPTH, type SourceNode, type SourceTree } from '../model/ensemble-builder';
 import { MISSING_BIN, type NumericBins } from './bins';
-import { fillHistogram, SLOT, subtractHistogram, type BinnedExamples, type Totals } from './histogram';
-import { partition } from './partition';
+import { SLOT, subtractHistogram, type BinnedExamples, type Totals } from './histogram';
+import { NodeKernel } from './node-kernel';
 import { SplitSearch, type Split, type SplitRules } from './split';
 import type { Examples, Training } from './training';
 
@@ -39,7 +39,7 @@ export class TreeGrower {
   readonly gradients: Float64Array;
   private readonly trees: SourceTree[] = [];
   private readonly members: Int32Array;
-  private readonly scratch: Int32Array;
+
   private readonly spareHistograms: Float64Array[] = [];
   private work = 0;
 
@@ -52,7 +52,6 @@ export class TreeGrower {
     const { weights } = examples;
     this.gradients = new Float64Array(weights.length * SLOT);
     this.members = new Int32Array(weights.length);
-    this.scratch = new Int32Array(weights.length);
   }
 
   /** Adds a tree. `leafValue` is told each leaf's Newton step and examples, and says what the leaf holds. */
@@ -69,14 +68,15 @@ export class TreeGrower {
     };
 
     const members = countUp(this.members);
-    const { histogram, totals } = this.sum(members);
+    const kernel = new NodeKernel(this.binned, this.gradients);
+    const { histogram, totals } = this.sum(members, kernel);
     consider({ id: 0, depth: 0, members, totals, cover: this.examples.totalWeight }, histogram);
     for (let id = 1; candidates.length > 0 && leaves.size < maxLeaves; id += 2) {
       // With no limit on leaves the order does not matter, and depth first holds the fewest histograms.
       const parent = maxLeaves < Infinity ? takeBest(candidates) : candidates.pop()!;
       leaves.delete(parent.leaf.id);
       nodes[parent.leaf.id] = this.splitNode(parent, id);
-      this.divide(parent, id, consider);
+      this.divide(parent, id, kernel, consider);
       if (this.work > CHECKPOINT_WORK) await job.checkpoint().then(() => (this.work = 0));
     }
     for (const { histogram } of candidates) this.spareHistograms.push(histogram);
@@ -101,11 +101,11 @@ export class TreeGrower {
     };
   }
 
-  private sum(members: Int32Array) {
+  private sum(members: Int32Array, kernel: NodeKernel) {
     const { offsets, columns } = this.binned;
     const histogram = this.spareHistograms.pop() ?? new Float64Array(offsets[columns.length]);
     this.work += members.length * columns.length + histogram.length;
-    return { histogram, totals: fillHistogram(histogram, this.binned, this.gradients, members) };
+    return { histogram, totals: kernel.fill(histogram, members) };
   }
 
   private bestSplit({ depth, totals, members, cover }: Leaf, histogram: Float64Array): Split | undefined {
@@ -116,18 +116,18 @@ export class TreeGrower {
   }
 
   /** Only the smaller child is summed; the larger is the parent less it. */
-  private divide(parent: Candidate, leftId: number, consider: (leaf: Leaf, histogram: Float64Array) => void) {
+  private divide(
+    parent: Candidate,
+    leftId: number,
+    kernel: NodeKernel,
+    consider: (leaf: Leaf, histogram: Float64Array) => void,
+  ) {
     const { members, totals, cover } = parent.leaf;
     const depth = parent.leaf.depth + 1;
-    const leftCount = partition(
-      members,
-      this.binned.columns[parent.split.column].bins,
-      parent.split,
-      this.scratch,
-    );
+    const leftCount = kernel.partition(members, parent.split);
     const sides = [members.subarray(0, leftCount), members.subarray(leftCount)];
     const small = Number(sides[1].length < sides[0].length);
-    const part = this.sum(sides[small]);
+    const part = this.sum(sides[small], kernel);
     const partCover = this.training.weights
       ? sumAt(this.examples.weights, sides[small])
       : sides[small].length;

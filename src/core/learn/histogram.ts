@@ -69,52 +69,12 @@ function listSlots({ columns, offsets, commonSlots, starts, slots }: BinnedExamp
   }
 }
 
-/** Sums the `gradients` of the examples in `members` by bin, and returns their totals. */
-export function fillHistogram(
+/** Completes a histogram of the listed `slots`. */
+export function fillCommonBins(
   histogram: Float64Array,
-  examples: BinnedExamples,
-  gradients: Float64Array,
-  members: Int32Array,
-): Totals {
-  const { starts, slots } = examples;
-  let gradientSum = 0;
-  let hessianSum = 0;
-  histogram.fill(0);
-  for (let at = 0; at < members.length; at++) {
-    const example = members[at];
-    const gradient = gradients[example << 1];
-    const hessian = gradients[(example << 1) | 1];
-    gradientSum += gradient;
-    hessianSum += hessian;
-    const end = starts[example + 1] | 0;
-    let next = starts[example] | 0;
-    // Four at a time, because V8 checks every array afresh on each turn of a loop.
-    for (; next + 3 < end; next += 4) {
-      const a = slots[next];
-      const b = slots[next + 1];
-      const c = slots[next + 2];
-      const d = slots[next + 3];
-      histogram[a] += gradient;
-      histogram[a | 1] += hessian;
-      histogram[b] += gradient;
-      histogram[b | 1] += hessian;
-      histogram[c] += gradient;
-      histogram[c | 1] += hessian;
-      histogram[d] += gradient;
-      histogram[d | 1] += hessian;
-    }
-    for (; next < end; next++) {
-      const slot = slots[next];
-      histogram[slot] += gradient;
-      histogram[slot | 1] += hessian;
-    }
-  }
-  const totals = { gradient: gradientSum, hessian: hessianSum };
-  fillCommonBins(histogram, examples, totals);
-  return totals;
-}
-
-function fillCommonBins(histogram: Float64Array, { offsets, commonSlots }: BinnedExamples, totals: Totals) {
+  { offsets, commonSlots }: BinnedExamples,
+  totals: Totals,
+) {
   for (let column = 0; column < commonSlots.length; column++) {
     if (commonSlots[column] < 0) continue;
     let gradient = 0;
