@@ -18,7 +18,7 @@ const OPENINGS: [ModelFormat, RegExp][] = [
   // JSON, or UBJSON with a key's length before it; then the binary format that older releases wrote.
   ['xgboost', /^\s*\{(\s*"|[LlIiU].{1,8})(learner|Config)("\s*:\s*)?\{|^binf/s],
   ['lightgbm', /^tree\r?\nversion=v\d/],
-  ['catboost', /^\s*\{\s*"(ctr_data|features_info|model_info|oblivious_trees)"\s*:|^CBM1/],
+  ['catboost', /^\s*\{\s*"(ctr_data|features_info|model_info|oblivious_trees|scale_and_bias)"\s*:|^CBM1/],
 ];
 
 /** The other compressions give nothing out before a whole block is in, so there the name has to do. */

@@ -3,8 +3,6 @@ import * as z from 'zod';
 import { validated } from '../booster/validate';
 import { NeedsPython } from '../needs-python';
 
-const MOST_LAYERS = 1000;
-
 const shape = z.array(z.number().nullable()).nullish().catch(undefined);
 const settings = z.record(z.string(), z.unknown());
 
@@ -30,7 +28,7 @@ export const nameOf = ({ config }: Layer): string => String(config.name);
 export const isModel = ({ class_name: type }: Layer): boolean => /^(Sequential|Functional|Model)$/.test(type);
 
 export const layersOf = ({ config }: Layer): Layer[] =>
-  validated(z.array(layer).min(1).max(MOST_LAYERS), config.layers, 'Keras');
+  validated(z.array(layer).min(1), config.layers, 'Keras');
 
 /** How many columns a model takes. */
 export function inputWidth(model: Layer): number {

@@ -12,19 +12,20 @@ import { encode, floatValue } from '../onnx/neural/program';
 import { ValueSchema } from '../onnx/onnx_pb';
 import type { OpenSession } from '../onnx/session';
 import { FLOAT32_CODE } from '../onnx/tensor';
-import { checkNesting } from '../pickle/limits';
 import { givesLogits, inputWidth, isModel, layersIn, layersOf, nameOf, type Layer } from './config';
 import { withSaved, type Placed, type Saved } from './files';
 import { applyLayer, ruleFor } from './layers';
 
 const FEATURES = 'features';
+const MOST_LAYERS = 1000;
 
 /** Refuses before any weights are read, which for a network of images would take long. */
-function checkLayers(model: Layer, depth = 0): void {
-  checkNesting(depth);
-  for (const layer of layersOf(model)) {
-    if (isModel(layer)) checkLayers(layer, depth + 1);
-    else ruleFor(layer);
+function checkLayers(model: Layer): void {
+  const all = [model];
+  for (const layer of all) {
+    if (!isModel(layer)) ruleFor(layer);
+    else for (const inner of layersOf(layer)) all.push(inner);
+    if (all.length > MOST_LAYERS) throw new NeedsPython(`a Keras model of over ${MOST_LAYERS} layers`);
   }
 }
 

@@ -1,5 +1,6 @@
 """Writes fixtures/keras-VERSION.zip. Run it with Keras 3 on any backend, and with tensorflow-cpu==2.15.1."""
 
+import io
 import json
 import pickle
 import tempfile
@@ -7,6 +8,7 @@ import zipfile
 from importlib.metadata import version
 from pathlib import Path
 
+import h5py
 import keras
 import numpy as np
 from cases import BINARY, CLASSES, NUMERIC, SIGNAL, TRAIN, probe_rows
@@ -75,6 +77,18 @@ def refused():
     yield "two-sigmoids", normalised(layers.Dense(2, "sigmoid")), "one unit or in softmax"
 
 
+def as_on_windows(source, target):
+    weights = io.BytesIO()
+    with zipfile.ZipFile(source) as archive, zipfile.ZipFile(target, "w") as copy:
+        weights.write(archive.read("model.weights.h5"))
+        with h5py.File(weights, "r+") as file:
+            for name in list(file["layers"]):
+                file.move(f"layers/{name}", f"layers\\{name}")
+            del file["layers"]
+        copy.writestr("config.json", archive.read("config.json"))
+        copy.writestr("model.weights.h5", weights.getvalue())
+
+
 def main(folder):
     keras.utils.set_random_seed(0)
     cases = []
@@ -93,6 +107,7 @@ def main(folder):
     for name, model, refusal in refused():
         model.save(folder / f"{name}.keras")
         cases.append({"file": f"{name}.keras", "refusal": refusal})
+    as_on_windows(folder / "binary.keras", folder / "windows.keras")
     model.save_weights(folder / "only.weights.h5")
     cases.append({"file": "only.weights.h5", "refusal": "bare weights"})
     facts = {"rows": ROWS.T.tolist(), "training": TRAINING.T.tolist(), "cases": cases}

@@ -67,6 +67,12 @@ describe.each(['keras-2', 'keras-3'])('%s', (release) => {
     expect([heard(rowCount), heard(rowCount - 9)]).toMatchObject([{ rows: true }, { rows: false }]);
   });
 
+  test("weights are found where Windows joined their groups' names with backslashes", async () => {
+    const model = await load('windows.keras');
+    const { scores } = cases.find(({ file }) => file === 'binary.keras');
+    expect(largestError(await model.predict(tableOf(rows)), scores)).toBeLessThan(1e-5);
+  });
+
   test.each([
     ['logits.h5', undefined],
     ['logits.keras', 'model.weights.h5'],

@@ -62,7 +62,8 @@ export function editableOf(
 /** Each input that the script makes from several columns. */
 export const derivedInputs = (audit: OpenAudit, data: Data, { rows }: OpenModel) =>
   rows.columns.flatMap((column) =>
-    data.withIndex.columns.includes(column)
+    // A constant, as statsmodels is handed, comes from no column.
+    data.withIndex.columns.includes(column) || sourcesOf(column.name, audit, data).length === 0
       ? []
       : { name: column.name, from: [...new Set(sourcesOf(column.name, audit, data))] },
   );
