@@ -64,6 +64,7 @@ describe.skipIf(!python)('with Python', { timeout: 180_000 }, () => {
       'mitigate',
       'scan train.py',
       'explain --rows 3',
+      'export --for applicant --declined --out reasons.csv',
     ];
     for (const command of commands)
       expect([command, await evenhand(command.split(' '), { cwd })]).toMatchObject([command, { status: 0 }]);

@@ -7,10 +7,13 @@ import type { Request } from '../request';
 import type { OpenAudit } from './audit';
 import { readOptionsOf } from './data';
 import { cachedTable } from './table';
+import { isObserved } from '../../protocol/audit-files';
 
 /** A file's columns of numbers, each beside its cells' own text. */
 async function spellingsIn(path: string, read: ReadOptions | undefined, request: Request) {
   const { withIndex, decimal } = await cachedTable(path, read, request);
+  // A run's record holds numbers as Python had them, with no text behind.
+  if (isObserved({ data: path })) return { decimal, rowCount: withIndex.rowCount, pairs: [] };
   const numbers = withIndex.columns.filter(({ kind }) => kind === 'numeric');
   const { table } = await loadTable(path, { ...read, text: numbers.map(({ name }) => name) }, request.job);
   const textOf = (column: Column) => table.columns.find(({ name }) => name === column.name) ?? column;
