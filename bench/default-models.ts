@@ -33,6 +33,11 @@ const MODELS = {
   'extra trees': onDummies('sklearn.ensemble', 'ExtraTreesClassifier'),
   'XGBoost, 1,000 trees': onDummies('xgboost', 'XGBClassifier', 'n_estimators=1000'),
   'LightGBM, 1,000 trees': onDummies('lightgbm', 'LGBMClassifier', 'n_estimators=1000, verbose=-1'),
+  CatBoost: {
+    imports: 'from catboost import CatBoostClassifier',
+    features: RAW,
+    model: 'CatBoostClassifier(cat_features=list(X.select_dtypes(exclude="number")), verbose=0)',
+  },
   MLP: inPipeline('sklearn.neural_network', 'MLPClassifier', 'random_state=0, max_iter=20'),
   SVC: inPipeline('sklearn.svm', 'SVC'),
   KNN: inPipeline('sklearn.neighbors', 'KNeighborsClassifier'),

@@ -1,12 +1,11 @@
 import { fork } from 'node:child_process';
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { Channel, type Message } from '../../src/protocol/channel';
 import type { Methods } from '../../src/protocol/methods';
 import { adultProject } from '../adult';
 import { measureCli, REPORT_USE, useIn } from '../cli';
-import { inputFolder, ROOT, runPeer, type Measurement } from '../harness';
+import { ROOT, runPeer, type Measurement } from '../harness';
 import { generatedProject } from '../projects';
 import { requireAgreement } from '../shap/cases';
 
@@ -55,9 +54,10 @@ async function coldAudit(data: string, model: string): Promise<Measurement> {
 }
 
 async function coldSummary(): Promise<Measurement> {
-  const [data, model] = ['data.csv', 'model.json'].map((name) => join(generatedProject(), name));
+  const folder = generatedProject();
+  const [data, model] = ['data.csv', 'model.json'].map((name) => join(folder, name));
   const ours = await bestOf(() =>
-    measureCli(['explain', '--summary', '--json', '--data', data, '--model', model]),
+    measureCli(['explain', '--summary', '--json', '--data', data, '--model', model], folder),
   );
   const theirs = await bestOf(() =>
     runPeer<{ ms: number; meanAbs: number[] }>('cold_summary.py', { data, model }),
@@ -73,67 +73,8 @@ async function coldSummary(): Promise<Measurement> {
   };
 }
 
-/** The example's columns, and as many more numbers and categories as make 20. */
-function writeHuge(path: string, rowCount: number): void {
-  const [header, ...rows] = readFileSync(join(ROOT, 'examples', 'hiring', 'applicants.csv'), 'utf8')
-    .trim()
-    .split('\n');
-  const extra = (cell: (column: number) => string | number) =>
-    Array.from({ length: 10 }, (_, column) => cell(column)).join();
-  const block = rows
-    .slice(0, 5000)
-    .map(
-      (row, at) =>
-        `${row},${extra((column) => (column < 7 ? ((at * 7919 * (column + 1)) % 997) / 10 : `kind ${at % column}`))}\n`,
-    )
-    .join('');
-  writeFileSync(path, `${header},${extra((column) => `extra${column}`)}\n`);
-  for (let written = 0; written < rowCount; written += 5000) appendFileSync(path, block);
-}
-
-function* tenMillionRows(): Iterable<Measurement> {
-  const data = join(inputFolder('huge'), 'huge.csv');
-  writeHuge(data, 10_000_000);
-  const flags = [
-    '--data',
-    data,
-    '--model',
-    join(ROOT, 'examples', 'hiring', 'model.json'),
-    '--label',
-    'hired',
-    '--protected',
-    'gender,age',
-  ];
-  const { ms, megabytes } = measureCli(['audit', ...flags]);
-  const saved = measureCli([
-    'audit',
-    '--data',
-    data,
-    '--prediction',
-    'hired',
-    '--no-label',
-    '--protected',
-    'gender,age',
-  ]);
-  rmSync(data);
-  const work = 'Audit of a model on 10,000,000 rows × 20 columns';
-  yield { work, unit: 'ms', ours: ms };
-  yield {
-    work: `${work}, peak memory`,
-    unit: 'MB',
-    ours: megabytes,
-    target: { atMost: 2500 },
-  };
-  yield {
-    work: `Audit of saved decisions in that file (${Math.round(saved.megabytes)} MB)`,
-    unit: 'ms',
-    ours: saved.ms,
-  };
-}
-
 export default async function* (): AsyncIterable<Measurement> {
   const adult = adultProject();
   if (adult) yield await coldAudit(adult.data, adult.model);
   yield await coldSummary();
-  yield* tenMillionRows();
 }

@@ -154,6 +154,9 @@ def main(folder, works):
         timings = []
         for name, peer in peers_for(model, background is not None, pairs, loaded).items():
             label, ms, answer = time_peer(name, peer, model, rows, background, pairs, loaded)
+            # shapiq 1.8's values for these are XGBoost's own over the learning rate, so it is only timed.
+            if name == "shapiq" and isinstance(model, xgboost.XGBModel):
+                answer = None
             if answer is not None:
                 answer = (
                     as_numbers(answer[:ANSWERED_ROWS], x.shape[1], pairs).reshape(ANSWERED_ROWS, -1).tolist()

@@ -1,6 +1,7 @@
 import { UNWATCHED } from '../job';
 import { sliceRows, type Table } from '../table/table';
 import type { Model } from './model';
+import { rowCyclesOf } from './work';
 
 /** A model without structure, which scores `blockRows` rows at a time and lets other work in between. */
 export function blackBoxModel(
@@ -10,6 +11,7 @@ export function blackBoxModel(
 ): Model {
   return {
     ...parts,
+    rowCycles: rowCyclesOf(parts),
     structure: undefined,
     network: undefined,
     combining: undefined,

@@ -1,4 +1,5 @@
 import { InputError } from '../errors';
+import { remember } from '../maps';
 import { cellNumber } from '../table/cells';
 import type { Cell, Table } from '../table/table';
 import { columnMapper } from './cell-maps';
@@ -24,25 +25,29 @@ export function encodeFinite(features: readonly Feature[], rows: Table): Float64
 }
 
 /** One array of values per feature. They may share memory with `rows`. */
-export function encodeFeatures(features: readonly Feature[], rows: Table): Float64Array[] {
+export const encodeFeatures = (features: readonly Feature[], rows: Table): Float64Array[] =>
+  features.map(encoderFor(rows));
+
+function encoderFor(rows: Table): (feature: Feature) => Float64Array {
   const mapped = columnMapper();
-  return features.map(({ input, encode }) => {
+  return ({ input, encode }) => {
     const column = rows.columns[input];
     const encoded = column.kind === 'numeric' && !encode ? column : mapped(column, encode ?? requireNumber);
     if (encoded.kind !== 'numeric') throw new Error('A feature encoder returned text.');
     return encoded.values;
-  });
+  };
 }
+
+const NO_VALUES = new Float64Array();
+const testedFeatures = new WeakMap<TreeEnsemble, Int32Array>();
 
 /** As `encodeFeatures`, with no values for the features that no split tests, as most of a wide encoding's are. */
 export function encodeTested(features: readonly Feature[], trees: TreeEnsemble, rows: Table): Float64Array[] {
-  const tested = packForest(trees)
-    .columns.map(({ feature }) => feature)
-    .sort((a, b) => a - b);
-  const encoded = new Array<Float64Array>(features.length).fill(new Float64Array());
-  encodeFeatures(
-    tested.map((at) => features[at]),
-    rows,
-  ).forEach((values, nth) => (encoded[tested[nth]] = values));
+  // In order, so that an encoding's columns follow one another.
+  const tested = remember(testedFeatures, trees, () =>
+    Int32Array.from(packForest(trees).columns, ({ feature }) => feature).sort(),
+  );
+  const [encoded, encode] = [new Array<Float64Array>(features.length).fill(NO_VALUES), encoderFor(rows)];
+  for (const at of tested) encoded[at] = encode(features[at]);
   return encoded;
 }
