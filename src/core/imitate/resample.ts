@@ -77,9 +77,11 @@ export async function resampled(
   for (const members of classes) parts.push(await blendsOf(sample, members, lacking(members), settings, job));
   const blends = parts.flat();
   const grown = sampleAt(sample, [...target.keys(), ...blends.map(({ from }) => from)]);
+  const isWhole = sample.columns.map((values) => values.every(Number.isInteger));
   grown.columns.forEach((values, column) => {
-    const isWhole = given.isFrame === true && values.every(Number.isInteger);
-    const cast = !isWhole ? Number : isFlag[column] ? Math.ceil : Math.trunc;
+    // With no fraction anywhere, the rows are one array of integers, flags and all.
+    const ofColumn = !given.isFrame || !isWhole[column] ? Number : isFlag[column] ? Math.ceil : Math.trunc;
+    const cast = isWhole.every(Boolean) ? Math.trunc : ofColumn;
     blends.forEach(
       ({ from, to, share }, at) =>
         (values[target.length + at] = cast(values[from] + share * (values[to] - values[from]))),

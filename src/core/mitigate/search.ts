@@ -114,7 +114,9 @@ export function finalistsOf(
       (each) => each.utility / 2 - gapOf(parity, each),
     );
   const trade = best(fairer, (each) => each.utility / 2 - gapOf(parity, each));
-  return [...new Set([keeping(plain.utility - mostLoss), keeping(ablest - 0.7 * mostLoss), trade])].filter(
+  const bold = keeping(plain.utility - mostLoss);
+  const cautious = bold && keeping(Math.max(ablest - 0.7 * mostLoss, bold.utility + mostLoss / 5));
+  return [...new Set([bold, cautious, trade])].filter(
     (each) => each !== undefined,
   );
 }

@@ -40,6 +40,9 @@ PREPARATIONS = {
     "model = make_pipeline(make_column_transformer((encoder, texts), remainder=StandardScaler()), model)",
     "smote": SCALED + RESAMPLED.format("SMOTE"),
     "smote on a frame": DUMMIES + RESAMPLED.format("SMOTE"),
+    "smote on whole numbers": "X = X[['test_score', 'age', 'degree']]\n"
+    + DUMMIES
+    + RESAMPLED.format("SMOTE"),
     "oversampled": DUMMIES + RESAMPLED.format("RandomOverSampler"),
     "undersampled": DUMMIES + RESAMPLED.format("RandomUnderSampler"),
 }
@@ -84,6 +87,7 @@ CASES = [
     ("LinearSVC(C=0.1, tol=1e-8)", "scaled", "hired", 1e-5),
     ("LinearSVC(tol=0.01)", "dummies", "hired", 1e-3),
     ("LogisticRegression(solver='liblinear', class_weight='balanced')", "dummies", "hired", 1e-3),
+    ("LogisticRegression(max_iter=1000)", "smote on whole numbers", "hired", 0.015),
     ("LinearRegression()", "dummies", "test_score", 1e-4),
     ("Ridge(50)", "scaled", "test_score", 1e-4),
     ("ElasticNet(alpha=0.2, tol=1e-10)", "dummies", "test_score", 1e-3),
