@@ -19,7 +19,7 @@ const MODELS = {
   forest: 'RandomForestClassifier(min_samples_leaf=3, random_state=0)',
   'weighted XGBoost': 'XGBClassifier(max_depth=4, scale_pos_weight=3, n_jobs=1)',
 };
-const seed = Number(process.env.EVENHAND_BENCH_SEED ?? 1);
+const seed = Number(process.env.EVENHAND_BENCH_SEED ?? 3);
 
 interface PeerOption {
   readonly name: string;

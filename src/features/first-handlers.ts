@@ -7,6 +7,7 @@ import { scriptNeeds } from '../engine/workspace/scripts';
 import { explain, explainSample, interactions, summarize } from './explain/handler/shap';
 import { audit } from './fairness/handler/audit';
 import { describeColumn, profile } from './hints/handler/describe-column';
+import { keptPromise } from './mitigate/handler/promise';
 import { proxies } from './proxies/handler/proxies';
 import { basisOf } from '../engine/open/basis';
 import type { Handlers } from '../engine/request';
@@ -15,6 +16,7 @@ import type { Handlers } from '../engine/request';
 export const FIRST_HANDLERS = {
   basis: (params) => basisOf(params.audit),
   audit,
+  keptPromise,
   proxies,
   describeColumn,
   profile,

@@ -30,7 +30,6 @@ import { classifyImage, explainImage, rateHeatMap } from './images/handler';
 import { individuals } from './individuals/handler/individuals';
 import { mistakes } from './media/handler/mistakes';
 import { mitigations } from './mitigate/handler/mitigations';
-import { keptPromise } from './mitigate/handler/promise';
 import { saveMitigation } from './mitigate/handler/save';
 import { mitigatedScript } from './mitigate/handler/script';
 import { removeAndRetrain, revealTogether } from './proxies/handler/retrain';
@@ -99,7 +98,6 @@ export const HANDLERS: Handlers = {
   probeText,
   wordLists,
   mitigations,
-  keptPromise,
   saveMitigation,
   mitigatedScript,
   describeRun,

@@ -35,6 +35,10 @@ const FURTHER: Record<string, (cwd: string, audit: any) => Promise<void> | void>
     // The one input that two columns make has to stand for itself.
     expect((await evenhandJson(['explain', '--summary'], cwd)).features).toContain('per_year');
   },
+  folds_by_hand(_, { otherAudits }) {
+    // The last fold is no audit of its own.
+    expect(otherAudits).toEqual([]);
+  },
   search_in_pipeline(_, { otherAudits, context }) {
     expect(otherAudits).toEqual([]);
     expect(context).toMatchObject({ label: 'hired', positive: '1', threshold: expect.closeTo(0.5, 9) });

@@ -36,8 +36,14 @@ const TRANSFORMER_MODULES =
   /^sklearn\.(preprocessing|impute|decomposition|feature_|kernel_approximation|random_projection|compose\._column|pipeline)|^category_encoders\./;
 const HELPER_MODULES = /^sklearn\.(metrics|utils|model_selection\._split)/;
 const MODEL_PACKAGES = /^(sklearn|imblearn|xgboost|lightgbm|catboost|keras)\b/;
-export const THRESHOLD_KEY =
-  /^((best|opt|optimal|decision|chosen|classification|selected|tuned|final|probability|prediction)_?)?(threshold|thresh|cut_?off)$/i;
+const ABOUT_DECISIONS = `best opt optimal decision chosen classification selected tuned final operating model f1 youden
+  probability prob proba prediction pred score pd risk default decline approval reject fraud churn`;
+
+/** Not any threshold: one for variance or correlation prepares the data. */
+export const THRESHOLD_KEY = new RegExp(
+  `^((${ABOUT_DECISIONS.split(/\s+/).join('|')})[_ -]?){0,3}(threshold|thresh|cut[_-]?off)(_value)?$`,
+  'i',
+);
 const STATISTIC_KEY = /^((x|train|feature|scaler)_?)?(mean|mu|std|sigma|scale)s?_?$/i;
 const FUNCTION_KINDS = ['cloudpickle._make_function', 'functools.partial'];
 

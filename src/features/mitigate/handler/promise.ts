@@ -1,15 +1,11 @@
 // An edit notes in the script what it promises, so that the next audit can say whether that was kept.
 import * as z from 'zod/mini';
-import { InputError, refusal } from '../../../core/errors';
 import { UTILITY_METRICS } from '../../../core/mitigate/utility';
 import type { OpenAudit } from '../../../engine/open/audit';
 import type { Handler } from '../../../engine/request';
 import { readCells } from '../../../engine/workspace/scripts';
-import { fileState } from '../../../runtime/files';
 import type { Option, Promised } from '../contract';
-import { measurer } from './measure';
-import { settingOf, type Setting } from './setting';
-import { auditedPart } from './split';
+import type { Setting } from './setting';
 
 const promised = z.object({
   version: z.literal(1),
@@ -60,26 +56,8 @@ function promiseIn(text: string): Promised | undefined {
   }
 }
 
-/** Whether the audited model is one that the edited script has made. Thresholds alone need no new one. */
-async function isRetrained(
-  { settings: { script, model } }: OpenAudit,
-  { decided: { context, data } }: Setting,
-  { retrains }: Promised,
-) {
-  if (context.preview || context.stale === 'certain') return false;
-  if (!retrains || data.observed) return true;
-  const [edited, saved] = await Promise.all([script!, model ?? script!].map(fileState));
-  return saved!.modified >= edited!.modified;
-}
-
+/** Every audit asks this, so the rest of mitigation is loaded only for a script that holds a promise. */
 export const keptPromise: Handler<'keptPromise'> = async ({ audit }, { job }) => {
-  const text = await scriptText(audit);
-  const promise = promiseIn(text);
-  if (!promise) return null;
-  const { attribute, criterion, metric } = promise;
-  const setting = await settingOf(audit, { attribute, criterion, metric }).catch(refusal);
-  if (setting instanceof InputError) return null;
-  if (!(await isRetrained(audit, setting, promise))) return { promised: promise };
-  const audited = auditedPart(setting);
-  return { promised: promise, achieved: await (await measurer(setting, audited))(audited, job) };
+  const promise = promiseIn(await scriptText(audit));
+  return promise ? (await import('./achieved')).withAchieved(audit, promise, job) : null;
 };

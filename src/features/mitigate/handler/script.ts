@@ -82,6 +82,27 @@ async function requirePromise(
     );
 }
 
+/** Moves the script's cut-off to where the retrained model selects as many people, or says that the user must. */
+async function atTodaysVolume(
+  { audit, decided: { context, scores } }: Setting,
+  remedy: Remedy,
+  edit: (cutoff: number) => readonly string[],
+): Promise<{ cells?: readonly string[]; notes: string[] }> {
+  const { isQuota, standing } = await audit.rule();
+  // A quota keeps the volume by itself.
+  if (remedy.kind !== 'retrain' || remedy.cutoff === undefined || isQuota) return { notes: [] };
+  const isOnItsScale = remedy.givesProbabilities === (scores !== undefined && areProbabilities(scores));
+  const cells = isOnItsScale && (await Promise.resolve(remedy.cutoff).then(edit).catch(refusal));
+  if (!cells || cells instanceof InputError)
+    return {
+      notes: ["The script's cut-off is left as it is. Move it until as many people are selected as today."],
+    };
+  const moved = `${cutoffSentence(context, remedy.cutoff)} The script now does so, but the saved model does not hold it.`;
+  const stated =
+    standing === 'stated' ? [`A cut-off is stated for the audit${setBy('threshold')}: change it too.`] : [];
+  return { cells, notes: [moved, ...stated] };
+}
+
 export const mitigatedScript: Handler<'mitigatedScript'> = async ({ audit, cells, ...choice }, request) => {
   const { script, training } = audit.settings;
   if (script === undefined || !training)
@@ -104,37 +125,18 @@ export const mitigatedScript: Handler<'mitigatedScript'> = async ({ audit, cells
   const { fits } = await reader.analyze(original);
   const { mitigatedCells, withCutoff, withPromise } = await import('../../../script/mitigation/edit');
   return blaming(script, async () => {
-    const [fitIndex, rule] = [auditedFit(fits, audit.settings), await audit.rule()];
+    const fitIndex = auditedFit(fits, audit.settings);
     const mitigation = {
       columns: groupColumns(setting),
       isPositiveLast: isPositiveLast(label, setting),
       hasProbabilities: scores !== undefined && areProbabilities(scores),
       seed: audit.seed,
     };
-    let edited = mitigatedCells(original, reader.environment, fitIndex, { ...mitigation, remedy });
-    await requirePromise(setting, remedy, (await reader.analyze(edited)).fits[fitIndex].rule);
-    const notes = [];
-    // A quota keeps the volume by itself.
-    if (remedy.kind === 'retrain' && remedy.cutoff !== undefined && !rule.isQuota) {
-      const [cutoff, { context }] = [remedy.cutoff, setting.decided];
-      const isAlike = remedy.givesProbabilities === mitigation.hasProbabilities;
-      const cut =
-        isAlike &&
-        (await Promise.resolve()
-          .then(() => withCutoff(edited, reader.environment, fitIndex, mitigation, cutoff))
-          .catch(refusal));
-      if (cut && !(cut instanceof InputError)) edited = cut;
-      if (cut !== edited)
-        notes.push(
-          `The script's cut-off was left as it is. Move it until as many people are selected as today.`,
-        );
-      else
-        notes.push(
-          `${cutoffSentence(context, cutoff)} The script now does so, but the saved model does not hold it.`,
-        );
-      if (cut === edited && rule.standing === 'stated')
-        notes.push(`A cut-off is stated for the audit${setBy('threshold')}: change it too.`);
-    }
+    const changed = mitigatedCells(original, reader.environment, fitIndex, { ...mitigation, remedy });
+    await requirePromise(setting, remedy, (await reader.analyze(changed)).fits[fitIndex].rule);
+    const { cells: edited = changed, notes } = await atTodaysVolume(setting, remedy, (cutoff) =>
+      withCutoff(changed, reader.environment, fitIndex, mitigation, cutoff),
+    );
     const promise = option && promiseOf(setting, option);
     return { cells: withPromise(edited, reader.environment, fitIndex, promise), notes };
   });

@@ -8,6 +8,8 @@ import { scriptMetric } from './script-metric';
 import { pick, rowsWhere } from '../../../core/stats/indices';
 import { massesOf } from '../../../core/stats/moments';
 import { columnNames, requireColumn, type Table } from '../../../core/table/table';
+import { estimatedName } from '../../../core/roles/chances';
+import { needsRecordedGroups } from '../../../present/groups';
 import { counted } from '../../../present/format';
 import type { Question } from '../contract';
 import { featuresOf } from '../../../engine/open/cohort';
@@ -131,6 +133,9 @@ async function usefulnessOf(audit: OpenAudit, { metric, anyVolume }: Question, p
 
 export async function settingOf(audit: OpenAudit, question: Question): Promise<Setting> {
   const { criterion, notes } = criterionOf(audit, question);
+  const { groupChances = [] } = audit.settings;
+  if (groupChances.length > 0 && question.attribute?.includes(estimatedName(groupChances)))
+    throw new InputError(needsRecordedGroups(estimatedName(groupChances)));
   const decided = await audit.decisions();
   const { data, population, opened } = decided;
   // Only a model can score rows other than the audited ones.
