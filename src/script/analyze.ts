@@ -187,9 +187,14 @@ function bestTrace(cells: readonly string[], environment: ScriptEnvironment): Tr
     if (!hasData(matched) && matched !== best) for (const fit of best.fits) fit.isDataUnfound = true;
     if (isFitting && hasData(matched) && matched.findings.faults <= best.findings.faults) best = matched;
   }
-  if (!best.findings.hasLabelApart || !mayGoOn()) return best;
+  const { hasLabelApart, isSplitElsewhere } = best.findings;
+  if (!(hasLabelApart || isSplitElsewhere) || !mayGoOn()) return best;
+  // The stage knows who was held out, and their columns before scaling and oversampling.
   const staged = by({ ...best.approach, prefersStages: true });
-  return hasData(staged) && !staged.findings.hasLabelApart ? staged : best;
+  const isExact = ({ unknown, recipe }: Fit) =>
+    !unknown && recipe?.steps.every((step) => step.op !== 'opaque' && (step.op !== 'subset' || step.adds));
+  const isBetter = hasLabelApart ? !staged.findings.hasLabelApart : staged.fits.every(isExact);
+  return hasData(staged) && isBetter ? staged : best;
 }
 
 /** The analysis, with what a quick fix needs besides. It fills `sites` and tells `watcher`, when given. */

@@ -1,6 +1,6 @@
 import { isIdentifier } from '../../core/roles/identifiers';
 import { soundsLikePrediction } from '../../core/roles/guess';
-import { columnNames, findColumn, requireColumn, type Table } from '../../core/table/table';
+import { columnNames, findColumn, requireColumn, type Column, type Table } from '../../core/table/table';
 import { abridged, counted } from '../../present/format';
 import type { Audit, Training } from '../../protocol/audit';
 import type { Standing } from '../../protocol/basis';
@@ -46,7 +46,11 @@ export function previewCaveat(
 ): { standing: Standing; text: string } | undefined {
   const { training, features } = audit.settings;
   const named = (names: readonly string[]) => abridged(names, MOST_NAMED).join(', ');
-  const ids = features ? [] : offered(audit.settings, data).columns.filter(isIdentifier);
+  const unique = features ? [] : offered(audit.settings, data).columns.filter(isIdentifier);
+  // A date of birth, say, from which the script makes an age.
+  const isSource = ({ name }: Column) =>
+    training?.recipe?.inputs.some((input) => input.from.includes(name) && !input.name.startsWith(name));
+  const [sources, ids] = [unique.filter(isSource), unique.filter((column) => !isSource(column))];
   const used = columnNames(candidateFeatures(audit, data));
   const assumed = training ? used.filter((name) => reasonAssumed(training, name)) : [];
   const doubt =
@@ -59,12 +63,13 @@ export function previewCaveat(
           : 'and perhaps more';
   const clauses = [
     doubt && `${doubt}: ${training!.unknown}`,
+    sources.length > 0 && `without what your model is given of ${named(sources.map(({ name }) => name))}`,
     ids.length > 0 &&
       `left out as ${ids.length > 1 ? 'identifiers' : 'an identifier'}: ${named(ids.map(({ name }) => name))}`,
   ].filter(Boolean);
   return clauses.length > 0
     ? {
-        standing: doubt ? 'guessed' : 'read',
+        standing: doubt || sources.length > 0 ? 'guessed' : 'read',
         text: `${counted(used.length, 'column')}${doubt ? ',' : ';'} ${clauses.join('; ')}`,
       }
     : undefined;

@@ -16,6 +16,9 @@ import type { Request } from '../request';
 /** Larger files take more than a few seconds, so they wait for a click. */
 export const LARGE_BYTES = 64 * 2 ** 20;
 
+/** A shorter table with a score in it is a report of results, not a list of people. */
+const FEWEST_PEOPLE = 20;
+
 export type ModelEntry = Pick<Model, 'description' | 'inputs' | 'classes'> & {
   readonly task?: Task;
   readonly decidesNothing?: boolean;
@@ -69,9 +72,10 @@ export function dataEntry(path: string, request: Request) {
     return {
       columns: columnNames(table),
       media: (['image', 'text'] as const).filter((medium) => columnsHolding(medium, table).length > 0),
-      savedOutput: hasGroups(groups)
-        ? guessSavedOutput({ ...table, columns: table.columns.map(amountsIn) })
-        : undefined,
+      savedOutput:
+        table.rowCount >= FEWEST_PEOPLE && hasGroups(groups)
+          ? guessSavedOutput({ ...table, columns: table.columns.map(amountsIn) })
+          : undefined,
     };
   });
 }

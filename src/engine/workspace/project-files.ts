@@ -78,12 +78,14 @@ export const cellsOf = (script: string, { catalogue, job }: Request): Promise<st
     job,
   );
 
-/** The data that the user has chosen for the script, or else the one table that has most of the columns that it names. */
-async function matchedByColumns(place: ScriptPlace, request: Request): Promise<string | undefined> {
+async function statedData(place: ScriptPlace): Promise<string | undefined> {
   const config = await configFor(dirname(place.script), place.root).catch(refusal);
   const specs = config instanceof InputError ? [] : config.specs;
-  const stated = specs.find(({ script, data }) => script === place.script && data)?.data;
-  if (stated !== undefined) return stated;
+  return place.overrides?.data ?? specs.find(({ script, data }) => script === place.script && data)?.data;
+}
+
+/** The one table that has most of the columns that the script names. */
+async function matchedByColumns(place: ScriptPlace, request: Request): Promise<string | undefined> {
   const text = (await cellsOf(place.script, request)).join('\n');
   const quoted = new Set([...text.matchAll(/(["'])([^"'\n]{1,80})\1/g)].map((match) => match[2]));
   const scored = [];
@@ -104,7 +106,7 @@ export async function locateData(
   place: ScriptPlace,
   request: Request,
 ): Promise<string | undefined> {
-  if (path === UNNAMED_FILE) return place.overrides?.data ?? matchedByColumns(place, request);
+  if (path === UNNAMED_FILE) return (await statedData(place)) ?? matchedByColumns(place, request);
   return (await locate(path, place)) ?? place.overrides?.data ?? namesake(path, place, request);
 }
 
@@ -154,6 +156,9 @@ const isTest = (path: string) => /(^|[\\/])(tests?[\\/]|test_\w+\.py$|conftest\.
 
 /** Those that name the file come first. The others may have its name from settings. */
 export async function writersOf(name: string, place: ScriptPlace, request: Request): Promise<ProjectFile[]> {
+  // Data that the user names is prepared as the script's own file is, so that file must stay the start.
+  const isKept = (await filesIn(place, request)).some((file) => basename(file) === name);
+  if (isKept && (await statedData(place)) !== undefined) return [];
   const stem = name.replace(/^.*#|\.\w+$/g, '');
   const writers = (await otherScripts(place, request)).filter(({ text }) => WRITES.test(text));
   const isWriting = (line: string) => line.includes(stem) && WRITES.test(line);

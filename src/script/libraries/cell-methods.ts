@@ -2,7 +2,7 @@ import type { CellFunction } from '../../core/prepare/recipe';
 import { isScore } from '../decisions/cutoffs';
 import { combine, derive } from '../frames/combine';
 import { asOperand, carriedBy, compute, computed, obscure } from '../frames/compute';
-import { isSingle, withColumns, type Column, type Data, type Term } from '../frames/data';
+import { isSingle, mapColumns, withColumns, type Column, type Data, type Term } from '../frames/data';
 import { aliases, type Call, type Methods } from '../run/call';
 import { Frame, itemsOf, type Value } from '../run/values';
 import { convert, convertColumn, typeName } from './dtypes';
@@ -87,7 +87,12 @@ export const CELL_METHODS: Methods<Frame> = {
     const named = perColumn(machine, frame.data, call.get(0, 'value') ?? null, (column, value) =>
       combine('fill', [column, asOperand(machine, value)]),
     );
-    return named ? machine.frame(named) : fill(frame, call);
+    const filled = named ?? fill(frame, call).data;
+    // Numbers held as objects turn back into numbers in pandas 2, unless the script forbids it.
+    const isObject = (at: number) => machine.findings.keepsObjects && frame.data.columns[at]?.type === 'text';
+    return machine.frame(
+      mapColumns(filled, (column, at) => (isObject(at) ? { ...column, type: 'text' } : column)),
+    );
   }),
   ...aliases('replace replace_strict', replace),
   ...aliases('map applymap map_elements', map),

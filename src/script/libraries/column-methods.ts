@@ -83,6 +83,7 @@ export const COLUMN_METHODS: Methods<Frame> = {
   // Records are for a DictVectorizer, which takes them as it would a frame.
   to_dict: ({ data }, call) =>
     call.text(0, 'orient') === 'records' ? call.machine.frame(asArray(data)) : undefined,
+  to_dicts: ({ data }, { machine }) => machine.frame(asArray(data)),
   items(frame, { machine }) {
     const names = frame.data.form === 'frame' ? itemsOf(columnNames(machine, frame.data)) : undefined;
     return (

@@ -81,6 +81,12 @@ export function recordFit(
     !machine.handovers.isInStage
   )
     machine.findings.hasLabelApart = true;
+  if (
+    /train/i.test(given?.source?.path.split(/[\\/]/).at(-1) ?? '') &&
+    given!.rows.op === 'all' &&
+    !machine.handovers.isInStage
+  )
+    machine.findings.isSplitElsewhere = true;
   const fit: Fit = {
     span,
     estimator: estimator || undefined,

@@ -83,7 +83,7 @@ export const METRICS: Functions = {
   'sklearn.roc_curve': curve('roc'),
   'sklearn.precision_recall_curve': curve('precision-recall'),
   ...aliases(
-    'sklearn.classification_report sklearn.ConfusionMatrixDisplay sklearn.from_predictions sklearn.matthews_corrcoef sklearn.cohen_kappa_score sklearn.precision_recall_fscore_support',
+    'sklearn.classification_report sklearn.ConfusionMatrixDisplay sklearn.metrics.ConfusionMatrixDisplay.from_predictions sklearn.matthews_corrcoef sklearn.cohen_kappa_score sklearn.precision_recall_fscore_support',
     (call: Call) => report(call) ?? call.machine.inert(`${call.name}()`),
   ),
 };

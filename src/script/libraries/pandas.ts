@@ -21,7 +21,7 @@ import { labelOf, selectColumns, spanOf, widenData, withNames } from '../frames/
 import { aliases, Call, type Functions } from '../run/call';
 import { callMethod } from '../run/members';
 import { inertCall } from '../run/unknown';
-import { allKnown, entriesOf, Frame, literalOf, oneOrMany, Text, type Value } from '../run/values';
+import { allKnown, entriesOf, Frame, literalOf, oneOrMany, Text, textOf, type Value } from '../run/values';
 import { Trials } from './arrays';
 import { cut, quantileCut } from './binning';
 import { DATES } from './dates';
@@ -107,6 +107,10 @@ const typeTest =
 
 export const PANDAS: Functions = {
   DataFrame: dataFrame,
+  set_option({ machine, args: [name, value] }) {
+    if (textOf(name) === 'future.no_silent_downcasting') machine.findings.keepsObjects = value === true;
+    return null;
+  },
   Series: onData((data, call) =>
     isSingle(data)
       ? {

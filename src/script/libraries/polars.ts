@@ -11,7 +11,15 @@ import {
 } from '../frames/data';
 import { oneHot } from '../frames/encode';
 import { filterRows, selectRows } from '../frames/rows';
-import { dropColumns, requireColumn, selectColumns, someColumns, spanOf, widenData } from '../frames/select';
+import {
+  dropColumns,
+  requireColumn,
+  selectColumns,
+  someColumns,
+  spanOf,
+  widenData,
+  withNames,
+} from '../frames/select';
 import { setColumn } from '../frames/set-item';
 import { aliases, type Call, type Functions, type Methods } from '../run/call';
 import type { Machine } from '../run/machine';
@@ -27,6 +35,7 @@ import {
   Text,
   textOf,
   type Value,
+  List,
 } from '../run/values';
 import { selectTypes } from './dtypes';
 
@@ -139,9 +148,12 @@ export const POLARS: Functions = {
     ),
   when: ({ machine, args }) => conditional(machine, args.slice(0, 1)),
   concat: (call) => concatenate(call.machine, call.args[0], call.text(-1, 'how') === 'horizontal'),
-  ...aliases('from_pandas DataFrame', ({ machine, args: [frame] }: Call) =>
-    frame instanceof Frame ? machine.frame({ ...frame.data, polars: true }) : undefined,
-  ),
+  ...aliases('from_pandas DataFrame', (call: Call) => {
+    const [{ machine }, [frame], names] = [call, call.args, call.get(1, 'schema')];
+    if (!(frame instanceof Frame)) return undefined;
+    const data: Data = { ...frame.data, form: 'frame', polars: true };
+    return machine.frame(names instanceof List ? withNames(machine, data, names) : data);
+  }),
 };
 
 const onFrame =

@@ -244,9 +244,19 @@ function dataAt(call: Call, polars: boolean, source: DataSource, place = source.
   return withNewIndex({ form: 'frame', columns, rows: machine.rowsOf(source.path), polars, source });
 }
 
+/** A table from a service or a server, of which the project may keep a copy. */
+export function fetchedTable(call: Call): Value {
+  const source = sourceOf(call, undefined, {});
+  return source
+    ? call.machine.frame(dataAt(call, false, source))
+    : unread(call, false, `can't tell what ${call.name}() reads on ${call.machine.place()}`);
+}
+
 function readSql(call: Call): Value {
   const { machine } = call;
   const [database, query] = [call.get(1, 'con'), parseSelect(call.text(0, 'sql', 'table_name') ?? '')];
+  if (!(database instanceof Database) && query && !query.columns && !query.choosesRows)
+    return fetchedTable(call);
   if (!(database instanceof Database) || !query)
     return unread(call, false, machine.cannotFollow(query ? 'the database' : 'the query'), undefined, false);
   const source = { ...locatePath(database.path), options: { sheet: query.table } };

@@ -28,6 +28,7 @@ import { frameAttribute, frameMethod, isFrameMethod } from './frame-members';
 import { callExternal, externalValue, isKnownPackage } from './packages';
 import { pathAttribute } from './paths';
 import { PREDICTING, prediction, scorerOfFile } from './predictions';
+import { fetchedTable } from './reading';
 import { textMethod } from './text';
 import { callNetwork, isSameTensor, networkMethod } from './torch';
 
@@ -69,6 +70,8 @@ function method(owner: Value, call: Call): Value | undefined {
       owner,
       call.mapValues((value) => asData(call.machine, value)),
     );
+  if (owner instanceof Unknown && !owner.origin && /^to_(pandas_)?dataframe$/.test(call.name))
+    return fetchedTable(call);
   const isGivenData = call.name === 'transform' && call.args[0] instanceof Frame;
   const assumed = isFrameMethod(call.name) && !isGivenData ? assumedData(call.machine, owner) : undefined;
   if (assumed) return frameMethod(assumed, call);

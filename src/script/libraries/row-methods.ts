@@ -60,6 +60,13 @@ function distinct(data: Data, call: Call): Data {
   return guardRows(call.machine, withRows(data, { op: 'distinct', keep, args }), read, `${call.name}()`);
 }
 
+/** A filter that cannot be replayed keeps every row, so dropping what it picks would leave none. */
+function isChosenUnseen(term: Term, from: Term, seen = new Set<Term>()): boolean {
+  if (term === from || seen.has(term)) return false;
+  seen.add(term);
+  return term.op === 'opaque' || term.args.some((arg) => isChosenUnseen(arg, from, seen));
+}
+
 /** Wraps a step on rows, honouring `ignore_index`. */
 const onRows =
   (step: (data: Data, call: Call) => Data | undefined) =>
@@ -98,7 +105,11 @@ export const ROW_METHODS: Methods<Frame> = {
       (call.get(1, 'axis') instanceof Object && !['index', 'rows'].includes(call.text(1, 'axis') ?? ''))
     )
       return undefined;
-    const isIndex = labels instanceof Frame && labels.data.form === 'index' && !data.index;
+    const isIndex =
+      labels instanceof Frame &&
+      labels.data.form === 'index' &&
+      !data.index &&
+      !isChosenUnseen(labels.data.rows, data.rows);
     return withRows(
       data,
       isIndex ? { op: 'without', args: [data.rows, labels.data.rows] } : call.machine.opaque('drop()'),

@@ -47,6 +47,10 @@ export class Findings {
   watcher?: Watcher;
   /** How often the script would fail for a missing or surplus column. */
   faults = 0;
+  /** Set by pandas' option `future.no_silent_downcasting`. */
+  keepsObjects = false;
+  /** Whether a fit learns from the whole of a file that is named like the training part of a split. */
+  isSplitElsewhere = false;
   /** How often a data file that is there has been read. */
   reads = 0;
   /** The paths that are read and not there. */

@@ -107,6 +107,23 @@ it.each<[string, Record<string, string>]>(
     'a script that makes data up where there is none': {
       'train.py': `import os\nif os.path.exists("data/people.csv"):\n  try: df = pd.read_csv("data/people.csv")\n  except OSError: df = made_up()\nelse: df = made_up()\n${FIT}`,
     },
+    'a training file that a stage scaled and split': {
+      'fit.py': 'df = pd.read_csv("train.csv")\nSVC().fit(df.drop(columns="y"), df.y)\n',
+      'split.py':
+        'df = pd.read_csv("data/people.csv").drop(columns="pay")\ndf["age"] /= 10\ntrain_test_split(df, random_state=0)[0].to_csv("train.csv", index=False)\n',
+      'train.csv': 'age,sex,y\n2.1,M,1\n',
+    },
+    'a table from a service': {
+      'train.py': `import cloud\ndf = cloud.table("a").to_pandas_dataframe()\n${FIT}`,
+    },
+    'polars records': {
+      'train.py':
+        'import polars as pl\ndf = pl.read_csv("data/people.csv")\nX = pl.DataFrame(df.select("age", "sex").to_numpy(), schema=["a", "b"])\nSVC().fit(DictVectorizer().fit_transform(X.to_dicts()), df["y"])\n',
+    },
+    'numbers that stay objects': {
+      'train.py':
+        'pd.set_option("future.no_silent_downcasting", True)\ndf = pd.read_csv("data/people.csv")\ndf["age"] = df.age.astype("object").fillna(30)\nSVC().fit(df.select_dtypes("object"), df.y)\n',
+    },
     'a text that goes on over a CRLF': {
       'train.py': `df = pd.read_csv("data/people.csv").query('age > 1 and \\\r\n  pay > 0')\r\n${FIT}`,
     },
@@ -217,6 +234,42 @@ it("lets a saved model's names and rows settle columns that are chosen from the 
   const { basis } = await call('audit', { audit: plans[0]!.audit });
   expect([fits[0].unknown, fits[0].isSettledByModel]).toEqual([undefined, true]);
   expect(basis.find(({ fact }) => fact === 'rows')!.standing).toBe('proved');
+});
+
+it.each([
+  ['RocCurveDisplay', 'p', 0],
+  ['PrecisionRecallDisplay', 'p', 0],
+  ['ConfusionMatrixDisplay', 'p > 0.3', 1],
+])('takes what %s draws for a decision only if it is one', async (display, given, count) => {
+  const { fits } = await scan({
+    'train.py': `from sklearn.metrics import ${display}\ndf = pd.read_csv("data/people.csv")\np = SVC().fit(df[["age"]], df.y).predict_proba(df[["age"]])[:, 1]\n${display}.from_predictions(df.y, ${given})`,
+  });
+  expect(fits[0].rule!.cutoffs.filter(({ use }) => use === 'judged')).toHaveLength(count);
+});
+
+it('keeps the rows where outliers are dropped by a test that cannot be replayed', async () => {
+  const { plans } = await scan({
+    'train.py': `df = pd.read_csv("data/people.csv")\nodd = df[GaussianMixture().score_samples(df[["pay"]]) < 0]\ndf = df.drop(odd.index)\n${FIT}`,
+  });
+  expect((await call('audit', { audit: plans[0]!.audit })).rows).toBeGreaterThan(0);
+});
+
+it('takes no short report for the scores of people', async () => {
+  const root = scratch({ 'drift.csv': 'age_shift,score_shift\n0.1,0.25\n0.3,0.5\n0.2,0.75\n' });
+  await expect(call('planCommand', { root })).rejects.toThrow(/Nothing to audit/);
+});
+
+it.each([
+  ['the user names the data', 'random_state=0', '[{ "script": "fit.py", "data": "train.csv" }]'],
+  ['the split has no seed', '', '[]'],
+])('starts from the training file itself where %s', async (_, seed, audits) => {
+  const { fits } = await scan({
+    'fit.py': `df = pd.read_csv("train.csv")\n${FIT}`,
+    'split.py': `train_test_split(pd.read_csv("data/people.csv"), ${seed})[0].to_csv("train.csv", index=False)\n`,
+    'train.csv': PEOPLE,
+    'evenhand.json': `{ "version": 2, "audits": ${audits} }`,
+  });
+  expect(fits[0].source!.path).toBe('train.csv');
 });
 
 it('names the line in the file that holds the cause', async () => {

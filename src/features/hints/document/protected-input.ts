@@ -18,8 +18,9 @@ export function protectedInputs({ fit, plan }: Evidence): string[] | null {
     return stated.includes(column) || (kind !== undefined && statedKinds.has(kind));
   };
   const reaching = fit.features?.filter(isProtected) ?? [];
-  // That none reaches the model can be said only when every column is certain.
-  return reaching.length > 0 || (fit.features && fit.unknown === undefined) ? reaching : null;
+  // That none reaches the model can be said only when every column is certain, and has a name to tell by.
+  const isNameless = fit.source?.options.header === false && !fit.source.options.names && stated.length === 0;
+  return reaching.length > 0 || (fit.features && fit.unknown === undefined && !isNameless) ? reaching : null;
 }
 
 export const protectedInput: Rule = (evidence) =>
