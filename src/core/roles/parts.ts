@@ -9,6 +9,7 @@ const VALIDATION = wordSet('val valid validation dev eval evaluation');
 const SPLITS = wordSet('split fold kfold partition holdout heldout istrain istest isvalid isval');
 const DATES = wordSet('date datetime timestamp');
 const TIMES = wordSet('year month quarter week period vintage cohort at dt');
+const PART_NAME = /train|test|val|h[oe]ld/i;
 const MOST_PARTS = 5;
 
 const namesTraining = (value: string): boolean => nameHas(value, TRAINING);
@@ -41,12 +42,17 @@ function testValueOf({ name }: Column, values: readonly string[]): string | unde
   return part === undefined ? undefined : namesTraining(part) ? no : namesHeldOut(part) ? yes : undefined;
 }
 
+/** Judged by a file's first rows, which may all be of one part. */
+export const mayMarkParts = (column: Column): boolean =>
+  PART_NAME.test(column.name) ||
+  (column.kind === 'category' &&
+    column.levels.length <= 3 * MOST_PARTS &&
+    column.levels.some((value) => namesTraining(value) || namesHeldOut(value)));
+
 export function testPartOf({ columns }: Table): TestPart | undefined {
   for (const column of columns) {
     const isCandidate =
-      column.kind === 'category'
-        ? column.levels.length <= 3 * MOST_PARTS
-        : /train|test|val|h[oe]ld/i.test(column.name);
+      column.kind === 'category' ? column.levels.length <= 3 * MOST_PARTS : PART_NAME.test(column.name);
     const levels = isCandidate ? tidyLevels(column, MOST_PARTS) : undefined;
     const value = levels && testValueOf(column, levels.labels);
     if (!levels || value === undefined) continue;

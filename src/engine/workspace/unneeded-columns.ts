@@ -1,5 +1,6 @@
 import { refusal, InputError } from '../../core/errors';
 import { soundsLikePrediction } from '../../core/roles/guess';
+import { mayMarkParts } from '../../core/roles/parts';
 import { findColumn } from '../../core/table/table';
 import type { Plan } from '../../protocol/workspace';
 import type { Request } from '../request';
@@ -23,7 +24,9 @@ export async function sparingColumns(plan: Plan, request: Request): Promise<Plan
   if (needed.includes(undefined)) return plan;
   const unneeded = table.columns
     .slice(LEADING_COLUMNS)
-    .filter((column) => !needed.includes(column) && !soundsLikePrediction(column.name))
+    .filter(
+      (column) => !needed.includes(column) && !soundsLikePrediction(column.name) && !mayMarkParts(column),
+    )
     .map(({ name }) => name);
   return { ...plan, audit: { ...audit, unneeded } };
 }
