@@ -35,6 +35,7 @@ def from_formulas():
     terms = "0 + city + sex * hours + I(income / age) + I(age > 40) + I(sex == 'M'):income + Q('age') + age:np.sqrt(age)"
     yield "formula-interactions", smf.ols(f"regression ~ {terms}", PEOPLE).fit()
     yield "formula-multinomial", smf.mnlogit("multiclass ~ age + sex", PEOPLE).fit(**QUIET)
+    yield "unwrapped", smf.ols("regression ~ age + sex", PEOPLE).fit()._results
     yield "formula-categorical", smf.probit("coded ~ city", PEOPLE.astype({"city": "category"})).fit(**QUIET)
     bare = smf.logit("coded ~ age + income + hours + city", PEOPLE).fit(**QUIET)
     bare.remove_data()

@@ -73,8 +73,8 @@ function classesOf(model: PyObject, { task }: Objective): string[] | undefined {
 }
 
 /** The training rows themselves where it keeps them, and otherwise the slope of its loss. */
-function witnessesOf(wrapper: PyObject, form: LinearForm, kept: readonly number[], width: number): Witness[] {
-  const model = wrapper.object('_results').object('model');
+function witnessesOf(results: PyObject, form: LinearForm, kept: readonly number[], width: number): Witness[] {
+  const model = results.object('model');
   const hasDropped = asList(model.object('data').get('missing_row_idx') ?? []).length > 0;
   if (model.get('exog') && !hasDropped) {
     const design = model.numbers('exog');
@@ -87,7 +87,7 @@ function witnessesOf(wrapper: PyObject, form: LinearForm, kept: readonly number[
     return [fittedOn(rowCount, keptRowsWitness(rows, places))];
   }
   const isLogit = model.type.name === 'Logit';
-  if (/^(L1|Regularized)/.test(wrapper.type.name) || !(isLogit || model.type.name === 'OLS')) return [];
+  if (/^(L1|Regularized)/.test(results.type.name) || !(isLogit || model.type.name === 'OLS')) return [];
   const witness = linearWitness({
     form,
     slope: ([margin], target) => (isLogit ? sigmoid(margin) : margin) - target,
@@ -99,8 +99,9 @@ function witnessesOf(wrapper: PyObject, form: LinearForm, kept: readonly number[
   return hasDropped ? confirmingOnly([witness])! : [witness];
 }
 
-export const readStatsmodels: EstimatorReader = (wrapper) => {
-  const results = wrapper.object('_results');
+export const readStatsmodels: EstimatorReader = (saved) => {
+  // `fit` wraps its results, to label them. A watched run keeps what is inside.
+  const results = saved.type.name.endsWith('Wrapper') ? saved.object('_results') : saved;
   const model = results.object('model');
   const [objective, data] = [objectiveOf(model), model.object('data')];
   if (model.get('offset') !== undefined || model.get('exposure') !== undefined)
@@ -110,7 +111,7 @@ export const readStatsmodels: EstimatorReader = (wrapper) => {
   // For several classes: a row for each column, and a column for each class but the first.
   const coefficients = results.numbers('params');
   const width = checkWidth(results.array('params').shape.at(0) ?? 0);
-  wrapper.allowance.spend(width * LANE_COST);
+  saved.allowance.spend(width * LANE_COST);
   const design = pandasTable(data.get('orig_exog'))?.names;
   const names = textList(design && [...design]);
   const isFormula = data.get('formula') !== undefined;
@@ -136,7 +137,7 @@ export const readStatsmodels: EstimatorReader = (wrapper) => {
   const linear = assembleModel(`statsmodels ${model.type.name}`, objective, {
     inputs: kept.map((column) => ({ name: names?.[column], type: 'number' })),
     classes: classes?.length === Math.max(2, margins.length) ? classes : undefined,
-    witnesses: witnessesOf(wrapper, predictor, kept, width),
+    witnesses: witnessesOf(results, predictor, kept, width),
     features: kept.map((_, input) => ({ input })),
     predictor,
   });
@@ -152,8 +153,9 @@ export const readStatsmodels: EstimatorReader = (wrapper) => {
   return { model: feed(formula.names, formula.lanes, linear), response };
 };
 
-export const STATSMODELS_RESULTS =
-  'Binary L1Binary Multinomial L1Multinomial Poisson L1Poisson GLM Regression Regularized RLM'.replace(
-    /\w+/g,
-    'statsmodels.$&ResultsWrapper',
-  );
+const WRAPPED = 'Binary L1Binary Multinomial L1Multinomial Poisson L1Poisson GLM Regression Regularized RLM';
+
+export const STATSMODELS_RESULTS = [
+  WRAPPED.replace(/\w+/g, 'statsmodels.$&ResultsWrapper'),
+  `${WRAPPED} Logit Probit OLS QuantReg`.replace(/\w+/g, 'statsmodels.$&Results'),
+].join(' ');
