@@ -23,6 +23,8 @@ export default defineConfig({
           name: 'engine',
           include: ['test/{unit,parity,cli}/**/*.test.ts'],
           setupFiles: ['test/support/seed.ts'],
+          // Loading the engine afresh for each file would take minutes in all.
+          isolate: false,
         },
       },
       {

@@ -112,6 +112,31 @@ const treeCount = (settings: Settings, usual = 100) => settings.number(usual, 'n
 const forestRules = (settings: Settings, sample: Sample) =>
   rulesOf(settings, sample, Infinity, sample.classCount ? 'sqrt' : undefined);
 
+/** The same tree in one array. A forest's million nodes would take ten times the memory as objects. */
+function packed(tree: SourceTree, { outputCount }: Outline): SourceTree {
+  const width = 2 + Math.max(outputCount, 3);
+  const cells = new Float64Array(tree.nodeCount * width);
+  for (let id = 0; id < tree.nodeCount; id++) {
+    const node = tree.node(id);
+    const own =
+      'threshold' in node
+        ? [node.left, node.feature, node.threshold, +node.missingLeft]
+        : [0, ...Array.from((node as { values: ArrayLike<number> }).values)];
+    cells.set([node.cover ?? 0, ...own], id * width);
+  }
+  return {
+    nodeCount: tree.nodeCount,
+    node(id) {
+      const [cover, left] = [cells[id * width], cells[id * width + 1]];
+      const own = cells.subarray(id * width + 2, (id + 1) * width);
+      // Children are numbered side by side, and the root is nobody's.
+      return left === 0
+        ? { cover, values: own.subarray(0, outputCount) }
+        : { cover, left, right: left + 1, feature: own[0], threshold: own[1], missingLeft: own[2] === 1 };
+    },
+  };
+}
+
 export const FOREST: Family = {
   takesGaps: true,
   passes(settings, sample) {
@@ -137,7 +162,7 @@ export const FOREST: Family = {
         weights = weights.map((weight, row) => weight && weight * (share / totals[target[row]]));
       }
       const cart = new Cart(features, sample, weights, rules, drawSeed(RandomState.seeded(seed)));
-      await after(job, trees.push(cart.grow(means(outline, 1 / count))), count);
+      await after(job, trees.push(packed(cart.grow(means(outline, 1 / count)), outline)), count);
     }
     return ensemble(outline, trees, {});
   },
