@@ -1,8 +1,10 @@
-import { expect, test } from 'vitest';
+import { afterEach, expect, test } from 'vitest';
 import { auditSchema } from '../../src/config/spec';
 import { COMMAND_LINE_TERMS, setBy, setting, useSettingTerms } from '../../src/core/settings';
 import { EDITOR_TERMS } from '../../src/present/editor-terms';
 import { withArticle } from '../../src/present/format';
+
+afterEach(() => useSettingTerms(COMMAND_LINE_TERMS));
 
 test.each(['an 85.2%', 'an 8.0%', 'an 11.5%', 'an 18%', 'a 1.8%', 'a 12.0%', 'a 100.0%', 'a 0.8%'])(
   '%s',
