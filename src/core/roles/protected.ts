@@ -39,7 +39,7 @@ const NAMES: readonly (readonly [ProtectedKind, ReadonlySet<string>])[] = [
   [
     'nationality',
     wordSet(`nationality citizenship nativecountry nationalorigin birthplace birthcountry foreignworker
-      foreignborn immigrant nacionalidad 국적 출신국 国籍 出身国`),
+      foreignborn immigrant nacionality nacionalidad 국적 출신국 国籍 出身国`),
   ],
   ['pregnancy', wordSet('pregnant pregnancy 임신 妊娠')],
   ['veteran', wordSet('veteran')],

@@ -21,7 +21,7 @@ async function isMadeBy({ fit, training }: LocatedFit, model: string, place: Scr
   if (!proof || proof.refusal || proof.since || proof.isContradicted) return false;
   const isNamesake = fit.savedTo.some((path) => win32.basename(path) === basename(model));
   const isBorneOut = proof.provesRows === true || isNamesake;
-  return isBorneOut && !((await audit.anyModel().catch(refusal)) instanceof InputError);
+  return isBorneOut && !((await audit.outputs().catch(refusal)) instanceof InputError);
 }
 
 /** Gives a fit with no file the model that it made, where that was moved or renamed, or saved in a way that we cannot see. */
