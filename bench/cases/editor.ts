@@ -73,7 +73,7 @@ async function* adultRows(folder: string): AsyncIterable<Measurement> {
   while (windows.length < WINDOWS)
     windows.push(await inNewWindow((editor) => editor.project('adult', folder), timeWaterfalls));
   const rows = [
-    ['lens', 'Adult: from opening the script to a lens with numbers', 2000],
+    ['lens', 'Adult: from opening the script to a lens with numbers', 1500],
     ['firstClick', 'Adult: from a click to a drawn waterfall, the first time', 100],
     ['click', 'Adult: from a click to a drawn waterfall', 100],
     ['activation', 'Activation, as VS Code reports it', 100],

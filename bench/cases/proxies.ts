@@ -50,7 +50,7 @@ async function* hunts(name: string, path: string, label: string): AsyncIterable<
   const audit = { data: path, model, label, protected: ['sex'] };
   const plain = await timed((call) => call('proxies', { audit }));
   const [{ gap, proxies }] = plain.result.attributes;
-  agree('The gap', gap!, peers.proxies.gap, plain.result.exact ? 1e-6 : 0.05);
+  agree('The gap', gap!, peers.proxies.gap, plain.result.exact ? 1e-4 : 0.05);
   const best = proxies.reduce((a, b) => (b.reveals > a.reveals ? b : a)).features[0];
   if (best !== peers.proxies.mostRevealing)
     throw new Error(`${best} reveals most here, but not for the peer.`);

@@ -48,7 +48,7 @@ def proxies(path, model):
     from woodelf import WoodelfExplainer
 
     def by_woodelf(booster, x):
-        return np.asarray(WoodelfExplainer(booster).shap_values(x, verbose=False))
+        return np.asarray(WoodelfExplainer(booster).shap_values(x, verbose=False), float)
 
     def by_shap(booster, x):
         return shap.TreeExplainer(booster).shap_values(x)
@@ -67,7 +67,7 @@ def proxies(path, model):
         )
         shares = TargetEncoder().fit_transform(binned, is_woman)
         reveals = [roc_auc_score(is_woman, column) for column in shares.T]
-        return {"gap": parts.sum(), "mostRevealing": x.columns[np.argmax(reveals)]}
+        return {"gap": float(parts.sum()), "mostRevealing": x.columns[np.argmax(reveals)]}
 
     peers = {"Woodelf": by_woodelf}
     if len(read(path)[0]) <= MOST_ROWS_FOR_SHAP:
