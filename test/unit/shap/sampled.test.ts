@@ -60,6 +60,23 @@ describe('a black box with many inputs', () => {
     expectClose(totals, meansByGroup(await forest.predict(data), codes, 4, weights));
   });
 
+  it('asks a slow model for fewer rows, and stays within its standard errors', async () => {
+    let modelRows = 0;
+    const slow: typeof forest = {
+      ...asBlackBox(forest),
+      rowCycles: 200_000,
+      predict: (block) => ((modelRows += block.rowCount), forest.predict(block)),
+    };
+    const options = {
+      groupings: [{ codes: new Int32Array(data.rowCount).map((_, row) => row % 2), count: 2 }],
+      meanAbs: false,
+    };
+    const exact = await createExplainer(forest, { background: data, seed: 1 }).summary(data, options);
+    const found = await createExplainer(slow, { background: data, seed: 1 }).summary(data, options);
+    expect(modelRows).toBeLessThan(data.rowCount + 41_000);
+    expectClose(found.groupMeans[0], exact.groupMeans[0], 4 * Math.max(...found.groupErrors![0]));
+  });
+
   it('refuses interactions, and exact or path-dependent values', async () => {
     expect(() => createExplainer(asBlackBox(forest), { background: data, seed: 1, exact: true })).toThrow(
       'can only be estimated',
