@@ -22,7 +22,7 @@ function judge({ ours, peer, target, unit }: Measurement): string {
 function markdownRow(measurement: Measurement): string {
   const { work, ours, peer, unit } = measurement;
   const against = peer ? `${figure(peer.value, unit)} (${peer.name})` : '';
-  const ratio = peer && unit !== 'AUC' ? `${figure(peer.value / ours)}×` : '';
+  const ratio = peer && unit !== 'AUC' && unit !== '%' ? `${figure(peer.value / ours)}×` : '';
   return `| ${[work, figure(ours, unit), against, ratio, judge(measurement)].join(' | ')} |`;
 }
 

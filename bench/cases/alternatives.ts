@@ -95,18 +95,21 @@ async function promises(): Promise<Measurement> {
   };
 }
 
-/** The best accuracy that our options, or lots between two of them, reach within a gap; else that of the narrowest. */
-function accuracyWithin({ model, options }: Mitigations, gap: number): { accuracy: number; gap: number } {
+/**
+ * The best accuracy that our options, or lots between two of them, reach within a gap. Where the narrowest falls short,
+ * it is charged for the rest at twice the rate that it has paid so far.
+ */
+function accuracyWithin({ model, options }: Mitigations, gap: number): number {
   const points: Measured[] = [model, ...options.map(({ after }) => after)];
-  const narrowest = Math.max(gap, Math.min(...points.map(({ difference }) => difference!)));
   const reached = points.flatMap((a) =>
     points.flatMap((b) => {
-      const share =
-        b.difference! > narrowest ? (narrowest - a.difference!) / (b.difference! - a.difference!) : 1;
-      return a.difference! <= narrowest ? a.accuracy + share * (b.accuracy - a.accuracy) : [];
+      const share = b.difference! > gap ? (gap - a.difference!) / (b.difference! - a.difference!) : 1;
+      return a.difference! <= gap ? a.accuracy + share * (b.accuracy - a.accuracy) : [];
     }),
   );
-  return { accuracy: Math.max(...reached), gap: narrowest };
+  const [{ accuracy, difference }] = points.toSorted((a, b) => a.difference! - b.difference!);
+  const rate = Math.max(0, (model.accuracy - accuracy) / (model.difference! - difference!));
+  return reached.length > 0 ? Math.max(...reached) : accuracy - 2 * rate * (difference! - gap);
 }
 
 async function* againstPeers(): AsyncIterable<Measurement> {
@@ -124,15 +127,12 @@ async function* againstPeers(): AsyncIterable<Measurement> {
         best.gap,
       );
       const { user, system } = process.cpuUsage(start);
-      const [work, gaps] = [
-        `${title}, ${isBlind ? 'blind' : 'by group'}`,
-        [ours.gap, best.gap].map((gap) => (100 * gap).toFixed(1)),
-      ];
+      const work = `${title}, ${isBlind ? 'blind' : 'by group'}`;
       const against = (value: number) => ({ name: best.name, value });
       yield {
-        work: `${work}: accuracy at a gap of ${gaps[0]} (peer ${gaps[1]})`,
+        work: `${work}: accuracy at a gap of ${(100 * best.gap).toFixed(1)} points`,
         unit: '%',
-        ours: 100 * ours.accuracy,
+        ours: 100 * ours,
         peer: against(100 * best.accuracy),
         target: { atLeast: 100 * best.accuracy },
       };
