@@ -5,16 +5,13 @@ import { guessSavedOutput } from '../../core/roles/guess';
 import { columnNames } from '../../core/table/table';
 import { amountsIn } from '../../formats/table/amounts';
 import type { Scope } from '../../protocol/workspace';
-import { fileState } from '../../runtime/files';
 import { loadModel } from '../../runtime/load-model';
 import { peekTable } from '../../runtime/load-table';
 import { classNamesIn, readSideFiles } from '../../runtime/media/side-files';
 import { hasGroups } from '../../protocol/audit';
+import { isLargeModel } from './large-files';
 import { planGroups } from './plan-groups';
 import type { Request } from '../request';
-
-/** Larger files take more than a few seconds, so they wait for a click. */
-export const LARGE_BYTES = 64 * 2 ** 20;
 
 /** A shorter table with a score in it is a report of results, not a list of people. */
 const FEWEST_PEOPLE = 20;
@@ -58,7 +55,7 @@ export function modelEntry(path: string, scope: Scope, request: Request) {
         ? { description: 'ONNX masked language model', inputs, decidesNothing: true }
         : { description: `ONNX ${medium} model`, inputs, classes: classNamesIn(side) };
     }
-    if (((await fileState(path))?.bytes ?? 0) > LARGE_BYTES) return undefined;
+    if (await isLargeModel(path)) return undefined;
     const model = await loadModel(path, { python, threads: 1 });
     model.dispose?.();
     return { description: model.description, inputs: model.inputs, classes: model.classes, task: model.task };

@@ -8,13 +8,13 @@ import { tidyText } from '../../core/table/cells';
 import { columnNames, type Table } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import type { Audit } from '../../protocol/audit';
-import { filesOf, functionOf, isDataOnly, isObserved, filesRunByPython } from '../../protocol/audit-files';
+import { functionOf, isDataOnly, isObserved, filesRunByPython } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
-import { fileState } from '../../runtime/files';
 import { OpenAudit } from '../open/audit';
 import type { Request } from '../request';
-import { LARGE_BYTES, modelEntry, pythonFor } from './catalogue';
+import { modelEntry, pythonFor } from './catalogue';
 import { peekColumns } from './columns';
+import { needsLargeFile } from './large-files';
 import { networkSpec } from './networks';
 import { planGroups } from './plan-groups';
 import { ageScalings, cutoffBeside, usersOf } from './surroundings';
@@ -165,7 +165,6 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
 
   // The files that a run read are only watched for changes.
   const opened = isObserved(audit) ? { ...audit, sideFiles: [] } : audit;
-  const states = await Promise.all(filesOf(opened).map(fileState));
   const subject = audit.model ?? audit.score ?? audit.prediction ?? [audit.script, draft.fitIndex];
   return {
     id: JSON.stringify([subject, audit.data, audit.name]),
@@ -176,6 +175,6 @@ export async function completePlan(draft: Draft, scope: Scope, request: Request)
     scripted: draft.scripted,
     departures: draft.departures,
     suspected: protectedLooking(table).filter((name) => name !== audit.label),
-    large: audit.medium !== undefined || states.some((state) => (state?.bytes ?? 0) > LARGE_BYTES),
+    large: audit.medium !== undefined || (await needsLargeFile(opened)),
   };
 }
