@@ -38,6 +38,26 @@ test('effects gives the mean probability on the grid, and groups that average to
   );
 });
 
+test('effects samples when all rows would be slow, says so, and keeps a rare group', async () => {
+  const [head, ...lines] = readFileSync(fixture('rows.csv'), 'utf8').trim().split('\n');
+  const rows = Array.from({ length: 8000 }, (_, at) => `${lines[at % 400]},${at < 2 ? 'rare' : 'usual'}`);
+  const data = resolve(scratch({ 'people.csv': [`${head},kind`, ...rows].join('\n') }), 'people.csv');
+  const grid = Array.from({ length: 1000 }, (_, at) => at / 1000).join();
+  async function run(values: string) {
+    const flags = ['--feature', 'a', '--by', 'kind', '--grid', values, ...flagsFor('linear.pkl', data)];
+    const { stdout, stderr } = await evenhand(['effects', '--json', ...flags]);
+    return { ...JSON.parse(stdout), stderr };
+  }
+  const [sampled, whole] = [await run(grid), await run('0,0.999')];
+  const isNoted = ({ stderr }: any) => stderr.includes('--sample all');
+  expect([whole.rowsUsed, isNoted(whole)]).toEqual([8000, false]);
+  expect([sampled.rowsUsed < 8000, isNoted(sampled)]).toEqual([true, true]);
+  expect(sampled.groups[1]).toMatchObject({ group: 'rare', rows: 2 });
+  const ends = ({ values }: any) => [values[0], values.at(-1)];
+  expectClose(ends(sampled.groups[1]), ends(whole.groups[1]));
+  expectClose(ends(sampled), ends(whole), 0.03);
+});
+
 test('decompose has one point for each value of a column with few', async () => {
   const { main, pairs } = await evenhandJson(['decompose', ...flagsFor('linear.pkl')]);
   expect(main.find(({ feature }: any) => feature === 'colour').points.map(({ x }: any) => x)).toEqual(

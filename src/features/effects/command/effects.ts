@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { effectsDocument, surfaceDocument } from '../document/curves';
 import { dependenceDocument } from '../document/dependence';
-import { EFFECT_METHODS, type Effects } from '../contract';
+import { EFFECT_METHODS, type Described, type Effects } from '../contract';
 import type { RowRange } from '../../explain/contract/attributions';
 import { defineCommand } from '../../../cli/command';
 import { list, rowRange } from '../../../cli/flags';
@@ -20,6 +20,9 @@ interface Flags {
   sample?: Sample;
 }
 
+const SAMPLED_NOTE =
+  'Using every row would be slow, so a sample was drawn. For all of them, pass --sample all.';
+
 export const effectsCommand = defineCommand<Flags>({
   name: 'effects',
   description: 'show how the prediction moves with a column',
@@ -35,7 +38,7 @@ export const effectsCommand = defineCommand<Flags>({
     new Option('--rows <rows>', 'for ice: 7, 0-99 or all; 50 at random by default').argParser(rowRange),
     sampleOption(),
   ],
-  async run({ flags, call, plan }) {
+  async run({ flags, call, plan, warn }) {
     const { feature, method, grid, with: other, withGrid, by, centred, margin, rows, sample } = flags;
     const named = `--method ${method}`;
     if (method !== 'ice') refuseUnused({ rows }, named);
@@ -50,17 +53,21 @@ export const effectsCommand = defineCommand<Flags>({
         document: () => dependenceDocument(json),
       };
     }
-    const params = { audit, feature, grid, margin, sample: sample ?? 'all' } as const;
+    const params = { audit, feature, grid, margin, sample };
+    function noteSample({ rowsUsed, rowCount }: Described) {
+      if (sample === undefined && rowsUsed < rowCount) warn([SAMPLED_NOTE]);
+    }
     if (other !== undefined) {
       refuseUnused({ by, centred }, '--with');
       const json = await call('pairEffects', { ...params, other, otherGrid: withGrid });
-
+      noteSample(json);
       return {
         json,
         document: () => surfaceDocument(json),
       };
     }
     const json = await call('effects', { ...params, method, by, centred, rows });
+    noteSample(json);
     return {
       json,
       document: () => effectsDocument(json),

@@ -2,12 +2,11 @@ import { InputError } from '../../../core/errors';
 import { accumulatedEffects } from '../../../core/effects/curves/accumulated';
 import { defaultGrid, givenGrid } from '../../../core/effects/curves/grid';
 import { individualCurves, partialDependence } from '../../../core/effects/curves/partial-dependence';
-import { subsetOf, type WeightedRows } from '../../../core/explain/scorer';
+import type { WeightedRows } from '../../../core/explain/scorer';
 import { sweepOver } from '../../../core/effects/curves/tree-sweep';
 import { groupBy } from '../../../core/fairness/groups';
 import { partOf, type Job } from '../../../core/job';
 import { budgetShare } from '../../../core/model/work';
-import { countTo } from '../../../core/stats/indices';
 import {
   columnLength,
   requireColumn,
@@ -33,6 +32,7 @@ const GRIDS = { curve: { size: 40 }, accumulated: { size: 21, tail: 0 }, pair: {
 /** Rows × points that take a few seconds. */
 const BUDGET = { trees: 8_000_000, linear: 2_000_000, blackBox: 200_000 };
 const DRAWN_CURVES = 50;
+const FEWEST_GROUP_ROWS = 30;
 const MOST_CURVE_VALUES = 2 ** 23;
 
 const affordableRows = ({ opened }: Scored, points: number) =>
@@ -51,14 +51,20 @@ function gridOf(all: Drawn, input: number, given: readonly string[] | undefined,
   };
 }
 
-function groupsOf({ audit, data }: Scored, drawn: Drawn, by: string) {
+/** Each group is sampled by itself, so that a small one keeps its curve. `count` is the rows of all groups. */
+function groupsOf(scored: Scored, among: Drawn, by: string, count: number) {
+  const { audit, data } = scored;
   const column = requireColumn(data.table, by, 'the groups');
   const edges = bandsOf(audit, data.table, column);
-  const { codes, values } = groupBy(takeColumnRows(column, drawn.ids), edges, drawn.weights);
-  const all = countTo(codes.length);
+  const { codes, values } = groupBy(takeColumnRows(column, among.ids), edges, among.weights);
+  const shareOf = (ids: Int32Array) => Math.ceil((ids.length * count) / codes.length);
   return values
-    .map(([group], code) => ({ group, members: all.filter((row) => codes[row] === code) }))
-    .sort((a, b) => b.members.length - a.members.length);
+    .map(([group], code) => ({ group, ids: among.ids.filter((_, row) => codes[row] === code) }))
+    .sort((a, b) => b.ids.length - a.ids.length)
+    .map(({ group, ids }) => ({
+      group,
+      members: drawRows(scored, Math.max(shareOf(ids), FEWEST_GROUP_ROWS), ids),
+    }));
 }
 
 async function meanCurve(
@@ -110,14 +116,15 @@ export const effects: Handler<'effects'> = async (params, request) => {
   const shifted = <Line extends Pick<Curve, 'values'>>(line: Line): Line =>
     centred ? { ...line, values: line.values.map((value) => value - line.values[0]) } : line;
 
-  const members = by === undefined ? [] : groupsOf(scored, drawn, by);
+  const grouped = params.sample === undefined ? all : drawn;
+  const members = by === undefined ? [] : groupsOf(scored, grouped, by, drawn.ids.length);
   const part = (nth: number) => partOf(job, nth / (members.length + 1), (nth + 1) / (members.length + 1));
   const curve = await curveOf(scored, drawn, input, grid, part(0));
   if (!curve) throw new InputError(`No row's "${grid.name}" lies within the grid.`);
   const groups: NonNullable<Effects['groups']>[number][] = [];
   for (const [nth, { group, members: rows }] of members.entries()) {
-    const own = await curveOf(scored, subsetOf(drawn, rows), input, grid, part(nth + 1));
-    if (own) groups.push({ group, rows: rows.length, ...shifted(own) });
+    const own = await curveOf(scored, rows, input, grid, part(nth + 1));
+    if (own) groups.push({ group, rows: rows.ids.length, ...shifted(own) });
     else notes.push(`The group "${group}" has no "${grid.name}" within the grid, so no curve.`);
   }
   return {
