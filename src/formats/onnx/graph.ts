@@ -1,15 +1,14 @@
-import { fromBinary, type DescMessage } from '@bufbuild/protobuf';
+import { fromBinary } from '@bufbuild/protobuf';
 import { InputError, messageOf } from '../../core/errors';
 import type { Cell } from '../../core/table/table';
+import { attributeCells, readAttribute, type ReadAttribute } from './attribute';
 import * as proto from './onnx_pb';
-import { decodeText, tensorCells } from './tensor';
 
 const MAX_GRAPH_NESTING = 32;
-export const ATTRIBUTE_TYPE = { float: 1, int: 2, string: 3, ints: 7 };
 
-function decode<Schema extends DescMessage>(schema: Schema, bytes: Uint8Array) {
+function decode<Message>(read: (bytes: Uint8Array) => Message, bytes: Uint8Array): Message {
   try {
-    return fromBinary(schema, bytes);
+    return read(bytes);
   } catch (error) {
     throw new InputError(`This is not a valid ONNX model: ${messageOf(error)}.`);
   }
@@ -20,25 +19,19 @@ export class Operation {
   readonly type: string;
   readonly inputs: readonly string[];
   readonly outputs: readonly string[];
-  readonly attributes: readonly proto.Attribute[];
+  readonly attributes: readonly ReadAttribute[];
 
   constructor(readonly node: proto.Node) {
     this.type = node.opType;
     this.inputs = node.input;
     this.outputs = node.output;
-    this.attributes = node.attribute.map((bytes) => decode(proto.AttributeSchema, bytes));
+    this.attributes = node.attribute.map((bytes) => decode(readAttribute, bytes));
   }
 
   /** The values of the first of these attributes that it has, whichever way they are stored. */
   cells(...names: string[]): readonly Cell[] {
     const found = this.attributes.find(({ name }) => names.includes(name));
-    if (!found) return [];
-    if (found.type === ATTRIBUTE_TYPE.float) return [found.f];
-    if (found.type === ATTRIBUTE_TYPE.int) return [Number(found.i)];
-    if (found.type === ATTRIBUTE_TYPE.string) return [decodeText(found.s)];
-    if (found.t) return tensorCells(found.t);
-    if (found.strings.length > 0) return found.strings.map(decodeText);
-    return found.ints.length > 0 ? found.ints.map(Number) : found.floats;
+    return found ? attributeCells(found) : [];
   }
 
   /** Lists of doubles are stored under a second name. */
@@ -73,13 +66,13 @@ const sparseParts = (tensors: readonly (proto.SparseTensor | undefined)[]) =>
   tensors.flatMap((tensor) => [tensor?.values ?? [], tensor?.indices ?? []].flat());
 
 export function decodeOnnx(bytes: Uint8Array): OnnxFile {
-  const model = decode(proto.ModelSchema, bytes);
+  const model = decode((whole) => fromBinary(proto.ModelSchema, whole), bytes);
   const { graph } = model;
   if (!graph?.output.length) throw new InputError('This is not a valid ONNX model: it has no outputs.');
   const allOperations: Operation[][] = [];
   const innerTensors = [sparseParts(graph.sparseInitializer)];
 
-  function visitAttribute(attribute: proto.Attribute, depth: number): void {
+  function visitAttribute(attribute: ReadAttribute, depth: number): void {
     const { t, tensors, sparseTensor, sparseTensors, g, graphs } = attribute;
     innerTensors.push(t ? [t] : [], tensors, sparseParts([sparseTensor, ...sparseTensors]));
     for (const inner of g ? [g, ...graphs] : graphs) {
@@ -100,7 +93,7 @@ export function decodeOnnx(bytes: Uint8Array): OnnxFile {
   const operations = visitNodes(graph.node, 0);
   for (const { node, attributeDefault } of model.functions) {
     visitNodes(node, 1);
-    for (const encoded of attributeDefault) visitAttribute(decode(proto.AttributeSchema, encoded), 1);
+    for (const encoded of attributeDefault) visitAttribute(decode(readAttribute, encoded), 1);
   }
   const producers = new Map(
     operations.flatMap((operation) => operation.outputs.map((name) => [name, operation] as const)),

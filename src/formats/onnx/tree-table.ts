@@ -28,12 +28,13 @@ function readByIds(operation: Operation): TreeTable {
   const trees = new Map<number, number[]>();
   const roots: number[] = [];
   treeIds.forEach((tree, node) => {
-    if (!trees.has(tree)) {
-      trees.set(tree, []);
+    let nodes = trees.get(tree);
+    if (!nodes) {
+      trees.set(tree, (nodes = []));
       roots.push(node);
     }
-    if (nodeIds[node] in trees.get(tree)!) throw corrupt(`tree ${tree} lists node ${nodeIds[node]} twice`);
-    trees.get(tree)![nodeIds[node]] = node;
+    if (nodeIds[node] in nodes) throw corrupt(`tree ${tree} lists node ${nodeIds[node]} twice`);
+    nodes[nodeIds[node]] = node;
   });
   function find(tree: number, id: number): number {
     const node = trees.get(tree)?.[id];

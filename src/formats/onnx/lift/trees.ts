@@ -10,7 +10,7 @@ import type { Term } from './values';
 const MAX_GROWTH = 8;
 
 /** The weights of each leaf, as pairs of output and weight. */
-function readLeaves(operation: Operation, { weightNodes }: TreeTable) {
+function readLeaves(operation: Operation, { weightNodes, whenTrue }: TreeTable) {
   const prefix = weightPrefix(operation);
   const byPosition = operation.type === 'TreeEnsemble';
   const ids = operation.numbers(byPosition ? 'leaf_targetids' : `${prefix}_ids`);
@@ -19,13 +19,19 @@ function readLeaves(operation: Operation, { weightNodes }: TreeTable) {
   // A binary classifier whose weights all have one class id scores its second class, whichever the id.
   const oneScore = classCount === 2 && ids.every((id) => id === ids[0]);
   const width = oneScore ? 1 : classCount || operation.number('n_targets', 1);
-  const entries = new Map<number, number[]>();
-  weightNodes.forEach((node, i) => entries.get(node)?.push(i) ?? entries.set(node, [i]));
+  // Each leaf's entries as a linked list, ended by -1: an array for each would be most of a forest's loading.
+  const firstEntry = new Int32Array(whenTrue.length).fill(-1);
+  const nextEntry = new Int32Array(weightNodes.length);
+  for (let entry = weightNodes.length - 1; entry >= 0; entry--) {
+    nextEntry[entry] = firstEntry[weightNodes[entry]];
+    firstEntry[weightNodes[entry]] = entry;
+  }
   return {
     width,
     weights,
     outputs: oneScore ? ids.map(() => 0) : ids,
-    entriesOf: (node: number) => entries.get(node) ?? [],
+    firstEntry,
+    nextEntry,
   };
 }
 
@@ -118,7 +124,7 @@ export function liftTrees(
   table: TreeTable,
   terms: readonly Term[],
 ): TreeEnsemble | undefined {
-  const { width, weights, outputs, entriesOf } = readLeaves(operation, table);
+  const { width, weights, outputs, firstEntry, nextEntry } = readLeaves(operation, table);
   const splits = readSplits(operation, table, terms);
   const weight = treeWeight(operation, table.roots.length);
   if (!splits.liftable || weight === undefined || width > MAX_CLASSES) return undefined;
@@ -132,7 +138,7 @@ export function liftTrees(
       if (budget-- < 0) return undefined;
       layout.leftOf.push(layout.nodes.length);
       if (table.whenTrue[node] >= 0) layout.nodes.push(...splits.children(node));
-      else for (const entry of entriesOf(node)) layout.served.add(outputs[entry]);
+      else for (let at = firstEntry[node]; at >= 0; at = nextEntry[at]) layout.served.add(outputs[at]);
     }
     layouts.push(layout);
   }
@@ -146,7 +152,8 @@ export function liftTrees(
       node(id) {
         if (table.whenTrue[nodes[id]] >= 0) return splits.split(nodes[id], leftOf[id]);
         const values = new Array<number>(leafWidth).fill(0);
-        for (const entry of entriesOf(nodes[id])) values[outputs[entry] - margin] += weights[entry] * weight;
+        for (let at = firstEntry[nodes[id]]; at >= 0; at = nextEntry[at])
+          values[outputs[at] - margin] += weights[at] * weight;
         return { values };
       },
     };

@@ -1,5 +1,6 @@
-import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
-import { ATTRIBUTE_TYPE, Operation } from '../graph';
+import { create, fromBinary, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
+import { ATTRIBUTE_TYPE } from '../attribute';
+import { Operation } from '../graph';
 import { AttributeSchema, NodeSchema, TensorSchema, type Attribute, type Tensor } from '../onnx_pb';
 import { FLOAT32_CODE, INT64_CODE } from '../tensor';
 
@@ -25,8 +26,13 @@ export const textAttribute = (text: string): Attribute =>
   create(AttributeSchema, { type: ATTRIBUTE_TYPE.string, s: new TextEncoder().encode(text) });
 
 /** An operation's attributes, less those named, to give to another. */
-export const attributesOf = ({ attributes }: Operation, ...without: string[]): Attributes =>
-  Object.fromEntries(attributes.filter(({ name }) => !without.includes(name)).map((one) => [one.name, one]));
+export const attributesOf = ({ node }: Operation, ...without: string[]): Attributes =>
+  Object.fromEntries(
+    node.attribute
+      .map((bytes) => fromBinary(AttributeSchema, bytes))
+      .filter(({ name }) => !without.includes(name))
+      .map((one) => [one.name, one]),
+  );
 
 /** Collects the nodes and constants of a graph. Asking twice for the same thing gives the same value. */
 export class Builder {

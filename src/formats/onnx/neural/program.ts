@@ -36,7 +36,7 @@ export const floatValue = (name: string): Value =>
   create(ValueSchema, { name, type: { tensorType: { elemType: FLOAT32_CODE } } });
 
 /** Branches and loops read values of the outer graph without listing them. */
-const innerReads = ({ g, graphs }: Attribute): string[] =>
+const innerReads = ({ g, graphs }: Pick<Attribute, 'g' | 'graphs'>): string[] =>
   [g ?? [], graphs]
     .flat()
     .flatMap(({ node, output }) => [
