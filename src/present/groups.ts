@@ -15,7 +15,8 @@ function valueName(column: string, value: string): string {
   const kind = protectedKindOfName(column);
   const [, quarter] = /\((\w+ quarter)\)$/.exec(value) ?? [];
   if (quarter) return `the ${quarter} by ${column}`;
-  if (kind === 'age' && /^(under )?\d/.test(value)) return `age ${value}`;
+  // A 0 or a 1 is a flag, as for a senior citizen, and no number of years.
+  if (kind === 'age' && /^(under )?\d/.test(value) && !/^[01]$/.test(value)) return `age ${value}`;
   // A bare code or a yes says nothing without its column.
   if (cellNumber(value) !== undefined || /^(yes|no|y|n)$/i.test(value)) return `${column} = ${value}`;
   return (kind === 'sex' || value.length > 1 ? sexNamed(value) : undefined) ?? value;

@@ -107,6 +107,8 @@ export const SOME_NUMBER = '*';
 /** A call that trains a model. One in a loop or a function appears once for each different outcome. */
 export interface Fit {
   span: Span;
+  /** Set where `span` only calls the file that holds the fit. */
+  isInOtherFile?: boolean;
   estimator?: string;
   /** The names of the pipeline steps that lead to the estimator, where a `fit` can hand it arguments. */
   stepPath?: readonly string[];
@@ -115,8 +117,8 @@ export interface Fit {
   isDataUnfound?: boolean;
   /** The raw column that the model learns to predict. */
   label: string | null;
-  /** Set where it is handed no label, as for clustering. */
-  isUnsupervised?: boolean;
+  /** Set where it learns no one column: it clusters, or its label is computed from several. */
+  learnsNoColumn?: boolean;
   /** The raw columns that reach the model, certain or assumed; null where none can be named. */
   features: string[] | null;
   assumed?: Assumption[];

@@ -46,6 +46,15 @@ export function leaningOf(name: string): Leaning {
   return stems.length > 0 ? opposite(leaningOf(stems.join(' '))) : 0;
 }
 
+const OF_DEFAULTING = /^((p|prob\w*|will|is|risk) (of )?default|default( (prob\w*|risk|chance|flag))?)$/;
+
+/** The same for a script's variable, where "default" mostly speaks of settings, as in `y_pred_default`. */
+export function leaningOfVariable(name: string): Leaning {
+  const words = wordsOf(name);
+  const isOfSettings = words.includes('default') && !OF_DEFAULTING.test(words.join(' '));
+  return leaningOf(isOfSettings ? words.filter((word) => word !== 'default').join(' ') : name);
+}
+
 /** Of two classes such as Accept and Reject, the one that the person wants, if their names tell. */
 export function favouredOf(classes: readonly string[]): string | undefined {
   const lead = classes.length === 2 ? leaningOf(classes[0]) - leaningOf(classes[1]) : 0;

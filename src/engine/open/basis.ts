@@ -38,7 +38,7 @@ const model: Finder = async (audit) => {
   if (file === undefined)
     return {
       standing: 'unknown',
-      text: `a stand-in (${description}), since ${unread ? `${basename(unread.model)} cannot be used` : 'yours is not saved'}`,
+      text: `a stand-in (${description}), since ${unread ? `${basename(unread.model)} cannot be used` : 'no saved model was matched'}`,
     };
   return {
     standing: script !== undefined && training ? 'read' : 'stated',

@@ -1,7 +1,14 @@
 import { basename, parse } from 'node:path';
 import { classesOf, outcomesOf, sameClass, trendOf } from '../../core/fairness/outcomes';
 import { RuleReplayer } from '../../core/prepare/cutoffs';
-import { affirmation, leaningOf, leaningOfClass, type Leaning } from '../../core/roles/direction';
+import {
+  affirmation,
+  leaningOf,
+  leaningOfClass,
+  leaningOfVariable,
+  type Leaning,
+} from '../../core/roles/direction';
+import { soundsLikeLabel } from '../../core/roles/guess';
 import { tidyLevels } from '../../core/table/tidy';
 import type { Fact } from '../../protocol/basis';
 import type { OpenAudit } from './audit';
@@ -59,7 +66,7 @@ async function scriptClues(audit: OpenAudit): Promise<Clue[]> {
       const rises =
         typeof high === 'string' ? affirmation(high, [String(low)]) : Math.sign(high - Number(low)) || 0;
       return {
-        leaning: (worded || leaningOf(name) * rises) * (output?.reversed ? -1 : 1),
+        leaning: (worded || leaningOfVariable(name) * rises) * (output?.reversed ? -1 : 1),
         source: `"${worded ? high : name}" in ${basename(script)}`,
       };
     }),
@@ -113,7 +120,8 @@ async function labelClues(audit: OpenAudit): Promise<[own: Clue[], scripted: Clu
   const files = [...new Set(origin ? [origin, script] : [training?.data, data, model, script])].flatMap(
     (path) => named(path && parse(path).name, `the name ${basename(path ?? '')}`),
   );
-  return [own, scripted, files];
+  // diabetes.csv tells what its "Outcome" is, but nothing of its "Cluster".
+  return [own, scripted, !label || soundsLikeLabel(label.name) ? files : []];
 }
 
 /** 1 if the script codes this class as the higher of two, 0 if as the lower. */

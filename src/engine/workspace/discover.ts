@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import type { AuditSpec } from '../../config/spec';
 import { InputError, refusal } from '../../core/errors';
 import { groupedBy } from '../../core/maps';
+import { recipeKey } from '../../core/prepare/recipe';
 import { NeedsPython } from '../../formats/needs-python';
 import { NotAModel } from '../../formats/not-a-model';
 import type { FoundFile, Plan, Scope } from '../../protocol/workspace';
@@ -144,6 +145,21 @@ async function withoutFalseMakers(plans: readonly Plan[], request: Request): Pro
   return plans.filter((plan) => !isOutdone(plan));
 }
 
+/** A script that calls another's training code would list that one's preview again, unless it adds a cut-off. */
+function withoutEchoes(plans: readonly Plan[], ofCallers: ReadonlySet<Plan | null>): Plan[] {
+  const keyOf = ({ audit: { data, label, training, rules } }: Plan) => {
+    const { features, learner, recipe } = training ?? {};
+    const cutoffs = rules?.flatMap(({ rule }) => rule.cutoffs).length ?? 0;
+    return JSON.stringify([data, label, features, learner, recipe && recipeKey(recipe), cutoffs]);
+  };
+  const previews = plans.filter(({ audit, config }) => audit.preview && config.index === undefined);
+  const echoes = [...groupedBy(previews, keyOf).values()].flatMap((alike) => {
+    const original = alike.find((plan) => !ofCallers.has(plan)) ?? alike[0];
+    return alike.filter((plan) => plan !== original && ofCallers.has(plan));
+  });
+  return plans.filter((plan) => !echoes.includes(plan));
+}
+
 export const discover: Handler<'discover'> = async ({ openedData, ...scope }, request) => {
   request.stage('Looking for models and data');
   const found = await findFiles(scope.root);
@@ -165,11 +181,14 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
   await survey.visit('model', found.models, (path) => survey.model(path, scripted));
 
   const obstacles: string[] = [];
+  const ofCallers = new Set<Plan | null>();
   const [known, unsaved]: Plan[][] = [[...survey.plans], []];
   await survey.visit('script', [...fitsOf.keys()], async (script) => {
     const located = fitsOf.get(script)!;
     const [cells, fits] = [await readCells(script), located.map(({ fit }) => fit)];
     const planned = await planFits({ ...scope, script, cells, fits, known }, request);
+    for (const [at, { isInOtherFile }] of planned.fits.entries())
+      if (isInOtherFile) ofCallers.add(planned.plans[at]);
     const plans = plansWorthAuditing(planned);
     survey.files.push({ path: script, kind: 'script', description: planned.fits.at(-1)?.estimator });
     const replaced = planned.plans.flatMap((plan, at) =>
@@ -196,7 +215,7 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
     await survey.visit('data', [...unasked, ...openedData], survey.dataAlone);
   }
   return {
-    plans: distinctPlans(await withoutFalseMakers(survey.plans, request)),
+    plans: distinctPlans(await withoutFalseMakers(withoutEchoes(survey.plans, ofCallers), request)),
     unsaved,
     obstacles,
     files: survey.files,

@@ -2,6 +2,7 @@
 import { basename, dirname, relative, sep } from 'node:path';
 import { Cancelled, InputError, refusal } from '../../core/errors';
 import { remember } from '../../core/maps';
+import { soundsLikePrediction } from '../../core/roles/guess';
 import { formatOfName } from '../../formats/table/options';
 import type { ScriptPlace } from '../../protocol/workspace';
 import { fileState, readText } from '../../runtime/files';
@@ -84,16 +85,26 @@ async function statedData(place: ScriptPlace): Promise<string | undefined> {
   return place.overrides?.data ?? specs.find(({ script, data }) => script === place.script && data)?.data;
 }
 
-/** The one table that has most of the columns that the script names. */
+const isExportOf = (columns: readonly string[], original: readonly string[]) =>
+  original.every((name) => columns.includes(name)) &&
+  columns.some((name) => !original.includes(name) && soundsLikePrediction(name));
+
+/** The one table that has most of the columns that the script names, exports of a model's outputs aside. */
 async function matchedByColumns(place: ScriptPlace, request: Request): Promise<string | undefined> {
   const text = (await cellsOf(place.script, request)).join('\n');
   const quoted = new Set([...text.matchAll(/(["'])([^"'\n]{1,80})\1/g)].map((match) => match[2]));
-  const scored = [];
+  const tables = new Map<string, { file: string; columns: readonly string[] }>();
   for (const file of (await filesIn(place, request)).filter(formatOfName).slice(0, MOST_TABLES)) {
     const entry = soundsDerived(relative(place.root, file)) ? undefined : await dataEntry(file, request);
-    if (entry && !(entry instanceof InputError))
-      scored.push({ file, count: entry.columns.filter((name) => quoted.has(name)).length });
+    if (!entry || entry instanceof InputError) continue;
+    // A copy, as beside an app, is no rival.
+    const identity = JSON.stringify([basename(file), (await fileState(file))?.bytes, entry.columns]);
+    remember(tables, identity, () => ({ file, columns: entry.columns }));
   }
+  const all = [...tables.values()];
+  const scored = all
+    .filter(({ columns }) => !all.some((other) => isExportOf(columns, other.columns)))
+    .map(({ file, columns }) => ({ file, count: columns.filter((name) => quoted.has(name)).length }));
   const [best, next] = scored.filter(({ count }) => count > 0).sort((a, b) => b.count - a.count) as (
     (typeof scored)[0] | undefined
   )[];

@@ -89,10 +89,13 @@ export function recordFit(
     machine.findings.isSplitElsewhere = true;
   const fit: Fit = {
     span,
+    ...(machine.isInOtherFile && { isInOtherFile: true }),
     estimator: estimator || undefined,
     source,
     label: learnt,
-    ...(label === undefined && given && !call.incomplete && { isUnsupervised: true }),
+    ...((labels.length > 1 || (label === undefined && given && !call.incomplete)) && {
+      learnsNoColumn: true,
+    }),
     ...columnsOf(inputs && !data?.rest?.raw ? inputs : [], learnt, lost ?? data?.rest?.reason),
     savedTo: [],
     labelName:

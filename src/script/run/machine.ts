@@ -165,6 +165,10 @@ export class Machine {
     return this.at;
   }
 
+  get isInOtherFile(): boolean {
+    return this.away !== undefined;
+  }
+
   place(): string {
     const { away } = this;
     const { cells } = away?.foreign.file ?? this;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { affirmation, favouredOf, leaningOf } from '../../../src/core/roles/direction';
+import { affirmation, favouredOf, leaningOf, leaningOfVariable } from '../../../src/core/roles/direction';
 
 test.each([
   [['Accept', 'Reject'], 'Accept'],
@@ -35,3 +35,14 @@ test.each([
 ])('%s against %j affirms its column by %i', (value, others, sign) =>
   expect(affirmation(value, others)).toBe(sign),
 );
+
+test.each([
+  ['default_train_predictions', 0],
+  ['y_pred_default', 0],
+  ['approved_default', 1],
+  ['default_proba', -1],
+  ['p_default', -1],
+  ['willDefault', -1],
+])('the variable %s leans %i', (name, leaning) => {
+  expect(leaningOfVariable(name)).toBe(leaning);
+});
