@@ -1,8 +1,9 @@
-import { create, toBinary } from '@bufbuild/protobuf';
+import { create } from '@bufbuild/protobuf';
 import { InputError, quoteList } from '../../core/errors';
 import { lineage, type OnnxFile, type Operation } from './graph';
-import { ModelSchema, ValueSchema } from './onnx_pb';
+import { ValueSchema } from './onnx_pb';
 import { elementType, FLOAT32_CODE, isFloat, tensorCells } from './tensor';
+import { modelBytes } from './write';
 
 export interface Outputs {
   /** The value that holds the scores. */
@@ -70,5 +71,5 @@ export function runnableBytes(file: OnnxFile, { scores, label }: Outputs): Uint8
     kept.push(create(ValueSchema, { name: scores, type: { tensorType: { elemType: FLOAT32_CODE } } }));
   }
   const node = graph.node.filter((_, i) => !dropped.has(operations[i]));
-  return toBinary(ModelSchema, { ...model, graph: { ...graph, node, output: kept } });
+  return modelBytes(model, { ...graph, node, output: kept });
 }

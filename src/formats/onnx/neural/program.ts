@@ -1,4 +1,4 @@
-import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
+import { create, fromBinary } from '@bufbuild/protobuf';
 import { remember } from '../../../core/maps';
 import type { OnnxFile, Operation } from '../graph';
 import { graphInputs } from '../inputs';
@@ -13,6 +13,7 @@ import {
   type Value,
 } from '../onnx_pb';
 import { FLOAT32_CODE } from '../tensor';
+import { modelBytes } from '../write';
 
 /** Nodes in the order of their use, with all that they may read. */
 export interface Program {
@@ -102,13 +103,12 @@ export function encode(
     output: outputs.map((output) => (typeof output === 'string' ? { name: output } : output)),
   });
   const { irVersion = 0n, functions } = source?.model ?? {};
-  return toBinary(
-    ModelSchema,
+  return modelBytes(
     create(ModelSchema, {
       irVersion: irVersion > LEAST_IR_VERSION ? irVersion : LEAST_IR_VERSION,
       opsetImport: program.opsets.map(({ domain, version }) => ({ domain, version })),
       functions,
-      graph,
     }),
+    graph,
   );
 }
