@@ -48,6 +48,11 @@ describe.each(EXPORTS)('%s, exported by %s', (name, exporter) => {
     expectClose(values, expected['integrated-gradients']);
   });
 
+  test('Integrated Gradients that chooses its steps', async () => {
+    const { values } = await explain('integrated-gradients', { baselines: baselines.slice(0, 1) });
+    expectClose(values, expected['integrated-gradients'], 0.08);
+  });
+
   test('DeepSHAP adds up to the change in the output', async () =>
     expect((await explain('deep-shap')).completenessError).toBeCloseTo(0, 5));
 

@@ -3,6 +3,7 @@ import type { Differentiable, Rule } from '../../model/neural-graph';
 import { gaussPoint } from '../../stats/quadrature';
 import { seededRandom, shuffledIndices } from '../../stats/random';
 import { sumOf } from '../../stats/sums';
+import { integrateAdaptively, LARGEST_ADAPTIVE_POINT } from './adaptive-path';
 
 export const GRADIENT_METHODS = [
   'integrated-gradients',
@@ -182,10 +183,19 @@ export async function attributeAll(
   }));
 }
 
-export const attribute = async (
+/** For an image or a text, whose gradients are so dear that Integrated Gradients chooses each step. */
+export async function attribute(
   method: GradientMethod,
   of: Differentiable,
   point: Float32Array,
   options: AttributionOptions,
-  job?: Job,
-): Promise<Attribution> => (await attributeAll(method, of, [point], options, job))[0];
+  job: Job = UNWATCHED,
+): Promise<Attribution> {
+  const { baselines, steps } = options;
+  const choosesSteps = method === 'integrated-gradients' && steps === undefined && baselines.length === 1;
+  if (!choosesSteps || of.size > LARGEST_ADAPTIVE_POINT)
+    return (await attributeAll(method, of, [point], options, job))[0];
+  const [output, base] = await outputsAt([point, baselines[0]], of, job);
+  const values = await integrateAdaptively(of, { point: baselines[0], output: base }, { point, output }, job);
+  return { values, output, base, completenessError: sumOf(values) - (output - base) };
+}
