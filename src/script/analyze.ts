@@ -1,5 +1,6 @@
 import { groupedBy } from '../core/maps';
 import { recipeKey, type Recipe } from '../core/prepare/recipe';
+import { protectedKindOfName } from '../core/roles/protected';
 import {
   soundsDerived,
   UNNAMED_FILE,
@@ -188,13 +189,22 @@ function bestTrace(cells: readonly string[], environment: ScriptEnvironment): Tr
     if (isFitting && hasData(matched) && matched.findings.faults <= best.findings.faults) best = matched;
   }
   const { hasLabelApart, isSplitElsewhere } = best.findings;
-  if (!(hasLabelApart || isSplitElsewhere) || !mayGoOn()) return best;
+  const hasGroups = ({ source }: Fit) =>
+    source && environment.header(source)?.some(({ name }) => protectedKindOfName(name));
+  // Cleaning may have kept the model's columns alone, and left the protected ones in the raw file.
+  const isStripped = (fit: Fit) =>
+    fit.source &&
+    soundsDerived(fit.source.path) &&
+    !hasGroups(fit) &&
+    environment.header(fit.source)?.every(({ name }) => name === fit.label || fit.features?.includes(name));
+  const isApart = hasLabelApart || isSplitElsewhere;
+  if (!(isApart || best.fits.every(isStripped)) || !mayGoOn()) return best;
   // The stage knows who was held out, and their columns before scaling and oversampling.
   const staged = by({ ...best.approach, prefersStages: true });
   const isExact = ({ unknown, recipe }: Fit) =>
     !unknown && recipe?.steps.every((step) => step.op !== 'opaque' && (step.op !== 'subset' || step.adds));
   const isBetter = hasLabelApart ? !staged.findings.hasLabelApart : staged.fits.every(isExact);
-  return hasData(staged) && isBetter ? staged : best;
+  return hasData(staged) && isBetter && (isApart || staged.fits.every(hasGroups)) ? staged : best;
 }
 
 /** The analysis, with what a quick fix needs besides. It fills `sites` and tells `watcher`, when given. */

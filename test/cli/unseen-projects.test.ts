@@ -82,3 +82,17 @@ LogisticRegression().fit(df.iloc[:, :2], df.iloc[:, 2])\n`,
   });
   expect((await evenhandJson(['scan', 'train.py'], folder)).fits).toMatchObject([{ protected: null }]);
 });
+
+test('goes back to the raw file where cleaning dropped the protected columns', async () => {
+  const folder = scratch({
+    'people.csv': PEOPLE,
+    'clean.csv': csvOf(people.map(({ visits, weight, outcome }) => ({ visits, weight, outcome }))),
+    'tidy.py': `${IMPORTS}pd.read_csv("people.csv").drop(columns="sex").to_csv("clean.csv", index=False)\n`,
+    'train.py': training('clean.csv'),
+  });
+  const result = await evenhandJson(['audit'], folder);
+  expect([fact(result, 'rows').text, fact(result, 'protected').text]).toEqual([
+    expect.stringMatching(/of people\.csv/),
+    'sex',
+  ]);
+});
