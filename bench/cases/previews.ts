@@ -52,7 +52,7 @@ const suite: Suite = async function* () {
   const request = {
     tables,
     folder: inputFolder('previews'),
-    seed: Number(process.env.EVENHAND_BENCH_SEED ?? 3),
+    seed: Number(process.env.EVENHAND_BENCH_SEED ?? 4),
   };
   const python = process.env.EVENHAND_TEST_PYTHON ?? ownPython('tests', '.ci/requirements.txt');
   for (const [kind, cases] of groupedBy(

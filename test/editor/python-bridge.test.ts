@@ -6,17 +6,17 @@ import { launchEditor } from './support/editor';
 const python = process.env.EVENHAND_TEST_PYTHON;
 const SCRIPT = `import joblib
 import pandas as pd
-from sklearn.naive_bayes import GaussianNB
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 people = pd.read_csv("applicants.csv")
-model = GaussianNB().fit(people[["test_score", "golf_club"]], people["hired"])
+model = QuadraticDiscriminantAnalysis().fit(people[["test_score", "golf_club"]], people["hired"])
 joblib.dump(model, "model.joblib")
 `;
 
 test.skipIf(!python)('a model runs in Python only with trust, and a yes to its file', async () => {
   const editor = await launchEditor({ askForTrust: true });
   onTestFinished(() => editor.close());
-  const folder = editor.project('bayes', undefined, {
+  const folder = editor.project('quadratic', undefined, {
     'applicants.csv': hiringText('applicants.csv'),
     'train.py': SCRIPT,
   });
@@ -52,5 +52,5 @@ test.skipIf(!python)('a model runs in Python only with trust, and a yes to its f
   expect(await dialog.innerText()).toContain('Run model.joblib in Python?');
   await window.screenshot('python-consent');
   await dialog.getByRole('button', { name: 'Run it' }).click();
-  await window.lens(/gender: women selected at/).waitFor();
+  await window.lens(/^gender: women selected at/).waitFor();
 });

@@ -10,14 +10,14 @@ const LOAD = `import sqlite3
 import pandas as pd
 from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
-from sklearn.naive_bayes import GaussianNB
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 db = sqlite3.connect(":memory:")
 pd.read_csv("applicants.csv").to_sql("applicants", db, index=False)
 people = pd.read_sql("select * from applicants", db)
 train, test = train_test_split(people, random_state=0)`;
 const FIT = `columns = ["test_score", "golf_club"]
-model = GaussianNB().fit(train[columns], train.hired)`;
+model = QuadraticDiscriminantAnalysis().fit(train[columns], train.hired)`;
 const score = (cutoff: string) => `decided = model.predict_proba(test[columns])[:, 1] > ${cutoff}
 print(f1_score(test.hired, decided))
 rates = test.assign(decided=decided).groupby("gender").decided.mean()
@@ -79,7 +79,7 @@ describe.skipIf(!python)('watching', () => {
     await window.screenshot('run-observed');
     await window.lens(gapIn(folder)).click();
     await window.panel
-      .getByText(/GaussianNB, run in Python/)
+      .getByText(/QuadraticDiscriminantAnalysis, run in Python/)
       .first()
       .waitFor();
     await window.screenshot('run-panel');

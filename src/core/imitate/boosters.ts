@@ -3,6 +3,7 @@ import { TreeGrower, type GrowthRules } from '../learn/grower';
 import { binExamples, SLOT } from '../learn/histogram';
 import { gatherExamples } from '../learn/training';
 import { structuredModel } from '../model/structured';
+import { seededRandom } from '../stats/random';
 import { asTable, type Family, type Sample, type Settings } from './learner';
 import { logOdds, Residuals } from './margins';
 
@@ -11,6 +12,8 @@ interface Boosting extends Partial<GrowthRules> {
   readonly rate: number;
   /** Multiplies the second derivative where there are several classes. */
   readonly caution?: number;
+  /** Of the rows, that each tree learns from. */
+  readonly share?: number;
 }
 
 const LIGHTGBM_RULES: GrowthRules = {
@@ -32,7 +35,7 @@ const booster = (read: (settings: Settings, sample: Sample) => Boosting): Family
   takesGaps: true,
   passes: (settings, sample) => 2 * Math.min(read(settings, sample).rounds, MOST_ROUNDS),
   async fit(sample, settings, outline, job) {
-    const { rounds: asked, rate, caution = 1, ...rules } = read(settings, sample);
+    const { rounds: asked, rate, caution = 1, share = 1, ...rules } = read(settings, sample);
     const most = settings.get('isRough')
       ? Math.max(ROUGH_ROUNDS, Math.ceil((asked * rate) / ROUGH_RATE))
       : MOST_ROUNDS;
@@ -43,11 +46,13 @@ const booster = (read: (settings: Settings, sample: Sample) => Boosting): Family
     const binned = await binExamples(table, examples.rows, job);
     const grower = new TreeGrower(binned, examples, training, { ...LIGHTGBM_RULES, ...rules });
     const [{ rows, weights }, { gradients }] = [examples, grower];
+    const random = seededRandom(0);
     for (let round = 1; round <= rounds; round++) {
       for (const [margin, { errors, curvatures }] of residuals.measure().entries()) {
         for (let at = 0; at < rows.length; at++) {
-          gradients[at * SLOT] = -weights[at] * errors[rows[at]];
-          gradients[at * SLOT + 1] = weights[at] * curvatures[rows[at]] * (outputCount > 1 ? caution : 1);
+          const weight = share < 1 && random() >= share ? 0 : weights[at];
+          gradients[at * SLOT] = -weight * errors[rows[at]];
+          gradients[at * SLOT + 1] = weight * curvatures[rows[at]] * (outputCount > 1 ? caution : 1);
         }
         const leafValue = (step: number, members: Int32Array) => {
           const value = step * Math.min(1, (rate * asked) / rounds);
@@ -77,6 +82,7 @@ export const XGBOOST = booster((settings) => ({
   l2: settings.number(1, 'reg_lambda', 'lambda'),
   cutsBelowValues: true,
   caution: 2,
+  share: settings.number(1, 'subsample'),
 }));
 
 /** Also scikit-learn's HistGradientBoosting, which has the same defaults. */

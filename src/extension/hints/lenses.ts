@@ -91,7 +91,7 @@ function hintsOf(hints: FitHints, script: OpenScript, isNamed: boolean): Hint[] 
   const status = run && statusOf(run);
   if (status)
     add(
-      run.results.audit && !run.failure ? 25 : 1,
+      run.results.audit && !run.failure && !run.plan.audit.unread?.needsPython ? 25 : 1,
       status.icon,
       isNamed && run.failure ? named(status.text, run) : status.text,
       status.command.command,
