@@ -116,7 +116,5 @@ export function finalistsOf(
   const trade = best(fairer, (each) => each.utility / 2 - gapOf(parity, each));
   const bold = keeping(plain.utility - mostLoss);
   const cautious = bold && keeping(Math.max(ablest - 0.7 * mostLoss, bold.utility + mostLoss / 5));
-  return [...new Set([bold, cautious, trade])].filter(
-    (each) => each !== undefined,
-  );
+  return [...new Set([bold, cautious, trade])].filter((each) => each !== undefined);
 }

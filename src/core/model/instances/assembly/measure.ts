@@ -50,10 +50,10 @@ function termsOf(query: Span<f64>): Terms {
   for (let feature = 0; feature < width; feature++) {
     const value = query[feature];
     const common = usual[feature];
-    if (isNaN(common) || value == common) continue;
-    if (power != PRODUCT) terms.constant += (value - common) * (value + common);
+    if (isNaN(common) || value === common) continue;
+    if (power !== PRODUCT) terms.constant += (value - common) * (value + common);
     terms.features[used] = feature;
-    terms.values[used++] = (power == PRODUCT ? 1 : -2) * (value - common);
+    terms.values[used++] = (power === PRODUCT ? 1 : -2) * (value - common);
   }
   terms.multiples = used;
   for (let feature = 0; feature < width; feature++) {
@@ -68,9 +68,9 @@ function termsOf(query: Span<f64>): Terms {
 /** A class, since only methods can be marked for inlining. */
 export class Distance {
   @inline static withGap(total: f64, gap: f64): f64 {
-    if (power == 2) return total + gap * gap;
-    if (power == 1) return total + abs(gap);
-    return power == Infinity ? max(total, abs(gap)) : total + Math.pow(abs(gap), power);
+    if (power === 2) return total + gap * gap;
+    if (power === 1) return total + abs(gap);
+    return power === Infinity ? max(total, abs(gap)) : total + Math.pow(abs(gap), power);
   }
 }
 
@@ -81,8 +81,8 @@ export function measure(terms: Terms, start: i32, end: i32, into: Span<f64>): vo
   const multiples = terms.multiples;
   const all = multiples + terms.gaps;
   const constant = f64x2.splat(terms.constant);
-  const squares = power == 2 ? all : multiples;
-  const absolutes = power == 1 ? all : multiples;
+  const squares = power === 2 ? all : multiples;
+  const absolutes = power === 1 ? all : multiples;
   const stride = usize(count) << 3;
   for (let row = start; row < end; row += 8) {
     const first = columns.address(row);

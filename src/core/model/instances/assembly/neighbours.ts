@@ -34,7 +34,7 @@ function meet(terms: Terms, start: i32, end: i32): void {
     if (!v128.any_true(f64x2.le(least, farthest))) continue;
     for (let own = at; own < min(at + 8, length); own++) {
       const distance = measures[own];
-      if (distance < distances[0] || (tiesReplace && distance == distances[0]))
+      if (distance < distances[0] || (tiesReplace && distance === distances[0]))
         replaceFarthest(distance, start + own);
     }
     farthest = f64x2.splat(distances[0]);
@@ -61,7 +61,7 @@ function leastDistance(query: Span<f64>, node: Span<f64>): f64 {
     return total;
   }
   for (let at = 0; at < width; at++) total = Distance.withGap(total, query[at] - low[at]);
-  const toCentre = power == 2 ? sqrt(total) : power == Infinity ? total : Math.pow(total, 1 / power);
+  const toCentre = power === 2 ? sqrt(total) : power === Infinity ? total : Math.pow(total, 1 / power);
   return Distance.withGap(0, max(0, toCentre - radius));
 }
 

@@ -32,8 +32,8 @@ class Vector {
 
 function applyKernel(values: Span<f64>, length: i32, kind: i32, gamma: f64, offset: f64, degree: i32): void {
   const one = f64x2.splat(1);
-  const factor = f64x2.splat(kind == RADIAL ? -gamma : gamma);
-  if (kind == RADIAL) {
+  const factor = f64x2.splat(kind === RADIAL ? -gamma : gamma);
+  if (kind === RADIAL) {
     for (let at = 0; at < length; at += 4) {
       values.setVector(at, Vector.exp(f64x2.mul(factor, values.vector(at))));
       values.setVector(at + 2, Vector.exp(f64x2.mul(factor, values.vector(at + 2))));
@@ -43,7 +43,7 @@ function applyKernel(values: Span<f64>, length: i32, kind: i32, gamma: f64, offs
   for (let at = 0; at < length; at += 2) {
     const inner = plusProduct(offset, factor, values.vector(at));
     let result = one;
-    if (kind == POLYNOMIAL) for (let step = 0; step < degree; step++) result = f64x2.mul(result, inner);
+    if (kind === POLYNOMIAL) for (let step = 0; step < degree; step++) result = f64x2.mul(result, inner);
     // The hyperbolic tangent.
     else
       result = f64x2.sub(one, f64x2.div(f64x2.splat(2), f64x2.add(Vector.exp(f64x2.add(inner, inner)), one)));
@@ -82,7 +82,7 @@ export function kernelSums(
   const terms = termsOfAll(queries, queryCount);
   sums.clear(queryCount * groupCount * lineCount);
   for (let group = 0; group < groupCount; group++) {
-    for (let start = group == 0 ? 0 : groupEnds[group - 1]; start < groupEnds[group]; start += TILE) {
+    for (let start = group === 0 ? 0 : groupEnds[group - 1]; start < groupEnds[group]; start += TILE) {
       const length = min(TILE, groupEnds[group] - start);
       for (let query = 0; query < queryCount; query++) {
         measure(terms[query], start, start + length, values);
