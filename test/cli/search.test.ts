@@ -106,6 +106,22 @@ describe.skipIf(!python)('a search', () => {
     );
   });
 
+  test('falls back to a stand-in for an estimator that needs its columns by name', async () => {
+    const imports = `from sklearn.compose import make_column_transformer
+from sklearn.ensemble import VotingClassifier
+from sklearn.pipeline import make_pipeline
+`;
+    const named =
+      'make_pipeline(make_column_transformer(("passthrough", ["test_score"])), LogisticRegression())';
+    const root = project(imports + scriptOf(`VotingClassifier([("only", ${named})], voting="soft")`));
+    run([root]);
+    const { standIn } = await engine.call('mitigations', {
+      audit: await auditOf(root, { python }),
+      method: 'reweigh',
+    });
+    expect(standIn).toMatchObject({ isOwn: false, notes: [expect.stringContaining('cannot be refitted')] });
+  });
+
   test('writes settings and a coarser column that Python and the next audit follow', async () => {
     const root = project(scriptOf('LogisticRegression(max_iter=500)'));
     const [path, columns] = [

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { UTILITY_METRICS } from '../../../core/mitigate/utility';
 import type { OpenAudit } from '../../../engine/open/audit';
 import type { Handler } from '../../../engine/request';
-import { readCells } from '../../../engine/workspace/scripts';
+import { cellsOf } from '../../../engine/workspace/project-files';
 import type { Option, Promised } from '../contract';
 import type { Setting } from './setting';
 
@@ -41,8 +41,8 @@ export function promiseOf(
   );
 }
 
-const scriptText = async ({ settings: { script } }: OpenAudit) =>
-  script === undefined ? '' : (await readCells(script)).join('\n');
+const scriptText = async ({ settings: { script }, request }: OpenAudit) =>
+  script === undefined ? '' : (await cellsOf(script, request)).join('\n');
 
 export const hasTrainingEdit = async (audit: OpenAudit): Promise<boolean> =>
   (await scriptText(audit)).includes('# region Evenhand training');

@@ -1,4 +1,4 @@
-import { InputError, refusal } from '../../../core/errors';
+import { refusal } from '../../../core/errors';
 import { LIGHTGBM } from '../../../core/imitate/boosters';
 import { familyOf, imitate } from '../../../core/imitate/imitate';
 import {
@@ -16,6 +16,7 @@ import { byCell } from '../../../core/mitigate/cohort';
 import { correlationRemover } from '../../../core/mitigate/decorrelate';
 import { takesWeights, type Change } from '../../../core/mitigate/methods';
 import { resampledPeople, reweighing } from '../../../core/mitigate/rebalance';
+import { rowsWhere } from '../../../core/stats/indices';
 import { seededRandom } from '../../../core/stats/random';
 import { sumOf } from '../../../core/stats/sums';
 import type { Column, NumericColumn, Table } from '../../../core/table/table';
@@ -29,6 +30,8 @@ import { partOf, type Part, type Setting } from './setting';
 
 /** A forest of this many trees ranks people nearly as a larger one does. */
 const ROUGH_TREES = 30;
+/** Of each class. */
+const TRIAL_ROWS = 100;
 
 /** The columns that a refit starts from: the script's raw ones, or else those that the model reads. */
 export const refitFeatures = ({ audit, decided, features }: Setting): Table =>
@@ -108,12 +111,23 @@ export class Refitter {
       learning,
       set.rows.map((row) => placeOf.get(row)!),
     );
-    const own = python && (await inPython(setting, python, set, job).catch(refusal));
-    const notes = own instanceof InputError ? [`Your own estimator cannot be refitted. ${own.message}`] : [];
+    const openOwn = async (process: PythonProcess) => {
+      const refitter = new Refitter(setting, set, ordered, await inPython(setting, process, set, job));
+      // An estimator may want more than numbers, such as the names of columns, which only a fit shows.
+      const ofClass = (label: number) => rowsWhere(ordered.rows.length, (at) => ordered.truth[at] === label);
+      const few = partOf(
+        setting,
+        ordered,
+        Int32Array.from([0, 1].flatMap((label) => [...ofClass(label).subarray(0, TRIAL_ROWS)])),
+      );
+      await refitter.scores([], few, few, job, true);
+      return refitter;
+    };
+    const own = python && (await openOwn(python).catch(refusal));
+    if (own instanceof Refitter) return own;
+    const notes = own ? [`Your own estimator cannot be refitted. ${own.message}`] : [];
     const canWeigh = takesWeights(audit.settings.training?.learner?.name ?? standIn.learner.name);
-    const trainer =
-      own && !(own instanceof InputError) ? own : { ...standIn, isOwn: false, takesWeights: canWeigh, notes };
-    return new Refitter(setting, set, ordered, trainer);
+    return new Refitter(setting, set, ordered, { ...standIn, isOwn: false, takesWeights: canWeigh, notes });
   }
 
   get about() {

@@ -1,6 +1,6 @@
 import type { UtilityMetric } from '../../../core/mitigate/utility';
 import type { OpenAudit } from '../../../engine/open/audit';
-import { readCells } from '../../../engine/workspace/scripts';
+import { cellsOf } from '../../../engine/workspace/project-files';
 
 /** Scripts print accuracy beside what they care about, so it comes last. */
 const NAMES: readonly [UtilityMetric, RegExp][] = [
@@ -18,11 +18,12 @@ const firstOf = (names: readonly string[]) =>
 /** The metric that the script tunes for or, failing that, the most telling one that it works out. */
 export async function scriptMetric({
   settings: { script, training },
+  request,
 }: OpenAudit): Promise<UtilityMetric | undefined> {
   const tuned = firstOf([training?.learner?.search?.scoring ?? '']);
   if (tuned !== undefined || script === undefined) return tuned;
   const { Outline } = await import('../../../script/mitigation/outline');
-  const names = new Outline(await readCells(script)).nodes.flatMap(({ node }) =>
+  const names = new Outline(await cellsOf(script, request)).nodes.flatMap(({ node }) =>
     node.type === 'call' && 'name' in node.callee && /score(_fairly)?$/.test(node.callee.name)
       ? node.callee.name
       : [],
