@@ -41,6 +41,10 @@ export const isBeyond = (tolerance: Tolerance, lower: number, higher: number): b
 export const isSizeable = ({ lower, higher }: Pair): boolean =>
   Math.min(lower.reading.size, higher.reading.size) >= THIN_GROUP;
 
+/** -1 where a negative value leaves the ratio no meaning. */
+const shareOf = ({ plain: lower }: Side, { plain: higher }: Side) =>
+  lower.value < 0 ? -1 : lower.value / higher.value;
+
 /** A gap in margins of error; under 1 it is not significant even without correction. */
 const clarityOf = ({ value, low }: Estimate) => value / (value - low) || 0;
 
@@ -60,18 +64,19 @@ export function measureGap(
 ): Gap {
   const difference = { value: -1, low: 0, high: 0 };
   const ratio = { value: Infinity, low: 1, high: 1 };
-  // Pairs that may fail, side by side, since there can be half a million.
-  const suspects: Side[] = [];
   const fails = (lower: Side, higher: Side) => comparison.pValue(lower.reading, higher.reading) <= alpha;
-  const correlationOf = ({ lower, higher }: Pair) => comparison.correlation?.(lower.reading, higher.reading);
+  const correlationOf = (lower: Side, higher: Side) =>
+    comparison.correlation?.(lower.reading, higher.reading);
+  const mayFail = (clarity: number, apart: number, share: number) =>
+    clarity > 1 && excess(tolerance, apart, share) > 0;
   let failing: Ranked | undefined;
   let widest: Ranked | undefined;
   let clearest: Ranked | undefined;
 
   comparison.forEachPair(jointAlpha, (lower, higher) => {
-    const correlation = correlationOf({ lower, higher });
+    const correlation = correlationOf(lower, higher);
     const apart = differenceOf(higher.plain, lower.plain, correlation);
-    const share = lower.plain.value < 0 ? -1 : lower.plain.value / higher.plain.value;
+    const share = shareOf(lower, higher);
     difference.value = Math.max(difference.value, apart.value);
     difference.high = Math.max(difference.high, apart.high, -apart.low);
     difference.low = Math.max(difference.low, differenceOf(higher.joint, lower.joint, correlation).low);
@@ -83,8 +88,7 @@ export function measureGap(
     );
     ratio.high = Math.min(ratio.high, 1 / ratioLowerLimit(higher.joint, lower.joint, correlation));
     const clarity = clarityOf(apart);
-    if (clarity > 1 && excess(tolerance, apart.value, share) > 0) {
-      suspects.push(lower, higher);
+    if (mayFail(clarity, apart.value, share)) {
       const rank = rankOf({ lower, higher }, clarity);
       if (rank > (failing?.rank ?? -1) && fails(lower, higher)) failing = { lower, higher, rank };
     }
@@ -92,21 +96,23 @@ export function measureGap(
     if (apart.value > (widest?.rank ?? -1) && isSizeable({ lower, higher }))
       widest = { lower, higher, rank: apart.value };
   });
-  const failingWith: Gap['failingWith'] = (side, group) => {
-    const pairs: Ranked[] = [];
-    for (let at = 0; at < suspects.length; at += 2) {
-      const pair = { lower: suspects[at], higher: suspects[at + 1] };
-      if (pair[side].group === group && fails(pair.lower, pair.higher))
-        pairs.push({
-          ...pair,
-          rank: rankOf(
-            pair,
-            clarityOf(differenceOf(pair.higher.plain, pair.lower.plain, correlationOf(pair))),
-          ),
-        });
-    }
-    return pairs.sort((a, b) => b.rank - a.rank);
-  };
+
+  /** The pairs that may fail. There can be half a million, so they are kept only once they are asked for. */
+  let suspects: Ranked[] | undefined;
+  function findSuspects(): Ranked[] {
+    const found: Ranked[] = [];
+    comparison.forEachPair(jointAlpha, (lower, higher) => {
+      const apart = differenceOf(higher.plain, lower.plain, correlationOf(lower, higher));
+      const clarity = clarityOf(apart);
+      if (mayFail(clarity, apart.value, shareOf(lower, higher)))
+        found.push({ lower, higher, rank: rankOf({ lower, higher }, clarity) });
+    });
+    return found;
+  }
+  const failingWith: Gap['failingWith'] = (side, group) =>
+    (suspects ??= findSuspects())
+      .filter((pair) => pair[side].group === group && fails(pair.lower, pair.higher))
+      .sort((a, b) => b.rank - a.rank);
   const { lower, higher } = failing ?? widest ?? clearest!;
   const isWithin = excess(tolerance, difference.high, ratio.low) <= 0;
   return {

@@ -2,7 +2,7 @@
 // its thousands of columns look each cell up once between them.
 import { remember } from '../maps';
 import { mapColumn } from '../table/build';
-import type { Cell, Column, NumericColumn } from '../table/table';
+import { columnLength, type Cell, type Column, type NumericColumn } from '../table/table';
 
 export type CellMap = (cell: Cell) => Cell;
 
@@ -34,34 +34,75 @@ export function inTurn(first?: CellMap, then?: CellMap): CellMap | undefined {
   return oneHotMap({ ...late, code });
 }
 
-/** The rows of each code, as linked lists that end in -1. */
+/** The rows of each code, from -1 on. */
 function rowsByCode(column: Column, code: CellMap) {
   const codes = (mapColumn(column, code) as NumericColumn).values;
-  const [firstRows, nextRows] = [new Array<number | undefined>(), new Int32Array(codes.length)];
-  for (let row = 0; row < codes.length; row++) {
-    const slot = (codes[row] + 1) | 0;
-    nextRows[row] = firstRows[slot] ?? -1;
-    firstRows[slot] = row;
-  }
-  return { column, code, nextRows, firstRow: (hot: number) => firstRows[hot + 1] ?? -1 };
+  const rowsOf = new Array<number[] | undefined>();
+  for (let row = 0; row < codes.length; row++) (rowsOf[(codes[row] + 1) | 0] ??= []).push(row);
+  return rowsOf;
 }
 
-/** Works as `mapColumn`, and keeps the codes from one column of a one-hot encoding for the next. */
-export function columnMapper(): (column: Column, map: CellMap) => Column {
-  let last: ReturnType<typeof rowsByCode> | undefined;
+/** A column of a one-hot encoding: `on` in `rows`, and `off` in the others. */
+export interface Indicator {
+  readonly rows: readonly number[];
+  readonly off: number;
+  readonly on: number;
+}
+
+/** Keeps the codes from one column of a one-hot encoding for the next. Undefined for any other column. */
+function indicatorFinder(): (column: Column, map: CellMap) => Indicator | undefined {
+  let last: { column: Column; code: CellMap; rowsOf: (number[] | undefined)[] } | undefined;
   return (column, map) => {
     const oneHot = oneHotOf(map);
-    if (!oneHot) return mapColumn(column, map);
+    if (!oneHot) return undefined;
     const { code, hot, after = (flag) => flag } = oneHot;
-    if (last?.column !== column || last.code !== code) last = rowsByCode(column, code);
-    const [first, { nextRows }] = [last.firstRow(hot), last];
+    if (last?.column !== column || last.code !== code)
+      last = { column, code, rowsOf: rowsByCode(column, code) };
+    const rows = last.rowsOf[hot + 1] ?? [];
     // A later step may refuse a value that no row has.
-    const isEveryRow = first === nextRows.length - 1 && nextRows.every((next, row) => next === row - 1);
-    const [off, on] = [isEveryRow ? 0 : after(0), first < 0 ? 1 : after(1)];
-    if (typeof off === 'string' || typeof on === 'string') return mapColumn(column, map);
-    const values = new Float64Array(nextRows.length);
-    if (!Object.is(off, 0)) values.fill(off);
-    for (let row = first; row >= 0; row = nextRows[row]) values[row] = on;
-    return { kind: 'numeric', name: column.name, values };
+    const [off, on] = [rows.length < columnLength(column) ? after(0) : 0, rows.length > 0 ? after(1) : 1];
+    return typeof off === 'string' || typeof on === 'string' ? undefined : { rows, off, on };
+  };
+}
+
+function valuesOf({ rows, off, on }: Indicator, rowCount: number): Float64Array {
+  const values = new Float64Array(rowCount);
+  if (!Object.is(off, 0)) values.fill(off);
+  for (let at = 0; at < rows.length; at++) values[rows[at]] = on;
+  return values;
+}
+
+export type ColumnMapper = (column: Column, map: CellMap) => Column;
+
+/** Works as `mapColumn`, with one look-up of each cell for a whole one-hot encoding. */
+export function columnMapper(): ColumnMapper {
+  const find = indicatorFinder();
+  return (column, map) => {
+    const indicator = find(column, map);
+    if (!indicator) return mapColumn(column, map);
+    return { kind: 'numeric', name: column.name, values: valuesOf(indicator, columnLength(column)) };
+  };
+}
+
+const indicators = new WeakMap<Column, Indicator>();
+
+export const indicatorOf = (column: Column): Indicator | undefined => indicators.get(column);
+
+/** The same, but a one-hot column is written out only if its values are read: `indicatorOf` may do instead. */
+export function lazyColumnMapper(): ColumnMapper {
+  const find = indicatorFinder();
+  return (column, map) => {
+    const indicator = find(column, map);
+    if (!indicator) return mapColumn(column, map);
+    let values: Float64Array | undefined;
+    const lazy: Column = {
+      kind: 'numeric',
+      name: column.name,
+      get values() {
+        return (values ??= valuesOf(indicator, columnLength(column)));
+      },
+    };
+    indicators.set(lazy, indicator);
+    return lazy;
   };
 }

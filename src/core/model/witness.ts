@@ -1,5 +1,5 @@
 import type { Column } from '../table/table';
-import { columnMapper, type CellMap } from './cell-maps';
+import { lazyColumnMapper, type CellMap } from './cell-maps';
 
 /**
  * A model's input columns for some rows, each made when it is asked for. Steps hand their work down as `then`, so
@@ -7,8 +7,7 @@ import { columnMapper, type CellMap } from './cell-maps';
  */
 export type InputColumns = (input: number, then?: CellMap) => Column;
 
-export function columnsFrom(columnAt: (input: number) => Column): InputColumns {
-  const mapped = columnMapper();
+export function columnsFrom(columnAt: (input: number) => Column, mapped = lazyColumnMapper()): InputColumns {
   return (input, then) => (then ? mapped(columnAt(input), then) : columnAt(input));
 }
 

@@ -7,9 +7,9 @@ import {
   type TrainingRows,
   type Witness,
 } from '../model/witness';
-import { pick } from '../stats/indices';
+import { pick, rowsWhere } from '../stats/indices';
 import { sumOf, weightedMean } from '../stats/sums';
-import { columnsBehind, featureBlocks, unmixed } from './blocks';
+import { columnsBehind, featureBlocks, unmixed, type Block } from './blocks';
 
 export interface LinearRecord {
   readonly form: LinearForm;
@@ -51,6 +51,20 @@ function weightsOf({ classWeights }: LinearRecord, { rows, weights, target }: Tr
   return given.map((weight, at) => weight * factors[target![rows[at]]]);
 }
 
+function marginsOf(form: LinearForm, { rows, values, sparse }: Block): Float64Array {
+  const width = form.base.length;
+  const dense = rowsWhere(form.weights[0].length, (feature) => !sparse(feature));
+  const weights = form.weights.map((own) => pick(own, dense));
+  const margins = linearMargins({ ...form, weights }, Array.from(dense, values), rows.length);
+  form.weights.forEach((own, margin) =>
+    own.forEach((weight, feature) => {
+      const indicator = sparse(feature);
+      for (const row of indicator?.rows ?? []) margins[row * width + margin] += weight * indicator!.on;
+    }),
+  );
+  return margins;
+}
+
 /** For each feature: the slope, the sums that give its sampling error, and the mean. */
 function slopesOf(record: LinearRecord, training: TrainingRows, weights: Float64Array) {
   const { form } = record;
@@ -66,12 +80,9 @@ function slopesOf(record: LinearRecord, training: TrainingRows, weights: Float64
   const share = 1 / training.rows.length;
   const meanTarget = weightedMean(pick(training.target!, training.rows), weights);
   let [slope, squares] = [0, 0];
-  for (const { start, rows, values } of featureBlocks(training, unmixed(count), MOST_BLOCK_CELLS)) {
-    const margins = linearMargins(
-      form,
-      sums.map((_, at) => values(at)),
-      rows.length,
-    );
+  for (const block of featureBlocks(training, unmixed(count), MOST_BLOCK_CELLS)) {
+    const { start, rows } = block;
+    const margins = marginsOf(form, block);
     const residuals = Float64Array.from(
       rows,
       (row, at) =>
@@ -84,17 +95,19 @@ function slopesOf(record: LinearRecord, training: TrainingRows, weights: Float64
     );
     for (const residual of residuals) [slope, squares] = [slope + residual, squares + residual ** 2];
     sums.forEach((own, feature) => {
-      const column = values(feature);
-      for (let row = 0; row < column.length; row++) {
-        if (column[row] === 0) continue;
-        const term = residuals[row] * column[row];
+      const add = (row: number, value: number) => {
+        const term = residuals[row] * value;
         own.slope += term;
         own.first += term * residuals[row];
         own.second += term * term;
-        own.withTarget += centred[row] * column[row];
-        own.mean += column[row] * share;
-        own.size += Math.abs(column[row]) * share;
-      }
+        own.withTarget += centred[row] * value;
+        own.mean += value * share;
+        own.size += Math.abs(value) * share;
+      };
+      const indicator = block.sparse(feature);
+      if (indicator) return indicator.rows.forEach((row) => add(row, indicator.on));
+      const column = block.values(feature);
+      for (let row = 0; row < column.length; row++) if (column[row] !== 0) add(row, column[row]);
     });
   }
   return { sums, slope, squares };

@@ -1,6 +1,12 @@
 import gammaln from '@stdlib/math-base-special-gammaln';
 
-const logChoose = (n: number, k: number) => gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1);
+/** Many groups make many tests, and are small. */
+const smallLogFactorials = new Float64Array(4096);
+
+const logFactorial = (n: number) =>
+  n in smallLogFactorials ? (smallLogFactorials[n] ||= gammaln(n + 1)) : gammaln(n + 1);
+
+const logChoose = (n: number, k: number) => logFactorial(n) - logFactorial(k) - logFactorial(n - k);
 
 const logChance = (hits: number, size: number, otherHits: number, otherSize: number) =>
   logChoose(size, hits) + logChoose(otherSize, otherHits) - logChoose(size + otherSize, hits + otherHits);

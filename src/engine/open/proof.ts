@@ -152,9 +152,10 @@ function readingsOf(plain: Reading, { steps, mayBeSparse = false }: Recipe, mode
 
 /** Undefined where the model cannot score the rows. */
 async function scoresOf({ bound, replayed }: Attempt, among: Int32Array) {
+  const kept = new Set(replayed.rows);
   const rows = takeRows(
     bound.rows,
-    among.filter((row) => replayed.rows.includes(row)),
+    among.filter((row) => kept.has(row)),
   );
   const scores = await bound.model.predict(rows).catch(refusal);
   return scores instanceof InputError || scores.includes(NaN) ? undefined : scores;

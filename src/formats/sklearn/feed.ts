@@ -1,5 +1,5 @@
 import { blackBoxModel, trustworthy } from '../../core/model/black-box';
-import { inTurn } from '../../core/model/cell-maps';
+import { columnMapper, inTurn } from '../../core/model/cell-maps';
 import { encodeFeatures } from '../../core/model/features';
 import type { Model } from '../../core/model/model';
 import { withPreprocessing } from '../../core/model/preprocess';
@@ -57,7 +57,7 @@ function laneColumns(lanes: readonly Lane[], inputs: InputColumns, rowCount: num
 function evaluate(lanes: readonly Lane[], { rowCount, columns }: Table): Table {
   const columnAt = laneColumns(
     lanes,
-    columnsFrom((input) => columns[input]),
+    columnsFrom((input) => columns[input], columnMapper()),
     rowCount,
   );
   return { rowCount, columns: lanes.map((_, lane) => columnAt(lane)) };
