@@ -35,6 +35,8 @@ const MOST_OF_ANY_FIT = 0.05;
 const LARGEST_SOUND_TERM = 1e6;
 /** Far more than any choice of rows would leave. */
 const GROSS = 6;
+/** The correlation of a feature with the residuals that a solver may leave when it stops short, however many the rows. */
+const LEFT_UNFITTED = 0.15;
 const MOST_CHANCE = 1e-4;
 const MOST_BLOCK_CELLS = 2 ** 23;
 const TOO_FEW_WEIGHTS = silentSince('it has too few weights, or they are too roughly fitted');
@@ -153,7 +155,8 @@ function testLinear(record: LinearRecord, training: TrainingRows): Testimony {
       size: Math.abs(rest) / error,
       beyond: Math.max(
         (Math.abs(rest) - slack) / error,
-        fit === 'exact' ? (Math.abs(whole) - tolerance) / Math.sqrt(own.second) : 0,
+        // A level with one row is fitted exactly, so its own error is mere rounding.
+        fit === 'exact' ? (Math.abs(whole) - tolerance) / Math.max(error, Math.sqrt(own.second)) : 0,
       ),
     };
   });
@@ -177,7 +180,8 @@ function testLinear(record: LinearRecord, training: TrainingRows): Testimony {
   }
 
   const widest = slopes.reduce((a, b) => (b.error > a.error ? b : a));
-  const isOff = fit === 'exact' || (fit === 'rough' && widest.beyond > GROSS);
+  const gross = Math.max(GROSS, LEFT_UNFITTED * Math.sqrt(training.rows.length));
+  const isOff = fit === 'exact' || (fit === 'rough' && widest.beyond > gross);
   if (training.mayBeFewer) return ROWS_NOT_REPLAYED;
   if (training.weights === 'unknown') return silentSince('its sample weights cannot be replayed');
   // A gross slope is the fit's own, and no other choice of rows would level it.
