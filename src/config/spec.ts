@@ -59,7 +59,10 @@ export const auditSchema = z.strictObject({
   score: optional(name(), 'A column of saved scores, to audit without a model.'),
   prediction: optional(name(), 'A column of saved decisions, to audit without a model.'),
   preview: optional(z.boolean(), 'Audit a built-in stand-in model trained on the data.'),
-  heldOut: optional(name(), 'The rows to audit, as a pandas query on the raw columns: "year > 2022".'),
+  heldOut: optional(
+    name(),
+    'The rows to audit, as a pandas query on the raw columns, "year > 2022", or as "train_test_split(test_size=0.2, random_state=42)".',
+  ),
   threshold: optional(
     z.number(),
     "A decision is positive when score ≥ threshold. By default, the script's or the model's own.",
@@ -97,7 +100,7 @@ export const auditSchema = z.strictObject({
   ...causalSettings,
   seed: optional(z.int32(), 'Seeds everything random. 0 by default.'),
   unconfirmed: optional(
-    z.array(z.enum(['data', 'score', 'prediction'])),
+    z.array(z.enum(['data', 'score', 'prediction', 'preprocessors', 'heldOut'])),
     'Keys that are written here to say which audit this is, and are still guesses.',
   ),
   accepted: optional(

@@ -101,6 +101,7 @@ export const departureSentences = ({ departures = [] }: Plan): string[] =>
 
 const GUESS_NAMES: Record<string, string> = {
   data: 'data file',
+  heldOut: 'held-out rows',
   protected: 'protected columns',
   groupChances: 'group chances',
   adverse: 'favourable outcome',

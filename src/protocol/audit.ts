@@ -12,6 +12,8 @@ export interface Training extends Readonly<Pick<Fit, 'assumed' | 'unknown'>> {
   readonly data: string;
   readonly read: ReadOptions;
   readonly label: string | null;
+  /** Set where the file lacks the label, which the recipe makes of several columns. */
+  readonly isLabelComputed?: boolean;
   readonly features: readonly string[] | null;
   readonly recipe?: Recipe;
   /** For a stand-in: the estimator, and the recipe through any pipeline before it. */

@@ -24,6 +24,8 @@ export interface Plan {
   readonly departures?: readonly Departure[];
   /** For a preview: the model file that the script saves, which is not there or cannot be read. */
   readonly unsaved?: string;
+  /** Set for a pairing of model and data that was tried and refused. */
+  readonly cannotRun?: boolean;
   /** Every column that looks protected, whether or not it is audited. */
   readonly suspected: readonly string[];
   /** Too large to run unasked. */

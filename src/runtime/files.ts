@@ -50,3 +50,10 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
   if (stats.size > maxBytes) throw new InputError(`The file is larger than ${maxBytes / 2 ** 20} MB.`);
   return new TextDecoder().decode(await readFile(path));
 }
+
+/** False where either is a folder or cannot be read. */
+export const areCopies = (a: string, b: string): Promise<boolean> =>
+  Promise.all([readFile(a), readFile(b)]).then(
+    ([first, second]) => first.equals(second),
+    () => false,
+  );

@@ -207,6 +207,7 @@ export async function loadModel(path: string, options: LoadOptions): Promise<Mod
         // Read whole, because it is put to use only once the model is there.
         return (await pickles()).readPickledPreprocessor(
           sourceOfChunks([await readFile(file.path)]),
+          basename(file.path).replace(/\..*/, ''),
           optionsFor(file),
         );
       });

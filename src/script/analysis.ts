@@ -119,6 +119,8 @@ export interface Fit {
   label: string | null;
   /** Set where it learns no one column: it clusters, or its label is computed from several. */
   learnsNoColumn?: boolean;
+  /** A name for such a label, where it can be replayed. */
+  computedLabel?: string;
   /** The raw columns that reach the model, certain or assumed; null where none can be named. */
   features: string[] | null;
   assumed?: Assumption[];

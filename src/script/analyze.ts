@@ -68,7 +68,10 @@ function unreachedFits({ cells, findings }: Machine): Fit[] {
 
 /** Adds to a fit what the rest of the script did with its model. */
 function finish(machine: Machine, fit: Fit): void {
-  const { recipe, scored, classNames } = machine.findings.uses.of(fit);
+  const { recipe: whole, bareRecipe = whole, savedBare, scored, classNames } = machine.findings.uses.of(fit);
+  const isBare = fit.savedTo.length === 0 && savedBare.length > 0;
+  const recipe = isBare ? bareRecipe : whole;
+  if (isBare) fit.savedTo = savedBare;
   const isOwn = ({ source }: (typeof scored)[number]) => source?.path === fit.source?.path;
   const scoredFiles = scored.flatMap((each) => (isOwn(each) ? [] : (each.source ?? [])));
   fit.recipe = recipe?.(scored.filter(isOwn).map(({ rows }) => rows));

@@ -19,10 +19,12 @@ test('a model with no script is paired by feature names, and its roles are guess
   });
   const { stdout, stderr } = await evenhand(['audit', folder, '--json']);
   const result = JSON.parse(stdout);
-  expect(result).toMatchObject({ title: 'model.json on applicants.csv', rows: 6000, otherAudits: [] });
-  expect(result.context).toMatchObject({ label: 'hired', sample: 'may-include-training' });
+  expect(result).toMatchObject({ title: 'model.json on applicants.csv', rows: 2400, otherAudits: [] });
+  expect(result.context).toMatchObject({ label: 'hired', sample: 'held-out' });
   expect(columnsOf(result)).toEqual(['gender', 'age', 'gender×age']);
-  expect(stderr).toMatch(/Guessed, not yet confirmed: the data file, label and protected columns/);
+  expect(stderr).toMatch(
+    /Guessed, not yet confirmed: the data file, held-out rows, label and protected columns/,
+  );
 });
 
 test('a file of saved scores is audited by itself, and a harmful label turns the comparison round', async () => {

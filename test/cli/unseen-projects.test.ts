@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { csvOf, evenhand, evenhandJson, scratch } from '../support/cli';
+import { hiringFiles } from '../support/hiring';
 
 const people = Array.from({ length: 200 }, (_, row) => ({
   sex: row % 2 ? 'F' : 'M',
@@ -14,13 +15,88 @@ const training = (path: string, label = 'outcome') =>
   `${IMPORTS}df = pd.read_csv("${path}")\nLogisticRegression().fit(df[["visits", "weight"]], df["${label}"])\n`;
 const fact = ({ basis }: any, name: string) => basis.find((each: any) => each.fact === name);
 
-test('guesses no label for a model that learns one computed from several columns', async () => {
+test('learns the label that the script computes, and guesses none where that cannot be replayed', async () => {
   const script = `${IMPORTS}df = pd.read_csv("people.csv")
 df["load"] = df["visits"] * df["weight"]
 LinearRegression().fit(df[["visits"]], df["load"])\n`;
-  const { status, stderr } = await evenhand(['audit', scratch({ 'people.csv': PEOPLE, 'train.py': script })]);
+  const project = (text: string) => scratch({ 'people.csv': PEOPLE, 'train.py': text });
+  expect(fact(await evenhandJson(['audit'], project(script)), 'label').text).toBe('load');
+  const { status, stderr } = await evenhand([
+    'audit',
+    project(script.replace('"weight"]', '"weight"].rank()')),
+  ]);
   expect(status).toBe(2);
   expect(stderr).toMatch(/not seen to learn a column of people\.csv/);
+});
+
+test('previews a class written from scratch, on the rows of a MongoDB collection', async () => {
+  const script = `${IMPORTS}import pymongo
+class Nearest:
+  def fit(self, X, y): self.means = X.groupby(y).mean()
+  def predict(self, X): ...
+df = pd.DataFrame(list(pymongo.MongoClient()["clinic"]["people"].find()))
+Nearest().fit(df[["visits", "weight"]], df["outcome"])\n`;
+  const result = await evenhandJson(['audit'], scratch({ 'people.csv': PEOPLE, 'train.py': script }));
+  expect([result.context.preview, fact(result, 'label')]).toMatchObject([true, { standing: 'read' }]);
+  expect(fact(result, 'preparation').text).toMatch(/^2 columns/);
+});
+
+test('previews a label once in a folder, and names the other scripts', async () => {
+  const split = `${IMPORTS}from sklearn.model_selection import train_test_split
+train, test = train_test_split(pd.read_csv("people.csv"), random_state=0)
+LogisticRegression().fit(train[["visits"]], train["outcome"])\n`;
+  const cwd = scratch({ 'people.csv': PEOPLE, 'draft.py': training('people.csv'), 'train.py': split });
+  const { stdout, stderr } = await evenhand(['audit', '--json'], { cwd });
+  expect(JSON.parse(stdout)).toMatchObject({ title: expect.stringMatching(/train\.py$/), otherAudits: [] });
+  expect(stderr).toMatch(/Not previewed.*draft\.py/);
+});
+
+test('where the data cannot be traced, guesses it and the label, and says so', async () => {
+  const script = `${IMPORTS}import warehouse
+TARGET = "outcome"
+LogisticRegression().fit(*warehouse.fetch(TARGET))\n`;
+  const result = await evenhandJson(['audit'], scratch({ 'people.csv': PEOPLE, 'train.py': script }));
+  expect(fact(result, 'label')).toMatchObject({ standing: 'guessed', text: 'outcome' });
+  expect(result.context.preview).toBe(true);
+});
+
+test('knows the label after an imputer has had the whole table', async () => {
+  const script = `${IMPORTS}from sklearn.impute import KNNImputer
+df = pd.read_csv("people.csv").drop(columns="sex")
+df = pd.DataFrame(KNNImputer().fit_transform(df), columns=df.columns)
+LogisticRegression().fit(df[["visits"]], df["outcome"])\n`;
+  const result = await evenhandJson(['audit'], scratch({ 'people.csv': PEOPLE, 'train.py': script }));
+  expect(fact(result, 'label')).toMatchObject({ standing: 'read', text: 'outcome' });
+});
+
+test('a copy of a model is not audited again', async () => {
+  const files = hiringFiles('train.py', 'applicants.csv', 'model.json');
+  const result = await evenhandJson(['audit'], scratch({ ...files, 'app/model.json': files['model.json'] }));
+  expect(result).toMatchObject({ rows: 2400, otherAudits: [], notRun: [] });
+});
+
+test.each([
+  ['Y', 'N', 'guessed'],
+  ['1', '0', 'unknown'],
+])("the direction of a loan's status of %s or %s is %s", async (yes, no, standing) => {
+  const loans = people.map(({ outcome, ...person }) => ({ ...person, Loan_Status: outcome ? yes : no }));
+  const folder = scratch({ 'people.csv': csvOf(loans), 'train.py': training('people.csv', 'Loan_Status') });
+  const result = await evenhandJson(['audit'], folder);
+  expect([fact(result, 'favourable').standing, result.context.adverse]).toEqual([standing, false]);
+});
+
+test('"or not" in the name of a label negates nothing', async () => {
+  const files = {
+    'people.csv': PEOPLE.replace('outcome', 'LeaveOrNot'),
+    'train.py': training('people.csv', 'LeaveOrNot'),
+  };
+  expect((await evenhandJson(['audit'], scratch(files))).context.adverse).toBe(true);
+});
+
+test('a blend of age and another column is not a protected one', async () => {
+  const blended = people.map((person, row) => ({ ...person, visits_age_ratio: row / 7 }));
+  const folder = scratch({ 'people.csv': csvOf(blended), 'train.py': training('people.csv') });
+  expect(fact(await evenhandJson(['audit'], folder), 'protected').text).toBe('sex');
 });
 
 test.each([

@@ -88,7 +88,7 @@ function weighted(
 
 /** Settings that change nothing, or only the way to the same model. */
 const IDLE =
-  /^(n_jobs|nthread|thread_count|verbos\w+|silent|(random_)?seed|random_state|eval_metric|metric|objective|loss_function|num_class|use_label_encoder|tree_method|device|algorithm|leaf_size|solver|max_iter|tol|dual|multi_class|oob_score|cache_size|allow_writing_files|enable_categorical|cat_features|warm_start)$/;
+  /^(n_jobs|nthread|num_threads|device_type|force_(row|col)_wise|thread_count|verbos\w+|silent|(random_)?seed|random_state|eval_metric|metric|objective|loss_function|num_class|use_label_encoder|tree_method|device|algorithm|leaf_size|solver|max_iter|tol|dual|multi_class|oob_score|cache_size|allow_writing_files|enable_categorical|cat_features|warm_start)$/;
 
 /** Scores that tie at a half go to the class that the script sorts first. */
 const TIE = 1e-10;

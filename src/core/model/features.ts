@@ -51,3 +51,6 @@ export function encodeTested(features: readonly Feature[], trees: TreeEnsemble, 
   for (const at of tested) encoded[at] = encode(features[at]);
   return encoded;
 }
+
+/** A zero that a sparse matrix holds, so that XGBoost does not take it for missing. In float32 it is zero again. */
+export const STORED_ZERO = -1e-300;

@@ -186,6 +186,8 @@ interface Opaque {
   op: 'opaque';
   /** Set for unseen code that may just give back its argument. */
   mayChangeNothing?: boolean;
+  /** Set for a branch that reading cannot decide. Its arguments are then what each of the two sides gives. */
+  condition?: string;
   what: string;
   place: string;
 }
@@ -232,7 +234,7 @@ export interface Recipe {
 /** Equal for recipes that train the same model, wherever their lines have moved. */
 export const recipeKey = (recipe: Recipe): string =>
   JSON.stringify({ ...recipe, steps: recipe.steps.slice(0, recipe.fitSteps) }, (key, value: unknown) =>
-    ['place', 'scored', 'fitSteps'].includes(key) ? undefined : value,
+    ['place', 'condition', 'scored', 'fitSteps'].includes(key) ? undefined : value,
   );
 
 const LIBRARY_MATHS: readonly CellFunction[] = ['log', 'log1p', 'log2', 'log10', 'exp', 'expm1', '**'];

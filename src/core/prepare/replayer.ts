@@ -1,5 +1,6 @@
 import { remember } from '../maps';
 import { cellAt, findColumn, type Cell, type Column, type Table } from '../table/table';
+import { decided } from './branches';
 import { isTrue } from './cell-functions';
 import { columnFormula, columnsOf, materialize, type Formula } from './formula';
 import { RandomState } from './numpy-random';
@@ -31,6 +32,8 @@ export interface ScriptReading {
   readonly reseeded?: { readonly from: number; readonly to: number };
   /** Unseen code left the data as it was. A saved model must prove this reading; a preview assumes it. */
   readonly skipsUnseen?: boolean;
+  /** Of the script's open conditions, these failed and the others held. A saved model must prove this reading. */
+  readonly failed?: readonly string[];
   /** The file had only so many rows. */
   readonly firstRows?: number;
 }
@@ -49,13 +52,16 @@ export class Replayer {
   /** The table with the texts that the script sees. */
   private readonly asWritten: Table;
 
+  readonly recipe: Recipe;
+
   constructor(
-    readonly recipe: Recipe,
+    recipe: Recipe,
     readonly table: Table,
     readonly reading: ScriptReading = {},
     /** Stands for the model's outputs, where there is a model to ask. */
     readonly output?: (step: Output) => Formula,
   ) {
+    this.recipe = reading.failed ? decided(recipe, reading.failed) : recipe;
     this.asWritten = {
       ...table,
       columns: table.columns.map((column) => reading.written?.get(column.name) ?? column),
@@ -150,7 +156,9 @@ export class Replayer {
   }
 
   /** The rows that a step on rows starts from. */
-  parent({ op, args }: Step): number | undefined {
+  parent(step: Step): number | undefined {
+    const { op, args } = step;
+    if (op === 'opaque' && step.condition) throw Unreplayable.at(step);
     return op === 'either' && !isTrue(this.constant(args[2])) ? args[1] : args.at(0);
   }
 
@@ -158,6 +166,8 @@ export class Replayer {
   enclosingRows(step: number | undefined): Int32Array {
     if (step === undefined) return replayRows({ op: 'all', args: [] }, this).rows;
     const rows = attempt(() => this.rows(step).rows);
-    return rows instanceof Unreplayable ? this.enclosingRows(this.recipe.steps[step].args.at(0)) : rows;
+    if (!(rows instanceof Unreplayable)) return rows;
+    const parent = attempt(() => this.parent(this.recipe.steps[step]));
+    return this.enclosingRows(parent instanceof Unreplayable ? undefined : parent);
   }
 }

@@ -41,12 +41,22 @@ const SAME_UNITS: readonly CellFunction[] = [
 ];
 const UNKNOWN: TargetTransform = { formula: 'y, as the script transforms it', isLog: false };
 
+/** Of the sides of a branch. A constant, as for a gap or an outlier, is in whatever units the other side has. */
+function sharedBy(sides: readonly number[], replayer: Replayer): TargetTransform | undefined {
+  const [first, ...others] = sides
+    .filter((side) => replayer.value(side).base)
+    .map((side) => transformAt(side, replayer));
+  return others.every((other) => other?.formula === first?.formula) ? first : UNKNOWN;
+}
+
 function transformAt(index: number, replayer: Replayer): TargetTransform | undefined {
   const step = replayer.recipe.steps[index];
   if (step.op === 'column') return undefined;
   if (['merged', 'saved', 'byPandas', 'aligned'].includes(step.op) || replayer.isSkipped(step))
     return transformAt(step.args[0], replayer);
+  if (step.op === 'opaque' && step.condition) return sharedBy(step.args, replayer);
   if (step.op !== 'call') return UNKNOWN;
+  if (step.name === 'where') return sharedBy(step.args.slice(1), replayer);
   if (SAME_UNITS.includes(step.name)) return transformAt(step.args[0], replayer);
   const isSwapped = (step.name === '+' || step.name === '*') && !replayer.value(step.args[0]).base;
   const [inner, ...rest] = isSwapped ? step.args.toReversed() : step.args;

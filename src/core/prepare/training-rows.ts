@@ -31,7 +31,7 @@ function knownRows(index: number, replayer: Replayer): Omit<Supposed, 'target' |
 }
 
 /** Classes are numbered in Python's order of those that are trained on. */
-function targetOf(label: Column, rows: Int32Array, isClasses: boolean): Float64Array | undefined {
+export function targetOf(label: Column, rows: Int32Array, isClasses: boolean): Float64Array | undefined {
   const classes = isClasses ? [...tally(label, rows).keys()].sort(compareCells) : [];
   const numbers = new Map(classes.map((each, number) => [each, number]));
   const target = mapColumn(label, isClasses ? (cell) => numbers.get(cell) ?? NaN : toNumber);

@@ -10,7 +10,7 @@ const GAINS = wordSet(`hired hire hiring hires approved approve approves approva
   paid ontime graduated graduate graduation offer offered selected shortlist shortlisted invited
   invite callback interviewed advance advanced placed placement recruited employed funded awarded creditworthy
   creditability good healthy benign retained stayed recovered success successful legit legitimate released
-  cleared satisfied income salary wage earnings bonus creditlimit aprobado aceptado contratado approuvé
+  cleared satisfied income salary wage earnings bonus creditlimit gpa cgpa finalgrade examscore finalscore marks aprobado aceptado contratado approuvé
   genehmigt 합격 승인 채용 승진 생존 合格 承認 採用 昇進 生存`);
 const HARMS = wordSet(`recid recidivism recidivate reoffend reoffended rearrest rearrested arrested arrest
   convicted detained detain violent default defaults defaulted defaulter delinquent delinquency dlqin dlq overdue
@@ -21,20 +21,23 @@ const HARMS = wordSet(`recid recidivism recidivate reoffend reoffended rearrest 
   expelled suspended evicted eviction readmitted readmission readmit death deaths died dead deceased
   mortality expired fatal stroke diabetes diabetic disease heartdisease heartattack cardio chd cvd ckd cancer
   malignant tumor tumour sepsis sick illness depression depressed dementia obesity hypertension complication
-  relapse recurrence toxic toxicity spam abusive hateful offensive charges premium penalty impago rechazado
+  relapse recurrence toxic toxicity spam abusive hateful offensive charges expenses premium leave leaving leaver penalty impago rechazado
   fraude ausfall abgelehnt refusé 연체 부도 재범 사기 사망 퇴사 이탈 거절 탈락
   延滞 再犯 不正 死亡 離職 退職 解約 否認 却下`);
 /** Harms whose names hold a negation already. */
 const NEGATED = wordSet('noshow 불합격 미승인 不合格 不採用');
 const NEGATIONS = wordSet('no not non never without didnt isnt');
 const NEGATING_PREFIX = /^(un|in|non|not|dis)(?=\p{L}{4})/u;
+/** "Leave or not" negates nothing. */
+const BOTH_ANSWERS = /^(.+?) (or not?|yes no|yes or no)$/;
 /** Published data sets code these both ways. */
 const AMBIGUOUS = wordSet('creditrisk');
 
 const opposite = (leaning: Leaning) => (0 - leaning) as Leaning;
 
 /** What a column, class, variable or file of this name means for the person. */
-export function leaningOf(name: string): Leaning {
+export function leaningOf(written: string): Leaning {
+  const name = wordsOf(written).join(' ').match(BOTH_ANSWERS)?.[1] ?? written;
   if (nameHas(name, AMBIGUOUS)) return 0;
   if (nameHas(name, NEGATED)) return -1;
   const own = (+nameHas(name, GAINS) - +nameHas(name, HARMS)) as Leaning;
@@ -81,6 +84,10 @@ export function affirmation(value: string, others: readonly string[]): Leaning {
   if (own === 0) return rest.length === 1 && !/^\d+$/.test(value) ? opposite(rest[0]) : 0;
   return /^1(\.0)?$/.test(value) && rest.includes(0) && !rest.includes(-1) ? 0 : own;
 }
+
+/** A loan's status of Y or N is its approval. One of 1 or 0 is as often its default. */
+export const isApproval = (name: string, value: string): boolean =>
+  wordsOf(name).join(' ') === 'loan status' && /^(y|n|yes|no)$/.test(tidyText(value));
 
 /** What a class means for the person by its own words: "Charged Off", or anything against "Approved". */
 export const leaningOfClass = (value: string, others: readonly string[]): Leaning =>

@@ -49,6 +49,8 @@ const NAMES: readonly (readonly [ProtectedKind, ReadonlySet<string>])[] = [
 const THINGS = wordSet(`account acct vehicle veh car auto building house housing home property loan credit
   policy company business firm device machine file page item product ticket tree domain listing debt lap
   horse track 차량 건물 주택 계좌 車両 築`);
+/** A column such as `tenure_age_ratio` is made from a protected one, and holds no groups. */
+const BLENDS = wordSet('ratio per interaction squared times x');
 const PLACES = wordSet('country place city state');
 
 const WOMEN = wordSet('female f woman women femme weiblich mujer femenino 여 여성 여자 女 女性');
@@ -67,6 +69,8 @@ export function sexNamed(value: string): 'women' | 'men' | undefined {
 
 export function protectedKindOfName(name: string): ProtectedKind | undefined {
   const kind = NAMES.find(([, terms]) => nameHas(name, terms))?.[0];
+  // `age_x` is what a merge makes of `age`.
+  if (nameHas(name.replace(/^x_|_x$/i, ''), BLENDS)) return undefined;
   if (kind !== 'age' && kind !== 'race') return kind;
   if (nameHas(name, PLACES) && wordsOf(name).includes('birth')) return 'nationality';
   return nameHas(name, THINGS) ? undefined : kind;

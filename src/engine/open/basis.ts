@@ -41,7 +41,8 @@ const model: Finder = async (audit) => {
       text: `a stand-in (${description}), since ${unread ? `${basename(unread.model)} cannot be used` : 'no saved model was matched'}`,
     };
   return {
-    standing: script !== undefined && training ? 'read' : 'stated',
+    standing:
+      (script !== undefined && training) || standingOf(audit, 'data') === 'guessed' ? 'read' : 'stated',
     text: `${basename(file)}: ${description}`,
   };
 };
@@ -60,7 +61,7 @@ const preparation: Finder = async (audit) => {
   const count = counted((await audit.anyModel()).rows.columns.length, 'column');
   if (preprocessors.length > 0)
     return {
-      standing: 'stated',
+      standing: standingOf(audit, 'preprocessors'),
       text: `${count}, through ${listed(preprocessors.map((path) => basename(path)))}`,
     };
   if (features) return { standing: 'stated', text: `${count}, as listed` };
@@ -89,7 +90,11 @@ const rows: Finder = async (audit) => {
     await audit.data(),
     await audit.kept(),
   ];
-  const standing = own ?? (standingOf(audit, 'data') === 'stated' ? 'stated' : 'unknown');
+  // A split is guessed only where the model's record confirms it.
+  const isFound = standingOf(audit, 'heldOut') === 'guessed';
+  const standing = isFound
+    ? 'proved'
+    : (own ?? (standingOf(audit, 'data') === 'stated' ? 'stated' : 'unknown'));
   const removed = table.rowCount - kept.rowCount;
   const filtered =
     removed > 0 && (await audit.data()).proof?.reading.firstRows === undefined

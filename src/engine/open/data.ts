@@ -123,6 +123,12 @@ function withAmounts(table: Table, { score, prediction, label }: Audit): Table {
   return { ...table, columns };
 }
 
+function withComputedLabel(table: Table, { training }: Audit, replayed?: Replayed): Table {
+  if (!training?.isLabelComputed || !replayed?.label) return table;
+  const others = table.columns.filter(({ name }) => name !== training.label);
+  return { ...table, columns: [...others, { ...replayed.label, name: training.label! }] };
+}
+
 export async function readData(audit: OpenAudit): Promise<Data> {
   const { spec, request } = audit;
   const { data, join, training, heldOut } = spec;
@@ -147,6 +153,7 @@ export async function readData(audit: OpenAudit): Promise<Data> {
   const leftOut = `The filters of the training script leave out ${filtered} of the rows of ${basename(data)}.`;
   return {
     ...tables,
+    table: withComputedLabel(table, spec, replayed),
     replayed,
     proof,
     observed,

@@ -3,6 +3,7 @@ import { classesOf, outcomesOf, sameClass, trendOf } from '../../core/fairness/o
 import { RuleReplayer } from '../../core/prepare/cutoffs';
 import {
   affirmation,
+  isApproval,
   leaningOf,
   leaningOfClass,
   leaningOfVariable,
@@ -104,7 +105,10 @@ async function labelClues(audit: OpenAudit): Promise<[own: Clue[], scripted: Clu
   const own =
     worded !== 0
       ? [{ leaning: worded, source: `the value "${written(name!)}"` }]
-      : named(label?.name, `the name "${label?.name}"`);
+      : named(
+          label && isClass && isApproval(label.name, written(name)) ? 'approved' : label?.name,
+          `the name "${label?.name}"`,
+        );
   const scripted = [
     ...named(labelName, `the script's name "${labelName}"`, 2 * place - 1),
     ...(classNames

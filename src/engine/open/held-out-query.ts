@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors';
 import { dateOrderOf } from '../../core/prepare/dates';
+import { partsOf, splitNamed, splitText } from '../../core/prepare/named-split';
 import { bareRecipe, type Step } from '../../core/prepare/recipe';
 import { Replayer } from '../../core/prepare/replayer';
 import { filterRows } from '../../core/prepare/rows';
@@ -31,13 +32,21 @@ function mismatchIn(steps: readonly Step[], table: Table): string | undefined {
   return undefined;
 }
 
-/** The rows that a pandas `query` on the raw columns picks. */
+/** The rows that a pandas `query` on the raw columns picks, or that a named split holds out. */
 export async function rowsOfQuery(query: string, table: Table): Promise<Int32Array> {
   const refusal = (cause: string) =>
     new InputError(
       `The held-out rows${setBy('heldOut')} cannot be chosen by "${query.slice(0, 200)}": ${cause}.`,
     );
   if (query.length > LONGEST_QUERY) throw refusal(`it has over ${LONGEST_QUERY} characters`);
+  if (query.trim().startsWith('train_test_split')) {
+    const split = splitNamed(query);
+    const parts = split && partsOf(split, table);
+    if (parts) return parts.test.toSorted();
+    throw refusal(
+      `write it as ${splitText({ size: 0.2, seed: 42, stratify: 'hired' })}, with or without the last`,
+    );
+  }
   const named = table.columns.filter(({ name }) => query.includes(name));
   const dates = new Map(
     named.flatMap((column) => {

@@ -15,17 +15,27 @@ export interface Label {
   among(this: void, population: Population): Label;
 }
 
-/** A label of two classes is spoken of in the file's words. One that the script reduced to two, in the script's. */
+const MOST_BANDS = 10;
+
+function isReduced(written: Column, trained: Column): boolean {
+  const count = tidyLevels(trained, MOST_BANDS)?.labels.length;
+  if (count === undefined) return false;
+  // A class may have two spellings.
+  const classes = Math.max(2, count);
+  return !tidyLevels(written, 2 * classes) || classesOf(written, 'The label').labels.length > classes;
+}
+
+/** A label is spoken of in the file's words. One that the script reduced to fewer classes, in the script's. */
 export async function readLabel(audit: OpenAudit): Promise<Label | undefined> {
   const { label, training } = audit.spec;
   if (label === undefined) return undefined;
   const [data, kept] = [await audit.data(), await audit.kept()];
+  // Another file may lack the columns that the script makes its label of.
+  if (training?.isLabelComputed && label === training.label && !data.replayed?.label) return undefined;
   const raw = requireColumn(data.table, label, 'the label');
   const { observed, replayed } = data;
   const isTrainedOn = (observed ?? training)?.label === raw.name;
   const recoded = isTrainedOn ? (observed?.labelAsTrained ?? replayed?.label) : undefined;
-  const isReduced = (written: Column, trained: Column) =>
-    (!tidyLevels(written, 4) || classesOf(written, 'The label').labels.length > 2) && tidyLevels(trained, 2);
   const asWritten = recoded && isReduced(kept.take(raw), kept.take(recoded)) ? raw : undefined;
   const among = ({ take }: Population): Label => ({
     name: raw.name,

@@ -70,7 +70,8 @@ async function bindAndVerify(audit: OpenAudit, loaded: Model): Promise<OpenModel
 async function withTarget(audit: OpenAudit, binding: OpenModel): Promise<OpenModel> {
   const [{ model }, { spec }, data, label] = [binding, audit, await audit.data(), await audit.label()];
   const isAmount = model.task === 'regression' && !(label && tidyLevels(label.asTrained ?? label.column, 2));
-  const transform = isAmount ? data.replayed?.targetTransform() : undefined;
+  const transform =
+    isAmount && !spec.training?.isLabelComputed ? data.replayed?.targetTransform() : undefined;
   return transform ? inLabelsUnits(binding, transform, label, spec.training?.label ?? 'the label') : binding;
 }
 

@@ -3,6 +3,8 @@ import type { Binding } from '../../core/model/bind/bind';
 import { tellingRows } from '../../core/model/bind/sample';
 import type { Model } from '../../core/model/model';
 import { columnsFrom } from '../../core/model/witness';
+import { openConditions } from '../../core/prepare/branches';
+import { USUAL_SEEDS } from '../../core/prepare/named-split';
 import { roundsItsOwnWay, type Recipe } from '../../core/prepare/recipe';
 import type { Replayed } from '../../core/prepare/replay';
 import type { ScriptReading } from '../../core/prepare/replayer';
@@ -48,16 +50,16 @@ interface Attempt {
   readonly hearing: Hearing;
 }
 
-/** People's favourites, likeliest first. */
-const USUAL_SEEDS = [42, 0, 1, 7, 123, 101, 2, 10, 5, 3, 4, 100, 1234, 12, 21, 11, 13, 99, 2024, 2025, 2023];
 /** Bounds the search for another seed, as rows replayed in all. */
-const MOST_ROWS_SEARCHED = 200_000;
+export const MOST_ROWS_SEARCHED = 200_000;
 /** The same where the script may well be right, so that the search must cost little. */
 const MOST_ROWS_UNPROMPTED = 50_000;
+/** Each doubles the readings to try. */
+const MOST_CONDITIONS = 4;
 const COMPARED_ROWS = 2000;
 const SAME_SCORE = 1e-6;
 
-function hearOn({ model, rows }: Binding, supposed: Supposed): Hearing {
+export function hearOn({ model, rows }: Binding, supposed: Supposed): Hearing {
   const inputsOf = (own: Int32Array) => {
     const taken: Column[] = [];
     return columnsFrom((input) => (taken[input] ??= takeColumnRows(rows.columns[input], own)));
@@ -148,6 +150,17 @@ function readingsOf(plain: Reading, { steps, mayBeSparse = false }: Recipe, mode
       ],
       [{ reading: { ...plain, pandas: first, scalesInFloat64: model.scalesInFloat64 }, isOpen: true }],
     );
+}
+
+/** Ways past what reading could not follow: unseen code changed nothing, and each open condition held or failed. */
+function suppositionsOf(recipe: Recipe): Reading[] {
+  const conditions = openConditions(recipe);
+  const hasUnseen = recipe.steps.some((step) => step.op === 'opaque' && step.mayChangeNothing);
+  const skipping = hasUnseen ? { skipsUnseen: true } : undefined;
+  if (conditions.length === 0 || conditions.length > MOST_CONDITIONS) return skipping ? [skipping] : [];
+  return conditions
+    .reduce<string[][]>((all, condition) => [...all, ...all.map((failed) => [...failed, condition])], [[]])
+    .map((failed) => ({ ...skipping, failed }));
 }
 
 /** Undefined where the model cannot score the rows. */
@@ -291,13 +304,12 @@ export async function prove(trial: Trial, plain: Reading): Promise<Proof> {
     if (isOpen || isConfirmed(attempt) || standing().length === 0) attempts.push(attempt);
   }
   if (attempts.some(isConfirmed)) return settle(attempts.filter(isConfirmed));
-  const hasUnseen = spec.training!.recipe!.steps.some(
-    (step) => step.op === 'opaque' && step.mayChangeNothing,
-  );
-  const skipping = hasUnseen ? await tryReading(trial, { ...plain, skipsUnseen: true }) : undefined;
-  // Where the inputs can be fed anyway, the unseen code touched only the rows.
-  if (skipping && (isProved(skipping) || (attempts.length > 0 && isConfirmed(skipping))))
-    return proofOf(skipping);
+  for (const supposition of suppositionsOf(spec.training!.recipe!)) {
+    const attempt = await tryReading(trial, { ...plain, ...supposition });
+    // Where the inputs can be fed anyway, what we could not follow touched only the rows.
+    if (attempt && (isProved(attempt) || (attempts.length > 0 && isConfirmed(attempt))))
+      return proofOf(attempt);
+  }
   if (attempts.length === 0) return unproved();
   if (standing().length > 0) {
     const amiss = standing().every(({ hearing }) => !hearing.objection && hearing.silence?.isAmiss);

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { splitNamed } from '../../core/prepare/named-split';
 import { testPartOf } from '../../core/roles/parts';
 import { whole } from '../../present/format';
 import type { AuditContext } from '../../protocol/audit';
@@ -78,7 +79,8 @@ async function choice(audit: OpenAudit): Promise<Choice> {
       seen > 0
         ? [`The script trains on ${whole(seen)} of the ${whole(stated.length)} rows that you hold out.`]
         : [];
-    return { rows: stated, kind: 'held-out', standing: 'stated', how: `where ${query}`, notes };
+    const how = `${splitNamed(query!) ? 'by' : 'where'} ${query}`;
+    return { rows: stated, kind: 'held-out', standing: 'stated', how, notes };
   }
   if (preview) {
     const how = isTrainingFile && replayed?.heldOut ? 'as the script splits them' : 'a random 30%';

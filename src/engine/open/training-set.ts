@@ -13,6 +13,7 @@ import { replay, type ReplayedInput } from '../../core/prepare/replay';
 import { roughly } from '../../core/prepare/roughly';
 import { countTo, pick } from '../../core/stats/indices';
 import { mapColumn } from '../../core/table/build';
+import { cellNumber } from '../../core/table/cells';
 import {
   cellAt,
   columnNames,
@@ -38,6 +39,12 @@ export interface Goal {
   readonly weights?: Float64Array;
 }
 
+/** A blank cell makes pandas read amounts as text, which no script goes on to encode level by level. */
+const asNumbers = (column: Column): ReplayedInput['map'] =>
+  column.kind === 'category' && column.levels.every((level) => cellNumber(level) !== undefined)
+    ? (cell) => cellNumber(cell) ?? NaN
+    : undefined;
+
 /** What the script's estimator is handed of `features`. Columns whose preparation is lost come as the file has them. */
 function inputsOf({ spec }: OpenAudit, data: Data, features: Table) {
   const { recipe: handed, reached = handed } =
@@ -58,7 +65,7 @@ function inputsOf({ spec }: OpenAudit, data: Data, features: Table) {
   const lost = names.filter(isLost);
   const inputs: ReplayedInput[] = [
     ...(replayed?.available ?? []),
-    ...lost.map((name) => ({ name, column: name })),
+    ...lost.map((name) => ({ name, column: name, map: asNumbers(findColumn(features, name)!) })),
   ];
   const sourcesOf = ({ name, column }: ReplayedInput) => [
     column,

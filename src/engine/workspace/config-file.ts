@@ -31,6 +31,9 @@ const NAMING_KEYS = ['data', 'score', 'prediction'] as const;
 
 const IDENTIFYING_KEYS = ['name', 'model', 'script', ...NAMING_KEYS] as const;
 
+/** With them, those that are not guessed again for an entry. */
+const KEPT_GUESSES = [...NAMING_KEYS, 'preprocessors', 'heldOut'] as const;
+
 const sharedSettings = (spec: AuditSpec): AuditSpec =>
   Object.fromEntries(SHARED_KEYS.map((key) => [key, spec[key]]));
 
@@ -42,7 +45,7 @@ function recordOf(
 ): AuditChanges {
   const { data, model, script, score, prediction, label, adverse, positive, guessed = [] } = audit;
   const open = guessed.filter((key) => !confirm && !(key in changes));
-  const naming = NAMING_KEYS.filter((key) => open.includes(key));
+  const naming = KEPT_GUESSES.filter((key) => open.includes(key));
   const own: AuditSpec =
     config.index === undefined
       ? { script, data, model, score, prediction, label, adverse, positive, ...sharedSettings(audit) }

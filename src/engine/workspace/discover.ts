@@ -1,24 +1,25 @@
-import { basename, dirname } from 'node:path';
+import { basename, relative } from 'node:path';
 import type { AuditSpec } from '../../config/spec';
 import { InputError, refusal } from '../../core/errors';
 import { groupedBy } from '../../core/maps';
 import { recipeKey } from '../../core/prepare/recipe';
+import { tidyText } from '../../core/table/cells';
 import { NeedsPython } from '../../formats/needs-python';
 import { NotAModel } from '../../formats/not-a-model';
 import type { FoundFile, Plan, Scope } from '../../protocol/workspace';
+import { areCopies } from '../../runtime/files';
 import { findFiles } from '../../runtime/find-files';
 import { OpenAudit } from '../open/audit';
 import type { Handler, Request } from '../request';
 import { dataEntry, modelEntry, type DataEntry } from './catalogue';
-import { settledAbout } from './config-file';
-import { configFor, readConfig } from './read-config';
+import { readConfig } from './read-config';
+import { guessedPreview } from './guessed-preview';
 import { locateFits } from './locate-fits';
 import { obstacleTo } from './obstacles';
-import { pairedData } from './pairing';
-import { completePlan, overridden } from './plan';
 import { planFits } from './plan-fits';
 import { plansWorthAuditing, wasObserved } from './plan-observed';
 import { distinctPlans, isAudit, planSpec } from './plan-spec';
+import { planScriptless, proposed } from './scriptless';
 import { analyzeCells, readCells } from './scripts';
 import { isDataOnly } from '../../protocol/audit-files';
 import { hasGroups } from '../../protocol/audit';
@@ -73,11 +74,20 @@ class Survey {
     const entry = await modelEntry(path, this.scope, this.request);
     if (entry instanceof InputError) throw entry;
     const isTaken = scripted.has(path) || this.plans.some(({ audit }) => audit.model === path);
-    const data = entry && !isTaken ? pairedData(path, entry, this.tables) : undefined;
-    if (data !== undefined) await this.propose({ data, model: path });
+    const original = entry && !isTaken ? await this.originalOf(path, scripted) : undefined;
+    if (original !== undefined) {
+      this.files.push({
+        path,
+        kind: 'model',
+        description: `a copy of ${relative(this.scope.root, original)}`,
+      });
+      return;
+    }
+    const plan = isTaken ? undefined : await planScriptless(path, this.tables, this.scope, this.request);
+    if (plan) this.plans.push(plan);
     // An image or text model needs no table: it explains one picture or sentence at a time.
     const unpaired =
-      entry && !isTaken && data === undefined && !entry.inputs.at(0)?.medium
+      entry && !isTaken && !plan && !entry.inputs.at(0)?.medium
         ? `${path}: No data file has the columns that this model reads.`
         : undefined;
     this.files.push({
@@ -86,6 +96,12 @@ class Survey {
       description: entry?.description ?? 'too large to open unasked',
       problem: unpaired,
     });
+  }
+
+  private async originalOf(path: string, scripted: ReadonlySet<string>) {
+    for (const other of [...scripted, ...this.plans.flatMap(({ audit }) => audit.model ?? [])])
+      if (basename(other) === basename(path) && (await areCopies(other, path))) return other;
+    return undefined;
   }
 
   /** The model files that a watched script saves are those that the run showed, so they need no audit of their own. */
@@ -106,23 +122,25 @@ class Survey {
       await this.propose({ data, ...saved });
   };
 
+  /** False for a guess that is known to give no numbers. What the user has set up is not second-guessed. */
+  readonly mayRun = ({ audit, config, cannotRun }: Plan): boolean => {
+    if (config.index !== undefined) return true;
+    const { data, label, training, preview } = audit;
+    const columns = this.tables.get(data)?.columns.map(tidyText);
+    const isElsewhere = training?.merged ?? training?.isLabelComputed ?? training?.read.names;
+    const lacksLabel =
+      preview && label !== undefined && !isElsewhere && columns?.includes(tidyText(label)) === false;
+    const isUnread = this.files.some(({ path, problem }) => problem && path === audit.model);
+    return !isDataOnly(audit) && !isUnread && !cannotRun && !lacksLabel && hasGroups(audit);
+  };
+
   readonly dataAlone = async (data: string) => {
     if (this.tables.has(data) && !this.plans.some(({ audit }) => audit.data === data))
       await this.propose({ data });
   };
 
   private async propose(spec: AuditSpec & { data: string }) {
-    const config = await configFor(dirname(spec.model ?? spec.data), this.scope.root);
-    const audit = overridden(
-      { ...(await settledAbout(spec.data, undefined, config, this.scope, this.request)), ...spec },
-      this.scope.overrides,
-    );
-    const guessed = spec.model
-      ? (['data'] as const)
-      : (['score', 'prediction'] as const).filter((key) => spec[key]);
-    this.plans.push(
-      await completePlan({ audit, config: { file: config.file }, guessed }, this.scope, this.request),
-    );
+    this.plans.push(await proposed(spec, this.scope, this.request));
   }
 }
 
@@ -199,16 +217,29 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
     const distinct = distinctPlans(plans);
     const first = distinct[0]?.audit.preview ? distinct.find(isPreviewable) : undefined;
     const worthListing = distinct.filter((plan) => !plan.audit.preview || plan === first);
-    if (worthListing.length === 0 && planned.fits.length > 0)
+    // A data file that cannot be read is listed with its own problem.
+    const isUnread = ({ audit }: Plan) =>
+      survey.files.some(({ path, problem }) => problem && path === audit.data);
+    if (worthListing.length === 0 && planned.fits.length > 0 && !distinct.some(isUnread))
       obstacles.push(`${script}: ${obstacleTo(planned)}`);
     survey.plans.push(...worthListing);
     unsaved.push(...distinctPlans(plans).filter((plan) => plan.unsaved !== undefined));
   });
   await survey.visit('data', found.data, survey.savedOutputs);
+  const readable = survey.files
+    .filter(({ kind, problem }) => kind === 'data' && !problem)
+    .map(({ path }) => path);
+  const fits = [...fitsOf]
+    .flatMap(([script, located]) => located.map(({ fit }) => ({ script, fit })))
+    .filter(({ fit }) => !fit.learnsNoColumn);
+  const { script, fit } = fits.findLast(({ fit }) => fit.learner?.name) ?? fits.at(-1) ?? {};
+  const isProject = fit !== undefined || survey.files.some(({ needsPython }) => needsPython);
+  if (isProject && !survey.plans.some(survey.mayRun))
+    await survey.visit('script', [script ?? scope.root], async () => {
+      const plan = await guessedPreview(fit, readable, { ...scope, script }, request);
+      if (plan) survey.plans.push(plan);
+    });
   if (openedData) {
-    const readable = survey.files
-      .filter(({ kind, problem }) => kind === 'data' && !problem)
-      .map(({ path }) => path);
     const unasked = survey.plans.every(({ audit }) => isDataOnly(audit))
       ? readable.slice(0, DATA_FILES_OFFERED)
       : [];

@@ -4,7 +4,8 @@ import type { Audit } from '../../protocol/audit';
 import type { Plan, Scope } from '../../protocol/workspace';
 import { OpenAudit } from '../open/audit';
 import type { Request } from '../request';
-import { modelEntry } from './catalogue';
+import { dataEntry, modelEntry } from './catalogue';
+import { planScriptless } from './scriptless';
 
 /** Why a script's saved model cannot be read or fed, if that is so. Its data is opened only where a step is in doubt. */
 async function obstacleTo({ audit, large }: Plan, scope: Scope, request: Request) {
@@ -32,6 +33,11 @@ export async function orPreview(
   if (model === undefined || !training || medium || label === undefined) return plan;
   const obstacle = await obstacleTo(plan, scope, request);
   if (!obstacle) return plan;
+  // The steps that are saved beside it may replace the script's, if its record bears that out.
+  const entry = await dataEntry(training.data, request);
+  const tables = new Map(entry instanceof InputError ? [] : [[training.data, entry]]);
+  const fed = await planScriptless(model, tables, scope, request, label);
+  if (fed?.audit.guessed?.includes('heldOut')) return fed;
   const reason = obstacle.message.replace(`${model}: `, '');
   return planPreview({ model, reason, needsPython: obstacle instanceof NeedsPython });
 }

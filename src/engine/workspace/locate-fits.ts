@@ -11,7 +11,7 @@ import type { Request } from '../request';
 import { modelEntry } from './catalogue';
 import { isDescribedBy, type LocatedFit } from './located-fit';
 import { withMovedModels } from './moved-models';
-import { locate, locateData, locateMoved } from './project-files';
+import { inLastRun, locate, locateData, locateMoved } from './project-files';
 import { settleInputs } from './settle-inputs';
 
 /** A path on another machine, as on Kaggle or Colab. */
@@ -23,6 +23,7 @@ export async function locateModel(
   place: ScriptPlace,
   request: Request,
 ): Promise<string | undefined> {
+  if (dirname(path).includes(SOME_NUMBER)) return inLastRun(path, place, request);
   const exact = await (ELSEWHERE.test(path) ? locateMoved(path, place, request) : locate(path, place));
   const folder = exact === undefined ? await locate(dirname(path), place) : undefined;
   if (folder === undefined) return exact;
@@ -104,11 +105,8 @@ async function savedTransformers({ steps }: Recipe, place: ScriptPlace, request:
   return located.flatMap(({ transformer, file }) => (file === undefined ? [] : { transformer, file }));
 }
 
-async function trainingOf(
-  { source, label, features, assumed, unknown, recipe, labelName, classNames, learner, reached }: Fit,
-  place: ScriptPlace,
-  request: Request,
-): Promise<Training | undefined> {
+async function trainingOf(fit: Fit, place: ScriptPlace, request: Request): Promise<Training | undefined> {
+  const { source, features, assumed, unknown, recipe, labelName, classNames, learner, reached } = fit;
   const data = source && (await locateData(source.path, place, request));
   if (!source || data === undefined) return undefined;
   const merged = await Promise.all(
@@ -125,7 +123,8 @@ async function trainingOf(
     pandas: recipe?.steps.some(({ op }) => op === 'byPandas') ? await requiredPandas(place) : undefined,
     data,
     read: source.options,
-    label,
+    label: fit.computedLabel ?? fit.label,
+    ...(fit.computedLabel && { isLabelComputed: true }),
     features,
     assumed,
     unknown,

@@ -91,7 +91,7 @@ export async function planFit(
     audit: {
       ...spec,
       // A stand-in that learnt a guessed label would be another kind of model altogether.
-      ...(preview && fit.learnsNoColumn && { label: spec.label ?? false }),
+      ...(preview && fit.learnsNoColumn && !fit.computedLabel && { label: spec.label ?? false }),
       script: place.script,
       data,
       model,

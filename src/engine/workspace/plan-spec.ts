@@ -1,5 +1,6 @@
 import type { AuditSpec } from '../../config/spec';
 import { InputError } from '../../core/errors';
+import type { Step } from '../../core/prepare/recipe';
 import { isDataOnly, isObserved } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import type { Request } from '../request';
@@ -23,10 +24,21 @@ const rankOf = ({ audit, config, unsaved }: Plan) =>
           ? 1
           : 2;
 
+/** Of previews, the first is the one that most resembles a real model. */
+const doubtsOn = ({ audit: { preview, training } }: Plan) =>
+  preview
+    ? [training?.unknown, !training?.learner?.name, !training?.recipe?.steps.some(isSplit)].filter(Boolean)
+        .length
+    : 0;
+
+const isSplit = ({ op }: Step) => op === 'split' || op === 'fold' || op === 'subset';
+
 /** In order of `rankOf`, and no audit twice. */
 export function distinctPlans(plans: readonly (Plan | null)[]): Plan[] {
   const kept = new Map<string, Plan>();
-  for (const plan of plans.filter((plan) => plan !== null).sort((a, b) => rankOf(a) - rankOf(b))) {
+  for (const plan of plans
+    .filter((plan) => plan !== null)
+    .sort((a, b) => rankOf(a) - rankOf(b) || doubtsOn(a) - doubtsOn(b))) {
     const key = plan.audit.preview ? JSON.stringify([plan.audit, plan.unsaved]) : plan.id;
     if (!kept.has(key)) kept.set(key, plan);
   }

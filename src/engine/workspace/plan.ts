@@ -4,6 +4,8 @@ import { InputError, refusal } from '../../core/errors';
 import { matchInputs } from '../../core/model/bind/match';
 import { columnsHolding } from '../../core/model/bind/medium';
 import { guessLabel, protectedLooking, soundsLikeLabel } from '../../core/roles/guess';
+import { isIdentifier } from '../../core/roles/identifiers';
+import { protectedKind } from '../../core/roles/protected';
 import { tidyText } from '../../core/table/cells';
 import { columnNames, type Table } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
@@ -87,7 +89,7 @@ async function guessedLabel(
   const model =
     audit.model === undefined || functionOf(audit.model)
       ? undefined
-      : isFromFlags && !audit.medium
+      : (isFromFlags || audit.preprocessors) && !audit.medium
         ? await modelFile(new OpenAudit(audit, request)).catch(refusal)
         : await modelEntry(audit.model, scope, request);
   if (model && !(model instanceof InputError)) {
@@ -96,7 +98,12 @@ async function guessedLabel(
       (audit.medium ?? model.task === 'multiclass') && classes?.length !== 2
         ? labelOfSeveral(table, classes)
         : undefined;
-    const label = guessLabel(table, matchInputs(model, columnNames(table)).columns, classes);
+    const { columns: inputs, share } = matchInputs(model, columnNames(table));
+    const [spare, another] = table.columns.filter(({ name }) => !inputs.includes(name));
+    const isOnlyAmount = share === 1 && !another && spare?.kind === 'numeric' && !isIdentifier(spare);
+    if (model.task === 'regression' && isOnlyAmount && !isFromFlags && !protectedKind(spare))
+      return spare.name;
+    const label = guessLabel(table, inputs, classes);
     const needsName = isFromFlags || (model.task !== undefined && model.task !== 'binary');
     return ofSeveral ?? (label !== undefined && (!needsName || soundsLikeLabel(label)) ? label : undefined);
   }
@@ -122,7 +129,7 @@ function titleOf({ name, model, score, prediction, script, data, preview, traini
   const saved = score ?? prediction;
   if (saved === undefined && script === undefined && !preview) return basename(data);
   if (saved !== undefined) return `${saved} in ${basename(data)}`;
-  return `Preview of ${training?.learner ? `${training.learner.name} in ` : ''}${basename(script ?? data)}`;
+  return `Preview of ${training?.learner?.name ? `${training.learner.name} in ` : ''}${basename(script ?? data)}`;
 }
 
 /** Fills in what a draft leaves open with guesses, and says which they are. */

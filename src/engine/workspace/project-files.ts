@@ -9,7 +9,7 @@ import { fileState, readText } from '../../runtime/files';
 import { findFiles, listFiles, nearest } from '../../runtime/find-files';
 import { moduleNear, modulePaths } from '../../runtime/project-code';
 import { MAX_SCRIPT_BYTES, readCells } from '../../runtime/script-cells';
-import { soundsDerived, UNNAMED_FILE, type ProjectFile } from '../../script/analysis';
+import { SOME_NUMBER, soundsDerived, UNNAMED_FILE, type ProjectFile } from '../../script/analysis';
 import type { Request } from '../request';
 import { dataEntry } from './catalogue';
 import { configFor } from './read-config';
@@ -24,7 +24,7 @@ const WRITES = /\.(to_(csv|parquet|excel|feather|pickle|sql)|write_(csv|parquet)
 /** One look at a project serves a whole request. */
 function perRequest<T>(look: (root: string) => T) {
   const looks = new WeakMap<Request, Map<string, T>>();
-  return ({ root }: ScriptPlace, request: Request): T => {
+  return ({ root }: Pick<ScriptPlace, 'root'>, request: Request): T => {
     if (!looks.has(request)) looks.set(request, new Map());
     return remember(looks.get(request)!, root, () => look(root));
   };
@@ -59,6 +59,17 @@ async function namesake(path: string, place: ScriptPlace, request: Request): Pro
   const best = ranked.filter(({ shared, steps }) => shared === ranked[0].shared && steps === ranked[0].steps);
   const sizes = await Promise.all(best.map(async ({ file }) => (await fileState(file))?.bytes));
   return new Set(sizes).size === 1 ? best[0].file : undefined;
+}
+
+/** For a path whose folder is named after the time of a run. Such names sort by time, whereas a checkout gives all one date. */
+export async function inLastRun(path: string, place: ScriptPlace, request: Request) {
+  const wanted = partsOf(path).filter((part) => !/^\.*$/.test(part));
+  const fits = (part: string, at: number, parts: readonly string[]) =>
+    part.includes(SOME_NUMBER) ? /\d/.test(parts[at] ?? '') : part === parts[at];
+  return (await filesIn(place, request)).findLast((file) => {
+    const parts = partsOf(relative(place.root, file));
+    return wanted.every((part, at) => fits(part, at, parts));
+  });
 }
 
 /** A file that has moved, as from Kaggle, Colab, a URL or another machine, is found by its name. */
@@ -118,7 +129,8 @@ export async function locateData(
   request: Request,
 ): Promise<string | undefined> {
   if (path === UNNAMED_FILE) return (await statedData(place)) ?? matchedByColumns(place, request);
-  return (await locate(path, place)) ?? place.overrides?.data ?? namesake(path, place, request);
+  const exact = await (path.includes(SOME_NUMBER) ? inLastRun(path, place, request) : locate(path, place));
+  return exact ?? place.overrides?.data ?? namesake(path, place, request);
 }
 
 const asProjectFile = (file: string, cells: readonly string[], { script }: ScriptPlace): ProjectFile => ({

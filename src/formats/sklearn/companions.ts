@@ -1,12 +1,13 @@
 // What else a file holds is used when there is only one way to use it, and refused otherwise.
 import { InputError, quoteList } from '../../core/errors';
 import type { Model } from '../../core/model/model';
-import { tidyText } from '../../core/table/cells';
+import { wordsOf } from '../../core/roles/words';
+import { cellNumber, tidyText } from '../../core/table/cells';
 import { describeFound, type Contents, type Found } from './contents';
 import { feed } from './feed';
 import { rawFrame } from './frame';
 import { withInputNames } from './inputs';
-import { asLabel } from './objects';
+import { asCell, asLabel } from './objects';
 import { namesInputsOf, type Preprocessor } from './preprocessor';
 import { labelEncoded } from './transformers/encoders';
 
@@ -63,21 +64,36 @@ function withClassNames(model: Model, encoder: Found): Model | undefined {
     : undefined;
 }
 
+const SHORTEST_STEM = 3;
+
+/** The input that `sex`, `le_sex` or `sex_encoder` names; else the only one with a word that starts as in `geo_enc`. */
+function inputNamedBy(key: string, names: readonly (string | undefined)[]): number {
+  const [whole, stem] = [key, key.replace(ENCODER_AFFIX, '')].map(tidyText);
+  const tidy = names.map((name) => name && tidyText(name));
+  const exact = [whole, stem].map((text) => tidy.indexOf(text)).find((at) => at >= 0);
+  if (exact !== undefined || stem === whole || stem.length < SHORTEST_STEM || TARGET_KEY.test(stem))
+    return exact ?? -1;
+  const near = names.filter((name) => name && wordsOf(name).some((word) => word.startsWith(stem)));
+  return near.length === 1 ? names.indexOf(near[0]) : -1;
+}
+
 /** A LabelEncoder does not know its column, so its key has to name one. One other may be the target's. */
-function withLabelEncoders(model: Model, encoders: readonly Found[]): Model {
+function withLabelEncoders(model: Model, { labelEncoders: encoders, name: file }: Contents): Model {
   if (encoders.length === 0) return model;
   const names = model.inputs.map(({ name }) => name);
-  const columns = new Map(names.map((name, column) => [name && tidyText(name), column]));
   const lanes = [...rawFrame(names).lanes];
-  const others = encoders.filter(({ key, value }) => {
-    const column =
-      key && (columns.get(tidyText(key)) ?? columns.get(tidyText(key.replace(ENCODER_AFFIX, ''))));
-    if (typeof column !== 'number') return true;
-    lanes[column] = labelEncoded(value, lanes[column]);
-    return false;
+  const others = encoders.filter(({ key = encoders.length === 1 ? file : undefined, value }) => {
+    const column = key ? inputNamedBy(key, names) : -1;
+    if (column >= 0) lanes[column] = labelEncoded(value, lanes[column]);
+    return column < 0;
   });
-  const named = others.length === 0 ? model : others.length === 1 && withClassNames(model, others[0]);
-  if (named) return feed(names, lanes, named);
+  const named = others.length === 1 ? withClassNames(model, others[0]) : undefined;
+  // A dict may keep encoders of unused columns. Text that one was meant for would be refused where it meets the model.
+  const isSpare = ({ key, value }: Found) =>
+    key !== undefined &&
+    others.length < encoders.length &&
+    value.list('classes_').some((label) => cellNumber(asCell(label)) === undefined);
+  if (named ?? others.every(isSpare)) return feed(names, lanes, named ?? model);
   throw new InputError(
     `It is unclear which column ${quoteList(others.map(describeFound))} encodes. Save LabelEncoders in a dict keyed by ` +
       "the model's input names, or use an OrdinalEncoder in a Pipeline.",
@@ -99,5 +115,5 @@ export function withCompanions(model: Model, contents: Contents, steps: readonly
     throw ambiguous(`${names} may be meant to prepare the data, but the file does not say how`);
   }
   const prepared = withSavedNames(withTransformers(model, contents, steps), contents);
-  return withSavedThreshold(withLabelEncoders(prepared, contents.labelEncoders), contents);
+  return withSavedThreshold(withLabelEncoders(prepared, contents), contents);
 }

@@ -17,6 +17,8 @@ export interface Found<Value = PyObject> {
 }
 
 export interface Contents {
+  /** The name of a file of steps, which is the key of whatever it holds by itself. */
+  readonly name?: string;
   readonly models: Found[];
   readonly transformers: Found[];
   readonly labelEncoders: Found[];
@@ -31,9 +33,9 @@ export interface Contents {
 type Role = 'models' | 'transformers' | 'labelEncoders' | 'strangers' | undefined;
 
 const DATA_PACKAGES =
-  /^(numpy|pandas|polars|pyarrow|scipy|matplotlib|datetime|decimal|uuid|pathlib|argparse|collections|builtins|__builtin__|shap|lime|optuna|torch\.torch_version)\b/;
+  /^(numpy|pandas|polars|pyarrow|scipy|matplotlib|datetime|decimal|uuid|pathlib|argparse|collections|builtins|__builtin__|shap|lime|optuna|hyperopt|torch\.torch_version)\b/;
 const TRANSFORMER_MODULES =
-  /^sklearn\.(preprocessing|impute|decomposition|feature_|kernel_approximation|random_projection|compose\._column|pipeline)|^category_encoders\./;
+  /^sklearn\.(preprocessing|impute|decomposition|feature_|kernel_approximation|random_projection|compose\._column|pipeline)|^(category_encoders|feature_engine)\./;
 const HELPER_MODULES = /^sklearn\.(metrics|utils|model_selection\._split)/;
 const MODEL_PACKAGES = /^(sklearn|imblearn|xgboost|lightgbm|catboost|keras)\b/;
 const ABOUT_DECISIONS = `best opt optimal decision chosen classification selected tuned final operating model f1 youden

@@ -1,6 +1,7 @@
 // A transformer that was fitted apart from the model, and has to be matched to its inputs.
 import { InputError, quoteList, refusal } from '../../core/errors';
 import type { Model } from '../../core/model/model';
+import { confirmingOnly } from '../../core/model/witness';
 import type { SavedOutput } from '../../core/prepare/replayer';
 import type { Cell } from '../../core/table/table';
 import type { PyObject } from '../pickle/values';
@@ -43,21 +44,27 @@ export function readPreprocessor(transformer: PyObject, sparse: boolean): Prepro
   const frame = transform(transformer, { ...rawFrame(names), sparse });
   const { lanes } = frame;
   const outputs = lanes.map(({ name }) => name);
+  const recorded = confirmingOnly(frame.witnesses) ?? [];
+  const inFrontOf = (model: Model) => {
+    if (namesInputsOf({ outputs }, model)) return feedByName(names, lanes, model);
+    if (lanes.length !== model.inputs.length) {
+      const listed = outputs.every((name) => name !== undefined) ? ` (${quoteList(outputs, 4)})` : '';
+      throw new InputError(
+        `The ${transformer.type.name} gives ${lanes.length} columns${listed}, but what follows it takes ${model.inputs.length}, ` +
+          'and their names do not show which is which. Save the steps and the model together as one Pipeline.',
+      );
+    }
+    // A nameless step that keeps each column in its place need not hide the model's names.
+    const keepsPlaces = names.length === lanes.length && lanes.every(({ source }, at) => source === at);
+    return feed(keepsPlaces ? names.map((name, at) => name ?? model.inputs[at].name) : names, lanes, model);
+  };
   return {
     outputs,
     sparse: frame.sparse,
     precede(model) {
-      if (namesInputsOf({ outputs }, model)) return feedByName(names, lanes, model);
-      if (lanes.length !== model.inputs.length) {
-        const listed = outputs.every((name) => name !== undefined) ? ` (${quoteList(outputs, 4)})` : '';
-        throw new InputError(
-          `The ${transformer.type.name} gives ${lanes.length} columns${listed}, but what follows it takes ${model.inputs.length}, ` +
-            'and their names do not show which is which. Save the steps and the model together as one Pipeline.',
-        );
-      }
-      // A step that keeps each column in its place need not hide the model's names.
-      const keepsPlaces = names.length === lanes.length && lanes.every(({ source }, at) => source === at);
-      return feed(keepsPlaces ? names.map((name, at) => name ?? model.inputs[at].name) : names, lanes, model);
+      const fed = inFrontOf(model);
+      // It may have been fitted on other rows than the model, so its record cannot speak against any.
+      return { ...fed, witnesses: [...(fed.witnesses ?? []), ...recorded] };
     },
   };
 }

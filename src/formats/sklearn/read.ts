@@ -70,7 +70,7 @@ function inputsOfFirstStep([step]: readonly PyValue[]): ModelInput[] | undefined
   );
 }
 
-function chooseModel({ models, strangers, transformers, labelEncoders }: Contents): Found {
+function chooseModel({ models, strangers, transformers, labelEncoders, textLists }: Contents): Found {
   const candidates = models.length > 0 ? models : strangers;
   if (candidates.length === 1) return candidates[0];
   if (candidates.length > 1) {
@@ -83,6 +83,7 @@ function chooseModel({ models, strangers, transformers, labelEncoders }: Content
     steps.length > 0
       ? `The file holds no model, only ${quoteList(steps)}. List it under "preprocessors" to put it in front of one.`
       : 'The file holds data, not a model.',
+    transformers.length > 0 ? 'transformer' : steps.length > 0 ? 'encoders' : textLists.at(0) && 'names',
   );
 }
 
@@ -129,8 +130,12 @@ export async function readPickledModel(file: ByteSource, options: ReadOptions): 
 }
 
 /** A file of fitted transformers, label encoders keyed by column, or column names. */
-export async function readPickledPreprocessor(file: ByteSource, options: ReadOptions): Promise<Preprocessor> {
-  const contents = contentsOf(await readPythonObjects(file));
+export async function readPickledPreprocessor(
+  file: ByteSource,
+  name: string,
+  options: ReadOptions,
+): Promise<Preprocessor> {
+  const contents = { ...contentsOf(await readPythonObjects(file)), name };
   if (contents.models.length > 0) {
     throw new InputError(
       `The file holds a model (${describeFound(contents.models[0])}), not a preprocessor.`,

@@ -1,5 +1,6 @@
 import { remember } from '../../core/maps';
 import type { ScriptCutoff } from '../../core/prepare/cutoffs';
+import type { Recipe } from '../../core/prepare/recipe';
 import type { DataSource, Fit } from '../analysis';
 import type { Column, Term } from '../frames/data';
 
@@ -30,7 +31,10 @@ export class ModelUse {
   /** The names of its classes, in order, as a report or a plot gives them. */
   classNames?: readonly string[];
   /** Writes out its recipe, once it is known what the model scores. */
-  recipe?: (scored: readonly Term[]) => Fit['recipe'];
+  recipe?: (scored: readonly Term[]) => Recipe;
+  /** The same for the last step of its pipeline, and the files that hold that step alone. */
+  bareRecipe?: ModelUse['recipe'];
+  readonly savedBare: string[] = [];
 }
 
 export class Uses {

@@ -1,14 +1,25 @@
 import type { Machine } from '../run/machine';
 import type { Fork } from '../run/values';
 import { combine, derive } from './combine';
-import { isSingle, rawColumns, withNewIndex, type Column, type Data } from './data';
+import { isSingle, rawColumns, withNewIndex, type Column, type Data, type Term } from './data';
+
+/** One of two terms, which only a saved model can tell. */
+const oneOf = (machine: Machine, sides: readonly Term[], condition: string): Term => ({
+  op: 'opaque',
+  what: 'a branch',
+  place: machine.place(),
+  condition,
+  args: sides,
+});
 
 function joinColumns(machine: Machine, a: Column, b: Column, { test, reason }: Fork): Column {
   const maybe = a.maybe ?? b.maybe;
   if (a.value === b.value) return { ...a, maybe, doubt: a.doubt ?? b.doubt };
   const joined = test
     ? combine('where', [test.columns[0], a, b])
-    : derive(machine.opaque('a branch'), [a, b], { type: a.type === b.type ? a.type : undefined });
+    : derive(oneOf(machine, [a.value, b.value], reason), [a, b], {
+        type: a.type === b.type ? a.type : undefined,
+      });
   const carried = rawColumns([a, b]).length;
   const alike = carried === a.from.length && carried === b.from.length;
   return { ...joined, name: a.name, maybe, doubt: joined.doubt ?? (alike ? undefined : reason) };
@@ -47,8 +58,15 @@ export function joinData(machine: Machine, a: Data, b: Data, fork: Fork): Data {
   };
 }
 
-/** `if df.duplicated().any(): …` is decided at replay; other branches leave the rows unknown. */
-function joinRows(machine: Machine, a: Data, b: Data, { test }: Fork, sameFile: boolean): Data['rows'] {
-  if (!test || !sameFile) return machine.opaque('a branch');
+/** `if df.duplicated().any(): …` is decided at replay; other branches leave the rows open. */
+function joinRows(
+  machine: Machine,
+  a: Data,
+  b: Data,
+  { test, reason }: Fork,
+  sameFile: boolean,
+): Data['rows'] {
+  if (!sameFile) return machine.opaque('a branch');
+  if (!test) return oneOf(machine, [a.rows, b.rows], reason);
   return { op: 'either', args: [a.rows, b.rows, test.columns[0].value] };
 }

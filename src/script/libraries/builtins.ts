@@ -31,6 +31,7 @@ import { tuningNumbers } from './arrays';
 import { convert, Dtype, typeName } from './dtypes';
 import { anyModelOf } from './estimators';
 import { Counting, Distinct } from './learnt-maps';
+import { Records } from './reading';
 import { OpenFile } from './saving';
 
 export const LONGEST_RANGE = 201;
@@ -78,7 +79,8 @@ export function range({ machine, args }: Call): Value | undefined {
 
 const collection = (flavor: List['flavor']) => (call: Call) => {
   const { machine, args } = call;
-  if (flavor !== 'set' && (args[0] instanceof Distinct || args[0] instanceof Counting)) return args[0];
+  if (flavor !== 'set' && [Distinct, Counting, Records].some((kind) => args[0] instanceof kind))
+    return args[0];
   if (args[0] instanceof Frame && isSingle(args[0].data))
     return flavor === 'set' ? machine.inert('set()') : machine.frame(asArray(args[0].data));
   const items = args.length === 0 ? [] : listed(machine, args[0]);

@@ -1,9 +1,10 @@
 import { hasRows, isWide, type Data } from '../frames/data';
 import type { Call } from '../run/call';
+import type { Instance } from '../run/definitions';
 import { harmlessCall, inertCall, loseCount, unknownCall } from '../run/unknown';
 import { Frame, itemsOf, partsOf, type Value } from '../run/values';
 import { throughSteps } from './composition';
-import { Estimator, SAME_MODEL } from './estimators';
+import { Estimator, SAME_MODEL, stepsOf } from './estimators';
 import { recordFit, trainingData } from './fits';
 import { samplerBehind } from './learners';
 import { fileOf, PREDICTING, prediction, scorerOfFile } from './predictions';
@@ -87,13 +88,17 @@ export function trainEstimator(
     )
     .filter((other) => other !== rows);
   heap.write(estimator.learnt, [...new Set([...earlier, rows])]);
-  const fits = throughSteps(call, estimator, features, label).map(({ name, reached, stepPath, learner }) =>
+  // A baseline reads no column.
+  const learners = throughSteps(call, estimator, features, label).filter(({ name }) => !/^Dummy/.test(name));
+  const fits = learners.map(({ name, reached, stepPath, learner }) =>
     Object.assign(recordFit(call, name, features, reached, label, earlier), {
       stepPath,
       learner: learner && { sampler: samplerBehind(rows), ...learner },
     }),
   );
   heap.write(estimator.fits, fits);
+  const last = estimator.name === 'Pipeline' ? stepsOf(estimator)?.at(-1)?.value : undefined;
+  if (last instanceof Estimator) heap.write(last.fitsAsStep, fits);
   heap.write(estimator.seen, features instanceof Frame ? features.data : undefined);
   return estimator;
 }
@@ -106,6 +111,21 @@ function predict(estimator: Estimator, call: Call): Value {
   const file = fileOf(estimator.parameters.option('model_file'));
   const isLoaded = file !== undefined && estimator.fits.value.length === 0;
   return prediction(call, isLoaded ? scorerOfFile(call, file) : estimator.fits.value, estimator.name);
+}
+
+/** A class of the project's that learns by itself, as one written from scratch does, is a model like any other. */
+export function ownModelMethod(model: Instance, call: Call): Value | undefined {
+  const { findings } = call.machine;
+  const [count, result] = [findings.fits.length, model.method(call.name, call)];
+  const isGivenData = call.args.length >= 2 && call.args.slice(0, 2).every((value) => value instanceof Frame);
+  if (isGivenData && findings.fits.length === count && model.type?.attribute('predict'))
+    trainEstimator(
+      new Estimator(model.type.name, call.with([], new Map())),
+      call,
+      call.args[0],
+      call.args[1],
+    );
+  return result;
 }
 
 /** `fit(X, y)` on something that we know nothing of, such as a function's argument, is still a fit. */

@@ -23,6 +23,8 @@ export const SAME_MODEL = words('best_estimator_ booster_ get_booster SerializeT
 export class Estimator extends PyObject {
   /** The fits that its present state may come from. */
   readonly fits: Box<readonly Fit[]>;
+  /** Those of the pipelines that it is the last step of. */
+  readonly fitsAsStep: Box<readonly Fit[]>;
   /** What it was last fitted on. */
   readonly seen: Box<Data | undefined>;
   /** Every set of rows that its present state was learnt from. */
@@ -38,7 +40,8 @@ export class Estimator extends PyObject {
   ) {
     super();
     const { heap } = making.machine;
-    this.fits = heap.box<readonly Fit[]>([], (a, b) => [...new Set([...a, ...b])]);
+    const someFits = () => heap.box<readonly Fit[]>([], (a, b) => [...new Set([...a, ...b])]);
+    [this.fits, this.fitsAsStep] = [someFits(), someFits()];
     this.seen = heap.box<Data | undefined>(undefined, (a, b) =>
       a && b ? { ...a, rows: making.machine.opaque('a branch') } : (a ?? b),
     );

@@ -1,3 +1,4 @@
+import { stepsBehind, type Recipe } from '../../core/prepare/recipe';
 import type { Fit } from '../analysis';
 import { asColumn } from '../frames/compute';
 import { hasRows, rawColumns, type Data, type Term } from '../frames/data';
@@ -33,7 +34,7 @@ const dataOf = (value: Value | undefined): Data | undefined =>
 
 /** Arguments of a training call that leave each row's weight in the loss alone. */
 const UNWEIGHING =
-  /^([Xxy]|dtrain|train_set|params|cv|groups)$|(eval\w*|valid\w+|verbose\w*|callbacks|early_stopping\w*|num_boost_round|categorical_feature|cat_features|feature_name)$/;
+  /^([Xxy]|dtrain|train_set|params|cv|groups)$|(eval\w*|valid\w+|verbose\w*|callbacks|early_stopping\w*|num_boost_round|categorical_feature|cat_features|feature_name|disp|maxiter|epochs|batch_size)$/;
 
 function weightOf(call: Call): Term | undefined {
   const { machine } = call;
@@ -45,6 +46,19 @@ function weightOf(call: Call): Term | undefined {
   if (call.incomplete || others.some((name) => name !== 'sample_weight'))
     return machine.opaque('an argument of the fit');
   return given === undefined ? undefined : asColumn(machine, given).value;
+}
+
+/** A label that went through an imputer with the whole table is still itself. */
+function labelsIn({ columns }: Data): string[] {
+  const [{ name, from, value } = {}] = columns;
+  const isImputed = columns.length === 1 && value?.op === 'opaque' && value.what.endsWith('Imputer');
+  return isImputed && from!.includes(name!) ? [name!] : rawColumns(columns);
+}
+
+function nameIfReplayable({ label, steps }: Recipe, { columns: [{ name, from }] }: Data): string | undefined {
+  const isLost = (step: number) => ['opaque', 'output'].includes(steps[step].op);
+  if (label === undefined || stepsBehind(label, steps).some(isLost)) return undefined;
+  return name === '' || from.includes(name) ? `label (from ${from.join(', ')})` : name;
 }
 
 /** `handed` is what the script passes; `reached` is what a pipeline's steps leave of it. */
@@ -63,7 +77,7 @@ export function recordFit(
   const lost = left ? undefined : reasonOf(machine, reached, 'the training data');
   // Steps that we cannot follow are assumed to pass on all that they are handed.
   const data = left ?? (given && widenData(machine, given, lost!));
-  const labels = target && !target.rest ? rawColumns(target.columns) : [];
+  const labels = target && !target.rest ? labelsIn(target) : [];
   const learnt = labels.length === 1 ? labels[0] : null;
   const inputs = data?.columns.map(({ name, from, span: place, doubt, maybe }) => ({
     name,
@@ -114,8 +128,11 @@ export function recordFit(
       earlierRows,
     );
   if (given && source && !given.rest?.raw) use.recipe = finishing(given);
-  if (use.recipe && data && data !== given)
-    fit.reached = finishing({ ...data, source, rows: given!.rows })([]);
+  if (use.recipe && data && data !== given) {
+    use.bareRecipe = finishing({ ...data, source, rows: given!.rows });
+    fit.reached = use.bareRecipe([]);
+  }
+  if (use.recipe && labels.length > 1) fit.computedLabel = nameIfReplayable(use.recipe([]), target!);
   machine.findings.fits.push(fit);
   return fit;
 }

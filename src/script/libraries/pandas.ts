@@ -28,6 +28,7 @@ import { DATES } from './dates';
 import { convertColumn, Dtype, hasAnyType } from './dtypes';
 import { dummies, factorize } from './dummies';
 import { merge } from './merge';
+import { fetchedTable, Records } from './reading';
 
 /** A function whose first argument must be data that we follow. */
 const onData =
@@ -66,6 +67,7 @@ function dataFrame(call: Call): Value | undefined {
   const [content, names, index] = [call.get(0, 'data'), call.option('columns'), call.get(1, 'index')];
   if (content === undefined)
     return names === undefined ? machine.frame({ form: 'frame', columns: [], rows: ALL_ROWS }) : undefined;
+  if (content instanceof Records) return fetchedTable(call);
   if (content instanceof Frame && hasRows(content.data)) {
     const { data } = content;
     if (data.form === 'frame')

@@ -3,7 +3,7 @@ import { formatOfName } from '../../formats/table/options';
 import { aliases, type Call, type Functions, type Methods } from '../run/call';
 import type { Machine } from '../run/machine';
 import { joinPaths, locatePath, parentOf } from '../run/paths';
-import { allKnown, Text, textOf, type Value } from '../run/values';
+import { allKnown, pathPartOf, Text, type Value } from '../run/values';
 import { OpenFile, save } from './saving';
 
 export function pathAttribute(machine: Machine, text: Text, name: string): Value | undefined {
@@ -18,7 +18,7 @@ export function pathAttribute(machine: Machine, text: Text, name: string): Value
 }
 
 function joined(parts: readonly Value[]): Text | undefined {
-  const texts = allKnown(parts.map(textOf));
+  const texts = allKnown(parts.map(pathPartOf));
   return texts && new Text(joinPaths(texts));
 }
 

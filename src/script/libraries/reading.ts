@@ -244,6 +244,9 @@ function dataAt(call: Call, polars: boolean, source: DataSource, place = source.
   return withNewIndex({ form: 'frame', columns, rows: machine.rowsOf(source.path), polars, source });
 }
 
+/** The documents of a MongoDB collection. */
+export class Records extends PyObject {}
+
 /** A table from a service or a server, of which the project may keep a copy. */
 export function fetchedTable(call: Call): Value {
   const source = sourceOf(call, undefined, {});

@@ -2,6 +2,7 @@ import { scalarTerm } from '../frames/compute';
 import { getFrameItem } from '../frames/get-item';
 import { asData, assumedData } from '../run/assumed';
 import type { Call } from '../run/call';
+import { Instance } from '../run/definitions';
 import { importModule } from '../run/imports';
 import type { Libraries, Machine } from '../run/machine';
 import { callValue, getAttribute } from '../run/members';
@@ -16,19 +17,20 @@ import {
   Loaded,
   PyObject,
   Text,
+  TimeText,
   Unknown,
   type Value,
 } from '../run/values';
 import { asNumbers, Numbers } from './arrays';
 import { collectionAttribute, collectionItem, collectionMethod } from './collections';
 import { declareOption } from './command-line';
-import { estimatorMethod, fitUnknownEstimator } from './estimator-methods';
+import { estimatorMethod, fitUnknownEstimator, ownModelMethod } from './estimator-methods';
 import { anyModelOf, Estimator } from './estimators';
 import { frameAttribute, frameMethod, isFrameMethod } from './frame-members';
 import { callExternal, externalValue, isKnownPackage } from './packages';
 import { pathAttribute } from './paths';
 import { PREDICTING, prediction, scorerOfFile } from './predictions';
-import { fetchedTable } from './reading';
+import { fetchedTable, Records } from './reading';
 import { textMethod } from './text';
 import { callNetwork, isSameTensor, networkMethod } from './torch';
 
@@ -70,8 +72,12 @@ function method(owner: Value, call: Call): Value | undefined {
       owner,
       call.mapValues((value) => asData(call.machine, value)),
     );
-  if (owner instanceof Unknown && !owner.origin && /^to_(pandas_)?dataframe$/.test(call.name))
-    return fetchedTable(call);
+  if (owner instanceof Instance && call.name === 'fit') return ownModelMethod(owner, call);
+  if (owner instanceof Unknown && !owner.origin) {
+    if (/^to_(pandas_)?dataframe$/.test(call.name)) return fetchedTable(call);
+    if (call.name === 'find' && !(call.args[0] instanceof Text)) return new Records();
+    if (call.name === 'strftime') return new TimeText(owner.reason);
+  }
   const isGivenData = call.name === 'transform' && call.args[0] instanceof Frame;
   const assumed = isFrameMethod(call.name) && !isGivenData ? assumedData(call.machine, owner) : undefined;
   if (assumed) return frameMethod(assumed, call);

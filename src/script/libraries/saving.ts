@@ -76,7 +76,10 @@ export function save(machine: Machine, value: Value | undefined, file: Value | u
       ...transformer,
       isFloat32: isAllFloat32(fitted),
     });
-  const held = [...reachable(value)].flatMap((part) => (part instanceof Estimator ? part.fits.value : []));
+  const estimators = [...reachable(value)].filter((part) => part instanceof Estimator);
+  const held = estimators.flatMap(({ fits }) => fits.value);
+  for (const fit of held.length === 0 ? estimators.flatMap(({ fitsAsStep }) => fitsAsStep.value) : [])
+    machine.findings.uses.of(fit).savedBare.push(saved);
   if (held.length === 0)
     machine.handovers.write(path, value instanceof Frame ? machine.frame(value.data) : value);
   // The choice of the best model may be lost to us. The file's class then tells which fit it was.

@@ -36,7 +36,9 @@ export function parseYaml(text: string): unknown {
 export function parsedFile(machine: Machine, file: OpenFile, parse: (text: string) => unknown): unknown {
   const text = file.contents(machine)?.value;
   try {
-    return text !== undefined && text.length <= LONGEST_FILE ? parse(text) : undefined;
+    const parsed = text !== undefined && text.length <= LONGEST_FILE ? parse(text) : undefined;
+    if (parsed !== undefined) machine.findings.reads++;
+    return parsed;
   } catch {
     // Half typed, or with too many aliases.
     return undefined;

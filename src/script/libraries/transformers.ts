@@ -1,5 +1,6 @@
+import { STORED_ZERO } from '../../core/model/features';
 import { compareCells } from '../../core/prepare/cell-functions';
-import { derive } from '../frames/combine';
+import { combine, constant, derive } from '../frames/combine';
 import { obscure } from '../frames/compute';
 import {
   asArray,
@@ -35,6 +36,7 @@ const MIXING =
 const EXPANDING = /Vectorizer|Binarizer|^(KBins|Spline|OneHot|Binary|Hashing|BaseN)/;
 /** Their classes share scikit-learn's names but not its rules, and give back frames. */
 const OTHER_ENCODERS = /^(category_encoders|feature_engine)\./;
+const ONE_AT_A_TIME = /^feature_engine\.(imputation|outliers|transformation)\./;
 
 export function isTransformer(estimator: Estimator): boolean {
   const { name } = estimator;
@@ -63,13 +65,18 @@ function mixed({ machine }: Call, name: string, data: Data): Data {
 }
 
 /** A DictVectorizer one-hot encodes texts, and orders all of its columns by name. */
-function vectorized(fitted: Data, input: Data): Data {
+function vectorized(fitted: Data, input: Data, isSparse: boolean): Data {
+  const stored = (column: Column): Column => ({
+    ...combine('where', [combine('==', [column, constant(0)]), constant(STORED_ZERO), column]),
+    name: column.name,
+  });
   const columns = input.columns.flatMap((column, i) =>
     column.type === 'text'
       ? oneHot(column, { column: fitted.columns[i], rows: fitted.rows }, `${column.name}=`, {}, 'number')
-      : [column],
+      : [isSparse ? stored(column) : column],
   );
-  return transformed(input, inSparseMatrix(columns.sort((a, b) => compareCells(a.name, b.name))));
+  columns.sort((a, b) => compareCells(a.name, b.name));
+  return transformed(input, isSparse ? inSparseMatrix(columns) : columns);
 }
 
 function transformData(estimator: Estimator, call: Call, fitted: Data, input: Data): Value {
@@ -110,10 +117,10 @@ function transformData(estimator: Estimator, call: Call, fitted: Data, input: Da
     parameters.only('sparse') &&
     input.columns.every(({ type }) => type)
   )
-    return machine.frame(vectorized(fitted, input));
+    return machine.frame(vectorized(fitted, input, parameters.flag('sparse', true) !== false));
   if (SELECTING.test(name))
     return machine.frame(someColumns(input, `depends on which columns ${name} keeps`));
-  if (COLUMNWISE.test(name)) {
+  if (COLUMNWISE.test(name) || ONE_AT_A_TIME.test(estimator.path)) {
     const data = obscure(machine, input, name);
     if (!EXPANDING.test(name)) return machine.frame(data);
     return machine.frame(

@@ -2,6 +2,7 @@ import { asArray, mapColumns, withNewIndex } from '../frames/data';
 import { derive } from '../frames/combine';
 import { aliases, type Call, type Functions, type Methods } from '../run/call';
 import { Frame, textOf, type Value } from '../run/values';
+import { OpenFile } from './saving';
 import { Database } from './sql';
 
 /** The frame as a reader will find it. A text file keeps no types, and has the index as a column of its own. */
@@ -54,9 +55,7 @@ export const WRITING_METHODS: Methods<Frame> = {
 };
 
 const arrayPath = (file: Value | undefined) =>
-  textOf(file)
-    ?.replace(/\.np[yz]$/, '')
-    .concat('.npy');
+  (file instanceof OpenFile ? file.path : textOf(file))?.replace(/\.np[yz]$/, '').concat('.npy');
 
 export const ARRAY_FILES: Functions = {
   'numpy.save'({ machine, args: [file, array] }) {

@@ -2,7 +2,7 @@ import { SOME_NUMBER } from '../analysis';
 import type { Machine } from './machine';
 import { formatValue } from './operators';
 import { vagueResult } from './unknown';
-import { allKnown, Text, type Value } from './values';
+import { allKnown, Text, TimeText, type Value } from './values';
 
 const FILE_NAME = /[a-z]{3}.*\.[a-z]+$/i;
 
@@ -25,7 +25,12 @@ export function interpolate(machine: Machine, fields: readonly Field[]): Value {
   const parts = fields.map(written);
   const text = parts.map((part) => part ?? SOME_NUMBER).join('');
   const isFileName = fields.at(-1)?.value instanceof Text && text.length < 300 && FILE_NAME.test(text);
-  if (allKnown(parts) || isFileName) return machine.text(text);
+  const time = fields.find(({ value }) => value instanceof TimeText)?.value;
+  const isTimed =
+    time && fields.every(({ value }, at) => parts[at] !== undefined || value instanceof TimeText);
+  if (allKnown(parts) || isFileName || (isTimed && /^[^ ]*[a-z]\/[^ ]*$/i.test(text)))
+    return machine.text(text);
+  if (isTimed) return time;
   return vagueResult(
     machine,
     'the f-string',

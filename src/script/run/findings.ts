@@ -51,7 +51,7 @@ export class Findings {
   keepsObjects = false;
   /** Whether a fit learns from the whole of a file that is named like the training part of a split. */
   isSplitElsewhere = false;
-  /** How often a data file that is there has been read. */
+  /** How often a file of data or settings that is there has been read. */
   reads = 0;
   /** The paths that are read and not there. */
   readonly unfound: string[] = [];

@@ -11,6 +11,7 @@ import { joinPaths } from './paths';
 import { vagueResult } from './unknown';
 import {
   allKnown,
+  pathPartOf,
   Dict,
   Either,
   entriesOf,
@@ -141,12 +142,9 @@ function knownResult(machine: Machine, operator: string, left: Value, right: Val
         ? machine.text(left.value.replace(/%[sd]/g, () => fields.shift() ?? ''))
         : undefined;
     }
-    if (!(right instanceof Text)) return undefined;
-    return operator === '+'
-      ? machine.text(left.value + right.value)
-      : operator === '/'
-        ? machine.text(joinPaths([left.value, right.value]))
-        : undefined;
+    const part = operator === '/' ? pathPartOf(right) : undefined;
+    if (part !== undefined) return machine.text(joinPaths([left.value, part]));
+    return operator === '+' && right instanceof Text ? machine.text(left.value + right.value) : undefined;
   }
   if (!name || typeof left === 'object' || typeof right === 'object') return undefined;
   const result = CELL_FUNCTIONS[name](Number(left), Number(right));

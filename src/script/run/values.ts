@@ -1,5 +1,5 @@
 import type { Literal } from '../../core/prepare/recipe';
-import type { Span } from '../analysis';
+import { SOME_NUMBER, type Span } from '../analysis';
 import type { Column, Data, Term } from '../frames/data';
 import type { Call } from './call';
 import type { Box } from './heap';
@@ -123,6 +123,16 @@ export class Loaded extends Unknown {
     super(reason, true);
   }
 }
+
+/** A time as text. It is as unknown as any other value, except as part of a path. */
+export class TimeText extends Unknown {
+  constructor(reason: string) {
+    super(reason, true);
+  }
+}
+
+export const pathPartOf = (value: Value): string | undefined =>
+  value instanceof TimeText ? SOME_NUMBER : textOf(value);
 
 /** A name from a package that we do not read, such as `pandas.read_csv`. */
 export class External extends PyObject {

@@ -1,5 +1,6 @@
+import { relative } from 'node:path';
 import { Option } from 'commander';
-import { InputError, refusal } from '../../../core/errors';
+import { InputError, quoteList, refusal } from '../../../core/errors';
 import { openFacts } from '../../../present/basis';
 import type { AuditResult } from '../contract';
 import { basisLines, questionLine } from '../../../cli/basis';
@@ -21,7 +22,7 @@ export const auditCommand = defineCommand<{ all?: boolean }>({
     ...criterionOptions(),
     new Option('--all-criteria, --all', 'print every group, intersection and criterion'),
   ],
-  async run({ call, flags, plans }) {
+  async run({ call, flags, plans, script, warn }) {
     const results: {
       title: string;
       result: AuditResult;
@@ -30,17 +31,29 @@ export const auditCommand = defineCommand<{ all?: boolean }>({
     }[] = [];
     const planned = await plans();
     const notRun = [...planned.skipped];
-    for (const { title, audit } of planned.plans) {
+    const [labels, passedOver] = [new Set<string | undefined>(), new Set<string>()];
+    for (const { title, audit, config } of planned.plans) {
+      // A folder's other attempts at the same label would say much the same again.
+      if (audit.preview && script === undefined && config.index === undefined && labels.has(audit.label)) {
+        passedOver.add(relative('.', audit.script ?? audit.data));
+        continue;
+      }
       const result = await call('audit', { audit }).catch(refusal);
       if (result instanceof InputError) notRun.push({ title, reason: result.message });
-      else
+      else {
+        labels.add(audit.label);
         results.push({
           title,
           result,
           findings: gapFindings(result, audit.accepted),
           promise: await call('keptPromise', { audit }),
         });
+      }
     }
+    if (passedOver.size > 0)
+      warn([
+        `Not previewed, since the label is the same: ${quoteList([...passedOver], 5)}. Name a script to see its own.`,
+      ]);
     if (results.length === 0) throw noneRan(notRun);
     const [first, ...otherAudits] = results.map(({ title, result, promise }) => ({
       title,

@@ -21,6 +21,7 @@ import {
   encodesTrainingApart,
   isCategoryEncoder,
 } from './category-encoders';
+import { readDictVectorizer, vectorizedColumns } from './dict-vectorizer';
 import * as encoders from './encoders';
 import { readFunctionTransformer } from './functions';
 import { readMissingIndicator, readSimpleImputer } from './imputers';
@@ -92,6 +93,7 @@ export function columnsEntering(steps: readonly PyValue[], depth = 0): (string |
     if (passesThrough(step) || step === 'drop') continue;
     const [object] = readerFor(READERS, step);
     if (isCategoryEncoder(object)) return categoryEncoderColumns(object);
+    if (object.type.name === 'DictVectorizer') return vectorizedColumns(object);
     const inner = innerSteps(object);
     // Earlier releases recorded nothing for a step that learns nothing, so the next one has to tell.
     if (KEEPS_COLUMNS.test(object.type.name) && !object.get('n_features_in_')) continue;
@@ -173,6 +175,7 @@ const READERS = readersByKind<TransformerReader>([
   ['OneHotEncoder', encoders.readOneHotEncoder],
   ['OrdinalEncoder', encoders.readOrdinalEncoder],
   ['TargetEncoder', encoders.readTargetEncoder],
+  ['DictVectorizer', readDictVectorizer],
   ...CATEGORY_ENCODERS,
   ['KBinsDiscretizer', encoders.readKBinsDiscretizer],
   ['RFE RFECV SequentialFeatureSelector', selectors.readSupportMask],

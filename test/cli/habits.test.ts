@@ -1,0 +1,136 @@
+// Ways in which people's projects train and save a model. Each script is run, and its audit must give its own decisions.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { csvOf, evenhandJson } from '../support/cli';
+import { hiringRows } from '../support/hiring';
+import { python, runScripts } from '../support/python';
+
+const START = `import os, pickle, joblib, numpy as np, pandas as pd
+from datetime import datetime
+from sklearn.compose import ColumnTransformer
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import train_test_split
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import LabelEncoder, OneHotEncoder, StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+df = pd.read_csv("applicants.csv")
+NUMBERS = ["years_experience", "test_score", "interview_score", "golf_club"]
+`;
+const SPLIT = `train, test = train_test_split(df, test_size=0.3, random_state=7)\n`;
+const FIT = `model = DecisionTreeClassifier(max_depth=5).fit(train[NUMBERS], train["hired"])
+decided = model.predict(test[NUMBERS])\n`;
+const SAVE = `joblib.dump(model, "model.pkl")\n`;
+
+/** Each leaves its held-out rows in `test`, and its decisions on them in `decided`. */
+const HABITS: Record<string, string> = {
+  'a branch that is taken': `if os.cpu_count() > 0:
+    df = df[df["age"] > 25]
+    df["test_score"] = df["test_score"] / 10
+${SPLIT}${FIT}${SAVE}`,
+  'a branch that is not taken': `if os.cpu_count() < 0:
+    df = df[df["age"] > 25]
+    df["test_score"] = df["test_score"] / 10
+${SPLIT}${FIT}${SAVE}`,
+  "a pipeline's last step, saved alone": `${SPLIT}tree = DecisionTreeClassifier(max_depth=5)
+model = Pipeline([("scale", StandardScaler()), ("tree", tree)]).fit(train[NUMBERS], train["hired"])
+decided = model.predict(test[NUMBERS])
+joblib.dump(tree, "model.pkl")`,
+  'a baseline beside the model': `${SPLIT}${FIT}DummyClassifier().fit(train[["age"]], train["hired"])\n${SAVE}`,
+  'a folder for each run': `${SPLIT}${FIT}folder = os.path.join("runs", datetime.now().strftime("%Y%m%d_%H%M"))
+os.makedirs(folder)
+joblib.dump(model, os.path.join(folder, "model.pkl"))`,
+  'arrays that pass through open files': `${SPLIT}with open("inputs.npz", "wb") as file:
+    np.save(file, train[NUMBERS].values)
+with open("inputs.npz", "rb") as file:
+    model = DecisionTreeClassifier(max_depth=5).fit(np.load(file), train["hired"])
+decided = model.predict(test[NUMBERS].values)
+${SAVE}`,
+  'a DictVectorizer in a pipeline': `${SPLIT}from sklearn.feature_extraction import DictVectorizer
+records = lambda part: part[NUMBERS + ["degree"]].to_dict(orient="records")
+model = Pipeline([("dv", DictVectorizer()), ("lr", LogisticRegression())]).fit(records(train), train["hired"])
+decided = model.predict(records(test))
+${SAVE}`,
+  ...Object.fromEntries(
+    ['Pipeline([("dv", dv), ("xgb", model)])', '(dv, model)'].map((saved) => [
+      `the zeros that a DictVectorizer stores, in ${saved}`,
+      `${SPLIT}from sklearn.feature_extraction import DictVectorizer
+from xgboost import XGBClassifier
+records = lambda part: part[NUMBERS + ["degree"]].to_dict(orient="records")
+dv = DictVectorizer()
+model = XGBClassifier(n_estimators=9).fit(dv.fit_transform(records(train)), train["hired"])
+decided = model.predict(dv.transform(records(test)))
+joblib.dump(${saved}, "model.pkl")`,
+    ]),
+  ),
+  'a level that one row has': `from sklearn.linear_model import LinearRegression
+df["place"] = df["commute_km"].round().astype(str)
+X = pd.get_dummies(df[NUMBERS + ["place"]], drop_first=True)
+${SPLIT}model = LinearRegression().fit(X.loc[train.index], train["hired"])
+decided = model.predict(X.loc[test.index]) >= 0.5
+${SAVE}`,
+  'a label made of two columns': `df["kept"] = ((df["hired"] == 1) | (df["referred"] == 1)).astype(int)
+${SPLIT}${FIT.replace('"hired"', '"kept"')}${SAVE}`,
+};
+
+const BESIDE = `encoder = LabelEncoder()
+df["degree"] = encoder.fit_transform(df["degree"])
+INPUTS = NUMBERS + ["degree"]
+train, test = train_test_split(df, test_size=0.25, random_state=0, stratify=df["hired"])
+scaler = StandardScaler().fit(train[INPUTS])
+joblib.dump(encoder, "le_degree.pkl")
+joblib.dump(scaler, "scaler.pkl")\n`;
+
+/** The same, with the script gone by the time of the audit. */
+const SCRIPTLESS: Record<string, string> = {
+  'no script': `${SPLIT}${FIT}${SAVE}`,
+  'no script, and a scaler and an encoder beside it': `${BESIDE}model = LogisticRegression().fit(scaler.transform(train[INPUTS]), train["hired"])
+decided = model.predict(scaler.transform(test[INPUTS]))
+${SAVE}`,
+  "no script, and another model's scaler beside it": `${BESIDE}${FIT.replaceAll('NUMBERS', 'INPUTS')}${SAVE}`,
+  'no script, and made-up rows': `${BESIDE}from imblearn.over_sampling import SMOTE
+model = RandomForestClassifier(9).fit(*SMOTE().fit_resample(scaler.transform(train[INPUTS]), train["hired"]))
+decided = model.predict(scaler.transform(test[INPUTS]))
+${SAVE}`,
+};
+const ALL = { ...HABITS, ...SCRIPTLESS };
+const ODD_SEED = `${SPLIT.replace('=7', '=987')}${FIT}${SAVE}`;
+
+describe.skipIf(!python)('a saved model gives its own decisions', () => {
+  const home = mkdtempSync(join(tmpdir(), 'evenhand-'));
+  const names = Object.keys(ALL);
+  const scripts = [...Object.values(ALL), ODD_SEED];
+  const folders = scripts.map((_, at) => join(home, String(at)));
+  let expected: unknown[];
+
+  beforeAll(() => {
+    const applicants = csvOf(hiringRows().slice(0, 1500));
+    for (const [at, folder] of folders.entries()) {
+      mkdirSync(folder);
+      writeFileSync(join(folder, 'applicants.csv'), applicants);
+      writeFileSync(join(folder, 'train.py'), START + scripts[at]);
+    }
+    const rates = 'test.assign(decided=decided).groupby("gender")["decided"].mean().to_dict()';
+    expected = runScripts(folders.map((folder) => [join(folder, 'train.py'), rates]));
+    for (const folder of folders.slice(Object.keys(HABITS).length)) rmSync(join(folder, 'train.py'));
+  }, 120_000);
+  afterAll(() => rmSync(home, { recursive: true, force: true }));
+
+  test.each(names.map((name, at) => [name, at] as const))('with %s', async (_, at) => {
+    const { attributes, context, otherAudits, notRun } = await evenhandJson(['audit'], folders[at]);
+    expect([context.preview, otherAudits, notRun]).toEqual([false, [], []]);
+    expect(
+      Object.fromEntries(
+        attributes[0].groups.map((group: any) => [group.values[0], group.selectionRate.value]),
+      ),
+    ).toEqual(expected[at]);
+  });
+
+  test('but holds no rows out where no usual split is confirmed', async () => {
+    const { rows, context } = await evenhandJson(['audit'], folders.at(-1));
+    expect([rows, context.sample]).toEqual([1500, 'may-include-training']);
+  });
+});
