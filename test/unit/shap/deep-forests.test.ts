@@ -10,7 +10,7 @@ import type { TreeEnsemble } from '../../../src/core/model/trees';
 import { seededRandom } from '../../../src/core/stats/random';
 import { sliceRows, type Table } from '../../../src/core/table/table';
 import { bruteForceShapley } from '../../support/shapley';
-import { expectClose, meansByGroup, randomForest, randomRows } from './cases';
+import { expectClose, meansByGroup, modelOf, randomForest, randomRows } from './cases';
 
 function walkerOf(model: Model, rows: Table | undefined, weights: Float64Array, seed = 1) {
   const margin = explainedMargin(model, 0)!;
@@ -22,6 +22,31 @@ function walkerOf(model: Model, rows: Table | undefined, weights: Float64Array, 
 /** The share of the estimates that lie within their 95% margins of the truth. */
 const coverage = (estimates: Float64Array, errors: Float64Array, truth: ArrayLike<number>) =>
   estimates.filter((value, i) => Math.abs(value - truth[i]) <= 1.96 * errors[i] + 1e-9).length / truth.length;
+
+it('walks to the values of a wide model as if it had only the inputs that it tests', async () => {
+  const random = seededRandom(4);
+  const narrow = randomForest(random, { inputCount: 5, treeCount: 5, depth: 7 });
+  const [rows, background] = [3, 7].map((count) => randomRows(random, 5, count));
+  const { values } = await bruteForceShapley(narrow, rows, { background, seed: 1 });
+  // The inputs fall on both sides of the 64th.
+  const unused = 62;
+  const { features, predictor } = narrow.structure!;
+  const wide = modelOf(
+    unused + 5,
+    predictor,
+    features.map((feature) => ({ ...feature, input: unused + feature.input })),
+  );
+  const widened = ({ rowCount, columns }: Table) => ({
+    rowCount,
+    columns: [...randomRows(random, unused, rowCount).columns, ...columns],
+  });
+  const walker = walkerOf(wide, widened(background), new Float64Array(7).fill(1));
+  const found = await walker.exactly(widened(rows), { slots: 1, cycles: 1 }, false, UNWATCHED);
+  expectClose(
+    found.values.filter((_, cell) => cell % (unused + 5) >= unused),
+    values,
+  );
+});
 
 it('walks with every baseline to the values and interactions of the definition', () =>
   fc.assert(

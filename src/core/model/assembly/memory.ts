@@ -2,6 +2,9 @@
 
 const ALIGNMENT: usize = 64;
 
+/** Takes what was read only to have it in the cache, so that the compiler keeps the reads. */
+const SINK = memory.data(4);
+
 let top: usize = (__heap_base + ALIGNMENT) & ~(ALIGNMENT - 1);
 
 /** Uninitialised, and padded so that vector loops may run on to the end of a cache line. */
@@ -49,6 +52,14 @@ export class Span<T> {
       v128.store(at, zero, 32);
       v128.store(at, zero, 48);
     }
+  }
+
+  /** Reads each cache line, so that they arrive together. WebAssembly has no instruction for this. */
+  @inline prefetch(length: i32): void {
+    let bits = 0;
+    for (let at = this.address(0), end = this.address(length); at < end; at += ALIGNMENT)
+      bits |= load<i32>(at);
+    store<i32>(SINK, bits);
   }
 
   @inline address(index: i32): usize {

@@ -37,6 +37,14 @@ export class Node {
     return bool(i32(value <= this.threshold) | (i32(value !== value) & this.test & SENDS_MISSING_LEFT));
   }
 
+  /** Bit 0 is set if the first value goes left, and bit 1 if the second does. */
+  @inline waysOf(first: f64, second: f64): i32 {
+    if (this.isCategorical) return i32(this.goesLeft(first)) | (i32(this.goesLeft(second)) << 1);
+    const both = f64x2(first, second);
+    const missing = i64x2.bitmask(f64x2.ne(both, both)) & -(this.test & SENDS_MISSING_LEFT);
+    return i64x2.bitmask(f64x2.le(both, f64x2.splat(this.threshold))) | missing;
+  }
+
   @inline child(left: bool): Node {
     return changetype<Node>(changetype<usize>(this) + select<usize>(NODE_BYTES, this.jump, left));
   }
@@ -52,6 +60,10 @@ export function useNodes(packedNodes: usize, packedCategories: Span<u8>): void {
 
 export function nodeAt(index: i32): Node {
   return changetype<Node>(nodes + index * NODE_BYTES);
+}
+
+export function indexOf(node: Node): i32 {
+  return i32((changetype<usize>(node) - nodes) / NODE_BYTES);
 }
 
 export function rightOf(index: i32): i32 {

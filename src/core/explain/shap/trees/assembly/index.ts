@@ -1,7 +1,7 @@
 // The tree SHAP kernel's entry points. A task sets the rows, begins a pass, and advances it a slice at a time.
 
 import { Span } from '../../../../model/assembly/memory';
-import { beginComparing, compareTrees } from './baseline-walk';
+import { beginComparing, finishWalks, startWalk } from './baseline-walk';
 import { Counting, Tally } from './census';
 import { descend } from './descent';
 import { Explaining } from './explaining';
@@ -70,7 +70,6 @@ export function beginDraws(drawCount: i32, playerCount: i32, pairs: bool, column
   setRows(changetype<Span<f64>>(0), 0, drawCount, playerCount);
   rows.sheet = Sheet.of(drawCount, path.inOrder, playerCount, pairs);
   rowWidth = columnCount;
-  beginComparing(rows.sheet);
 }
 
 /** Cells row by row, and the row that each slot of each draw takes. Without baselines, their places seed coins. */
@@ -84,6 +83,7 @@ export function setSides(
   rowPlaces = ownPlaces;
   baselineCells = otherCells;
   baselinePlaces = otherPlaces;
+  beginComparing(rows.sheet, !otherCells);
 }
 
 /** Adds the trees of one slot to draws `first` to `end`. */
@@ -92,8 +92,12 @@ export function compare(firstTree: i32, endTree: i32, slot: i32, slots: i32, fir
   for (let draw = first; draw < end; draw++) {
     const row = rowCells.from(rowPlaces[draw * slots + slot] * rowWidth);
     const place = baselinePlaces[draw * slots + slot];
-    compareTrees(firstTree, endTree, draw, row, baselines ? baselines.from(place * rowWidth) : null, place);
+    row.prefetch(rowWidth);
+    if (baselines) baselines.from(place * rowWidth).prefetch(rowWidth);
+    const baseline = baselines ? baselines.address(place * rowWidth) : usize(place);
+    for (let tree = firstTree; tree < endTree; tree++) startWalk(tree, draw, row, baseline);
   }
+  finishWalks();
 }
 
 export function byRow(columns: Span<f64>, stride: i32, rowCount: i32, width: i32): Span<f64> {
