@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { createExplainer } from '../../../src/core/explain/shap/explainer';
 import type { Model } from '../../../src/core/model/model';
 import { seededRandom } from '../../../src/core/stats/random';
+import { columnOf } from '../../../src/core/table/build';
 import { sliceRows } from '../../../src/core/table/table';
 import { asBlackBox, expectClose, meansByGroup, randomForest, randomRows } from './cases';
 
@@ -75,6 +76,24 @@ describe('a black box with many inputs', () => {
     const found = await createExplainer(slow, { background: data, seed: 1 }).summary(data, options);
     expect(modelRows).toBeLessThan(data.rowCount + 41_000);
     expectClose(found.groupMeans[0], exact.groupMeans[0], 4 * Math.max(...found.groupErrors![0]));
+  });
+
+  it('asks for no hybrid twice, nor for one that is the row or the baseline', async () => {
+    const sizes: number[] = [];
+    const counting: Model = {
+      ...asBlackBox(forest),
+      predict: (block) => (sizes.push(block.rowCount), forest.predict(block)),
+    };
+    const background = sliceRows(data, 0, 1);
+    const columns = data.columns.map((column, input) =>
+      input < 2 ? columnOf(column.name, [-1 - input]) : background.columns[input],
+    );
+    const explain = (model: Model) =>
+      createExplainer(model, { background, seed: 1 }).values({ rowCount: 1, columns });
+    const [found, exact] = [await explain(counting), await explain(forest)];
+    expectClose(found.values, exact.values);
+    // Two differing inputs make two hybrids, among all 2^14 coalitions.
+    expect(sizes).toEqual([1, 1, 2]);
   });
 
   it('refuses interactions, and exact or path-dependent values', async () => {

@@ -6,13 +6,13 @@ import { partOf, quietly, UNWATCHED, type Job } from '../../../job';
 import type { Model } from '../../../model/model';
 import { budgetShare } from '../../../model/work';
 import { seededRandom, shuffledIndices } from '../../../stats/random';
-import { sliceRows, takeRows, type Table } from '../../../table/table';
+import { takeRows, type Table } from '../../../table/table';
 import { checkAdditivity } from '../additivity';
 import { sharedWork } from '../shared-work';
 import { summarizeBlocks } from '../summarize';
 import { sampledSummary } from '../sampled-summary';
 import { calibratedMean, orderByScore, stratifiedDrawer, weightedMean } from '../sampling';
-import type { Background, Explainer, ExplainerOptions } from '../types';
+import type { Background, Explainer, ExplainerOptions, Scored } from '../types';
 import { baselineValues, scoreHybrids, type Scorer } from './compare';
 import { chain, cheapDesign, enumeration } from './design';
 import { stackTables } from './hybrids';
@@ -66,8 +66,7 @@ export function blackBoxExplainer(
       design,
       comparisons,
       base: scores.reduce((sum, value, row) => sum + value * background.shares[row], 0),
-      baselines: takeRows(background.rows, chosen),
-      baselineScores: Float64Array.from(chosen, (row) => scores[row]),
+      baselines: takeScored({ rows: background.rows, scores }, chosen),
       shares: Float64Array.from(chosen, (row) =>
         plan.wholeBackground ? background.shares[row] : 1 / chosen.length,
       ),
@@ -78,15 +77,12 @@ export function blackBoxExplainer(
     partOf(job, row / rows.rowCount, (row + 1) / rows.rowCount);
 
   async function values(rows: Table, job: Job = UNWATCHED) {
-    const { base, baselines, baselineScores, shares, comparisons, design } = await prepare(job);
+    const { base, baselines, shares, comparisons, design } = await prepare(job);
     const outputs = await score(rows, job);
     const values = new Float64Array(rows.rowCount * players);
     const errors = new Float64Array(values.length);
-    const scores = new Float64Array(1 + baselineScores.length);
-    scores.set(baselineScores, 1);
     for (let row = 0; row < rows.rowCount; row++) {
-      scores[0] = outputs[row];
-      const source = { rows: stackTables(sliceRows(rows, row, row + 1), baselines), scores };
+      const source = beforeBaselines({ rows, scores: outputs }, row, baselines);
       const draws = await baselineValues(score, source, comparisons, design, rowPart(job, row, rows));
       const estimate = plan.wholeBackground
         ? weightedMean(draws, players, shares)
@@ -115,13 +111,10 @@ export function blackBoxExplainer(
       const cheap = design.pairCount < players ? design : chain(players);
       const data = { rows, scores: rows === background.rows ? scores : await score(rows, job) };
       function compare(chosen: Int32Array, baselines: Int32Array, part: Job) {
-        const source = {
-          rows: stackTables(takeRows(rows, chosen), takeRows(background.rows, baselines)),
-          scores: Float64Array.from([
-            ...Array.from(chosen, (row) => data.scores[row]),
-            ...Array.from(baselines, (row) => scores[row]),
-          ]),
-        };
+        const source = stackScored(
+          takeScored(data, chosen),
+          takeScored({ rows: background.rows, scores }, baselines),
+        );
         const pairs = Array.from(chosen, (_, row) => ({
           row,
           baseline: chosen.length + row,
@@ -140,15 +133,15 @@ export function blackBoxExplainer(
           `Interaction values need a tree model, a linear model or at most 10 inputs; this model has ${players}.`,
         );
       }
-      const { baselines, baselineScores, shares, comparisons, design } = await prepare(job);
-      const base = baselineScores.reduce((sum, value, baseline) => sum + value * shares[baseline], 0);
+      const { baselines, shares, comparisons, design } = await prepare(job);
+      const base = baselines.scores.reduce((sum, value, baseline) => sum + value * shares[baseline], 0);
       const outputs = await score(rows, job);
       const matrices = new Float64Array(rows.rowCount * players * players);
       const everyone = 2 ** players - 1;
       for (let row = 0; row < rows.rowCount; row++) {
         const worth = new Float64Array(everyone + 1);
         [worth[0], worth[everyone]] = [base, outputs[row]];
-        const source = stackTables(sliceRows(rows, row, row + 1), baselines);
+        const source = beforeBaselines({ rows, scores: outputs }, row, baselines);
         await scoreHybrids(
           score,
           source,
@@ -166,6 +159,20 @@ export function blackBoxExplainer(
       }
       return { exact, base, values: matrices };
     },
+  };
+}
+
+const beforeBaselines = (data: Scored, row: number, baselines: Scored) =>
+  stackScored(takeScored(data, Int32Array.of(row)), baselines);
+
+function takeScored({ rows, scores }: Scored, chosen: Int32Array): Scored {
+  return { rows: takeRows(rows, chosen), scores: Float64Array.from(chosen, (row) => scores[row]) };
+}
+
+function stackScored(top: Scored, bottom: Scored): Scored {
+  return {
+    rows: stackTables(top.rows, bottom.rows),
+    scores: Float64Array.from([...top.scores, ...bottom.scores]),
   };
 }
 

@@ -1,5 +1,6 @@
 import { allocateCodes, cellAt, type Column, type Table } from '../../../table/table';
 import { columnOf } from '../../../table/build';
+import type { Design } from './design';
 
 /** The rows of `top`, then those of `bottom`, so that one index can pick from either. */
 export function stackTables(top: Table, bottom: Table): Table {
@@ -24,23 +25,71 @@ export interface Comparison {
   readonly roles: Int32Array;
 }
 
+/** The inputs in which a comparison's two rows differ. No other can have an effect. */
+export function differingInputs({ columns }: Table, { row, baseline }: Comparison): number[] {
+  const inputs: number[] = [];
+  for (let input = 0; input < columns.length; input++) {
+    const column = columns[input];
+    const cells = column.kind === 'numeric' ? column.values : column.codes;
+    if (!Object.is(cells[row], cells[baseline])) inputs.push(input);
+  }
+  return inputs;
+}
+
+/** With more differing inputs, two coalitions seldom make the same rows. */
+const MOST_KEYED_INPUTS = 30;
+
+/** A comparison, less the pairs of its design that would only repeat rows. */
+export interface Crossing extends Comparison {
+  readonly pairs: readonly number[];
+  /**
+   * For each of the design's pairs, which of these makes its first row: the baseline, the row, and then the two
+   * hybrids of each of `pairs`. Its second row is that one's neighbour.
+   */
+  readonly places: Int32Array;
+}
+
+export function crossingOf(source: Table, comparison: Comparison, { pairCount, members }: Design): Crossing {
+  const { row, baseline, roles } = comparison;
+  const differing = differingInputs(source, comparison);
+  const isKeyed = differing.length <= MOST_KEYED_INPUTS;
+  const everyone = (1 << differing.length) - 1;
+  const known = new Map([[0, 0]]);
+  const pairs: number[] = [];
+  const places = new Int32Array(pairCount);
+  for (let pair = 0; pair < pairCount; pair++) {
+    let key = isKeyed ? 0 : 2 * (pair + 1);
+    for (let bit = 0; isKeyed && bit < differing.length; bit++)
+      key |= members[pair * roles.length + roles[differing[bit]]] << bit;
+    // A coalition and its complement make the same two rows.
+    const turned = key & 1;
+    if (turned) key ^= everyone;
+    let place = known.get(key);
+    if (place === undefined) known.set(key, (place = (2 * pairs.push(pair)) ^ turned));
+    places[pair] = place ^ turned;
+  }
+  return { row, baseline, roles, pairs, places };
+}
+
 /**
- * For each comparison and each pair of the design, two rows: the pair's coalition from the row with the
- * rest from the baseline, and the reverse.
+ * For each pair of each crossing, two rows: the pair's coalition from the row with the rest from the baseline, and
+ * the reverse.
  */
-export function hybridRows(source: Table, comparisons: readonly Comparison[], members: Uint8Array): Table {
+export function hybridRows(source: Table, crossings: readonly Crossing[], members: Uint8Array): Table {
   const players = source.columns.length;
-  const rowCount = (2 * comparisons.length * members.length) / players;
+  const rowCount = crossings.reduce((sum, { pairs }) => sum + 2 * pairs.length, 0);
   const columns = source.columns.map((column, input): Column => {
     const mix = <Cells extends Record<number, number>>(from: Cells, to: Cells) => {
       let at = 0;
       const choices = new Float64Array(2);
-      for (const { row, baseline, roles } of comparisons) {
+      for (const { row, baseline, roles, pairs } of crossings) {
         choices[0] = from[baseline];
         choices[1] = from[row];
-        for (let cell = roles[input]; cell < members.length; cell += players) {
-          to[at++] = choices[members[cell]];
-          to[at++] = choices[members[cell] ^ 1];
+        const role = roles[input];
+        for (let nth = 0; nth < pairs.length; nth++) {
+          const isMember = members[pairs[nth] * players + role];
+          to[at++] = choices[isMember];
+          to[at++] = choices[isMember ^ 1];
         }
       }
       return to;
