@@ -1,5 +1,6 @@
 // Models that keep training rows, and score a row by setting it against each of them.
 import { InputError } from '../../errors';
+import { remember } from '../../maps';
 import type { Table } from '../../table/table';
 import { blackBoxModel } from '../black-box';
 import { encodeFinite } from '../features';
@@ -14,7 +15,8 @@ export interface KeptRows {
   readonly values: Float64Array;
 }
 
-interface Exports {
+export interface Exports {
+  findInBoxes(...numbers: number[]): void;
   findNearest(...numbers: number[]): void;
   kernelSums(...numbers: number[]): void;
 }
@@ -25,8 +27,10 @@ export const PRODUCT = 0;
 export interface Comparison {
   readonly rows: KeptRows;
   readonly power: number;
-  /** The order in which the kernel holds the rows. Its sums are then taken feature by feature, with no shortcut. */
+  /** The rows that the kernel holds, if not each once and in order. */
   readonly order?: ArrayLike<number>;
+  /** Sums are to be taken feature by feature, with no shortcut. */
+  readonly sumsInOrder?: boolean;
   /** What else the kernel's method reads. */
   readonly extras: Float64Array;
 }
@@ -44,18 +48,22 @@ const MOST_SHORTCUT_VALUE = 1000;
 /** The value of most rows, such as a dummy's zero however it was scaled. NaN where there is none. */
 function usualValue(column: Float64Array): number {
   // Boyer and Moore's majority vote.
-  let [candidate, lead, matches] = [NaN, 0, 0];
-  for (const value of column) {
+  let candidate = NaN;
+  let lead = 0;
+  for (let row = 0; row < column.length; row++) {
+    const value = column[row];
     if (Math.abs(value) > MOST_SHORTCUT_VALUE) return NaN;
     if (lead === 0) candidate = value;
     lead += value === candidate ? 1 : -1;
   }
-  for (const value of column) matches += Number(value === candidate);
+  let matches = 0;
+  for (let row = 0; row < column.length; row++) if (column[row] === candidate) matches++;
   return 2 * matches > column.length ? candidate : NaN;
 }
 
 /** Each row is measured once against the usual values, so that a query pays only for the features where it departs. */
-function packed({ rows: { count, width, values }, power, order, extras }: Comparison): KernelModel {
+function packed({ rows, power, order, sumsInOrder, extras }: Comparison): KernelModel {
+  const [{ width, values }, count] = [rows, order?.length ?? rows.count];
   const columns = new Float64Array(count * width + OVERRUN);
   for (let place = 0; place < count; place++) {
     const start = (order?.[place] ?? place) * width;
@@ -65,7 +73,7 @@ function packed({ rows: { count, width, values }, power, order, extras }: Compar
   const atUsual = new Float64Array(count + OVERRUN);
   const usual = new Float64Array(width).map((_, feature) => {
     const column = columns.subarray(feature * count, (feature + 1) * count);
-    const common = !order && (power === 2 || power === PRODUCT) ? usualValue(column) : NaN;
+    const common = !sumsInOrder && (power === 2 || power === PRODUCT) ? usualValue(column) : NaN;
     if (Number.isNaN(common)) return power === PRODUCT ? 0 : NaN;
     for (let row = 0; row < count; row++)
       atUsual[row] += power === PRODUCT ? common * column[row] : (common - column[row]) ** 2;
@@ -73,6 +81,8 @@ function packed({ rows: { count, width, values }, power, order, extras }: Compar
   });
   return kernelModel(Float64Array.of(count, width, power), columns, usual, atUsual, extras);
 }
+
+const packedComparisons = new WeakMap<Comparison, KernelModel>();
 
 /** `score` is handed a kernel that holds the kept rows, and the place in it of a block of queries, row by row. */
 export function keptRowsModel(
@@ -82,7 +92,6 @@ export function keptRowsModel(
 ): Model {
   const { count, width } = comparison.rows;
   const features = parts.inputs.map((_, input) => ({ input }));
-  let prepared: KernelModel | undefined;
   const blockRows = Math.ceil(Math.min(PAIRS_PER_BLOCK / count, MOST_BLOCK_CELLS / width));
   return blackBoxModel({ ...parts, rowCycles: count * CYCLES_PER_PAIR }, blockRows, (block: Table) => {
     const queries = new Float64Array(block.rowCount * width);
@@ -91,7 +100,7 @@ export function keptRowsModel(
     });
     if (queries.includes(NaN))
       throw new InputError('The data has missing values, and this model has no imputer for them.');
-    const kernel = kernels.borrow((prepared ??= packed(comparison)));
+    const kernel = kernels.borrow(remember(packedComparisons, comparison, () => packed(comparison)));
     const scores = score(kernel, kernel.put(queries), block.rowCount);
     kernels.giveBack(kernel);
     return scores;

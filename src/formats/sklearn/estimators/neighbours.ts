@@ -1,5 +1,6 @@
 import type { KeptRows } from '../../../core/model/instances/kept-rows';
-import { neighboursModel, type SearchTree } from '../../../core/model/instances/neighbours';
+import { neighboursModel } from '../../../core/model/instances/neighbours';
+import type { SearchTree } from '../../../core/model/instances/search';
 import { fittedOn } from '../../../core/model/witness';
 import { keptRowsWitness } from '../../../core/proof/statistics';
 import { countTo } from '../../../core/stats/indices';

@@ -1,4 +1,4 @@
 export { allocate, mark, release } from '../../assembly/memory';
 export { useModel } from './measure';
-export { findNearest } from './neighbours';
+export { findInBoxes, findNearest } from './neighbours';
 export { kernelSums } from './sums';

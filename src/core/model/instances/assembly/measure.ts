@@ -11,7 +11,7 @@ export let width = 0;
 export let power: f64 = 2;
 export let extras = changetype<Span<f64>>(0);
 let columns = changetype<Span<f64>>(0);
-let usual = changetype<Span<f64>>(0);
+export let usual = changetype<Span<f64>>(0);
 let atUsual = changetype<Span<f64>>(0);
 
 export function useModel(

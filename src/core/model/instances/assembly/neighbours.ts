@@ -1,7 +1,11 @@
 // Rows at equal distances are common in tables, and which of them count depends on the order in which they are
 // met. So the search meets them in scikit-learn's order, and keeps the nearest in a binary heap as it does.
 import { Span } from '../../assembly/memory';
+import { boundsAtUsual, boundsOf } from './boxes';
 import { count, Distance, extras, measure, power, Terms, termsOfAll, TILE, width } from './measure';
+
+/** As a share of the farthest distance so far. */
+const FIRST_REACH: f64 = 0.5;
 
 let wanted = 0;
 let tiesReplace = false;
@@ -80,27 +84,82 @@ function descend(terms: Terms, query: Span<f64>, node: i32, nodeCount: i32): voi
   if (max(toLeft, toRight) <= distances[0]) descend(terms, query, left + second, nodeCount);
 }
 
-/** Fills in each query's nearest rows, in no order. With no nodes, all rows are met in turn. */
+function meetBox(terms: Terms, box: i32): void {
+  // The boxes hold a second copy of the rows.
+  const first = count >> 1;
+  meet(terms, first + (box === 0 ? 0 : i32(extras[box - 1])), first + i32(extras[box]));
+}
+
+/** As `findNearest`, passing over far boxes. That loses the order in which rows are met, and so settles no tie. */
+export function findInBoxes(
+  queries: Span<f64>,
+  queryCount: i32,
+  neighbourCount: i32,
+  boxCount: i32,
+  allDistances: Span<f64>,
+  allPlaces: Span<i32>,
+): void {
+  const terms = beginSearch(queries, queryCount, neighbourCount, false, allDistances);
+  const atUsual = boundsAtUsual(boxCount);
+  const allBounds = Span.of<Span<f64>>(queryCount);
+  for (let query = 0; query < queryCount; query++) {
+    const bounds = boundsOf(queries.from(query * width), terms[query], atUsual, boxCount);
+    let nearest = 0;
+    for (let box = 1; box < boxCount; box++) if (bounds[box] < bounds[nearest]) nearest = box;
+    useHeap(query, allDistances, allPlaces);
+    meetBox(terms[query], nearest);
+    bounds[nearest] = NaN;
+    allBounds[query] = bounds;
+  }
+  // The nearer boxes go first, and rule out many of the rest.
+  for (let reach = FIRST_REACH; reach <= 1; reach *= 2) {
+    for (let box = 0; box < boxCount; box++) {
+      for (let query = 0; query < queryCount; query++) {
+        if (!(allBounds[query][box] <= reach * allDistances[query * wanted])) continue;
+        useHeap(query, allDistances, allPlaces);
+        meetBox(terms[query], box);
+        allBounds[query][box] = NaN;
+      }
+    }
+  }
+}
+
+function beginSearch(
+  queries: Span<f64>,
+  queryCount: i32,
+  neighbourCount: i32,
+  laterWinsTies: bool,
+  allDistances: Span<f64>,
+): Span<Terms> {
+  wanted = neighbourCount;
+  tiesReplace = laterWinsTies;
+  measures = Span.of<f64>(TILE + 8);
+  for (let at = 0; at < queryCount * wanted; at++) allDistances[at] = Infinity;
+  return termsOfAll(queries, queryCount);
+}
+
+function useHeap(query: i32, allDistances: Span<f64>, allPlaces: Span<i32>): void {
+  distances = allDistances.from(query * wanted);
+  places = allPlaces.from(query * wanted);
+}
+
+/** Fills in each query's nearest rows, as a heap. With no nodes, the first `rowCount` are met in turn. */
 export function findNearest(
   queries: Span<f64>,
   queryCount: i32,
   neighbourCount: i32,
+  rowCount: i32,
   nodeCount: i32,
   laterWinsTies: bool,
   allDistances: Span<f64>,
   allPlaces: Span<i32>,
 ): void {
-  wanted = neighbourCount;
-  tiesReplace = laterWinsTies;
-  measures = Span.of<f64>(TILE + 8);
-  const terms = termsOfAll(queries, queryCount);
-  for (let at = 0; at < queryCount * wanted; at++) allDistances[at] = Infinity;
-  for (let start = 0; start < (nodeCount > 0 ? 1 : count); start += TILE) {
+  const terms = beginSearch(queries, queryCount, neighbourCount, laterWinsTies, allDistances);
+  for (let start = 0; start < (nodeCount > 0 ? 1 : rowCount); start += TILE) {
     for (let query = 0; query < queryCount; query++) {
-      distances = allDistances.from(query * wanted);
-      places = allPlaces.from(query * wanted);
+      useHeap(query, allDistances, allPlaces);
       if (nodeCount > 0) descend(terms[query], queries.from(query * width), 0, nodeCount);
-      else meet(terms[query], start, min(start + TILE, count));
+      else meet(terms[query], start, min(start + TILE, rowCount));
     }
   }
 }

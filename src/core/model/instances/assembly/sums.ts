@@ -15,18 +15,15 @@ function plusProduct(constant: f64, a: v128, b: v128): v128 {
 
 /** A class, since only methods can be marked for inlining. */
 class Vector {
-  /** A power of two times Taylor's series for the rest, to 1e-13 of the result. */
+  /** A power of two times Padé's [5/5] approximant of the rest, to 1e-13 of the result. */
   @inline static exp(exponent: v128): v128 {
     const x = f64x2.pmin(f64x2.pmax(exponent, f64x2.splat(-MOST_EXPONENT)), f64x2.splat(MOST_EXPONENT));
     const rounded = plusProduct(ROUNDER, x, f64x2.splat(Math.LOG2E));
     const rest = f64x2.sub(x, f64x2.mul(f64x2.sub(rounded, f64x2.splat(ROUNDER)), f64x2.splat(Math.LN2)));
-    let series = plusProduct(1.0 / 3628800, rest, f64x2.splat(1.0 / 39916800));
-    series = plusProduct(1.0 / 40320, rest, plusProduct(1.0 / 362880, rest, series));
-    series = plusProduct(1.0 / 720, rest, plusProduct(1.0 / 5040, rest, series));
-    series = plusProduct(1.0 / 24, rest, plusProduct(1.0 / 120, rest, series));
-    series = plusProduct(1.0 / 2, rest, plusProduct(1.0 / 6, rest, series));
-    series = plusProduct(1, rest, plusProduct(1, rest, series));
-    return f64x2.mul(series, i64x2.shl(rounded, 52));
+    const square = f64x2.mul(rest, rest);
+    const even = plusProduct(1008, square, f64x2.add(square, f64x2.splat(112)));
+    const odd = f64x2.mul(rest, plusProduct(504, square, plusProduct(14, square, f64x2.splat(1.0 / 30))));
+    return f64x2.mul(f64x2.div(f64x2.add(even, odd), f64x2.sub(even, odd)), i64x2.shl(rounded, 52));
   }
 }
 
