@@ -21,13 +21,28 @@ interface Exports {
 const kernels = kernelLender<Exports>(KERNEL);
 const models = new WeakMap<TreeEnsemble, KernelModel>();
 
+/** Whether both sides of each split make the same tests. */
+function isSymmetric({ feature, threshold, right }: TreeEnsemble, root: number): boolean {
+  for (let split = root; feature[split] >= 0; split++) {
+    const size = right[split] - split - 1;
+    for (let node = split + 1; node < right[split]; node++) {
+      const isAlike = feature[node] < 0 || threshold[node] === threshold[node + size];
+      if (!isAlike || feature[node] !== feature[node + size]) return false;
+    }
+  }
+  return true;
+}
+
 /** The arguments of `useModel` in assembly/forest.ts. */
 export function forestModel(trees: TreeEnsemble): KernelModel {
   if (!models.has(trees)) {
     const { nodes, leftCategories } = packForest(trees);
+    const symmetries = Uint8Array.from(trees.treeMargin, (_, tree) =>
+      Number(isSymmetric(trees, trees.treeStart[tree])),
+    );
     models.set(
       trees,
-      kernelModel(nodes, leftCategories, trees.treeStart, trees.treeMargin, trees.leafValues),
+      kernelModel(nodes, leftCategories, trees.treeStart, trees.treeMargin, trees.leafValues, symmetries),
     );
   }
   return models.get(trees)!;

@@ -2,6 +2,21 @@ import { corrupt } from '../booster/validate';
 
 const MULTIPLIER = 0x4906ba494954cb65n;
 
+/** A key folds in each part as M × (key + M × part), which makes it a sum of parts times powers of M. */
+function factorsFor(partCount: number) {
+  let power = MULTIPLIER;
+  const factors = Array.from(
+    { length: partCount },
+    () => (power = BigInt.asUintN(64, power * MULTIPLIER)),
+  ).reverse();
+  return {
+    highFactors: Int32Array.from(factors, (factor) => Number(factor >> 32n)),
+    lowFactors: Float64Array.from(factors, (factor) => Number(BigInt.asUintN(32, factor))),
+  };
+}
+
+const knownFactors: (ReturnType<typeof factorsFor> | undefined)[] = [];
+
 /** What was counted in training for each category, or for each combination of categories and split outcomes. */
 export class Counts {
   /** The halves of the keys, which ascend. BigInt arithmetic would take ten times as long. */
@@ -43,21 +58,17 @@ export class Counts {
     return new Counts(entries, rowCount);
   }
 
-  /** Each person's place in `rows`, or -1. A part holds category hashes, or 0 and 1 for a split. */
-  placesOf(parts: readonly Float64Array[]): Int32Array {
+  /** The place in `rows` of each of `people`, or -1. A part holds category hashes, or 0 and 1 for a split. */
+  placesOf(parts: readonly Float64Array[], people: Int32Array): Int32Array {
     const { highs, lows, starts, shift } = this;
-    const places = new Int32Array(parts[0].length);
-    // The key folds in each part as M × (key + M × part), which makes it a sum of parts times powers of M.
-    let power = MULTIPLIER;
-    const factors = parts.map(() => (power = BigInt.asUintN(64, power * MULTIPLIER))).reverse();
-    const highFactors = Int32Array.from(factors, (factor) => Number(factor >> 32n));
-    const lowFactors = Float64Array.from(factors, (factor) => Number(BigInt.asUintN(32, factor)));
+    const places = new Int32Array(people.length);
+    const { highFactors, lowFactors } = (knownFactors[parts.length] ??= factorsFor(parts.length));
     for (let row = 0; row < places.length; row++) {
       let high = 0;
       let low = 0;
       let rough = 0;
       for (let at = 0; at < parts.length; at++) {
-        const part = parts[at][row] | 0;
+        const part = parts[at][people[row]] | 0;
         high = (high + Math.imul(highFactors[at], part)) | 0;
         low = (low + Math.imul(lowFactors[at], part)) | 0;
         rough += lowFactors[at] * part;
@@ -80,6 +91,6 @@ export class Counts {
   }
 
   placeOf(part: number): number {
-    return this.placesOf([Float64Array.of(part)])[0];
+    return this.placesOf([Float64Array.of(part)], Int32Array.of(0))[0];
   }
 }

@@ -4,6 +4,7 @@ import { requireNumber } from '../../core/model/features';
 import type { Feature } from '../../core/model/model';
 import { float32AtMost } from '../../core/model/thresholds';
 import { corrupt } from '../booster/validate';
+import { classifier } from './alike';
 import { categoryHasher } from './columns';
 import type { Counts } from './counts';
 import type { Document, Element, Split, Statistic } from './document';
@@ -30,9 +31,9 @@ interface Compared {
   };
 }
 
-function lookUp(values: Float32Array, places: Int32Array): Float64Array {
-  const results = new Float64Array(places.length);
-  for (let row = 0; row < places.length; row++) results[row] = values[places[row] + 1];
+function lookUp(values: Float32Array, places: Int32Array, classes: Int32Array): Float64Array {
+  const results = new Float64Array(classes.length);
+  for (let row = 0; row < classes.length; row++) results[row] = values[places[classes[row]] + 1];
   return results;
 }
 
@@ -98,12 +99,18 @@ export class SplitFeatures {
 
   /** The values of `compared`, from those of `parts`. */
   readonly combine = (values: readonly Float64Array[]): Float64Array[] => {
-    const found = new Map<Counts, Int32Array>();
+    const [found, classesOf] = [new Map<Counts, Int32Array>(), classifier(values)];
     return this.compared.map(({ parts, statistic }) => {
       if (!statistic) return values[parts[0]];
       const { counts } = statistic;
-      const places = remember(found, counts, () => counts.placesOf(parts.map((part) => values[part])));
-      return lookUp(statistic.values, places);
+      const { ofRow, examples } = classesOf(parts);
+      const places = remember(found, counts, () =>
+        counts.placesOf(
+          parts.map((part) => values[part]),
+          examples,
+        ),
+      );
+      return lookUp(statistic.values, places, ofRow);
     });
   };
 

@@ -10,6 +10,7 @@ import {
 import { columnsBehind, featureBlocks } from '../../core/proof/blocks';
 import { FEWEST_COUNTS } from '../../core/proof/statistics';
 import { treeWitness } from '../../core/proof/trees';
+import { countTo } from '../../core/stats/indices';
 import { sumOf } from '../../core/stats/sums';
 import type { Document } from './document';
 import { SplitFeatures } from './features';
@@ -89,9 +90,9 @@ function recount(document: Document, features: SplitFeatures, training: Training
     ...table,
     tally: new Int32Array(table.counts.rows.length + 1),
   }));
-  for (const { values } of featureBlocks(training, features.parts))
+  for (const { rows, values } of featureBlocks(training, features.parts))
     for (const { parts, counts, tally } of tables)
-      for (const place of counts.placesOf(parts.map(values))) tally[place + 1]++;
+      for (const place of counts.placesOf(parts.map(values), countTo(rows.length))) tally[place + 1]++;
   return tables.map(({ parts, counts, tally }) => ({
     columns: parts.map((part) => names[part]),
     size: counts.rows.length,

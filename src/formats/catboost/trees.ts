@@ -25,15 +25,13 @@ function obliviousTree(
     nodeCount: covers.length,
     node(id) {
       const cover = covers[0] > 0 ? covers[id] : undefined;
-      if (id < firstLeaf)
-        return { ...tests[31 - Math.clz32(id + 1)], cover, left: 2 * id + 1, right: 2 * id + 2 };
-      return {
-        cover,
-        values: Array.from(
-          { length: width },
-          (_, i) => tree.leaf_values[(id - firstLeaf) * width + i] * scale,
-        ),
-      };
+      if (id >= firstLeaf) {
+        const values = new Array<number>(width);
+        for (let i = 0; i < width; i++) values[i] = tree.leaf_values[(id - firstLeaf) * width + i] * scale;
+        return { cover, values };
+      }
+      const { feature, threshold, missingLeft } = tests[31 - Math.clz32(id + 1)];
+      return { feature, threshold, missingLeft, cover, left: 2 * id + 1, right: 2 * id + 2 };
     },
   };
 }

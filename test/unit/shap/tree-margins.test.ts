@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { buildEnsemble, type SourceNode } from '../../../src/core/model/ensemble-builder';
 import { encodeFeatures } from '../../../src/core/model/features';
 import { treeMargins } from '../../../src/core/model/tree-margins';
 import { goesLeft, type TreeEnsemble } from '../../../src/core/model/trees';
@@ -41,5 +42,20 @@ it('the prediction kernel takes each row to the leaves that the definition does'
       );
       expect([...treeMargins(trees, columns, rows.rowCount)]).toEqual(expected.flat());
     }),
+  );
+});
+
+it.each([undefined, 5, 14])('does so for a symmetric tree, and one that node %s alone spoils', (odd) => {
+  const random = seededRandom(2);
+  const node = (id: number): SourceNode => {
+    if (id >= 15) return { values: [id] };
+    const test = { feature: 31 - Math.clz32(id + 1), threshold: id === odd ? 0 : 2, missingLeft: false };
+    return { ...test, left: 2 * id + 1, right: 2 * id + 2 };
+  };
+  const trees = buildEnsemble([{ nodeCount: 31, node }], { base: [0], featureCount: 4 });
+  const rows = Array.from({ length: 301 }, () => Array.from({ length: 4 }, () => randomInt(random, 6)));
+  const columns = rows[0].map((_, at) => Float64Array.from(rows, (row) => row[at]));
+  expect([...treeMargins(trees, columns, rows.length)]).toEqual(
+    rows.flatMap((row) => byDefinition(trees, row)),
   );
 });

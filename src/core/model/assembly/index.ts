@@ -1,8 +1,9 @@
 // Tree prediction without branches: a tile of rows descends a tree in step, so their memory reads overlap.
 
-import { leafValues, treeMargin, treeStart } from './forest';
+import { isSymmetric, leafValues, treeMargin, treeStart } from './forest';
 import { Span } from './memory';
 import { Node, nodeAt } from './node';
+import { NODE_BYTES } from './node-layout';
 
 export { useModel } from './forest';
 export { allocate, mark, release } from './memory';
@@ -43,6 +44,11 @@ class Descent {
     return moved;
   }
 
+  /** Four 32-bit masks. */
+  @inline static areAtMost(four: Span<f64>, threshold: v128): v128 {
+    return i16x8.narrow_i32x4_s(f64x2.le(four.vector(0), threshold), f64x2.le(four.vector(2), threshold));
+  }
+
   @inline static areLeaves(four: Span<Node>): bool {
     return (four[0].jump | four[1].jump | four[2].jump | four[3].jump) === 0;
   }
@@ -63,16 +69,48 @@ function fillTile(tile: Span<f64>, columns: Span<f64>, columnCount: i32, stride:
   return !v128.any_true(missing);
 }
 
-function findLeaves(
+/** Every row meets the same tests, so they are made four rows at a time. */
+function descendSymmetric(
   root: Node,
+  tile: Span<f64>,
+  columnCount: i32,
+  bands: i32,
+  leaves: Span<Node>,
+): void {
+  for (let split = root; !split.isLeaf; split = split.child(true)) {
+    const threshold = f64x2.splat(split.threshold);
+    const toLeft = i32x4.splat(NODE_BYTES);
+    const toRight = i32x4.splat(split.jump);
+    for (let band = 0; band < bands; band++) {
+      const values = tile.from((band * columnCount + split.column) * BAND_ROWS);
+      const nodes = leaves.from(band * BAND_ROWS);
+      nodes.setVector(
+        0,
+        i32x4.add(nodes.vector(0), v128.bitselect(toLeft, toRight, Descent.areAtMost(values, threshold))),
+      );
+      nodes.setVector(
+        4,
+        i32x4.add(
+          nodes.vector(4),
+          v128.bitselect(toLeft, toRight, Descent.areAtMost(values.from(4), threshold)),
+        ),
+      );
+    }
+  }
+}
+
+function findLeaves(
+  tree: i32,
   tile: Span<f64>,
   columnCount: i32,
   bands: i32,
   plain: bool,
   leaves: Span<Node>,
 ): void {
+  const root = nodeAt(treeStart[tree]);
   for (let row = 0; row < bands * BAND_ROWS; row += 4)
     leaves.setVector(row, i32x4.splat(changetype<i32>(root)));
+  if (plain && isSymmetric[tree]) return descendSymmetric(root, tile, columnCount, bands, leaves);
   let moved = true;
   while (moved && plain) moved = Descent.level(leaves, tile, columnCount, bands, true);
   while (moved) moved = Descent.level(leaves, tile, columnCount, bands, false);
@@ -102,7 +140,7 @@ export function addMargins(
     const bands = (rows + BAND_ROWS - 1) / BAND_ROWS;
     const plain = fillTile(tile, columns.from(first), columnCount, stride, bands) && numericOnly;
     for (let tree = 0; tree < treeCount; tree++) {
-      findLeaves(nodeAt(treeStart[tree]), tile, columnCount, bands, plain, leaves);
+      findLeaves(tree, tile, columnCount, bands, plain, leaves);
       for (let i = 0; i < leafWidth; i++) {
         addLeaves(
           leaves,
