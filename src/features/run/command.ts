@@ -45,7 +45,8 @@ async function run(first: string, args: readonly string[], { python }: { python?
     const command = isScript
       ? await scriptCommand(await interpreter(python, root), first, args, recordings)
       : { program: first, args };
-    process.exitCode = await runWatched(command, recordings);
+    // The engine loads while the script runs.
+    [process.exitCode] = await Promise.all([runWatched(command, recordings), import('../handlers')]);
     if (process.exitCode !== 0) return printProblem('The run failed, so nothing was kept of it.');
     const notebook = isNotebook(first) ? { path: resolve(first) } : undefined;
     await keepObservation({ root, recordings, notebook, startedAt });

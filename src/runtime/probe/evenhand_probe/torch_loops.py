@@ -77,9 +77,22 @@ class Loops:
         self.awaiting_label: Batches | None = None
         self.scoring: Batches | None = None
 
+    def is_idle(self, module: Any) -> bool:
+        """Most calls come after enough batches are kept, to the network or to its loss, and must cost little."""
+        if self.scoring or self.awaiting_label:
+            return False
+        batches = self.training.get(id(module))
+        return bool(
+            batches.is_cut_short and module.training
+            if batches
+            else not (module._parameters or module._modules)
+        )
+
     def calling(self, call: Call) -> Then:
         torch = sys.modules["torch"]
         network, *inputs = call.args
+        if self.is_idle(network) and torch.is_grad_enabled():
+            return None
         # A tensor of another class, or one that is being traced, is no data. A layer is no network.
         is_data = inputs and all(type(each) is torch.Tensor and each.ndim for each in inputs)
         if not is_data or torch.jit.is_tracing() or call.caller.f_code.co_name == "forward":
