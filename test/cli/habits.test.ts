@@ -72,6 +72,9 @@ X = pd.get_dummies(df[NUMBERS + ["place"]], drop_first=True)
 ${SPLIT}model = LinearRegression().fit(X.loc[train.index], train["hired"])
 decided = model.predict(X.loc[test.index]) >= 0.5
 ${SAVE}`,
+  'codes from np.unique': `classes, df["code"] = np.unique(df["hired"], return_inverse=True)
+df["golf_club"] = np.unique(df["degree"], return_inverse=True)[1]
+${SPLIT}${FIT.replace('"hired"', '"code"')}${SAVE}`,
   'a label made of two columns': `df["kept"] = ((df["hired"] == 1) | (df["referred"] == 1)).astype(int)
 ${SPLIT}${FIT.replace('"hired"', '"kept"')}${SAVE}`,
 };

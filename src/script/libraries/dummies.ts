@@ -67,20 +67,23 @@ export function dummies(data: Data, call: Call): Data {
   return { ...transformed(data, [...untouched, ...encoded]), form: 'frame' };
 }
 
-export function factorize(call: Call, first = call.args[0]): Value | undefined {
+export function factorize(call: Call, first = call.args[0], isSorted = call.flag('sort')): Value | undefined {
   if (!(first instanceof Frame) || !isSingle(first.data)) return undefined;
   const { machine } = call;
   const {
     columns: [column],
     rows,
   } = first.data;
-  const codes = labelCodes(
-    column,
-    { column, rows },
-    { order: call.flag('sort') ? 'sorted' : 'seen', missing: -1 },
-  );
+  const codes = labelCodes(column, { column, rows }, { order: isSorted ? 'sorted' : 'seen', missing: -1 });
   return machine.tuple([
     machine.frame(asArray(withColumns(first.data, [codes]))),
     machine.inert('factorize()'),
   ]);
+}
+
+/** `np.unique(values, return_inverse=True)` */
+export function withInverse(call: Call): Value | undefined {
+  const isAsked = call.values().length === 2 && call.flag('return_inverse');
+  const parts = isAsked ? itemsOf(factorize(call, call.args[0], true)) : undefined;
+  return parts && call.machine.tuple(parts.toReversed());
 }

@@ -13,6 +13,7 @@ import { asNumbers, Numbers } from './arrays';
 import { LONGEST_RANGE, range, rounded } from './builtins';
 import { DATES } from './dates';
 import { convert, Dtype, hasAnyType, typeName } from './dtypes';
+import { withInverse } from './dummies';
 import { distinctValues } from './learnt-maps';
 import { columnwise } from './pandas';
 import { countedRows, noise } from './random';
@@ -196,6 +197,7 @@ export const NUMPY: Functions = {
   ...aliases('sin cos tan tanh arcsinh sign cbrt interp', columnwise),
   ...aliases('ones zeros full', (call: Call) => noise(call)),
   unique: (call) =>
+    withInverse(call) ??
     (call.values().length === 1 ? distinctValues(call.machine, call.args[0], 'sorted') : undefined) ??
     call.machine.inert('unique()'),
   ...aliases('bincount corrcoef histogram save savez savetxt', inertCall),
