@@ -17,7 +17,7 @@ const logLoss: Loss = (margins, truth) => {
     const margin = margins[0];
     const odds = Math.exp(-Math.abs(margin));
     margins[0] = (margin > 0 ? 1 : odds) / (1 + odds) - truth;
-    return Math.log1p(odds) + Math.max(margin, 0) - truth * margin;
+    return Math.log(1 + odds) + Math.max(margin, 0) - truth * margin;
   }
   const largest = Math.max(...margins);
   const own = margins[truth] - largest;
@@ -57,7 +57,11 @@ function usualOf(values: Float64Array): { usual: number; others: number } {
     if (lead === 0) usual = values[row];
     lead += values[row] === usual ? 1 : -1;
   }
-  const othersThan = (value: number) => values.reduce((sum, each) => sum + +(each !== value), 0);
+  const othersThan = (value: number) => {
+    let count = 0;
+    for (let row = 0; row < values.length; row++) count += +(values[row] !== value);
+    return count;
+  };
   const others = othersThan(usual);
   return others < values.length / 2 ? { usual, others } : { usual: 0, others: othersThan(0) };
 }
@@ -72,12 +76,17 @@ function sparseRows({ columns, target }: Sample, hasIntercept: boolean) {
     new Int32Array(count),
     new Float64Array(count),
   ];
-  for (let row = 0, at = 0; row < target.length; starts[++row] = at)
-    for (let term = 0; term < columns.length; term++) {
-      const value = columns[term][row];
-      if (value === usual[term]) continue;
-      terms[at] = term;
-      values[at++] = value - usual[term];
+  // Column by column, as the values lie in memory: first to count each row's cells, then to place them.
+  for (const [term, column] of columns.entries())
+    for (let row = 0, common = usual[term]; row < column.length; row++)
+      starts[row + 1] += +(column[row] !== common);
+  for (let row = 0; row < target.length; row++) starts[row + 1] += starts[row];
+  const ends = starts.slice();
+  for (const [term, column] of columns.entries())
+    for (let row = 0, common = usual[term]; row < column.length; row++) {
+      if (column[row] === common) continue;
+      terms[ends[row]] = term;
+      values[ends[row]++] = column[row] - common;
     }
   return { starts, terms, values, usual };
 }

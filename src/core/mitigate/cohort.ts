@@ -17,9 +17,9 @@ export const cellOf = ({ groups, truth }: Cohort, row: number): number => 2 * gr
 
 /** Each cell's sum of `amounts` (1 a row without them), over the rows that `decided` selects, or all. */
 export function cellTotals(cohort: Cohort, amounts?: Float64Array, decided?: Outcomes): Float64Array {
-  const totals = new Float64Array(2 * cohort.groupCount);
-  for (let row = 0; row < cohort.groups.length; row++)
-    totals[cellOf(cohort, row)] += (amounts ? amounts[row] : 1) * (decided ? decided[row] : 1);
+  const [{ groups, truth }, totals] = [cohort, new Float64Array(2 * cohort.groupCount)];
+  for (let row = 0; row < groups.length; row++)
+    totals[2 * groups[row] + truth[row]] += (amounts ? amounts[row] : 1) * (decided ? decided[row] : 1);
   return totals;
 }
 

@@ -1,12 +1,16 @@
 import type { Outcomes } from '../fairness/outcomes';
 import type { Estimate } from '../stats/interval';
 import { randomNormal, seededRandom } from '../stats/random';
-import { cellOf } from './cohort';
 import { ENOUGH_PEOPLE, type GroupRate, type Parity } from './parity';
 
 const DRAWS = 399;
 /** Of those, how many lie outside a 95% interval on each side. */
 const TAIL = 9;
+
+const [random, normals] = [seededRandom(0), [] as number[]];
+
+/** Every interval takes the same draws, so each is made once. They are asked for in order. */
+const normalAt = (at: number) => (normals[at] ??= randomNormal(random));
 
 /** `masses` has four kinds of people for each cell, and `bit` is set in the kinds that are selected. */
 function widestGap(families: readonly (readonly GroupRate[])[], masses: Float64Array, bit: number): number {
@@ -41,17 +45,22 @@ function pairedGaps({ cohort, families }: Parity, before: Outcomes, after: Outco
   if (compared.length === 0) return undefined;
   // People of one cell and one pair of decisions are alike, so only their totals are resampled.
   const [masses, squares] = [0, 0].map(() => new Float64Array(8 * cohort.groupCount));
+  const { groups, truth, mass, weights } = cohort;
   for (let row = 0; row < before.length; row++) {
-    const [kind, mass] = [4 * cellOf(cohort, row) + 2 * before[row] + after[row], cohort.mass?.[row] ?? 1];
-    masses[kind] += mass;
-    squares[kind] += mass * (cohort.weights?.[row] ?? 1);
+    const kind = 8 * groups[row] + 4 * truth[row] + 2 * before[row] + after[row];
+    const own = mass ? mass[row] : 1;
+    masses[kind] += own;
+    squares[kind] += weights ? own * weights[row] : own;
   }
   const changeAmong = (drawn: Float64Array) => widestGap(compared, drawn, 1) - widestGap(compared, drawn, 2);
-  const random = seededRandom(0);
-  const resampled = () =>
-    masses.map((mass, kind) => mass && Math.max(0, mass + Math.sqrt(squares[kind]) * randomNormal(random)));
   const interval = () => {
-    const changes = new Float64Array(DRAWS).map(() => changeAmong(resampled())).sort();
+    const [drawn, changes, spreads] = [masses.slice(), new Float64Array(DRAWS), squares.map(Math.sqrt)];
+    for (let draw = 0, used = 0; draw < DRAWS; draw++) {
+      for (let kind = 0; kind < masses.length; kind++)
+        if (masses[kind]) drawn[kind] = Math.max(0, masses[kind] + spreads[kind] * normalAt(used++));
+      changes[draw] = changeAmong(drawn);
+    }
+    changes.sort();
     return { low: changes[TAIL], high: changes[DRAWS - 1 - TAIL] };
   };
   return { value: changeAmong(masses), interval };

@@ -17,7 +17,7 @@ export function requireNumber(cell: Cell): number {
 /** As `encodeFeatures`, for a model that multiplies its features, as trees do not. */
 export function encodeFinite(features: readonly Feature[], rows: Table): Float64Array[] {
   const encoded = encodeFeatures(features, rows);
-  const at = encoded.findIndex((values) => values.includes(Infinity) || values.includes(-Infinity));
+  const at = encoded.findIndex(hasInfinity);
   if (at < 0) return encoded;
   throw new InputError(
     `"${rows.columns[features[at].input].name}" gives the model an infinite value, as dividing by 0 or the log of 0 does. This model cannot score that.`,
@@ -54,3 +54,8 @@ export function encodeTested(features: readonly Feature[], trees: TreeEnsemble, 
 
 /** A zero that a sparse matrix holds, so that XGBoost does not take it for missing. In float32 it is zero again. */
 export const STORED_ZERO = -1e-300;
+
+function hasInfinity(values: Float64Array): boolean {
+  for (let row = 0; row < values.length; row++) if (Math.abs(values[row]) === Infinity) return true;
+  return false;
+}
