@@ -11,6 +11,7 @@ import { bestTime, runPeer, type Measurement } from '../harness';
 import { generatedProject } from '../projects';
 
 const REPORT = 'report --no-alternatives --force --out report.html';
+const FULL_REPORT = 'report --force --out report.html';
 const COMMANDS = ['audit', 'explain --rows 7', 'explain --summary', 'proxies'];
 /** What each may cost on the random forest, in audits. */
 const FOREST_TARGETS = { proxies: 4, 'explain --summary': 6, [REPORT]: 20 };
@@ -37,7 +38,7 @@ async function* randomForest(folder: string): AsyncIterable<Measurement> {
   const name = `shap, against ${SHAP_BACKGROUND} rows`;
   const audit = onAdult('audit', folder);
   let peak = 0;
-  for (const command of [...COMMANDS, REPORT]) {
+  for (const command of [...COMMANDS, REPORT, FULL_REPORT]) {
     const { ms, megabytes } = command === 'audit' ? audit : onAdult(command, folder);
     const audits = FOREST_TARGETS[command as keyof typeof FOREST_TARGETS];
     peak = Math.max(peak, megabytes);

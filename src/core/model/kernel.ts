@@ -103,19 +103,25 @@ export class Kernel<Exports> {
   }
 }
 
+/** A kernel's memory never shrinks, so the collector may take an idle one that has grown past this. */
+const MOST_HELD_BYTES = 2 ** 26;
+
 /** Lends instances of one kernel, so that jobs that take turns never share memory. */
 export function kernelLender<Exports>(bytes: Uint8Array) {
   let module: object | undefined;
-  let idle: Kernel<Exports> | undefined;
+  let idle: Pick<WeakRef<Kernel<Exports>>, 'deref'> | undefined;
   return {
     borrow(model: KernelModel): Kernel<Exports> {
-      const kernel = idle ?? new Kernel<Exports>((module ??= new WebAssembly.Module(bytes)));
+      const kernel = idle?.deref() ?? new Kernel<Exports>((module ??= new WebAssembly.Module(bytes)));
       idle = undefined;
       kernel.reset(model);
       return kernel;
     },
     giveBack(kernel: Kernel<Exports>): void {
-      idle = kernel;
+      idle =
+        kernel.exports.memory.buffer.byteLength > MOST_HELD_BYTES
+          ? new WeakRef(kernel)
+          : { deref: () => kernel };
     },
   };
 }

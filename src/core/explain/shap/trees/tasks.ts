@@ -26,7 +26,7 @@ interface Exports {
   readonly explain: Advance;
   walk(firstTree: number, endTree: number, firstRow: number, endRow: number): void;
   attributions(): Address;
-  byRow(columns: Address, stride: number, rowCount: number, columnCount: number): Address;
+  transpose(columns: Address, stride: number, rowCount: number, columnCount: number, into: Address): void;
   beginDraws(drawCount: number, playerCount: number, pairs: boolean, columnCount: number): void;
   setSides(rows: Address, rowPlaces: Address, baselines: Address, baselinePlaces: Address): void;
   compare(firstTree: number, endTree: number, slot: number, slots: number, first: number, end: number): void;
@@ -149,23 +149,38 @@ interface Comparing {
   readonly baselines: Side<readonly Float64Array[] | undefined>;
 }
 
+/** A kernel's memory never shrinks, so columns pass through it a few rows at a time. */
+const STAGED_ROWS = 1024;
+
+function putByRow(kernel: Kernel<Exports>, { columns, rowCount }: Comparing['baselines']): Address {
+  if (!columns) return 0;
+  const { exports } = kernel;
+  const cells = exports.allocate(8 * rowCount * columns.length);
+  const mark = exports.mark();
+  for (let first = 0; first < rowCount; first += STAGED_ROWS) {
+    const count = Math.min(STAGED_ROWS, rowCount - first);
+    const { address, stride } = kernel.putColumns(
+      columns.map((column) => column.subarray(first, first + count)),
+      count,
+    );
+    exports.transpose(address, stride, count, columns.length, cells + 8 * first * columns.length);
+    exports.release(mark);
+  }
+  return cells;
+}
+
 /** Each draw's attributions, and how many leaves were reached on the way. See comparer.ts. */
 export const compareTask: Task<Comparing, { values: Float64Array; leaves: number }> = {
   name: 'compare rows',
   async run({ model, playerCount, treeCount, slots, cycles, pairs, rows, baselines }, job) {
     const kernel = kernels.borrow(model);
     const { exports } = kernel;
-    const cellsOf = ({ columns, rowCount }: Comparing['baselines']) => {
-      if (!columns) return 0;
-      const { address, stride } = kernel.putColumns(columns, rowCount);
-      return exports.byRow(address, stride, rowCount, columns.length);
-    };
     const drawCount = rows.places.length / slots;
     exports.beginDraws(drawCount, playerCount, pairs, rows.columns.length);
     exports.setSides(
-      cellsOf(rows),
+      putByRow(kernel, rows),
       kernel.put(rows.places),
-      cellsOf(baselines),
+      putByRow(kernel, baselines),
       kernel.put(baselines.places),
     );
     const step = Math.ceil(Math.min((SLICE_CYCLES * slots) / cycles, drawCount));

@@ -100,18 +100,24 @@ export function compare(firstTree: i32, endTree: i32, slot: i32, slots: i32, fir
   finishWalks();
 }
 
-export function byRow(columns: Span<f64>, stride: i32, rowCount: i32, width: i32): Span<f64> {
-  const cells = Span.of<f64>(rowCount * width);
+export function transpose(
+  columns: Span<f64>,
+  stride: i32,
+  rowCount: i32,
+  width: i32,
+  cells: Span<f64>,
+): void {
   for (let first = 0; first < rowCount; first += TILE_ROWS) {
     const end = min(first + TILE_ROWS, rowCount);
     for (let column = 0; column < width; column++) {
       for (let row = first; row < end; row++) cells[row * width + column] = columns[column * stride + row];
     }
   }
-  return cells;
 }
 
 /** The attributions so far, row by row. */
 export function attributions(): Span<f64> {
-  return byRow(rows.sheet.cells, rows.sheet.stride, rows.count, rows.sheet.columnCount);
+  const cells = Span.of<f64>(rows.count * rows.sheet.columnCount);
+  transpose(rows.sheet.cells, rows.sheet.stride, rows.count, rows.sheet.columnCount, cells);
+  return cells;
 }
