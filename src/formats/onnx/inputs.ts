@@ -97,6 +97,16 @@ export function elementConverter({ name, type }: Port, input: ModelInput): (cell
   };
 }
 
+type Numbers = Exclude<Feed['data'], string[] | BigInt64Array>;
+
+/** Fills every `step`th place from `first`, and repeats the last value where they run out. */
+function spread(values: Float64Array, into: Numbers, first: number, step: number): void {
+  const { length } = values;
+  let at = first;
+  for (let row = 0; row < length; row++, at += step) into[at] = values[row];
+  for (; at < into.length; at += step) into[at] = values[length - 1];
+}
+
 /** A port's tensor for these rows. A fixed batch is filled up by repeating the last row. */
 export function feedOf(port: Port, inputs: readonly ModelInput[], rows: Table): Feed {
   const { name, type, first, width, batch = rows.rowCount } = port;
@@ -115,7 +125,7 @@ export function feedOf(port: Port, inputs: readonly ModelInput[], rows: Table): 
       for (let row = 0; row < batch; row++)
         data[row * width + i] = BigInt(column.values[Math.min(row, last)]);
     } else {
-      for (let row = 0; row < batch; row++) data[row * width + i] = column.values[Math.min(row, last)];
+      spread(column.values, data as Numbers, i, width);
     }
   }
   return { name, type, data, dims: port.batched ? [batch, ...port.shape] : port.shape };
