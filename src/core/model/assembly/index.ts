@@ -13,6 +13,11 @@ const BAND_ROWS = 8;
 /** The rows that pass through one tree before the next should stay in the fastest cache. */
 const TILE_CELLS = 2048;
 const FEWEST_TILE_BANDS = 8;
+/** A larger forest comes from memory again for each tile, so its tiles fill the second cache instead. */
+const MOST_CACHED_NODES = 1 << 17;
+const LARGE_TILE_CELLS = 1 << 17;
+/** Reading a whole tree in order costs less than meeting its nodes at random, with a row for so many of them. */
+const NODES_PER_ROW = 128;
 
 class Descent {
   @inline static step(nodes: Span<Node>, band: usize, row: i32, plain: bool): void {
@@ -132,7 +137,9 @@ export function addMargins(
   margins: Span<f64>,
   width: i32,
 ): void {
-  const tileRows = BAND_ROWS * max(TILE_CELLS / BAND_ROWS / max(columnCount, 1), FEWEST_TILE_BANDS);
+  const isLarge = treeStart[treeCount] > MOST_CACHED_NODES;
+  const tileCells = isLarge ? LARGE_TILE_CELLS : TILE_CELLS;
+  const tileRows = BAND_ROWS * max(tileCells / BAND_ROWS / max(columnCount, 1), FEWEST_TILE_BANDS);
   const tile = Span.of<f64>(tileRows * columnCount);
   const leaves = Span.of<Node>(tileRows);
   for (let first = 0; first < rowCount; first += tileRows) {
@@ -140,6 +147,9 @@ export function addMargins(
     const bands = (rows + BAND_ROWS - 1) / BAND_ROWS;
     const plain = fillTile(tile, columns.from(first), columnCount, stride, bands) && numericOnly;
     for (let tree = 0; tree < treeCount; tree++) {
+      const size = treeStart[tree + 1] - treeStart[tree];
+      if (isLarge && size < rows * NODES_PER_ROW)
+        changetype<Span<u8>>(nodeAt(treeStart[tree])).prefetch(size * NODE_BYTES);
       findLeaves(tree, tile, columnCount, bands, plain, leaves);
       for (let i = 0; i < leafWidth; i++) {
         addLeaves(
