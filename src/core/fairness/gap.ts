@@ -79,14 +79,18 @@ export function measureGap(
     const share = shareOf(lower, higher);
     difference.value = Math.max(difference.value, apart.value);
     difference.high = Math.max(difference.high, apart.high, -apart.low);
-    difference.low = Math.max(difference.low, differenceOf(higher.joint, lower.joint, correlation).low);
     if (share < ratio.value) ratio.value = share;
-    ratio.low = Math.min(
-      ratio.low,
-      ratioLowerLimit(lower.plain, higher.plain, correlation),
-      ratioLowerLimit(higher.plain, lower.plain, correlation),
-    );
-    ratio.high = Math.min(ratio.high, 1 / ratioLowerLimit(higher.joint, lower.joint, correlation));
+    // A limit lies beyond its estimate, which spares most of half a million pairs the working out.
+    if (apart.value > difference.low)
+      difference.low = Math.max(difference.low, differenceOf(higher.joint, lower.joint, correlation).low);
+    if (share < ratio.high)
+      ratio.high = Math.min(ratio.high, 1 / ratioLowerLimit(higher.joint, lower.joint, correlation));
+    if (ratio.low > 0)
+      ratio.low = Math.min(
+        ratio.low,
+        ratioLowerLimit(lower.plain, higher.plain, correlation),
+        ratioLowerLimit(higher.plain, lower.plain, correlation),
+      );
     const clarity = clarityOf(apart);
     if (mayFail(clarity, apart.value, share)) {
       const rank = rankOf({ lower, higher }, clarity);

@@ -18,15 +18,16 @@ export function wilson(value: number, size: number, z: number): Estimate {
   return { value, low: value === 0 ? 0 : centre - half, high: value === 1 ? 1 : centre + half };
 }
 
+const margin = (ofA: number, ofB: number, correlation: number) =>
+  Math.sqrt(Math.max(0, ofA * ofA + ofB * ofB - 2 * correlation * ofA * ofB));
+
 /** `a − b`, from the two estimates' own intervals and the correlation of their errors (Newcombe, 1998, method 10). */
 export function differenceOf(a: Estimate, b: Estimate, correlation = 0): Estimate {
   const value = a.value - b.value;
-  const margin = (ofA: number, ofB: number) =>
-    Math.sqrt(Math.max(0, ofA ** 2 + ofB ** 2 - 2 * correlation * ofA * ofB));
   return {
     value,
-    low: value - margin(a.value - a.low, b.high - b.value),
-    high: value + margin(a.high - a.value, b.value - b.low),
+    low: value - margin(a.value - a.low, b.high - b.value, correlation),
+    high: value + margin(a.high - a.value, b.value - b.low, correlation),
   };
 }
 
