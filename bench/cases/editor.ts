@@ -22,7 +22,7 @@ const clickToChart = (nth: number) => `new Promise((done) => {
 const CLICK_TO_LENS = `new Promise((done) => {
   let start;
   addEventListener('mousedown', () => (start ??= performance.now()), true);
-  const isShown = () => [...document.querySelectorAll('.codelens-decoration')].some((lens) => /selected.at/.test(lens.textContent));
+  const isShown = () => [...document.querySelectorAll('.codelens-decoration')].some((lens) => /Gaps:|selected.at/.test(lens.textContent));
   const timer = setInterval(() => isShown() && (clearInterval(timer), done(performance.now() - start)), 10);
 })`;
 
@@ -59,7 +59,7 @@ const lensMs = async (window: Workbench) =>
 
 async function timeWaterfalls(window: Workbench) {
   const lens = await lensMs(window);
-  await window.lens(/selected at/).click();
+  await window.lens(/Gaps:|selected.at/).click();
   await window.showView('Explain');
   await window.panel.getByText(/over all [\d,]+ rows/).waitFor();
   const frame = await panelFrame(window);
