@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { csvOf, evenhandJson } from '../support/cli';
+import { csvOf, evenhand, evenhandJson } from '../support/cli';
 import { hiringRows } from '../support/hiring';
 import { python, runScripts } from '../support/python';
 
@@ -75,6 +75,24 @@ ${SAVE}`,
   'codes from np.unique': `classes, df["code"] = np.unique(df["hired"], return_inverse=True)
 df["golf_club"] = np.unique(df["degree"], return_inverse=True)[1]
 ${SPLIT}${FIT.replace('"hired"', '"code"')}${SAVE}`,
+  'a model saved by dill': `${SPLIT}${FIT}import dill
+with open("model.pkl", "wb") as file:
+    dill.dump(model, file)`,
+  ...Object.fromEntries(
+    [
+      ['', ''],
+      ['sampling_strategy=0.9', ', stratify=y'],
+    ].map(([sampling, splitting]) => [
+      `SMOTE(${sampling}) before the split`,
+      `from imblearn.over_sampling import SMOTE
+X, y = SMOTE(${sampling}).fit_resample(df[NUMBERS], df["hired"])
+X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=3${splitting})
+model = DecisionTreeClassifier(max_depth=5).fit(X_train, y_train)
+test = df.loc[df.index.intersection(X_test.index)]
+decided = model.predict(test[NUMBERS])
+${SAVE}`,
+    ]),
+  ),
   'a label made of two columns': `df["kept"] = ((df["hired"] == 1) | (df["referred"] == 1)).astype(int)
 ${SPLIT}${FIT.replace('"hired"', '"kept"')}${SAVE}`,
 };
@@ -100,12 +118,20 @@ decided = model.predict(scaler.transform(test[INPUTS]))
 ${SAVE}`,
 };
 const ALL = { ...HABITS, ...SCRIPTLESS };
+const OWN_STEP = `class Halver:
+    def transform(self, X): return X / 2
+${SPLIT}model = LogisticRegression().fit(Halver().transform(train[NUMBERS]), train["hired"])
+decided = model.predict(Halver().transform(test[NUMBERS]))
+import cloudpickle
+with open("preprocessor.pkl", "wb") as file:
+    cloudpickle.dump(Pipeline([("halve", Halver())]), file)
+${SAVE}`;
 const ODD_SEED = `${SPLIT.replace('=7', '=987')}${FIT}${SAVE}`;
 
 describe.skipIf(!python)('a saved model gives its own decisions', () => {
   const home = mkdtempSync(join(tmpdir(), 'evenhand-'));
   const names = Object.keys(ALL);
-  const scripts = [...Object.values(ALL), ODD_SEED];
+  const scripts = [...Object.values(ALL), OWN_STEP, ODD_SEED];
   const folders = scripts.map((_, at) => join(home, String(at)));
   let expected: unknown[];
 
@@ -130,6 +156,11 @@ describe.skipIf(!python)('a saved model gives its own decisions', () => {
         attributes[0].groups.map((group: any) => [group.values[0], group.selectionRate.value]),
       ),
     ).toEqual(expected[at]);
+  });
+
+  test('but is not fed raw columns beside a step that cannot be read', async () => {
+    const { stdout, stderr } = await evenhand(['audit', '--json'], { cwd: folders.at(-2) });
+    expect(stdout + stderr).toMatch(/take its inputs from preprocessor\.pkl/);
   });
 
   test('but holds no rows out where no usual split is confirmed', async () => {

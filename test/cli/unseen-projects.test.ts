@@ -54,10 +54,20 @@ LogisticRegression().fit(train[["visits"]], train["outcome"])\n`;
 test('where the data cannot be traced, guesses it and the label, and says so', async () => {
   const script = `${IMPORTS}import warehouse
 TARGET = "outcome"
+warehouse.chart(x="sex", y="weight")
 LogisticRegression().fit(*warehouse.fetch(TARGET))\n`;
   const result = await evenhandJson(['audit'], scratch({ 'people.csv': PEOPLE, 'train.py': script }));
   expect(fact(result, 'label')).toMatchObject({ standing: 'guessed', text: 'outcome' });
   expect(result.context.preview).toBe(true);
+});
+
+test('previews the model of the outcome, not one that fills gaps', async () => {
+  const script = `${IMPORTS}df = pd.read_csv("people.csv")
+LinearRegression().fit(df[["visits"]], df["weight"])
+LogisticRegression().fit(df[["visits", "weight"]], df["outcome"])
+LinearRegression().fit(df[["weight"]], df["visits"])\n`;
+  const result = await evenhandJson(['audit'], scratch({ 'people.csv': PEOPLE, 'train.py': script }));
+  expect(fact(result, 'label').text).toBe('outcome');
 });
 
 test('knows the label after an imputer has had the whole table', async () => {

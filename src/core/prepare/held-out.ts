@@ -3,6 +3,7 @@ import { countTo, rowsWhere } from '../stats/indices';
 import { isMissing } from '../table/cells';
 import { cellAt, type Table } from '../table/table';
 import { lineage, passing, rowsAtMost } from './lineage';
+import { realTestRows } from './made-up';
 import { stepsBehind, type Step } from './recipe';
 import type { Replayer } from './replayer';
 import { testsOf, withoutRows } from './rows';
@@ -13,6 +14,8 @@ export interface Population {
   rows: Int32Array;
   /** Those of them that the script kept from the model, ascending. */
   heldOut?: Int32Array;
+  /** The model learnt from rows that were made up out of held-out ones. */
+  isLeaked?: boolean;
   /** Why `heldOut` is absent, as a phrase. */
   heldOutUnknown?: string;
   /** Set when the model is known to have learnt from all of `rows`. */
@@ -150,7 +153,12 @@ export class Parting {
     const unreplayed = this.failure(this.indices[at - 1]);
     if (unreplayed !== undefined)
       return { rows, heldOutUnknown: `we cannot replay ${unreplayed}`, unreplayed };
-    if (parting.op === 'subset') return { rows, heldOutUnknown: parting.why };
+    if (parting.op === 'subset') {
+      const real = attempt(() => realTestRows(parting, this.chain.at(at + 1), replayer));
+      return real instanceof Int32Array
+        ? { rows, heldOut: this.cleaned(real, at), isLeaked: true }
+        : { rows, heldOutUnknown: parting.why };
+    }
     const part = attempt(() => replayer.rows(this.indices[at]));
     // The other part of the split may be what the model learnt from earlier, so all that it saw is taken out.
     const others =

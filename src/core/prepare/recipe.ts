@@ -156,6 +156,8 @@ type RowOperation =
   | { op: 'reorder' }
   /** Some of the rows, chosen in a way that we cannot reproduce. It may add or repeat rows `too`, or `only` append some. */
   | { op: 'subset'; why: string; place: string; adds?: 'too' | 'only' }
+  /** SMOTE appends rows until the rarer class has this share of the other's. Further argument: the classes. */
+  | { op: 'subset'; why: string; place: string; adds: 'only'; fillsTo: number }
   /** The first argument where the third, a condition on the whole data, holds; otherwise the second. */
   | { op: 'either' }
   | Merge

@@ -25,6 +25,9 @@ export interface Sample {
 
 type Choice = Omit<Sample, 'population' | 'notes'> & { rows?: Int32Array; notes?: readonly string[] };
 
+const LEAK_NOTE =
+  'SMOTE runs before the split, so the model learnt from rows made out of held-out ones, and its error rates look too good. Made-up rows are not audited.';
+
 /** A checkout writes script and model at about the same time, in no set order. */
 const SAME_TIME_MS = 5000;
 
@@ -99,7 +102,7 @@ async function choice(audit: OpenAudit): Promise<Choice> {
       standing: 'read',
       how: `while the script trains on ${basename(training.data)}`,
     };
-  const { heldOut, heldOutUnknown, trainsOnAll, unreplayed } = replayed ?? {};
+  const { heldOut, heldOutUnknown, trainsOnAll, unreplayed, isLeaked } = replayed ?? {};
   const unfiltered = unreplayed
     ? [`Rows that the script removes by ${unreplayed} are still in, since that cannot be replayed.`]
     : [];
@@ -113,6 +116,7 @@ async function choice(audit: OpenAudit): Promise<Choice> {
       how: `as the script split${proof?.since ? ` them when ${proof.since}` : 's them'}`,
       notes: [
         ...unfiltered,
+        ...(isLeaked ? [LEAK_NOTE] : []),
         ...(proof?.since
           ? [
               `The model was trained when ${proof.since}, so it is audited as it was then. Retrain to bring it up to date.`,

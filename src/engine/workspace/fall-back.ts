@@ -36,8 +36,8 @@ export async function orPreview(
   // The steps that are saved beside it may replace the script's, if its record bears that out.
   const entry = await dataEntry(training.data, request);
   const tables = new Map(entry instanceof InputError ? [] : [[training.data, entry]]);
-  const fed = await planScriptless(model, tables, scope, request, label);
-  if (fed?.audit.guessed?.includes('heldOut')) return fed;
+  const fed = await planScriptless(model, tables, scope, request, label).catch(refusal);
+  if (!(fed instanceof InputError) && fed?.audit.guessed?.includes('heldOut')) return fed;
   const reason = obstacle.message.replace(`${model}: `, '');
   return planPreview({ model, reason, needsPython: obstacle instanceof NeedsPython });
 }

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { InputError, refusal } from '../../core/errors';
 import { leaningOf } from '../../core/roles/direction';
 import { guessLabel, soundsLikeLabel } from '../../core/roles/guess';
+import { protectedKind } from '../../core/roles/protected';
 import { tidyText } from '../../core/table/cells';
 import { requireColumn, type Table } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
@@ -17,9 +18,9 @@ import { planGroups } from './plan-groups';
 import { cellsOf, otherScripts } from './project-files';
 import { configFor } from './read-config';
 
-/** As in `y = df["paid"]`, `TARGET_COLUMN = "paid"` or `setup(df, target="paid")`. */
+/** As in `y = df["paid"]`, `TARGET_COLUMN = "paid"` or `setup(df, target="paid")`, but not a chart's `y="paid"`. */
 const NAMES_LABEL =
-  /\b(?:y(?:_train)?|(?:target|label)s?(?:_(?:col\w*|name|var\w*|feature))?)(?:: *str)? *= *(?:[\w.]+\[+)?(["'])([^"'\n]{1,80})\1/gi;
+  /\b(?:y(?:_train)?(?! *= *["'])|(?:target|label)s?(?:_(?:col\w*|name|var\w*|feature))?)(?:: *str)? *= *(?:[\w.]+\[+)?(["'])([^"'\n]{1,80})\1/gi;
 const MOST_TABLES = 20;
 
 /** What the project's code says of its label. */
@@ -30,7 +31,8 @@ interface Mentions {
 }
 
 function labelOf(table: Table, { texts, needsName }: Mentions): string | undefined {
-  const columnOf = (name: string) => table.columns.find((column) => tidyText(column.name) === tidyText(name));
+  const columnOf = (name: string) =>
+    table.columns.find((column) => tidyText(column.name) === tidyText(name) && !protectedKind(column));
   for (const text of texts) {
     const named = new Set([...text.matchAll(NAMES_LABEL)].flatMap((match) => columnOf(match[2]) ?? []));
     if (named.size > 0) return named.size === 1 ? [...named][0].name : undefined;

@@ -107,7 +107,8 @@ export async function planFit(
     fitIndex,
   };
   const plan = await completePlan(draft, place, request);
-  if (hasOutput(spec) || known.some(({ id, audit }) => id === plan.id && audit.training)) return plan;
+  const isKnown = known.some(({ id, audit }) => id === plan.id && audit.training);
+  if (hasOutput(spec) || isKnown || (fit.learnsNoColumn && !fit.computedLabel)) return plan;
   const planPreview = (unread: Audit['unread']) => {
     const audit = {
       ...draft.audit,

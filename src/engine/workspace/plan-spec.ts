@@ -1,6 +1,8 @@
 import type { AuditSpec } from '../../config/spec';
 import { InputError } from '../../core/errors';
 import type { Step } from '../../core/prepare/recipe';
+import { leaningOf } from '../../core/roles/direction';
+import { soundsLikeLabel } from '../../core/roles/guess';
 import { isDataOnly, isObserved } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import type { Request } from '../request';
@@ -25,11 +27,14 @@ const rankOf = ({ audit, config, unsaved }: Plan) =>
           : 2;
 
 /** Of previews, the first is the one that most resembles a real model. */
-const doubtsOn = ({ audit: { preview, training } }: Plan) =>
+const doubtsOn = ({ audit: { preview, training, label } }: Plan) =>
   preview
     ? [training?.unknown, !training?.learner?.name, !training?.recipe?.steps.some(isSplit)].filter(Boolean)
-        .length
+        .length + (label && (soundsLikeLabel(label) || leaningOf(label) !== 0) ? 0 : SIDE_MODEL)
     : 0;
+
+/** One whose label sounds like no outcome may only fill a column's gaps, which outweighs every other doubt. */
+const SIDE_MODEL = 4;
 
 const isSplit = ({ op }: Step) => op === 'split' || op === 'fold' || op === 'subset';
 

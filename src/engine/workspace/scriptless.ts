@@ -1,9 +1,10 @@
 // A model that no script explains: its data, its saved preparation and its held-out rows are found by trial.
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { AuditSpec } from '../../config/spec';
 import { InputError, refusal } from '../../core/errors';
 import { spreadRows } from '../../core/model/bind/sample';
 import { targetOf } from '../../core/prepare/training-rows';
+import { setBy } from '../../core/settings';
 import { pick } from '../../core/stats/indices';
 import { weightedCorrelation } from '../../core/stats/sums';
 import { takeRows } from '../../core/table/table';
@@ -26,6 +27,8 @@ const MOST_TRANSFORMERS = 3;
 /** From `run/model/` to `run/transformer/`. */
 const MOST_STEPS = 2;
 
+const NAMES_STEP = /preproc|transformer|scaler/i;
+
 /** The plan of files that were put together by guessing. */
 export async function proposed(spec: AuditSpec & { data: string }, scope: Scope, request: Request) {
   const config = await configFor(dirname(spec.model ?? spec.data), scope.root);
@@ -38,18 +41,20 @@ export async function proposed(spec: AuditSpec & { data: string }, scope: Scope,
   return completePlan({ audit, config: { file: config.file }, guessed }, scope, request);
 }
 
-/** The nearest files of each kind of step. */
+/** The nearest files of each kind of step. One that cannot be read is known by its name alone. */
 async function stepsNear(model: string, scope: Scope, request: Request) {
   const near = (await modelsIn(scope, request))
     .map((path) => ({ path, steps: stepsBetween(model, path) }))
     .filter(({ steps }) => steps <= MOST_STEPS)
     .sort((a, b) => a.steps - b.steps);
-  const found: { path: string; steps: number; holds?: StepKind }[] = [];
+  const found: { path: string; steps: number; holds: StepKind | 'unread' }[] = [];
   for (const file of near.slice(0, MOST_FILES)) {
     const entry = await modelEntry(file.path, scope, request);
     if (entry instanceof NotAModel && entry.holds) found.push({ ...file, holds: entry.holds });
+    else if (entry instanceof InputError && NAMES_STEP.test(basename(file.path)))
+      found.push({ ...file, holds: 'unread' });
   }
-  return (kind: StepKind) =>
+  return (kind: StepKind | 'unread') =>
     found.filter(({ holds, steps }) => holds === kind && steps === found[0].steps).map(({ path }) => path);
 }
 
@@ -125,6 +130,14 @@ export async function planScriptless(
     if (heldOut !== undefined) return proposed({ ...spec, label, heldOut }, scope, request);
     running.push({ plan, skill });
   }
+  const best = running.sort((a, b) => b.skill - a.skill).at(0)?.plan;
+  const takesNumbers = entry.inputs.every(({ type, trainedOn }) => type === 'number' && !trainedOn);
+  const unread = best && takesNumbers && !best.audit.preprocessors;
+  const [step] = unread ? (await stepsNear(model, scope, request))('unread') : [];
+  if (step)
+    throw new InputError(
+      `${model}: It seems to take its inputs from ${basename(step)}, which cannot be read. If it takes the data as it is, name the data${setBy('data')}.`,
+    );
   // One that does not run is still planned, so that it says what is wrong.
-  return running.sort((a, b) => b.skill - a.skill).at(0)?.plan ?? (plain && { ...plain, cannotRun: true });
+  return best ?? (plain && { ...plain, cannotRun: true });
 }

@@ -62,6 +62,11 @@ function nameOf(callee: PyValue): PyName {
 export function rebuildCall(callee: PyValue, args: readonly PyValue[], allowance: Allowance): PyValue {
   const type = nameOf(callee);
   if (/^copy_?reg\._reconstructor$/.test(type.kind)) return new PyObject(nameOf(args[0]), [], allowance);
+  if (type.kind === 'dill._create_array') {
+    const array = rebuildCall(args[0], asList(args[1]), allowance);
+    restoreState(array, args[2], allowance);
+    return array;
+  }
   return rebuildData(type.kind, args, allowance) ?? new PyObject(type, args, allowance);
 }
 

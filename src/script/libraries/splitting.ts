@@ -5,7 +5,7 @@ import { someRows } from '../frames/rows';
 import type { Call, Functions } from '../run/call';
 import { newStream, type Machine } from '../run/machine';
 import { loseCount } from '../run/unknown';
-import { Frame, PyObject, type Value } from '../run/values';
+import { Frame, PyObject, textOf, type Value } from '../run/values';
 import type { Estimator } from './estimators';
 import { SAMPLED, samplerOf } from './learners';
 import { Distinct } from './learnt-maps';
@@ -163,9 +163,19 @@ export function folds(splitter: string, settings: Call, call: Call): Value | und
     : new Folds(frame.data);
 }
 
+/** The share of the largest class up to which a sampler makes up rows, where that fixes their number. */
+function fillShare({ name, parameters }: Estimator): number | undefined {
+  if (!/^SMOTE(NC?)?$/.test(name) || parameters.incomplete) return undefined;
+  const strategy = parameters.option('sampling_strategy') ?? 1;
+  if (typeof strategy === 'number') return strategy;
+  return ['auto', 'not majority', 'all', 'minority'].includes(textOf(strategy) ?? '') ? 1 : undefined;
+}
+
 const resampled = (call: Call, adds?: 'too' | 'only', sampler?: Estimator): Value =>
   rearranged(call, (data) => {
-    const { rows } = someRows(call.machine, data, 'the rows are resampled before they are split', adds);
+    const some = someRows(call.machine, data, 'the rows are resampled before they are split', adds).rows;
+    const [fillsTo, classes] = sampler ? [fillShare(sampler), keyTerm(call.args[1])] : [];
+    const rows = fillsTo && classes ? { ...some, fillsTo, args: [data.rows, classes] } : some;
     if (sampler) SAMPLED.set(rows, samplerOf(sampler, { isFrame: data.form === 'frame' }));
     return rows;
   });
