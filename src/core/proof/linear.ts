@@ -23,6 +23,8 @@ export interface LinearRecord {
   /** The mean slope at which the solver stops; with `relativeTo`, as a share of that at the start. */
   readonly tolerance: number;
   readonly relativeTo?: 'classes' | 'target';
+  /** The solver also stops at a step that lowers the mean loss by less than this. */
+  readonly leastGain?: number;
   /** `exact` if the solver reached that; `rough` if it went far enough to settle the widest feature. */
   readonly fit: 'exact' | 'rough' | 'unknown';
 }
@@ -136,6 +138,9 @@ function testLinear(record: LinearRecord, training: TrainingRows): Testimony {
     target: Math.sqrt(sumOf(sums.map(({ withTarget }) => withTarget ** 2))),
   };
   const tolerance = record.tolerance * (record.relativeTo ? atStart[record.relativeTo] : total);
+  // A step short enough for the widest feature gains about (slope / width)² on the others.
+  const width = sums.reduce((most, { size }) => Math.max(most, size), 0);
+  const stalled = total * width * Math.sqrt(record.leastGain ?? 0);
   const columns = columnsBehind(training, unmixed(sums.length));
   const interceptSlope = slope + (interceptPenalty ?? 0) * form.base.at(-1)!;
 
@@ -153,6 +158,7 @@ function testLinear(record: LinearRecord, training: TrainingRows): Testimony {
       column: columns[at],
       error,
       size: Math.abs(rest) / error,
+      mayBeStalled: Math.abs(rest) < stalled * (1 + Math.abs(centre)),
       beyond: Math.max(
         (Math.abs(rest) - slack) / error,
         // A level with one row is fitted exactly, so its own error is mere rounding.
@@ -181,7 +187,10 @@ function testLinear(record: LinearRecord, training: TrainingRows): Testimony {
 
   const widest = slopes.reduce((a, b) => (b.error > a.error ? b : a));
   const gross = Math.max(GROSS, LEFT_UNFITTED * Math.sqrt(training.rows.length));
-  const isOff = fit === 'exact' || (fit === 'rough' && widest.beyond > gross);
+  const isOff =
+    fit === 'exact'
+      ? slopes.some(({ beyond, mayBeStalled }) => beyond > MOST_OF_ANY_FIT && !mayBeStalled)
+      : fit === 'rough' && widest.beyond > gross && !widest.mayBeStalled;
   if (training.mayBeFewer) return ROWS_NOT_REPLAYED;
   if (training.weights === 'unknown') return silentSince('its sample weights cannot be replayed');
   // A gross slope is the fit's own, and no other choice of rows would level it.

@@ -110,6 +110,7 @@ export function logisticWitnesses(estimator: PyObject, form: LinearForm): Witnes
     classWeights: classWeightsOf(estimator),
     tolerance: stop,
     relativeTo: isLiblinear ? 'classes' : undefined,
+    leastGain: solver === 'lbfgs' ? 64 * Number.EPSILON : undefined,
     fit: isStochastic || share ? 'unknown' : isExact ? 'exact' : 'rough',
   };
   return [linearWitness(record)];

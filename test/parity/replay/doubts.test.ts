@@ -122,6 +122,11 @@ const CASES: Record<string, Case> = {
     outcome: /^(proved|right)/,
     why: /when the seed was 42, not 0/,
   },
+  'a fit that stalled on amounts in the millions is not rejected': {
+    text: script('', '', 'linear_model.LogisticRegression()').replace('X = pd', "df['debt'] *= 1e7\nX = pd"),
+    outcome: /^right/,
+    why: /held-out|stopped short/,
+  },
   'a fit that stopped early says that it cannot tell the split': {
     text: script('', '', 'linear_model.LogisticRegression(max_iter=3)'),
     ran: withOtherSeed,
