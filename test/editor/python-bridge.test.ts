@@ -54,3 +54,35 @@ test.skipIf(!python)('a model runs in Python only with trust, and a yes to its f
   await dialog.getByRole('button', { name: 'Run it' }).click();
   await window.lens(/^gender: women selected at/).waitFor();
 });
+
+test.skipIf(!python)('mitigation retrains the real estimator once its Python is allowed', async () => {
+  const editor = await launchEditor();
+  onTestFinished(() => editor.close());
+  const folder = editor.project('retrained', undefined, {
+    'applicants.csv': hiringText('applicants.csv'),
+    'train.py': `import joblib
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import train_test_split
+
+train, test = train_test_split(pd.read_csv("applicants.csv"), random_state=0)
+model = LogisticRegression().fit(train[["test_score", "interview_score", "golf_club"]], train["hired"])
+joblib.dump(model, "model.joblib")
+`,
+  });
+  execFileSync(python!, ['train.py'], { cwd: folder });
+  const window = await editor.open(folder);
+  await window.openFile('train.py');
+  await window.lens(/women selected at/).click();
+  await window.showView('Mitigate');
+  const offer = window.panel.getByRole('button', { name: 'Retrain in my Python…' });
+  await offer.click();
+  await window.page.locator('.quick-input-box input').fill(python!);
+  await window.page.keyboard.press('Enter');
+  await window.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Run it' }).click();
+  await offer.waitFor({ state: 'detached' });
+  await window.panel.getByRole('button', { name: 'Search for a fairer model' }).click();
+  await window.panel.getByText('All that the search tried').waitFor({ timeout: 90_000 });
+  await window.screenshot('mitigate-in-python');
+  expect(await window.panel.locator('body').innerText()).toMatch(/Retraining is of your own model/);
+});
