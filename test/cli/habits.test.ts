@@ -24,6 +24,9 @@ const SPLIT = `train, test = train_test_split(df, test_size=0.3, random_state=7)
 const FIT = `model = DecisionTreeClassifier(max_depth=5).fit(train[NUMBERS], train["hired"])
 decided = model.predict(test[NUMBERS])\n`;
 const SAVE = `joblib.dump(model, "model.pkl")\n`;
+const FIT_ON_X = `${SPLIT}model = DecisionTreeClassifier(max_depth=5).fit(X.loc[train.index], train["hired"])
+decided = model.predict(X.loc[test.index])
+${SAVE}`;
 
 /** Each leaves its held-out rows in `test`, and its decisions on them in `decided`. */
 const HABITS: Record<string, string> = {
@@ -93,6 +96,24 @@ decided = model.predict(test[NUMBERS])
 ${SAVE}`,
     ]),
   ),
+  'names from the parts of a ColumnTransformer': `ct = ColumnTransformer([("n", StandardScaler(), NUMBERS), ("c", OneHotEncoder(), ["degree"])])
+cells = ct.fit_transform(df)
+X = pd.DataFrame(cells, columns=NUMBERS + list(ct.named_transformers_["c"].get_feature_names_out(["degree"])))
+${FIT_ON_X}`,
+  'polynomial terms': `from sklearn.preprocessing import PolynomialFeatures, scale
+terms = PolynomialFeatures(3)
+X = pd.DataFrame(terms.fit_transform(scale(df[NUMBERS])), columns=terms.get_feature_names_out(NUMBERS))
+${FIT_ON_X}`,
+  'ways to fill gaps that find none': `from sklearn.impute import KNNImputer
+from sklearn.preprocessing import LabelBinarizer
+X = pd.DataFrame(KNNImputer().fit_transform(df[NUMBERS].ffill()), columns=NUMBERS)
+X["years_experience"] = KNNImputer().fit_transform(df[["years_experience"]].where(df[["years_experience"]] > 3))
+X["male"] = LabelBinarizer().fit_transform(df["gender"])
+${FIT_ON_X}`,
+  'columns in the order of a key': `places = [{"name": name, "place": len(name) % 5} for name in NUMBERS]
+names = [each["name"] for each in sorted(places, key=lambda each: each["place"], reverse=True)]
+X = pd.DataFrame(df.loc[:, ~df.columns.str.match("Unnamed")][names].values)
+${FIT_ON_X}`,
   'a label made of two columns': `df["kept"] = ((df["hired"] == 1) | (df["referred"] == 1)).astype(int)
 ${SPLIT}${FIT.replace('"hired"', '"kept"')}${SAVE}`,
 };
@@ -112,6 +133,13 @@ const SCRIPTLESS: Record<string, string> = {
 decided = model.predict(scaler.transform(test[INPUTS]))
 ${SAVE}`,
   "no script, and another model's scaler beside it": `${BESIDE}${FIT.replaceAll('NUMBERS', 'INPUTS')}${SAVE}`,
+  'no script, and a scaler and a projection beside it': `${BESIDE}from sklearn.decomposition import PCA
+pca = PCA(3).fit(scaler.transform(train[INPUTS]))
+prepared = lambda part: pca.transform(scaler.transform(part[INPUTS]))
+model = DecisionTreeClassifier(max_depth=5).fit(prepared(train), train["hired"])
+decided = model.predict(prepared(test))
+joblib.dump(pca, "pca.pkl")
+${SAVE}`,
   'no script, and made-up rows': `${BESIDE}from imblearn.over_sampling import SMOTE
 model = RandomForestClassifier(9).fit(*SMOTE().fit_resample(scaler.transform(train[INPUTS]), train["hired"]))
 decided = model.predict(scaler.transform(test[INPUTS]))

@@ -115,7 +115,7 @@ test('a protected column that the script merges in is audited on the held-out ro
 
 test('the way forward that a refusal gives works', async () => {
   const withStep = (more: string) =>
-    SCRIPT.replace('X = pd', `applicants["test_score"] = applicants["test_score"].ffill()\n${more}X = pd`);
+    SCRIPT.replace('X = pd', `applicants["test_score"] = applicants["test_score"].rank()\n${more}X = pd`);
   const { stderr } = await evenhand(['audit', 'train.py'], { cwd: project(withStep('')) });
   const advice = /df\.to_csv.*/.exec(stderr)![0].replaceAll('df', 'applicants');
   expect(

@@ -70,6 +70,17 @@ LinearRegression().fit(df[["weight"]], df["visits"])\n`;
   expect(fact(result, 'label').text).toBe('outcome');
 });
 
+test('takes no list of the riskiest people for all saved scores, and no caption for a label', async () => {
+  const scored = people.map((person, row) => ({
+    ...person,
+    visits_label: person.visits > 3 ? 'many' : 'few',
+    probability: (row + 0.5) / 200,
+  }));
+  const files = { 'riskiest.csv': csvOf(scored.slice(120)), 'scored.csv': csvOf(scored) };
+  const result = await evenhandJson(['audit'], scratch(files));
+  expect([result.rows, fact(result, 'label').text, result.otherAudits]).toEqual([200, 'outcome', []]);
+});
+
 test('knows the label after an imputer has had the whole table', async () => {
   const script = `${IMPORTS}from sklearn.impute import KNNImputer
 df = pd.read_csv("people.csv").drop(columns="sex")

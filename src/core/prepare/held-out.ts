@@ -24,6 +24,8 @@ export interface Population {
   unreplayed?: string;
 }
 
+const TRAINS_ON_ALL = { heldOutUnknown: 'the script trains on every row', trainsOnAll: true };
+
 /** Where in the chain the training rows part from the others: the first split, or else the last cut by hand. */
 function partingPoint(chain: readonly Step[], steps: readonly Step[]): number {
   const cuts = (step: Step) =>
@@ -142,7 +144,7 @@ export class Parting {
   private unparted(): Population {
     const unreplayed = this.failure(this.replayer.recipe.rows);
     return unreplayed === undefined
-      ? { rows: this.seen, heldOutUnknown: 'the script trains on every row', trainsOnAll: true }
+      ? { rows: this.seen, ...TRAINS_ON_ALL }
       : { rows: this.seen, heldOutUnknown: `we cannot replay ${unreplayed}`, unreplayed };
   }
 
@@ -153,6 +155,8 @@ export class Parting {
     const unreplayed = this.failure(this.indices[at - 1]);
     if (unreplayed !== undefined)
       return { rows, heldOutUnknown: `we cannot replay ${unreplayed}`, unreplayed };
+    if (parting.op === 'subset' && parting.adds === 'only' && at === this.chain.length - 1)
+      return { rows, ...TRAINS_ON_ALL };
     if (parting.op === 'subset') {
       const real = attempt(() => realTestRows(parting, this.chain.at(at + 1), replayer));
       return real instanceof Int32Array
@@ -171,7 +175,7 @@ export class Parting {
       .map((step) => this.failure(step))
       .find(Boolean);
     return cause === undefined
-      ? { rows, heldOutUnknown: 'the script trains on every row', trainsOnAll: true }
+      ? { rows, ...TRAINS_ON_ALL }
       : { rows, heldOutUnknown: `we cannot replay ${cause}` };
   }
 

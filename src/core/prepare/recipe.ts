@@ -188,6 +188,8 @@ interface Opaque {
   op: 'opaque';
   /** Set for unseen code that may just give back its argument. */
   mayChangeNothing?: boolean;
+  /** Set where it only fills the gaps of its argument, and so leaves one without gaps as it is. */
+  fillsGaps?: boolean;
   /** Set for a branch that reading cannot decide. Its arguments are then what each of the two sides gives. */
   condition?: string;
   what: string;

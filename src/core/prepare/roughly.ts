@@ -7,7 +7,7 @@ import type { Recipe, Step } from './recipe';
 export function roughly(recipe: Recipe, columns: readonly string[]): Recipe {
   const isLost = (step: Step) =>
     step.op === 'opaque'
-      ? step.args.length > 0 && !step.mayChangeNothing && !step.condition
+      ? step.args.length > 0 && !step.mayChangeNothing && !step.fillsGaps && !step.condition
       : step.op === 'subset' || step.op === 'reorder';
   return {
     ...recipe,

@@ -163,6 +163,14 @@ function among({ args }: Step, replayer: Replayer): Formula {
   return applyFormula((cell) => Number(options.has(cell)), [replayer.value(args[0])]);
 }
 
+function opaque(step: StepOf<'opaque'>, replayer: Replayer): Formula[] {
+  const given = step.fillsGaps ? replayer.values(step.args[0]) : undefined;
+  const hasGaps = (formula: Formula) =>
+    tally(replayer.materialize(formula), replayer.enclosingRows(undefined)).has(NaN);
+  if (!given || given.some(hasGaps)) throw Unreplayable.at(step);
+  return given;
+}
+
 /** One formula, or one for each level after a one-hot encoding, or for each number of an array. */
 export function replayValue(step: Step, replayer: Replayer): Formula[] {
   switch (step.op) {
@@ -196,6 +204,8 @@ export function replayValue(step: Step, replayer: Replayer): Formula[] {
       return [member(step, replayer)];
     case 'among':
       return [among(step, replayer)];
+    case 'opaque':
+      return opaque(step, replayer);
     case 'output':
       if (!replayer.output) throw Unreplayable.at(step);
       return [replayer.output(step)];

@@ -75,11 +75,15 @@ export function guessLabel(table: Table, taken: readonly string[], classes?: rea
     4 * Number(column.kind === 'category' && tidyLevels(column)!.labels.map(tidyText).join() === wanted) +
     2 * Number(nameHas(column.name, TRUTH)) +
     Number(nameHas(column.name, OUTCOMES));
+  // As `grade_label` beside `grade`.
+  const names = new Set(table.columns.map(({ name }) => name));
+  const isCaption = (name: string) => /._label$/i.test(name) && names.has(name.slice(0, -'_label'.length));
   const candidates = table.columns.filter(
     (column) =>
       !taken.includes(column.name) &&
       !protectedKind(column) &&
       !soundsLikePrediction(column.name) &&
+      !isCaption(column.name) &&
       isBinary(column),
   );
   // Labels usually come last, so later columns win ties.

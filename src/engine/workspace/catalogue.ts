@@ -2,7 +2,7 @@ import { blaming, InputError, refusal } from '../../core/errors';
 import { columnsHolding } from '../../core/model/bind/medium';
 import type { Medium, Model, Task } from '../../core/model/model';
 import { guessSavedOutput } from '../../core/roles/guess';
-import { columnNames } from '../../core/table/table';
+import { columnNames, findColumn, type Table } from '../../core/table/table';
 import { amountsIn } from '../../formats/table/amounts';
 import type { Scope } from '../../protocol/workspace';
 import { loadModel } from '../../runtime/load-model';
@@ -62,6 +62,14 @@ export function modelEntry(path: string, scope: Scope, request: Request) {
   });
 }
 
+/** A list of only those who scored high tells nothing of who is selected. */
+function outputsIn(table: Table): DataEntry['savedOutput'] {
+  const numbers = { ...table, columns: table.columns.map(amountsIn) };
+  const saved = guessSavedOutput(numbers);
+  const scores = saved && 'score' in saved ? findColumn(numbers, saved.score) : undefined;
+  return scores?.kind === 'numeric' && !scores.values.some((score) => score < 0.5) ? undefined : saved;
+}
+
 export function dataEntry(path: string, request: Request) {
   return catalogued(path, 'data', request, async (): Promise<DataEntry> => {
     const table = await peekTable(path);
@@ -69,10 +77,7 @@ export function dataEntry(path: string, request: Request) {
     return {
       columns: columnNames(table),
       media: (['image', 'text'] as const).filter((medium) => columnsHolding(medium, table).length > 0),
-      savedOutput:
-        table.rowCount >= FEWEST_PEOPLE && hasGroups(groups)
-          ? guessSavedOutput({ ...table, columns: table.columns.map(amountsIn) })
-          : undefined,
+      savedOutput: table.rowCount >= FEWEST_PEOPLE && hasGroups(groups) ? outputsIn(table) : undefined,
     };
   });
 }

@@ -1,8 +1,9 @@
 import type { AuditSpec } from '../../config/spec';
 import { InputError } from '../../core/errors';
-import type { Step } from '../../core/prepare/recipe';
+import type { Recipe, Step } from '../../core/prepare/recipe';
 import { leaningOf } from '../../core/roles/direction';
 import { soundsLikeLabel } from '../../core/roles/guess';
+import { protectedKindOfName } from '../../core/roles/protected';
 import { isDataOnly, isObserved } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
 import type { Request } from '../request';
@@ -27,14 +28,21 @@ const rankOf = ({ audit, config, unsaved }: Plan) =>
           : 2;
 
 /** Of previews, the first is the one that most resembles a real model. */
-const doubtsOn = ({ audit: { preview, training, label } }: Plan) =>
-  preview
-    ? [training?.unknown, !training?.learner?.name, !training?.recipe?.steps.some(isSplit)].filter(Boolean)
-        .length + (label && (soundsLikeLabel(label) || leaningOf(label) !== 0) ? 0 : SIDE_MODEL)
-    : 0;
+function doubtsOn({ audit: { preview, training, label = '' } }: Plan): number {
+  if (!preview) return 0;
+  const { unknown, learner, recipe } = training ?? {};
+  const doubts = [unknown, !learner?.name, !recipe?.steps.some(isSplit), learnsTestPart(recipe)];
+  // A model of what sounds like no outcome may only fill a column's gaps, which outweighs the rest.
+  const isOutcome = soundsLikeLabel(label) || leaningOf(label) !== 0;
+  const aside = protectedKindOfName(label) ? 2 : Number(!isOutcome);
+  return doubts.filter(Boolean).length + aside * (doubts.length + 1);
+}
 
-/** One whose label sounds like no outcome may only fill a column's gaps, which outweighs every other doubt. */
-const SIDE_MODEL = 4;
+/** As a cross-validation in the evaluating code may. */
+const learnsTestPart = (recipe?: Recipe) => {
+  const step = recipe?.steps[recipe.rows];
+  return step?.op === 'split' && step.part === 'test';
+};
 
 const isSplit = ({ op }: Step) => op === 'split' || op === 'fold' || op === 'subset';
 

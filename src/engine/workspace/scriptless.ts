@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { AuditSpec } from '../../config/spec';
 import { InputError, refusal } from '../../core/errors';
 import { spreadRows } from '../../core/model/bind/sample';
+import type { Model } from '../../core/model/model';
 import { targetOf } from '../../core/prepare/training-rows';
 import { setBy } from '../../core/settings';
 import { pick } from '../../core/stats/indices';
@@ -61,17 +62,23 @@ async function stepsNear(model: string, scope: Scope, request: Request) {
 /** Ways to put the steps near a model in front of it, fullest first. A file that does not fit is left out. */
 async function* preparations(model: string, scope: Scope, request: Request) {
   const filesOf = await stepsNear(model, scope, request);
-  for (const transformer of [...filesOf('transformer').slice(0, MOST_TRANSFORMERS), undefined]) {
-    let prepared;
+  const transformers = filesOf('transformer').slice(0, MOST_TRANSFORMERS);
+  const pairs = transformers.flatMap((last) =>
+    transformers.flatMap((first) => (first === last ? [] : [[last, first]])),
+  );
+  for (const chain of [...transformers.map((only) => [only]), ...pairs, []]) {
+    let prepared: { preprocessors: string[]; entry: Model } | undefined;
     // From the model outwards, since only a named input can be encoded.
-    for (const step of [...filesOf('names'), ...(transformer ? [transformer] : []), ...filesOf('encoders')]) {
+    for (const step of [...filesOf('names'), ...chain, ...filesOf('encoders')]) {
       const preprocessors: string[] = [step, ...(prepared?.preprocessors ?? [])];
       const loaded = await loadModel(model, { preprocessors, threads: 1 }).catch(refusal);
+      if (loaded instanceof InputError && chain.includes(step)) break;
       if (loaded instanceof InputError) continue;
       loaded.dispose?.();
       prepared = { preprocessors, entry: loaded };
     }
-    if (prepared && (!transformer || prepared.preprocessors.includes(transformer))) yield prepared;
+    if (prepared && chain.every((step) => prepared.preprocessors.includes(step)))
+      yield { ...prepared, isPair: chain.length > 1 };
   }
 }
 
@@ -82,11 +89,11 @@ async function* specsFor(
   scope: Scope,
   request: Request,
 ) {
-  for await (const { preprocessors, entry } of preparations(model, scope, request)) {
+  for await (const { preprocessors, entry, isPair } of preparations(model, scope, request)) {
     const raw = pairedData(model, entry, tables);
-    if (raw !== undefined) yield { data: raw, model, preprocessors };
+    if (raw !== undefined) yield { data: raw, model, preprocessors, isPair };
   }
-  if (data !== undefined) yield { data, model };
+  if (data !== undefined) yield { data, model, isPair: false };
 }
 
 /** How closely a model's scores follow the label. Inputs on a wrong scale loosen that. */
@@ -121,14 +128,15 @@ export async function planScriptless(
   const plain = data === undefined ? undefined : await proposed({ data, model, label }, scope, request);
   if (!entry.task || plain?.large || plain?.audit.python) return plain;
   const running = [];
-  for await (const spec of specsFor(model, data, tables, scope, request)) {
+  for await (const { isPair, ...spec } of specsFor(model, data, tables, scope, request)) {
     const plan = await proposed({ ...spec, label }, scope, request);
     const audit = new OpenAudit(plan.audit, request);
     const skill = plan.large ? 0 : await skillOf(audit).catch(refusal);
     if (skill instanceof InputError) continue;
     const heldOut = plan.large || plan.audit.heldOut ? undefined : await recordedSplit(audit);
     if (heldOut !== undefined) return proposed({ ...spec, label, heldOut }, scope, request);
-    running.push({ plan, skill });
+    // Two files may be two versions of one step, so only the model's record can vouch for both.
+    if (!isPair) running.push({ plan, skill });
   }
   const best = running.sort((a, b) => b.skill - a.skill).at(0)?.plan;
   const takesNumbers = entry.inputs.every(({ type, trainedOn }) => type === 'number' && !trainedOn);

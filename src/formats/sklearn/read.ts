@@ -3,6 +3,7 @@ import type { Model, ModelInput } from '../../core/model/model';
 import { nativeOr } from '../needs-python';
 import { NotAModel } from '../not-a-model';
 import type { ByteSource } from '../pickle/byte-source';
+import { NdArray } from '../pickle/ndarray';
 import { readPythonObjects } from '../pickle/read';
 import { startsAsZip } from '../pickle/signatures';
 import { asBytes, asList, PyObject, type PyValue } from '../pickle/values';
@@ -91,6 +92,8 @@ function chooseModel({ models, strangers, transformers, labelEncoders, textLists
 function kerasArchiveOf({ type, args: [first] }: PyObject): Uint8Array | undefined {
   const isBuffer = first instanceof PyObject && first.type.kind === '_io.BytesIO';
   if (!isBuffer && type.name !== 'deserialize_model_from_bytecode') return undefined;
+  // Before 2.11 it is an array that holds a SavedModel, which only TensorFlow runs.
+  if (first instanceof NdArray) return undefined;
   const bytes = asBytes(isBuffer ? asList(first.state)[0] : first);
   return startsAsZip(bytes) ? bytes : undefined;
 }

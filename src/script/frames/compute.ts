@@ -151,6 +151,15 @@ export function obscure(machine: Machine, data: Data, what: string, others: read
   return transformEach(data, (column) => derive(value, [column, ...others], { name: column.name }));
 }
 
+/** A column after a way of filling gaps that is not replayed. */
+export const gapsFilled = (machine: Machine, { value }: Column, what: string): Term => ({
+  op: 'opaque',
+  what,
+  place: machine.place(),
+  fillsGaps: true,
+  args: [value],
+});
+
 export function scalarTerm(value: Value | undefined): Term | undefined {
   if (typeof value === 'number') return constant(value).value;
   return value instanceof Frame && value.data.form === 'statistic' ? value.data.columns[0].value : undefined;

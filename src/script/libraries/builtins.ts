@@ -50,13 +50,15 @@ export const rowCount = (machine: Machine, data: Data): Frame =>
     columns: [statistic(constant(0), data.rows, 'size')],
   });
 
-export function sortedItems(items: readonly Value[] | undefined): Value[] | undefined {
-  const sortable = items?.every((item) => item instanceof Text || typeof item === 'number')
-    ? items
-    : undefined;
-  return sortable
-    ?.map((item) => withOrder(item, true))
-    .sort((a, b) => compareCells(textOf(a) ?? Number(a), textOf(b) ?? Number(b)));
+export function sortedItems(
+  items: readonly Value[] | undefined,
+  by = (item: Value) => item,
+): Value[] | undefined {
+  const keys = allKnown(items?.map(by).map((key) => (typeof key === 'number' ? key : textOf(key))));
+  return keys
+    ?.map((key, at) => ({ key, item: withOrder(items![at], true) }))
+    .sort((a, b) => compareCells(a.key, b.key))
+    .map(({ item }) => item);
 }
 
 export function range({ machine, args }: Call): Value | undefined {
@@ -184,8 +186,13 @@ export const BUILTINS: Functions = {
   range,
   sorted(call) {
     if (call.args[0] instanceof Distinct && call.only()) return call.args[0].sorted();
-    const items = call.only() ? sortedItems(listed(call.machine, call.args[0])) : undefined;
-    return items && call.machine.list(items);
+    const [given, key] = [listed(call.machine, call.args[0]), call.option('key')];
+    const isReversed = call.flag('reverse');
+    if (isReversed === undefined || !call.only('key', 'reverse')) return undefined;
+    // Python keeps equal items in their order either way.
+    const inOrder = isReversed ? given?.toReversed() : given;
+    const items = sortedItems(inOrder, key === undefined ? undefined : (item) => callBack(key, call, item));
+    return items && call.machine.list(isReversed ? items.toReversed() : items);
   },
   reversed: ({ machine, args }) =>
     itemsOf(args[0]) ? machine.list(itemsOf(args[0])!.toReversed()) : undefined,

@@ -1,8 +1,16 @@
 import type { CellFunction } from '../../core/prepare/recipe';
 import { isScore } from '../decisions/cutoffs';
 import { combine, derive } from '../frames/combine';
-import { asOperand, carriedBy, compute, computed, obscure } from '../frames/compute';
-import { isSingle, mapColumns, withColumns, type Column, type Data, type Term } from '../frames/data';
+import { asOperand, carriedBy, compute, computed, gapsFilled, obscure } from '../frames/compute';
+import {
+  isSingle,
+  mapColumns,
+  transformEach,
+  withColumns,
+  type Column,
+  type Data,
+  type Term,
+} from '../frames/data';
 import { aliases, type Call, type Methods } from '../run/call';
 import { Frame, itemsOf, type Value } from '../run/values';
 import { convert, convertColumn, typeName } from './dtypes';
@@ -49,6 +57,14 @@ const fill = cellwise('fill', (frame, call) =>
 );
 const isMissing = cellwise('isMissing');
 
+function fromNeighbours({ data }: Frame, call: Call): Value | undefined {
+  const { machine, name } = call;
+  if (call.acrossColumns()) return undefined;
+  return machine.frame(
+    transformEach(data, (column) => ({ ...column, value: gapsFilled(machine, column, `${name}()`) })),
+  );
+}
+
 /** Ranks are not replayed, but those of a model's scores say how many the script selects. */
 export function ranked(data: Data, call: Call, keys: readonly Column[] = []): Value {
   const obscured = obscure(call.machine, data, 'rank()', keys);
@@ -84,6 +100,7 @@ export const CELL_METHODS: Methods<Frame> = {
   }),
   ...aliases('fillna fill_null', (frame: Frame, call: Call) => {
     const { machine } = call;
+    if (call.option('method')) return fromNeighbours(frame, call);
     const named = perColumn(machine, frame.data, call.get(0, 'value') ?? null, (column, value) =>
       combine('fill', [column, asOperand(machine, value)]),
     );
@@ -134,10 +151,9 @@ export const CELL_METHODS: Methods<Frame> = {
     call.get(1, 'other') ?? null,
     frame,
   ]),
-  ...aliases(
-    'ffill bfill interpolate shift diff cumsum pct_change fill_nan to_physical',
-    ({ data }: Frame, call: Call) =>
-      call.acrossColumns() ? undefined : call.machine.frame(obscure(call.machine, data, `${call.name}()`)),
+  ...aliases('ffill bfill interpolate', fromNeighbours),
+  ...aliases('shift diff cumsum pct_change fill_nan to_physical', ({ data }: Frame, call: Call) =>
+    call.acrossColumns() ? undefined : call.machine.frame(obscure(call.machine, data, `${call.name}()`)),
   ),
   rank: ({ data }, call) => (call.acrossColumns() ? undefined : ranked(data, call)),
 };

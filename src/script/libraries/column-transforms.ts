@@ -84,6 +84,10 @@ export const COLUMN_TRANSFORMS: Record<string, ColumnTransform> = {
     ]);
   },
   LabelEncoder: (column, fitted) => labelCodes(column, fitted, { order: 'sorted', missing: 'last' }),
+  LabelBinarizer: (column, fitted, settings) =>
+    settings.only() && settings.args.length === 0
+      ? oneHot(column, fitted, `${column.name}_`, { drop: 'binary' }, 'number')
+      : undefined,
   OrdinalEncoder(column, fitted, settings, position) {
     const [categories, unseen] = [
       givenCategories(settings, position),

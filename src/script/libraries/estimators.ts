@@ -67,7 +67,7 @@ export class Estimator extends PyObject {
     if (name === '__name__') return new Text(this.name);
     if (name.endsWith('transform'))
       return new NativeFunction((call) => callMethod(this, new Call(machine, name, call.args)));
-    const steps = name === 'named_steps' ? stepsOf(this) : undefined;
+    const steps = name === 'named_steps' || name === 'named_transformers_' ? stepsOf(this) : undefined;
     if (steps) return machine.dict(steps.map((step) => [new Text(step.name), step.value]));
     return name === 'steps' ? (this.parameters.get(0, 'steps') ?? null) : machine.inert(`"${name}"`);
   }

@@ -19,6 +19,14 @@ const search = (anchor: string) => (call: Call) => {
     : matches(safePattern(`${anchor}(?:${pattern})`), text);
 };
 
+const scaling = (scaler: string) => (call: Call) =>
+  call.values().length > 1
+    ? columnwise(call)
+    : callMethod(
+        new Estimator(scaler, call.with([], new Map())),
+        new Call(call.machine, 'fit_transform', call.values()),
+      );
+
 /** Small helpers of the standard library and its near neighbours. */
 export const STANDARD: Functions = {
   ...aliases('copy.copy copy.deepcopy sklearn.clone', (call: Call) => {
@@ -44,7 +52,10 @@ export const STANDARD: Functions = {
     return items && machine.dict(items.map((key) => [key, value]));
   },
   'collections.OrderedDict': (call) => BUILTINS.dict(call),
-  ...aliases('scipy.winsorize sklearn.scale sklearn.minmax_scale sklearn.robust_scale', columnwise),
+  'scipy.winsorize': columnwise,
+  'sklearn.scale': scaling('StandardScaler'),
+  'sklearn.minmax_scale': scaling('MinMaxScaler'),
+  'sklearn.robust_scale': scaling('RobustScaler'),
   'sklearn.binarize': (call) =>
     call.args[0] instanceof Frame
       ? computed(call.machine, '>', [call.args[0], call.get(1, 'threshold') ?? 0])

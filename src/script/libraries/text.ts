@@ -25,6 +25,10 @@ const TEXT_METHODS: Methods<string> = {
   endswith: affix('endsWith'),
   contains: (text, call) =>
     matches(safePattern(call.text(0, 'pat'), call.flag('case', true) ? '' : 'i'), text),
+  match: (text, call) =>
+    call.only() && call.text(0) !== undefined
+      ? matches(safePattern(`^(?:${call.text(0)})`), text)
+      : undefined,
   split(text, call) {
     const separator = call.args.length === 0 ? /\s+/ : call.args.length === 1 ? call.text(0) : undefined;
     const parts = separator ? (call.args.length === 0 ? text.trim() : text).split(separator) : undefined;

@@ -1,7 +1,7 @@
 import { STORED_ZERO } from '../../core/model/features';
 import { compareCells } from '../../core/prepare/cell-functions';
 import { combine, constant, derive } from '../frames/combine';
-import { obscure } from '../frames/compute';
+import { gapsFilled, obscure } from '../frames/compute';
 import {
   asArray,
   hasRows,
@@ -24,6 +24,7 @@ import { transformColumns } from './column-transformer';
 import { COLUMN_TRANSFORMS } from './column-transforms';
 import { applySteps } from './composition';
 import { Estimator, stepsOf } from './estimators';
+import { polynomial } from './polynomial';
 
 const SELECTING =
   /^(Select\w+|RFE(CV)?|VarianceThreshold|SequentialFeatureSelector|GenericUnivariateSelect)$/;
@@ -50,7 +51,12 @@ export function isTransformer(estimator: Estimator): boolean {
 }
 
 /** Columns that each carry all of the input. */
-function mixed({ machine }: Call, name: string, data: Data): Data {
+function mixed({ machine }: Call, { name, parameters }: Estimator, data: Data): Data {
+  const gap = parameters.option('missing_values');
+  const fillsGaps =
+    name.endsWith('Imputer') &&
+    (gap === undefined || Number.isNaN(gap)) &&
+    !parameters.option('add_indicator');
   const doubt =
     data.columns.find((column) => column.doubt)?.doubt ?? data.columns.find((column) => column.maybe)?.maybe;
   const mix = (traits: Partial<Column>) =>
@@ -59,7 +65,9 @@ function mixed({ machine }: Call, name: string, data: Data): Data {
   return transformed(
     { ...data, form: 'frame' },
     keepsNames
-      ? data.columns.map((column) => mix({ name: column.name }))
+      ? data.columns.map((column) =>
+          mix({ name: column.name, ...(fillsGaps && { value: gapsFilled(machine, column, name) }) }),
+        )
       : [mix({ name: name.toLowerCase() + WILDCARD })],
   );
 }
@@ -84,7 +92,9 @@ function transformData(estimator: Estimator, call: Call, fitted: Data, input: Da
   const { name, parameters } = estimator;
   if (name === 'ColumnTransformer' || name === 'FeatureUnion')
     return transformColumns(call, estimator, fitted, input);
-  const transform = entry(COLUMN_TRANSFORMS, name);
+  // With no other column to find neighbours by, it takes the mean.
+  const isMean = name === 'KNNImputer' && input.columns.length === 1 && !input.rest;
+  const transform = entry(COLUMN_TRANSFORMS, isMean ? 'SimpleImputer' : name);
   const matching = fitted.columns.length === input.columns.length;
   if (!matching) machine.findings.faults++;
   const encoded =
@@ -118,6 +128,8 @@ function transformData(estimator: Estimator, call: Call, fitted: Data, input: Da
     input.columns.every(({ type }) => type)
   )
     return machine.frame(vectorized(fitted, input, parameters.flag('sparse', true) !== false));
+  const products = name === 'PolynomialFeatures' && polynomial(input, parameters);
+  if (products) return machine.frame(products);
   if (SELECTING.test(name))
     return machine.frame(someColumns(input, `depends on which columns ${name} keeps`));
   if (COLUMNWISE.test(name) || ONE_AT_A_TIME.test(estimator.path)) {
@@ -127,7 +139,7 @@ function transformData(estimator: Estimator, call: Call, fitted: Data, input: Da
       mapColumns({ ...data, form: 'frame' }, (column) => ({ ...column, name: column.name + WILDCARD })),
     );
   }
-  return MIXING.test(name) ? machine.frame(mixed(call, name, input)) : machine.unknown(name, input);
+  return MIXING.test(name) ? machine.frame(mixed(call, estimator, input)) : machine.unknown(name, input);
 }
 
 function transform(estimator: Estimator, call: Call, input: Value, fitting: boolean): Value {

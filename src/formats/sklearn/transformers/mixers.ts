@@ -1,4 +1,5 @@
 // Steps whose outputs depend on several columns. A model behind one is explained as a black box.
+import { polynomialTerms } from '../../../core/prepare/polynomial';
 import type { PyObject } from '../../pickle/values';
 import {
   checkWidth,
@@ -68,27 +69,19 @@ export const readNormalizer: TransformerReader = (normalizer, frame) => {
   };
 };
 
-/** The factors of each term, by degree and then in itertools' order. */
-function polynomialTerms(transformer: PyObject, width: number): number[][] {
-  const distinct = Number(transformer.get('interaction_only') === true);
+function termsOf(transformer: PyObject, width: number): number[][] {
+  const terms: number[][] = transformer.get('include_bias') ? [[]] : [];
   const [minDegree, maxDegree] = [transformer.number('_min_degree'), transformer.number('_max_degree')];
-  let terms: number[][] = transformer.get('include_bias') ? [[]] : [];
-  let level: number[][] = [[]];
-  for (let degree = 1; degree <= maxDegree && level.length > 0; degree++) {
-    level = level.flatMap((term) => {
-      const first = term.length > 0 ? term[term.length - 1] + distinct : 0;
-      transformer.allowance.spend((width - first) * (degree + LANE_COST) * LANE_COST);
-      return Array.from({ length: width - first }, (_, offset) => [...term, first + offset]);
-    });
-    if (degree >= minDegree) terms = terms.concat(level);
-    checkWidth(terms.length);
+  for (const term of polynomialTerms(width, maxDegree, transformer.get('interaction_only') === true)) {
+    transformer.allowance.spend((term.length + LANE_COST) * LANE_COST);
+    if (term.length >= minDegree) checkWidth(terms.push(term));
   }
   return terms;
 }
 
 export const readPolynomialFeatures: TransformerReader = (transformer, frame) => {
   const parts = numericLanes(frame);
-  const lanes = polynomialTerms(transformer, parts.length).map((term) =>
+  const lanes = termsOf(transformer, parts.length).map((term) =>
     folded(
       term.map((column) => parts[column]),
       1,
