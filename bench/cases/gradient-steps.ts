@@ -13,11 +13,12 @@ import { torchPython } from '../torch';
 interface Timed {
   steps: number;
   time: number;
+  error: number;
 }
 
 interface Reply {
-  texts: Timed[];
-  images: (Timed & { path: string; target: number })[];
+  texts: Timed[][];
+  images: { path: string; target: number; timings: Timed[] }[];
 }
 
 type Totals = Partial<Omit<Attribution, 'values'>> | undefined;
@@ -31,28 +32,37 @@ const SENTENCES = [
   'The loan was approved',
 ];
 const PHOTOS = ['coffee.png', 'astronaut.png'];
-/** The share of the change in output at which our default stops. */
-const ERROR = 0.01;
+/** Shares of the change in output. A user cannot choose ours, so its one run, which aims at 1%, stands against both. */
+const ERRORS = [0.05, 0.01];
 const [METHOD, POSITIVE] = ['integrated-gradients', 1] as const;
 
-async function measured(title: string, peer: Timed, run: () => Promise<Totals>) {
+const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+
+async function* measured(
+  title: string,
+  peers: readonly Timed[],
+  run: () => Promise<Totals>,
+): AsyncIterable<Measurement> {
   let totals = undefined as Totals;
   const ours = await bestTime(async () => (totals = await run()), 1);
   const { output = NaN, base = NaN, completenessError = NaN } = totals ?? {};
   const reached = Math.abs(completenessError / (output - base));
-  if (!(reached <= ERROR)) throw new Error(`${title} has a completeness error of ${reached}.`);
-  return {
-    work: `${title}: Integrated Gradients to within ${100 * ERROR}% (ours ${(100 * reached).toFixed(1)}%)`,
-    unit: 'ms',
-    ours,
-    peer: { name: `Captum, ${peer.steps} steps`, value: peer.time },
-    target: { ratio: 2 },
-  } satisfies Measurement;
+  for (const [at, error] of ERRORS.entries()) {
+    if (!(reached <= error)) throw new Error(`${title} has a completeness error of ${reached}.`);
+    const peer = peers[at];
+    yield {
+      work: `${title}: Integrated Gradients to within ${100 * error}% (ours ${percent(reached)})`,
+      unit: 'ms',
+      ours,
+      peer: { name: `Captum, ${peer.steps} steps, ${percent(peer.error)}`, value: peer.time },
+      target: { ratio: 2 },
+    };
+  }
 }
 
 const suite: Suite = async function* () {
-  const texts = { folder: inputFolder('text'), sentences: SENTENCES, error: ERROR };
-  const images = { folder: inputFolder('images'), names: PHOTOS, error: ERROR };
+  const texts = { folder: inputFolder('text'), sentences: SENTENCES, errors: ERRORS };
+  const images = { folder: inputFolder('images'), names: PHOTOS, errors: ERRORS };
   const peer = runPeer<Reply>('gradient_steps.py', { texts, images }, 1, torchPython());
 
   const bert = await loadNetwork(join(texts.folder, 'model.onnx'), { threads: 1 });
@@ -63,7 +73,7 @@ const suite: Suite = async function* () {
       explainWords(classifier, readWords(classifier, text), POSITIVE, { ...options, samples }, UNWATCHED);
     // Opens the sessions, as the peer's model is loaded too.
     if (at === 0) await run(2);
-    yield measured(`DistilBERT, “${text}”`, peer.texts[at], run);
+    yield* measured(`DistilBERT, “${text}”`, peer.texts[at], run);
   }
   bert.graph.dispose();
 
@@ -74,7 +84,7 @@ const suite: Suite = async function* () {
     const run = async (samples?: number) =>
       (await heatMap(METHOD, input, { classIndex: photo.target, samples, seed: 0 }, UNWATCHED)).completeness;
     if (at === 0) await run(2);
-    yield measured(`ResNet-18, ${basename(photo.path)}`, photo, run);
+    yield* measured(`ResNet-18, ${basename(photo.path)}`, photo.timings, run);
   }
   resnet.graph.dispose();
 };

@@ -19,16 +19,18 @@ asked = request()
 torch.set_num_threads(1)
 
 
-def first_within(error, run, change):
-    """The most steps where none reaches the error, which flatters Captum."""
+def first_within(errors, run, change):
+    """One timing for each error. The most steps where none reaches it, which flatters Captum."""
+    tried = []
     for steps in STEPS:
         time, values = best_time(lambda: run(steps), 1)  # noqa: B023
-        if abs(float(values.sum()) - change) <= error * abs(change):
+        tried.append({"steps": steps, "time": time, "error": abs(float(values.sum()) / change - 1)})
+        if tried[-1]["error"] <= min(errors):
             break
-    return {"steps": steps, "time": time}
+    return [next((each for each in tried if each["error"] <= error), tried[-1]) for error in errors]
 
 
-def texts(folder, sentences, error):
+def texts(folder, sentences, errors):
     if not (Path(folder) / "model.onnx").exists():
         export_text.export(TEXT_MODEL, folder)
     tokenizer = AutoTokenizer.from_pretrained(TEXT_MODEL)
@@ -43,12 +45,12 @@ def texts(folder, sentences, error):
         baseline[:, 1:-1] = tokenizer.pad_token_id
         method = LayerIntegratedGradients(log_odds, model.get_input_embeddings())
         change = float(log_odds(ids) - log_odds(baseline))
-        return first_within(error, lambda steps: method.attribute(ids, baseline, n_steps=steps), change)
+        return first_within(errors, lambda steps: method.attribute(ids, baseline, n_steps=steps), change)
 
     return [timed(text) for text in sentences]
 
 
-def images(folder, names, error):
+def images(folder, names, errors):
     model = export_resnet.load()
     if not (Path(folder) / "model.onnx").exists():
         export_resnet.export(model, Path(folder))
@@ -65,7 +67,7 @@ def images(folder, names, error):
                 image, 0, target, n_steps=steps, internal_batch_size=4
             )
 
-        return {"path": str(path), "target": target, **first_within(error, run, change)}
+        return {"path": str(path), "target": target, "timings": first_within(errors, run, change)}
 
     return [timed(Path(skimage.data_dir) / name) for name in names]
 
