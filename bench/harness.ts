@@ -81,7 +81,13 @@ export function runPeer<Reply>(
   );
   const output = execFileSync(interpreter, [join(ROOT, 'bench', 'peers', script), JSON.stringify(request)], {
     encoding: 'utf8',
-    env: { ...process.env, ...Object.fromEntries(pools), ORT_DISABLE_TELEMETRY: '1' },
+    // A peer that may not keep its bytecode compiles it at every start, which nearly doubles its cold time.
+    env: {
+      ...process.env,
+      ...Object.fromEntries(pools),
+      ORT_DISABLE_TELEMETRY: '1',
+      PYTHONDONTWRITEBYTECODE: '',
+    },
     maxBuffer: 1 << 28,
     stdio: ['ignore', 'pipe', 'inherit'],
   });
