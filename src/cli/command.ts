@@ -125,7 +125,7 @@ async function execute<Flags>(
   };
   try {
     const output = await definition.run({ flags, call, scope, script, plans, plan, warn });
-    const text = flags.json ? JSON.stringify(output.json) : terminalText(output.document());
+    const text = flags.json ? JSON.stringify(output.json) : await terminalText(output.document());
     clearProgress();
     process.stdout.write(`${text}\n`);
     for (const problem of output.problems ?? []) printProblem(problemText(problem));

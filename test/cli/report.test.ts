@@ -38,7 +38,7 @@ test('the summary has the findings, causes, options, guesses and limits, and eac
   const { results, content } = JSON.parse(
     (await report([], { 'evenhand.json': '{"version":2,"audits":[{"script":"train.py"}]}' })).data,
   );
-  expect(terminalText(summaryPage(results, content))).toMatch(
+  expect(await terminalText(summaryPage(results, content))).toMatch(
     /Outcomes differ by gender[^]*Affects [\d,]+ people: women[^]*Carried by golf_club[^]*Option: [^]*Guessed, not yet confirmed[^]*no finding of legal compliance/,
   );
   const attributes = results.audit.attributes.filter(({ columns }: any) => columns.length === 1);
@@ -89,7 +89,11 @@ test('a chapter that cannot be made is kept, with the reason', async () => {
   const flags = ['--data', 'applicants.csv', '--prediction', 'referred', '--no-alternatives', '--appendix'];
   const { results } = JSON.parse((await report(flags)).data);
   const chapters = new Map(
-    appendixChapters(results).map(({ title, content }) => [title, terminalText(content)]),
+    await Promise.all(
+      appendixChapters(results).map(
+        async ({ title, content }) => [title, await terminalText(content)] as const,
+      ),
+    ),
   );
   expect(chapters.get('Appendix: performance by group')).toMatch(/could not be worked out.*need scores/);
   expect(chapters.get('Appendix: importance')).toMatch(/could not be worked out.*needs a model/);

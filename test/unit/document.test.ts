@@ -1,5 +1,7 @@
+import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { terminalText } from '../../src/cli/terminal';
+import { widthsOf } from '../../src/cli/text-width';
 import { barChart } from '../../src/present/charts';
 import { conditionText } from '../../src/present/conditions';
 import {
@@ -29,10 +31,27 @@ const content = [
   inText('The end.'),
 ];
 
-test('the terminal opens what a page folds, and leaves out what only a page can show', () => {
-  expect(terminalText(content)).toBe(
+test('the terminal opens what a page folds, and leaves out what only a page can show', async () => {
+  expect(await terminalText(content)).toBe(
     'The answer.\n  Group  Verdict\n  a      fail\n\n✓ Parity: Even.\n\nGap 0\n\nGap 2\n\nThe end.',
   );
+});
+
+test('columns line up under wide, combining and mathematical characters', async () => {
+  const rows = [
+    ['女性', '−1', 'x'],
+    ['e\u0301', '≤ 10', 'y'],
+  ];
+  expect(await terminalText([{ head: ['a', 'b', 'c'], rows }])).toBe(
+    '  a     b     c\n  女性  −1    x\n  e\u0301     ≤ 10  y',
+  );
+});
+
+test("each character's width is what string-width gives", async () => {
+  for (let code = 0x20; code < 0x2400; code++) {
+    const text = String.fromCharCode(code);
+    expect(await widthsOf([text]), text).toEqual([stringWidth(text)]);
+  }
 });
 
 test('Markdown has the same content, under headings', () => {
@@ -48,12 +67,12 @@ test('Markdown has the same content, under headings', () => {
   ]);
 });
 
-test('a document as text survives JSON', () => {
-  expect(terminalText(JSON.parse(JSON.stringify(asText(content))))).toBe(terminalText(content));
+test('a document as text survives JSON', async () => {
+  expect(await terminalText(JSON.parse(JSON.stringify(asText(content))))).toBe(await terminalText(content));
 });
 
-test('verbatim lines keep the empty ones, which stand for rows without a score', () => {
-  expect(terminalText(verbatim(['0.2', '', '0.7']))).toBe('0.2\n\n0.7');
+test('verbatim lines keep the empty ones, which stand for rows without a score', async () => {
+  expect(await terminalText(verbatim(['0.2', '', '0.7']))).toBe('0.2\n\n0.7');
 });
 
 test.each([
