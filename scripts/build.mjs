@@ -1,5 +1,6 @@
 // Bundles everything into dist/. `--target linux-arm64` packs that platform's onnxruntime; `universal`, none.
 import { build } from 'esbuild';
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { cp, rm, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
@@ -19,9 +20,14 @@ const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from 'node
 import { fileURLToPath as __toPath } from 'node:url';
 const require = __createRequire(import.meta.url), __filename = __toPath(import.meta.url), __dirname = __toPath(new URL('.', import.meta.url));`;
 const asModules = { ...forNode, format: 'esm', banner: { js: COMMONJS_GLOBALS } };
+const asCommonJs = {
+  ...forNode,
+  define: { 'import.meta.url': '__filename' },
+  supported: { 'dynamic-import': false },
+};
 
 /** onnxruntime finds its native library relative to its own file, so it keeps a folder of its own. */
-const ONNXRUNTIME = 'onnxruntime/dist/index.js';
+const ONNXRUNTIME = 'onnxruntime/dist/index.cjs';
 const onnxruntimeBeside = {
   name: 'onnxruntime-beside',
   setup: (bundler) =>
@@ -33,7 +39,7 @@ const magickBeside = {
   name: 'magick-beside',
   setup: (bundler) =>
     bundler.onLoad({ filter: /magick-wasm\.ts$/ }, () => ({
-      contents: 'export const MAGICK_WASM = `${__dirname}magick/magick.wasm`;',
+      contents: 'export const MAGICK_WASM = `${__dirname}/magick/magick.wasm`;',
     })),
 };
 
@@ -53,11 +59,20 @@ async function packOnnxruntime() {
   else console.warn(`onnxruntime has no build for ${values.target}, so this one cannot run ONNX graphs.`);
   const contents = "export const { InferenceSession, Tensor, env } = require('onnxruntime-node');";
   return build({
-    ...asModules,
+    ...forNode,
     stdin: { contents, resolveDir: '.' },
     outfile: `dist/${ONNXRUNTIME}`,
     external: ['*.node'],
   });
+}
+
+/** Without it the command line only starts more slowly, so a failure here does not fail the build. */
+async function saveBytecode() {
+  const outfile = 'dist/save-bytecode.cjs';
+  await build({ ...forNode, entryPoints: ['scripts/save-bytecode.mjs'], outfile });
+  const { status, stderr } = spawnSync(process.execPath, [outfile], { encoding: 'utf8' });
+  if (status !== 0) console.warn(stderr);
+  await rm(outfile);
 }
 
 await rm('dist', { recursive: true, force: true });
@@ -65,13 +80,19 @@ const results = await Promise.all([
   // Split, so that a process parses only the readers that it uses.
   build({
     ...asModules,
-    entryPoints: { cli: 'src/cli/main.ts', worker: 'src/worker/main.ts', thread: 'src/worker/thread.ts' },
+    entryPoints: { cli: 'src/cli/launch.ts', worker: 'src/worker/main.ts', thread: 'src/worker/thread.ts' },
     outdir: 'dist',
     splitting: true,
     plugins: [onnxruntimeBeside, magickBeside],
   }),
   build({
-    ...forNode,
+    ...asCommonJs,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/commands.cjs',
+    plugins: [onnxruntimeBeside, magickBeside],
+  }),
+  build({
+    ...asCommonJs,
     entryPoints: {
       extension: 'src/extension/main.ts',
       analyze: 'src/script/analyze.ts',
@@ -80,8 +101,6 @@ const results = await Promise.all([
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
     external: ['vscode'],
-    define: { 'import.meta.url': '__filename' },
-    supported: { 'dynamic-import': false },
     plugins: [analyserBeside],
   }),
   build({
@@ -99,3 +118,4 @@ await writeFile('dist/THIRD-PARTY-NOTICES.txt', await noticesOf(results));
 const { configJsonSchema } = await tsImport('../src/config/spec.ts', import.meta.url);
 await writeFile('dist/evenhand.schema.json', JSON.stringify(configJsonSchema(), null, 2));
 await writeFile('dist/package.json', '{ "type": "module" }\n');
+await saveBytecode();

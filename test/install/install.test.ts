@@ -48,9 +48,16 @@ test('the command line, installed from a git URL, audits an ONNX model', () =>
 test('the extension is under 30 MB, with its icon, licences and changelog, and no sources', () => {
   const files = [];
   unzipSync(readFileSync('evenhand.vsix'), { filter: ({ name }) => !files.push(name.toLowerCase()) });
-  const wanted = ['media/icon.png', 'license.txt', 'changelog.md', 'dist/third-party-notices.txt'];
+  const wanted = [
+    'media/icon.png',
+    'license.txt',
+    'changelog.md',
+    'dist/third-party-notices.txt',
+    'dist/cli.js',
+    'dist/webview/main.js',
+  ];
   expect(files).toEqual(expect.arrayContaining(wanted.map((name) => `extension/${name}`)));
-  expect(files.filter((name) => /\.ts$|node_modules/.test(name))).toEqual([]);
+  expect(files.filter((name) => /\.(ts|bytecode)$|node_modules/.test(name))).toEqual([]);
   if (process.platform === 'linux') expect(statSync('evenhand.vsix').size).toBeLessThan(30e6);
 });
 
