@@ -51,9 +51,27 @@ export const estimateOf = estimator(ALPHA);
 export const rateOr = (reading: Reading | undefined, reason: string): Rate =>
   reading ? estimateOf(reading) : { value: null, reason };
 
+/** Few pairs need `joint`. */
+class LazySide implements Side {
+  readonly plain: Estimate;
+  private known?: Estimate;
+
+  constructor(
+    readonly group: number,
+    readonly reading: Reading,
+    private readonly jointly: (reading: Reading) => Estimate,
+  ) {
+    this.plain = estimateOf(reading);
+  }
+
+  get joint(): Estimate {
+    return (this.known ??= this.jointly(this.reading));
+  }
+}
+
 export function sideMaker(jointAlpha: number): (group: number, reading: Reading) => Side {
   const jointly = estimator(jointAlpha);
-  return (group, reading) => ({ group, reading, plain: estimateOf(reading), joint: jointly(reading) });
+  return (group, reading) => new LazySide(group, reading, jointly);
 }
 
 /**
@@ -69,10 +87,13 @@ function meansPValue(a: Mean, b: Mean): number {
 }
 
 /** Two-sided. Exact for shares, because corrected levels lie far out in the tail where z tests are not to be trusted. */
-export const pValue = (lower: Reading, higher: Reading): number =>
-  'variance' in lower && 'variance' in higher
-    ? meansPValue(lower, higher)
-    : 2 * fisherLowerTail(...hitsAndSize(lower.value, lower.size), ...hitsAndSize(higher.value, higher.size));
+export function pValue(lower: Reading, higher: Reading): number {
+  if ('variance' in lower && 'variance' in higher) return meansPValue(lower, higher);
+  // Spreading these into the call would take longer than the test.
+  const a = hitsAndSize(lower.value, lower.size);
+  const b = hitsAndSize(higher.value, higher.size);
+  return 2 * fisherLowerTail(a[0], a[1], b[0], b[1]);
+}
 
 export const undefinedFor = (lacking: number, groups: number): string | undefined =>
   lacking > 0 ? `the rate is undefined for ${lacking} of ${groups} groups` : undefined;

@@ -80,10 +80,12 @@ export function measureGap(
     difference.value = Math.max(difference.value, apart.value);
     difference.high = Math.max(difference.high, apart.high, -apart.low);
     if (share < ratio.value) ratio.value = share;
-    // A limit lies beyond its estimate, which spares most of half a million pairs the working out.
-    if (apart.value > difference.low)
+    // A joint limit lies beyond its estimate and, for independent groups, beyond the plain limit. That spares
+    // most of half a million pairs the working out.
+    const mostLow = correlation ? apart.value : apart.low;
+    if (mostLow > difference.low)
       difference.low = Math.max(difference.low, differenceOf(higher.joint, lower.joint, correlation).low);
-    if (share < ratio.high)
+    if (mostLow > 0 && share < ratio.high)
       ratio.high = Math.min(ratio.high, 1 / ratioLowerLimit(higher.joint, lower.joint, correlation));
     if (ratio.low > 0)
       ratio.low = Math.min(

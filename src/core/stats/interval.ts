@@ -10,12 +10,21 @@ export interface Estimate extends Interval {
 /** A figure with its 95% interval, or the reason why there is none. Never 0 in place of "unknown". */
 export type Rate = Estimate | { readonly value: null; readonly reason: string };
 
+/** Not a literal, since V8 would see that its first objects last, and put the next million among the old ones. */
+class Limits implements Estimate {
+  constructor(
+    readonly value: number,
+    readonly low: number,
+    readonly high: number,
+  ) {}
+}
+
 /** Wilson's score interval for a share of `size` independent trials. */
 export function wilson(value: number, size: number, z: number): Estimate {
   const spread = (z * z) / size;
   const centre = (value + spread / 2) / (1 + spread);
   const half = Math.sqrt(spread * (value * (1 - value) + spread / 4)) / (1 + spread);
-  return { value, low: value === 0 ? 0 : centre - half, high: value === 1 ? 1 : centre + half };
+  return new Limits(value, value === 0 ? 0 : centre - half, value === 1 ? 1 : centre + half);
 }
 
 const margin = (ofA: number, ofB: number, correlation: number) =>
@@ -36,5 +45,5 @@ export function ratioLowerLimit(a: Estimate, b: Estimate, correlation = 0): numb
   const product = a.value * b.value - correlation * (a.value - a.low) * (b.high - b.value);
   const numerator = a.low * (2 * a.value - a.low);
   if (numerator <= 0) return 0;
-  return numerator / (product + Math.sqrt(product ** 2 - numerator * b.high * (2 * b.value - b.high)));
+  return numerator / (product + Math.sqrt(product * product - numerator * b.high * (2 * b.value - b.high)));
 }
