@@ -66,7 +66,7 @@ function read(path: string, request: ReadRequest): Promise<LoadedTable> {
   });
 }
 
-const UNREAD_FORMATS = /\.(xls|xlsb|ods|zip|bz2|xz|zst|feather|arrow|orc|avro|dta|sav|pkl|npy|npz|h5)$/i;
+const UNREAD_FORMATS = /\.(xls|xlsb|ods|bz2|xz|zst|feather|arrow|orc|avro|dta|sav|pkl|npy|npz|h5)$/i;
 
 function withFile<T>(path: string, work: (format: DataFormat, size: number) => Promise<T>): Promise<T> {
   return blaming(path, async () => {

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { InputError } from '../core/errors';
 import { checkBytes, MAX_FILE_BYTES } from '../formats/table/limits';
@@ -9,10 +9,19 @@ import { decoderFor } from './encodings';
 /** Small enough that a chunk's cells are collected young, which is several times cheaper. */
 const CHUNK_BYTES = 1 << 16;
 
-/** Streams a text file of `size` bytes, through gunzip where its name ends in `.gz`. */
+function* chunksOf(bytes: Buffer): Generator<Buffer> {
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
+}
+
+/** Streams a text file of `size` bytes, unpacking it where its name ends in `.gz` or `.zip`. */
 export function textSource(path: string, size: number, encoding = 'utf-8'): TextSource {
   return async function* () {
-    const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    const unzipped = /\.zip$/i.test(path)
+      ? await (await import('./zipped-table')).zippedTable(path, size)
+      : undefined;
+    const file = unzipped
+      ? Readable.from(chunksOf(unzipped))
+      : createReadStream(path, { highWaterMark: CHUNK_BYTES });
     const gunzip = /\.gz$/i.test(path) ? createGunzip({ chunkSize: CHUNK_BYTES }) : undefined;
     // The pipeline's errors reach the loop below.
     const stream: Readable = gunzip ? pipeline(file, gunzip, () => undefined) : file;
@@ -25,7 +34,7 @@ export function textSource(path: string, size: number, encoding = 'utf-8'): Text
         checkBytes(byteCount, MAX_FILE_BYTES, 'The decompressed file');
         const text = heldReturn + decode(bytes);
         heldReturn = text.endsWith('\r') ? '\r' : '';
-        const share = (gunzip ? gunzip.bytesWritten : byteCount) / size;
+        const share = (gunzip ? gunzip.bytesWritten : byteCount) / (unzipped?.length ?? size);
         yield { text: heldReturn ? text.slice(0, -1) : text, share };
       }
       yield { text: `${heldReturn}${decode()}\n`, share: 1 };

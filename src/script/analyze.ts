@@ -68,10 +68,17 @@ function unreachedFits({ cells, findings }: Machine): Fit[] {
 
 /** Adds to a fit what the rest of the script did with its model. */
 function finish(machine: Machine, fit: Fit): void {
-  const { recipe: whole, bareRecipe = whole, savedBare, scored, classNames } = machine.findings.uses.of(fit);
-  const isBare = fit.savedTo.length === 0 && savedBare.length > 0;
-  const recipe = isBare ? bareRecipe : whole;
-  if (isBare) fit.savedTo = savedBare;
+  const use = machine.findings.uses.of(fit);
+  const { savedBare, savedBehind, scored, classNames } = use;
+  let { recipe } = use;
+  if (fit.savedTo.length === 0 && savedBare.length > 0) {
+    fit.savedTo = savedBare;
+    recipe = use.bareRecipe ?? recipe;
+  } else if (fit.savedTo.length === 0 && savedBehind.length > 0) {
+    fit.savedTo = savedBehind.map(({ path }) => path);
+    fit.reached ??= recipe?.([]);
+    recipe = use.recipeFrom?.(savedBehind[0].inputs);
+  }
   const isOwn = ({ source }: (typeof scored)[number]) => source?.path === fit.source?.path;
   const scoredFiles = scored.flatMap((each) => (isOwn(each) ? [] : (each.source ?? [])));
   fit.recipe = recipe?.(scored.filter(isOwn).map(({ rows }) => rows));

@@ -20,7 +20,9 @@ from sklearn.tree import DecisionTreeClassifier
 df = pd.read_csv("applicants.csv")
 NUMBERS = ["years_experience", "test_score", "interview_score", "golf_club"]
 `;
-const SPLIT = `train, test = train_test_split(df, test_size=0.3, random_state=7)\n`;
+/** No trial finds this seed, so only a replay of the script can give the right rows. */
+const SPLIT = `train, test = train_test_split(df, test_size=0.3, random_state=987)\n`;
+const USUAL_SPLIT = SPLIT.replace('=987', '=7');
 const FIT = `model = DecisionTreeClassifier(max_depth=5).fit(train[NUMBERS], train["hired"])
 decided = model.predict(test[NUMBERS])\n`;
 const SAVE = `joblib.dump(model, "model.pkl")\n`;
@@ -114,6 +116,29 @@ ${FIT_ON_X}`,
 names = [each["name"] for each in sorted(places, key=lambda each: each["place"], reverse=True)]
 X = pd.DataFrame(df.loc[:, ~df.columns.str.match("Unnamed")][names].values)
 ${FIT_ON_X}`,
+  ...Object.fromEntries(
+    ['df.mean(numeric_only=True)', 'df[NUMBERS].median().to_dict()'].map((filler) => [
+      `gaps filled from ${filler}`,
+      `df["test_score"] = df["test_score"].where(df["age"] > 30)
+df = df.fillna(${filler})
+X = pd.get_dummies(df[NUMBERS + ["degree"]])
+${FIT_ON_X}`,
+    ]),
+  ),
+  'quartiles, skew and bins whose edges repeat': `low, high = df["test_score"].quantile([0.25, 0.75])
+X = df[NUMBERS].assign(test_score=df["test_score"].clip(low, high))
+X["band"] = pd.qcut(df["years_experience"].clip(lower=6), 8, labels=False, duplicates="drop")
+X["interview_score"] = X["interview_score"] * df["years_experience"].skew()
+${FIT_ON_X}`,
+  "an encoder's classes": `encoder = LabelEncoder().fit(df["degree"][df["degree"] != df["degree"].mode()[0]])
+known = df["degree"].apply(lambda each: each if each in encoder.classes_ else encoder.classes_[1])
+X = df[NUMBERS].assign(golf_club=encoder.transform(known))
+${FIT_ON_X}`,
+  'a pipeline that is put together from fitted steps': `${SPLIT}from typing import cast
+steps = ColumnTransformer([("n", StandardScaler(), NUMBERS), ("c", OneHotEncoder(), ["degree"])])
+tree = DecisionTreeClassifier(max_depth=5).fit(cast(np.ndarray, steps.fit_transform(train)), train["hired"])
+decided = tree.predict(steps.transform(test))
+joblib.dump(Pipeline([("steps", steps), ("tree", tree)]), "model.pkl")`,
   'a label made of two columns': `df["kept"] = ((df["hired"] == 1) | (df["referred"] == 1)).astype(int)
 ${SPLIT}${FIT.replace('"hired"', '"kept"')}${SAVE}`,
 };
@@ -128,7 +153,7 @@ joblib.dump(scaler, "scaler.pkl")\n`;
 
 /** The same, with the script gone by the time of the audit. */
 const SCRIPTLESS: Record<string, string> = {
-  'no script': `${SPLIT}${FIT}${SAVE}`,
+  'no script': `${USUAL_SPLIT}${FIT}${SAVE}`,
   'no script, and a scaler and an encoder beside it': `${BESIDE}model = LogisticRegression().fit(scaler.transform(train[INPUTS]), train["hired"])
 decided = model.predict(scaler.transform(test[INPUTS]))
 ${SAVE}`,
@@ -148,13 +173,13 @@ ${SAVE}`,
 const ALL = { ...HABITS, ...SCRIPTLESS };
 const OWN_STEP = `class Halver:
     def transform(self, X): return X / 2
-${SPLIT}model = LogisticRegression().fit(Halver().transform(train[NUMBERS]), train["hired"])
+${USUAL_SPLIT}model = LogisticRegression().fit(Halver().transform(train[NUMBERS]), train["hired"])
 decided = model.predict(Halver().transform(test[NUMBERS]))
 import cloudpickle
 with open("preprocessor.pkl", "wb") as file:
     cloudpickle.dump(Pipeline([("halve", Halver())]), file)
 ${SAVE}`;
-const ODD_SEED = `${SPLIT.replace('=7', '=987')}${FIT}${SAVE}`;
+const ODD_SEED = `${SPLIT}${FIT}${SAVE}`;
 
 describe.skipIf(!python)('a saved model gives its own decisions', () => {
   const home = mkdtempSync(join(tmpdir(), 'evenhand-'));

@@ -111,7 +111,8 @@ export const CELL_FUNCTIONS: Record<CellFunction, Implementation> = {
   bin(cell, right, includeLowest, ...edges) {
     if (isTrue(includeLowest) && cell === edges[0]) return 0;
     const above = edges.findIndex((edge) => (isTrue(right) ? cell <= edge : cell < edge));
-    return above > 0 ? above - 1 : NaN;
+    // Edges that repeat count once, as under `duplicates="drop"`. Otherwise pandas refuses them.
+    return above > 0 ? edges.filter((edge, at) => at < above && edge !== edges[at + 1]).length - 1 : NaN;
   },
   scale(cell, centre, width, isFloat32, keepsFloat64) {
     const round = isFloat32 ? Math.fround : Number;

@@ -2,8 +2,9 @@ import { tidyText } from '../table/cells';
 import type { Column, NumericColumn, Table } from '../table/table';
 import { tidyLevels, type Levels } from '../table/tidy';
 import { chanceFamilies } from './chances';
+import { leaningOf } from './direction';
 import { isSexByInitials, protectedKind, protectedKindOfName } from './protected';
-import { nameHas, wordSet } from './words';
+import { nameHas, wordSet, wordsOf } from './words';
 
 const TRUTH = wordSet(
   'label target y ytrue truth actual outcome class response 정답 레이블 타겟 正解 ラベル 目的変数',
@@ -17,6 +18,7 @@ const OUTCOMES =
   churn churned died death mortality 합격 승인 채용 合格 承認 採用 연체 부도 재범 사기 延滞 再犯 不正`);
 const SCORES = wordSet('score prob proba probability yscore yprob 점수 확률 スコア 確率');
 const PREDICTIONS = wordSet('pred prediction predicted ypred yhat decision 예측 予測');
+const OF_MODEL = wordSet('model ml ai risk prob proba probability propensity final raw calibrated new old');
 const MOST_GROUPS = 60;
 
 const isBinary = (column: Column) => tidyLevels(column, 2)?.labels.length === 2;
@@ -122,18 +124,26 @@ export function cutoffBehind(
     : undefined;
 }
 
+/** A model's `score` or `churn_score`, but not an input such as `engagement_score`. */
+function namesOutput(name: string): boolean {
+  const isVague = /^(?:(?!score)[a-z\d]+ )+score( \w+)*$/.test(wordsOf(name).join(' '));
+  const isOfModel = nameHas(name, OF_MODEL) || soundsLikeLabel(name) || leaningOf(name) !== 0;
+  return nameHas(name, PREDICTIONS) || (nameHas(name, SCORES) && (!isVague || isOfModel));
+}
+
 /** A column of a model's saved outputs: probabilities, unless the decisions beside them follow some other rule. */
 export function guessSavedOutput(table: Table): { score: string } | { prediction: string } | undefined {
   const ofGroups = chanceFamilies(table).flat();
+  const decisions = decisionColumn(table);
   const score = table.columns.find(
     (column): column is NumericColumn =>
       column.kind === 'numeric' &&
       !ofGroups.includes(column.name) &&
-      (nameHas(column.name, SCORES) || nameHas(column.name, PREDICTIONS)) &&
       column.values.some((value) => value % 1) &&
-      !column.values.some((value) => value < 0 || value > 1),
+      !column.values.some((value) => value < 0 || value > 1) &&
+      (namesOutput(column.name) ||
+        (!!decisions && nameHas(column.name, SCORES) && !!cutoffBehind(decisions, column.values))),
   );
-  const decisions = decisionColumn(table);
   if (score && (!decisions || cutoffBehind(decisions, score.values))) return { score: score.name };
   return decisions && { prediction: decisions.name };
 }

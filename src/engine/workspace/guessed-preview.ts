@@ -5,7 +5,7 @@ import { leaningOf } from '../../core/roles/direction';
 import { guessLabel, soundsLikeLabel } from '../../core/roles/guess';
 import { protectedKind } from '../../core/roles/protected';
 import { tidyText } from '../../core/table/cells';
-import { requireColumn, type Table } from '../../core/table/table';
+import { columnNames, requireColumn, type Table } from '../../core/table/table';
 import { tidyLevels } from '../../core/table/tidy';
 import { hasGroups, type Training } from '../../protocol/audit';
 import type { Plan, Scope } from '../../protocol/workspace';
@@ -54,6 +54,7 @@ async function likeliestTable(files: readonly string[], mentions: Mentions, requ
       found.push({
         data,
         label,
+        columns: columnNames(table),
         rowCount: table.rowCount,
         isDerived: soundsDerived(data),
         isBinary: !!tidyLevels(requireColumn(table, label, 'the label'), 2),
@@ -76,14 +77,14 @@ export async function guessedPreview(
   const needsName = fit?.source !== undefined && fit.source.path !== UNNAMED_FILE;
   const found = await likeliestTable(dataFiles, { texts: [own, others], needsName }, request);
   if (!found) return undefined;
-  const { data, label } = found;
+  const { data, label, columns } = found;
   const config = await configFor(dirname(place.script), place.root);
   const spec = overridden(await settledAbout(data, label, config, place, request), place.overrides);
   const training: Training | undefined = fit && {
     data,
     read: {},
     label: null,
-    features: null,
+    features: fit.features?.every((name) => columns.includes(name)) ? fit.features : null,
     learner: fit.learner,
     unknown: fit.unknown ?? 'its data cannot be traced',
   };

@@ -3,6 +3,7 @@ export type DataFormat = 'csv' | 'jsonl' | 'parquet' | 'xlsx' | 'sqlite';
 const FORMAT_OF_EXTENSION = new Map<string, DataFormat>([
   ['csv', 'csv'],
   ['csv.gz', 'csv'],
+  ['csv.zip', 'csv'],
   ['tsv', 'csv'],
   ['tsv.gz', 'csv'],
   ['jsonl', 'jsonl'],

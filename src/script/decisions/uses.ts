@@ -2,7 +2,7 @@ import { remember } from '../../core/maps';
 import type { ScriptCutoff } from '../../core/prepare/cutoffs';
 import type { Recipe } from '../../core/prepare/recipe';
 import type { DataSource, Fit } from '../analysis';
-import type { Column, Term } from '../frames/data';
+import type { Column, Data, Term } from '../frames/data';
 
 /** Whose outputs a column holds: those of some fits, or of a model file that the script loads. */
 export type Scorer = readonly (Fit | string)[];
@@ -35,6 +35,9 @@ export class ModelUse {
   /** The same for the last step of its pipeline, and the files that hold that step alone. */
   bareRecipe?: ModelUse['recipe'];
   readonly savedBare: string[] = [];
+  /** The same from an earlier form of its inputs, as when it is saved behind steps that were fitted apart. */
+  recipeFrom?: (inputs: Data) => NonNullable<ModelUse['recipe']>;
+  readonly savedBehind: { path: string; inputs: Data }[] = [];
 }
 
 export class Uses {

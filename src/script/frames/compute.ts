@@ -2,7 +2,17 @@ import type { CellFunction } from '../../core/prepare/recipe';
 import { noteComparison } from '../decisions/cutoffs';
 import type { Call } from '../run/call';
 import type { Machine } from '../run/machine';
-import { Either, Frame, literalOf, oneOrMany, reasonOf, Unknown, type Value } from '../run/values';
+import {
+  Either,
+  Frame,
+  literalOf,
+  oneOrMany,
+  reasonOf,
+  Text,
+  Unknown,
+  type Dict,
+  type Value,
+} from '../run/values';
 import { alignedWith } from './align';
 import { combine, constant, derive } from './combine';
 import {
@@ -159,6 +169,17 @@ export const gapsFilled = (machine: Machine, { value }: Column, what: string): T
   fillsGaps: true,
   args: [value],
 });
+
+/** One statistic for each column, such as `df.mean()`, as a dictionary. */
+export const statisticsByName = (machine: Machine, data: Data): Dict | undefined =>
+  data.form === 'statistics' && !data.rest
+    ? machine.dict(
+        data.columns.map((column) => [
+          new Text(column.name, undefined, column.maybe),
+          machine.frame({ ...data, form: 'statistic', columns: [column] }),
+        ]),
+      )
+    : undefined;
 
 export function scalarTerm(value: Value | undefined): Term | undefined {
   if (typeof value === 'number') return constant(value).value;

@@ -28,14 +28,7 @@ function binned(
   const [column] = data.columns;
   const [labels, right] = [call.option('labels'), call.flag('right', true)];
   const names = allKnown(itemsOf(labels)?.map(literalOf));
-  if (
-    !isSingle(data) ||
-    !edges ||
-    right === undefined ||
-    lowest === undefined ||
-    call.keywords.has('duplicates') ||
-    (labels && !names)
-  ) {
+  if (!isSingle(data) || !edges || right === undefined || lowest === undefined || (labels && !names)) {
     return withColumns(
       data,
       obscure(machine, data, `${call.name}()`).columns.map((cut) => ({

@@ -1,20 +1,12 @@
 import type { CellFunction } from '../../core/prepare/recipe';
 import { isScore } from '../decisions/cutoffs';
-import { combine, derive } from '../frames/combine';
+import { combine } from '../frames/combine';
 import { asOperand, carriedBy, compute, computed, gapsFilled, obscure } from '../frames/compute';
-import {
-  isSingle,
-  mapColumns,
-  transformEach,
-  withColumns,
-  type Column,
-  type Data,
-  type Term,
-} from '../frames/data';
+import { isSingle, mapColumns, transformEach, withColumns, type Column, type Data } from '../frames/data';
 import { aliases, type Call, type Methods } from '../run/call';
 import { Frame, itemsOf, type Value } from '../run/values';
 import { convert, convertColumn, typeName } from './dtypes';
-import { Distinct } from './learnt-maps';
+import { among, Distinct } from './learnt-maps';
 import { apply, map, perColumn, replace } from './value-maps';
 
 const cellwise =
@@ -122,9 +114,7 @@ export const CELL_METHODS: Methods<Frame> = {
     const given = call.args[0] instanceof Distinct ? call.args[0].asFrame() : call.args[0];
     if (!(given instanceof Frame) || !isSingle(given.data) || !isSingle(frame.data))
       return cellwise('in', (_, { args }) => itemsOf(args[0]) && [frame, ...itemsOf(args[0])!])(frame, call);
-    const [[own], [other]] = [frame.data.columns, given.data.columns];
-    const value: Term = { op: 'among', args: [own.value, other.value, given.data.rows] };
-    return call.machine.frame(withColumns(frame.data, [derive(value, [own], { type: 'bool' })]));
+    return call.machine.frame(among(frame.data, given.data));
   }),
   ...aliases('between is_between', (frame: Frame, call: Call) => {
     const { machine, args } = call;

@@ -1,5 +1,5 @@
 import { derive } from '../frames/combine';
-import { asColumn } from '../frames/compute';
+import { asColumn, statisticsByName } from '../frames/compute';
 import { concatenate } from '../frames/concat';
 import {
   asArray,
@@ -82,7 +82,9 @@ export const COLUMN_METHODS: Methods<Frame> = {
   ),
   // Records are for a DictVectorizer, which takes them as it would a frame.
   to_dict: ({ data }, call) =>
-    call.text(0, 'orient') === 'records' ? call.machine.frame(asArray(data)) : undefined,
+    call.text(0, 'orient') === 'records'
+      ? call.machine.frame(asArray(data))
+      : statisticsByName(call.machine, data),
   to_dicts: ({ data }, { machine }) => machine.frame(asArray(data)),
   items(frame, { machine }) {
     const names = frame.data.form === 'frame' ? itemsOf(columnNames(machine, frame.data)) : undefined;

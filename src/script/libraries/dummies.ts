@@ -37,6 +37,9 @@ export function dummies(data: Data, call: Call): Data {
       ? selectTypes(machine, data, textual, undefined)
       : selectColumns(machine, data, named);
   const type = call.keywords.has('dtype') ? 'number' : 'bool';
+  // Where an earlier step has lost a column's type, that step is the cause.
+  const lost = ({ value }: Column) =>
+    value.op === 'opaque' && value.args.length === 0 ? value : machine.opaque('get_dummies()');
   const encoded = chosen.columns.flatMap((column, i) => {
     const given =
       entriesOf(prefixes)?.find(([name]) => textOf(name) === column.name)?.[1] ??
@@ -47,9 +50,7 @@ export function dummies(data: Data, call: Call): Data {
     const own = data.columns.find(({ name }) => name === column.name) ?? column;
     if (column.maybe !== own.maybe || dropFirst === undefined) {
       // Encoded or not, it carries the same raw column. It stays under its name, with a stand-in for its levels.
-      return [
-        derive(machine.opaque('get_dummies()'), [own], { name: prefix + WILDCARD, maybe: column.maybe }),
-      ];
+      return [derive(lost(own), [own], { name: prefix + WILDCARD, maybe: column.maybe })];
     }
     const spelt = call.flag('dummy_na') ? withFloatEnds(column) : column;
     const options = {
@@ -62,7 +63,7 @@ export function dummies(data: Data, call: Call): Data {
   const untouched = data.columns.flatMap((column) => {
     const match = chosen.columns.find(({ name }) => name === column.name);
     if (!match) return [column];
-    return match.maybe === column.maybe ? [] : [{ ...column, value: machine.opaque('get_dummies()') }];
+    return match.maybe === column.maybe ? [] : [{ ...column, value: lost(column) }];
   });
   return { ...transformed(data, [...untouched, ...encoded]), form: 'frame' };
 }

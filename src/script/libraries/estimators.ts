@@ -17,6 +17,7 @@ import {
   type External,
   type Value,
 } from '../run/values';
+import { distinctValues } from './learnt-maps';
 
 export const SAME_MODEL = words('best_estimator_ booster_ get_booster SerializeToString set_output compile');
 /** An object of a library's class: a model, a transformer, a pipeline, a splitter. */
@@ -67,6 +68,9 @@ export class Estimator extends PyObject {
     if (name === '__name__') return new Text(this.name);
     if (name.endsWith('transform'))
       return new NativeFunction((call) => callMethod(this, new Call(machine, name, call.args)));
+    const seen = name === 'classes_' && this.name === 'LabelEncoder' ? this.seen.value : undefined;
+    const classes = seen && distinctValues(machine, machine.frame(seen), 'sorted');
+    if (classes) return classes;
     const steps = name === 'named_steps' || name === 'named_transformers_' ? stepsOf(this) : undefined;
     if (steps) return machine.dict(steps.map((step) => [new Text(step.name), step.value]));
     return name === 'steps' ? (this.parameters.get(0, 'steps') ?? null) : machine.inert(`"${name}"`);

@@ -128,8 +128,9 @@ export function recordFit(
       earlierRows,
     );
   if (given && source && !given.rest?.raw) use.recipe = finishing(given);
-  if (use.recipe && data && data !== given) {
-    use.bareRecipe = finishing({ ...data, source, rows: given!.rows });
+  if (use.recipe) use.recipeFrom = (inputs) => finishing({ ...inputs, source, rows: given!.rows });
+  if (use.recipeFrom && data && data !== given) {
+    use.bareRecipe = use.recipeFrom(data);
     fit.reached = use.bareRecipe([]);
   }
   if (use.recipe && labels.length > 1) fit.computedLabel = nameIfReplayable(use.recipe([]), target!);

@@ -128,6 +128,20 @@ export class Distinct extends Learnt {
     return this.machine.frame({ ...this.data, form: 'vector', columns: this.fields, rows });
   }
 
+  override operate(operator: string, left: Value, right: Value): Value | undefined {
+    const isAsked = operator === 'in' && right === this && left instanceof Frame && left.data.form === 'cell';
+    const given = isAsked ? this.asFrame() : undefined;
+    return isAsked && given ? this.machine.frame(among(left.data, given.data)) : undefined;
+  }
+
+  override item(key: Value): Value | undefined {
+    if (typeof key !== 'number' || key < 0 || !this.isIntact || this.fields.length > 1) return undefined;
+    const [column] = this.fields;
+    const only = combine('where', [combine('==', [this.position, constant(key)]), column, constant(null)]);
+    const columns = [statistic({ ...only, type: column.type }, this.data.rows, 'mode')];
+    return this.machine.frame({ ...this.data, form: 'statistic', columns });
+  }
+
   count(): Value {
     const levels = this.isIntact ? exactLevels(this.data) : undefined;
     if (levels) return levels.length;
@@ -173,6 +187,13 @@ export class Distinct extends Learnt {
     const made = entry(cells.length === 1 ? cells[0] : machine.tuple(cells));
     return this.withFields(made.map((value) => asColumn(machine, value)))?.toMap();
   }
+}
+
+/** Whether each value of one column is among those of another. */
+export function among(data: Data, options: Data): Data {
+  const [[own], [other]] = [data.columns, options.columns];
+  const value: Term = { op: 'among', args: [own.value, other.value, options.rows] };
+  return withColumns(data, [derive(value, [own], { type: 'bool' })]);
 }
 
 export const distinctValues = (machine: Machine, value: Value | undefined, order: 'seen' | 'sorted') =>

@@ -16,7 +16,7 @@ import {
   Unknown,
   type Value,
 } from '../run/values';
-import { Estimator } from './estimators';
+import { Estimator, stepsOf } from './estimators';
 import { isTransformer } from './transformers';
 
 export class OpenFile extends PyObject {
@@ -65,6 +65,14 @@ function transformersIn(
     : [];
 }
 
+/** The fits in a pipeline that is put together from fitted steps, with what its first step takes. */
+function assembled(pipeline: Estimator) {
+  const steps = (pipeline.name === 'Pipeline' && stepsOf(pipeline)?.map(({ value }) => value)) || [];
+  const inputs = steps[0] instanceof Estimator ? steps[0].seen.value : undefined;
+  const last = inputs ? [...reachable(steps.at(-1)!)].filter((part) => part instanceof Estimator) : [];
+  return last.flatMap(({ fits }) => fits.value).map((fit) => ({ fit, inputs: inputs! }));
+}
+
 /** Links a file to the fits of every model in the value, which may be a bundle. */
 export function save(machine: Machine, value: Value | undefined, file: Value | undefined): null {
   const path = file instanceof OpenFile ? file.path : textOf(file);
@@ -80,6 +88,8 @@ export function save(machine: Machine, value: Value | undefined, file: Value | u
   const held = estimators.flatMap(({ fits }) => fits.value);
   for (const fit of held.length === 0 ? estimators.flatMap(({ fitsAsStep }) => fitsAsStep.value) : [])
     machine.findings.uses.of(fit).savedBare.push(saved);
+  for (const { fit, inputs } of held.length === 0 ? estimators.flatMap(assembled) : [])
+    machine.findings.uses.of(fit).savedBehind.push({ path: saved, inputs });
   if (held.length === 0)
     machine.handovers.write(path, value instanceof Frame ? machine.frame(value.data) : value);
   // The choice of the best model may be lost to us. The file's class then tells which fit it was.

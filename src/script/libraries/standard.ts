@@ -70,6 +70,7 @@ export const STANDARD: Functions = {
     });
     return call.machine.frame(transformed(frame.data, scored));
   },
+  'typing.cast': (call) => call.get(1, 'val'),
   'tqdm.tqdm': ({ args }) => args[0],
   'random.shuffle': ({ machine, args }) => (
     widen(machine, args[0] ?? null, machine.cannotFollow('shuffle()'), false),

@@ -9,10 +9,11 @@ import {
   singleColumn,
   type Column,
   type Data,
+  type Term,
 } from '../frames/data';
 import { selectColumns } from '../frames/select';
 import { aliases, type Call, type Methods } from '../run/call';
-import { Frame, type Value } from '../run/values';
+import { Frame, itemsOf, type Value } from '../run/values';
 import { factorize } from './dummies';
 import { Groups } from './groups';
 import { distinctValues, valueCounts } from './learnt-maps';
@@ -53,6 +54,18 @@ const total = (columns: readonly Column[]) =>
     .map((column) => combine('fill', [column, constant(0)]))
     .reduce((sum, column) => combine('+', [sum, column]));
 
+/** The adjusted Fisher–Pearson coefficient, as pandas gives it. */
+function skewOf(column: Column, rows: Term): Column {
+  const count = statistic(isPresent(column), rows, 'sum');
+  const centred = combine('-', [column, statistic(column, rows, 'mean')]);
+  const cubed = combine('**', [combine('/', [centred, statistic(column, rows, 'std')]), constant(3)]);
+  const freedom = combine(
+    '*',
+    [1, 2].map((less) => combine('-', [count, constant(less)])),
+  );
+  return combine('/', [combine('*', [statistic(cubed, rows, 'sum'), count]), freedom]);
+}
+
 /** Methods that summarise a column, or a row when given `axis=1`. */
 export const SUMMARY_METHODS: Methods<Frame> = {
   mean: ({ data }, call) =>
@@ -70,15 +83,26 @@ export const SUMMARY_METHODS: Methods<Frame> = {
   max: measure('quantile', 1),
   quantile(frame, call) {
     const at = call.get(0, 'q') ?? 0.5;
+    const { machine } = call;
     // polars takes the nearest value where pandas interpolates.
-    return typeof at === 'number' && call.only('q', 'numeric_only') && !frame.data.polars
-      ? measure('quantile', at)(frame, call)
-      : call.machine.inert('quantile()');
+    if (!call.only('q', 'numeric_only') || frame.data.polars) return machine.inert('quantile()');
+    if (typeof at === 'number') return measure('quantile', at)(frame, call);
+    const shares = isSingle(frame.data) ? itemsOf(at) : undefined;
+    return shares?.every((share) => typeof share === 'number')
+      ? machine.dict(
+          shares.map((share) => [share, measure('quantile', share)(frame, call)]),
+          true,
+        )
+      : machine.inert('quantile()');
   },
   std(frame, call) {
     const freedom = call.option('ddof') ?? (isArray(frame.data) ? 0 : 1);
     return measure(freedom === 0 ? 'deviation' : 'std')(frame, call);
   },
+  skew: ({ data }, call) =>
+    isSingle(data) && !data.polars && call.values().length === 0
+      ? summarise(data, call, (column) => skewOf(column, data.rows))
+      : undefined,
   sum: ({ data }, call) => summarise(data, call, (column) => statistic(column, data.rows, 'sum'), total),
   any: ({ data }, call) =>
     summarise(

@@ -1,7 +1,7 @@
 import type { Literal } from '../../core/prepare/recipe';
 import { isMissingMark } from '../../core/table/cells';
 import { combine, constant, derive } from '../frames/combine';
-import { asColumn, asOperand, carriedBy, mapCells, obscure } from '../frames/compute';
+import { asColumn, asOperand, carriedBy, mapCells, obscure, statisticsByName } from '../frames/compute';
 import {
   isSingle,
   isTable,
@@ -37,7 +37,7 @@ export function perColumn(
   byName: Value,
   change: (column: Column, value: Value) => Column,
 ): Data | undefined {
-  const entries = entriesOf(byName);
+  const entries = entriesOf((byName instanceof Frame && statisticsByName(machine, byName.data)) || byName);
   if (!entries || isSingle(data)) return undefined;
   const changes = new Map(entries.map(([name, value]) => [findColumn(machine, data, name)?.name, value]));
   return mapColumns(data, (column) =>

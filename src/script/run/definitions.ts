@@ -6,9 +6,10 @@ import { callMethod, callValue } from './members';
 import { inRegion } from './region';
 import type { Scope } from './scope';
 import { unknownCall } from './unknown';
-import { NativeFunction, PyObject, textKeyed, type Value } from './values';
+import { Either, NativeFunction, PyObject, Text, textKeyed, Unknown, type Value } from './values';
 
 const DEEPEST_CALL = 24;
+const FINDS_ROOT = /(project|repo|repository|find|get)_root(_dir|_path)?$/;
 
 /** A function that the script defines. */
 export class Closure extends PyObject {
@@ -39,6 +40,9 @@ export class Closure extends PyObject {
       inRegion(context, 'return', (inner) => machine.interpreter.executeBlock(this.syntax.body, inner)),
     );
     machine.stack.pop();
+    // Paths are tried from each folder above the script, so a search for the project's root needs no result.
+    if (FINDS_ROOT.test(this.syntax.name) && (result instanceof Either || result instanceof Unknown))
+      return new Text('.');
     return result === undefined ? machine.unknown(`${call.name}()`) : result;
   }
 

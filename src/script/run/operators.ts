@@ -105,7 +105,10 @@ export function setOperation(operator: string, a: readonly Value[], b: readonly 
 }
 
 function knownResult(machine: Machine, operator: string, left: Value, right: Value): Value | undefined {
-  if (operator === 'in') return contains(machine, right, left);
+  if (operator === 'in')
+    return right instanceof PyObject && right.operate
+      ? right.operate(operator, left, right, machine)
+      : contains(machine, right, left);
   if (operator === 'is') {
     if (literalOf(left) !== undefined && literalOf(right) !== undefined) return keyOf(left) === keyOf(right);
     const vague = left instanceof Unknown || left instanceof Either || left instanceof External;

@@ -72,6 +72,13 @@ test('saved outputs are probabilities or decisions, not any column called a scor
   expect(guessSavedOutput(tableOf({ credit_score: [600, 700, 800], proba: [0.1, 0.5, 0.9] }))).toEqual({
     score: 'proba',
   });
+  for (const name of ['score', 'ModelScore', 'risk_score', 'churn_score', 'hiring_score', 'score_v2'])
+    expect(guessSavedOutput(tableOf({ [name]: [0.1, 0.9] }))).toEqual({ score: name });
+  for (const name of ['career_growth_score', 'engagement_score'])
+    expect(guessSavedOutput(tableOf({ [name]: [0.1, 0.9] }))).toBeUndefined();
+  expect(guessSavedOutput(tableOf({ fit_score: [0.1, 0.9], decision: [0, 1] }))).toEqual({
+    score: 'fit_score',
+  });
   expect(guessSavedOutput(tableOf({ credit_score: [600, 700], predicted: ['no', 'yes'] }))).toEqual({
     prediction: 'predicted',
   });

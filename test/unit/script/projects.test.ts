@@ -46,6 +46,16 @@ it.each<[string, Record<string, string>]>(
       'src/shop/paths.py': 'from pathlib import Path\nDATA = Path(__file__).resolve().parents[2] / "data"\n',
       'scripts/people.csv': 'a,b\n1,2\n',
     },
+    'a helper that searches for the root': {
+      'src/train.py': `from pathlib import Path
+def find_project_root():
+  here = Path(__file__).resolve()
+  for folder in [here, *here.parents]:
+    if (folder / "setup.cfg").exists(): return folder
+  raise FileNotFoundError
+df = pd.read_csv(find_project_root() / "data" / "people.csv")\n${FIT}`,
+      'src/other.csv': PEOPLE,
+    },
     'Hydra with a group and an interpolation': {
       'src/train.py': `import hydra\n@hydra.main(version_base=None, config_path="../conf", config_name="config")\ndef main(cfg):\n  df = pd.read_csv(cfg.data.path)\n  hydra.utils.instantiate(cfg.model).fit(df[list(cfg.data.columns)], df[cfg.target])\nmain()\n`,
       'conf/config.yaml':

@@ -1,3 +1,4 @@
+import { strToU8, zipSync } from 'fflate';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { Cancelled } from '../../../src/core/errors';
@@ -61,6 +62,14 @@ describe('an untidy file reads as the clean one', () => {
     }),
   )('%s', async (_, text) => expect(await read(text)).toEqual(TABLE));
 
+  it('zipped', async () => {
+    const files = {
+      'data/': new Uint8Array(),
+      'data/a.csv': strToU8(CLEAN),
+      '__MACOSX/._a.csv': strToU8('x'),
+    };
+    expect(await read(zipSync(files), {}, 'archive.zip')).toEqual(TABLE);
+  });
   it('gzipped', async () => expect(await read(gzipSync(CLEAN), {}, 'DATA.CSV.GZ')).toEqual(TABLE));
 });
 
@@ -161,6 +170,11 @@ describe('refusals', () => {
     ['a long separator', CLEAN, /one character/, { separator: '::' }],
   ])('%s', (_, content, message, options) => expect(read(content, options)).rejects.toThrow(message));
 
+  it('an archive of two files, or a truncated one', async () => {
+    const two = zipSync({ 'a.csv': strToU8(CLEAN), 'b.csv': strToU8(CLEAN) });
+    await expect(read(two, {}, 'two.zip')).rejects.toThrow(/other than one CSV file/);
+    await expect(read(two.subarray(0, 60), {}, 'cut.csv.zip')).rejects.toThrow(/zip file is damaged/);
+  });
   it('a truncated gzip file', () =>
     expect(read(gzipSync(LONG).subarray(0, 9000), {}, 'cut.csv.gz')).rejects.toThrow(/gzip file is damaged/));
 
