@@ -130,6 +130,26 @@ X = df[NUMBERS].assign(test_score=df["test_score"].clip(low, high))
 X["band"] = pd.qcut(df["years_experience"].clip(lower=6), 8, labels=False, duplicates="drop")
 X["interview_score"] = X["interview_score"] * df["years_experience"].skew()
 ${FIT_ON_X}`,
+  'repeats dropped only if there are any': `df = df[NUMBERS[:1] + ["gender", "degree", "age", "hired"]]
+if df.duplicated().sum() > 0:
+    df = df.drop_duplicates()
+X = df[["years_experience", "age"]]
+${FIT_ON_X}`,
+  'summaries of columns and rows': `X = df[NUMBERS].assign(test_score=df["test_score"].where(df["age"] > 30))
+X["best"] = X[["test_score", "interview_score"]].max(axis=1)
+summary = X["test_score"].describe()
+X["test_score"] = X["test_score"].fillna(summary["75%"]) / X["best"].var()
+X["golf_club"] = (df["degree"] == df["degree"].value_counts().index[0]).astype(int)
+${FIT_ON_X}`,
+  'numbers where a column allows them, in a sparse matrix': `from scipy import sparse
+for name in NUMBERS + ["degree"]:
+    try:
+        df[name] = pd.to_numeric(df[name])
+    except ValueError:
+        pass
+cells = sparse.hstack([df[NUMBERS].values, OneHotEncoder().fit_transform(df[["degree"]])])
+X = pd.DataFrame(cells.toarray())
+${FIT_ON_X}`,
   "an encoder's classes": `encoder = LabelEncoder().fit(df["degree"][df["degree"] != df["degree"].mode()[0]])
 known = df["degree"].apply(lambda each: each if each in encoder.classes_ else encoder.classes_[1])
 X = df[NUMBERS].assign(golf_club=encoder.transform(known))

@@ -11,7 +11,8 @@ function unduplicated(test: Term): Term | undefined {
   if (test.op !== 'call') return undefined;
   const [marks, other] = test.args;
   const negates = test.name === 'not' || (test.name === '==' && other.op === 'constant' && other.value === 0);
-  return negates && marks.op === 'opaque' ? marks.args.at(0) : undefined;
+  const isKept = negates && marks.op === 'call' && marks.name === 'not' ? marks.args[0] : undefined;
+  return isKept?.op === 'member' && isKept.args[0].op === 'distinct' ? isKept.args[0] : undefined;
 }
 
 export function filterRows(data: Data, test: Column): Data {

@@ -73,6 +73,45 @@ export class LearntMap extends Learnt {
   }
 }
 
+/** `value_counts()`, which also tells the commonest value. */
+class Counts extends LearntMap {
+  constructor(
+    machine: Machine,
+    private readonly data: Data,
+  ) {
+    super(machine, data.columns[0], data.columns[0], data.rows, { name: 'size' });
+  }
+
+  private commonest(): Value | undefined {
+    const { data } = this;
+    const columns = [statistic(data.columns[0], data.rows, 'mode')];
+    return this.isIntact ? this.machine.frame({ ...data, form: 'statistic', columns }) : undefined;
+  }
+
+  override method(name: string, call: Call): Value | undefined {
+    return name === 'idxmax' ? this.commonest() : super.method(name, call);
+  }
+
+  override attribute(name: string): Value | undefined {
+    const first = name === 'index' ? this.commonest() : undefined;
+    return first && new FirstKnown(this.machine, first);
+  }
+}
+
+/** A sequence of which we can tell the first item alone. */
+class FirstKnown extends Learnt {
+  constructor(
+    machine: Machine,
+    private readonly first: Value,
+  ) {
+    super(machine);
+  }
+
+  override item(key: Value): Value | undefined {
+    return key === 0 && this.isIntact ? this.first : this.machine.inert('the lookup');
+  }
+}
+
 /** `range(start, n)`, where n comes from the data. */
 export class Counting extends Learnt {
   constructor(
@@ -212,7 +251,7 @@ export function valueCounts({ data }: Frame, call: Call): LearntMap | undefined 
   )
     return undefined;
   const [column] = data.columns;
-  const counts = new LearntMap(call.machine, column, column, data.rows, { name: 'size' });
+  const counts = new Counts(call.machine, data);
   if (!isShare) return counts;
   const present = statistic(isPresent(column), data.rows, 'sum');
   return new LearntMap(call.machine, column, combine('/', [counts.applyTo(column), present]), data.rows);

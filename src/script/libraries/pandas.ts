@@ -161,7 +161,15 @@ export const PANDAS: Functions = {
         : convertColumn(call.machine, column, 'category', data.rows);
     return asArray(withColumns(data, columns.map(among)));
   }),
-  to_numeric: onData((data, { machine }) => compute(machine, 'number', [machine.frame(data)])),
+  to_numeric: onData((data, call) => {
+    const [{ type, levels } = {}] = data.columns;
+    // Words raise an error, which a script that goes on has caught or turned off.
+    const hasWords = levels?.some((level) => typeof level === 'string' && !/\d|^\s*$|^nan$/i.test(level));
+    const isKept = type === 'number' || (hasWords === true && call.text(1, 'errors') !== 'coerce');
+    return isKept && data.form === 'series'
+      ? data
+      : compute(call.machine, 'number', [call.machine.frame(data)]);
+  }),
   ...DATES,
   ...aliases('isna isnull', asMethod('isna')),
   ...aliases('notna notnull', asMethod('notna')),

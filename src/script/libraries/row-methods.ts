@@ -1,6 +1,6 @@
 import type { RowCount } from '../../core/prepare/recipe';
 import { isScore, noteRanking } from '../decisions/cutoffs';
-import { derive } from '../frames/combine';
+import { combine, derive } from '../frames/combine';
 import { asColumn } from '../frames/compute';
 import { hasRows, isSingle, singleColumn, withRows, type Data, type Term } from '../frames/data';
 import { dropGaps, filterRows, guardRows, reorderRows, selectRows, someRows } from '../frames/rows';
@@ -95,8 +95,10 @@ export const ROW_METHODS: Methods<Frame> = {
   ),
   drop_duplicates: onRows(distinct),
   duplicated({ data }, call) {
-    const marks: Term = { ...call.machine.opaque('duplicated()'), args: [distinct(data, call).rows] };
-    return call.machine.frame(singleColumn(data, derive(marks, data.columns, { type: 'bool' })));
+    const isKept = derive({ op: 'member', args: [distinct(data, call).rows] }, data.columns, {
+      type: 'bool',
+    });
+    return call.machine.frame(singleColumn(data, combine('not', [isKept])));
   },
   drop: onRows((data, call) => {
     const labels = call.get(0, 'index', 'labels');

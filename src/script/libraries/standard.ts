@@ -1,6 +1,8 @@
 import { combine, statistic, unlessGaps } from '../frames/combine';
 import { computed } from '../frames/compute';
-import { transformed } from '../frames/data';
+import { concatenate } from '../frames/concat';
+import { asArray, transformed, withColumns } from '../frames/data';
+import { inSparseMatrix } from '../frames/encode';
 import { aliases, Call, type Functions } from '../run/call';
 import { Class } from '../run/definitions';
 import { listed } from '../run/loops';
@@ -53,6 +55,10 @@ export const STANDARD: Functions = {
   },
   'collections.OrderedDict': (call) => BUILTINS.dict(call),
   'scipy.winsorize': columnwise,
+  'scipy.hstack'({ machine, args }) {
+    const joined = concatenate(machine, args[0], true)?.data;
+    return joined && machine.frame(asArray(withColumns(joined, inSparseMatrix(joined.columns))));
+  },
   'sklearn.scale': scaling('StandardScaler'),
   'sklearn.minmax_scale': scaling('MinMaxScaler'),
   'sklearn.robust_scale': scaling('RobustScaler'),

@@ -11,6 +11,7 @@ import {
   type Data,
   type Term,
 } from '../frames/data';
+import { computed } from '../frames/compute';
 import { selectColumns } from '../frames/select';
 import { aliases, type Call, type Methods } from '../run/call';
 import { Frame, itemsOf, type Value } from '../run/values';
@@ -54,6 +55,30 @@ const total = (columns: readonly Column[]) =>
     .map((column) => combine('fill', [column, constant(0)]))
     .reduce((sum, column) => combine('+', [sum, column]));
 
+const DESCRIBED: readonly [string, Statistic, number?][] = [
+  ['mean', 'mean'],
+  ['std', 'std'],
+  ['min', 'quantile', 0],
+  ['25%', 'quantile', 0.25],
+  ['50%', 'quantile', 0.5],
+  ['75%', 'quantile', 0.75],
+  ['max', 'quantile', 1],
+];
+
+/** Across a row, pandas skips gaps. Of a model's probabilities it is a confidence, which is not replayed. */
+const extreme =
+  (name: 'min' | 'max') =>
+  ({ data }: Frame, call: Call) =>
+    summarise(
+      data,
+      call,
+      (column) => statistic(column, data.rows, 'quantile', name === 'min' ? 0 : 1),
+      data.form === 'frame' && !data.columns.some(({ scorer }) => scorer)
+        ? (columns) =>
+            columns.reduce((a, b) => combine('fill', [combine(name, [a, b]), combine('fill', [a, b])]))
+        : undefined,
+    );
+
 /** The adjusted Fisher–Pearson coefficient, as pandas gives it. */
 function skewOf(column: Column, rows: Term): Column {
   const count = statistic(isPresent(column), rows, 'sum');
@@ -79,8 +104,23 @@ export const SUMMARY_METHODS: Methods<Frame> = {
     ),
   mode: measure('mode'),
   median: measure('quantile', 0.5),
-  min: measure('quantile', 0),
-  max: measure('quantile', 1),
+  min: extreme('min'),
+  max: extreme('max'),
+  describe(frame, call) {
+    const { data } = frame;
+    if (
+      data.form !== 'series' ||
+      data.polars ||
+      data.columns[0]?.type !== 'number' ||
+      call.values().length > 0
+    )
+      return undefined;
+    const { machine } = call;
+    return machine.dict(
+      DESCRIBED.map(([label, name, at]) => [machine.text(label), measure(name, at)(frame, call)]),
+      true,
+    );
+  },
   quantile(frame, call) {
     const at = call.get(0, 'q') ?? 0.5;
     const { machine } = call;
@@ -98,6 +138,10 @@ export const SUMMARY_METHODS: Methods<Frame> = {
   std(frame, call) {
     const freedom = call.option('ddof') ?? (isArray(frame.data) ? 0 : 1);
     return measure(freedom === 0 ? 'deviation' : 'std')(frame, call);
+  },
+  var(frame, call) {
+    const deviation = SUMMARY_METHODS.std(frame, call);
+    return deviation instanceof Frame ? computed(call.machine, '**', [deviation, 2]) : deviation;
   },
   skew: ({ data }, call) =>
     isSingle(data) && !data.polars && call.values().length === 0
