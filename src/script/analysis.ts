@@ -22,6 +22,8 @@ export interface HeaderColumn {
   kind: 'numeric' | 'category';
   /** All of the column's values, texts as in the file. Leave it out rather than cut it short. */
   levels?: readonly string[];
+  /** Where they are left out for being too many: a number that they exceed. */
+  moreLevelsThan?: number;
   /** Whether a numeric column holds whole numbers and no gaps, which pandas reads as int64. */
   integer?: boolean;
   /** Whether it has empty cells. */

@@ -150,6 +150,11 @@ for name in NUMBERS + ["degree"]:
 cells = sparse.hstack([df[NUMBERS].values, OneHotEncoder().fit_transform(df[["degree"]])])
 X = pd.DataFrame(cells.toarray())
 ${FIT_ON_X}`,
+  'columns chosen by how many values they have': `many = [name for name in NUMBERS if df[name].nunique() > 10]
+counts = df[NUMBERS].nunique()
+df[many] = StandardScaler().fit_transform(df[many])
+X = pd.DataFrame(df[counts[counts > 1].index].values)
+${FIT_ON_X}`,
   "an encoder's classes": `encoder = LabelEncoder().fit(df["degree"][df["degree"] != df["degree"].mode()[0]])
 known = df["degree"].apply(lambda each: each if each in encoder.classes_ else encoder.classes_[1])
 X = df[NUMBERS].assign(golf_club=encoder.transform(known))

@@ -22,16 +22,17 @@ function describe(column: Column, isComplete: boolean): HeaderColumn {
       name,
       kind,
       gaps: column.codes.includes(-1),
-      levels: column.levels.length <= MOST_LEVELS ? column.levels : undefined,
+      ...(column.levels.length <= MOST_LEVELS ? { levels: column.levels } : { moreLevelsThan: MOST_LEVELS }),
     };
   }
   const { values } = column;
+  const levels = tidyLevels(column, MOST_NUMBERS)?.labels;
   return {
     name,
     kind,
     gaps: values.includes(NaN),
     integer: values.every(Number.isInteger),
-    levels: tidyLevels(column, MOST_NUMBERS)?.labels,
+    ...(levels ? { levels } : { moreLevelsThan: MOST_NUMBERS }),
   };
 }
 

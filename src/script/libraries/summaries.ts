@@ -1,7 +1,6 @@
 import type { Statistic } from '../../core/prepare/recipe';
 import { combine, constant, derive, isPresent, statistic } from '../frames/combine';
 import {
-  exactLevels,
   hasRows,
   isArray,
   isSingle,
@@ -18,6 +17,7 @@ import { Frame, itemsOf, type Value } from '../run/values';
 import { factorize } from './dummies';
 import { Groups } from './groups';
 import { distinctValues, valueCounts } from './learnt-maps';
+import { nunique } from './level-counts';
 
 function summarise(
   data: Data,
@@ -163,9 +163,7 @@ export const SUMMARY_METHODS: Methods<Frame> = {
       (columns) => combine('and', columns),
     ),
   factorize: (frame, call) => factorize(call, frame),
-  nunique({ data }) {
-    return isSingle(data) ? exactLevels(data)?.filter((level) => level !== null).length : undefined;
-  },
+  nunique,
   unique: (frame, { machine }) => distinctValues(machine, frame, 'seen'),
   value_counts: valueCounts,
   ...aliases('groupby group_by', (frame: Frame, call: Call) => {
