@@ -84,7 +84,7 @@ export async function guessedPreview(
     data,
     read: {},
     label: null,
-    features: fit.features?.every((name) => columns.includes(name)) ? fit.features : null,
+    features: !fit.unknown && fit.features?.every((name) => columns.includes(name)) ? fit.features : null,
     learner: fit.learner,
     unknown: fit.unknown ?? 'its data cannot be traced',
   };
