@@ -155,6 +155,22 @@ counts = df[NUMBERS].nunique()
 df[many] = StandardScaler().fit_transform(df[many])
 X = pd.DataFrame(df[counts[counts > 1].index].values)
 ${FIT_ON_X}`,
+  'guards around statistics': `df["degree"] = df["degree"].where(df["age"] > 30)
+df["test_score"] = df["test_score"].where(df["age"] < 50)
+mode, median = df["degree"].mode(), df["test_score"].median()
+df["degree"] = df["degree"].fillna(mode.iloc[0] if len(mode) > 0 and not mode.empty else "none")
+df["test_score"] = df["test_score"].fillna(0 if pd.isna(median) else median)
+X = pd.DataFrame(pd.get_dummies(df[NUMBERS + ["degree"]]).values)
+${FIT_ON_X}`,
+  'guards around columns': `for name in ["referred", "golf_club", "years_experience"]:
+    if set(df[name].dropna().unique()) <= {0, 1} and set(df[name].unique()).issubset([0, 1, 2]):
+        df[name] = 1 - df[name]
+df = df.replace(r"^\\s*$", np.nan, regex=True).dropna(axis=1, how="all")
+kept = pd.Series(True, index=df.index)
+for name in NUMBERS[:2]:
+    kept &= np.divide(df[name], df[name].max()) < 0.9
+df = df[kept]
+${SPLIT}${FIT}${SAVE}`,
   "an encoder's classes": `encoder = LabelEncoder().fit(df["degree"][df["degree"] != df["degree"].mode()[0]])
 known = df["degree"].apply(lambda each: each if each in encoder.classes_ else encoder.classes_[1])
 X = df[NUMBERS].assign(golf_club=encoder.transform(known))

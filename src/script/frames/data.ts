@@ -160,6 +160,21 @@ export const transformEach = (data: Data, change: (column: Column, at: number) =
 export const searched = (name: string, found: boolean | undefined): boolean | undefined =>
   found === false && name.endsWith(WILDCARD) ? undefined : found;
 
+function testsPresence(test: Term, value: Term): boolean {
+  if (test.op !== 'call') return false;
+  if (test.name === 'and') return test.args.every((part) => testsPresence(part, value));
+  const [inner] = test.args;
+  return test.name === 'not' && inner.op === 'call' && inner.name === 'isMissing' && inner.args[0] === value;
+}
+
 /** A single column's values, where they are all sure to occur. */
-export const exactLevels = ({ columns: [{ value, levels }], rows }: Data): readonly Literal[] | undefined =>
-  value.op === 'column' && rows.op === 'all' ? levels : undefined;
+export function exactLevels({ columns: [{ value, levels }], rows }: Data): readonly Literal[] | undefined {
+  if (value.op !== 'column') return undefined;
+  if (rows.op === 'all') return levels;
+  const isOwnDropna = rows.op === 'filter' && rows.args[0].op === 'all' && testsPresence(rows.args[1], value);
+  return isOwnDropna ? levels?.filter((level) => level !== null) : undefined;
+}
+
+/** `mode()` gives a Series, of which scripts take the first value. */
+export const isMode = ({ form, columns }: Data): boolean =>
+  form === 'statistic' && columns.some(({ value }) => value.op === 'statistic' && value.name === 'mode');

@@ -1,7 +1,7 @@
 import { CELL_FUNCTIONS, compareCells } from '../../core/prepare/cell-functions';
 import { constant, statistic } from '../frames/combine';
 import { computed } from '../frames/compute';
-import { asArray, hasRows, isSingle, WILDCARD, type Data } from '../frames/data';
+import { isMode, asArray, hasRows, isSingle, WILDCARD, type Data } from '../frames/data';
 import { aliases, type Call, type Functions } from '../run/call';
 import { Instance } from '../run/definitions';
 import { eachItem, elementOf, listed } from '../run/loops';
@@ -83,6 +83,8 @@ const collection = (flavor: List['flavor']) => (call: Call) => {
   const { machine, args } = call;
   if (flavor !== 'set' && [Distinct, Counting, Records].some((kind) => args[0] instanceof kind))
     return args[0];
+  const levels = args[0] instanceof Distinct ? args[0].levels() : undefined;
+  if (levels) return machine.list(levels, flavor);
   if (args[0] instanceof Frame && isSingle(args[0].data))
     return flavor === 'set' ? machine.inert('set()') : machine.frame(asArray(args[0].data));
   const items = args.length === 0 ? [] : listed(machine, args[0]);
@@ -177,6 +179,7 @@ export const BUILTINS: Functions = {
   },
   len({ machine, args: [value] }) {
     if (value instanceof Distinct) return value.count();
+    if (value instanceof Frame && isMode(value.data)) return 1;
     if (value instanceof Frame)
       return hasRows(value.data) && value.data.form !== 'cell' ? rowCount(machine, value.data) : undefined;
     const items = exactly(machine, value);

@@ -2,6 +2,7 @@ import { noteRanking, readsOutputs } from '../decisions/cutoffs';
 import { derive } from '../frames/combine';
 import { obscure, partOfSplit } from '../frames/compute';
 import {
+  isMode,
   asArray,
   hasRows,
   isSingle,
@@ -160,9 +161,10 @@ export function frameAttribute(machine: Machine, frame: Frame, name: Text): Valu
           : data.columns.map((column) => [new Text(column.name, undefined, column.maybe), new Dtype(column)]),
         name.value !== 'schema',
       );
+    case 'empty':
+      return isMode(data) ? false : machine.inert('"empty"');
     case 'size':
     case 'ndim':
-    case 'empty':
     case 'plot':
     case 'style':
       return machine.inert(`"${name.value}"`);

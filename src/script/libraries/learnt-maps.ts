@@ -6,7 +6,7 @@ import { labelCodes, lookUp } from '../frames/encode';
 import { words, type Call } from '../run/call';
 import type { Box } from '../run/heap';
 import type { Machine } from '../run/machine';
-import { allKnown, Frame, itemsOf, literalOf, PyObject, type Value } from '../run/values';
+import { allKnown, Frame, itemsOf, literalOf, PyObject, Text, type Value } from '../run/values';
 
 const CONVERTING = words('tolist to_list to_dict copy');
 const CHANGING = words('update pop popitem clear setdefault append extend insert remove reverse sort');
@@ -179,6 +179,14 @@ export class Distinct extends Learnt {
     const only = combine('where', [combine('==', [this.position, constant(key)]), column, constant(null)]);
     const columns = [statistic({ ...only, type: column.type }, this.data.rows, 'mode')];
     return this.machine.frame({ ...this.data, form: 'statistic', columns });
+  }
+
+  /** The values in no order, where the file tells them and none is a gap. */
+  levels(): Value[] | undefined {
+    const levels = this.isIntact && this.fields.length === 1 ? exactLevels(this.data) : undefined;
+    return allKnown(
+      levels?.map((level) => (typeof level === 'string' ? new Text(level) : (level ?? undefined))),
+    );
   }
 
   count(): Value {

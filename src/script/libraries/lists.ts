@@ -1,7 +1,7 @@
 import { aliases, type Call, type Methods } from '../run/call';
 import { listed } from '../run/loops';
 import { callValue } from '../run/members';
-import { operate, setOperation } from '../run/operators';
+import { isSubset, operate, setOperation } from '../run/operators';
 import { allKnown, Frame, keyOf, literalOf, maybeOf, oneOrMany, type List, type Value } from '../run/values';
 import { Numbers, tuningNumbers } from './arrays';
 import { rounded, sortedItems } from './builtins';
@@ -85,6 +85,10 @@ export const LIST_METHODS: Methods<Listing> = {
     tuningNumbers(list)?.method(call.name, call),
   ),
   round: ({ list }, call) => rounded(call.with([list, ...call.args])),
+  issubset({ items }, call) {
+    const others = listed(call.machine, call.args[0]);
+    return others && isSubset(items, others);
+  },
   drop: combined('-', false),
   difference: combined('-', true),
   intersection: combined('&', false),

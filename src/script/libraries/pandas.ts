@@ -107,23 +107,42 @@ const typeTest =
     return column && hasAnyType(column, machine.list(types.map((type) => new Text(type))));
   };
 
+/** `pd.Series(True, index=df.index)`, as the start of a mask or a sum. */
+function constantSeries(call: Call): Value | undefined {
+  const [given, index] = [call.get(0, 'data'), call.get(1, 'index')];
+  if (
+    !['number', 'boolean'].includes(typeof given) ||
+    !(index instanceof Frame) ||
+    index.data.form !== 'index'
+  )
+    return undefined;
+  const type = typeof given === 'boolean' ? 'bool' : 'number';
+  return call.machine.frame({
+    ...index.data,
+    form: 'series',
+    columns: [{ ...constant(Number(given)), type }],
+  });
+}
+
 export const PANDAS: Functions = {
   DataFrame: dataFrame,
   set_option({ machine, args: [name, value] }) {
     if (textOf(name) === 'future.no_silent_downcasting') machine.findings.keepsObjects = value === true;
     return null;
   },
-  Series: onData((data, call) =>
-    isSingle(data)
-      ? {
-          ...singleColumn(withIndex(data, call.get(1, 'index')), {
-            ...data.columns[0],
-            name: call.text(-1, 'name') ?? data.columns[0].name,
-          }),
-          form: 'series',
-        }
-      : undefined,
-  ),
+  Series: (call) =>
+    constantSeries(call) ??
+    onData((data, call) =>
+      isSingle(data)
+        ? {
+            ...singleColumn(withIndex(data, call.get(1, 'index')), {
+              ...data.columns[0],
+              name: call.text(-1, 'name') ?? data.columns[0].name,
+            }),
+            form: 'series',
+          }
+        : undefined,
+    )(call),
   concat(call) {
     const joined = concatenate(call.machine, call.get(0, 'objs'), call.acrossColumns(1));
     const keepsLabels = call.only('objs', 'axis', 'join', 'sort', 'copy') && call.args.length <= 2;

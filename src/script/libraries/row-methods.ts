@@ -2,7 +2,16 @@ import type { RowCount } from '../../core/prepare/recipe';
 import { isScore, noteRanking } from '../decisions/cutoffs';
 import { combine, derive } from '../frames/combine';
 import { asColumn } from '../frames/compute';
-import { hasRows, isSingle, singleColumn, withRows, type Data, type Term } from '../frames/data';
+import {
+  hasRows,
+  isSingle,
+  singleColumn,
+  withColumns,
+  withRows,
+  type Column,
+  type Data,
+  type Term,
+} from '../frames/data';
 import { dropGaps, filterRows, guardRows, reorderRows, selectRows, someRows } from '../frames/rows';
 import { mentionNames, selectColumns, someColumns } from '../frames/select';
 import { aliases, type Call, type Methods } from '../run/call';
@@ -81,6 +90,12 @@ export const ROW_METHODS: Methods<Frame> = {
     'dropna drop_nulls',
     onRows((data, call) => {
       const { machine } = call;
+      const isEmpty = ({ levels }: Column) => levels?.every((level) => level === null) === true;
+      if (call.acrossColumns(data.polars ? -1 : 0) && call.text(-1, 'how') === 'all')
+        return withColumns(
+          data,
+          data.columns.filter((column) => !isEmpty(column)),
+        );
       if (call.acrossColumns(data.polars ? -1 : 0))
         return someColumns(data, `depends on which columns have gaps, on ${machine.place()}`);
       const read = subsetOf(data, call, data.polars ? 0 : -1);

@@ -17,6 +17,7 @@ import type { Call } from '../run/call';
 import type { Machine } from '../run/machine';
 import { callValue } from '../run/members';
 import {
+  textOf,
   allKnown,
   Dict,
   entriesOf,
@@ -56,6 +57,8 @@ function replacementPairs(old: Value, fresh: Value | undefined): (readonly [Lite
   );
 }
 
+const BLANK = String.raw`^\s*$`;
+
 export function replace({ data }: Frame, call: Call): Value {
   const { machine } = call;
   const old = call.get(0, 'to_replace', 'old') ?? null;
@@ -66,6 +69,17 @@ export function replace({ data }: Frame, call: Call): Value {
     const learnt = from instanceof Distinct ? from.zipped(to)?.toMap() : to === undefined && from;
     if (learnt instanceof LearntMap && call.name === 'replace')
       return { ...combine('fill', [learnt.applyTo(column), column]), type: learnt.applyTo(column).type };
+    if (
+      call.flag('regex') === true &&
+      textOf(from) === BLANK &&
+      to !== undefined &&
+      literalOf(to) !== undefined
+    ) {
+      const isBlank = combine('==', [combine('strip', [column]), constant('')]);
+      return column.type === 'number'
+        ? column
+        : { ...combine('where', [isBlank, asOperand(machine, to), column]), type: column.type };
+    }
     const pairs = call.flag('regex') === false ? replacementPairs(from, to) : undefined;
     const otherwise =
       call.name === 'replace_strict' ? asOperand(machine, call.option('default') ?? null) : column;

@@ -25,7 +25,13 @@ export function joinValues(machine: Machine, a: Value, b: Value, fork: Fork): Va
   if (keyOf(a) === keyOf(b)) return a;
   if (fork.test?.form === 'cell') return machine.frame(choose(machine, fork.test, a, b));
   const isTuning = fork.test && readsOutputs(fork.test.columns[0].value);
-  if (isTuning && [a, b].every((value) => value === null || scalarTerm(value)))
+  // As in `0 if isnan(median) else median`.
+  const isMeasured =
+    fork.test?.form === 'statistic' &&
+    [a, b].some((value) => value instanceof Frame) &&
+    a !== null &&
+    b !== null;
+  if (fork.test && (isTuning || isMeasured) && [a, b].every((value) => value === null || scalarTerm(value)))
     return machine.frame(choose(machine, fork.test, a, b));
   if (a instanceof Frame && b instanceof Frame) return machine.frame(joinData(machine, a.data, b.data, fork));
   // A loader that returns None on failure: the script cannot go on with that.

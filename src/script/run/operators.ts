@@ -87,9 +87,16 @@ function operateOnLists(machine: Machine, operator: string, left: List, right: V
   }
   if (!b) return undefined;
   if (operator === '+') return machine.list([...a, ...b], left.flavor);
+  if (operator === '<=' && left.flavor === 'set') return isSubset(a, b);
   return operator === '-' || operator in LOGIC
     ? machine.list(setOperation(operator, a, b), 'set')
     : undefined;
+}
+
+export function isSubset(a: readonly Value[], b: readonly Value[]): boolean | undefined {
+  const isSure = [...a, ...b].every((item) => literalOf(item) !== undefined && !maybeOf(item));
+  const isWide = b.some((item) => item instanceof Text && item.value.endsWith(WILDCARD));
+  return isSure && !isWide ? setOperation('-', a, b).length === 0 : undefined;
 }
 
 /** Difference, intersection or union, in order of first appearance. */
