@@ -5,6 +5,7 @@ import {
   columnLength,
   type CategoryColumn,
   type Cell,
+  type Codes,
   type Column,
   type Table,
 } from './table';
@@ -44,17 +45,26 @@ export function mapColumn(column: Column, map: (cell: Cell) => Cell, name = colu
   const values = new Float64Array(codes.length);
   const numbers = new Float64Array(levels.length + 1);
   const isMapped = new Uint8Array(levels.length + 1);
-  for (let row = 0; row < codes.length; row++) {
-    const slot = codes[row] + 1;
-    if (!isMapped[slot]) {
-      const cell = map(cellAt(column, row));
-      if (typeof cell === 'string') return mapToTexts(column, map, name);
-      numbers[slot] = cell;
-      isMapped[slot] = 1;
-    }
-    values[row] = numbers[slot];
+  for (let row = 0; (row = copyMapped(codes, isMapped, numbers, values, row)) < codes.length;) {
+    const cell = map(cellAt(column, row));
+    if (typeof cell === 'string') return mapToTexts(column, map, name);
+    numbers[codes[row] + 1] = cell;
+    isMapped[codes[row] + 1] = 1;
   }
   return { kind: 'numeric', name, values };
+}
+
+/** Returns the first row whose level is new. Apart from its caller, this loop is compiled once for every `map`. */
+function copyMapped(
+  codes: Codes,
+  isMapped: Uint8Array,
+  numbers: Float64Array,
+  values: Float64Array,
+  from: number,
+): number {
+  let row = from;
+  for (; row < codes.length && isMapped[codes[row] + 1] === 1; row++) values[row] = numbers[codes[row] + 1];
+  return row;
 }
 
 function mapToTexts(column: CategoryColumn, map: (cell: Cell) => Cell, name: string): Column {
