@@ -45,6 +45,16 @@ export class Node {
     return i64x2.bitmask(f64x2.le(both, f64x2.splat(this.threshold))) | missing;
   }
 
+  /** All ones for each of two values that goes left. */
+  @inline masksOf(values: v128): v128 {
+    if (this.isCategorical) {
+      const first = this.goesLeft(f64x2.extract_lane(values, 0));
+      return i64x2(-i64(first), -i64(this.goesLeft(f64x2.extract_lane(values, 1))));
+    }
+    const atMost = f64x2.le(values, f64x2.splat(this.threshold));
+    return this.sendsMissingLeft ? v128.or(atMost, f64x2.ne(values, values)) : atMost;
+  }
+
   @inline child(left: bool): Node {
     return changetype<Node>(changetype<usize>(this) + select<usize>(NODE_BYTES, this.jump, left));
   }

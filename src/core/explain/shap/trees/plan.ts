@@ -1,5 +1,6 @@
 // Cuts a job into tasks. The cuts depend only on the job's shape, so sums are the same on any thread count.
 
+import { FEWEST_BAND_ROWS, LONGEST_BAND_PATH } from './assembly/slice';
 import type { Forest } from './forest';
 
 /** The leaves that one task handles: those among nodes `first` to `end`, of trees `firstTree` to `endTree`. */
@@ -13,8 +14,9 @@ export interface Segment {
   leafCount: number;
   /** The most that a census of the background can take. */
   censusBytes: number;
-  /** Rough processor cycles to walk it with one row. */
-  walkCycles: number;
+  /** Rough processor cycles to walk it with a row alone, and for each row of a band. */
+  aloneCycles: number;
+  bandedCycles: number;
 }
 
 const MOST_CENSUS_BYTES = 2 ** 25;
@@ -27,6 +29,7 @@ const MOST_BLOCK_CELLS = 2 ** 22;
 const MOST_COMPARISONS = 2 ** 27;
 /** Up to this path length a leaf's table bounds its cost. */
 const SHORT_PATH = 18;
+const BAND_SAVING = 3;
 
 const patternCount = (length: number, rowCount: number) =>
   length < 30 ? Math.min(1 << length, rowCount) : rowCount;
@@ -53,7 +56,9 @@ export function planSegments(forest: Forest, backgroundRows: number): Segment[] 
       segment.leavesByLength[length] = (segment.leavesByLength[length] ?? 0) + 1;
       segment.leafCount++;
       segment.censusBytes += bytes;
-      segment.walkCycles += 15 + 3 * tree.longestPath;
+      const alone = 15 + 3 * tree.longestPath;
+      segment.aloneCycles += alone;
+      segment.bandedCycles += tree.longestPath > LONGEST_BAND_PATH ? alone : alone / BAND_SAVING;
     }
   }
   return segments;
@@ -67,7 +72,8 @@ const emptySegment = (firstTree: number, first: number): Segment => ({
   leavesByLength: [],
   leafCount: 0,
   censusBytes: 0,
-  walkCycles: 0,
+  aloneCycles: 0,
+  bandedCycles: 0,
 });
 
 /** Rows per task: as many as memory allows, with `width` numbers a row, in blocks of even size. */
@@ -89,3 +95,7 @@ export function patternCycles({ leavesByLength }: Segment, rowCount: number): nu
     );
   }, 0);
 }
+
+/** The same for path-dependent values by walks. */
+export const walkCycles = ({ aloneCycles, bandedCycles }: Segment, rowCount: number): number =>
+  rowCount * (rowCount < FEWEST_BAND_ROWS ? aloneCycles : bandedCycles);

@@ -5,7 +5,7 @@ import type { Background } from '../types';
 import { Censuses } from './censuses';
 import { lookahead, runTask, workOn } from './dispatch';
 import type { Forest } from './forest';
-import { patternCycles, planBlockRows, planSegments, type Segment } from './plan';
+import { patternCycles, planBlockRows, planSegments, walkCycles, type Segment } from './plan';
 import { attributionWidth, explainTask } from './tasks';
 
 /** Shorter jobs are over before threads would have started. */
@@ -41,7 +41,7 @@ export class Schedule {
     const mayWalk = !this.censuses && !pairs;
     return this.segments.reduce(
       (sum, segment) =>
-        sum + Math.min(patternCycles(segment, rows), mayWalk ? segment.walkCycles * rows : Infinity),
+        sum + Math.min(patternCycles(segment, rows), mayWalk ? walkCycles(segment, rows) : Infinity),
       0,
     );
   }

@@ -9,8 +9,8 @@ import {
   type KernelModel,
 } from '../../../model/kernel';
 import { KERNEL } from './kernel.generated';
-import { patternCycles, type Segment } from './plan';
-import { SLICE_CYCLES } from './assembly/slice';
+import { patternCycles, walkCycles, type Segment } from './plan';
+import { BAND_ROWS, SLICE_CYCLES } from './assembly/slice';
 
 /** Handles a slice of a segment's nodes, and returns the one to go on from. */
 type Advance = (firstTree: number, endTree: number, first: number, end: number) => number;
@@ -64,10 +64,10 @@ async function descend(
   for (let node = first; (node = advance(firstTree, endTree, node, end)) < end;) await job.checkpoint();
 }
 
-/** Takes as many rows at a time through all the trees as fit in a slice; one row if none does. */
+/** Takes as many rows at a time through all the trees as fit in a slice, in whole bands. */
 async function walk({ segment, rowCount }: Work, { exports }: Kernel<Exports>, job: Job): Promise<void> {
-  const { firstTree, endTree, walkCycles } = segment;
-  const step = Math.ceil(SLICE_CYCLES / walkCycles);
+  const { firstTree, endTree } = segment;
+  const step = BAND_ROWS * Math.ceil(SLICE_CYCLES / walkCycles(segment, BAND_ROWS));
   for (let first = 0; first < rowCount; first += step) {
     exports.walk(firstTree, endTree, first, Math.min(first + step, rowCount));
     await job.checkpoint();
@@ -120,7 +120,7 @@ export const explainTask: Task<Work & { pairs: boolean; census?: Census }, Float
     const tallies = census ? kernel.keep(census.tallies) : 0;
     setRows(kernel, work);
     exports.beginExplaining(pairs, tallies);
-    const walks = !census && !pairs && segment.walkCycles * rowCount < patternCycles(segment, rowCount);
+    const walks = !census && !pairs && walkCycles(segment, rowCount) < patternCycles(segment, rowCount);
     await (walks ? walk(work, kernel, job) : descend(segment, exports.explain, job));
     const values = kernel
       .floats(exports.attributions(), rowCount * attributionWidth(playerCount, pairs))

@@ -1,6 +1,7 @@
 // The tree SHAP kernel's entry points. A task sets the rows, begins a pass, and advances it a slice at a time.
 
 import { Span } from '../../../../model/assembly/memory';
+import { walkBand } from './band-walk';
 import { beginComparing, finishWalks, startWalk } from './baseline-walk';
 import { Counting, Tally } from './census';
 import { descend } from './descent';
@@ -9,6 +10,7 @@ import { trees } from './model';
 import { path } from './path';
 import { Rows } from './rows';
 import { Sheet } from './sheet';
+import { BAND_ROWS, FEWEST_BAND_ROWS, LONGEST_BAND_PATH } from './slice';
 import { walkTree } from './walk';
 
 export { allocate, mark, release } from '../../../../model/assembly/memory';
@@ -59,10 +61,17 @@ export function explain(firstTree: i32, endTree: i32, first: i32, end: i32): i32
   return descend<Explaining>(explaining, rows, firstTree, endTree, first, end);
 }
 
-/** Walks trees `firstTree` to `endTree` with rows `firstRow` to `endRow`. */
+/** Walks trees `firstTree` to `endTree` with rows `firstRow` to `endRow`. The first starts a band. */
 export function walk(firstTree: i32, endTree: i32, firstRow: i32, endRow: i32): void {
   for (let tree = firstTree; tree < endTree; tree++) {
-    for (let row = firstRow; row < endRow; row++) walkTree(rows, row, trees.at(tree));
+    let row = firstRow;
+    for (
+      ;
+      trees.at(tree).longestPath <= LONGEST_BAND_PATH && endRow - row >= FEWEST_BAND_ROWS;
+      row += BAND_ROWS
+    )
+      walkBand(rows, row, min(BAND_ROWS, endRow - row), trees.at(tree));
+    for (; row < endRow; row++) walkTree(rows, row, trees.at(tree));
   }
 }
 
