@@ -95,9 +95,13 @@ export class Kernel<Exports> {
     const stride = (Math.ceil(rowCount / ROW_STEP) | 1) * ROW_STEP;
     const address = this.exports.allocate(8 * stride * columns.length);
     const cells = this.floats(address, stride * columns.length);
+    const isShort = rowCount <= ROW_STEP;
+    // Calling `set` costs more than copying a few cells.
+    if (isShort) cells.fill(0);
     for (let i = 0; i < columns.length; i++) {
-      cells.set(columns[i], i * stride);
-      for (let row = rowCount; row < stride; row++) cells[i * stride + row] = 0;
+      const column = columns[i];
+      if (isShort) for (let row = 0; row < rowCount; row++) cells[i * stride + row] = column[row];
+      else cells.fill(0, i * stride + rowCount, (i + 1) * stride).set(column, i * stride);
     }
     return { address, stride };
   }
