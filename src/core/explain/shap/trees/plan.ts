@@ -29,7 +29,8 @@ const MOST_BLOCK_CELLS = 2 ** 22;
 const MOST_COMPARISONS = 2 ** 27;
 /** Up to this path length a leaf's table bounds its cost. */
 const SHORT_PATH = 18;
-const BAND_SAVING = 3;
+/** Set so that walks give way to patterns where, on a deep forest, the two take equally long. */
+const BAND_SAVING = 2.25;
 
 const patternCount = (length: number, rowCount: number) =>
   length < 30 ? Math.min(1 << length, rowCount) : rowCount;
@@ -99,3 +100,6 @@ export function patternCycles({ leavesByLength }: Segment, rowCount: number): nu
 /** The same for path-dependent values by walks. */
 export const walkCycles = ({ aloneCycles, bandedCycles }: Segment, rowCount: number): number =>
   rowCount * (rowCount < FEWEST_BAND_ROWS ? aloneCycles : bandedCycles);
+
+export const isWalked = (segment: Segment, rowCount: number): boolean =>
+  walkCycles(segment, rowCount) < patternCycles(segment, rowCount);

@@ -5,13 +5,15 @@ import type { Background } from '../types';
 import { Censuses } from './censuses';
 import { lookahead, runTask, workOn } from './dispatch';
 import type { Forest } from './forest';
-import { patternCycles, planBlockRows, planSegments, walkCycles, type Segment } from './plan';
+import { isWalked, patternCycles, planBlockRows, planSegments, walkCycles, type Segment } from './plan';
 import { attributionWidth, explainTask } from './tasks';
 
 /** Shorter jobs are over before threads would have started. */
 const FEWEST_POOLED_CYCLES = 5e8;
 /** Roughly what interactions cost, in rows of plain values. */
 const PAIRS_COST = 4;
+/** Walks gain nothing from more rows at once, and small blocks share even one tree among the threads. */
+const WALKED_BLOCK_ROWS = 256;
 
 /** The attributions of the rows from `start`, row by row. */
 interface Block {
@@ -72,11 +74,7 @@ export class Schedule {
   }
 
   private *steps(table: Table, pairs: boolean, job: Job) {
-    const width = attributionWidth(this.forest.playerCount, pairs);
-    for (const { start, rows } of rowBlocks(
-      table,
-      planBlockRows(this.forest, table.rowCount, width, this.backgroundRows),
-    )) {
+    for (const { start, rows } of rowBlocks(table, this.blockRows(table.rowCount, pairs))) {
       const work = workOn(this.forest, rows, job);
       for (const segment of this.segments) {
         yield async () => {
@@ -90,6 +88,13 @@ export class Schedule {
         };
       }
     }
+  }
+
+  private blockRows(rowCount: number, pairs: boolean): number {
+    const width = attributionWidth(this.forest.playerCount, pairs);
+    const most = planBlockRows(this.forest, rowCount, width, this.backgroundRows);
+    const walks = !this.censuses && !pairs && this.segments.every((segment) => isWalked(segment, most));
+    return walks ? Math.min(most, WALKED_BLOCK_ROWS) : most;
   }
 
   private isShort(rowCount: number, pairs: boolean): boolean {

@@ -9,7 +9,7 @@ import {
   type KernelModel,
 } from '../../../model/kernel';
 import { KERNEL } from './kernel.generated';
-import { patternCycles, walkCycles, type Segment } from './plan';
+import { isWalked, walkCycles, type Segment } from './plan';
 import { BAND_ROWS, SLICE_CYCLES } from './assembly/slice';
 
 /** Handles a slice of a segment's nodes, and returns the one to go on from. */
@@ -120,7 +120,7 @@ export const explainTask: Task<Work & { pairs: boolean; census?: Census }, Float
     const tallies = census ? kernel.keep(census.tallies) : 0;
     setRows(kernel, work);
     exports.beginExplaining(pairs, tallies);
-    const walks = !census && !pairs && walkCycles(segment, rowCount) < patternCycles(segment, rowCount);
+    const walks = !census && !pairs && isWalked(segment, rowCount);
     await (walks ? walk(work, kernel, job) : descend(segment, exports.explain, job));
     const values = kernel
       .floats(exports.attributions(), rowCount * attributionWidth(playerCount, pairs))
