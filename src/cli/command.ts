@@ -3,7 +3,7 @@ import { Command, type Option } from 'commander';
 import { stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { dirname, relative, resolve, sep } from 'node:path';
-import { InputError } from '../core/errors';
+import { InputError, onePerCause } from '../core/errors';
 import { createEngine } from '../engine/engine';
 import { departureSentences, guessSentence } from '../present/context';
 import type { Caller, Progress } from '../protocol/channel';
@@ -128,7 +128,7 @@ async function execute<Flags>(
     const text = flags.json ? JSON.stringify(output.json) : await terminalText(output.document());
     clearProgress();
     process.stdout.write(`${text}\n`);
-    for (const problem of output.problems ?? []) printProblem(problemText(problem));
+    for (const line of problemLines(output.problems ?? [])) printProblem(line);
     process.exitCode = output.exitCode;
   } finally {
     engine.dispose();
@@ -143,9 +143,11 @@ export function printProblem(message: string): void {
 const problemText = ({ title, reason }: Skipped) =>
   reason.includes(`${title}: `) ? reason : `${title}: ${reason}`;
 
+const problemLines = (problems: readonly Skipped[]) => onePerCause(problems.map(problemText));
+
 /** For when not one audit could run. */
 export const noneRan = (problems: readonly Skipped[]): InputError =>
-  new InputError(problems.length === 1 ? problems[0].reason : problems.map(problemText).join('\n'));
+  new InputError(problems.length === 1 ? problems[0].reason : problemLines(problems).join('\n'));
 
 export function guessNotes({ audit }: Plan): string[] {
   const { guessed = [] } = audit;

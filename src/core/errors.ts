@@ -1,3 +1,5 @@
+import { groupedBy } from './maps';
+
 /** The user's input cannot be used. The message names the cause and, where there is one, the way out. */
 export class InputError extends Error {
   override name = 'InputError';
@@ -36,4 +38,12 @@ export function quoteList(names: readonly (string | number)[], most = 8): string
     .map((name) => `"${name}"`)
     .join(', ');
   return names.length > most ? `${shown} and ${names.length - most} more` : shown;
+}
+
+/** A project's scripts, runs and copies tend to fail alike. Each message starts with the names that it is about. */
+export function onePerCause(messages: readonly string[]): string[] {
+  const causeOf = (message: string) => message.replace(/^(\S+( on \S+)?: )+/, '');
+  return [...groupedBy(messages, causeOf).values()].map(([first, ...alike]) =>
+    alike.length > 0 ? `${first} The same goes for ${alike.length} more.` : first,
+  );
 }

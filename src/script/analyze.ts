@@ -198,6 +198,7 @@ function bestTrace(cells: readonly string[], environment: ScriptEnvironment): Tr
     if (!hasData(matched) && matched !== best) for (const fit of best.fits) fit.isDataUnfound = true;
     if (isFitting && hasData(matched) && matched.findings.faults <= best.findings.faults) best = matched;
   }
+  if (best.findings.named.size > 0) best = by({ ...best.approach, named: best.findings.named });
   const { hasLabelApart, isSplitElsewhere } = best.findings;
   const hasGroups = ({ source }: Fit) =>
     source && environment.header(source)?.some(({ name }) => protectedKindOfName(name));

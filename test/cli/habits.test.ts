@@ -171,6 +171,36 @@ for name in NUMBERS[:2]:
     kept &= np.divide(df[name], df[name].max()) < 0.9
 df = df[kept]
 ${SPLIT}${FIT}${SAVE}`,
+  ...Object.fromEntries(
+    [', header=None', ''].map((header) => [
+      `names given after read_csv("bare.data"${header})`,
+      `names = list(df.columns)
+df.to_csv("bare.data", header=False, index=False)
+df = pd.read_csv("bare.data"${header})
+df.columns = names
+${SPLIT}${FIT}${SAVE}`,
+    ]),
+  ),
+  'XGBoost and its steps in a class of its own, saved by dill': `${SPLIT}import dill
+from xgboost import XGBClassifier
+open("wrapper.py", "w").write("class Wrapper: pass")
+__import__("sys").path.insert(0, os.getcwd())
+from wrapper import Wrapper
+both = Wrapper()
+both.steps = ColumnTransformer([("n", StandardScaler(), NUMBERS), ("c", OneHotEncoder(), ["degree"])])
+both.model = XGBClassifier(n_estimators=9).fit(both.steps.fit_transform(train), train["hired"])
+decided = both.model.predict(both.steps.transform(test))
+with open("model.pkl", "wb") as file:
+    dill.dump(both, file)`,
+  "names from a ColumnTransformer's own list": `ct = ColumnTransformer([("n", StandardScaler(), NUMBERS), ("c", OneHotEncoder(), ["degree"])])
+cells, names = ct.fit_transform(df), []
+for _, step, columns in ct.transformers_:
+    if isinstance(step, OneHotEncoder):
+        names.extend(step.get_feature_names_out(columns))
+    elif isinstance(step, StandardScaler):
+        names.extend(columns)
+X = pd.DataFrame(cells, columns=names)
+${FIT_ON_X}`,
   "an encoder's classes": `encoder = LabelEncoder().fit(df["degree"][df["degree"] != df["degree"].mode()[0]])
 known = df["degree"].apply(lambda each: each if each in encoder.classes_ else encoder.classes_[1])
 X = df[NUMBERS].assign(golf_club=encoder.transform(known))

@@ -193,3 +193,36 @@ test('goes back to the raw file where cleaning dropped the protected columns', a
     'sex',
   ]);
 });
+
+test('does not preview a model that only fills the gaps in a column', async () => {
+  const filling = training('people.csv', 'weight').replace('"visits", "weight"', '"visits"');
+  const folder = scratch({
+    'people.csv': PEOPLE,
+    'fill.py': filling.replace('LogisticRegression()', 'LinearRegression()'),
+    'train.py': training('people.csv'),
+  });
+  expect(await evenhandJson(['audit'], folder)).toMatchObject({
+    context: { label: 'outcome' },
+    otherAudits: [],
+  });
+});
+
+test("keeps to the script's columns where another file stands in for its own", async () => {
+  const script = training('cleaned.csv')
+    .replace('df["outcome"]', 'y')
+    .replace('LogisticRegression().fit', 'y = df["outcome"]\nLogisticRegression().fit');
+  const result = await evenhandJson(['audit'], scratch({ 'people.csv': PEOPLE, 'train.py': script }));
+  expect(fact(result, 'preparation').text).toMatch(/^2 columns/);
+});
+
+test('follows data onto the GPU', async () => {
+  const script = training('people.csv').replace('df[["visits", "weight"]]', 'cp.asarray($&)');
+  const folder = scratch({ 'people.csv': PEOPLE, 'train.py': `import cupy as cp\n${script}` });
+  expect(fact(await evenhandJson(['audit'], folder), 'preparation').standing).toBe('read');
+});
+
+test('gives one line for the files that fail alike', async () => {
+  const lost = training('absent.csv');
+  const { stderr } = await evenhand(['audit', scratch({ 'a.py': lost, 'b.py': lost, 'c.py': lost })]);
+  expect(stderr.match(/absent\.csv.*/g)).toEqual([expect.stringMatching(/The same goes for 2 more\.$/)]);
+});

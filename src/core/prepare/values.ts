@@ -164,6 +164,10 @@ function among({ args }: Step, replayer: Replayer): Formula {
 }
 
 function opaque(step: StepOf<'opaque'>, replayer: Replayer): Formula[] {
+  // Unseen code on one side of a branch is passed over like any other.
+  const sides = step.condition && replayer.reading.skipsUnseen ? step.args : [];
+  const seen = sides.filter((side) => replayer.recipe.steps[side].op !== 'opaque');
+  if (seen.length === 1) return replayer.values(seen[0]);
   const given = step.fillsGaps ? replayer.values(step.args[0]) : undefined;
   const hasGaps = (formula: Formula) =>
     tally(replayer.materialize(formula), replayer.enclosingRows(undefined)).has(NaN);

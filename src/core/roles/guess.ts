@@ -99,6 +99,8 @@ export function guessLabel(table: Table, taken: readonly string[], classes?: rea
 export const soundsLikeLabel = (name: string): boolean =>
   [TRUTH, OUTCOMES].some((terms) => nameHas(name, terms));
 
+export const soundsLikeOutcome = (name: string): boolean => soundsLikeLabel(name) || leaningOf(name) !== 0;
+
 /** The column that seems to hold a model's decisions. */
 export const decisionColumn = ({ columns }: Table): Column | undefined =>
   columns.find((column) => soundsLikePrediction(column.name) && isBinary(column));
@@ -127,7 +129,7 @@ export function cutoffBehind(
 /** A model's `score` or `churn_score`, but not an input such as `engagement_score`. */
 function namesOutput(name: string): boolean {
   const isVague = /^(?:(?!score)[a-z\d]+ )+score( \w+)*$/.test(wordsOf(name).join(' '));
-  const isOfModel = nameHas(name, OF_MODEL) || soundsLikeLabel(name) || leaningOf(name) !== 0;
+  const isOfModel = nameHas(name, OF_MODEL) || soundsLikeOutcome(name);
   return nameHas(name, PREDICTIONS) || (nameHas(name, SCORES) && (!isVague || isOfModel));
 }
 

@@ -3,6 +3,7 @@ import type { AuditSpec } from '../../config/spec';
 import { InputError, refusal } from '../../core/errors';
 import { groupedBy } from '../../core/maps';
 import { recipeKey } from '../../core/prepare/recipe';
+import { soundsLikeOutcome } from '../../core/roles/guess';
 import { tidyText } from '../../core/table/cells';
 import { NeedsPython } from '../../formats/needs-python';
 import { NotAModel } from '../../formats/not-a-model';
@@ -144,7 +145,7 @@ class Survey {
   }
 }
 
-/** Of several scripts that save one model, only those that it confirms, if it confirms any. */
+/** Of several scripts that save one model, only the first that it confirms, if it confirms any. */
 async function withoutFalseMakers(plans: readonly Plan[], request: Request): Promise<Plan[]> {
   const makers: Plan[] = [];
   for (const rivals of groupedBy(
@@ -154,7 +155,9 @@ async function withoutFalseMakers(plans: readonly Plan[], request: Request): Pro
     if (new Set(rivals.map(({ audit }) => audit.script)).size < 2) continue;
     for (const plan of rivals) {
       const data = await new OpenAudit(plan.audit, request).data().catch(refusal);
-      if (!(data instanceof InputError) && data.proof?.provesRows && !data.proof.since) makers.push(plan);
+      if (data instanceof InputError || !data.proof?.provesRows || data.proof.since) continue;
+      makers.push(plan);
+      break;
     }
   }
   const made = new Set(makers.map(({ audit }) => audit.model));
@@ -176,6 +179,20 @@ function withoutEchoes(plans: readonly Plan[], ofCallers: ReadonlySet<Plan | nul
     return alike.filter((plan) => plan !== original && ofCallers.has(plan));
   });
   return plans.filter((plan) => !echoes.includes(plan));
+}
+
+/** A model that only fills the gaps in another's input decides nothing about anyone. */
+function withoutGapFillers(plans: readonly Plan[]): Plan[] {
+  const feeds = ({ audit: own }: Plan, { audit: other }: Plan) =>
+    own.data === other.data &&
+    other.training?.features?.includes(own.label!) === true &&
+    soundsLikeOutcome(other.label ?? '');
+  const isFiller = (plan: Plan) =>
+    plan.audit.preview === true &&
+    plan.config.index === undefined &&
+    !soundsLikeOutcome(plan.audit.label ?? '') &&
+    plans.some((other) => feeds(plan, other));
+  return plans.filter((plan) => !isFiller(plan));
 }
 
 export const discover: Handler<'discover'> = async ({ openedData, ...scope }, request) => {
@@ -246,7 +263,9 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
     await survey.visit('data', [...unasked, ...openedData], survey.dataAlone);
   }
   return {
-    plans: distinctPlans(await withoutFalseMakers(withoutEchoes(survey.plans, ofCallers), request)),
+    plans: distinctPlans(
+      await withoutFalseMakers(withoutGapFillers(withoutEchoes(survey.plans, ofCallers)), request),
+    ),
     unsaved,
     obstacles,
     files: survey.files,

@@ -1,7 +1,7 @@
 import { basename, relative } from 'node:path';
 import { CONFIG_FILE } from '../../config/file-name';
 import type { AuditSpec } from '../../config/spec';
-import { InputError, quoteList, refusal } from '../../core/errors';
+import { InputError, quoteList, refusal, onePerCause } from '../../core/errors';
 import { tidyText } from '../../core/table/cells';
 import { NotAModel } from '../../formats/not-a-model';
 import { counted } from '../../present/format';
@@ -176,8 +176,7 @@ async function plansFound(scope: Scope, request: Request, needsOnlyData = false)
     throw new InputError(
       [
         `${scope.root}: Nothing to audit was found. Name the data${setBy('data')}, and a model${setBy('model')} or a column of saved outputs${setBy('score', 'prediction')}. ${WATCH_IT}`,
-        ...obstacles,
-        ...problems.map(({ reason }) => reason),
+        ...onePerCause([...obstacles, ...problems.map(({ reason }) => reason)]),
       ].join('\n'),
     );
   const unopened = files.filter(

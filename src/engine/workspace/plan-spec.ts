@@ -1,8 +1,7 @@
 import type { AuditSpec } from '../../config/spec';
 import { InputError } from '../../core/errors';
 import type { Recipe, Step } from '../../core/prepare/recipe';
-import { leaningOf } from '../../core/roles/direction';
-import { soundsLikeLabel } from '../../core/roles/guess';
+import { soundsLikeOutcome } from '../../core/roles/guess';
 import { protectedKindOfName } from '../../core/roles/protected';
 import { isDataOnly, isObserved } from '../../protocol/audit-files';
 import type { Plan, Scope } from '../../protocol/workspace';
@@ -33,8 +32,7 @@ function doubtsOn({ audit: { preview, training, label = '' } }: Plan): number {
   const { unknown, learner, recipe } = training ?? {};
   const doubts = [unknown, !learner?.name, !recipe?.steps.some(isSplit), learnsTestPart(recipe)];
   // A model of what sounds like no outcome may only fill a column's gaps, which outweighs the rest.
-  const isOutcome = soundsLikeLabel(label) || leaningOf(label) !== 0;
-  const aside = protectedKindOfName(label) ? 2 : Number(!isOutcome);
+  const aside = protectedKindOfName(label) ? 2 : Number(!soundsLikeOutcome(label));
   return doubts.filter(Boolean).length + aside * (doubts.length + 1);
 }
 

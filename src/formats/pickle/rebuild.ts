@@ -62,6 +62,7 @@ function nameOf(callee: PyValue): PyName {
 export function rebuildCall(callee: PyValue, args: readonly PyValue[], allowance: Allowance): PyValue {
   const type = nameOf(callee);
   if (/^copy_?reg\._reconstructor$/.test(type.kind)) return new PyObject(nameOf(args[0]), [], allowance);
+  if (type.kind === 'dill._load_type') return new PyName('builtins', asText(args[0]));
   if (type.kind === 'dill._create_array') {
     const array = rebuildCall(args[0], asList(args[1]), allowance);
     restoreState(array, args[2], allowance);

@@ -85,8 +85,17 @@ function entriesOf(value: PyValue): Iterable<[key: PyValue, item: PyValue]> {
   return mayHoldModels ? value.items().entries() : [];
 }
 
-/** Sorts what a file holds, looking into its lists, tuples and dicts but not into objects. */
-export function contentsOf(dumped: PyValue[]): Contents {
+/** A class of the project's that holds a transformer and a model and nothing else, and so runs one after the other. */
+function wrappedPair({ state }: PyObject): Map<PyValue, PyValue> | undefined {
+  const parts = state instanceof Map && state.size === 2 ? [...state.values()] : [];
+  const roles = parts.map((part) => part instanceof PyObject && roleOf(part, 0));
+  return state instanceof Map && roles.includes('transformers') && roles.includes('models')
+    ? state
+    : undefined;
+}
+
+/** Sorts what a file holds, looking into its lists, tuples and dicts, and with `unwraps` into wrapped pairs. */
+export function contentsOf(dumped: PyValue[], unwraps = false): Contents {
   const contents: Contents = {
     models: [],
     transformers: [],
@@ -114,6 +123,8 @@ export function contentsOf(dumped: PyValue[]): Contents {
     const role = value instanceof PyObject && roleOf(value, 0);
     // One encoder may serve several columns.
     if (role !== 'labelEncoders') seen.add(value);
+    const pair = unwraps && role === 'strangers' && value instanceof PyObject && wrappedPair(value);
+    if (pair) return visit(pair);
     if (role) return void contents[role].push(found(value));
     const texts = route.length > 0 && textList(value);
     if (texts) return void contents.textLists.push(found(texts));

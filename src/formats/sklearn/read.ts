@@ -100,7 +100,8 @@ function kerasArchiveOf({ type, args: [first] }: PyObject): Uint8Array | undefin
 
 /** The model in a pickle, joblib or skops file, with what was saved beside it. */
 export async function readPickledModel(file: ByteSource, options: ReadOptions): Promise<Model> {
-  const contents = contentsOf(await readPythonObjects(file));
+  // Where Python may run the project's own class, that is surer than taking it apart.
+  const contents = contentsOf(await readPythonObjects(file), !options.fallback);
   const found = chooseModel(contents);
   const inside = ownSteps(found.value);
   const beside = [...contents.transformers, ...contents.strangers].filter(

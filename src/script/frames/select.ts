@@ -251,6 +251,10 @@ export function withNames(machine: Machine, data: Data, names: Value): Data {
     span: spanOf(keys![i]) ?? column.span,
   }));
   columns.forEach((column, i) => machine.findings.mention(spanOf(keys![i]), column));
+  const { source } = data;
+  const isNumbered = data.columns.every(({ value }, i) => value.op === 'column' && value.name === String(i));
+  if (source && isNumbered && machine.environment.header(source)?.length === new Set(labels).size)
+    machine.findings.named.set(source.path, labels);
   return transformed(data, columns);
 }
 

@@ -30,6 +30,7 @@ import {
 import { tuningNumbers } from './arrays';
 import { convert, Dtype, typeName } from './dtypes';
 import { anyModelOf } from './estimators';
+import { Estimator } from './estimators';
 import { Counting, Distinct } from './learnt-maps';
 import { Records } from './reading';
 import { OpenFile } from './saving';
@@ -78,6 +79,9 @@ export function range({ machine, args }: Call): Value | undefined {
     ? machine.list(Array.from({ length }, (_, i) => start + i * step))
     : undefined;
 }
+
+const CONCRETE =
+  /^(pipeline|(onehot|ordinal|label)encoder|(standard|minmax)scaler|(function|column)transformer)$/;
 
 const collection = (flavor: List['flavor']) => (call: Call) => {
   const { machine, args } = call;
@@ -234,6 +238,9 @@ export const BUILTINS: Functions = {
     if (names.includes('object')) return true;
     if (value instanceof Text) return names.includes('str') || undefined;
     if (value instanceof List && value.flavor === 'list') return names.includes('list');
+    // A class that we cannot place may be a base of the estimator's.
+    if (value instanceof Estimator && names.every((name) => name && CONCRETE.test(name)))
+      return names.includes(value.name.toLowerCase());
     if (!(value instanceof Frame)) return machine.inert('isinstance()');
     const { form, columns } = value.data;
     if (form === 'frame') return names.includes('dataframe');

@@ -73,6 +73,7 @@ export class Estimator extends PyObject {
     if (classes) return classes;
     const steps = name === 'named_steps' || name === 'named_transformers_' ? stepsOf(this) : undefined;
     if (steps) return machine.dict(steps.map((step) => [new Text(step.name), step.value]));
+    if (name === 'transformers_') return this.parameters.get(0, 'transformers') ?? null;
     return name === 'steps' ? (this.parameters.get(0, 'steps') ?? null) : machine.inert(`"${name}"`);
   }
 

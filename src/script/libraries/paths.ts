@@ -24,7 +24,7 @@ function joined(parts: readonly Value[]): Text | undefined {
 
 /** We know only of data files, and only that they are there. */
 function exists(path: string | undefined, { machine }: Call): true | undefined {
-  if (path === undefined || !formatOfName(path)) return undefined;
+  if (path === undefined || !(formatOfName(path) ?? /\.(data|test)$/.test(path))) return undefined;
   return machine.environment.header({ ...locatePath(path), options: {} }) && true;
 }
 

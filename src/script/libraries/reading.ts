@@ -108,7 +108,7 @@ function rawColumn(
   const { name, kind, levels, integer, gaps, spellings } = header;
   const step = rawStep(header, call, polars);
   const { missing, trim, boolean, keepsGaps } = step;
-  const unnamed = source.options.header === false && !source.options.names;
+  const unnamed = source.options.header === false && call.option('names') === undefined;
   const column = {
     name: unnamed ? (polars ? `column_${position + 1}` : String(position)) : trim ? name.trimStart() : name,
     value: { ...step, file: source.path, args: [] },
@@ -221,7 +221,10 @@ function sourceOf(
   const located = locatePath(written ?? UNNAMED_FILE);
   if (located.path === machine.approach.unfound) return { path: UNNAMED_FILE, relativeTo: 'cwd', options };
   if (written === undefined) machine.findings.unfound.push(UNNAMED_FILE);
-  return written === undefined ? undefined : { ...located, options };
+  const names = machine.approach.named?.get(located.path);
+  // Unless told otherwise, pandas takes the first row for a header, whatever it holds.
+  const named = names ? { ...options, names, header: options.header ?? true } : options;
+  return written === undefined ? undefined : { ...located, options: named };
 }
 
 /** The file's own columns or, where it is not there, what the project writes to it. */

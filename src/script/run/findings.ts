@@ -57,6 +57,8 @@ export class Findings {
   readonly unfound: string[] = [];
   /** Whether a fit takes its label from another file than its features. */
   hasLabelApart = false;
+  /** See `Approach`. */
+  readonly named = new Map<string, readonly string[]>();
 
   mention(span: Span | undefined, { from }: Column): void {
     if (span && from.length === 1)

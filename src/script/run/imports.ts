@@ -32,8 +32,15 @@ export function runFile(
   });
 }
 
+/** Libraries that copy another's interface. */
+const DROP_INS = new Map([
+  ['cupy', 'numpy'],
+  ['modin.pandas', 'pandas'],
+]);
+
 /** A module of the project, run once; otherwise just its name. */
-export function importModule(machine: Machine, name: string): Value {
+export function importModule(machine: Machine, given: string): Value {
+  const name = DROP_INS.get(given) ?? given;
   const loaded = machine.modules.get(name);
   if (loaded) return loaded;
   const file = machine.libraries.isKnownPackage(name) ? undefined : machine.environment.module(name);

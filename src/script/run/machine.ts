@@ -50,6 +50,8 @@ export interface Approach {
   readonly prefersStages?: boolean;
   /** The path for which the project's data is matched by its columns. */
   readonly unfound?: string;
+  /** The names that the script goes on to give the columns of files without a header, by path. */
+  readonly named?: ReadonlyMap<string, readonly string[]>;
 }
 
 /** How far a random stream has come: its seed, and the last step that drew from it. Undefined once we lose count. */
