@@ -201,6 +201,14 @@ for _, step, columns in ct.transformers_:
         names.extend(columns)
 X = pd.DataFrame(cells, columns=names)
 ${FIT_ON_X}`,
+  'the best of fits on different rows': `fits = []
+for size in [0.3, 0.5]:
+    train, test = train_test_split(df, test_size=size, random_state=987)
+    tree = DecisionTreeClassifier(max_depth=5).fit(train[NUMBERS], train["hired"])
+    fits.append((tree.tree_.n_node_samples[0], tree, test))
+_, model, test = max(fits, key=lambda each: each[0])
+decided = model.predict(test[NUMBERS])
+${SAVE}`,
   "an encoder's classes": `encoder = LabelEncoder().fit(df["degree"][df["degree"] != df["degree"].mode()[0]])
 known = df["degree"].apply(lambda each: each if each in encoder.classes_ else encoder.classes_[1])
 X = df[NUMBERS].assign(golf_club=encoder.transform(known))

@@ -226,3 +226,17 @@ test('gives one line for the files that fail alike', async () => {
   const { stderr } = await evenhand(['audit', scratch({ 'a.py': lost, 'b.py': lost, 'c.py': lost })]);
   expect(stderr.match(/absent\.csv.*/g)).toEqual([expect.stringMatching(/The same goes for 2 more\.$/)]);
 });
+
+test.each([
+  [
+    'an example from scikit-learn',
+    'from sklearn.datasets import load_iris\nLogisticRegression().fit(*load_iris(return_X_y=True))',
+  ],
+  [
+    'a survival curve',
+    'from lifelines import KaplanMeierFitter\ndf = pd.read_csv("people.csv")\nKaplanMeierFitter().fit(df["visits"], df["outcome"])',
+  ],
+])('does not preview %s as a model of the people', async (_, code) => {
+  const { stderr } = await evenhand(['audit', scratch({ 'people.csv': PEOPLE, 'train.py': IMPORTS + code })]);
+  expect(stderr).toMatch(/Nothing to audit/);
+});

@@ -28,8 +28,17 @@ export const soundsLikePrediction = (name: string): boolean => nameHas(name, PRE
 /** Every column that looks like a protected attribute. */
 export function protectedLooking({ columns }: Table): string[] {
   const hasNamedSex = columns.some(({ name }) => protectedKindOfName(name) === 'sex');
+  // As `Age_Glucose` beside `Age` and `Glucose`.
+  const spelt = new Set(columns.map(({ name }) => wordsOf(name).join(' ')));
+  const isProduct = ({ name, kind }: Column) => {
+    const words = wordsOf(name);
+    const parts = (at: number) => [words.slice(0, at), words.slice(at)].map((part) => part.join(' '));
+    return kind === 'numeric' && words.some((_, at) => at > 0 && parts(at).every((part) => spelt.has(part)));
+  };
   return columns
-    .filter((column) => protectedKind(column) && !(hasNamedSex && isSexByInitials(column)))
+    .filter(
+      (column) => protectedKind(column) && !(hasNamedSex && isSexByInitials(column)) && !isProduct(column),
+    )
     .map(({ name }) => name);
 }
 

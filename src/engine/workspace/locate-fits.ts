@@ -10,7 +10,7 @@ import { SOME_NUMBER, type Fit } from '../../script/analysis';
 import type { Request } from '../request';
 import { modelEntry } from './catalogue';
 import { isDescribedBy, type LocatedFit } from './located-fit';
-import { withMovedModels } from './moved-models';
+import { isMadeBy, MOST_TRIED, withMovedModels } from './moved-models';
 import { inLastRun, locate, locateData, locateMoved } from './project-files';
 import { settleInputs } from './settle-inputs';
 
@@ -50,6 +50,24 @@ function undecided(recipe: Recipe): Recipe {
   };
 }
 
+const recipeCount = (fits: readonly LocatedFit[]) =>
+  new Set(fits.map(({ fit }) => fit.recipe && recipeKey(fit.recipe))).size;
+
+/** Of fits that prepare their data in different ways, those whose rows the model's record confirms, if any. */
+async function narrowedByRecord(
+  fits: readonly LocatedFit[],
+  model: string,
+  place: ScriptPlace,
+  request: Request,
+) {
+  if (recipeCount(fits) === 1 || fits.length > MOST_TRIED) return fits;
+  const confirmed = [];
+  for (const located of fits)
+    if (located.training?.recipe && (await isMadeBy(located, model, false, place, request)))
+      confirmed.push(located);
+  return confirmed.length > 0 ? confirmed : fits;
+}
+
 /** A script that saves the best of several models leaves only the file to tell which that was. */
 async function settleRivals(
   all: readonly LocatedFit[],
@@ -62,8 +80,8 @@ async function settleRivals(
   const entry = await modelEntry(model, place, request);
   const description = entry && !(entry instanceof InputError) ? entry.description : '';
   const matching = rivals.filter(({ fit }) => isDescribedBy(description, fit));
-  const makers = matching.length > 0 ? matching : rivals;
-  const agree = new Set(makers.map(({ fit }) => fit.recipe && recipeKey(fit.recipe))).size === 1;
+  const makers = await narrowedByRecord(matching.length > 0 ? matching : rivals, model, place, request);
+  const agree = recipeCount(makers) === 1;
   return all.map((located) => {
     const { models, training } = located;
     if (!makers.includes(located))

@@ -7,10 +7,16 @@ import { modelEntry } from './catalogue';
 import { isDescribedBy, type LocatedFit } from './located-fit';
 import { modelsIn, otherScripts, stepsBetween } from './project-files';
 
-const MOST_TRIED = 8;
+export const MOST_TRIED = 8;
 
-/** Whether the model bears out that this fit made it. One under the name that the script gives need only not deny it. */
-async function isMadeBy({ fit, training }: LocatedFit, model: string, place: ScriptPlace, request: Request) {
+/** Whether the model bears out that this fit made it. With `isLikely`, it need only not deny it. */
+export async function isMadeBy(
+  { training }: LocatedFit,
+  model: string,
+  isLikely: boolean,
+  place: ScriptPlace,
+  request: Request,
+) {
   const { data, label } = training!;
   const audit = new OpenAudit(
     { data, model, training, script: place.script, label: label ?? undefined },
@@ -19,8 +25,7 @@ async function isMadeBy({ fit, training }: LocatedFit, model: string, place: Scr
   const opened = await audit.data().catch(refusal);
   const proof = opened instanceof InputError ? undefined : opened.proof;
   if (!proof || proof.refusal || proof.since || proof.isContradicted) return false;
-  const isNamesake = fit.savedTo.some((path) => win32.basename(path) === basename(model));
-  const isBorneOut = proof.provesRows === true || isNamesake;
+  const isBorneOut = proof.provesRows === true || isLikely;
   return isBorneOut && !((await audit.outputs().catch(refusal)) instanceof InputError);
 }
 
@@ -46,7 +51,8 @@ export async function withMovedModels(all: readonly LocatedFit[], place: ScriptP
     // Scripts tend to end on the model that they keep.
     for (const located of makers.reverse().sort((a, b) => b.fit.savedTo.length - a.fit.savedTo.length)) {
       if (++tried > MOST_TRIED) return result;
-      if (!(await isMadeBy(located, model, place, request))) continue;
+      const isNamesake = located.fit.savedTo.some((path) => win32.basename(path) === basename(model));
+      if (!(await isMadeBy(located, model, isNamesake, place, request))) continue;
       result[result.indexOf(located)] = { ...located, models: [model] };
       break;
     }

@@ -175,7 +175,8 @@ export async function otherScripts(place: ScriptPlace, request: Request) {
   return scripts;
 }
 
-const isTest = (path: string) => /(^|[\\/])(tests?[\\/]|test_\w+\.py$|conftest\.py$)/.test(path);
+export const isTest = (path: string): boolean =>
+  /(^|[\\/])(tests?[\\/]|test_[^\\/]+\.py$|conftest\.py$)/.test(path);
 
 /** Those that name the file come first. The others may have its name from settings. */
 export async function writersOf(name: string, place: ScriptPlace, request: Request): Promise<ProjectFile[]> {

@@ -88,8 +88,10 @@ export function trainEstimator(
     )
     .filter((other) => other !== rows);
   heap.write(estimator.learnt, [...new Set([...earlier, rows])]);
-  // A baseline reads no column.
-  const learners = throughSteps(call, estimator, features, label).filter(({ name }) => !/^Dummy/.test(name));
+  // A baseline or a survival curve decides nothing about anyone.
+  const learners = throughSteps(call, estimator, features, label).filter(
+    ({ name }) => !/^(Dummy|KaplanMeier|NelsonAalen)/.test(name),
+  );
   const fits = learners.map(({ name, reached, stepPath, learner }) =>
     Object.assign(recordFit(call, name, features, reached, label, earlier), {
       stepPath,

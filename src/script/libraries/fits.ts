@@ -107,7 +107,9 @@ export function recordFit(
     estimator: estimator || undefined,
     source,
     label: learnt,
-    ...((labels.length > 1 || (label === undefined && given && !call.incomplete)) && {
+    ...((labels.length > 1 ||
+      (!source && machine.findings.hasToyData) ||
+      (label === undefined && given && !call.incomplete)) && {
       learnsNoColumn: true,
     }),
     ...columnsOf(inputs && !data?.rest?.raw ? inputs : [], learnt, lost ?? data?.rest?.reason),

@@ -93,6 +93,7 @@ function handlerOf({ path, name }: External) {
 export function callExternal(callee: External, call: Call): Value {
   if (callee.path.startsWith('builtins.str.'))
     return callMethod(call.args[0] ?? null, new Call(call.machine, callee.name, call.args.slice(1)));
+  if (/^sklearn\.datasets\.(load|make)_/.test(callee.path)) call.machine.findings.hasToyData = true;
   const forward = callee.path.startsWith('torch.') ? onForward(call) : undefined;
   if (forward) return forward;
   const batches =

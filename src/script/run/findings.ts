@@ -57,6 +57,8 @@ export class Findings {
   readonly unfound: string[] = [];
   /** Whether a fit takes its label from another file than its features. */
   hasLabelApart = false;
+  /** Whether the script takes one of scikit-learn's own examples, which a fit with no file then learns from. */
+  hasToyData = false;
   /** See `Approach`. */
   readonly named = new Map<string, readonly string[]>();
 

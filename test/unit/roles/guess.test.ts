@@ -110,3 +110,12 @@ test('decisions that no cut-off on the scores gives are audited in their place',
   expect(guessSavedOutput(tableOf({ score, decision: [0, 0, 0, 1] }))).toEqual({ score: 'score' });
   expect(guessSavedOutput(tableOf({ score, decision: [0, 1, 0, 1] }))).toEqual({ prediction: 'decision' });
 });
+
+test('a product of an age and another column is no group', () => {
+  const columns = { Age: [20, 20, 70, 70], Glucose: [1, 2, 1, 2] };
+  expect(guessProtected(tableOf({ ...columns, Age_Glucose: [20, 40, 40, 90] }))).toEqual(['Age']);
+  expect(guessProtected(tableOf({ ...columns, spouse_age: [20, 40, 40, 90] }))).toEqual([
+    'Age',
+    'spouse_age',
+  ]);
+});
