@@ -12,30 +12,80 @@ import { Rows } from './rows';
 /** Rows are taken eight at a time, in four vectors. Their numbers for one point follow those for the last. */
 const GROUP_ROWS = 8;
 
-/** What the walk needs of a split, for one group of rows. */
-class Group {
-  @inline static chance(share: v128, presence: v128, lean: v128): v128 {
-    return f64x2.add(share, f64x2.mul(presence, lean));
-  }
-
-  @inline static divide(own: Span<f64>, left: Span<f64>, right: Span<f64>, at: i32, chance: v128): void {
+/** A class, since only methods can be marked for inlining. `isRising` is a constant at each call. */
+class Pass {
+  /**
+   * For two rows at one point. On the way down it divides their reach. On the way up it puts their mean in
+   * place of the reach, and returns their credit before the lean.
+   */
+  @inline static step(
+    isRising: bool,
+    own: Span<f64>,
+    left: Span<f64>,
+    right: Span<f64>,
+    at: i32,
+    share: v128,
+    presence: v128,
+    lean: v128,
+  ): v128 {
+    const chance = f64x2.add(share, f64x2.mul(presence, lean));
     const reach = own.vector(at);
-    const leftward = f64x2.mul(reach, chance);
-    left.setVector(at, leftward);
-    right.setVector(at, f64x2.sub(reach, leftward));
-  }
-
-  /** Puts the mean in place of the reach, and returns the reach times the difference of the sides. */
-  @inline static join(own: Span<f64>, left: Span<f64>, right: Span<f64>, at: i32, chance: v128): v128 {
+    if (!isRising) {
+      const leftward = f64x2.mul(reach, chance);
+      left.setVector(at, leftward);
+      right.setVector(at, f64x2.sub(reach, leftward));
+      return reach;
+    }
     const other = right.vector(at);
     const difference = f64x2.sub(left.vector(at), other);
-    const reach = own.vector(at);
     own.setVector(at, f64x2.add(other, f64x2.mul(chance, difference)));
-    return f64x2.mul(reach, difference);
+    return f64x2.mul(f64x2.sub(presence, f64x2.mul(presence, presence)), f64x2.mul(reach, difference));
   }
 
   @inline static credit(credits: Span<f64>, row: i32, lean: v128, sum: v128): void {
     if (row < rowCount) credits.setVector(row, f64x2.add(credits.vector(row), f64x2.mul(lean, sum)));
+  }
+
+  /** A leaf's numbers are the same at every point and in every group, so it keeps only one group of them. */
+  @inline static over(
+    isRising: bool,
+    node: i32,
+    own: Span<f64>,
+    left: Span<f64>,
+    right: Span<f64>,
+    presences: Span<f64>,
+    leans: Span<f64>,
+  ): void {
+    const share = f64x2.splat(amounts[node]);
+    const leftStep = nodeAt(node + 1).isLeaf ? 0 : GROUP_ROWS;
+    const rightStep = nodeAt(rightOf(node)).isLeaf ? 0 : GROUP_ROWS;
+    const credits = rows.sheet.column(playerOf[nodeAt(node).column]).from(firstRow);
+    const points = pointCount;
+    for (let row = 0; row < width; row += GROUP_ROWS) {
+      const a = leans.vector(row);
+      const b = leans.vector(row + 2);
+      const c = leans.vector(row + 4);
+      const d = leans.vector(row + 6);
+      let ofA = f64x2.splat(0),
+        ofB = ofA,
+        ofC = ofA,
+        ofD = ofA;
+      for (let point = 0; point < points; point++) {
+        const presence = v128.load64_splat(presences.address(point));
+        ofA = f64x2.add(ofA, Pass.step(isRising, own, left, right, 0, share, presence, a));
+        ofB = f64x2.add(ofB, Pass.step(isRising, own, left, right, 2, share, presence, b));
+        ofC = f64x2.add(ofC, Pass.step(isRising, own, left, right, 4, share, presence, c));
+        ofD = f64x2.add(ofD, Pass.step(isRising, own, left, right, 6, share, presence, d));
+        own = own.from(GROUP_ROWS);
+        left = left.from(leftStep);
+        right = right.from(rightStep);
+      }
+      if (!isRising) continue;
+      Pass.credit(credits, row, a, ofA);
+      Pass.credit(credits, row + 2, b, ofB);
+      Pass.credit(credits, row + 4, c, ofC);
+      Pass.credit(credits, row + 6, d, ofD);
+    }
   }
 }
 
@@ -80,8 +130,7 @@ function visit(node: i32, own: Span<f64>): void {
   const split = nodeAt(node);
   const share = amounts[node];
   const length = path.length;
-  const player = playerOf[split.column];
-  const position = path.enter(player);
+  const position = path.enter(playerOf[split.column]);
   const cover = path.covers[position];
   const passed = position === length ? everyRow : passing[position];
 
@@ -104,7 +153,7 @@ function visit(node: i32, own: Span<f64>): void {
   const other = rightOf(node);
   const endsLeft = nodeAt(node + 1).isLeaf;
   const endsRight = nodeAt(other).isLeaf;
-  if (!endsLeft || !endsRight) divideReach(own, left, right, share, presences, leans);
+  if (!endsLeft || !endsRight) Pass.over(false, node, own, left, right, presences, leans);
   passing[position] = wentLeft;
   path.covers[position] = cover * share;
   if (endsLeft) fillGroup(left, amounts[node + 1]);
@@ -114,18 +163,7 @@ function visit(node: i32, own: Span<f64>): void {
   if (endsRight) fillGroup(right, amounts[other]);
   else visit(other, right);
 
-  const credits = rows.sheet.column(player).from(firstRow);
-  joinMeans(
-    own,
-    left,
-    endsLeft ? 0 : GROUP_ROWS,
-    right,
-    endsRight ? 0 : GROUP_ROWS,
-    share,
-    presences,
-    leans,
-    credits,
-  );
+  Pass.over(true, node, own, left, right, presences, leans);
   passing[position] = passed;
   path.covers[position] = cover;
   path.truncate(length);
@@ -154,85 +192,4 @@ function findWays(
 
 function fillGroup(group: Span<f64>, value: f64): void {
   for (let row = 0; row < GROUP_ROWS; row += 2) group.setVector(row, f64x2.splat(value));
-}
-
-function divideReach(
-  own: Span<f64>,
-  left: Span<f64>,
-  right: Span<f64>,
-  leftShare: f64,
-  presences: Span<f64>,
-  leans: Span<f64>,
-): void {
-  const share = f64x2.splat(leftShare);
-  const points = pointCount;
-  for (let row = 0; row < width; row += GROUP_ROWS) {
-    const a = leans.vector(row);
-    const b = leans.vector(row + 2);
-    const c = leans.vector(row + 4);
-    const d = leans.vector(row + 6);
-    for (let point = 0; point < points; point++) {
-      const presence = v128.load64_splat(presences.address(point));
-      Group.divide(own, left, right, 0, Group.chance(share, presence, a));
-      Group.divide(own, left, right, 2, Group.chance(share, presence, b));
-      Group.divide(own, left, right, 4, Group.chance(share, presence, c));
-      Group.divide(own, left, right, 6, Group.chance(share, presence, d));
-      own = own.from(GROUP_ROWS);
-      left = left.from(GROUP_ROWS);
-      right = right.from(GROUP_ROWS);
-    }
-  }
-}
-
-/** A leaf's mean is the same everywhere, so its step is zero. */
-function joinMeans(
-  own: Span<f64>,
-  left: Span<f64>,
-  leftStep: i32,
-  right: Span<f64>,
-  rightStep: i32,
-  leftShare: f64,
-  presences: Span<f64>,
-  leans: Span<f64>,
-  credits: Span<f64>,
-): void {
-  const share = f64x2.splat(leftShare);
-  const points = pointCount;
-  for (let row = 0; row < width; row += GROUP_ROWS) {
-    const a = leans.vector(row);
-    const b = leans.vector(row + 2);
-    const c = leans.vector(row + 4);
-    const d = leans.vector(row + 6);
-    let ofA = f64x2.splat(0),
-      ofB = ofA,
-      ofC = ofA,
-      ofD = ofA;
-    for (let point = 0; point < points; point++) {
-      const presence = v128.load64_splat(presences.address(point));
-      const stake = f64x2.sub(presence, f64x2.mul(presence, presence));
-      ofA = f64x2.add(
-        ofA,
-        f64x2.mul(stake, Group.join(own, left, right, 0, Group.chance(share, presence, a))),
-      );
-      ofB = f64x2.add(
-        ofB,
-        f64x2.mul(stake, Group.join(own, left, right, 2, Group.chance(share, presence, b))),
-      );
-      ofC = f64x2.add(
-        ofC,
-        f64x2.mul(stake, Group.join(own, left, right, 4, Group.chance(share, presence, c))),
-      );
-      ofD = f64x2.add(
-        ofD,
-        f64x2.mul(stake, Group.join(own, left, right, 6, Group.chance(share, presence, d))),
-      );
-      own = own.from(GROUP_ROWS);
-      left = left.from(leftStep);
-      right = right.from(rightStep);
-    }
-    Group.credit(credits, row, a, ofA);
-    Group.credit(credits, row + 2, b, ofB);
-    Group.credit(credits, row + 4, c, ofC);
-    Group.credit(credits, row + 6, d, ofD);
-  }
 }
