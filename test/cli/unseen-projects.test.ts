@@ -240,3 +240,14 @@ test.each([
   const { stderr } = await evenhand(['audit', scratch({ 'people.csv': PEOPLE, 'train.py': IMPORTS + code })]);
   expect(stderr).toMatch(/Nothing to audit/);
 });
+
+test("keeps the script's label where unseen code may have run before it is made", async () => {
+  const script = `${IMPORTS}import extras
+df = pd.read_csv("people.csv")
+if extras.ready():
+  extras.patch(df)
+df["visits"] = (df["visits"] > 3).astype(int)
+LogisticRegression().fit(df[["weight"]], df["visits"])\n`;
+  const result = await evenhandJson(['audit'], scratch({ 'people.csv': PEOPLE, 'train.py': script }));
+  expect(result.context).toMatchObject({ label: 'visits', rule: { kind: 'cutoff' } });
+});

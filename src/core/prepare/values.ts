@@ -163,10 +163,16 @@ function among({ args }: Step, replayer: Replayer): Formula {
   return applyFormula((cell) => Number(options.has(cell)), [replayer.value(args[0])]);
 }
 
+function isUnseen(at: number, steps: readonly Step[]): boolean {
+  const step = steps[at];
+  if (step.op !== 'opaque') return false;
+  return step.condition ? step.args.some((side) => isUnseen(side, steps)) : step.mayChangeNothing === true;
+}
+
 function opaque(step: StepOf<'opaque'>, replayer: Replayer): Formula[] {
   // Unseen code on one side of a branch is passed over like any other.
   const sides = step.condition && replayer.reading.skipsUnseen ? step.args : [];
-  const seen = sides.filter((side) => replayer.recipe.steps[side].op !== 'opaque');
+  const seen = sides.filter((side) => !isUnseen(side, replayer.recipe.steps));
   if (seen.length === 1) return replayer.values(seen[0]);
   const given = step.fillsGaps ? replayer.values(step.args[0]) : undefined;
   const hasGaps = (formula: Formula) =>

@@ -20,6 +20,7 @@ import { obstacleTo } from './obstacles';
 import { planFits } from './plan-fits';
 import { plansWorthAuditing, wasObserved } from './plan-observed';
 import { distinctPlans, isAudit, planSpec } from './plan-spec';
+import { isTest } from './project-files';
 import { planScriptless, proposed } from './scriptless';
 import { analyzeCells, readCells } from './scripts';
 import { isDataOnly } from '../../protocol/audit-files';
@@ -248,7 +249,7 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
     .map(({ path }) => path);
   const fits = [...fitsOf]
     .flatMap(([script, located]) => located.map(({ fit }) => ({ script, fit })))
-    .filter(({ fit }) => !fit.learnsNoColumn);
+    .filter(({ script, fit }) => !fit.learnsNoColumn && !isTest(relative(scope.root, script)));
   const { script, fit } = fits.findLast(({ fit }) => fit.learner?.name) ?? fits.at(-1) ?? {};
   const isProject = fit !== undefined || survey.files.some(({ needsPython }) => needsPython);
   if (isProject && !survey.plans.some(survey.mayRun))
