@@ -209,6 +209,7 @@ for size in [0.3, 0.5]:
 _, model, test = max(fits, key=lambda each: each[0])
 decided = model.predict(test[NUMBERS])
 ${SAVE}`,
+  'an SVC': `from sklearn.svm import SVC\n${SPLIT}${FIT.replace('DecisionTreeClassifier(max_depth=5)', 'SVC(class_weight="balanced")')}${SAVE}`,
   "an encoder's classes": `encoder = LabelEncoder().fit(df["degree"][df["degree"] != df["degree"].mode()[0]])
 known = df["degree"].apply(lambda each: each if each in encoder.classes_ else encoder.classes_[1])
 X = df[NUMBERS].assign(golf_club=encoder.transform(known))
@@ -288,6 +289,11 @@ describe.skipIf(!python)('a saved model gives its own decisions', () => {
         attributes[0].groups.map((group: any) => [group.values[0], group.selectionRate.value]),
       ),
     ).toEqual(expected[at]);
+  });
+
+  test("and an SVC's scores are not explained as probabilities", async () => {
+    const { stdout } = await evenhand(['explain', '--summary'], { cwd: folders[names.indexOf('an SVC')] });
+    expect(stdout).toMatch(/raw score/);
   });
 
   test('but is not fed raw columns beside a step that cannot be read', async () => {

@@ -251,3 +251,24 @@ LogisticRegression().fit(df[["weight"]], df["visits"])\n`;
   const result = await evenhandJson(['audit'], scratch({ 'people.csv': PEOPLE, 'train.py': script }));
   expect(result.context).toMatchObject({ label: 'visits', rule: { kind: 'cutoff' } });
 });
+
+test("does not audit what a project's tests train", async () => {
+  const sample = training('people.csv', 'visits');
+  const folder = scratch({
+    'people.csv': PEOPLE,
+    'test_fit.py': sample,
+    'train.py': training('people.csv').replace('"visits", ', ''),
+  });
+  expect(await evenhandJson(['audit'], folder)).toMatchObject({
+    context: { label: 'outcome' },
+    otherAudits: [],
+  });
+});
+
+test('gets past sixty branches on rows that reading cannot decide', async () => {
+  const branch = (at: number) => `if os.cpu_count() > ${at}:\n  df = df[df["weight"] > ${at / 10}]\n`;
+  const branches = Array.from({ length: 60 }, (_, at) => branch(at)).join('');
+  const script = `import os\n${training('people.csv').replace('LogisticRegression().fit', `${branches}$&`)}`;
+  const result = await evenhandJson(['audit'], scratch({ 'people.csv': PEOPLE, 'train.py': script }));
+  expect(result.context.label).toBe('outcome');
+});

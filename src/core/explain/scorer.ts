@@ -32,11 +32,19 @@ export const subsetOf = ({ rows, weights }: WeightedRows, chosen: Int32Array): W
 export const sampleOf = (data: WeightedRows, most: number, random: Random): WeightedRows =>
   data.rows.rowCount <= most ? data : subsetOf(data, sampleRows(random, data.rows.rowCount, most));
 
+/** A classifier that turns at 0, such as an SVM, gives no probabilities. */
+export const scaleOfScores = ({ task, threshold }: Model): Scale =>
+  task === 'regression'
+    ? 'value'
+    : threshold !== undefined && threshold < Number.EPSILON
+      ? 'margin'
+      : 'probability';
+
 /** What the model itself returns: a probability for most classifiers. */
 export function predictionScorer(model: Model, output: number): Scorer {
   const { structure, task } = model;
   const additive = structure?.link === identityLink || structure?.scale === 'probability';
-  const scale = task === 'regression' ? 'value' : additive ? structure.scale : 'probability';
+  const scale = task !== 'regression' && additive ? structure.scale : scaleOfScores(model);
   return { model, output, scale, additive };
 }
 

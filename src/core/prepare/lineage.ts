@@ -1,3 +1,4 @@
+import { remember } from '../maps';
 import { countTo } from '../stats/indices';
 import type { Step } from './recipe';
 import type { Replayer } from './replayer';
@@ -5,12 +6,18 @@ import { filterRows, sliceBounds, testsOf, withoutRows } from './rows';
 import { partSizes } from './split';
 import { attempt, Unreplayable } from './unreplayable';
 
+/** Kept, since each further branch would otherwise double the work. */
+const meetings = new WeakMap<Replayer, Map<Step, number | undefined>>();
+
 /** Past a branch that cannot be decided, the rows that both sides start from. */
 function parentOf(step: Step, replayer: Replayer): number | undefined {
   const parent = attempt(() => replayer.parent(step));
   if (!(parent instanceof Unreplayable)) return parent;
-  const [taken, other] = step.args.slice(0, 2).map((side) => lineage(side, replayer));
-  return taken.findLast((index) => other.includes(index));
+  const known = remember(meetings, replayer, () => new Map<Step, number | undefined>());
+  return remember(known, step, () => {
+    const other = new Set(lineage(step.args[1], replayer));
+    return lineage(step.args[0], replayer).findLast((index) => other.has(index));
+  });
 }
 
 /** The steps that lead to some rows, from the file or from the last step that we cannot see past. */

@@ -8,7 +8,7 @@ import { applyFormula, compile, constantFormula, rowFormula, type Formula } from
 import { replayList } from './lists';
 import { matchOf } from './match';
 import { readColumn } from './reading';
-import type { Step } from './recipe';
+import { stepsBehind, type Step } from './recipe';
 import type { Replayer } from './replayer';
 import { measure, tally } from './statistics';
 import { attempt, Unreplayable } from './unreplayable';
@@ -163,11 +163,10 @@ function among({ args }: Step, replayer: Replayer): Formula {
   return applyFormula((cell) => Number(options.has(cell)), [replayer.value(args[0])]);
 }
 
-function isUnseen(at: number, steps: readonly Step[]): boolean {
-  const step = steps[at];
-  if (step.op !== 'opaque') return false;
-  return step.condition ? step.args.some((side) => isUnseen(side, steps)) : step.mayChangeNothing === true;
-}
+const isUnseen = (side: number, steps: readonly Step[]) =>
+  stepsBehind(side, steps, (step) => step.op === 'opaque' && !!step.condition)
+    .map((at) => steps[at])
+    .some((step) => step.op === 'opaque' && step.mayChangeNothing);
 
 function opaque(step: StepOf<'opaque'>, replayer: Replayer): Formula[] {
   // Unseen code on one side of a branch is passed over like any other.

@@ -204,11 +204,16 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
   await survey.visit('data', found.data, survey.data);
 
   const fitsOf = new Map<string, Awaited<ReturnType<typeof locateFits>>>();
-  await survey.visit('script', found.scripts, async (script) => {
+  // A project's tests train on samples of their own. They count only for the model files that they write, and last.
+  const isTestFile = (script: string) => isTest(relative(scope.root, script));
+  const scripts = found.scripts.toSorted((a, b) => +isTestFile(a) - +isTestFile(b));
+  await survey.visit('script', scripts, async (script) => {
     const cells = await readCells(script);
     const place = { ...scope, script };
     const { fits } = await analyzeCells(cells, place, request);
-    if (fits.length > 0 || (await wasObserved(place)))
+    const isOnlyTest =
+      isTestFile(script) && fitsOf.size > 0 && fits.every(({ savedTo }) => savedTo.length === 0);
+    if ((fits.length > 0 && !isOnlyTest) || (await wasObserved(place)))
       fitsOf.set(script, await locateFits(fits, place, request));
   });
   const scripted = new Set(
@@ -249,7 +254,7 @@ export const discover: Handler<'discover'> = async ({ openedData, ...scope }, re
     .map(({ path }) => path);
   const fits = [...fitsOf]
     .flatMap(([script, located]) => located.map(({ fit }) => ({ script, fit })))
-    .filter(({ script, fit }) => !fit.learnsNoColumn && !isTest(relative(scope.root, script)));
+    .filter(({ fit }) => !fit.learnsNoColumn);
   const { script, fit } = fits.findLast(({ fit }) => fit.learner?.name) ?? fits.at(-1) ?? {};
   const isProject = fit !== undefined || survey.files.some(({ needsPython }) => needsPython);
   if (isProject && !survey.plans.some(survey.mayRun))

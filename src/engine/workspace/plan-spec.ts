@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import type { AuditSpec } from '../../config/spec';
 import { InputError } from '../../core/errors';
 import type { Recipe, Step } from '../../core/prepare/recipe';
@@ -12,7 +11,6 @@ import { locateFits } from './locate-fits';
 import { completePlan, hasOutput, overridden } from './plan';
 import { plansWorthAuditing, withObserved } from './plan-observed';
 import { covers, planFit } from './plan-fits';
-import { isTest } from './project-files';
 import { analyzeCells, readCells } from './scripts';
 import { setBy } from '../../core/settings';
 
@@ -29,16 +27,10 @@ const rankOf = ({ audit, config, unsaved }: Plan) =>
           : 2;
 
 /** Of previews, the first is the one that most resembles a real model. */
-function doubtsOn({ audit: { preview, training, script = '', label = '' } }: Plan): number {
+function doubtsOn({ audit: { preview, training, label = '' } }: Plan): number {
   if (!preview) return 0;
   const { unknown, learner, recipe } = training ?? {};
-  const doubts = [
-    unknown,
-    !learner?.name,
-    !recipe?.steps.some(isSplit),
-    learnsTestPart(recipe),
-    isTest(basename(script)),
-  ];
+  const doubts = [unknown, !learner?.name, !recipe?.steps.some(isSplit), learnsTestPart(recipe)];
   // A model of what sounds like no outcome may only fill a column's gaps, which outweighs the rest.
   const aside = protectedKindOfName(label) ? 2 : Number(!soundsLikeOutcome(label));
   return doubts.filter(Boolean).length + aside * (doubts.length + 1);

@@ -1,3 +1,4 @@
+import { scaleOfScores } from '../../../core/explain/scorer';
 import type { Model, Scale } from '../../../core/model/model';
 import { columnNames } from '../../../core/table/table';
 import type { AboutModel } from '../contract/one-row';
@@ -14,8 +15,8 @@ export const aboutModel = (audit: OpenAudit, data: Data, opened: OpenModel, targ
   notes: [...data.notes, ...opened.notes],
 });
 
-/** The unit of the model's final scores. A classifier that turns at 0, such as an SVM, gives no probabilities. */
-export function scoreScale({ task, threshold = 0.5 }: Model, scores: readonly number[]): Scale {
-  if (task === 'regression') return 'value';
-  return threshold > 0 && scores.every((score) => score >= 0 && score <= 1) ? 'probability' : 'margin';
+/** The unit of the model's final scores. */
+export function scoreScale(model: Model, scores: readonly number[]): Scale {
+  const scale = scaleOfScores(model);
+  return scale === 'probability' && scores.some((score) => score < 0 || score > 1) ? 'margin' : scale;
 }

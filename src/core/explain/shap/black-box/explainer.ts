@@ -2,6 +2,7 @@
 // gets its own coalitions, so sampling errors average out instead of repeating.
 
 import { InputError } from '../../../errors';
+import { scaleOfScores } from '../../scorer';
 import { partOf, quietly, UNWATCHED, type Job } from '../../../job';
 import type { Model } from '../../../model/model';
 import { budgetShare } from '../../../model/work';
@@ -95,7 +96,7 @@ export function blackBoxExplainer(
   }
 
   return {
-    scale: model.task === 'regression' ? 'value' : 'probability',
+    scale: scaleOfScores(model),
     backgroundRows: plan.baselineCount,
     values,
 
