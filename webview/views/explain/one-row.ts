@@ -15,12 +15,18 @@ export function rowPicker(
     /^\d+$/.test(text.trim()) ? show(Number(text)) : content.fill(refuse),
   );
   let current: number | undefined;
+  // The first row may arrive while another is being typed.
+  let isTyping = false;
+  field.addEventListener('input', () => (isTyping = true));
   function workOn(row: number, task: Task) {
     remember({ row: (current = row) });
-    field.lastElementChild?.setAttribute('current-value', String(row));
+    if (!isTyping) field.lastElementChild?.setAttribute('current-value', String(row));
     return work(row, task);
   }
-  const show = (row: number) => content.fill((task) => workOn(row, task));
+  function show(row: number) {
+    isTyping = false;
+    return content.fill((task) => workOn(row, task));
+  }
   const showFirst = () =>
     content.fill(async (task) => {
       const { rows } = await call('listRows', { offset: 0, limit: 1, filter: {} }, task);
