@@ -112,7 +112,9 @@ export const CELL_FUNCTIONS: Record<CellFunction, Implementation> = {
     if (isTrue(includeLowest) && cell === edges[0]) return 0;
     const above = edges.findIndex((edge) => (isTrue(right) ? cell <= edge : cell < edge));
     // Edges that repeat count once, as under `duplicates="drop"`. Otherwise pandas refuses them.
-    return above > 0 ? edges.filter((edge, at) => at < above && edge !== edges[at + 1]).length - 1 : NaN;
+    let count = 0;
+    for (let at = 0; at < above; at++) if (edges[at] !== edges[at + 1]) count++;
+    return above > 0 ? count - 1 : NaN;
   },
   scale(cell, centre, width, isFloat32, keepsFloat64) {
     const round = isFloat32 ? Math.fround : Number;

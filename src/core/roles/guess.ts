@@ -150,10 +150,10 @@ export function guessSavedOutput(table: Table): { score: string } | { prediction
     (column): column is NumericColumn =>
       column.kind === 'numeric' &&
       !ofGroups.includes(column.name) &&
-      column.values.some((value) => value % 1) &&
-      !column.values.some((value) => value < 0 || value > 1) &&
       (namesOutput(column.name) ||
-        (!!decisions && nameHas(column.name, SCORES) && !!cutoffBehind(decisions, column.values))),
+        (!!decisions && nameHas(column.name, SCORES) && !!cutoffBehind(decisions, column.values))) &&
+      column.values.some((value) => value % 1) &&
+      !column.values.some((value) => value < 0 || value > 1),
   );
   if (score && (!decisions || cutoffBehind(decisions, score.values))) return { score: score.name };
   return decisions && { prediction: decisions.name };

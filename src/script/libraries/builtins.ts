@@ -29,8 +29,7 @@ import {
 } from '../run/values';
 import { tuningNumbers } from './arrays';
 import { convert, Dtype, typeName } from './dtypes';
-import { anyModelOf } from './estimators';
-import { Estimator } from './estimators';
+import { anyModelOf, Estimator } from './estimators';
 import { Counting, Distinct } from './learnt-maps';
 import { Records } from './reading';
 import { OpenFile } from './saving';

@@ -76,6 +76,8 @@ function isChosenUnseen(term: Term, from: Term, seen = new Set<Term>()): boolean
   return term.op === 'opaque' || term.args.some((arg) => isChosenUnseen(arg, from, seen));
 }
 
+const isEmpty = ({ levels }: Column) => levels?.every((level) => level === null) === true;
+
 /** Wraps a step on rows, honouring `ignore_index`. */
 const onRows =
   (step: (data: Data, call: Call) => Data | undefined) =>
@@ -90,14 +92,13 @@ export const ROW_METHODS: Methods<Frame> = {
     'dropna drop_nulls',
     onRows((data, call) => {
       const { machine } = call;
-      const isEmpty = ({ levels }: Column) => levels?.every((level) => level === null) === true;
-      if (call.acrossColumns(data.polars ? -1 : 0) && call.text(-1, 'how') === 'all')
-        return withColumns(
-          data,
-          data.columns.filter((column) => !isEmpty(column)),
-        );
       if (call.acrossColumns(data.polars ? -1 : 0))
-        return someColumns(data, `depends on which columns have gaps, on ${machine.place()}`);
+        return call.text(-1, 'how') === 'all'
+          ? withColumns(
+              data,
+              data.columns.filter((column) => !isEmpty(column)),
+            )
+          : someColumns(data, `depends on which columns have gaps, on ${machine.place()}`);
       const read = subsetOf(data, call, data.polars ? 0 : -1);
       if (call.option('thresh') !== undefined) return withRows(data, machine.opaque('dropna(thresh)'));
       return guardRows(

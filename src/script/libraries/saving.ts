@@ -86,12 +86,14 @@ export function save(machine: Machine, value: Value | undefined, file: Value | u
     });
   const estimators = [...reachable(value)].filter((part) => part instanceof Estimator);
   const held = estimators.flatMap(({ fits }) => fits.value);
-  for (const fit of held.length === 0 ? estimators.flatMap(({ fitsAsStep }) => fitsAsStep.value) : [])
-    machine.findings.uses.of(fit).savedBare.push(saved);
-  for (const { fit, inputs } of held.length === 0 ? estimators.flatMap(assembled) : [])
-    machine.findings.uses.of(fit).savedBehind.push({ path: saved, inputs });
-  if (held.length === 0)
+  if (held.length === 0) {
+    const { uses } = machine.findings;
+    for (const fit of estimators.flatMap(({ fitsAsStep }) => fitsAsStep.value))
+      uses.of(fit).savedBare.push(saved);
+    for (const { fit, inputs } of estimators.flatMap(assembled))
+      uses.of(fit).savedBehind.push({ path: saved, inputs });
     machine.handovers.write(path, value instanceof Frame ? machine.frame(value.data) : value);
+  }
   // The choice of the best model may be lost to us. The file's class then tells which fit it was.
   const isLost = value instanceof Unknown && !(value instanceof Loaded) && MODEL_NAME.test(saved);
   const fits =
